@@ -1,0 +1,46 @@
+import type { Answer, Reply } from './answers.ts';
+import type { Context } from './context.ts';
+
+/** An action of the `test` tool. */
+export interface Action<Options = unknown> {
+  description: string;
+  usage?: string;
+  /** Changes the app's data. */
+  writes?: boolean;
+  run(context: ActionContext<Options>, args: unknown[]): Promise<Reply> | Reply;
+}
+
+export interface ActionContext<Options = unknown> extends Context<Options> {
+  page: ActionPage;
+  /** Runs another action in the same tab. The hooks fire around each acting step, inside `steps` and `crud` too. */
+  runAction(action: string, args: unknown[], hooks?: StepHooks): Promise<Answer>;
+}
+
+export interface ActionPage {
+  url(): Promise<string>;
+  /** The value of a JavaScript expression in the page, awaited and passed as JSON. */
+  evaluate<Value = unknown>(expression: string): Promise<Value>;
+  /** Calls a function, given as source text, with the element that a target such as `"Save"` names. */
+  evaluateOn<Value = unknown>(target: string, functionSource: string): Promise<Value>;
+}
+
+export interface StepHooks {
+  beforeStep?(step: Step): Promise<void> | void;
+  afterStep?(step: Step & { requests: SeenRequest[] }): Promise<void> | void;
+}
+
+export interface Step {
+  action: string;
+  args: unknown[];
+}
+
+export interface SeenRequest {
+  method: string;
+  url: string;
+  /** Missing while it is pending; 0 when the connection failed. */
+  status?: number;
+  /** The fields of a JSON or form body, with passwords masked; any other body as text. */
+  sent?: unknown;
+  /** The reply's text, while Chrome still holds it. */
+  readReply(): Promise<string | undefined>;
+}

@@ -1,0 +1,118 @@
+import type { Node } from 'web-tree-sitter';
+import type { SeenRequest } from './actions.ts';
+import type { FactKind, FactList, FactQuery, Facts, Route } from './facts/index.ts';
+
+/** What a handler gets. Every path is relative to `root`, with `/` between folders, whatever `dir` is. */
+export interface Context<Options = unknown> {
+  root: string;
+  /** The app's folder, from the `dir` option; `.` by default. */
+  dir: string;
+  options: Options;
+  /** `project` in the manifest. */
+  project: ProjectSettings;
+  testPrefix: string;
+  /** The absolute path of the folder for saved flows and reports. It may not exist yet. */
+  storage: string;
+  files: Files;
+  /**
+   * Parses a file, or a piece of text, with tree-sitter. The tree lives only during `read`, so return plain data.
+   * For a file the result is kept until the file changes, provided that `read` is the same function each time.
+   */
+  parse<Result>(source: string | Snippet, read: (syntax: Syntax) => Result): Promise<Result>;
+  /** Keeps what `compute` makes of one file until that file changes. Pass the same function each time. */
+  cachedFile<Result>(file: string, compute: FileReader<Result>): Promise<Result>;
+  /** Keeps what `compute` makes of the project until any file changes. Pass the same function each time. */
+  cached<Result>(compute: (context: Context<Options>) => Promise<Result> | Result): Promise<Result>;
+  /** Runs a program with no shell and a bare environment. Refused where there is no manifest. */
+  exec(command: string[], options?: ExecOptions): Promise<ExecResult>;
+  /** The facts of one kind from every plugin. The host tells the agent when a provider failed. */
+  facts<Kind extends FactKind>(kind: Kind, query?: FactQuery<Kind>): Promise<FactList<Facts[Kind]>>;
+  /** The route that serves a URL or a path. The path may hold parameters, such as `/api/invoices/{id}`. */
+  matchRoute(method: string, url: string): Promise<Route | undefined>;
+  /** The requests that this server's browser tabs have made. */
+  traffic(): SeenRequest[];
+  /** Hides this value in every later answer. */
+  mask(secret: string): void;
+  progress(message: string): void;
+  signal: AbortSignal;
+}
+
+export interface ProjectSettings {
+  base_url?: string;
+  origins: string[];
+  allow_remote: boolean;
+  /** A role's sign-in steps, each `[action, ...args]`. */
+  logins: Record<string, unknown[][]>;
+  database?: string | Record<string, string>;
+  container?: string;
+  workdir?: string;
+  [declaredByPlugin: string]: unknown;
+}
+
+/** The project's files, through the sandbox: nothing outside `root` and no secret file. */
+export interface Files {
+  exists(path: string): Promise<boolean>;
+  /** The text, without a BOM and with `\n` line ends. Throws on a missing, binary or huge file. */
+  read(path: string): Promise<string>;
+  /** Sorted paths of the files that match, following ignore files. A pattern that starts with `!` excludes. */
+  glob(patterns: string | string[]): Promise<string[]>;
+  /** Matching lines, through ripgrep. Literal and case-sensitive unless told otherwise. */
+  search(query: string, options?: SearchOptions): Promise<Hit[]>;
+  /** The variables of a `.env` file, the one secret file that a plugin may open; none when it is missing. */
+  dotenv(path: string): Promise<Record<string, string>>;
+}
+
+export interface SearchOptions {
+  regex?: boolean;
+  word?: boolean;
+  ignoreCase?: boolean;
+  /** Only files that match, as in `glob`. */
+  glob?: string | string[];
+  /** Only the first hit in each file: enough to choose what to parse. */
+  firstOnly?: boolean;
+}
+
+export interface Hit {
+  file: string;
+  line: number;
+  text: string;
+}
+
+export type Language =
+  'php' | 'typescript' | 'tsx' | 'javascript' | 'python' | 'go' | 'rust' | 'java' | 'c-sharp' | 'ruby';
+
+export interface Snippet {
+  text: string;
+  language: Language;
+}
+
+export type SyntaxNode = Node;
+
+export interface Syntax {
+  /** Empty for a snippet. */
+  file: string;
+  text: string;
+  root: SyntaxNode;
+}
+
+export type FileReader<Result> = (
+  source: { file: string; text: string },
+  context: Pick<Context, 'parse'>,
+) => Promise<Result> | Result;
+
+export interface ExecOptions {
+  /** Relative to `root`; `dir` by default. */
+  cwd?: string;
+  env?: Record<string, string>;
+  input?: string;
+  /** Seconds; 120 by default. The whole process tree ends then. */
+  timeout?: number;
+}
+
+export interface ExecResult {
+  /** Missing when the program was killed. */
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+  timedOut: boolean;
+}

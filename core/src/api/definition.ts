@@ -1,0 +1,95 @@
+import type { z } from 'zod';
+import type { Action } from './actions.ts';
+import type { Reply } from './answers.ts';
+import type { Context, Files } from './context.ts';
+import type { FactKind, FactQuery, Facts, Gap } from './facts/index.ts';
+
+export interface Plugin<Options = unknown> {
+  name: string;
+  apiVersion: 1;
+  /** Validates the options in the manifest. `dir` belongs to the host and arrives as `context.dir`. */
+  options?: z.ZodType;
+  /** Keys that this plugin reads under `project` in the manifest. */
+  project?: Record<string, z.ZodType>;
+  detectors?: Detector[];
+  adapters?: Record<string, Adapter<Options>>;
+  actions?: Record<string, Action<Options>>;
+  facts?: { [Kind in FactKind]?: FactProvider<Kind, Options> };
+  tools?: Record<string, Tool<Options>>;
+  commands?: Record<string, Command<Options>>;
+  /** Checks for `webscope --doctor`. */
+  doctor?(context: Context<Options>): Promise<Diagnosis[]>;
+  /** Releases connections and processes when the host ends. */
+  close?(): Promise<void> | void;
+}
+
+export interface Detector {
+  stack: string;
+  /** Returns one detection for each app found. It runs at start-up, so it should read marker files and not search. */
+  detect(context: DetectorContext): Promise<Detection | Detection[] | undefined> | Detection | Detection[] | undefined;
+}
+
+export interface DetectorContext {
+  root: string;
+  files: Files;
+  /** `.` and the folders up to two deep where an app may start: no hidden, ignored or dependency folders. */
+  folders: string[];
+}
+
+export interface Detection {
+  /** Why, in a few words: `backend/composer.json requires laravel/framework ^12.0`. */
+  evidence: string;
+  /** The plugin's options in the manifest. `dir` is the app's folder. */
+  options?: { dir?: string } & Record<string, unknown>;
+  /** Settings for `project` in the manifest. Lists are merged; otherwise the first value stays. */
+  project?: Record<string, unknown>;
+}
+
+/** A question that `run` answers. */
+export interface Adapter<Options = unknown> {
+  /** A few words: agents pay for them in every conversation. */
+  description: string;
+  usage?: string;
+  /** More for `help NAME`. */
+  details?: string;
+  /** Runnable, but left out of the instructions. */
+  extra?: boolean;
+  /** Needs `run_write`: always, or when one of these arguments is given. */
+  writes?: boolean | string[];
+  /** Runs project code or opens a database, so it is offered only where a manifest exists. */
+  live?: boolean;
+  run(context: Context<Options>, args: string[]): Promise<Reply> | Reply;
+}
+
+/** Its result is kept, for each query, until a project file changes. A query is a hint: surplus facts are harmless. */
+export type FactProvider<Kind extends FactKind, Options = unknown> = {
+  provide(context: Context<Options>, query: FactQuery<Kind>): Promise<Stated<Facts[Kind]>> | Stated<Facts[Kind]>;
+}['provide'];
+
+export type Stated<Fact> = Fact[] | { facts: Fact[]; gaps: Gap[] };
+
+/** An MCP tool of the plugin's own. */
+export interface Tool<Options = unknown, Input extends z.ZodObject = z.ZodObject> {
+  description: string;
+  /** The tool set that turns it on. Without one it is always listed. */
+  set?: string;
+  input: Input;
+  readOnly?: boolean;
+  /** Unless it is `readOnly` or this is false, a tool is announced as destructive. */
+  destructive?: boolean;
+  run(context: Context<Options>, input: z.output<Input>): Promise<Reply> | Reply;
+}
+
+/** `webscope NAME args…` */
+export interface Command<Options = unknown> {
+  description: string;
+  usage?: string;
+  run(context: Context<Options>, args: string[]): Promise<Reply> | Reply;
+}
+
+export interface Diagnosis {
+  /** Only a `problem` makes `--doctor` exit 1. */
+  level: 'ok' | 'warning' | 'problem';
+  text: string;
+  fix?: string;
+}

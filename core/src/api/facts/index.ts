@@ -1,0 +1,37 @@
+import type { Connection } from './connection.ts';
+import type { ColumnUse, Model, Rule, Table } from './data.ts';
+import type { Gap, Location } from './location.ts';
+import type { Reach, Route, Stack } from './server.ts';
+import type { Call, Screen } from './ui.ts';
+
+export interface Facts {
+  stack: Stack;
+  route: Route;
+  reach: Reach;
+  screen: Screen;
+  call: Call;
+  model: Model;
+  table: Table;
+  rule: Rule;
+  columnUse: ColumnUse;
+  connection: Connection;
+}
+
+/** The kinds that are too many or too slow to state whole. */
+interface Queries {
+  reach: { handlers?: Location[] };
+  columnUse: { table?: string; column?: string };
+  connection: { tenant?: string };
+}
+
+export type FactKind = keyof Facts;
+
+export type FactQuery<Kind extends FactKind> = Kind extends keyof Queries ? Queries[Kind] : Record<string, never>;
+
+export type FactList<Fact> = Fact[] & { gaps: Gap[] };
+
+export type * from './connection.ts';
+export type * from './data.ts';
+export type * from './location.ts';
+export type * from './server.ts';
+export type * from './ui.ts';

@@ -1,0 +1,38 @@
+import type { Location } from './location.ts';
+
+export interface Stack {
+  name: string;
+  version?: string;
+  dir: string;
+  /** The few files where a reader should start. */
+  entryPoints: string[];
+}
+
+/** An endpoint. Its location is the handler's, or the declaration's when the handler is not in the project. */
+export interface Route extends Location {
+  /** `GET`, `PUT|PATCH` or `ANY`. A HEAD that GET implies is left out. */
+  method: string;
+  /** Starts with `/`. Parameters keep the framework's spelling: `{id}`, `:id`, `<int:id>`, `[id]`. */
+  path: string;
+  handler: string;
+  name?: string;
+  middleware?: string[];
+  domain?: string;
+  /** Regular expressions that parameters must match, by name. */
+  constraints?: Record<string, string>;
+  declared?: Location;
+  /** What was taken at its default, such as a prefix that comes from settings. */
+  assumed?: string;
+  /** The client-side pages that the handler names in its reply, such as `Users/Edit`. */
+  pages?: string[];
+}
+
+/** What the handler at this location really calls. */
+export interface Reach extends Location {
+  /** Methods and functions, such as `InvoiceService::create`. */
+  services: (Location & { name: string })[];
+  /** Names of `model` facts. */
+  models: string[];
+  /** Tables that it queries without a model. */
+  tables: string[];
+}

@@ -1,0 +1,25 @@
+import type { Location } from './location.ts';
+
+/** A page that a person can open. Its location is its component or template. */
+export interface Screen extends Location {
+  /** Starts with `/`; parameters as in a route. */
+  path: string;
+  name?: string;
+  /** The components, layouts and partials that it shows. */
+  parts?: string[];
+}
+
+/** A request that the front end makes, at the place that names its URL. */
+export interface Call extends Location {
+  /** `ANY` when it is not known. */
+  method: string;
+  /** Starts with `/`, base URL included, query left out. A part known only at run time is a parameter: `{id}`. */
+  path?: string;
+  /** Set when the code names the route instead of its path. */
+  routeName?: string;
+  /** The files of the screens that really make this call. */
+  screens: string[];
+  /** The functions between the screen and the request, outermost first. */
+  via?: string[];
+  assumed?: string;
+}

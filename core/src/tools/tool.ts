@@ -1,0 +1,16 @@
+import type { z } from 'zod';
+import type { Reply } from '../api/answers.ts';
+import type { Call } from '../host/call.ts';
+
+/** One operation. The MCP tool and the shell command both derive from it. */
+export interface HostTool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  input: Input;
+  readOnly: boolean;
+  destructive?: boolean;
+  /** Import the work here, on first use, so that listing tools stays quick. */
+  run(call: Call, input: z.output<Input>): Promise<Reply>;
+}
+
+export const defineTool = <Input extends z.ZodObject>(tool: HostTool<Input>): HostTool<Input> => tool;
