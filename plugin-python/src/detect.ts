@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import type { Detection, DetectorContext, Files } from 'webscope/plugin';
+import { type Framework, readRequirements } from './requirements.ts';
+
+const DEV_PORTS: Record<Framework, number> = { Django: 8000, FastAPI: 8000, Flask: 5000 };
+const VIRTUALENVS = ['.venv', 'venv', 'env'];
+const RUNNERS = { 'uv.lock': 'uv', 'poetry.lock': 'poetry', 'Pipfile.lock': 'pipenv' };
+
+interface App {
+  dir: string;
+  framework: Framework;
+  evidence: string;
+  settings?: string;
+}
+
+export async function detect({ files, folders }: DetectorContext): Promise<Detection[]> {
+  const apps = (await Promise.all(folders.map((folder) => findApp(files, folder)))).filter((app) => app !== undefined);
+  // A root that only lists the requirements of the app below it is not a second app.
+  const innermost = apps.filter(
+    (app) => app.settings || !apps.some((other) => other.framework === app.framework && isBelow(other.dir, app.dir)),
+  );
+  return Promise.all(
+    innermost.map(async ({ dir, framework, evidence, settings }) => {
+      const python = await findInterpreter(files, dir);
+      return {
+        evidence,
+        options: { ...(dir !== '.' && { dir }), ...(settings && { settings }), ...(python && { python }) },
+        project: { base_url: `http://localhost:${await devPort(files, dir, framework)}` },
+      };
+    }),
+  );
+}
+
+const isBelow = (inner: string, outer: string) => inner !== outer && (outer === '.' || inner.startsWith(`${outer}/`));
+
+async function findApp(files: Files, dir: string): Promise<App | undefined> {
+  const manage = posix.join(dir, 'manage.py');
+  const script = await files.read(manage).catch(() => '');
+  if (/django/i.test(script)) {
+    return { dir, framework: 'Django', evidence: `${manage} runs Django`, settings: settingsModuleIn(script) };
+  }
+  const [first] = await readRequirements(files, dir);
+  if (!first) return undefined;
+  const evidence = `${first.file} requires ${first.framework} ${first.version}`.trim();
+  return { dir, framework: first.framework, evidence };
+}
+
+export const settingsModuleIn = (text: string): string | undefined =>
+  /DJANGO_SETTINGS_MODULE["'\]]*\s*[,=]\s*["']?([\w.]+)["'\n]/.exec(text)?.[1];
+
+/** The command that starts the project's Python from `dir`: the nearest virtualenv, else the tool that owns the lock. */
+export async function findInterpreter(files: Files, dir: string): Promise<string[] | undefined> {
+  const outwards = [dir];
+  for (let folder = dir; folder !== '.'; outwards.push(folder)) folder = posix.dirname(folder);
+  for (const folder of outwards) {
+    for (const name of VIRTUALENVS) {
+      if (!(await files.exists(posix.join(folder, name, 'pyvenv.cfg')))) continue;
+      const program = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
+      return [posix.relative(posix.join('/', dir), posix.join('/', folder, name, program))];
+    }
+    for (const [lock, tool] of Object.entries(RUNNERS)) {
+      if (await files.exists(posix.join(folder, lock))) return [tool, 'run', 'python'];
+    }
+  }
+  return undefined;
+}
+
+async function devPort(files: Files, dir: string, framework: Framework): Promise<number> {
+  const flaskEnv = framework === 'Flask' ? await files.read(posix.join(dir, '.flaskenv')).catch(() => '') : '';
+  return Number(/^FLASK_RUN_PORT\s*=\s*["']?(\d+)/m.exec(flaskEnv)?.[1] ?? DEV_PORTS[framework]);
+}
