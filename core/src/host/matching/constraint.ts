@@ -1,0 +1,47 @@
+import { type Context, createContext, Script } from 'node:vm';
+
+export type Constraint = (value: string) => boolean;
+
+const PATIENCE_MS = 250;
+/** One character class, repeated, or a list of words: neither can backtrack, so neither needs watching. */
+const HARMLESS = /^(?:(?:\[[^\]]*\]|\\[dw]|\.)(?:[+*]|\{[\d,]+\})?|[\w|-]+)$/;
+
+let sandbox: { script: Script; globals: Context } | undefined;
+
+/** A project's regular expression as a test of a whole value; nothing when JavaScript cannot read it. */
+export function compileConstraint(source: string): Constraint | undefined {
+  const pattern = toRegExp(source);
+  if (!pattern) return undefined;
+  if (HARMLESS.test(source)) return (value) => pattern.test(value);
+
+  // After a timeout, values of that size are refused unseen, so a slow expression is paid for only a few times.
+  let refusedLength = Number.POSITIVE_INFINITY;
+  return (value) => {
+    if (value.length >= refusedLength) return false;
+    try {
+      return testWithDeadline(pattern, value);
+    } catch {
+      refusedLength = Math.min(value.length, Math.max(16, value.length / 2));
+      return false;
+    }
+  };
+}
+
+function toRegExp(source: string): RegExp | undefined {
+  const translated = source
+    .replaceAll('(?P<', '(?<')
+    .replace(/^\\A|\\[Zz]$/g, '')
+    .replace(/\\p([A-Z])/g, '\\p{$1}');
+  try {
+    return new RegExp(`^(?:${translated})$`, translated.includes('\\p{') ? 'u' : '');
+  } catch {
+    return undefined;
+  }
+}
+
+/** A script's timeout is the one way to interrupt a regular expression on this thread. */
+function testWithDeadline(pattern: RegExp, value: string): boolean {
+  sandbox ??= { script: new Script('pattern.test(value)'), globals: createContext() };
+  Object.assign(sandbox.globals, { pattern, value });
+  return sandbox.script.runInContext(sandbox.globals, { timeout: PATIENCE_MS });
+}

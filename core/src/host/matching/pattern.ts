@@ -1,0 +1,80 @@
+import { type Constraint, compileConstraint } from './constraint.ts';
+import { parameterAt, withoutOptionalGroups } from './spellings.ts';
+
+export interface Parameter {
+  /** The separator that is left out along with an optional parameter. */
+  lead: string;
+  optional: boolean;
+  /** May hold separators. */
+  spans: boolean;
+  constraint?: Constraint;
+}
+
+export type Token = string | Parameter;
+
+type Constraints = Record<string, string>;
+
+/** A path's literals and parameters, without its final slash. */
+export function parsePath(path: string, constraints: Constraints = {}): Token[] {
+  return tokenize(`/${withoutOptionalGroups(path)}`.replace(/^\/+/, '/').replace(/\/\??$/, ''), constraints, '/');
+}
+
+export function parseDomain(domain: string, constraints: Constraints = {}): Token[] {
+  const tokens = tokenize(domain.replace(/^\w+:\/\//, '').replace(/(:\d+)?\/?$/, ''), constraints, '.');
+  return tokens.map((token) => (typeof token === 'string' ? token.toLowerCase() : token));
+}
+
+function tokenize(text: string, constraints: Constraints, separator: string): Token[] {
+  const tokens: Token[] = [];
+  let literal = '';
+  for (let index = 0; index < text.length; ) {
+    const character = text.charAt(index);
+    const found = '{<([:*'.includes(character) ? parameterAt(text, index) : undefined;
+    if (!found) {
+      literal += character;
+      index++;
+      continue;
+    }
+    const { name, pattern, rest } = found.spelled;
+    const source = (Object.hasOwn(constraints, name) && constraints[name]) || pattern || undefined;
+    const constraint = source === undefined ? undefined : compileConstraint(source);
+    const optional = Boolean(found.spelled.optional || constraint?.(''));
+    const endsSegment = found.end === text.length || text[found.end] === separator;
+    const lead = optional && endsSegment && /[./]$/.test(literal) ? literal.slice(-1) : '';
+    const before = literal.slice(0, literal.length - lead.length);
+    if (before) tokens.push(before);
+    tokens.push({ lead, optional, constraint, spans: Boolean(rest || (constraint && mayHold(source, separator))) });
+    literal = '';
+    index = found.end;
+  }
+  return literal ? [...tokens, literal] : tokens;
+}
+
+/** Whether an expression could accept the separator; the expression itself has the last word. */
+const mayHold = (source = '', separator: string): boolean =>
+  /(?<!\\)\.|\[\^|\\[SWD]/.test(source.replace(/\[\^[^\]]*\/[^\]]*\]/g, '')) ||
+  source.replace(/\[\^[^\]]*\]/g, '').includes(separator);
+
+const SCORE = { literal: 8, mixed: 7, constrained: 6, plain: 5, end: 4, optional: 3, rest: 1 };
+
+/** A digit for each segment, so that of two paths that fit one URL the greater text is the more specific. */
+export function specificity(tokens: Token[]): string {
+  const segments: Token[][] = [];
+  for (const token of tokens) {
+    const [same, ...further] = (typeof token === 'string' ? token : token.lead).split('/');
+    if (same) segments.at(-1)?.push(same);
+    for (const text of further) segments.push(text ? [text] : []);
+    if (typeof token !== 'string') segments.at(-1)?.push(token);
+  }
+  return [...segments.map(scoreSegment), SCORE.end].join('');
+}
+
+function scoreSegment(segment: Token[]): number {
+  const parameters = segment.filter((token) => typeof token !== 'string');
+  const [first] = parameters;
+  if (!first) return SCORE.literal;
+  if (parameters.some(({ spans }) => spans)) return SCORE.rest + Number(segment.length > 1);
+  if (segment.length > 1) return SCORE.mixed;
+  if (first.optional) return SCORE.optional;
+  return first.constraint ? SCORE.constrained : SCORE.plain;
+}
