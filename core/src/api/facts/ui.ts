@@ -5,6 +5,8 @@ export interface Screen extends Location {
   /** Starts with `/`; parameters as in a route. */
   path: string;
   name?: string;
+  /** The address has the path after a `#`: `/#/login`. */
+  hash?: boolean;
   /** The components, layouts and partials that it shows. */
   parts?: string[];
 }
@@ -17,8 +19,14 @@ export interface Call extends Location {
   path?: string;
   /** Set when the code names the route instead of its path. */
   routeName?: string;
+  /** Set when the code spells out another site, such as `https://api.github.com`: no route of this app serves it. */
+  origin?: string;
   /** The files of the screens that really make this call. */
   screens: string[];
+  /** Only the layout around those screens makes it, so an answer about one screen may leave it out. */
+  layout?: boolean;
+  /** A link that a person may follow, not a request that the screen sends. */
+  link?: boolean;
   /** The functions between the screen and the request, outermost first. */
   via?: string[];
   assumed?: string;
