@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa, type Options } from 'execa';
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Starts a server and waits until `probe` stops throwing. Resolves to the function that stops it. */
+export async function startServer(
+  program: string,
+  args: string[],
+  probe: () => Promise<unknown>,
+  options: Pick<Options, 'cwd' | 'uid' | 'gid' | 'killSignal'> = {},
+): Promise<() => Promise<void>> {
+  const server = execa(program, args, { ...options, all: true, reject: false });
+  let lastWords: string | undefined;
+  const ended = server.then((result) => {
+    lastWords = result.message ?? result.all;
+  });
+  const answers = () =>
+    probe().then(
+      () => true,
+      () => false,
+    );
+  while (!(await answers())) {
+    if (lastWords !== undefined) throw new Error(`${program} did not start: ${lastWords}`);
+    await sleep(100);
+  }
+  return async () => {
+    server.kill();
+    await ended;
+  };
+}
