@@ -1,4 +1,4 @@
-/** A database that the app uses. */
+/** A database that the app uses. Asked for a `tenant`, a pack makes that tenant's connection the default one. */
 export interface Connection {
   name: string;
   isDefault: boolean;
@@ -7,7 +7,29 @@ export interface Connection {
   database: string;
   host?: string;
   port?: number;
+  /** The port on this machine, tried when `host` is a container's name. */
+  forwardedPort?: number;
+  /** A Unix socket, in place of `host`. */
+  socket?: string;
   user?: string;
   password?: string;
+  /** `require` encrypts; `verify` also checks the server's certificate. */
+  tls?: 'require' | 'verify';
+  /** PostgreSQL's search path. */
+  schemas?: string[];
   tablePrefix?: string;
+  /** The tenant that it belongs to. */
+  tenant?: string;
+  /** Set when the central database holds this one's name: `column` in the row of `table` with `tenant` in one of `keys`. */
+  databaseIn?: { connection: string; table: string; keys: string[]; column: string };
+  normal?: NormalChanges;
+}
+
+/** What the framework does to every write. `verify` does not count these as defects. Casts come from `model` facts. */
+export interface NormalChanges {
+  values?: ('trim' | 'emptyToNull' | 'hash')[];
+  /** Request fields that are not data, such as a CSRF token. `*` stands for any text. */
+  fields?: string[];
+  /** The framework's own tables, such as its sessions. Without the table prefix; `*` stands for any text. */
+  tables?: string[];
 }
