@@ -7,6 +7,7 @@ export default defineConfig({
   resolve: { alias: { 'webscope/plugin': source('plugin.ts'), 'webscope/testing': source('testing.ts') } },
   test: {
     include: ['{core,plugins/*,plugin-*}/test/**/*.test.ts'],
+    globalSetup: 'core/test/support/scratch.ts',
     // Tests start real servers and browsers; no test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 180_000,

@@ -1,0 +1,80 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { type BuildOptions, build } from 'esbuild';
+import { z } from 'zod';
+import { manifestSchema } from '../src/config/schema.ts';
+import { writeNotices } from './notices.ts';
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const withEntry = (folders: string[]) => folders.filter((folder) => existsSync(`${folder}/src/index.ts`));
+const packs = withEntry(readdirSync('.').filter((name) => name.startsWith('plugin-')));
+const plugins = withEntry(existsSync('plugins') ? readdirSync('plugins').map((name) => `plugins/${name}`) : []);
+
+const forNode = {
+  bundle: true,
+  splitting: true,
+  platform: 'node',
+  format: 'esm',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  chunkNames: 'chunks/[name]-[hash]',
+  // Names stay, for stack traces and for functions that are sent to a page as text.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  metafile: true,
+  logLevel: 'warning',
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  },
+} satisfies BuildOptions;
+
+const workersOf = (folder: string) =>
+  readdirSync(`${folder}/src`, { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.worker.ts'))
+    .map((file) => ({ in: join(folder, 'src', file), out: `workers/${basename(file, '.ts')}` }));
+
+/** One bundle for the host, its plugins and the packs that it carries, so that they share one copy of the API. */
+async function buildHost(): Promise<void> {
+  rmSync('dist', { recursive: true, force: true });
+  mkdirSync('dist/plugins', { recursive: true });
+  const host = build({
+    ...forNode,
+    outdir: 'dist',
+    entryPoints: [
+      { in: 'core/src/cli/main.ts', out: 'cli' },
+      { in: 'core/src/api/plugin.ts', out: 'plugin' },
+      { in: 'core/src/api/testing.ts', out: 'testing' },
+      ...plugins.map((folder) => ({ in: `${folder}/src/index.ts`, out: folder })),
+      ...packs.map((folder) => ({ in: `${folder}/src/index.ts`, out: `packs/webscope-${folder}` })),
+      ...['core', ...plugins].flatMap(workersOf),
+    ],
+    // zod is a dependency for its types, and bundled because start-up needs it. cosmiconfig's use of typescript is never reached.
+    external: [...Object.keys(dependencies).filter((name) => name !== 'zod'), 'typescript'],
+  });
+  const page = build({
+    entryPoints: existsSync('core/src/page/index.ts') ? [{ in: 'core/src/page/index.ts', out: 'page' }] : [],
+    outdir: 'dist',
+    bundle: true,
+    minify: true,
+    format: 'iife',
+    target: 'chrome120',
+    metafile: true,
+  });
+  writeNotices('dist', [(await host).metafile, (await page).metafile]);
+  writeFileSync('dist/schema.json', JSON.stringify(z.toJSONSchema(manifestSchema, { io: 'input', target: 'draft-7' })));
+}
+
+async function buildPack(folder: string): Promise<void> {
+  const outdir = `${folder}/dist`;
+  rmSync(outdir, { recursive: true, force: true });
+  const { metafile } = await build({
+    ...forNode,
+    outdir,
+    entryPoints: [`${folder}/src/index.ts`],
+    external: ['webscope/plugin'],
+  });
+  writeNotices(outdir, [metafile]);
+}
+
+await Promise.all([buildHost(), ...packs.map(buildPack)]);

@@ -1,0 +1,56 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { messageOf } from '../errors.ts';
+import { version } from '../package.ts';
+
+const COMMANDS = `
+Commands:
+  search QUERY [--path P] [--regex] [--mode hits|files|defs] [--page N]
+  read [FILE] [--symbol NAME] [--lines 120-180]
+  run SCRIPT [ARGS…]         "run help" lists the adapters and scripts
+  run_write SCRIPT [ARGS…]   needs WEBSCOPE_WRITE=1
+  test ACTION [ARGS…]        "test help" lists the actions
+  chrome                     open a Chrome that Webscope can drive, to sign in once
+
+With no command, webscope is an MCP server on stdin and stdout.`;
+
+const program = new Command('webscope')
+  .description("Short, right answers about a web app's code, database and live screen.")
+  .usage('[options] [command]')
+  .argument('[command]')
+  .argument('[words...]')
+  .option('--manifest <file>', 'use this manifest instead of looking for one')
+  .option('--tools <sets>', 'tool sets to serve, such as code,test')
+  .option('--init', 'detect the stacks here and write webscope.json')
+  .option('--all', 'with --init: also advertise the extra adapters')
+  .option('--adapters <pack>', 'with --init: add a pack by folder or name', (pack, packs: string[] = []) => [
+    ...packs,
+    pack,
+  ])
+  .option('--client <name>', "add the server to a client's project file: claude, cursor or vscode")
+  .option('--force', 'overwrite what is there')
+  .option('--doctor', 'check the set-up and say how to fix it')
+  .version(version, '--version')
+  .addHelpText('after', COMMANDS)
+  .passThroughOptions();
+
+async function main(): Promise<void> {
+  const words = process.argv.slice(2);
+  const firstCommand = words.findIndex((word, index) => !word.startsWith('-') && !words[index - 1]?.startsWith('-'));
+  const spelled = words.map((word, index) =>
+    firstCommand < 0 || index < firstCommand ? word.replace(/^-(manifest|version)(?==|$)/, '--$1') : word,
+  );
+  const flags = program.parse(spelled, { from: 'user' }).opts();
+  const [command, ...rest] = program.args;
+  const invocation = { cwd: process.cwd(), env: process.env, manifest: flags.manifest, tools: flags.tools };
+
+  if (command === 'help') return program.help();
+  if (command) return (await import('./tool.ts')).runCommand(command, rest, invocation);
+  if (process.stdin.isTTY) return program.help();
+  return (await import('./serve.ts')).serve(invocation);
+}
+
+main().catch((error) => {
+  console.error(messageOf(error));
+  process.exit(1);
+});

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename } from 'node:path';
+import type { Loader } from 'cosmiconfig';
+// The public factory first reads package.json as strict JSON, so a BOM there would stop the server.
+import { Explorer } from 'cosmiconfig/dist/Explorer.js';
+import { messageOf } from '../errors.ts';
+import { ancestors, repositoryRoot } from '../project/folders.ts';
+import { parseJsonc } from './jsonc.ts';
+import { importDefault } from './user-modules.ts';
+
+export interface ManifestFile {
+  path: string;
+  content: unknown;
+}
+
+export const MANIFEST_NAMES = [
+  'webscope.json',
+  'webscope.config.ts',
+  'webscope.config.js',
+  'webscope.config.mjs',
+  '.webscoperc',
+  '.webscoperc.json',
+  '.webscoperc.yaml',
+  '.webscoperc.yml',
+  'package.json',
+];
+
+const naming =
+  (load: Loader): Loader =>
+  async (path, text) => {
+    try {
+      return await load(path, text);
+    } catch (error) {
+      throw new Error(`${path}: ${messageOf(error).split('\n').slice(0, 2).join(' ').trim()}`);
+    }
+  };
+
+// A broken package.json that holds no manifest is none of our business.
+const json: Loader = (path, text) =>
+  basename(path) === 'package.json' && !text.includes('"webscope"') ? {} : parseJsonc(text);
+const yaml: Loader = async (path, text) => (await import('cosmiconfig/dist/loaders.js')).default.loadYaml(path, text);
+const jsonOrYaml: Loader = (path, text) => (/^\s*[{/]/.test(text) ? json : yaml)(path, text);
+
+const explorer = new Explorer({
+  moduleName: 'webscope',
+  searchPlaces: MANIFEST_NAMES,
+  searchStrategy: 'none',
+  loaders: {
+    '.json': naming(json),
+    '.jsonc': naming(json),
+    '.yaml': naming(yaml),
+    '.yml': naming(yaml),
+    noExt: naming(jsonOrYaml),
+    '.ts': naming(importDefault),
+    '.js': naming(importDefault),
+    '.mjs': naming(importDefault),
+  },
+  cache: false,
+  ignoreEmptySearchPlaces: false,
+  mergeImportArrays: true,
+  mergeSearchPlaces: true,
+  metaConfigFilePath: null,
+  transform: (result) => result,
+});
+
+export async function loadManifestFile(path: string): Promise<ManifestFile> {
+  if (!existsSync(path)) throw new Error(`The manifest ${path} does not exist. "webscope --init" writes one.`);
+  return { path, content: (await explorer.load(path))?.config ?? {} };
+}
+
+export async function manifestIn(folder: string): Promise<ManifestFile | undefined> {
+  const found = await explorer.search(folder);
+  if (!found || (found.isEmpty && basename(found.filepath) === 'package.json')) return undefined;
+  return { path: found.filepath, content: found.config ?? {} };
+}
+
+/** Looks from `cwd` up to the repository's root; outside a repository, up to the home folder. */
+export async function findManifestFile(cwd: string): Promise<ManifestFile | undefined> {
+  const last = repositoryRoot(cwd) ?? homedir();
+  for (const folder of ancestors(cwd)) {
+    const found = await manifestIn(folder);
+    if (found || folder === last) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+
+const names = z.array(z.string());
+const webAddress = z.url({ protocol: /^https?$/, error: 'expected an http or https URL' });
+
+const script = z.looseObject({
+  cmd: names.min(1).describe('The program and its first arguments. No shell is involved.'),
+  description: z.string().optional(),
+  usage: z.string().optional(),
+  rejects: names.default([]).describe('Arguments that are always refused.'),
+  writes: z
+    .union([z.boolean(), names], { error: 'expected true, false or a list of arguments' })
+    .default([])
+    .describe('Arguments that need run_write; true when every run does.'),
+  accepts_slash: z.boolean().default(false).describe('Accept arguments that start with a slash.'),
+  timeout: z.number().positive().max(86_400).default(120).describe('Seconds.'),
+});
+
+// A one-item list is what is left when someone deletes a plugin's options.
+const pluginEntry = z.union([z.string(), z.tuple([z.string(), z.record(z.string(), z.unknown()).optional()])], {
+  error: 'expected a name, or [name, {options}]',
+});
+
+export const projectSchema = z.looseObject({
+  base_url: webAddress.optional().describe('Where the app runs.'),
+  origins: names.default([]).describe('Further origins of the app; * matches a subdomain.'),
+  allow_remote: z.boolean().default(false).describe('Allow test to act on a host that is not this machine.'),
+  logins: z
+    .record(z.string(), z.array(z.array(z.unknown()).min(1)))
+    .default({})
+    .describe("Each role's sign-in steps, as [action, ...args]."),
+  database: z
+    .union([z.string(), z.record(z.string(), z.string())], { error: 'expected a URL, env:NAME, or a map of those' })
+    .optional(),
+  container: z.string().optional().describe("The container in which the app's own programs run."),
+  workdir: z.string().optional().describe("The app's folder in that container."),
+});
+
+export const manifestSchema = z.looseObject({
+  $schema: z.string().optional(),
+  root: z.string().default('.').describe("The project's folder, relative to the manifest."),
+  plugins: z.array(pluginEntry).optional().describe('Packs to load; detected when left out.'),
+  tools: z
+    .union([z.string(), names], { error: 'expected a list of tool sets' })
+    .optional()
+    .describe('Tool sets to serve.'),
+  advertise_extras: z.boolean().default(false).describe('List the extra adapters in the instructions too.'),
+  token_limit: z.int().min(100).default(5000).describe('The longest answer, at 4 characters a token.'),
+  trim: z
+    .looseObject({ head: z.int().min(0).max(10_000).default(10), tail: z.int().min(0).max(10_000).default(70) })
+    .prefault({})
+    .describe("Lines kept of a script's output."),
+  storage: z.string().default('.webscope').describe('The folder for saved flows and reports.'),
+  test_prefix: z.string().min(3).default('ZZ_E2E').describe('What test data starts with.'),
+  search: z.looseObject({ dirs: names.optional(), extensions: names.optional() }).prefault({}),
+  allowed_env: names.default([]).describe('Variables passed on to scripts.'),
+  scripts: z.record(z.string(), script).default({}),
+  adapters_dir: z.string().optional().describe('What {adapters} expands to in cmd.'),
+  project: projectSchema.prefault({}),
+  browser: z
+    .looseObject({
+      cdp: z.url({ protocol: /^(http|ws)s?$/, error: 'expected an http or ws URL' }).optional(),
+      launch: z.boolean().default(false).describe('Start a headless Chrome when none answers.'),
+      executable: z.string().optional(),
+      allow_hosts: names.default([]),
+    })
+    .prefault({}),
+});
+
+export type Manifest = z.output<typeof manifestSchema>;
+export type Script = z.output<typeof script>;
+export type PluginEntry = z.output<typeof pluginEntry>;

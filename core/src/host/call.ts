@@ -1,0 +1,30 @@
+import type { Context } from '../api/context.ts';
+import { createContext } from './context.ts';
+import type { Host } from './host.ts';
+import type { LoadedPlugin } from './load-plugins.ts';
+
+/** One request from an agent or a shell. */
+export class Call {
+  /** Lines that the host adds under the answer, such as a fact provider's failure. */
+  readonly notes = new Set<string>();
+  /** A fact provider failed, so what this call cached may be built on missing facts. */
+  incomplete = false;
+  #refreshed?: Promise<void>;
+
+  constructor(
+    readonly host: Host,
+    readonly signal: AbortSignal = new AbortController().signal,
+    readonly progress: (message: string) => void = () => {},
+  ) {}
+
+  /** Looks for changed files, once a call and only if it needs the file list or a cache. */
+  refreshed(): Promise<void> {
+    this.#refreshed ??= this.host.project.refresh();
+    return this.#refreshed;
+  }
+
+  /** What a plugin's handler gets; with no plugin, the same for the core's own use. */
+  contextFor(owner?: LoadedPlugin): Context {
+    return createContext(this, owner);
+  }
+}

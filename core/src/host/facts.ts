@@ -1,0 +1,51 @@
+import type { Context } from '../api/context.ts';
+import type { FactProvider, Stated } from '../api/definition.ts';
+import type { FactKind, FactList, FactQuery, Facts, Gap } from '../api/facts/index.ts';
+import { messageOf } from '../errors.ts';
+import type { Call } from './call.ts';
+import type { LoadedPlugin } from './load-plugins.ts';
+
+export interface Provider {
+  owner: LoadedPlugin;
+  kind: FactKind;
+}
+
+interface Question<Kind extends FactKind> {
+  kind: Kind;
+  query?: FactQuery<Kind>;
+  /** Providers that are waiting for this answer, and so cannot be asked for it. */
+  asking: Provider[];
+}
+
+/** Asks every plugin. One that fails costs only its own facts, and the call's answer says so. */
+export async function gatherFacts<Kind extends FactKind>(
+  call: Call,
+  { kind, query, asking }: Question<Kind>,
+  contextOf: (provider: Provider) => Context,
+): Promise<FactList<Facts[Kind]>> {
+  const { host } = call;
+  let facts: Facts[Kind][] = [];
+  let gaps: Gap[] = [];
+  for (const owner of kind === 'connection' && !host.trusted ? [] : host.plugins) {
+    const provide = owner.plugin.facts?.[kind] as FactProvider<Kind> | undefined;
+    if (!provide || asking.some((waiting) => waiting.owner === owner && waiting.kind === kind)) continue;
+    await call.refreshed();
+    try {
+      const stated = await host.project.acrossFiles(owner, `${kind} ${JSON.stringify(query ?? {})}`, async () =>
+        withGaps(await provide(contextOf({ owner, kind }), query ?? ({} as FactQuery<Kind>))),
+      );
+      facts = facts.concat(stated.facts);
+      gaps = gaps.concat(stated.gaps);
+    } catch (error) {
+      call.notes.add(`Incomplete: plugin ${owner.plugin.name} failed to state ${kind} facts: ${messageOf(error)}`);
+      call.incomplete = true;
+    }
+  }
+  return Object.defineProperty(facts, 'gaps', { value: gaps }) as FactList<Facts[Kind]>;
+}
+
+function withGaps<Fact>(stated: Stated<Fact>): { facts: Fact[]; gaps: Gap[] } {
+  if (Array.isArray(stated)) return { facts: stated, gaps: [] };
+  if (!Array.isArray(stated?.facts)) throw new Error('it returned neither a list nor { facts, gaps }.');
+  return { facts: stated.facts, gaps: stated.gaps ?? [] };
+}

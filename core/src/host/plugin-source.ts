@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Plugin } from '../api/definition.ts';
+import { nearest } from '../api/nearest.ts';
+import { parseJsonc } from '../config/jsonc.ts';
+import { importDefault, userModules } from '../config/user-modules.ts';
+import { packageFile, packageRoot } from '../package.ts';
+import { ancestors } from '../project/folders.ts';
+import { withDeadline } from './deadline.ts';
+import { asPlugin } from './plugin-shape.ts';
+
+export interface PluginSource {
+  origin: 'bundled' | 'carried' | 'installed' | 'local';
+  /** A file, or a package's folder. */
+  path: string;
+}
+
+const LOAD_SECONDS = 20;
+
+export const stacks: Record<string, { pack: string; markers: string[] }> = JSON.parse(
+  readFileSync(packageFile('stacks.json'), 'utf8'),
+);
+
+const firstPartyPacks = Object.values(stacks).map(({ pack }) => pack);
+
+export const bundledSources = (): PluginSource[] =>
+  readdirSync(packageFile('dist/plugins')).map((file) => ({
+    origin: 'bundled',
+    path: packageFile(`dist/plugins/${file}`),
+  }));
+
+export const carriedSource = (name: string): PluginSource => ({
+  origin: 'carried',
+  path: packageFile(`dist/packs/${name}.js`),
+});
+
+export const isPathSpecifier = (specifier: string): boolean => specifier.startsWith('.') || isAbsolute(specifier);
+
+/** A path starts from the first of `folders`. A name resolves from them, then beside the host, then to a carried pack. */
+export function locatePlugin(specifier: string, folders: [string, ...string[]]): PluginSource {
+  if (isPathSpecifier(specifier)) {
+    const path = resolve(folders[0], specifier);
+    if (!existsSync(path)) throw new Error(`${path} does not exist.`);
+    return { origin: 'local', path };
+  }
+  const installed = [...folders, dirname(packageRoot)]
+    .flatMap(ancestors)
+    .map((folder) => join(folder, 'node_modules', specifier))
+    .find((path) => existsSync(path));
+  if (installed) return { origin: 'installed', path: installed };
+  if (firstPartyPacks.includes(specifier)) return carriedSource(specifier);
+  if (existsSync(resolve(folders[0], specifier))) throw new Error(`a path starts with a dot: write "./${specifier}".`);
+  const [meant] = nearest(specifier.replace('webscope-plugin-', ''), Object.keys(stacks));
+  const remedy = meant ? `Did you mean ${stacks[meant]?.pack}?` : 'Install it in the project with npm.';
+  throw new Error(`it is not installed. ${remedy}`);
+}
+
+export async function importPlugin({ origin, path }: PluginSource): Promise<Plugin> {
+  if (origin === 'bundled' || origin === 'carried') return asPlugin((await import(pathToFileURL(path).href)).default);
+  return asPlugin(await withDeadline(entryOf(path).then(importDefault), LOAD_SECONDS, 'loading'));
+}
+
+async function entryOf(path: string): Promise<string> {
+  const packageJson = join(path, 'package.json');
+  if (!statSync(path).isDirectory() || !existsSync(packageJson)) return path;
+  const { name, exports } = Object(parseJsonc(readFileSync(packageJson, 'utf8')));
+  // A package resolves its own name through its exports, wherever its folder lies.
+  return exports ? (await userModules()).esmResolve(name, pathToFileURL(packageJson).href) : path;
+}

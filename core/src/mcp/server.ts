@@ -1,0 +1,66 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
+import { type Answer, fail } from '../api/answers.ts';
+import { unknownName } from '../api/nearest.ts';
+import { Call } from '../host/call.ts';
+import { version } from '../package.ts';
+import type { HostTool } from '../tools/tool.ts';
+import { inputSchemaOf } from './arguments.ts';
+import { invoke } from './invoke.ts';
+import { reportProgress } from './progress.ts';
+import type { Session } from './session.ts';
+
+export function createServer(session: Session): Server {
+  const server = new Server(
+    { name: 'webscope', version },
+    { capabilities: { tools: { listChanged: true } }, instructions: session.instructions },
+  );
+  server.onerror = (error) => console.error(`webscope: ${error.message}`);
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: session.tools.map(describe) }));
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    if (await session.recover()) await server.sendToolListChanged();
+    const { host, tools, failure } = session;
+    if (!host) return toResult(fail(`${failure}\nMend that and call again; "webscope --doctor" checks the set-up.`));
+    const tool = tools.find(({ name }) => name === params.name);
+    if (!tool)
+      return toResult(
+        fail(
+          unknownName(
+            'tool',
+            params.name,
+            tools.map(({ name }) => name),
+          ),
+        ),
+      );
+    const progress = reportProgress(params._meta?.progressToken, sendNotification);
+    try {
+      const call = new Call(host, signal, (message) => progress.say(host.secrets.mask(message)));
+      return toResult(await invoke(call, tool, params.arguments ?? {}));
+    } finally {
+      progress.stop();
+    }
+  });
+  return server;
+}
+
+const describe = ({ name, description, input, readOnly, destructive }: HostTool): Tool => ({
+  name,
+  description,
+  inputSchema: inputSchemaOf(input) as Tool['inputSchema'],
+  annotations: readOnly ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint: destructive ?? true },
+});
+
+const toResult = ({ text, isError, images = [] }: Answer): CallToolResult => ({
+  content: [
+    { type: 'text', text },
+    ...images.map(({ mimeType, base64 }) => ({ type: 'image' as const, mimeType, data: base64 })),
+  ],
+  ...(isError && { isError }),
+});

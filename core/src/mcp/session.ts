@@ -1,0 +1,50 @@
+import type { Invocation } from '../config/settings.ts';
+import { messageOf } from '../errors.ts';
+import { Host } from '../host/host.ts';
+import { TOOL_SETS, toolsOf } from '../tools/sets.ts';
+import type { HostTool } from '../tools/tool.ts';
+import { instructionsFor } from './instructions.ts';
+
+/**
+ * The host behind a server. Clients rarely show why a server exited, so with a broken manifest it stays up,
+ * answers each call with the fault, and loads once the fault is mended.
+ */
+export class Session {
+  host?: Host;
+  failure?: string;
+  tools: HostTool[] = (TOOL_SETS.code ?? []).filter((tool) => !tool.offered);
+  #opening?: Promise<boolean>;
+
+  constructor(private readonly invocation: Invocation) {}
+
+  get instructions(): string {
+    if (!this.host) return `Webscope is not set up: ${this.failure?.slice(0, 400)}`;
+    return instructionsFor(
+      this.host,
+      this.tools.map(({ name }) => name),
+    );
+  }
+
+  /** Tries to open the host if it is not open; true when that has just succeeded. */
+  async recover(): Promise<boolean> {
+    if (this.host) return false;
+    this.#opening ??= this.#open().finally(() => {
+      this.#opening = undefined;
+    });
+    return this.#opening;
+  }
+
+  async #open(): Promise<boolean> {
+    try {
+      const host = await Host.open(this.invocation);
+      this.tools = toolsOf(host);
+      this.host = host;
+      for (const line of [...host.problems, ...host.warnings]) console.error(`webscope: ${line}`);
+      return true;
+    } catch (error) {
+      this.failure = messageOf(error);
+      console.error(`webscope: ${this.failure}`);
+      return false;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Files, Hit, SearchOptions } from '../api/context.ts';
+import type { Project } from './project.ts';
+import { ripgrep, SIZE_LIMIT_FLAG } from './ripgrep.ts';
+import { admit, confine } from './sandbox.ts';
+import { isSecretFile } from './secret-files.ts';
+import { readText } from './text.ts';
+
+/** A plugin's view of the project. `refreshed` resolves once the file list is current. */
+export function createFiles(project: Project, refreshed: () => Promise<void>): Files {
+  const { root } = project;
+  return {
+    async exists(path) {
+      try {
+        const { relative, absolute } = admit(root, path);
+        project.dependOn(relative);
+        return existsSync(absolute);
+      } catch {
+        return false;
+      }
+    },
+    async read(path) {
+      const admitted = admit(root, path);
+      project.dependOn(admitted.relative);
+      return readText(admitted);
+    },
+    async glob(patterns) {
+      const [matches] = await Promise.all([globMatcher(patterns), refreshed()]);
+      return project.files.filter((file) => matches(file));
+    },
+    search: (query, options) => searchLines(root, query, options),
+    async dotenv(path) {
+      if (!/^\.env(\.|$)|\.env$/i.test(basename(path))) throw new Error(`${path} is not a .env file.`);
+      const confined = confine(root, path);
+      project.dependOn(confined.relative);
+      if (!existsSync(confined.absolute)) return {};
+      const { parse } = await import('dotenv');
+      return parse(readText(confined));
+    },
+  };
+}
+
+async function globMatcher(patterns: string | string[]): Promise<(file: string) => boolean> {
+  const { default: picomatch } = await import('picomatch');
+  const all = [patterns].flat();
+  const wanted = all.filter((pattern) => !pattern.startsWith('!'));
+  const ignore = all.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
+  return picomatch(wanted.length > 0 ? wanted : '**', { dot: true, ignore });
+}
+
+async function searchLines(root: string, query: string, options: SearchOptions = {}): Promise<Hit[]> {
+  const wanted = await globMatcher(options.glob ?? '**');
+  const args = ['--null', '--line-number', '--no-heading', '--crlf', '--max-columns=2000', '--max-columns-preview'];
+  if (!options.regex) args.push('--fixed-strings');
+  if (options.word) args.push('--word-regexp');
+  if (options.ignoreCase) args.push('--ignore-case');
+  if (options.firstOnly) args.push('--max-count=1');
+  const hits: Hit[] = [];
+  await ripgrep(root, [...args, SIZE_LIMIT_FLAG, '--regexp', query], (record) => {
+    const [, file, line, text = ''] = /^([^\0]+)\0(\d+):(.*?)\r?$/s.exec(record) ?? [];
+    if (file && wanted(file) && !isSecretFile(file)) hits.push({ file, line: Number(line), text });
+  });
+  return hits.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
+}

@@ -1,0 +1,47 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+
+// Listed before any ignore file is read, so dependency folders have to be known by name.
+const DEPENDENCY_FOLDERS = new Set(['node_modules', 'vendor', 'bower_components', 'site-packages', '__pycache__']);
+const MOST_FOLDERS = 2000;
+
+export interface Folder {
+  path: string;
+  entries: Set<string>;
+}
+
+/** The root and the folders up to two deep where an app may start. */
+export function appFolders(root: string): Folder[] {
+  const folders: Folder[] = [];
+  const queue = [{ path: '.', depth: 0 }];
+  for (const { path, depth } of queue) {
+    const children = list(join(root, path));
+    const entries = new Set(children.map(({ name }) => name));
+    const isEnvironment = entries.has('pyvenv.cfg') || entries.has('conda-meta');
+    if (depth > 0 && isEnvironment) continue;
+    folders.push({ path, entries });
+    if (depth === 2) continue;
+    for (const child of children) {
+      const wanted = child.isDirectory() && !child.name.startsWith('.') && !DEPENDENCY_FOLDERS.has(child.name);
+      if (wanted && queue.length < MOST_FOLDERS) queue.push({ path: posix.join(path, child.name), depth: depth + 1 });
+    }
+  }
+  return folders;
+}
+
+function list(folder: string) {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // A folder that we may not open, such as a database's volume, holds no app for us.
+    return [];
+  }
+}
+
+/** `folder` and each one above it. */
+export function ancestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
+}
+
+export const repositoryRoot = (folder: string): string | undefined =>
+  ancestors(folder).find((candidate) => existsSync(join(candidate, '.git')));

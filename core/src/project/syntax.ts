@@ -1,0 +1,56 @@
+import { createRequire } from 'node:module';
+import { extname } from 'node:path';
+import type { Parser } from 'web-tree-sitter';
+import type { Language, Syntax } from '../api/context.ts';
+
+const LANGUAGES: Record<string, Language> = {
+  '.php': 'php',
+  '.ts': 'typescript',
+  '.mts': 'typescript',
+  '.cts': 'typescript',
+  '.tsx': 'tsx',
+  '.js': 'javascript',
+  '.mjs': 'javascript',
+  '.cjs': 'javascript',
+  '.jsx': 'javascript',
+  '.py': 'python',
+  '.pyi': 'python',
+  '.go': 'go',
+  '.rs': 'rust',
+  '.java': 'java',
+  '.cs': 'c-sharp',
+  '.rb': 'ruby',
+};
+
+export const languageOf = (file: string): Language | undefined => LANGUAGES[extname(file).toLowerCase()];
+
+let runtime: Promise<typeof import('web-tree-sitter')> | undefined;
+const parsers = new Map<Language, Promise<Parser>>();
+
+async function createParser(language: Language): Promise<Parser> {
+  runtime ??= import('web-tree-sitter').then(async (module) => {
+    await module.Parser.init();
+    return module;
+  });
+  const { Parser, Language } = await runtime;
+  const grammar = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${language}.wasm`);
+  return new Parser().setLanguage(await Language.load(grammar));
+}
+
+/** Lends a syntax tree to `read`. Trees live in WebAssembly memory, which is only freed by hand. */
+export async function withSyntax<Result>(
+  { file, text, language }: { file: string; text: string; language: Language },
+  read: (syntax: Syntax) => Result,
+): Promise<Result> {
+  const parser = parsers.get(language) ?? createParser(language);
+  parsers.set(language, parser);
+  const tree = (await parser).parse(text);
+  if (!tree) throw new Error(`${file || 'The text'} could not be parsed as ${language}.`);
+  try {
+    const result = read({ file, text, root: tree.rootNode });
+    // Awaiting a plain result would keep every tree of a Promise.all alive at once.
+    return result instanceof Promise ? await result : result;
+  } finally {
+    tree.delete();
+  }
+}

@@ -1,0 +1,19 @@
+import { readFileSync, statSync } from 'node:fs';
+import type { SandboxPath } from './sandbox.ts';
+
+export const MAX_FILE_MEGABYTES = 20;
+
+/** UTF-8 without its BOM. */
+export const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
+export function readText({ relative, absolute }: SandboxPath): string {
+  const stats = statSync(absolute, { throwIfNoEntry: false });
+  if (!stats) throw new Error(`${relative} does not exist.`);
+  if (!stats.isFile()) throw new Error(`${relative} is ${stats.isDirectory() ? 'a folder' : 'not a regular file'}.`);
+  if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) {
+    throw new Error(`${relative} is ${Math.ceil(stats.size / 2 ** 20)} MB; the limit is ${MAX_FILE_MEGABYTES} MB.`);
+  }
+  const bytes = readFileSync(absolute);
+  if (bytes.includes(0)) throw new Error(`${relative} is binary, or saved as UTF-16. Only UTF-8 text can be read.`);
+  return decode(bytes).replaceAll('\r\n', '\n');
+}

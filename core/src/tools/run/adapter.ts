@@ -1,0 +1,31 @@
+import { type Answer, fail } from '../../api/answers.ts';
+import type { Adapter } from '../../api/definition.ts';
+import { messageOf } from '../../errors.ts';
+import type { Call } from '../../host/call.ts';
+import type { Registered } from '../../host/registry.ts';
+import { toAnswer } from '../../mcp/answer.ts';
+
+/** Runs an adapter once for each folder that its pack is listed with. */
+export async function runAdapter(call: Call, adapter: Registered<Adapter>, args: string[]): Promise<Answer> {
+  const { definition, owners } = adapter;
+  if (definition.live && !call.host.trusted) {
+    throw new Error('This adapter runs project code or opens a database, so it needs a manifest: webscope --init');
+  }
+  const answers: (Answer & { dir: string })[] = [];
+  for (const owner of owners) {
+    let answer: Answer;
+    try {
+      answer = toAnswer(await definition.run(call.contextFor(owner), args));
+    } catch (error) {
+      // A plain Error is the adapter's word to the agent; anything else is a fault in the plugin.
+      const deliberate = error instanceof Error && error.name === 'Error';
+      answer = fail(deliberate ? error.message : `Plugin ${owner.plugin.name} failed: ${messageOf(error)}`);
+    }
+    if (owners.length === 1) return answer;
+    answers.push({ ...answer, dir: owner.dir });
+  }
+  return {
+    text: answers.map(({ dir, text }) => `[${dir}] ${text}`).join('\n'),
+    isError: answers.some(({ isError }) => isError),
+  };
+}
