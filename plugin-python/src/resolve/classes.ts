@@ -1,0 +1,74 @@
+import type { Assignment } from '../syntax/nodes.ts';
+import { type Class, type Func, shortName, type Value } from './values.ts';
+
+/** Depth first, keeping each base's last appearance: the same as Python's order for all but contrived hierarchies. */
+export function linearize(cls: Class): Value[] {
+  const all = cls.bases.flatMap((base) => (base.kind === 'class' ? base.lineage : [base]));
+  return [cls, ...all.filter((base, index) => all.lastIndexOf(base) === index)];
+}
+
+export const projectLineage = (cls: Class): Class[] => cls.lineage.filter((base) => base.kind === 'class');
+
+/** The dotted names of the bases that come from libraries. `db.Model` is named after what made `db`. */
+export const libraryBases = (cls: Class): string[] =>
+  cls.lineage.flatMap((base) => (base.kind === 'class' || base.kind === 'unknown' ? [] : libraryName(base)));
+
+export function libraryName(value: Value): string {
+  if (value.kind === 'library') return value.name;
+  if (value.kind === 'member') return `${libraryName(value.of)}.${value.name}`;
+  if (value.kind === 'made') return libraryName(value.by);
+  if (value.kind === 'generic') return libraryName(value.base);
+  return value.kind === 'class' ? (libraryBases(value)[0] ?? '') : '';
+}
+
+/** Whether a class, a library name or an instance comes from a library class whose dotted name matches. */
+export function isA(value: Value | undefined, pattern: RegExp): boolean {
+  const type = value?.kind === 'made' ? value.by : value;
+  if (type?.kind === 'class') return libraryBases(type).some((name) => pattern.test(name));
+  return type !== undefined && type.kind !== 'made' && pattern.test(libraryName(type));
+}
+
+/** An attribute that the project's classes define, looking past `after` as `super()` does. */
+export function inherited(cls: Class, name: string, after?: Class): Value | undefined {
+  for (const base of after ? cls.lineage.slice(cls.lineage.indexOf(after) + 1) : cls.lineage) {
+    const value = base.kind === 'class' ? base.scope.own(name) : undefined;
+    if (value) return value;
+  }
+  return undefined;
+}
+
+export function methodOf(cls: Class, name: string): Func | undefined {
+  const value = inherited(cls, name);
+  return value?.kind === 'function' ? value : undefined;
+}
+
+export interface Declared {
+  name: string;
+  owner: Class;
+  value?: Value;
+  statement?: Assignment;
+  file: string;
+  line: number;
+}
+
+/** What the bodies of these classes declare. Given nearest first, they are listed base first, and the nearest wins. */
+export function declaredIn(classes: Class[]): Declared[] {
+  const found = new Map<string, Declared>();
+  for (const owner of classes.toReversed()) {
+    const { scope, file } = owner;
+    for (const name of new Set([...scope.declarations.keys(), ...scope.names.keys()])) {
+      const [value, statement] = [scope.own(name), scope.declarations.get(name)];
+      const line = statement?.line ?? (value && 'node' in value ? value.line : owner.line);
+      if (!name.startsWith('__')) found.set(name, { name, owner, value, statement, file, line });
+    }
+  }
+  return [...found.values()];
+}
+
+export const isDecorated = (func: Func, pattern: RegExp): boolean =>
+  func.decorators.some((decorator) => pattern.test(shortName(decorator)));
+
+export const isProperty = (func: Func): boolean => isDecorated(func, /property$|^declared_attr$|^directive$/);
+
+/** `Class.method`, or a function's own name. */
+export const qualifiedName = ({ owner, name }: Func): string => (owner ? `${owner.name}.${name}` : name);

@@ -1,0 +1,69 @@
+import type { Syntax } from 'webscope/plugin';
+
+/** A copy of a tree-sitter node. Only leaves have text, and a branch starts on the line of its first such leaf. */
+export interface Branch {
+  type: string;
+  named: boolean;
+  text: string;
+  line: number;
+  children: Branch[];
+}
+
+const LEAVES = new Set(['identifier', 'integer', 'float', 'string', 'string_content', 'import_prefix']);
+const IGNORED = new Set(['comment', 'line_continuation', ',', '(', ')', '[', ']', '{', '}', '.', ':']);
+const FORMATTED = /^[a-z]?f/i;
+const NO_CHILDREN: Branch[] = [];
+
+/** Copies the tree in one cursor pass, since every call into the parser's WebAssembly is slow. */
+export function copyTree({ root, text: source }: Syntax): Branch {
+  const { language } = root.tree;
+  const cursor = root.walk();
+  const namedTypes: boolean[] = [];
+  let line = 1;
+  let lineEnd = source.indexOf('\n');
+
+  function copy(): Branch | undefined {
+    const id = cursor.nodeTypeId;
+    const type = language.types[id] ?? 'ERROR';
+    if (IGNORED.has(type)) return undefined;
+    namedTypes[id] ??= type === 'ERROR' || language.nodeTypeIsNamed(id);
+    const node: Branch = { type, named: namedTypes[id], text: '', line: 0, children: NO_CHILDREN };
+    if (!node.named) return node;
+    if (LEAVES.has(type)) {
+      const start = cursor.startIndex;
+      for (; lineEnd !== -1 && lineEnd < start; line++) lineEnd = source.indexOf('\n', lineEnd + 1);
+      node.line = line;
+      node.text = source.slice(start, cursor.endIndex);
+      if (type !== 'string' || !FORMATTED.test(node.text)) return node;
+    }
+    if (cursor.gotoFirstChild()) {
+      node.children = [];
+      do {
+        const child = copy();
+        if (!child) continue;
+        node.children.push(child);
+        node.line ||= child.line;
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+    }
+    node.line ||= line;
+    return node;
+  }
+
+  try {
+    return copy() as Branch;
+  } finally {
+    cursor.delete();
+  }
+}
+
+export const namedChildren = (node: Branch): Branch[] => node.children.filter((child) => child.named);
+
+export const childOfType = (node: Branch, type: string): Branch | undefined =>
+  node.children.find((child) => child.type === type && child.named);
+
+/** The child that follows a keyword or an operator. */
+export function childAfter(node: Branch, token: string): Branch | undefined {
+  const index = node.children.findIndex((child) => child.type === token);
+  return index === -1 ? undefined : node.children[index + 1];
+}
