@@ -44,11 +44,14 @@ function instanceAttribute(owner: Made, name: string, resolver: Resolver, frame?
   if (by.kind === 'library' && by.name === 'builtins.super') {
     const [after, self] = owner.args;
     const cls = self?.kind === 'made' ? self.by : self;
-    return self && cls?.kind === 'class' && after?.kind === 'class' ? classAttribute(self, cls, name, frame, after) : UNKNOWN;
+    return self && cls?.kind === 'class' && after?.kind === 'class'
+      ? classAttribute(self, cls, name, frame, after)
+      : UNKNOWN;
   }
   if (by.kind !== 'class') return { kind: 'member', of: owner, name };
   const value = classAttribute(owner, by, name, frame);
-  const isField = isA(by, /\.BaseSettings$/) && by.lineage.some((base) => base.kind === 'class' && base.scope.declarations.has(name));
+  const isField =
+    isA(by, /\.BaseSettings$/) && by.lineage.some((base) => base.kind === 'class' && base.scope.declarations.has(name));
   return isField ? readSettingsField(by, name, value, resolver) : value;
 }
 

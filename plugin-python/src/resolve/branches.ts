@@ -59,6 +59,7 @@ export function either(values: Value[]): Value {
   const [first = UNKNOWN] = values;
   const structured = values.find(({ kind }) => kind !== 'constant' && kind !== 'unknown');
   if (structured && structured.kind !== 'member') return structured;
-  const agrees = (value: Value) => value.kind === 'constant' && first.kind === 'constant' && value.value === first.value;
+  const agrees = (value: Value) =>
+    value.kind === 'constant' && first.kind === 'constant' && value.value === first.value;
   return values.length === 1 || values.every(agrees) ? first : UNKNOWN;
 }

@@ -2,9 +2,23 @@ import { posix } from 'node:path';
 import { attribute } from './attributes.ts';
 import type { Frame } from './frame.ts';
 import { concatenate, joinPaths, truthOf } from './operators.ts';
-import { type Arguments, argument, assumptionOf, constant, dict, itemsOf, list, type Made, scalarOf, textOf, UNKNOWN, type Value } from './values.ts';
+import {
+  type Arguments,
+  argument,
+  assumptionOf,
+  constant,
+  dict,
+  itemsOf,
+  list,
+  type Made,
+  scalarOf,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
-const SAME_AS_ARGUMENT = /^(os\.(path\.(abspath|realpath|normpath)|fspath)|builtins\.(sorted|staticmethod))$|\.u?gettext(_lazy|_noop)?$/;
+const SAME_AS_ARGUMENT =
+  /^(os\.(path\.(abspath|realpath|normpath)|fspath)|builtins\.(sorted|staticmethod))$|\.u?gettext(_lazy|_noop)?$/;
 
 /** The few standard functions that settings and route tables are built with. */
 export function callBuiltin(name: string, given: Arguments, frame: Frame): Value | undefined {
@@ -30,7 +44,10 @@ export function callBuiltin(name: string, given: Arguments, frame: Frame): Value
     case 'builtins.frozenset':
       return args.length === 0 || first.kind === 'list' ? list([...itemsOf(first)]) : first;
     case 'builtins.dict':
-      return { ...dict([...(first.kind === 'dict' ? first.entries : []), ...kwargs]), open: args.length > 0 && first.kind !== 'dict' };
+      return {
+        ...dict([...(first.kind === 'dict' ? first.entries : []), ...kwargs]),
+        open: args.length > 0 && first.kind !== 'dict',
+      };
     case 'builtins.getattr': {
       const wanted = textOf(second);
       if (wanted === undefined) return UNKNOWN;

@@ -6,14 +6,34 @@ import { evaluate } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { callMethod } from './methods.ts';
 import { runBlock } from './statements.ts';
-import { type Arguments, type Class, dict, type Func, list, type Made, NONE, shortName, UNKNOWN, type Value } from './values.ts';
+import {
+  type Arguments,
+  type Class,
+  dict,
+  type Func,
+  list,
+  type Made,
+  NONE,
+  shortName,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
 const DEEPEST_CALL = 12;
 
 export function call(callee: Value, given: Arguments, line: number, frame: Frame): Value {
   const record = (): Made => {
     const { file, resolver } = frame.scope;
-    const made: Made = { kind: 'made', by: callee, ...given, attributes: new Map(), calls: [], file, line, condition: frame.condition };
+    const made: Made = {
+      kind: 'made',
+      by: callee,
+      ...given,
+      attributes: new Map(),
+      calls: [],
+      file,
+      line,
+      condition: frame.condition,
+    };
     resolver.made.push(made);
     const receiver = callee.kind === 'member' ? callee.of : callee;
     if (receiver.kind === 'made') receiver.calls.push(made);
@@ -50,7 +70,8 @@ export function call(callee: Value, given: Arguments, line: number, frame: Frame
 
 const isCallable = (value: Value): boolean =>
   value.kind === 'function' ||
-  (value.kind === 'made' && (shortName(value) === 'as_view' || (value.args[0] !== undefined && isCallable(value.args[0]))));
+  (value.kind === 'made' &&
+    (shortName(value) === 'as_view' || (value.args[0] !== undefined && isCallable(value.args[0]))));
 
 function superArguments({ stack }: Frame): Value[] {
   const { owner, self } = stack.at(-1) ?? {};
@@ -76,7 +97,13 @@ export function invoke(func: Func, { args, kwargs }: Arguments, caller: Frame): 
     if (gaps.at(-1)?.reason !== reason) gaps.push({ file: func.file, line: func.line, reason });
     return UNKNOWN;
   }
-  const frame: Frame = { ...caller, scope: func.scope.child(), defining: undefined, stack: [...stack, func], results: [] };
+  const frame: Frame = {
+    ...caller,
+    scope: func.scope.child(),
+    defining: undefined,
+    stack: [...stack, func],
+    results: [],
+  };
   const positional = func.self ? [func.self, ...args] : [...args];
   const keywords = new Map(kwargs);
   for (const { name, gathers, fallback } of func.node.parameters) {

@@ -1,11 +1,25 @@
 import { inherited, libraryName } from './classes.ts';
 import type { Frame } from './frame.ts';
 import type { Resolver } from './resolver.ts';
-import { type Arguments, argument, assume, type Class, constant, dict, itemsOf, NONE, shortName, textOf, UNKNOWN, type Value } from './values.ts';
+import {
+  type Arguments,
+  argument,
+  assume,
+  type Class,
+  constant,
+  dict,
+  itemsOf,
+  NONE,
+  shortName,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
 const PLAIN_READER = /^os\.(getenv|environ\.(get|setdefault))$/;
 // django-environ, environs, python-decouple and Starlette's Config.
-const TYPED_READER = /^(environs?\.(FileAware)?Env(\.(str|bool|int|list|url|path))?|decouple\.config|starlette\.config\.Config)$/;
+const TYPED_READER =
+  /^(environs?\.(FileAware)?Env(\.(str|bool|int|list|url|path))?|decouple\.config|starlette\.config\.Config)$/;
 const DATABASE_READER = /^(environs?\.(FileAware)?Env\.(db|db_url|dj_db_url)|dj_database_url\.config)$/;
 
 /** An environment variable. One that is not set takes its default, which is then an assumption. */
@@ -41,7 +55,8 @@ export function readSettingsField(cls: Class, name: string, declared: Value, res
   const [config, legacy] = [inherited(cls, 'model_config'), inherited(cls, 'Config')];
   const options = config?.kind === 'made' ? config.kwargs : config?.kind === 'dict' ? config.entries : undefined;
   const prefix = textOf(legacy?.kind === 'class' ? inherited(legacy, 'env_prefix') : options?.get('env_prefix')) ?? '';
-  const fallback = declared.kind === 'made' && shortName(declared) === 'Field' ? argument(declared, 'default', 0) : declared;
+  const fallback =
+    declared.kind === 'made' && shortName(declared) === 'Field' ? argument(declared, 'default', 0) : declared;
   const variable = (prefix + name).toUpperCase();
   const spelled = Object.keys(resolver.surroundings.environment ?? {}).find((key) => key.toUpperCase() === variable);
   return readVariable(spelled ?? variable, fallback?.kind === 'member' ? undefined : fallback, resolver);

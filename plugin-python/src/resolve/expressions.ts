@@ -7,7 +7,19 @@ import { type Frame, newFrame } from './frame.ts';
 import { concatenate, operate, truthOf } from './operators.ts';
 import type { Scope } from './scope.ts';
 import { bind } from './statements.ts';
-import { type Arguments, assume, assumptionOf, constant, dict, list, numberOf, scalarOf, textOf, UNKNOWN, type Value } from './values.ts';
+import {
+  type Arguments,
+  assume,
+  assumptionOf,
+  constant,
+  dict,
+  list,
+  numberOf,
+  scalarOf,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
 const MOST_TURNS = 1000;
 
@@ -34,7 +46,9 @@ function compute(node: Expression, frame: Frame): Value {
     case 'index':
       return subscript(node, frame);
     case 'list':
-      return list(node.items.flatMap((item) => (item.kind === 'spread' ? iterate(item.value, frame) : evaluate(item, frame))));
+      return list(
+        node.items.flatMap((item) => (item.kind === 'spread' ? iterate(item.value, frame) : evaluate(item, frame))),
+      );
     case 'dict':
       return buildDict(node, frame);
     case 'binary':
@@ -52,7 +66,15 @@ function compute(node: Expression, frame: Frame): Value {
       return assume(evaluate(truth ? node.whenTrue : node.whenFalse, frame), assumptionOf(test));
     }
     case 'lambda':
-      return { kind: 'function', name: 'lambda', node: node.definition, scope, decorators: [], file: scope.file, line: node.line };
+      return {
+        kind: 'function',
+        name: 'lambda',
+        node: node.definition,
+        scope,
+        decorators: [],
+        file: scope.file,
+        line: node.line,
+      };
     case 'comprehension':
       return list(comprehend(node, 0, { ...frame, scope: scope.child() }));
     case 'walrus': {
@@ -99,7 +121,9 @@ function comprehend(node: ExpressionOf<'comprehension'>, depth: number, frame: F
       return comprehend(node, depth + 1, frame);
     });
   }
-  return node.filters.some((filter) => truthOf(evaluate(filter, frame)) === false) ? [] : [evaluate(node.element, frame)];
+  return node.filters.some((filter) => truthOf(evaluate(filter, frame)) === false)
+    ? []
+    : [evaluate(node.element, frame)];
 }
 
 function buildDict(node: ExpressionOf<'dict'>, frame: Frame): Value {

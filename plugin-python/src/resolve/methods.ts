@@ -2,7 +2,24 @@ import { attribute } from './attributes.ts';
 import { projectLineage } from './classes.ts';
 import type { Frame } from './frame.ts';
 import { concatenate, interpolate, joinPaths } from './operators.ts';
-import { type Arguments, assume, assumptionOf, type Constant, constant, type Dict, itemsOf, type List, list, type Member, NONE, numberOf, scalarOf, textOf, UNKNOWN, type Value } from './values.ts';
+import {
+  type Arguments,
+  assume,
+  assumptionOf,
+  type Constant,
+  constant,
+  type Dict,
+  itemsOf,
+  type List,
+  list,
+  type Member,
+  NONE,
+  numberOf,
+  scalarOf,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
 /** Methods of text, lists and dicts. */
 export function callMethod({ of, name }: Member, given: Arguments, frame: Frame): Value | undefined {
@@ -32,7 +49,9 @@ function transform(text: string, method: string, first = ' \t\n', second = ''): 
       const letters = [...text];
       const isKept = (letter: string) => !first.includes(letter);
       const start = method === 'rstrip' ? 0 : letters.findIndex(isKept);
-      return start === -1 ? '' : letters.slice(start, method === 'lstrip' ? undefined : letters.findLastIndex(isKept) + 1).join('');
+      return start === -1
+        ? ''
+        : letters.slice(start, method === 'lstrip' ? undefined : letters.findLastIndex(isKept) + 1).join('');
     }
     case 'lower':
       return text.toLowerCase();

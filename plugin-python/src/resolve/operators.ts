@@ -44,7 +44,10 @@ export function interpolate(template: Value, pattern: RegExp, args: Value[], kwa
 export function joinPaths(parts: Value[]): Value {
   const texts = parts.map(scalarOf).filter((part) => typeof part === 'string');
   if (texts.length < parts.length) return UNKNOWN;
-  const start = Math.max(0, texts.findLastIndex((text) => text.startsWith('/')));
+  const start = Math.max(
+    0,
+    texts.findLastIndex((text) => text.startsWith('/')),
+  );
   return constant(posix.join(...texts.slice(start)), assumptionOf(...parts));
 }
 
@@ -54,13 +57,18 @@ export function operate(operator: string, left: Value, right: Value): Value {
     return items.length > LONGEST_TEXT ? UNKNOWN : list(items);
   }
   // Library sequences, such as `router.urls + static(…)`.
-  if (operator === '+' && [left, right].every(({ kind }) => kind === 'member' || kind === 'made')) return list([left, right]);
-  if (operator === '|' && left.kind === 'dict' && right.kind === 'dict') return dict([...left.entries, ...right.entries]);
+  if (operator === '+' && [left, right].every(({ kind }) => kind === 'member' || kind === 'made'))
+    return list([left, right]);
+  if (operator === '|' && left.kind === 'dict' && right.kind === 'dict')
+    return dict([...left.entries, ...right.entries]);
   if (operator === '|' && (TYPES.has(left.kind) || TYPES.has(right.kind) || scalarOf(right) === null)) {
     return { kind: 'generic', base: library('typing.Union'), args: [left, right] };
   }
   if (operator === '%' && typeof scalarOf(left) === 'string') {
-    const [args, kwargs] = [right.kind === 'list' ? right.items : [right], right.kind === 'dict' ? right.entries : new Map()];
+    const [args, kwargs] = [
+      right.kind === 'list' ? right.items : [right],
+      right.kind === 'dict' ? right.entries : new Map(),
+    ];
     return interpolate(left, /%(?:\((\w+)\))?[sd]/, args, kwargs);
   }
   if (operator === '/' && typeof scalarOf(left) === 'string') return joinPaths([left, right]);
@@ -81,7 +89,9 @@ function calculate(operator: string, left: Value, right: Value): number | boolea
     return b === null && truthOf(left) !== undefined ? negated : undefined;
   }
   if (typeof a !== 'number' || typeof b !== 'number') return undefined;
-  return { '+': a + b, '-': a - b, '*': a * b, '**': a ** b, '<': a < b, '>': a > b, '<=': a <= b, '>=': a >= b }[operator];
+  return { '+': a + b, '-': a - b, '*': a * b, '**': a ** b, '<': a < b, '>': a > b, '<=': a <= b, '>=': a >= b }[
+    operator
+  ];
 }
 
 function contains(container: Value, item: Value): boolean | undefined {

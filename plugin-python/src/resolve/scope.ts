@@ -30,7 +30,9 @@ export class Scope {
 
   lookup(name: string): Value {
     const value = this.own(name) ?? this.parent?.lookup(name);
-    return value ?? library(`${this.starred && /^[A-Z]|_|^(path|include)$/.test(name) ? this.starred : 'builtins'}.${name}`);
+    return (
+      value ?? library(`${this.starred && /^[A-Z]|_|^(path|include)$/.test(name) ? this.starred : 'builtins'}.${name}`)
+    );
   }
 
   child(): Scope {

@@ -32,7 +32,16 @@ function run(statement: Statement, frame: Frame): Exit {
       const owner = frame.defining;
       // A method does not see the names of its class's body.
       const outer = owner?.scope.parent ?? scope;
-      const func: Func = { kind: 'function', name, node: statement, scope: outer, owner, decorators: [], file: scope.file, line };
+      const func: Func = {
+        kind: 'function',
+        name,
+        node: statement,
+        scope: outer,
+        owner,
+        decorators: [],
+        file: scope.file,
+        line,
+      };
       // `@total.setter` adds to the property; it does not replace the getter.
       const isSetter = statement.decorators.some((node) => node.kind === 'attribute' && node.name === 'setter');
       decorate(func, frame);
@@ -73,7 +82,8 @@ function runAssignment(statement: Assignment, frame: Frame): void {
     if (target.kind === 'name' && !operator) frame.scope.declarations.set(target.name, statement);
     if (!value) continue;
     const before = operator ? evaluate(target, frame) : undefined;
-    if (before?.kind === 'list' && operator === '+') before.items.push(...(value.kind === 'list' ? value.items : [value]));
+    if (before?.kind === 'list' && operator === '+')
+      before.items.push(...(value.kind === 'list' ? value.items : [value]));
     else bind(target, before && operator ? operate(operator, before, value) : value, frame);
   }
 }
@@ -101,7 +111,18 @@ function defineClass(node: ClassDefinition, frame: Frame): void {
   const { args, kwargs: keywords } = evaluateArguments(node.args, frame);
   const bases = args.map((base) => (base.kind === 'generic' ? base.base : base));
   const scope = frame.scope.child();
-  const cls: Class = { kind: 'class', name, node, scope, bases, keywords, decorators: [], lineage: [], file: scope.file, line };
+  const cls: Class = {
+    kind: 'class',
+    name,
+    node,
+    scope,
+    bases,
+    keywords,
+    decorators: [],
+    lineage: [],
+    file: scope.file,
+    line,
+  };
   cls.lineage = linearize(cls);
   scope.names.set('__name__', constant(name));
   runBlock(node.body, { ...frame, scope, defining: cls });
@@ -115,7 +136,9 @@ function decorate(target: Func | Class, frame: Frame): void {
   for (const node of target.node.decorators) {
     const decorator = evaluate(node, frame);
     // A decorator factory of the project returns an inner function, whose name says nothing.
-    target.decorators.push(decorator.kind === 'function' && node.kind === 'call' ? evaluate(node.callee, frame) : decorator);
+    target.decorators.push(
+      decorator.kind === 'function' && node.kind === 'call' ? evaluate(node.callee, frame) : decorator,
+    );
     call(decorator, { args: [target], kwargs: new Map() }, node.line, frame);
   }
 }

@@ -64,7 +64,11 @@ export function toExpression(node: Branch | undefined): Expression {
     case 'lambda': {
       const parameters = toParameters(childOfType(node, 'lambda_parameters'));
       const body = [{ kind: 'return' as const, value: toExpression(parts.at(-1)) }];
-      return { kind: 'lambda', definition: { kind: 'def', name: 'lambda', parameters, decorators: [], body, line }, line };
+      return {
+        kind: 'lambda',
+        definition: { kind: 'def', name: 'lambda', parameters, decorators: [], body, line },
+        line,
+      };
     }
     case 'list_comprehension':
     case 'set_comprehension':
