@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { installNodePackages, type Need, runVisibly } from '../system.ts';
+
+const folder = 'fixtures/ui';
+const npmCi = (...flags: string[]) =>
+  runVisibly(['npm', 'ci', '--ignore-scripts', '--no-audit', '--no-fund', ...flags], { cwd: folder });
+
+export default {
+  purposes: ['test', 'demo', 'bench'],
+  provide(purpose) {
+    // The demo and the benchmark show one library; the others are devDependencies, and most of the download.
+    if (purpose !== 'test') {
+      if (!existsSync(`${folder}/node_modules/vuetify`)) npmCi('--omit=dev');
+    } else if (existsSync(`${folder}/node_modules/react`)) installNodePackages(folder);
+    else npmCi();
+  },
+} satisfies Need;
