@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { manifestSchema } from '../src/config/schema.ts';
 import { writeNotices } from './notices.ts';
 
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const dependenciesOf = (folder: string) =>
+  Object.keys(JSON.parse(readFileSync(`${folder}/package.json`, 'utf8')).dependencies ?? {});
 const withEntry = (folders: string[]) => folders.filter((folder) => existsSync(`${folder}/src/index.ts`));
 const packs = withEntry(readdirSync('.').filter((name) => name.startsWith('plugin-')));
 const plugins = withEntry(existsSync('plugins') ? readdirSync('plugins').map((name) => `plugins/${name}`) : []);
@@ -50,7 +51,7 @@ async function buildHost(): Promise<void> {
       ...['core', ...plugins].flatMap(workersOf),
     ],
     // zod is a dependency for its types, and bundled because start-up needs it. cosmiconfig's use of typescript is never reached.
-    external: [...Object.keys(dependencies).filter((name) => name !== 'zod'), 'typescript'],
+    external: [...dependenciesOf('.').filter((name) => name !== 'zod'), 'typescript'],
   });
   const page = build({
     entryPoints: existsSync('core/src/page/index.ts') ? [{ in: 'core/src/page/index.ts', out: 'page' }] : [],
@@ -72,7 +73,7 @@ async function buildPack(folder: string): Promise<void> {
     ...forNode,
     outdir,
     entryPoints: [`${folder}/src/index.ts`],
-    external: ['webscope/plugin'],
+    external: ['webscope/plugin', ...dependenciesOf(folder)],
   });
   writeNotices(outdir, [metafile]);
 }

@@ -9,6 +9,7 @@ export function definePlugin<Schema extends z.ZodType = z.ZodType<Record<string,
 }
 
 export { z } from 'zod';
+export { createRouteMatcher } from '../host/route-matcher.ts';
 export type * from './actions.ts';
 export * from './answers.ts';
 export type * from './context.ts';

@@ -1,0 +1,61 @@
+import type { Column, Rule, ValueType } from 'webscope/plugin';
+
+/** The rule types that a column of each type can hold. The other column types take anything. */
+const HOLDS: Partial<Record<ValueType, ValueType[]>> = {
+  integer: ['integer', 'boolean'],
+  decimal: ['integer', 'decimal', 'float', 'boolean'],
+  float: ['integer', 'decimal', 'float', 'boolean'],
+  boolean: ['boolean'],
+  date: ['date', 'datetime'],
+  datetime: ['date', 'datetime'],
+  time: ['time', 'date', 'datetime'],
+  uuid: ['uuid'],
+};
+
+/** What can pass the rule and still be refused or cut by the column. `converted`: the model changes the value first. */
+export function compare(rule: Rule, column: Column, converted: boolean): string[] {
+  if (rule.type === 'file') return [];
+  const faults = [
+    rule.nullable && !column.nullable && 'nullable into NOT NULL',
+    !converted &&
+      (typeFault(rule, column) || lengthFault(rule, column) || rangeFault(rule, column) || choiceFault(rule, column)),
+  ];
+  return faults.filter((fault) => typeof fault === 'string');
+}
+
+function typeFault({ type, bounded, choices }: Rule, column: Column): string | false {
+  if (!type || type === 'file' || type === 'other' || bounded || choices) return false;
+  return HOLDS[column.type]?.includes(type) === false && `wrong type (${type})`;
+}
+
+function lengthFault(
+  { type = 'string', maxLength, bounded, choices }: Rule,
+  { length, ...column }: Column,
+): string | false {
+  if (length === undefined || column.type !== 'string' || column.choices || type !== 'string') return false;
+  const longest = choices ? Math.max(...choices.map((choice) => [...choice].length)) : maxLength;
+  if (longest === undefined) return !bounded && 'no bound';
+  return longest > length && `longer than the column (${longest} > ${length})`;
+}
+
+function rangeFault(rule: Rule, column: Column): string | false {
+  if (column.type !== 'integer' && column.type !== 'decimal') return false;
+  const { precision, scale = 0 } = column;
+  const greatest = column.max ?? (precision === undefined ? undefined : (10 ** precision - 1) / 10 ** scale);
+  if (rule.max !== undefined && greatest !== undefined && rule.max > greatest) {
+    return `larger than the column (${rule.max} > ${greatest})`;
+  }
+  return (
+    rule.min !== undefined &&
+    column.min !== undefined &&
+    rule.min < column.min &&
+    `smaller than the column (${rule.min} < ${column.min})`
+  );
+}
+
+function choiceFault(rule: Rule, { choices }: Column): string | false {
+  if (!choices) return false;
+  if (!rule.choices) return !rule.bounded && (rule.type ?? 'string') === 'string' && 'no bound';
+  const strangers = rule.choices.filter((choice) => !choices.includes(choice));
+  return strangers.length > 0 && `not among the column's values (${strangers.join(', ')})`;
+}

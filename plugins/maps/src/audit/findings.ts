@@ -1,0 +1,55 @@
+import { at, type Column, type Model, type Rule, type Table } from 'webscope/plugin';
+import { groupBy, uniqueBy } from '../lists.ts';
+import { compare } from './compare.ts';
+
+/** With more tables to choose from, a guess is shown only when it holds for all of them. */
+const FEW_TABLES = 3;
+
+export interface Finding {
+  rule: Rule;
+  table: string;
+  column: Column;
+  faults: string[];
+  /** The code does not show which table the value goes to. */
+  heuristic: boolean;
+}
+
+export interface Audit {
+  findings: Finding[];
+  /** How many rules the code ties to a column. */
+  tied: number;
+}
+
+export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
+  const places = tables.flatMap(({ name, columns }) => columns.map((column) => ({ table: name, column })));
+  const byColumnName = groupBy(places, ({ column }) => column.name);
+  const isConverted = conversions(models);
+  let tied = 0;
+
+  const findings = rules.flatMap((rule) => {
+    const named = byColumnName.get(rule.column ?? rule.field.split('.').at(-1) ?? '') ?? [];
+    const allowed = rule.table ? [rule.table] : rule.likelyTables;
+    const candidates = named.filter(({ table }) => !allowed || allowed.includes(table));
+    if (rule.table && candidates.length > 0) tied++;
+    const faulty = candidates
+      .map(({ table, column }) => {
+        const faults = compare(rule, column, isConverted(table, column.name));
+        return { rule, table, column, faults, heuristic: !rule.table };
+      })
+      .filter(({ faults }) => faults.length > 0);
+    return candidates.length <= FEW_TABLES || faulty.length === candidates.length ? faulty.slice(0, 1) : [];
+  });
+
+  findings.sort((a, b) => Number(a.heuristic) - Number(b.heuristic));
+  return { findings: uniqueBy(findings, ({ rule, table }) => `${at(rule)} ${rule.field} ${table}`), tied };
+}
+
+/** A hash or a cipher text has a size of its own, whatever was typed. */
+function conversions(models: Model[]): (table: string, column: string) => boolean {
+  const converted = new Set(
+    models.flatMap(({ table, casts = {} }) =>
+      Object.entries(casts).flatMap(([field, cast]) => (/hash|encrypt/i.test(cast) ? `${table}.${field}` : [])),
+    ),
+  );
+  return (table, column) => column === 'password' || converted.has(`${table}.${column}`);
+}

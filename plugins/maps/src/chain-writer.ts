@@ -1,0 +1,106 @@
+import { at, type Call, type Route } from 'webscope/plugin';
+import type { MappedScreen } from './graph/app-map.ts';
+import type { Link } from './graph/links.ts';
+import type { Behind } from './graph/reach.ts';
+import { firstOf, groupBy, unique } from './lists.ts';
+import { shortName } from './names.ts';
+import { endpointName, routeLine } from './route-lines.ts';
+
+const CALLERS_SHOWN = 2;
+const SERVICES_SHOWN = 6;
+const NAMES_SHOWN = 8;
+
+export const callName = ({ method, origin = '', path, routeName }: Call): string =>
+  `${method} ${path ? origin + path : routeName ? `route ${routeName}` : 'call'}`;
+
+interface Style {
+  behind(route: Route): Behind;
+  /** Statuses by route, when endpoints are to be marked tested or pending. */
+  seen?: Map<Route, Set<number>>;
+  /** Leaves out the functions between a screen and its call, and between a handler and its tables. */
+  brief: boolean;
+}
+
+/** Writes screen → call → endpoint → services → models → tables. What lies behind an endpoint is written once. */
+export class ChainWriter {
+  readonly #style: Style;
+  readonly #written = new Set<Route>();
+
+  constructor(style: Style) {
+    this.#style = style;
+  }
+
+  hasWritten(route: Route): boolean {
+    return this.#written.has(route);
+  }
+
+  /** Screens that share a file share their calls. */
+  screen(sharing: [MappedScreen, ...MappedScreen[]]): string[] {
+    const [{ links }] = sharing;
+    const served = unique(sharing.flatMap(({ servedBy }) => servedBy));
+    const sent = groupBy(
+      links.filter(({ call }) => !call.link),
+      ({ route }) => route,
+    );
+    const routes = unique([...served, ...sent.keys()]).filter((route) => route !== undefined);
+    const repeated = routes.filter((route) => this.#style.brief && this.hasWritten(route));
+    const followed = unique(links.flatMap(({ call, route }) => (call.link && route ? endpointName(route) : [])));
+    return [
+      `screen ${sharing.map(({ path, hash }) => (hash ? `/#${path}` : path)).join(', ')} ${at(sharing[0])}`,
+      ...routes
+        .filter((route) => !repeated.includes(route))
+        .flatMap((route) => this.endpoint(route, sent.get(route) ?? [])),
+      ...(repeated.length > 0 ? [`  as above: ${repeated.map(endpointName).join(', ')}`] : []),
+      ...this.external(links),
+      ...(followed.length > 0 ? [`  links to ${followed.join(', ')}`] : []),
+    ];
+  }
+
+  endpoint(route: Route, links: Link[], { withScreens = false } = {}): string[] {
+    const callers = unique(links.map(({ call }) => this.#caller(call, withScreens)));
+    const origin = callers.length > 0 && `← ${firstOf(callers, this.#style.brief ? 1 : CALLERS_SHOWN)}`;
+    const behind = !this.hasWritten(route) && this.#behind(route);
+    this.#written.add(route);
+    return [
+      `  ${[routeLine(route), this.#mark(route), origin].filter(Boolean).join(' ')}`,
+      ...(behind ? [`    → ${behind}`] : []),
+    ];
+  }
+
+  /** Calls to a server whose code is not in the project. */
+  external(links: Link[]): string[] {
+    const outside = links.filter(({ state, call }) => state === 'external' && !call.link);
+    return unique(outside.map(({ call }) => `  ${callName(call)} (external) ← ${this.#caller(call, false)}`));
+  }
+
+  frame(links: Link[]): string[] {
+    const served = links.filter(({ state }) => state === 'tied' || state === 'external');
+    const names = unique(served.map(({ call, route }) => (route ? endpointName(route) : callName(call))));
+    return names.length > 0 ? [`layout: ${firstOf(names, NAMES_SHOWN)}`] : [];
+  }
+
+  #caller(call: Call, withScreens: boolean): string {
+    const via = !this.#style.brief && call.via?.length && `via ${call.via.join(' > ')}`;
+    const elsewhere = call.screens.filter((file) => file !== call.file);
+    const screens =
+      withScreens && !this.#style.brief && elsewhere.length > 0 && `(on ${firstOf(elsewhere, CALLERS_SHOWN)})`;
+    return [at(call), via, screens].filter(Boolean).join(' ');
+  }
+
+  #mark(route: Route): string | undefined {
+    const statuses = this.#style.seen?.get(route);
+    return this.#style.seen && (statuses ? `tested (${[...statuses].sort().join(', ')})` : 'pending');
+  }
+
+  #behind(route: Route): string {
+    const { services, models, tables } = this.#style.behind(route);
+    const middle = [
+      firstOf(
+        services.map((service) => `${service.name} ${at(service)}`),
+        SERVICES_SHOWN,
+      ),
+      models.map(({ name }) => shortName(name)).join(', '),
+    ];
+    return [...(this.#style.brief ? [] : middle), tables.join(', ')].filter(Boolean).join(' → ');
+  }
+}

@@ -1,0 +1,92 @@
+import { type Answer, at, type Context, count, type Location, type Route } from 'webscope/plugin';
+import { type AppMap, loadAppMap, type MappedScreen } from '../graph/app-map.ts';
+import { loadFlows } from '../graph/flows.ts';
+import { loadReaches } from '../graph/reach.ts';
+import { firstOf, groupBy, unique } from '../lists.ts';
+import { gapLines, gapNote } from '../names.ts';
+import { routeLine } from '../route-lines.ts';
+import { touchedLines } from './anchors.ts';
+import { readDiff } from './diff.ts';
+
+const FILES_SHOWN = 10;
+
+/** A place in the code, and the endpoints and screens that depend on it. */
+interface Anchor {
+  place: Location;
+  routes?: Route[];
+  screenFiles?: string[];
+}
+
+export async function changed(context: Context, [ref = 'HEAD']: string[]): Promise<Answer> {
+  const changes = await readDiff(context, ref);
+  if (changes.size === 0) return { text: `Nothing changed since ${ref}.` };
+  const map = await loadAppMap(context);
+  const anchors = groupBy(await anchorsOf(context, map), ({ place }) => place.file);
+
+  const touched: Anchor[] = [];
+  for (const [file, hunks] of changes) {
+    const inFile = anchors.get(file);
+    if (!inFile) continue;
+    const lines = await touchedLines(context, file, hunks, unique(inFile.map(({ place }) => place.line)));
+    touched.push(...inFile.filter(({ place }) => lines.has(place.line)));
+  }
+
+  const routes = new Set(touched.flatMap((anchor) => anchor.routes ?? []));
+  const screenFiles = new Set(touched.flatMap((anchor) => anchor.screenFiles ?? []));
+  const shownFiles = ({ file, parts = [] }: MappedScreen) => [file, ...parts];
+  const screens = map.screens.filter(
+    (screen) =>
+      screenFiles.has(screen.file) ||
+      shownFiles(screen).some((file) => changes.has(file)) ||
+      screen.servedBy.some((route) => routes.has(route)) ||
+      screen.links.some(({ call, route }) => route && !call.link && routes.has(route)),
+  );
+  const saved = await loadFlows(context, map);
+  const flows = saved.flows.filter(
+    (flow) => [...flow.routes].some((route) => routes.has(route)) || screens.some((screen) => flow.screens.has(screen)),
+  );
+
+  const onScreens = new Set(screens.flatMap(shownFiles));
+  const untied = [...changes.keys()].filter((file) => !anchors.has(file) && !onScreens.has(file));
+  const gaps = [...[...map.gaps.routes, ...map.gaps.front].filter(({ file }) => changes.has(file)), ...saved.gaps];
+  const totals = [count(routes.size, 'endpoint'), count(screens.length, 'screen'), count(flows.length, 'flow')];
+  const lines = [
+    `${count(changes.size, 'file')} changed since ${ref}: ${totals.join(', ')}${gapNote(gaps)}`,
+    ...map.routes.filter((route) => routes.has(route)).map((route) => routeLine(route)),
+    ...screens.map((screen) => `screen ${screen.path} ${at(screen)}`),
+    ...flows.map(({ name }) => `flow ${name}`),
+    ...(untied.length > 0 ? [`tied to nothing: ${firstOf(untied, FILES_SHOWN)}`] : []),
+    ...gapLines(gaps),
+  ];
+  return { text: lines.join('\n'), more: 'Give a nearer ref.' };
+}
+
+async function anchorsOf(context: Context, map: AppMap): Promise<Anchor[]> {
+  const [{ behind }, rules, tables] = await Promise.all([
+    loadReaches(context),
+    context.facts('rule'),
+    context.facts('table'),
+  ]);
+  const byHandler = groupBy(map.routes, at);
+  const reached = map.routes.map((route) => ({ route, ...behind(route) }));
+  const byTable = groupBy(
+    reached.flatMap((each) => each.tables.map((table) => ({ table, route: each.route }))),
+    ({ table }) => table,
+  );
+  return [
+    ...reached.flatMap(({ route, services, models }) =>
+      [route, route.declared, ...services, ...models].filter(isPlace).map((place) => ({ place, routes: [route] })),
+    ),
+    ...rules.map((rule) => ({
+      place: rule,
+      routes: rule.handlers.flatMap((handler) => byHandler.get(at(handler)) ?? []),
+    })),
+    ...tables.flatMap((table) => {
+      const routes = byTable.get(table.name)?.map(({ route }) => route);
+      return [table, ...table.columns, ...table.indexes].map((place) => ({ place, routes }));
+    }),
+    ...map.links.map(({ call }) => ({ place: call, screenFiles: call.screens })),
+  ];
+}
+
+const isPlace = (place?: Partial<Location>): place is Location => place?.file !== undefined;

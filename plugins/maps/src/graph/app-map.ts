@@ -1,0 +1,88 @@
+import { at, type Context, createRouteMatcher, type Gap, type Route, type Screen } from 'webscope/plugin';
+import { groupBy, unique, uniqueBy } from '../lists.ts';
+import { isLiteral, segmentsOf } from '../names.ts';
+import { createLinker, type Link } from './links.ts';
+
+/** A call that at least this many screens make, and most of the app's, belongs to the frame around them. */
+const FRAME_SCREENS = 6;
+
+/** Screens, their calls and the routes that serve them, joined. */
+export interface AppMap {
+  routes: Route[];
+  screens: MappedScreen[];
+  links: Link[];
+  gaps: { routes: Gap[]; front: Gap[] };
+  /** The screen that a URL or a path opens. */
+  screenAt(url: string): MappedScreen | undefined;
+}
+
+export interface MappedScreen extends Screen {
+  /** The routes whose reply is this screen. */
+  servedBy: Route[];
+  links: Link[];
+  /** Calls of the layout around it. */
+  frameLinks: Link[];
+}
+
+const factsOf = (context: Context) =>
+  Promise.all([context.facts('route'), context.facts('screen'), context.facts('call')]);
+
+export async function loadAppMap(context: Context): Promise<AppMap> {
+  // Asked on every call, so that a provider's failure is reported even when the map is kept.
+  await factsOf(context);
+  return context.cached(buildAppMap);
+}
+
+async function buildAppMap(context: Context): Promise<AppMap> {
+  const [routes, stated, calls] = await factsOf(context);
+  const links = calls.map(createLinker(routes, context.project));
+  const uses = links.flatMap((link) => unique(link.call.screens).map((file) => ({ file, link })));
+  const usesByScreen = groupBy(uses, ({ file }) => file);
+  const frameSize = Math.max(FRAME_SCREENS, unique(stated.map(({ file }) => file)).length / 2);
+  const isFrame = ({ call }: Link) => Boolean(call.layout) || call.screens.length >= frameSize;
+  const serversOf = serverFinder(routes);
+
+  const screens = uniqueBy(stated, (screen) => `${screen.path} ${screen.file}`).map((screen) => {
+    const own = (usesByScreen.get(screen.file) ?? []).map(({ link }) => link);
+    return {
+      ...screen,
+      servedBy: serversOf(screen),
+      links: own.filter((link) => !isFrame(link)),
+      frameLinks: own.filter(isFrame),
+    };
+  });
+  return {
+    routes,
+    screens,
+    links,
+    gaps: { routes: routes.gaps, front: [...stated.gaps, ...calls.gaps] },
+    screenAt: screenFinder(screens),
+  };
+}
+
+const shapeOf = (path: string): string =>
+  segmentsOf(path)
+    .map((segment) => (isLiteral(segment) ? segment : '*'))
+    .join('/');
+
+/** A route serves a screen when it has the same path; a front-end route under a catch-all has none. */
+function serverFinder(routes: Route[]): (screen: Screen) => Route[] {
+  const readable = routes.filter(({ method }) => method === 'ANY' || method.includes('GET'));
+  const byShape = groupBy(readable, ({ path }) => shapeOf(path));
+  return ({ path, file, hash }) => {
+    const alike: Route[] = (!hash && byShape.get(shapeOf(path))) || [];
+    const own = alike.filter((route) => route.file === file);
+    return uniqueBy(own.length > 0 ? own : alike.filter((route) => route.path === path), at);
+  };
+}
+
+function screenFinder(screens: MappedScreen[]): AppMap['screenAt'] {
+  const asRoutes = new Map<Route, MappedScreen>(
+    screens.map((screen) => [{ ...screen, method: 'GET', handler: '' }, screen]),
+  );
+  const match = createRouteMatcher([...asRoutes.keys()]);
+  return (url) => {
+    const route = match('GET', url.replace(/\/?#\//, '/'));
+    return route && asRoutes.get(route);
+  };
+}

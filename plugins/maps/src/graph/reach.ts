@@ -1,0 +1,42 @@
+import { at, type Context, type Gap, type Model, type Reach, type Route } from 'webscope/plugin';
+import { groupBy, unique, uniqueBy } from '../lists.ts';
+
+/** What lies behind an endpoint. */
+export interface Behind {
+  services: Reach['services'];
+  models: (Partial<Model> & { name: string })[];
+  /** Its models' tables, and those that it queries directly. */
+  tables: string[];
+}
+
+export interface Reaches {
+  behind(route: Route): Behind;
+  gaps: Gap[];
+}
+
+/** Follows these routes' handlers, or every handler. */
+export async function loadReaches(context: Context, routes?: Route[]): Promise<Reaches> {
+  const handlers = routes && uniqueBy(routes, at).map(({ file, line }) => ({ file, line }));
+  const [reaches, models] = await Promise.all([
+    context.facts('reach', handlers && { handlers }),
+    context.facts('model'),
+  ]);
+  const byHandler = groupBy(reaches, at);
+  const byName = new Map(models.map((model) => [model.name, model]));
+
+  const behind = (route: Route): Behind => {
+    const found: Reach[] = byHandler.get(at(route)) ?? [];
+    const used: Behind['models'] = unique(found.flatMap((reach) => reach.models)).map(
+      (name) => byName.get(name) ?? { name },
+    );
+    return {
+      services: uniqueBy(
+        found.flatMap((reach) => reach.services),
+        at,
+      ),
+      models: used,
+      tables: unique([...used.flatMap(({ table }) => table ?? []), ...found.flatMap((reach) => reach.tables)]),
+    };
+  };
+  return { behind, gaps: [...reaches.gaps, ...models.gaps] };
+}

@@ -1,0 +1,94 @@
+import type { Context, Gap, Route } from 'webscope/plugin';
+import { unique } from '../lists.ts';
+import { mentioning } from '../names.ts';
+import type { AppMap, MappedScreen } from './app-map.ts';
+import { isFallback, type Link } from './links.ts';
+import { loadReaches } from './reach.ts';
+
+/** The part of the app that a module, a file or a path names. */
+export interface Selection {
+  screens: MappedScreen[];
+  routes: Route[];
+  /** Calls that are named themselves, whichever screen makes them. */
+  links: Link[];
+}
+
+export const isEmpty = ({ screens, routes, links }: Selection): boolean =>
+  screens.length + routes.length + links.length === 0;
+
+export async function select(context: Context, map: AppMap, name: string): Promise<Selection> {
+  const file = name.replaceAll('\\', '/').replace(`${context.root}/`, '').replace(/^\.\//, '');
+  const isUrl = /^(\/|https?:\/\/)/.test(file);
+  const isFile = !isUrl && /\.\w+$/.test(file);
+  const exact = isUrl ? byUrl(map, file) : isFile ? await byFile(context, map, file) : undefined;
+  if (exact && !isEmpty(exact)) return exact;
+  const found = byModule(map, file);
+  return isEmpty(found) && isUrl ? byConcreteUrl(context, map, file) : found;
+}
+
+function byModule({ screens, routes, links }: AppMap, module: string): Selection {
+  const mentions = mentioning(module);
+  const named = routes.filter((route) => mentions(route.path, route.name, route.handler, route.file));
+  return {
+    screens: screens.filter((screen) => mentions(screen.path, screen.name, screen.file)),
+    routes: named,
+    links: links.filter(({ call, route }) => mentions(call.file) || (!route && mentions(call.path, call.routeName))),
+  };
+}
+
+/** A screen's own path means that screen; any other is part of a name. */
+function byUrl(map: AppMap, url: string): Selection {
+  const bare = (path: string) => path.replace(/\/$/, '');
+  return { screens: map.screens.filter(({ path }) => bare(path) === bare(url)), routes: [], links: [] };
+}
+
+async function byConcreteUrl(context: Context, map: AppMap, url: string): Promise<Selection> {
+  const screen = map.screenAt(url);
+  if (screen && !isFallback({ ...screen, method: 'GET', handler: '' }))
+    return { screens: [screen], routes: [], links: [] };
+  const served = await Promise.all(
+    ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'].map((method) => context.matchRoute(method, url)),
+  );
+  const routes = map.routes.filter((route) => served.includes(route) && !isFallback(route));
+  return { screens: [], routes, links: [] };
+}
+
+async function byFile(context: Context, map: AppMap, name: string): Promise<Selection> {
+  const isIt = (file?: string) => file !== undefined && `/${file}`.toLowerCase().endsWith(`/${name}`.toLowerCase());
+  const links = map.links.filter(({ call }) => isIt(call.file));
+  const own = map.screens.filter(({ file }) => isIt(file));
+  if (own.length > 0) return { screens: own, routes: [], links: [] };
+
+  const routes = map.routes.filter((route) => isIt(route.file) || isIt(route.declared?.file));
+  const direct = { screens: map.screens.filter(({ parts }) => parts?.some(isIt)), routes, links };
+  if (!isEmpty(direct)) return direct;
+
+  const { behind } = await loadReaches(context);
+  const reaches = (route: Route) => [...behind(route).services, ...behind(route).models].some(({ file }) => isIt(file));
+  return { screens: [], routes: map.routes.filter(reaches), links: [] };
+}
+
+/** Every endpoint of a selection: its screens' first, then those named directly. */
+export const endpointsOf = ({ screens, routes, links }: Selection): Route[] =>
+  unique([
+    ...screens.flatMap((screen) => [
+      ...screen.servedBy,
+      ...screen.links.flatMap(({ call, route }) => (!call.link && route) || []),
+    ]),
+    ...links.flatMap(({ call, route }) => (!call.link && route) || []),
+    ...routes,
+  ]);
+
+/** The gaps that could change what is said about a selection. */
+export function gapsOf(map: AppMap, selection: Selection, name: string): Gap[] {
+  const links = [...selection.links, ...selection.screens.flatMap((screen) => screen.links)];
+  const files = new Set([
+    ...selection.screens.flatMap(({ file, parts = [] }) => [file, ...parts]),
+    ...links.map(({ call }) => call.file),
+    ...endpointsOf(selection).map(({ file }) => file),
+  ]);
+  const mentions = mentioning(name);
+  const isNear = ({ file, reason }: Gap) => files.has(file) || mentions(file, reason);
+  const missesRoute = isEmpty(selection) || links.some(({ state }) => state === 'unmatched');
+  return [...map.gaps.front.filter(isNear), ...map.gaps.routes.filter((gap) => missesRoute || isNear(gap))];
+}

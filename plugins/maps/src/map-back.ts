@@ -1,0 +1,82 @@
+import { type Answer, at, type Context, count, fail, type Gap, type Route } from 'webscope/plugin';
+import { ChainWriter, callName } from './chain-writer.ts';
+import { type AppMap, loadAppMap } from './graph/app-map.ts';
+import type { Link } from './graph/links.ts';
+import { loadReaches } from './graph/reach.ts';
+import { endpointsOf, gapsOf, isEmpty, type Selection, select } from './graph/select.ts';
+import { statusesSeen } from './graph/traffic.ts';
+import { groupBy, unique } from './lists.ts';
+import { gapLines, gapNote, unknownModule } from './names.ts';
+import { assumptionLines } from './route-lines.ts';
+
+/** Characters, a little under the default answer cap. A longer map is written again without its middle steps. */
+const ROOM = 12_000;
+
+export async function mapBack(context: Context, args: string[]): Promise<Answer> {
+  const [name, ...surplus] = args.filter((arg) => arg !== '--seen');
+  if (!name || surplus.length > 0) return fail('Usage: map_back <module, file or path> [--seen]');
+  const map = await loadAppMap(context);
+  const selection = await select(context, map, name);
+  const nearGaps = gapsOf(map, selection, name);
+  if (isEmpty(selection))
+    return fail([unknownModule(name, [...map.screens, ...map.routes]), ...gapLines(nearGaps)].join('\n'));
+
+  const endpoints = endpointsOf(selection);
+  const reaches = await loadReaches(context, endpoints);
+  const seen = args.includes('--seen') ? statusesSeen(context, map.routes) : undefined;
+  const links = unique([
+    ...selection.screens.flatMap((screen) => [...screen.links, ...screen.frameLinks]),
+    ...selection.links,
+  ]);
+  const unmatched = links.filter(({ state }) => state === 'unmatched');
+  const files = new Set(
+    endpoints.flatMap((route) => [route, ...reaches.behind(route).services]).map(({ file }) => file),
+  );
+  const gaps = [...nearGaps, ...links.flatMap(asGap), ...reaches.gaps.filter(({ file }) => files.has(file))];
+
+  const totals = [
+    count(selection.screens.length, 'screen'),
+    count(endpoints.length, 'endpoint') + (seen ? coverage(endpoints, seen) : ''),
+    count(unique(endpoints.flatMap((route) => reaches.behind(route).tables)).length, 'table'),
+    unmatched.length > 0 && count(unmatched.length, 'call matches no route', 'calls match no route'),
+  ];
+  const write = (brief: boolean) => chains(new ChainWriter({ behind: reaches.behind, seen, brief }), map, selection);
+  const full = write(false);
+  const brief = full.join('\n').length > ROOM;
+  const lines = [
+    `${name}: ${totals.filter(Boolean).join(', ')}${gapNote(gaps)}${brief ? '; one screen or file adds the services' : ''}`,
+    ...(seen?.size === 0 ? ['No request has been seen yet: --seen counts what `test` did in this server.'] : []),
+    ...(brief ? write(true) : full),
+    ...(unmatched.length > 0 ? ['calls that match no route'] : []),
+    ...unmatched.map(({ call, ...link }) => `  ${callName(call)} ${at(call)}${'why' in link ? ` (${link.why})` : ''}`),
+    ...assumptionLines([...endpoints, ...links.map(({ call }) => call)]),
+    ...gapLines(gaps),
+  ];
+  return { text: lines.join('\n'), more: 'Name one screen, file or path.' };
+}
+
+const asGap = (link: Link): Gap[] =>
+  link.state === 'unresolved'
+    ? [{ file: link.call.file, line: link.call.line, reason: `${callName(link.call)}: ${link.why}` }]
+    : [];
+
+function coverage(endpoints: Route[], seen: Map<Route, unknown>): string {
+  const tested = endpoints.filter((route) => seen.has(route)).length;
+  return ` (${tested} tested, ${endpoints.length - tested} pending)`;
+}
+
+function chains(writer: ChainWriter, map: AppMap, selection: Selection): string[] {
+  const screens = [...groupBy(selection.screens, ({ file }) => file).values()].flatMap((group) => writer.screen(group));
+  const callers = groupBy(map.links, ({ route }) => route);
+  const rest = endpointsOf(selection)
+    .filter((route) => !writer.hasWritten(route))
+    .flatMap((route) => writer.endpoint(route, callers.get(route) ?? [], { withScreens: true }));
+  const onScreens = new Set(selection.screens.flatMap(({ links }) => links));
+  const outside = writer.external(selection.links.filter((link) => !onScreens.has(link)));
+  const title = selection.screens.length > 0 ? 'other endpoints' : 'endpoints';
+  return [
+    ...screens,
+    ...writer.frame(unique(selection.screens.flatMap(({ frameLinks }) => frameLinks))),
+    ...(rest.length + outside.length > 0 ? [title, ...rest, ...outside] : []),
+  ];
+}

@@ -1,0 +1,83 @@
+import { type Context, count, type Stack } from 'webscope/plugin';
+import { firstOf, groupBy } from './lists.ts';
+import { distinctGaps, isLiteral, segmentsOf } from './names.ts';
+
+const MODULES_SHOWN = 24;
+const ENTRY_POINTS_SHOWN = 4;
+const MOUNT_POINT = /^(api|v\d+(\.\d+)?)$/i;
+
+interface Member {
+  kind: 'route' | 'screen';
+  words: string[];
+}
+
+export async function overview(context: Context): Promise<string> {
+  const [stacks, routes, screens, models, tables] = await Promise.all([
+    context.facts('stack'),
+    context.facts('route'),
+    context.facts('screen'),
+    context.facts('model'),
+    context.facts('table'),
+  ]);
+  const counted = [
+    { name: 'route', facts: routes },
+    { name: 'screen', facts: screens },
+    { name: 'model', facts: models },
+    { name: 'table', facts: tables },
+  ].filter(({ facts }) => facts.length > 0);
+  if (stacks.length + counted.length === 0) {
+    return 'No pack recognises this project, so there is no map; search and read still work. `webscope --init` detects stacks.';
+  }
+
+  const modules = findModules([...routes.map(member('route')), ...screens.map(member('screen'))]);
+  const gaps = distinctGaps([routes, screens, models, tables].flatMap((facts) => facts.gaps));
+  const totals = counted.map(({ name, facts }) => count(facts.length, name)).join(', ') || 'No routes or screens';
+  return [
+    `${totals}; next: map_back <module>`,
+    ...stacks.map(stackLine),
+    modules.length > 0 && `modules (routes/screens): ${firstOf(modules, MODULES_SHOWN)}`,
+    gaps.length > 0 &&
+      `unresolved (${gaps.length}): ${firstOf(
+        gaps.map(({ file, line }) => `${file}:${line}`),
+        2,
+      )}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function stackLine({ name, version, dir, entryPoints }: Stack): string {
+  const title = [name, version, dir !== '.' && `in ${dir}`].filter(Boolean).join(' ');
+  return entryPoints.length > 0 ? `${title}: ${firstOf(entryPoints, ENTRY_POINTS_SHOWN)}` : title;
+}
+
+const member =
+  (kind: Member['kind']) =>
+  ({ path }: { path: string }): Member => ({
+    kind,
+    words: segmentsOf(path).filter((segment) => isLiteral(segment) && !MOUNT_POINT.test(segment)),
+  });
+
+/** A module is the first word of a path that is not a mere area, such as `admin`. */
+function findModules(members: Member[]): string[] {
+  const named = [...groupBy(members, ({ kind }) => kind).values()].flatMap((ofKind) => withoutAreas(ofKind));
+  return [...groupBy(named, ({ words }) => words[0])]
+    .filter(([name]) => name !== undefined)
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([name, group]) => {
+      const routes = group.filter(({ kind }) => kind === 'route').length;
+      return `${name} ${routes}/${group.length - routes}`;
+    });
+}
+
+/** An area holds over a third of the app, and several groups of its own. */
+function withoutAreas(members: Member[], total = members.length): Member[] {
+  return [...groupBy(members, ({ words }) => words[0]).values()].flatMap((group) => {
+    const inside = group
+      .filter(({ words }) => words.length > 1)
+      .map((each) => ({ ...each, words: each.words.slice(1) }));
+    const groupsInside = [...groupBy(inside, ({ words }) => words[0]).values()].filter(({ length }) => length > 2);
+    const isArea = group.length > total / 3 && groupsInside.length > 2;
+    return isArea ? [...group.filter(({ words }) => words.length === 1), ...withoutAreas(inside, total)] : group;
+  });
+}

@@ -1,0 +1,62 @@
+import { type Answer, type Context, count, nearest, type Route } from 'webscope/plugin';
+import { groupBy } from './lists.ts';
+import { gapLines, gapNote, isLiteral, mentioning, segmentsOf } from './names.ts';
+import { assumptionLines, routeLine } from './route-lines.ts';
+
+const SHORT_LIST = 15;
+const METHOD = /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/;
+
+export async function routes(context: Context, args: string[]): Promise<Answer> {
+  const all = await context.facts('route');
+  const words = args.flatMap((arg) => arg.split(/\s+/)).filter(Boolean);
+  const found = await select(context, all, words);
+  const filter = words.length > 0 ? ` for ${JSON.stringify(words.join(' '))}` : '';
+  const next = found.length > 0 ? '; map_back follows them to tables' : hint(all, words);
+  const lines = [
+    `${count(found.length, 'route')}${filter}${gapNote(all.gaps)}${next}`,
+    ...(found.length <= SHORT_LIST ? found.map(detailedLine) : linesByFile(found)),
+    ...assumptionLines(found),
+    ...gapLines(all.gaps),
+  ];
+  return { text: lines.join('\n'), more: 'Give a filter: part of a path, name or handler.' };
+}
+
+async function select(context: Context, all: Route[], words: string[]): Promise<Route[]> {
+  const method = words.find((word) => METHOD.test(word));
+  const terms = words.filter((word) => word !== method);
+  const tests = terms.map(mentioning);
+  const allowed = all.filter((route) => !method || route.method === 'ANY' || route.method.includes(method));
+  const named = allowed.filter((route) => tests.every((mentions) => mentions(route.path, route.name, route.handler)));
+  if (named.length > 0) return named;
+
+  const [url] = terms;
+  if (url && /^(\/|https?:)/.test(url)) {
+    const methods = method ? [method] : ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
+    const serving = await Promise.all(methods.map((each) => context.matchRoute(each, url)));
+    return [...new Set(serving.filter((route) => route !== undefined))];
+  }
+  return allowed.filter((route) => tests.every((mentions) => mentions(route.file)));
+}
+
+function hint(all: Route[], words: string[]): string {
+  if (all.length === 0) return '. No pack states any; `webscope --doctor` shows the packs in use.';
+  const known = all.flatMap(({ path }) => segmentsOf(path)).filter(isLiteral);
+  const close = nearest(segmentsOf(words.at(-1) ?? '').at(-1) ?? '', known);
+  return `, of ${all.length}.${close.length > 0 ? ` Nearest: ${close.join(', ')}.` : ''}`;
+}
+
+const detailedLine = (route: Route): string =>
+  [routeLine(route), route.name && `name=${route.name}`, route.middleware?.length && `[${route.middleware.join(', ')}]`]
+    .filter(Boolean)
+    .join(' ');
+
+/** A file with one route needs no heading. Those come first, so that none seems to fall under another's. */
+function linesByFile(found: Route[]): string[] {
+  const groups = [...groupBy(found, ({ file }) => file)];
+  return [
+    ...groups.filter(([, group]) => group.length === 1).map(([, [route]]) => routeLine(route)),
+    ...groups
+      .filter(([, group]) => group.length > 1)
+      .flatMap(([file, group]) => [file, ...group.map((route) => routeLine(route, `:${route.line}`))]),
+  ];
+}

@@ -1,0 +1,129 @@
+import { expect, test } from 'vitest';
+import { call, linesOf, openFacts, place, route, shop } from './support/shop.ts';
+
+test('a module, from its screens to its tables', async () => {
+  expect(await linesOf((await openFacts()).run('map_back', 'order'))).toMatchInlineSnapshot(`
+    [
+      "order: 2 screens, 6 endpoints, 2 tables, 1 call matches no route",
+      "screen /orders web/OrderList.vue:1",
+      "  GET /api/orders Orders.list server/orders.js:3 ← web/api.js:1 via load > list",
+      "    → Order → orders",
+      "  POST /api/orders Orders.create server/orders.js:7 ← web/api.js:2",
+      "    → checkout server/checkout.js:1 → Order → orders, stock",
+      "  POST /api/orders/{id}/ship Orders.ship server/orders.js:15 ← web/api.js:3",
+      "screen /orders/:id web/OrderEdit.vue:1",
+      "  PUT|PATCH /api/orders/{id} Orders.update server/orders.js:11 ← web/OrderEdit.vue:9",
+      "  GET /api/people People.list server/people.js:1 (assumed) ← web/api.js:5",
+      "other endpoints",
+      "  DELETE /api/orders/{id} Orders.remove server/orders.js:19",
+      "calls that match no route",
+      "  GET /api/order-report web/api.js:4",
+      "assumed: API_PREFIX is /api",
+    ]
+  `);
+});
+
+test.each([
+  ['/orders', '/orders: 1 screen, 3 endpoints, 2 tables, 1 call matches no route'],
+  ['/orders/7', '/orders/7: 1 screen, 2 endpoints, 0 tables'],
+  ['/api/orders/7/ship', '/api/orders/7/ship: 0 screens, 1 endpoint, 0 tables'],
+  ['./web/People.vue', './web/People.vue: 1 screen, 1 endpoint, 0 tables'],
+  ['web\\Table.vue', 'web\\Table.vue: 2 screens, 4 endpoints, 2 tables, 1 call matches no route'],
+  ['checkout.js', 'checkout.js: 0 screens, 1 endpoint, 2 tables'],
+])('%s', async (name, summary) => {
+  expect((await linesOf((await openFacts()).run('map_back', name)))[0]).toBe(summary);
+});
+
+test('a call is never tied to a route by guesswork', async () => {
+  const screens = ['web/People.vue'];
+  const facts = [
+    call('ANY /api/people a.js:1', screens),
+    call('ANY /api/orders a.js:2', screens),
+    call('POST /api/people a.js:3', screens),
+    call('GET /api/orders a.js:4', screens, { origin: 'https://other.test' }),
+    call('GET /api/{kind} a.js:5', screens),
+    call('GET /api/orders a.js:6', screens, { link: true }),
+    call('DELETE /api/orders/{id} a.js:7', screens, { layout: true }),
+  ];
+  const gaps = [
+    { ...place('a.js:8'), reason: 'computed URL' },
+    { ...place('far.js:1'), reason: 'computed URL' },
+  ];
+  const app = await openFacts({ ...shop, call: { facts, gaps } });
+  expect(await linesOf(app.run('map_back', '/people'))).toMatchInlineSnapshot(`
+    [
+      "/people: 1 screen, 1 endpoint, 0 tables, 2 calls match no route, 2 unresolved",
+      "screen /people web/People.vue:1",
+      "  GET /api/people People.list server/people.js:1 (assumed) ← a.js:1",
+      "  GET https://other.test/api/orders (external) ← a.js:4",
+      "  links to GET /api/orders",
+      "layout: DELETE /api/orders/{id}",
+      "calls that match no route",
+      "  POST /api/people a.js:3 (only GET there)",
+      "  GET /api/{kind} a.js:5",
+      "assumed: API_PREFIX is /api",
+      "unresolved (2):",
+      "  a.js:8 computed URL",
+      "  a.js:2 ANY /api/orders: it may be GET, POST",
+    ]
+  `);
+});
+
+test('a server-rendered screen starts at the route that serves it', async () => {
+  const app = await openFacts({
+    route: [route('GET /books/<int:pk>/ detail views.py:4')],
+    screen: [{ path: '/books/<int:pk>/', ...place('detail.html') }],
+    reach: [{ ...place('views.py:4'), services: [], models: [], tables: ['books'] }],
+  });
+  expect(await linesOf(app.run('map_back', 'detail.html', '--seen'))).toMatchInlineSnapshot(`
+    [
+      "detail.html: 1 screen, 1 endpoint (0 tested, 1 pending), 1 table",
+      "No request has been seen yet: --seen counts what \`test\` did in this server.",
+      "screen /books/<int:pk>/ detail.html:1",
+      "  GET /books/<int:pk>/ detail views.py:4 pending",
+      "    → books",
+    ]
+  `);
+});
+
+test('a failed provider is reported on a repeat too', async () => {
+  const app = await openFacts({ ...shop, call: () => Promise.reject(new Error('broken')) });
+  await app.run('map_back', 'order');
+  expect((await app.run('map_back', 'order')).text).toContain(
+    'Incomplete: plugin stated failed to state call facts: broken',
+  );
+});
+
+test('a miss and a missing argument fail with a remedy', async () => {
+  const app = await openFacts();
+  expect(await app.run('map_back', 'poeple')).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('Nearest: people.'),
+  });
+  expect(await app.run('map_back')).toMatchObject({ isError: true, text: expect.stringMatching(/^Usage/) });
+});
+
+test('plan lists each screen, form, row action, state change and error', async () => {
+  expect(await linesOf((await openFacts()).run('plan', 'order'))).toMatchInlineSnapshot(`
+    [
+      "order: 14 cases on 2 screens; map_back order --seen shows what is left",
+      "screen /orders web/OrderList.vue:1",
+      "  open: state, audit",
+      "  error: GET /api/order-report matches no route web/api.js:4",
+      "  load GET /api/orders",
+      "  form POST /api/orders: note",
+      "  error on POST /api/orders: empty (note); past the limit (note); simulate 500",
+      "  state change POST /api/orders/{id}/ship",
+      "  error on POST /api/orders/{id}/ship: simulate 500",
+      "sub-route /orders/:id web/OrderEdit.vue:1",
+      "  open: state, audit",
+      "  error: open it with an id that does not exist",
+      "  form PUT|PATCH /api/orders/{id}",
+      "  error on PUT|PATCH /api/orders/{id}: simulate 500",
+      "  load GET /api/people",
+      "not called from these screens",
+      "  row action DELETE /api/orders/{id}",
+      "  error on DELETE /api/orders/{id}: simulate 500",
+    ]
+  `);
+});
