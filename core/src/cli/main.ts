@@ -46,6 +46,9 @@ async function main(): Promise<void> {
 
   if (command === 'help') return program.help();
   if (command) return (await import('./tool.ts')).runCommand(command, rest, invocation);
+  if (flags.init || flags.client !== undefined) return (await import('./set-up.ts')).setUp(invocation.cwd, flags);
+  if (flags.doctor) return (await import('./doctor.ts')).doctor(invocation);
+  if (flags.all || flags.adapters || flags.force) throw new Error('--all, --adapters and --force go with --init.');
   if (process.stdin.isTTY) return program.help();
   return (await import('./serve.ts')).serve(invocation);
 }

@@ -1,8 +1,12 @@
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Invocation } from '../config/settings.ts';
 import { createServer } from '../mcp/server.ts';
 import { Session } from '../mcp/session.ts';
+import { createTransport } from '../mcp/transport.ts';
 import { claimStdout, exitAfter } from './process.ts';
+
+// A script that pipes in its requests closes stdin at once, and still wants the answers.
+const LAST_ANSWERS_MS = 1500;
 
 export async function serve(invocation: Invocation): Promise<void> {
   const stdout = claimStdout();
@@ -16,6 +20,11 @@ export async function serve(invocation: Invocation): Promise<void> {
     await server.close();
     await session.host?.close();
   });
-  process.stdin.once('end', () => exit(0));
-  await server.connect(new StdioServerTransport(process.stdin, stdout));
+  process.stdin.once('end', async () => {
+    await setImmediate();
+    await Promise.race([Promise.all(session.running), setTimeout(LAST_ANSWERS_MS)]);
+    await setImmediate();
+    await exit(0);
+  });
+  await server.connect(createTransport(process.stdin, stdout));
 }

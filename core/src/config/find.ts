@@ -66,13 +66,19 @@ const explorer = new Explorer({
 
 export async function loadManifestFile(path: string): Promise<ManifestFile> {
   if (!existsSync(path)) throw new Error(`The manifest ${path} does not exist. "webscope --init" writes one.`);
-  return { path, content: (await explorer.load(path))?.config ?? {} };
+  return withContent(path, (await explorer.load(path))?.config);
 }
 
 export async function manifestIn(folder: string): Promise<ManifestFile | undefined> {
   const found = await explorer.search(folder);
   if (!found || (found.isEmpty && basename(found.filepath) === 'package.json')) return undefined;
-  return { path: found.filepath, content: found.config ?? {} };
+  return withContent(found.filepath, found.config);
+}
+
+// An interrupted save leaves an empty file, and serving the defaults would hide that.
+function withContent(path: string, content: unknown): ManifestFile {
+  if (content === undefined || content === null) throw new Error(`${path}: it is empty. The least manifest is {}.`);
+  return { path, content };
 }
 
 /** Looks from `cwd` up to the repository's root; outside a repository, up to the home folder. */

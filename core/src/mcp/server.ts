@@ -40,12 +40,14 @@ export function createServer(session: Session): Server {
         ),
       );
     const progress = reportProgress(params._meta?.progressToken, sendNotification);
-    try {
-      const call = new Call(host, signal, (message) => progress.say(host.secrets.mask(message)));
-      return toResult(await invoke(call, tool, params.arguments ?? {}));
-    } finally {
-      progress.stop();
-    }
+    const call = new Call(host, signal, (message) => progress.say(host.secrets.mask(String(message))));
+    const answering = invoke(call, tool, params.arguments ?? {});
+    session.running.add(answering);
+    signal.addEventListener('abort', progress.stop);
+    const answer = await answering;
+    session.running.delete(answering);
+    progress.stop();
+    return toResult(answer);
   });
   return server;
 }

@@ -13,6 +13,7 @@ export class Session {
   host?: Host;
   failure?: string;
   tools: HostTool[] = (TOOL_SETS.code ?? []).filter((tool) => !tool.offered);
+  readonly running = new Set<Promise<unknown>>();
   #opening?: Promise<boolean>;
 
   constructor(private readonly invocation: Invocation) {}

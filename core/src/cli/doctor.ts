@@ -1,0 +1,79 @@
+import { count } from '../api/answers.ts';
+import type { Diagnosis } from '../api/definition.ts';
+import type { Invocation } from '../config/settings.ts';
+import { messageOf } from '../errors.ts';
+import { Call } from '../host/call.ts';
+import { withDeadline } from '../host/deadline.ts';
+import { Host } from '../host/host.ts';
+import { toolsOf } from '../tools/sets.ts';
+import { exitAfter } from './process.ts';
+
+const CHECK_SECONDS = 30;
+
+export async function doctor(invocation: Invocation): Promise<never> {
+  let host: Host | undefined;
+  const exit = exitAfter(async () => host?.close());
+  const diagnoses = await attempt('Correct the manifest, or write a new one with --init --force.', async () => {
+    host = await Host.open(invocation);
+    return diagnose(host);
+  });
+  const problems = diagnoses.filter(({ level }) => level === 'problem').length;
+  const lines = diagnoses.flatMap(({ level, text, fix }) => [
+    `${level.padEnd(8)}${text}`,
+    ...(fix && level !== 'ok' ? [`        fix: ${fix}`] : []),
+  ]);
+  const report = [...lines, problems === 0 ? 'No problems.' : `${count(problems, 'problem')}.`].join('\n');
+  console.log(host ? host.secrets.mask(report) : report);
+  return exit(problems === 0 ? 0 : 1);
+}
+
+async function diagnose(host: Host): Promise<Diagnosis[]> {
+  const call = new Call(host);
+  const checks = [
+    diagnoseManifest(host),
+    diagnosePlugins(host),
+    attempt('Correct --tools, or "tools" in the manifest.', async () => [
+      {
+        level: 'ok',
+        text: `tools: ${toolsOf(host)
+          .map(({ name }) => name)
+          .join(', ')}`,
+      },
+    ]),
+    ...host.plugins.map((owner) =>
+      attempt(`Report this to the authors of the ${owner.plugin.name} plugin.`, async () => {
+        const checking = Promise.resolve(owner.plugin.doctor?.(call.contextFor(owner)) ?? []);
+        return withDeadline(checking, CHECK_SECONDS, `Checking ${owner.plugin.name}`);
+      }),
+    ),
+  ];
+  return (await Promise.all(checks)).flat();
+}
+
+async function attempt(fix: string, check: () => Promise<Diagnosis[]>): Promise<Diagnosis[]> {
+  try {
+    return await check();
+  } catch (error) {
+    return [{ level: 'problem', text: messageOf(error), fix }];
+  }
+}
+
+function diagnoseManifest({ settings: { manifestPath, root }, warnings }: Host): Diagnosis[] {
+  return [
+    manifestPath
+      ? { level: 'ok', text: `manifest ${manifestPath}, root ${root}` }
+      : { level: 'warning', text: `no manifest: ${root} gets static answers only`, fix: 'Run "webscope --init".' },
+    ...warnings.map((text): Diagnosis => ({ level: 'warning', text, fix: 'Rename or remove the key; it is ignored.' })),
+  ];
+}
+
+function diagnosePlugins({ plugins, problems }: Host): Diagnosis[] {
+  const loaded = plugins
+    .filter(({ source }) => source.origin !== 'bundled')
+    .map(({ plugin, dir, source }): Diagnosis => {
+      const where = dir === '.' ? '' : ` for ${dir}/`;
+      return { level: 'ok', text: `pack ${plugin.name}${where}, ${source.origin}: ${source.path}` };
+    });
+  const fix = 'Mend the plugin, or take it out of "plugins" in the manifest.';
+  return [...loaded, ...problems.map((text): Diagnosis => ({ level: 'problem', text, fix }))];
+}

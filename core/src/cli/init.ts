@@ -1,0 +1,111 @@
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { basename, join, relative, resolve, sep } from 'node:path';
+import { MANIFEST_NAMES, manifestIn } from '../config/find.ts';
+import { settingsFrom } from '../config/settings.ts';
+import { type DetectedPack, detectPacks } from '../host/detect.ts';
+import { optionsPerFolder } from '../host/load-plugins.ts';
+import { isPathSpecifier } from '../host/plugin-source.ts';
+
+export interface InitFlags {
+  all?: boolean;
+  adapters?: string[];
+  force?: boolean;
+}
+
+const MANIFEST = 'webscope.json';
+const INSTALLED_SCHEMA = './node_modules/webscope/dist/schema.json';
+
+/** The name of the manifest in this folder, even a broken one. */
+export async function existingManifest(cwd: string): Promise<string | undefined> {
+  const own = MANIFEST_NAMES.find((name) => name !== 'package.json' && existsSync(join(cwd, name)));
+  const found = own ?? (await manifestIn(cwd))?.path;
+  return found && basename(found);
+}
+
+/** Writes the manifest, and returns the lines that say what was found and why. */
+export async function init(cwd: string, { all, adapters = [], force }: InitFlags): Promise<string[]> {
+  const { root } = settingsFrom(undefined, { cwd, env: {} });
+  const existing = await existingManifest(root);
+  if (existing && !force) throw new Error(`${existing} exists and was left as it is. --force writes a new manifest.`);
+
+  const asked = adapters.map((pack) => specifierOf(root, pack));
+  const { packs, problems } = await detectPacks(root, { installed: true, also: asked });
+  if (asked.some((specifier) => !packs.some((pack) => pack.specifier === specifier))) {
+    throw new Error([...problems, 'Nothing was written.'].join('\n'));
+  }
+  const chosen = withoutShadowed(packs, asked).filter(
+    ({ specifier, findings }) => findings.length > 0 || asked.includes(specifier),
+  );
+  const project = mergedProject(chosen);
+  const manifest = {
+    ...(existsSync(join(root, INSTALLED_SCHEMA)) && { $schema: INSTALLED_SCHEMA }),
+    plugins: chosen.flatMap(entriesOf),
+    ...(all && { advertise_extras: true }),
+    ...(Object.keys(project).length > 0 && { project }),
+    browser: { launch: true },
+  };
+  const path = join(root, MANIFEST);
+  // A third-party detector must not leave the user with a manifest that does not load.
+  settingsFrom({ path, content: structuredClone(manifest) }, { cwd, env: {} });
+  writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`);
+
+  return [
+    ...chosen.flatMap(describe),
+    ...(chosen.length === 0 ? ['No known stack was found; search and read work all the same.'] : []),
+    ...problems,
+    project.base_url
+      ? `base_url: ${project.base_url} (change it if the app runs elsewhere)`
+      : 'No address was found: set project.base_url to turn on the test tool.',
+    `Wrote ${MANIFEST}${existing && existing !== MANIFEST ? `, which is read instead of ${existing}` : ''}. Check it with "webscope --doctor".`,
+  ];
+}
+
+/** A folder becomes a path from the manifest, so that the manifest can be shared. */
+function specifierOf(root: string, pack: string): string {
+  const path = resolve(root, pack);
+  if (!existsSync(path)) return pack;
+  const fromRoot = relative(root, realpathSync.native(path)).split(sep).join('/');
+  return /^\.\.(\/|$)/.test(fromRoot) ? fromRoot : `./${fromRoot}`;
+}
+
+/** A pack that was asked for by path replaces a detected one of the same name. */
+function withoutShadowed(packs: DetectedPack[], asked: string[]): DetectedPack[] {
+  const byPath = packs.filter(({ specifier }) => asked.includes(specifier) && isPathSpecifier(specifier));
+  return packs.filter(
+    (pack) => byPath.includes(pack) || !byPath.some(({ plugin }) => plugin.name === pack.plugin.name),
+  );
+}
+
+function entriesOf({ specifier, findings }: DetectedPack): unknown[] {
+  if (findings.length === 0) return [specifier];
+  return optionsPerFolder(findings).map(({ dir = '.', ...rest }) => {
+    const options = JSON.parse(JSON.stringify(dir === '.' ? rest : { dir, ...rest }));
+    return Object.keys(options).length > 0 ? [specifier, options] : specifier;
+  });
+}
+
+/**
+ * People open an app through its front end, so a base URL from a pack that states no routes wins.
+ * Every other base URL is kept as an origin.
+ */
+function mergedProject(packs: DetectedPack[]): Record<string, unknown> {
+  const serves = ({ plugin }: DetectedPack) => Number(Boolean(plugin.facts?.route));
+  const stated = packs
+    .toSorted((a, b) => serves(a) - serves(b))
+    .flatMap(({ findings }) => findings.map(({ project = {} }) => project));
+  const merged: Record<string, unknown> = {};
+  for (const [key, value] of stated.flatMap((project) => Object.entries(project))) {
+    const known = merged[key];
+    merged[key] = Array.isArray(known) && Array.isArray(value) ? [...new Set([...known, ...value])] : (known ?? value);
+  }
+  const [base, ...others] = stated.flatMap(({ base_url }) => URL.parse(String(base_url))?.origin ?? []);
+  const origins = [...new Set([merged.origins ?? [], others].flat())].filter((origin) => origin !== base);
+  return JSON.parse(JSON.stringify({ ...merged, origins: origins.length > 0 ? origins : undefined }));
+}
+
+const describe = ({ specifier, findings }: DetectedPack): string[] =>
+  findings.length === 0
+    ? [`Added ${specifier}.`]
+    : findings.map(({ stack, evidence, options: { dir = '.' } = {} }) => {
+        return `Found ${stack}${dir === '.' ? '' : ` in ${dir}/`}: ${evidence}`;
+      });

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { version } from '../../src/package.ts';
+import { cli, tempProject } from '../support/index.ts';
+import { laravelApp, packSource } from '../support/packs.ts';
+import { serveProject } from '../support/serve.ts';
+
+test('the shell gives the same answers as MCP, and exits 1 on a failure', async () => {
+  const app = await serveProject(laravelApp());
+  for (const [words, tool, args] of [
+    [['search', 'every note', '--path', 'app'], 'search', { query: 'every note', path: 'app' }],
+    [['read', '--symbol', 'NoteController.index'], 'read', { symbol: 'NoteController.index' }],
+    [['read', '.env'], 'read', { file: '.env' }],
+    [['run', 'routes', 'notes'], 'run', { script: 'routes', args: ['notes'] }],
+  ]) {
+    const { text, isError } = await app.call(tool, args);
+    expect(await cli(words, { cwd: app.root })).toEqual({ stdout: text, stderr: '', exitCode: Number(isError) });
+  }
+});
+
+test('-manifest and -version work, and what follows a script is its own', async () => {
+  const root = tempProject({
+    'webscope.json': { plugins: ['./pack.ts'] },
+    'pack.ts': packSource('echo', 'adapters: { echo: { description: "Echoes", run: (_, args) => args } }'),
+  });
+  const words = ['-manifest', join(root, 'webscope.json'), 'run', 'echo', '-version', '--help'];
+  expect((await cli(words, { cwd: tempProject() })).stdout).toBe('["-version","--help"]');
+  expect((await cli(['-version'])).stdout).toBe(version);
+});
+
+test('an unknown command names the nearest', async () => {
+  expect(await cli(['serch', 'x'], { cwd: tempProject() })).toMatchObject({
+    stdout: 'Unknown command "serch". Nearest: search.',
+    exitCode: 1,
+  });
+});
+
+test('--doctor says where each pack came from, and a warning is no failure', async () => {
+  const cwd = tempProject({
+    'webscope.json': { plugins: ['webscope-plugin-astro', './pack.ts'], storge: 'x' },
+    'pack.ts': packSource('mine', 'doctor: async () => [{ level: "warning", text: "no tea", fix: "Boil water." }]'),
+  });
+  const { stdout, exitCode } = await cli(['--doctor'], { cwd });
+  expect(exitCode).toBe(0);
+  expect(stdout).toMatch(/^ok +pack astro, carried: .*webscope-plugin-astro\.js$/m);
+  expect(stdout).toContain(`pack mine, local: ${join(cwd, 'pack.ts')}`);
+  expect(stdout).toMatch(/^warning unknown key "storge"; did you mean "storage"\?\n +fix: /m);
+  expect(stdout).toMatch(/^warning no tea\n +fix: Boil water\.$/m);
+});
+
+test('--doctor fails on a broken manifest, with its fix', async () => {
+  const { stdout, exitCode } = await cli(['--doctor'], { cwd: tempProject({ 'webscope.json': '{"trim": 3}' }) });
+  expect(exitCode).toBe(1);
+  expect(stdout).toMatch(
+    /^problem .*webscope\.json: trim: expected object, received number\.\n +fix: .+\n1 problem\.$/,
+  );
+});

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { parseArguments } from '../../src/mcp/arguments.ts';
+
+const input = z.object({
+  query: z.string().optional(),
+  page: z.int().optional(),
+  regex: z.boolean().optional(),
+  words: z.array(z.string()).optional(),
+  values: z.array(z.unknown()).optional(),
+});
+
+test.each([
+  [
+    { page: '2', regex: 'true', query: 404 },
+    { page: 2, regex: true, query: '404' },
+  ],
+  [{ query: '["stays text"]' }, { query: '["stays text"]' }],
+  [{ words: '["a", 2]' }, { words: ['a', '2'] }],
+  [{ words: '1.10' }, { words: ['1.10'] }],
+  [{ words: '', page: null }, { words: [] }],
+  [{ values: '[{"Name": "x"}]' }, { values: [{ Name: 'x' }] }],
+  [{ values: { Name: 'x' } }, { values: [{ Name: 'x' }] }],
+])('%j is read by the declared types', (given, expected) => {
+  expect(parseArguments('tool', input, given)).toEqual(expected);
+});
+
+test.each([
+  [{ querry: 'x' }, 'Unknown tool argument "querry". Nearest: query.'],
+  [{ page: 'two' }, 'Wrong arguments for tool: page: expected number, received string.'],
+  [{ values: '[{"Name": ' }, 'Wrong arguments for tool: values: expected array, received string.'],
+])('%j is refused', (given, message) => {
+  expect(() => parseArguments('tool', input, given)).toThrow(message);
+});
