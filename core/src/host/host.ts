@@ -18,6 +18,8 @@ export class Host {
   /** Plugins and operations that were left out, and why. */
   readonly problems: string[];
   readonly warnings: string[];
+  /** Whether a whole plugin was left out, and its facts with it. */
+  readonly lacksPlugin: boolean;
   readonly adapters: Map<string, Registered<Adapter>>;
   readonly actions: Map<string, Registered<Action>>;
   readonly tools: Map<string, Registered<Tool>>;
@@ -42,6 +44,7 @@ export class Host {
     this.tools = register('tools', plugins, { names: RESERVED.tools, by: 'the host' }, clashes);
     this.commands = register('commands', plugins, { names: RESERVED.commands, by: 'the host' }, clashes);
     this.problems = [...new Set([...problems, ...clashes])];
+    this.lacksPlugin = problems.length > 0;
     this.warnings = [...new Set(warnings)];
   }
 
