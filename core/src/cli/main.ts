@@ -11,6 +11,7 @@ Commands:
   run_write SCRIPT [ARGS…]   needs WEBSCOPE_WRITE=1
   test ACTION [ARGS…]        "test help" lists the actions
   chrome                     open a Chrome that Webscope can drive, to sign in once
+  new-pack NAME              scaffold a pack, with its tests
 
 With no command, webscope is an MCP server on stdin and stdout.`;
 
@@ -45,6 +46,7 @@ async function main(): Promise<void> {
   const invocation = { cwd: process.cwd(), env: process.env, manifest: flags.manifest, tools: flags.tools };
 
   if (command === 'help') return program.help();
+  if (command === 'new-pack') return console.log((await import('./new-pack.ts')).newPack(invocation.cwd, rest));
   if (command) return (await import('./tool.ts')).runCommand(command, rest, invocation);
   if (flags.init || flags.client !== undefined) return (await import('./set-up.ts')).setUp(invocation.cwd, flags);
   if (flags.doctor) return (await import('./doctor.ts')).doctor(invocation);

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { findManifestFile, loadManifestFile, type ManifestFile } from './find.ts';
 import { type Manifest, manifestSchema, projectSchema } from './schema.ts';
+import { inEnglish, SPANISH_VARIABLES } from './spanish.ts';
 import { validate } from './validate.ts';
 
 /** The manifest, with its defaults, under the environment and the flags. */
@@ -16,6 +17,8 @@ export interface Settings {
   storage: string;
   toolSets: string[];
   writesAllowed: boolean;
+  /** The manifest uses a Spanish spelling, so its scripts also get the Spanish variables. */
+  spanish: boolean;
   browser: BrowserSettings;
   env: NodeJS.ProcessEnv;
 }
@@ -47,7 +50,9 @@ export async function loadSettings(invocation: Invocation): Promise<Settings> {
 }
 
 export function settingsFrom(file: ManifestFile | undefined, { cwd, env, tools }: Invocation): Settings {
-  const manifest = validate(manifestSchema, file?.content ?? {}, file?.path ?? 'The manifest');
+  const subject = file?.path ?? 'The manifest';
+  const { content, wasSpanish } = inEnglish(file?.content ?? {}, subject);
+  const manifest = validate(manifestSchema, content, subject);
   if (env.WEBSCOPE_BASE_URL) {
     manifest.project.base_url = validate(projectSchema.shape.base_url, env.WEBSCOPE_BASE_URL, 'WEBSCOPE_BASE_URL');
   }
@@ -61,7 +66,8 @@ export function settingsFrom(file: ManifestFile | undefined, { cwd, env, tools }
     root,
     storage: resolve(root, manifest.storage),
     toolSets: commaList(tools ?? manifest.tools ?? (testing ? 'code,test' : 'code')),
-    writesAllowed: env.WEBSCOPE_WRITE === '1',
+    writesAllowed: (env.WEBSCOPE_WRITE ?? env[SPANISH_VARIABLES.WEBSCOPE_WRITE]) === '1',
+    spanish: wasSpanish,
     browser: browserSettings(manifest.browser, env),
     env,
   };

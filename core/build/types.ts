@@ -1,0 +1,12 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
+const outDir = mkdtempSync(join(tmpdir(), 'webscope-types-'));
+execFileSync(process.execPath, [tsc, '-p', 'core/build/tsconfig.types.json', '--outDir', outDir], { stdio: 'inherit' });
+// The API's declarations refer only to each other, so the host's stay private.
+cpSync(join(outDir, 'api'), 'dist/types', { recursive: true });
+rmSync(outDir, { recursive: true });
