@@ -21,6 +21,8 @@ export interface Route extends Location {
   /** Regular expressions that parameters must match, by name. */
   constraints?: Record<string, string>;
   declared?: Location;
+  /** Its router takes the first route that fits, not the most specific. */
+  ordered?: boolean;
   /** What was taken at its default, such as a prefix that comes from settings. */
   assumed?: string;
   /** The client-side pages that the handler names in its reply, such as `Users/Edit`. */

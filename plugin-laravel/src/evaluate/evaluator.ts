@@ -1,0 +1,332 @@
+import { posix } from 'node:path';
+import type { Gap, Location } from 'webscope/plugin';
+import type { ArrayLiteral, Branch, Call, Fn, Foreach, Node, PhpClass } from '../php/ast.ts';
+import type { Codebase, Member } from '../php/codebase.ts';
+import { callArrayMethod, callFunction, callHelperClass } from './builtins.ts';
+import { type Frame, newFrame } from './frame.ts';
+import { classConstant, classOf, propertyOf } from './members.ts';
+import { applyOperator, negate } from './operators.ts';
+import {
+  Assumed,
+  Closure,
+  derive,
+  Either,
+  Instance,
+  type Invocation,
+  keyOf,
+  Native,
+  Opaque,
+  PhpArray,
+  phpString,
+  textOf,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
+
+/** Plays the framework: answers a call that the project's code does not, or returns undefined. */
+export type Framework = (
+  receiver: string | Instance | Opaque | undefined,
+  invocation: Invocation,
+) => Promise<Value | undefined> | Value | undefined;
+
+const MOST_STEPS = 2_000_000;
+
+/**
+ * Evaluates declarative PHP (routes, migrations, rules, settings) without PHP.
+ * When a condition is not known, both of its branches run.
+ */
+export class Evaluator {
+  readonly gaps: Gap[] = [];
+  /** The files that were evaluated. */
+  readonly visited = new Set<string>();
+  /** The unknown conditions under which the current code runs. */
+  readonly conditions: string[] = [];
+  private readonly running = new Set<unknown>();
+  private steps = 0;
+
+  constructor(
+    readonly codebase: Codebase,
+    private readonly framework: Framework = () => undefined,
+  ) {}
+
+  gap(at: Location, reason: string): void {
+    if (this.gaps.some((gap) => gap.file === at.file && gap.line === at.line)) return;
+    this.gaps.push({ file: at.file, line: at.line, reason });
+  }
+
+  /** Runs a file, named by its path from the project's root, with or without a leading `/`. */
+  async include(path: string, from?: Partial<Frame>): Promise<Value | undefined> {
+    const relative = posix.join('.', path);
+    const file = this.codebase.has(relative) ? await this.codebase.file(relative) : undefined;
+    return file && (await this.enter(file, file.body, newFrame(relative, from)))[0];
+  }
+
+  async callClosure(closure: Closure, args: Value[]): Promise<Value> {
+    return (await this.run(closure.fn, newFrame(closure.fn.file, closure.captured), args))[0] ?? null;
+  }
+
+  /** Everything that a method may return; undefined when the project does not have it. */
+  async results(receiver: Instance | PhpClass, name: string, args: Value[] = []): Promise<Value[] | undefined> {
+    const method = this.codebase.method(receiver instanceof Instance ? receiver.of : receiver, name);
+    return method && this.runMethod(method, receiver, args);
+  }
+
+  /** Evaluates a constant's or a property's initial value. */
+  async initial({ declaration, owner }: Member<Node>, late: PhpClass): Promise<Value> {
+    const frame = newFrame(owner.file, { self: owner, static: late });
+    return (await this.enter(declaration, { kind: 'return', value: declaration }, frame))[0] ?? UNKNOWN;
+  }
+
+  async evaluate(node: Node | undefined, frame: Frame): Promise<Value> {
+    if (!node) return null;
+    switch (node.kind) {
+      case 'literal':
+        return node.value;
+      case 'variable': {
+        const value = node.name === 'this' && frame.this ? frame.this : frame.variables.get(node.name);
+        return value === undefined ? UNKNOWN : value;
+      }
+      case 'array':
+        return this.array(node, frame);
+      case 'concat':
+        return derive(await this.all(node.parts, frame), (...parts) => parts.map(phpString).join(''));
+      case 'class':
+        return classOf(node.name, frame);
+      case 'constant':
+        return constantOf(node.name, frame.file);
+      case 'classConstant':
+        return classConstant(this, await this.evaluate(node.owner, frame), node.name);
+      case 'property':
+        return propertyOf(this, await this.evaluate(node.object, frame), node.name);
+      case 'index':
+        return elementOf(await this.evaluate(node.object, frame), await this.evaluate(node.index, frame));
+      case 'call':
+        return this.call(node, frame);
+      case 'new':
+        return this.create(
+          await this.evaluate(node.class, frame),
+          await this.invocation({ ...node, name: 'new' }, frame),
+        );
+      case 'closure':
+        return new Closure(node.fn, frame);
+      case 'assign': {
+        const right = await this.evaluate(node.value, frame);
+        const operator = node.operator.slice(0, -1);
+        const value = operator ? applyOperator(operator, await this.evaluate(node.target, frame), right) : right;
+        await this.assign(node.target, value, frame);
+        return value;
+      }
+      case 'binary':
+        return applyOperator(
+          node.operator,
+          await this.evaluate(node.left, frame),
+          await this.evaluate(node.right, frame),
+        );
+      case 'not':
+        return negate(await this.evaluate(node.value, frame));
+      case 'branch':
+        return this.branch(node, frame);
+      case 'foreach':
+        return this.loop(node, frame);
+      case 'include': {
+        const path = textOf(await this.evaluate(node.path, frame));
+        return (path === undefined ? undefined : await this.include(path, frame)) ?? UNKNOWN;
+      }
+      case 'return':
+        frame.results.push(await this.evaluate(node.value, frame));
+        frame.stopped = 'return';
+        return null;
+      case 'leave':
+        frame.stopped = 'leave';
+        return UNKNOWN;
+      case 'try':
+        return this.evaluate(node.body, frame);
+      case 'block':
+        for (const statement of node.body) if (!frame.stopped) await this.evaluate(statement, frame);
+        return UNKNOWN;
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private async all(nodes: Node[], frame: Frame): Promise<Value[]> {
+    const values: Value[] = [];
+    for (const node of nodes) values.push(await this.evaluate(node, frame));
+    return values;
+  }
+
+  private async array({ items }: ArrayLiteral, frame: Frame): Promise<PhpArray> {
+    const array = new PhpArray();
+    for (const { key: keyNode, value, line } of items) {
+      const key = keyNode && keyOf(await this.evaluate(keyNode, frame));
+      if (value.kind === 'spread') array.merge(await this.evaluate(value.value, frame));
+      else if (keyNode && key === undefined) array.incomplete = true;
+      else array.set(key, { value: await this.evaluate(value, frame), at: { file: frame.file, line } });
+    }
+    return array;
+  }
+
+  private async assign(target: Node, value: Value, frame: Frame): Promise<void> {
+    if (target.kind === 'variable') frame.variables.set(target.name, value);
+    else if (target.kind === 'property') {
+      const object = await this.evaluate(target.object, frame);
+      if (object instanceof Instance) object.properties.set(target.name, value);
+    } else if (target.kind === 'array') {
+      for (const [index, item] of target.items.entries()) await this.assign(item.value, elementOf(value, index), frame);
+    } else if (target.kind === 'index') {
+      const current = await this.evaluate(target.object, frame);
+      const array = new PhpArray(current instanceof PhpArray ? current : undefined);
+      const key = target.index && keyOf(await this.evaluate(target.index, frame));
+      if (target.index && key === undefined) array.incomplete = true;
+      else array.set(key, { value, at: { file: frame.file, line: target.line } });
+      await this.assign(target.object, array, frame);
+    }
+  }
+
+  private async branch({ test, testText, whenTrue, whenFalse }: Branch, frame: Frame): Promise<Value> {
+    const tested = await this.evaluate(test, frame);
+    const truth = truthOf(tested instanceof Assumed && testText === undefined ? tested.value : tested);
+    if (truth !== undefined) {
+      const value = await this.evaluate(truth ? whenTrue : whenFalse, frame);
+      return tested instanceof Assumed && textOf(value) !== undefined
+        ? derive([tested, value], (_, own) => own)
+        : value;
+    }
+    const stops: Frame['stopped'][] = [];
+    const values: Value[] = [];
+    for (const arm of [whenTrue, whenFalse]) {
+      this.conditions.push(`${arm === whenTrue ? 'if' : 'unless'} ${testText ?? 'a condition holds'}`);
+      values.push(await this.evaluate(arm, frame));
+      this.conditions.pop();
+      stops.push(frame.stopped);
+      frame.stopped = undefined;
+    }
+    frame.stopped = stops[0] && stops[1];
+    return values[0] === values[1] ? (values[0] ?? null) : new Either(values);
+  }
+
+  private async loop({ source, key, value, body }: Foreach, frame: Frame): Promise<Value> {
+    const list = await this.evaluate(source, frame);
+    const rounds: [Value, Value][] =
+      list instanceof PhpArray ? [...list.entries].map(([index, entry]) => [index, entry.value]) : [];
+    const isKnown = list instanceof PhpArray && !list.incomplete;
+    for (const [index, item] of isKnown ? rounds : [...rounds, [UNKNOWN, UNKNOWN] as const]) {
+      if (key) await this.assign(key, index, frame);
+      await this.assign(value, item, frame);
+      if (this.spend(frame)) await this.evaluate(body, frame);
+      if (frame.stopped === 'return' && isKnown) break;
+      frame.stopped = undefined;
+    }
+    return null;
+  }
+
+  private async invocation(
+    { name, args, line }: Pick<Call, 'name' | 'args' | 'line'>,
+    frame: Frame,
+  ): Promise<Invocation> {
+    const invocation: Invocation = { name, args: [], named: new Map(), at: { file: frame.file, line } };
+    for (const arg of args) {
+      if (arg.kind === 'named') invocation.named.set(arg.name, await this.evaluate(arg.value, frame));
+      else if (arg.kind === 'spread')
+        invocation.args.push(...new PhpArray().merge(await this.evaluate(arg.value, frame)).values);
+      else invocation.args.push(await this.evaluate(arg, frame));
+    }
+    return invocation;
+  }
+
+  private async call(node: Call, frame: Frame): Promise<Value> {
+    const receiver = node.receiver && (await this.evaluate(node.receiver, frame));
+    const invocation = await this.invocation(node, frame);
+    const { name, args, named } = invocation;
+    if (receiver instanceof Native) return receiver.call(invocation);
+    if (receiver instanceof Closure) return this.callClosure(receiver, args);
+    if (receiver instanceof PhpArray) return callArrayMethod(this, receiver, invocation);
+    if (receiver === undefined) {
+      const known = (await this.framework(undefined, invocation)) ?? (await callFunction(this, invocation));
+      if (known !== undefined) return known;
+      const fn = this.codebase.findFunction(name);
+      return fn ? ((await this.run(fn, newFrame(fn.file), args, named)).at(-1) ?? null) : new Opaque('', [invocation]);
+    }
+    if (typeof receiver !== 'string' && !(receiver instanceof Instance) && !(receiver instanceof Opaque))
+      return UNKNOWN;
+    const isRelative = node.receiver?.kind === 'class' && /^(self|static|parent)$/.test(node.receiver.name);
+    const target =
+      typeof receiver === 'string'
+        ? await this.codebase.load(receiver)
+        : receiver instanceof Instance
+          ? receiver.of
+          : undefined;
+    const method = target && this.codebase.method(target, name);
+    const bound = isRelative ? (frame.this ?? frame.static) : receiver instanceof Instance ? receiver : target;
+    if (method?.declaration.body && bound) return (await this.runMethod(method, bound, args, named)).at(-1) ?? null;
+    const played = await this.framework(isRelative && frame.this ? frame.this : receiver, invocation);
+    if (played !== undefined) return played;
+    if (receiver instanceof Opaque) return new Opaque(receiver.origin, [...receiver.calls, invocation]);
+    const className = typeof receiver === 'string' ? receiver : receiver.of.name;
+    return (await callHelperClass(this, className, invocation)) ?? new Opaque(className, [invocation]);
+  }
+
+  private async create(className: Value, invocation: Invocation): Promise<Value> {
+    const name = textOf(className);
+    const found = name === undefined ? undefined : await this.codebase.load(name);
+    if (!found) return (await this.framework(name, invocation)) ?? new Opaque(name, [invocation]);
+    const instance = new Instance(found);
+    await this.results(instance, '__construct', invocation.args);
+    return instance;
+  }
+
+  private runMethod(
+    { declaration, owner }: Member<Fn>,
+    receiver: Instance | PhpClass,
+    args: Value[],
+    named?: Map<string, Value>,
+  ): Promise<Value[]> {
+    const bound = receiver instanceof Instance ? { this: receiver, static: receiver.of } : { static: receiver };
+    return this.run(declaration, newFrame(declaration.file, { ...bound, self: owner }), args, named);
+  }
+
+  private async run(fn: Fn, frame: Frame, args: Value[], named?: Map<string, Value>): Promise<Value[]> {
+    for (const [position, parameter] of fn.parameters.entries()) {
+      const given = parameter.variadic
+        ? PhpArray.of(args.slice(position))
+        : named?.has(parameter.name)
+          ? named.get(parameter.name)
+          : args[position];
+      const absent = parameter.default
+        ? await this.evaluate(parameter.default, frame)
+        : new Opaque(parameter.type?.name);
+      const value = given === undefined ? absent : given;
+      frame.variables.set(parameter.name, value);
+      if (parameter.promoted) frame.this?.properties.set(parameter.name, value);
+    }
+    return this.enter(fn, fn.body, frame);
+  }
+
+  /** Runs a body unless it is already running, which ends cycles. */
+  private async enter(identity: unknown, body: Node | undefined, frame: Frame): Promise<Value[]> {
+    if (this.running.has(identity) || !this.spend(frame)) return [UNKNOWN];
+    this.visited.add(frame.file);
+    this.running.add(identity);
+    await this.evaluate(body, frame);
+    this.running.delete(identity);
+    return frame.results.length > 0 ? frame.results : [null];
+  }
+
+  private spend({ file }: Frame): boolean {
+    if (++this.steps === MOST_STEPS) this.gap({ file, line: 1 }, 'too many calls and loop rounds to follow');
+    return this.steps < MOST_STEPS;
+  }
+}
+
+function elementOf(array: Value, index: Value): Value {
+  const key = keyOf(index);
+  if (!(array instanceof PhpArray) || key === undefined) return UNKNOWN;
+  return array.entries.has(key) || !array.incomplete ? (array.get(key) ?? null) : UNKNOWN;
+}
+
+function constantOf(name: string, file: string): Value {
+  if (name === '__DIR__') return posix.dirname(`/${file}`);
+  if (name === '__FILE__') return `/${file}`;
+  return name === 'DIRECTORY_SEPARATOR' ? '/' : UNKNOWN;
+}

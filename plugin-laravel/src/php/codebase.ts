@@ -1,0 +1,214 @@
+import { posix } from 'node:path';
+import type { Context, Gap } from 'webscope/plugin';
+import type { Fn, Node, PhpClass, PhpFile, PropertyDeclaration } from './ast.ts';
+import { Autoloader, readComposer } from './autoload.ts';
+import { shortName } from './names.ts';
+import { readPhp } from './read-file.ts';
+
+/** A member, with the class that `self` means inside it: for a trait's member, the class that uses the trait. */
+export interface Member<Declaration> {
+  declaration: Declaration;
+  owner: PhpClass;
+}
+
+const NOT_APP_CODE = ['**/vendor/**', '**/node_modules/**', '**/{tests,Tests}/**', '**/bootstrap/cache/**'];
+
+/** The app's PHP. Files load on demand; once a class is loaded, questions about it are synchronous. */
+export class Codebase {
+  private readonly paths: Set<string>;
+  private readonly loading = new Map<string, Promise<PhpFile | undefined>>();
+  private readonly classes = new Map<string, PhpClass>();
+  private readonly functions = new Map<string, Fn>();
+  private readonly sought = new Map<string, Promise<PhpClass | undefined>>();
+  private readonly lineages = new Map<PhpClass, Member<PhpClass>[]>();
+  private readonly faults = new Map<string, Gap>();
+
+  constructor(
+    readonly context: Context,
+    readonly phpFiles: string[],
+    readonly autoloader: Autoloader,
+  ) {
+    this.paths = new Set(phpFiles);
+  }
+
+  has(path: string): boolean {
+    return this.paths.has(path);
+  }
+
+  /** A path inside the app, relative to the project's root. */
+  path(...parts: string[]): string {
+    return posix.join(this.context.dir, ...parts);
+  }
+
+  /** The app's PHP files, templates aside, that match a regular expression. */
+  async filesMatching(pattern: string): Promise<string[]> {
+    const glob = [...sourceGlobs(this.context.dir, '*.php'), '!**/*.blade.php'];
+    const hits = await this.context.files.search(pattern, { regex: true, glob, firstOnly: true });
+    return hits.map(({ file }) => file).sort();
+  }
+
+  file(path: string): Promise<PhpFile | undefined> {
+    let file = this.loading.get(path);
+    if (!file) {
+      file = this.read(path);
+      this.loading.set(path, file);
+    }
+    return file;
+  }
+
+  async files(paths: string[]): Promise<PhpFile[]> {
+    return (await Promise.all(paths.map((path) => this.file(path)))).filter((file) => file !== undefined);
+  }
+
+  /** Loads a class with its ancestors and traits. */
+  async load(name: string): Promise<PhpClass | undefined> {
+    const known = this.find(name);
+    if (known && this.lineages.has(known)) return known;
+    const names = new Set([name]);
+    for (const next of names) {
+      const found = await this.seek(next);
+      for (const base of found ? [found.parent, ...found.traits] : []) if (base) names.add(base);
+    }
+    const found = this.find(name);
+    if (found) this.lineage(found);
+    return found;
+  }
+
+  /** Loads files and every class that they name, directly or not. */
+  async loadReachable(paths: string[]): Promise<PhpFile[]> {
+    const reached = new Map<string, PhpFile>();
+    let files = await this.files(paths);
+    while (files.length > 0) {
+      for (const file of files) reached.set(file.file, file);
+      const names = new Set(files.flatMap(({ references }) => references));
+      const classes = await Promise.all([...names].map((name) => this.seek(name)));
+      files = await this.files([
+        ...new Set(classes.flatMap((found) => (found && !reached.has(found.file) ? found.file : []))),
+      ]);
+    }
+    return [...reached.values()];
+  }
+
+  find(name: string | undefined): PhpClass | undefined {
+    return name === undefined ? undefined : this.classes.get(name);
+  }
+
+  findFunction(name: string): Fn | undefined {
+    return this.functions.get(name);
+  }
+
+  /** The class, its traits and its ancestors in the project, in the order in which PHP looks for a member. */
+  lineage(start: PhpClass): Member<PhpClass>[] {
+    const known = this.lineages.get(start);
+    if (known) return known;
+    const lineage: Member<PhpClass>[] = [];
+    const add = (declaration: PhpClass | undefined, owner = declaration) => {
+      if (!declaration || !owner || lineage.some((seen) => seen.declaration === declaration)) return;
+      lineage.push({ declaration, owner });
+      for (const trait of declaration.traits) add(this.find(trait), owner);
+      add(this.find(declaration.parent));
+    };
+    add(start);
+    this.lineages.set(start, lineage);
+    return lineage;
+  }
+
+  /** The first ancestor that is not in the project, such as Eloquent's Model. */
+  foreignParent(start: PhpClass): string | undefined {
+    const parent = this.lineage(start).at(-1)?.owner.parent;
+    return this.find(parent) ? undefined : parent;
+  }
+
+  /** Whether the class extends, implements or uses something with this short name. */
+  inherits(start: PhpClass, short: string): boolean {
+    return this.lineage(start).some(({ declaration: { parent = '', interfaces, traits } }) =>
+      [parent, ...interfaces, ...traits].some((name) => shortName(name) === short),
+    );
+  }
+
+  method(start: PhpClass, name: string): Member<Fn> | undefined {
+    let wanted = name.toLowerCase();
+    let abstract: Member<Fn> | undefined;
+    for (const { declaration, owner } of this.lineage(start)) {
+      const method = declaration.methods.get(wanted);
+      if (method?.body) return { declaration: method, owner };
+      if (method) abstract ??= { declaration: method, owner };
+      wanted = declaration.traitAliases.get(wanted) ?? wanted;
+    }
+    return abstract;
+  }
+
+  property(start: PhpClass, name: string): Member<PropertyDeclaration> | undefined {
+    return this.member(start, ({ properties }) => properties.get(name));
+  }
+
+  constant(start: PhpClass, name: string): Member<Node> | undefined {
+    return this.member(start, ({ constants }) => constants.get(name));
+  }
+
+  member<Found>(start: PhpClass, pick: (from: PhpClass) => Found | undefined): Member<Found> | undefined {
+    for (const { declaration: from, owner } of this.lineage(start)) {
+      const declaration = pick(from);
+      if (declaration !== undefined) return { declaration, owner };
+    }
+    return undefined;
+  }
+
+  /** Why some of these files could not be read whole. */
+  faultsIn(paths: Iterable<string>): Gap[] {
+    return [...new Set(paths)].flatMap((path) => this.faults.get(path) ?? []);
+  }
+
+  private seek(name: string): Promise<PhpClass | undefined> {
+    let sought = this.sought.get(name);
+    if (!sought) {
+      sought = this.search(name);
+      this.sought.set(name, sought);
+    }
+    return sought;
+  }
+
+  private async search(name: string): Promise<PhpClass | undefined> {
+    for (const path of this.classes.has(name) ? [] : this.autoloader.candidates(name)) {
+      const found = (await this.file(path))?.classes.find((each) => each.name.toLowerCase() === name.toLowerCase());
+      if (!found) continue;
+      this.classes.set(name, found);
+      break;
+    }
+    return this.find(name);
+  }
+
+  private async read(path: string): Promise<PhpFile | undefined> {
+    try {
+      const file = await this.context.parse(path, readPhp);
+      if (file.errorLine) this.faults.set(path, { file: path, line: file.errorLine, reason: 'syntax error' });
+      for (const declared of file.classes)
+        if (!this.classes.has(declared.name)) this.classes.set(declared.name, declared);
+      for (const declared of file.functions) this.functions.set(declared.name.toLowerCase(), declared);
+      return file;
+    } catch (error) {
+      this.faults.set(path, { file: path, line: 1, reason: `not read: ${(error as Error).message}` });
+      return undefined;
+    }
+  }
+}
+
+export const sourceGlobs = (dir: string, name: string): string[] => [
+  posix.join(dir.replaceAll(/[()[\]{}*?!]/g, '\\$&'), '**', name),
+  ...NOT_APP_CODE.map((pattern) => `!${pattern}`),
+];
+
+async function openCodebase(context: Context): Promise<Codebase> {
+  const found = await context.files.glob(sourceGlobs(context.dir, '{*.php,composer.json}'));
+  const phpFiles = found.filter((file) => file.endsWith('.php'));
+  const autoloader = new Autoloader(phpFiles);
+  for (const file of found.filter((each) => each.endsWith('.json'))) {
+    const composer = await readComposer(context.files, file);
+    if (composer) autoloader.addPackage(posix.dirname(file), composer);
+  }
+  const codebase = new Codebase(context, phpFiles, autoloader);
+  await codebase.files(autoloader.helpers.filter((file) => codebase.has(file)));
+  return codebase;
+}
+
+export const codebaseOf = (context: Context): Promise<Codebase> => context.cached(openCodebase);

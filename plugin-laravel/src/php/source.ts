@@ -1,0 +1,39 @@
+import type { SyntaxNode } from 'webscope/plugin';
+import type { Fn, PhpClass } from './ast.ts';
+import { NameScope } from './names.ts';
+
+/** A syntax node with its type read once: each access to a node crosses into WebAssembly. */
+export interface Part {
+  node: SyntaxNode;
+  type: string;
+}
+
+/** One file while it is being turned into plain data. */
+export class Source {
+  readonly names = new NameScope();
+  readonly classes: PhpClass[] = [];
+  readonly functions: Fn[] = [];
+
+  constructor(
+    readonly file: string,
+    readonly code: string,
+  ) {}
+
+  text({ node }: Part): string {
+    return this.code.slice(node.startIndex, node.endIndex);
+  }
+
+  between(left: Part, right: Part): string {
+    return this.code.slice(left.node.endIndex, right.node.startIndex);
+  }
+}
+
+export const partsWithComments = ({ node }: Part): Part[] =>
+  node.namedChildren.map((child) => ({ node: child, type: child.type }));
+
+export const partsOf = (part: Part): Part[] => partsWithComments(part).filter(({ type }) => type !== 'comment');
+
+export const lineOf = ({ node }: Part): number => node.startPosition.row + 1;
+
+export const isName = ({ type }: Part): boolean =>
+  type === 'name' || type === 'qualified_name' || type === 'relative_name' || type === 'relative_scope';

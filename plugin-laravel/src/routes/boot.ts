@@ -1,0 +1,115 @@
+import type { Gap } from 'webscope/plugin';
+import { Evaluator, type Framework } from '../evaluate/evaluator.ts';
+import { argumentOf, Closure, Instance, type Invocation, Opaque, textOf } from '../evaluate/values.ts';
+import type { PhpClass } from '../php/ast.ts';
+import { type Codebase, sourceGlobs } from '../php/codebase.ts';
+import { shortName } from '../php/names.ts';
+import { applyAttribute, noAttributes } from './attributes.ts';
+import { declareAuthRoutes } from './auth-routes.ts';
+import type { DeclaredRoute } from './declared.ts';
+import { Router } from './router.ts';
+
+const DECLARES_ROUTES = String.raw`(Route::|\$router->)(get|post|put|patch|delete|any|match|view|inertia|group|resource|apiResource|middleware|prefix|controller)\(`;
+const MAY_LOAD_ROUTES = String.raw`Route::|Router\b|loadRoutesFrom|['"]router['"]|[rR]outes/`;
+const RUNS_ITS_CLOSURE = new Set(['routes', 'booted', 'booting']);
+
+/** Follows the app's start-up (its providers, then bootstrap/app.php) and collects the routes declared on the way. */
+export async function declareRoutes(codebase: Codebase): Promise<{ routes: DeclaredRoute[]; gaps: Gap[] }> {
+  const evaluator: Evaluator = new Evaluator(codebase, (receiver, invocation) => play(receiver, invocation));
+  const router = new Router(evaluator);
+  const play = framework(evaluator, router);
+  const [providers, routeFiles] = await Promise.all([providersOf(codebase), codebase.filesMatching(DECLARES_ROUTES)]);
+
+  for (const provider of providers) {
+    const instance = new Instance(provider);
+    for (const method of ['register', 'boot', 'map']) await evaluator.results(instance, method);
+  }
+  await evaluator.include(codebase.path('bootstrap/app.php'));
+  if (!routeFiles.some((file) => evaluator.visited.has(file))) await loadByConvention(codebase, router);
+
+  const routes = router.routes();
+  const unloaded = await codebase.files(routeFiles.filter((file) => !evaluator.visited.has(file)));
+  for (const { file, classes } of unloaded) {
+    if (classes.length === 0) evaluator.gap({ file, line: 1 }, 'declares routes, but nothing was found that loads it');
+  }
+  return { routes, gaps: [...evaluator.gaps, ...codebase.faultsIn(evaluator.visited)] };
+}
+
+function framework(evaluator: Evaluator, router: Router): Framework {
+  return async (receiver, invocation) => {
+    const { name, args, at } = invocation;
+    const [first] = args;
+    if (isRouter(receiver)) return router.call(invocation);
+    if (/^(app|resolve|make)$/.test(name) && /^router$|\\Router$/.test(textOf(first) ?? '')) return router;
+    if (typeof receiver === 'string' && shortName(receiver) === 'Auth' && name === 'routes') {
+      const confirm = await evaluator.codebase.load('App\\Http\\Controllers\\Auth\\ConfirmPasswordController');
+      declareAuthRoutes(router, invocation, confirm !== undefined);
+    } else if (name === 'routesAreCached') return false;
+    else if (name === 'withRouting') await withRouting(router, invocation);
+    else if (name === 'loadRoutesFrom' || (RUNS_ITS_CLOSURE.has(name) && first instanceof Closure))
+      await router.load(first, at);
+    return undefined;
+  };
+}
+
+function isRouter(receiver: Parameters<Framework>[0]): boolean {
+  if (receiver instanceof Opaque)
+    return receiver.calls.length === 0 && /\\Routing\\(Router|Registrar)$/.test(receiver.origin);
+  // An unimported facade resolves to the file's own namespace.
+  return typeof receiver === 'string' && shortName(receiver) === 'Route' && !receiver.endsWith('Routing\\Route');
+}
+
+async function withRouting(router: Router, invocation: Invocation): Promise<void> {
+  const { at } = invocation;
+  const using = argumentOf(invocation, 0, 'using');
+  if (using) return router.load(using, at);
+  const api = argumentOf(invocation, 2, 'api');
+  const apiGroup = { ...noAttributes(), middleware: ['api'] };
+  const apiPrefix = invocation.named.has('apiPrefix') ? invocation.named.get('apiPrefix') : 'api';
+  applyAttribute(apiGroup, { name: 'prefix', args: [apiPrefix ?? ''] });
+  if (api) await router.within(apiGroup, () => router.load(api, at));
+  const health = invocation.named.get('health');
+  if (health) router.addBuiltIn(noAttributes(), ['get'], health, { kind: 'builtIn', label: 'health check' }, at);
+  const web = argumentOf(invocation, 1, 'web');
+  if (web) await router.within({ ...noAttributes(), middleware: ['web'] }, () => router.load(web, at));
+  const then = invocation.named.get('then');
+  if (then) await router.load(then, at);
+}
+
+async function loadByConvention(codebase: Codebase, router: Router): Promise<void> {
+  for (const group of ['api', 'web']) {
+    const file = codebase.path('routes', `${group}.php`);
+    if (!codebase.has(file)) continue;
+    const isApi = group === 'api';
+    const assumptions = isApi ? ['the usual api prefix'] : [];
+    const attributes = { ...noAttributes(), prefix: isApi ? 'api' : '', middleware: [group], assumptions };
+    await router.within(attributes, () => router.load(file, { file, line: 1 }));
+  }
+}
+
+/** The providers that may declare routes and that some other file registers. Those with macros come first. */
+async function providersOf(codebase: Codebase): Promise<PhpClass[]> {
+  const { files, dir } = codebase.context;
+  const [mentioning, extending] = await Promise.all([
+    codebase.filesMatching(MAY_LOAD_ROUTES),
+    codebase.filesMatching(String.raw`\bextends\s+\S*Provider\b`),
+  ]);
+  const mentions = new Set(mentioning);
+  const declared = (await codebase.files(extending)).flatMap(({ classes }) => classes);
+  await Promise.all(declared.map(({ name }) => codebase.load(name)));
+  const providers = declared.filter(
+    (each) => !each.isAbstract && codebase.lineage(each).some(({ declaration }) => mentions.has(declaration.file)),
+  );
+  if (providers.length === 0) return [];
+  const pattern = String.raw`\w+::class|\\\w+['"]`;
+  const glob = sourceGlobs(dir, '{providers.php,app.php,*Provider.php,composer.json,module.json}');
+  const hits = await files.search(pattern, { regex: true, glob });
+  const registered = new Set(
+    hits.flatMap(({ text }) => (/^\s*(\/\/|#|\*)/.test(text) ? [] : (text.match(/\w+/g) ?? []))),
+  );
+  const hasRegistry = ['bootstrap/providers.php', 'config/app.php'].some((file) => codebase.has(codebase.path(file)));
+  const isRouteProvider = ({ name }: PhpClass) => Number(name.includes('Route'));
+  return providers
+    .filter(({ name }) => !hasRegistry || registered.has(shortName(name)))
+    .sort((a, b) => isRouteProvider(a) - isRouteProvider(b));
+}

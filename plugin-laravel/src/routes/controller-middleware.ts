@@ -1,0 +1,81 @@
+import { Evaluator } from '../evaluate/evaluator.ts';
+import {
+  argumentOf,
+  Instance,
+  type Invocation,
+  Native,
+  PhpArray,
+  textOf,
+  textsOf,
+  type Value,
+} from '../evaluate/values.ts';
+import type { PhpClass } from '../php/ast.ts';
+import type { Codebase } from '../php/codebase.ts';
+import { shortName } from '../php/names.ts';
+import { callsIn } from '../php/walk.ts';
+import { snake } from '../php/words.ts';
+import { middlewareNames } from './attributes.ts';
+
+const ABILITIES = {
+  viewAny: ['index'],
+  view: ['show'],
+  create: ['create', 'store'],
+  update: ['edit', 'update'],
+  delete: ['destroy'],
+};
+
+export class ControllerMiddleware extends Native {
+  constructor(
+    readonly names: string[],
+    private only: string[] = [],
+    private except: string[] = [],
+  ) {
+    super();
+  }
+
+  call({ name, args }: Invocation): Value {
+    if (name === 'only' || name === 'except') this[name] = textsOf(...args);
+    return this;
+  }
+
+  appliesTo(method: string): boolean {
+    return (this.only.length === 0 || this.only.includes(method)) && !this.except.includes(method);
+  }
+}
+
+/** The middleware that a controller asks for, in its constructor or in its static `middleware()`. */
+export async function middlewareOf(codebase: Codebase, controller: PhpClass): Promise<ControllerMiddleware[]> {
+  const found: ControllerMiddleware[] = [];
+  const evaluator = new Evaluator(codebase, (receiver, invocation) => {
+    const { name, args } = invocation;
+    const [first = null, second] = args;
+    if (name === 'new' && typeof receiver === 'string' && shortName(receiver) === 'Middleware') {
+      const [only, except] = [argumentOf(invocation, 1, 'only'), argumentOf(invocation, 2, 'except')];
+      return new ControllerMiddleware(middlewareNames([first]), textsOf(only), textsOf(except));
+    }
+    if (!(receiver instanceof Instance)) return undefined;
+    if (name === 'authorizeResource') found.push(...policyMiddleware(textOf(first) ?? '', textOf(second)));
+    if (name !== 'middleware') return undefined;
+    const option = (key: string) => textsOf(second instanceof PhpArray ? second.get(key) : undefined);
+    found.push(new ControllerMiddleware(middlewareNames([first]), option('only'), option('except')));
+    return found.at(-1);
+  });
+  if (codebase.method(controller, 'middleware')?.declaration.isStatic) {
+    const [list] = (await evaluator.results(controller, 'middleware')) ?? [];
+    return (list instanceof PhpArray ? list.values : []).map((value) =>
+      value instanceof ControllerMiddleware ? value : new ControllerMiddleware(middlewareNames([value])),
+    );
+  }
+  const asks = codebase
+    .lineage(controller)
+    .flatMap(({ declaration }) => callsIn(declaration.methods.get('__construct')?.body))
+    .some(({ name }) => name === 'middleware' || name === 'authorizeResource');
+  if (asks) await evaluator.results(new Instance(controller), '__construct');
+  return found;
+}
+
+const policyMiddleware = (model: string, parameter = snake(shortName(model))): ControllerMiddleware[] =>
+  Object.entries(ABILITIES).map(([ability, methods]) => {
+    const subject = ability === 'viewAny' || ability === 'create' ? model : parameter;
+    return new ControllerMiddleware([`can:${ability},${subject}`], methods);
+  });
