@@ -1,16 +1,19 @@
 import pluralize from 'pluralize';
 
-// Where Laravel's inflector (Doctrine's) differs from the library's, on words that name tables.
-for (const word of ['data', 'metadata', 'feedback', 'audio', 'staff', 'knowledge', 'evidence']) {
-  pluralize.addUncountableRule(word);
-}
+// Where Laravel's inflector differs from the library's.
+const UNCOUNTABLE = new Set(
+  'data metadata evidence feedback knowledge middleware money progress sms travel'.split(' '),
+);
+for (const word of ['cache', 'cookie', 'labour', 'mail', 'personnel', 'schema'])
+  pluralize.addIrregularRule(word, `${word}s`);
+pluralize.addIrregularRule('cash', 'cashes');
 pluralize.addIrregularRule('medium', 'media');
-pluralize.addIrregularRule('schema', 'schemas');
-pluralize.addIrregularRule('cookie', 'cookies');
 
-export const plural = (word: string): string => inflectLast(word, pluralize.plural);
+export const plural = (words: string): string =>
+  inflectLast(words, (word) => (UNCOUNTABLE.has(word.toLowerCase()) ? word : pluralize.plural(word)));
 
-export const singular = (word: string): string => inflectLast(word, pluralize.singular);
+export const singular = (words: string): string =>
+  UNCOUNTABLE.has(words.toLowerCase()) ? words : inflectLast(words, pluralize.singular);
 
 export const snake = (text: string): string => text.replaceAll(/(.)(?=[A-Z])/g, '$1_').toLowerCase();
 

@@ -4,6 +4,7 @@ import { argumentOf, Closure, Instance, type Invocation, Opaque, textOf } from '
 import type { PhpClass } from '../php/ast.ts';
 import { type Codebase, sourceGlobs } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
+import { callsIn } from '../php/walk.ts';
 import { applyAttribute, noAttributes } from './attributes.ts';
 import { declareAuthRoutes } from './auth-routes.ts';
 import type { DeclaredRoute } from './declared.ts';
@@ -29,8 +30,9 @@ export async function declareRoutes(codebase: Codebase): Promise<{ routes: Decla
 
   const routes = router.routes();
   const unloaded = await codebase.files(routeFiles.filter((file) => !evaluator.visited.has(file)));
-  for (const { file, classes } of unloaded) {
-    if (classes.length === 0) evaluator.gap({ file, line: 1 }, 'declares routes, but nothing was found that loads it');
+  for (const { file, body } of unloaded) {
+    if (callsIn(body).some(({ receiver }) => isFacade(receiver?.kind === 'class' ? receiver.name : '')))
+      evaluator.gap({ file, line: 1 }, 'declares routes, but nothing was found that loads it');
   }
   return { routes, gaps: [...evaluator.gaps, ...codebase.faultsIn(evaluator.visited)] };
 }
@@ -55,9 +57,11 @@ function framework(evaluator: Evaluator, router: Router): Framework {
 function isRouter(receiver: Parameters<Framework>[0]): boolean {
   if (receiver instanceof Opaque)
     return receiver.calls.length === 0 && /\\Routing\\(Router|Registrar)$/.test(receiver.origin);
-  // An unimported facade resolves to the file's own namespace.
-  return typeof receiver === 'string' && shortName(receiver) === 'Route' && !receiver.endsWith('Routing\\Route');
+  return typeof receiver === 'string' && isFacade(receiver);
 }
+
+const isFacade = (className: string): boolean =>
+  shortName(className) === 'Route' && !className.endsWith('Routing\\Route');
 
 async function withRouting(router: Router, invocation: Invocation): Promise<void> {
   const { at } = invocation;

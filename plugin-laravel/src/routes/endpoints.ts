@@ -1,4 +1,4 @@
-import type { Context, Gap, Route } from 'webscope/plugin';
+import { at, type Context, type Gap, type Route } from 'webscope/plugin';
 import type { Fn, PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
@@ -28,9 +28,11 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
   const middleware = new Map<PhpClass | undefined, ControllerMiddleware[]>();
   for (const controller of controllers) middleware.set(controller, await middlewareOf(codebase, controller));
 
+  const faulty = new Map<string, Gap>();
   const endpoints = routes.map((declared) => {
     const { label, fault, ...code } = handlerOf(codebase, declared);
-    if (fault) gaps.push({ ...declared.at, reason: fault });
+    // A resource's routes share one declaration, and so one gap.
+    if (fault && !faulty.has(at(declared.at))) faulty.set(at(declared.at), { ...declared.at, reason: fault });
     const { action } = declared;
     const own = (middleware.get(code.controller) ?? []).filter(
       (each) => action.kind === 'controller' && each.appliesTo(action.method),
@@ -43,7 +45,7 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
     return { ...code, route };
   });
   const files = [...names].flatMap((name) => codebase.find(name)?.file ?? codebase.autoloader.candidates(name));
-  return { endpoints, gaps: [...gaps, ...codebase.faultsIn(files)] };
+  return { endpoints, gaps: [...gaps, ...faulty.values(), ...codebase.faultsIn(files)] };
 }
 
 function handlerOf(
@@ -77,7 +79,7 @@ const mayInheritFromPackage = (codebase: Codebase, controller: PhpClass): boolea
     );
 
 function addressOf(
-  { methods, attributes, at }: DeclaredRoute,
+  { methods, attributes, at: declared }: DeclaredRoute,
   own: ControllerMiddleware[],
 ): Omit<Route, 'handler' | 'file' | 'line'> {
   const { prefix, name, domain, withoutMiddleware, assumptions } = attributes;
@@ -96,7 +98,7 @@ function addressOf(
     ...(domain && { domain: domain.replace(/^https?:\/\//, '') }),
     ...(constraints.length > 0 && { constraints: Object.fromEntries(constraints) }),
     ...(assumptions.length > 0 && { assumed: [...new Set(assumptions)].join('; ') }),
-    declared: at,
+    declared,
     ordered: true,
   };
 }

@@ -21,6 +21,8 @@ const ON_ONE_RECORD = new Set(['show', 'edit', 'update', 'destroy']);
 export interface ResourceDeclaration {
   name: string;
   controller: string | undefined;
+  /** From a fluent `name()` before it. */
+  namePrefix: string;
   isApi: boolean;
   isSingleton: boolean;
   group: Attributes;
@@ -43,6 +45,7 @@ export class PendingResource extends Pending {
 
   constructor(private readonly declaration: ResourceDeclaration) {
     super();
+    if (declaration.namePrefix) this.own.name = `${declaration.namePrefix}.`;
   }
 
   /** The options array takes the same names as the fluent calls. */

@@ -160,12 +160,12 @@ export class Router extends Native {
     const [first, second, third] = args;
     const listed = first instanceof PhpArray ? [...first.entries].map(([name, { value }]) => [name, value]) : [];
     const resources = (many ? listed : [[first, second]]).map(([name, controller]) => {
-      // On a resource, a fluent name is a prefix that gets its own dot.
-      const group = this.attributesOf({ ...own, name: own.name && `${own.name.replace(/\.$/, '')}.` }, name);
+      const group = this.attributesOf({ ...own, name: '' }, name);
       const className = textOf(controller);
       return new PendingResource({
         name: textOf(name) ?? '',
         controller: className && qualify(group, className),
+        namePrefix: own.name,
         isApi: api !== undefined,
         isSingleton: kind === 'singleton',
         group,
