@@ -7,4 +7,7 @@ export default definePlugin({
   apiVersion: 1,
   options,
   detectors: [{ stack: 'python', detect }],
+  facts: {
+    route: async (context) => (await import('./routes/index.ts')).routeFacts(context),
+  },
 });

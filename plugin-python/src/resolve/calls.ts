@@ -35,7 +35,9 @@ export function call(callee: Value, given: Arguments, line: number, frame: Frame
       condition: frame.condition,
     };
     resolver.made.push(made);
-    const receiver = callee.kind === 'member' ? callee.of : callee;
+    let receiver = callee;
+    // `app.router.add_route(…)` is still a call on `app`.
+    while (receiver.kind === 'member') receiver = receiver.of;
     if (receiver.kind === 'made') receiver.calls.push(made);
     return made;
   };

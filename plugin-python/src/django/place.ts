@@ -1,0 +1,32 @@
+import type { Location, Route } from 'webscope/plugin';
+import { joinAssumptions } from '../routes/endpoint.ts';
+import type { PathPattern } from './regex-path.ts';
+
+/** How far down the URL configuration a pattern sits. */
+export interface Place extends PathPattern {
+  /** `shop:orders:` */
+  namespace: string;
+  declared: Location;
+  assumed?: string;
+}
+
+export const below = (place: Place, { path, constraints }: Partial<PathPattern>, assumed?: string): Place => ({
+  ...place,
+  path: place.path + (path ?? ''),
+  constraints: { ...place.constraints, ...constraints },
+  assumed: joinAssumptions(place.assumed, assumed),
+});
+
+export function routeAt(place: Place, name: string | undefined, served: Pick<Route, 'method' | 'handler' | 'middleware'> & Partial<Location>): Route {
+  const { path, constraints, declared, assumed } = place;
+  return {
+    ...declared,
+    ...served,
+    path,
+    name: name && place.namespace + name,
+    constraints: Object.keys(constraints).length > 0 ? constraints : undefined,
+    declared,
+    assumed,
+    ordered: true,
+  };
+}

@@ -1,0 +1,41 @@
+import type { Gap, Location, Route } from 'webscope/plugin';
+import type { Class, Func, Value } from '../resolve/values.ts';
+import { print } from '../syntax/print.ts';
+
+/** A route, with the code that serves it. */
+export interface Endpoint {
+  route: Route;
+  /** The project's functions that run for it. */
+  functions: Func[];
+  /** The view class, the project's or a library's, and the keywords that `as_view` was given. */
+  view?: Value;
+  viewOptions?: Map<string, Value>;
+  /** The model that an admin page edits. */
+  model?: Class;
+}
+
+export interface RouteTable {
+  endpoints: Endpoint[];
+  gaps: Gap[];
+}
+
+/** A gap at the expression that could not be read, or else at the declaration that used it. */
+export function unresolved(what: string, value: Value | undefined, declared: Location): Gap {
+  const origin = value?.kind === 'unknown' ? value.origin : undefined;
+  if (!origin) return { file: declared.file, line: declared.line, reason: `${what} is computed at run time` };
+  return { file: origin.file, line: origin.node.line, reason: `${what} could not be resolved: ${print(origin.node)}` };
+}
+
+export const joinAssumptions = (...parts: (string | undefined)[]): string | undefined =>
+  [...new Set(parts.flatMap((part) => part?.split('; ') ?? []))].join('; ') || undefined;
+
+/** HEAD and OPTIONS are left out unless they are all there is. */
+export function describeMethods(methods: string[]): string {
+  const all = [...new Set(methods.map((method) => method.toUpperCase()))];
+  const main = all.filter((method) => method !== 'OPTIONS' && (method !== 'HEAD' || !all.includes('GET')));
+  return (main.length > 0 ? main : all).join('|');
+}
+
+export const unlessEmpty = (names: string[]): string[] | undefined => (names.length > 0 ? [...new Set(names)] : undefined);
+
+export const HTTP_VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options', 'trace'];
