@@ -23,7 +23,13 @@ export async function findSettings(context: PythonContext, { parsed, index }: So
     }
   }
   const [only, another] = files.filter((file) =>
-    parsed.get(file)?.body.some((node) => node.kind === 'assign' && node.targets.some((target) => target.kind === 'name' && target.name === 'ROOT_URLCONF')),
+    parsed
+      .get(file)
+      ?.body.some(
+        (node) =>
+          node.kind === 'assign' &&
+          node.targets.some((target) => target.kind === 'name' && target.name === 'ROOT_URLCONF'),
+      ),
   );
   return only && !another ? index.nameOf(index.pathOf(only)) : undefined;
 }

@@ -34,7 +34,12 @@ export function adminRegistrations({ made }: Resolver): Registration[] {
     return (isDecorator ? call.args : call.args.slice(0, 1))
       .flatMap((models) => (models.kind === 'list' ? models.items : [models]))
       .filter((model) => model.kind === 'class')
-      .map((model) => ({ model, admin: admin?.kind === 'class' ? admin : undefined, call, site: site?.kind === 'made' ? site : undefined }));
+      .map((model) => ({
+        model,
+        admin: admin?.kind === 'class' ? admin : undefined,
+        call,
+        site: site?.kind === 'made' ? site : undefined,
+      }));
   });
 }
 
@@ -52,9 +57,22 @@ export function adminEndpoints(site: Value | undefined, outer: Place, resolver: 
       const [app, name] = [appOf(model).label, model.name.toLowerCase()];
       return MODEL_PAGES.map(([path, page, method, steps]): Endpoint => {
         const served = { ...locationOf(admin ?? call), method, handler: `${admin?.name ?? 'ModelAdmin'}.${page}_view` };
-        const functions = [`${page}_view`, 'get_queryset', ...steps].flatMap((step) => (admin && methodOf(admin, step)) || []);
-        return { functions, view: admin, model, route: routeAt(below(place, { path: `${app}/${name}/${path}` }), `${app}_${name}_${page}`, served) };
+        const functions = [`${page}_view`, 'get_queryset', ...steps].flatMap(
+          (step) => (admin && methodOf(admin, step)) || [],
+        );
+        return {
+          functions,
+          view: admin,
+          model,
+          route: routeAt(below(place, { path: `${app}/${name}/${path}` }), `${app}_${name}_${page}`, served),
+        };
       });
     });
-  return [own('', 'index', 'GET'), own('login/', 'login', 'GET|POST'), own('logout/', 'logout', 'POST'), ...pages, own('<path:url>', undefined, 'ANY')];
+  return [
+    own('', 'index', 'GET'),
+    own('login/', 'login', 'GET|POST'),
+    own('logout/', 'logout', 'POST'),
+    ...pages,
+    own('<path:url>', undefined, 'ANY'),
+  ];
 }

@@ -17,7 +17,11 @@ export const below = (place: Place, { path, constraints }: Partial<PathPattern>,
   assumed: joinAssumptions(place.assumed, assumed),
 });
 
-export function routeAt(place: Place, name: string | undefined, served: Pick<Route, 'method' | 'handler' | 'middleware'> & Partial<Location>): Route {
+export function routeAt(
+  place: Place,
+  name: string | undefined,
+  served: Pick<Route, 'method' | 'handler' | 'middleware'> & Partial<Location>,
+): Route {
   const { path, constraints, declared, assumed } = place;
   return {
     ...declared,

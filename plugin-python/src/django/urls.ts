@@ -2,7 +2,18 @@ import { posix } from 'node:path';
 import { attribute } from '../resolve/attributes.ts';
 import { inherited, isA, libraryName } from '../resolve/classes.ts';
 import type { Resolver } from '../resolve/resolver.ts';
-import { argument, assumptionOf, itemsOf, library, locationOf, type Made, scalarOf, shortName, textOf, type Value } from '../resolve/values.ts';
+import {
+  argument,
+  assumptionOf,
+  itemsOf,
+  library,
+  locationOf,
+  type Made,
+  scalarOf,
+  shortName,
+  textOf,
+  type Value,
+} from '../resolve/values.ts';
 import { type RouteTable, unresolved } from '../routes/endpoint.ts';
 import { adminEndpoints } from './admin.ts';
 import { below, type Place } from './place.ts';
@@ -11,6 +22,7 @@ import { routerEndpoints } from './rest-router.ts';
 import { viewEndpoints } from './views.ts';
 
 const DEEPEST_NESTING = 80;
+const SERVES_FILES = /^static(files_urlpatterns)?$/;
 const LANGUAGE_PREFIX = { path: '<language>/', constraints: { language: '[a-z]{2,3}(?:-[a-z0-9]+)?' } };
 /** The URL modules that Django and its REST framework ship: path, view, name. */
 const SHIPPED: Record<string, { namespace?: string; views: [string, string, string][] }> = {
@@ -27,7 +39,13 @@ const SHIPPED: Record<string, { namespace?: string; views: [string, string, stri
     ],
   },
   'django.conf.urls.i18n': { views: [['setlang/', 'set_language', 'set_language']] },
-  'rest_framework.urls': { namespace: 'rest_framework', views: [['login/', 'LoginView', 'login'], ['logout/', 'LogoutView', 'logout']] },
+  'rest_framework.urls': {
+    namespace: 'rest_framework',
+    views: [
+      ['login/', 'LoginView', 'login'],
+      ['logout/', 'LogoutView', 'logout'],
+    ],
+  },
 };
 
 export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
@@ -43,7 +61,8 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
     open.push(entry);
     if (entry.kind === 'list') for (const item of entry.items) visit(item, place);
     else if (entry.kind === 'module') visit(attribute(entry, 'urlpatterns', resolver), place);
-    else if (entry.kind === 'made') visitCall(entry, { ...below(place, {}, entry.condition), declared: locationOf(entry) });
+    else if (entry.kind === 'made')
+      visitCall(entry, { ...below(place, {}, entry.condition), declared: locationOf(entry) });
     else if (entry.kind === 'member' && entry.name === 'urls') visitOwner(entry.of, place);
     else if (entry.kind === 'library') visitLibrary(entry.name, place);
     else table.gaps.push(unresolved('a list of URL patterns', entry, place.declared));
@@ -51,27 +70,15 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
   }
 
   function visitCall(call: Made, place: Place): void {
-    switch (shortName(call)) {
-      case 'path':
-      case 're_path':
-      case 'url':
-        return visitPattern(call, place);
-      case 'include':
-        return visitInclude(call, place);
-      case 'i18n_patterns': {
-        const isBare = scalarOf(call.kwargs.get('prefix_default_language')) === false;
-        return visit({ kind: 'list', items: call.args }, below(place, isBare ? {} : LANGUAGE_PREFIX));
-      }
-      case 'format_suffix_patterns':
-        return visit(call.args[0] ?? call, place);
-      case 'get_urls':
-        return visitOwner(call.by.kind === 'member' ? call.by.of : call, place);
-      case 'static':
-      case 'staticfiles_urlpatterns':
-        return;
-      default:
-        visitLibrary(libraryName(call), place);
-    }
+    const name = shortName(call);
+    if (['path', 're_path', 'url'].includes(name)) visitPattern(call, place);
+    else if (name === 'include') visitInclude(call, place);
+    else if (name === 'format_suffix_patterns') visit(call.args[0] ?? call, place);
+    else if (name === 'get_urls' && call.by.kind === 'member') visitOwner(call.by.of, place);
+    else if (name === 'i18n_patterns') {
+      const isBare = scalarOf(call.kwargs.get('prefix_default_language')) === false;
+      visit({ kind: 'list', items: call.args }, below(place, isBare ? {} : LANGUAGE_PREFIX));
+    } else if (!SERVES_FILES.test(name)) visitLibrary(libraryName(call), place);
   }
 
   function visitPattern(call: Made, outer: Place): void {
@@ -82,7 +89,10 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
       return;
     }
     const unnamed = Object.keys(outer.constraints).filter((name) => /^arg\d+$/.test(name)).length;
-    const pattern = shortName(call) === 'path' ? { path: text, constraints: constraintsIn(text, converters) } : pathFromRegex(text, unnamed);
+    const pattern =
+      shortName(call) === 'path'
+        ? { path: text, constraints: constraintsIn(text, converters) }
+        : pathFromRegex(text, unnamed);
     const place = below(outer, pattern, assumptionOf(route));
     if (view.kind === 'list') visitInclude({ ...call, args: [view], kwargs: new Map() }, place);
     else if (['include', 'urls'].includes(shortName(view)) && view.kind !== 'function') visit(view, place);
@@ -103,7 +113,11 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
       return;
     }
     const declaredName = patterns.kind === 'module' ? textOf(patterns.scope.own('app_name')) : undefined;
-    const namespace = textOf(argument(call, 'namespace', 1) ?? ownNamespace) ?? declaredName ?? textOf(appName) ?? SHIPPED[dotted ?? '']?.namespace;
+    const namespace =
+      textOf(argument(call, 'namespace', 1) ?? ownNamespace) ??
+      declaredName ??
+      textOf(appName) ??
+      SHIPPED[dotted ?? '']?.namespace;
     visit(patterns, namespace ? { ...place, namespace: `${place.namespace}${namespace}:` } : place);
   }
 
@@ -119,7 +133,11 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
   function visitLibrary(name: string, place: Place): void {
     const shipped = SHIPPED[name];
     if (name === 'django.contrib.admin.site.urls') table.endpoints.push(...adminEndpoints(undefined, place, resolver));
-    else if (!shipped) table.gaps.push({ ...place.declared, reason: `the routes of ${name} under ${place.path} are declared outside the project` });
+    else if (!shipped)
+      table.gaps.push({
+        ...place.declared,
+        reason: `the routes of ${name} under ${place.path} are declared outside the project`,
+      });
     for (const [path, view, routeName] of shipped?.views ?? []) {
       table.endpoints.push(...viewEndpoints(library(`django.${view}`), routeName, below(place, { path })));
     }
@@ -140,7 +158,9 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
 
 function customConverters({ made }: Resolver): Map<string, string> {
   const converters = new Map<string, string>();
-  for (const { args: [converter, name] } of made.filter((call) => shortName(call) === 'register_converter')) {
+  for (const {
+    args: [converter, name],
+  } of made.filter((call) => shortName(call) === 'register_converter')) {
     const regex = converter?.kind === 'class' ? textOf(inherited(converter, 'regex')) : undefined;
     if (regex) converters.set(textOf(name) ?? '', regex);
   }
@@ -149,5 +169,7 @@ function customConverters({ made }: Resolver): Map<string, string> {
 
 function constraintsIn(path: string, converters: Map<string, string>): Record<string, string> {
   const parameters = [...path.matchAll(/<(\w+):(\w+)>/g)];
-  return Object.fromEntries(parameters.flatMap(([, type = '', name]) => (converters.has(type) ? [[name, converters.get(type)]] : [])));
+  return Object.fromEntries(
+    parameters.flatMap(([, type = '', name]) => (converters.has(type) ? [[name, converters.get(type)]] : [])),
+  );
 }

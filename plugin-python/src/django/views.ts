@@ -1,5 +1,16 @@
 import { inherited, libraryBases, methodOf, qualifiedName } from '../resolve/classes.ts';
-import { argument, type Class, type Func, itemsOf, locationOf, type Made, shortName, textOf, textsOf, type Value } from '../resolve/values.ts';
+import {
+  argument,
+  type Class,
+  type Func,
+  itemsOf,
+  locationOf,
+  type Made,
+  shortName,
+  textOf,
+  textsOf,
+  type Value,
+} from '../resolve/values.ts';
 import { describeMethods, type Endpoint, HTTP_VERBS, unlessEmpty } from '../routes/endpoint.ts';
 import { unwrapView } from '../routes/wrappers.ts';
 import { type Place, routeAt } from './place.ts';
@@ -10,14 +21,28 @@ const LIBRARY_VERBS: [RegExp, string[]][] = [
   [/^django\..*\.?LogoutView$/, ['post']],
   [/^django\..*(Template|List|Detail|Archive|ArchiveIndex|Done|Complete)View$/, ['get']],
   [/^django\..*DeleteView$/, ['get', 'post', 'delete']],
-  [/^django\..*(Form|Create|Update|Login|PasswordChange|PasswordReset|PasswordResetConfirm)View$/, ['get', 'post', 'put']],
+  [
+    /^django\..*(Form|Create|Update|Login|PasswordChange|PasswordReset|PasswordResetConfirm)View$/,
+    ['get', 'post', 'put'],
+  ],
 ];
-const REST_VERBS = { List: ['get'], Retrieve: ['get'], Create: ['post'], Update: ['put', 'patch'], Destroy: ['delete'] };
-const METHOD_DECORATORS: Record<string, string[]> = { require_GET: ['GET'], require_safe: ['GET'], require_POST: ['POST'] };
+const REST_VERBS = {
+  List: ['get'],
+  Retrieve: ['get'],
+  Create: ['post'],
+  Update: ['put', 'patch'],
+  Destroy: ['delete'],
+};
+const METHOD_DECORATORS: Record<string, string[]> = {
+  require_GET: ['GET'],
+  require_safe: ['GET'],
+  require_POST: ['POST'],
+};
 const NOT_A_GUARD = /^(api_view|action|require_(GET|POST|safe|http_methods)|extend_schema\w*|swagger_auto_schema|)$/;
 
 /** The overridable steps of a generic view that run for every method, and those that run only for some. */
-const SHARED_STEPS = /^(setup|dispatch|initial|get_(queryset|object|context_data|form\w*|initial|template_names|serializer\w*|permissions)|filter_queryset|test_func)$/;
+const SHARED_STEPS =
+  /^(setup|dispatch|initial|get_(queryset|object|context_data|form\w*|initial|template_names|serializer\w*|permissions)|filter_queryset|test_func)$/;
 const WRITING_STEPS: Record<string, RegExp> = {
   post: /^(form_(in)?valid|get_success_url|(perform_)?create)$/,
   put: /^(perform_)?update$/,
@@ -33,9 +58,14 @@ export function viewEndpoints(value: Value, name: string | undefined, place: Pla
     const served = { ...locationOf(view), method: functionMethods(view), handler: qualifiedName(view), middleware };
     return [{ functions: [view], route: routeAt(place, name, served) }];
   }
-  if (view?.kind === 'class') return classEndpoints(view, actionsOf(view, asView), { name, place, wrappers, options: asView?.kwargs });
+  if (view?.kind === 'class')
+    return classEndpoints(view, actionsOf(view, asView), { name, place, wrappers, options: asView?.kwargs });
   const verbs = view?.kind === 'library' ? libraryVerbs(view.name) : undefined;
-  const served = { method: verbs?.length ? describeMethods(verbs) : 'ANY', handler: shortName(view) || 'unresolved', middleware: unlessEmpty(wrappers) };
+  const served = {
+    method: verbs?.length ? describeMethods(verbs) : 'ANY',
+    handler: shortName(view) || 'unresolved',
+    middleware: unlessEmpty(wrappers),
+  };
   const own = view?.kind === 'made' && view.by.kind === 'class' ? locationOf(view.by) : undefined;
   return [{ functions: [], view, viewOptions: asView?.kwargs, route: routeAt(place, name, { ...own, ...served }) }];
 }
@@ -77,32 +107,51 @@ interface Mounting {
 }
 
 /** A route for each method that the project wrote, and one for all that the library serves. */
-export function classEndpoints(view: Class, actions: [string, string][], { name, place, wrappers, options }: Mounting): Endpoint[] {
+export function classEndpoints(
+  view: Class,
+  actions: [string, string][],
+  { name, place, wrappers, options }: Mounting,
+): Endpoint[] {
   const allowed = textsOf(options?.get('http_method_names') ?? inherited(view, 'http_method_names'));
   const groups = new Map<string, { verbs: string[]; action: string }>();
   for (const [verb, action] of actions) {
     if (allowed.length > 0 && verb !== 'ANY' && !allowed.includes(verb)) continue;
-    const handler = methodOf(view, action) || (action !== verb && verb !== 'ANY') ? `${view.name}.${action}` : view.name;
+    const handler =
+      methodOf(view, action) || (action !== verb && verb !== 'ANY') ? `${view.name}.${action}` : view.name;
     groups.set(handler, { verbs: [...(groups.get(handler)?.verbs ?? []), verb], action });
   }
-  const permissions = itemsOf(options?.get('permission_classes') ?? inherited(view, 'permission_classes')).map(shortName);
+  const permissions = itemsOf(options?.get('permission_classes') ?? inherited(view, 'permission_classes')).map(
+    shortName,
+  );
   const mixins = view.lineage.map(shortName).filter((base) => /(Required|PassesTest)Mixin$/.test(base));
   const decorators = [...view.decorators, ...(methodOf(view, 'dispatch')?.decorators ?? [])];
   return [...groups].map(([handler, { verbs, action }]) => {
     const own = methodOf(view, action);
-    const middleware = unlessEmpty([...wrappers, ...guardsIn([...decorators, ...(own?.decorators ?? [])]), ...mixins, ...permissions.filter(Boolean)]);
+    const middleware = unlessEmpty([
+      ...wrappers,
+      ...guardsIn([...decorators, ...(own?.decorators ?? [])]),
+      ...mixins,
+      ...permissions.filter(Boolean),
+    ]);
     // An inherited method serves many views, so the class is what tells this endpoint from the others.
     const location = locationOf(own?.owner === view ? own : view);
     const method = verbs.includes('ANY') ? 'ANY' : describeMethods(verbs);
     const functions = [...new Set([...(own ? [own] : []), ...stepsFor(view, verbs, action)])];
-    return { functions, view, viewOptions: options, route: routeAt(place, name, { ...location, method, handler, middleware }) };
+    return {
+      functions,
+      view,
+      viewOptions: options,
+      route: routeAt(place, name, { ...location, method, handler, middleware }),
+    };
   });
 }
 
 function stepsFor(view: Class, verbs: string[], action: string): Func[] {
-  const isExtraAction = !HTTP_VERBS.includes(action) && !Object.values(WRITING_STEPS).some((steps) => steps.test(action));
+  const isExtraAction =
+    !HTTP_VERBS.includes(action) && !Object.values(WRITING_STEPS).some((steps) => steps.test(action));
   const runs = (name: string) =>
-    SHARED_STEPS.test(name) || (!isExtraAction && verbs.some((verb) => WRITING_STEPS[verb]?.test(name) && (verb !== 'get' || action === 'get')));
+    SHARED_STEPS.test(name) ||
+    (!isExtraAction && verbs.some((verb) => WRITING_STEPS[verb]?.test(name) && (verb !== 'get' || action === 'get')));
   const names = view.lineage.flatMap((base) => (base.kind === 'class' ? [...base.scope.names.keys()] : []));
   return names.filter(runs).flatMap((name) => methodOf(view, name) ?? []);
 }
@@ -111,7 +160,9 @@ function guardsIn(decorators: Value[]): string[] {
   return decorators
     .flatMap((decorator) => {
       const lists = decorator.kind === 'made' && /^(method_decorator|permission_classes)$/.test(shortName(decorator));
-      return lists ? decorator.args.slice(0, 1).flatMap((inner) => (inner.kind === 'list' ? inner.items : [inner])) : [decorator];
+      return lists
+        ? decorator.args.slice(0, 1).flatMap((inner) => (inner.kind === 'list' ? inner.items : [inner]))
+        : [decorator];
     })
     .map(shortName)
     .filter((name) => !NOT_A_GUARD.test(name));

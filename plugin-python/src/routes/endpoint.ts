@@ -36,6 +36,7 @@ export function describeMethods(methods: string[]): string {
   return (main.length > 0 ? main : all).join('|');
 }
 
-export const unlessEmpty = (names: string[]): string[] | undefined => (names.length > 0 ? [...new Set(names)] : undefined);
+export const unlessEmpty = (names: string[]): string[] | undefined =>
+  names.length > 0 ? [...new Set(names)] : undefined;
 
 export const HTTP_VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options', 'trace'];

@@ -8,7 +8,8 @@ import type { Statement } from '../syntax/nodes.ts';
 
 /** The application objects, those of factories that only the server would call included. */
 export function findApps(resolver: Resolver, appClass: RegExp): Made[] {
-  const apps = () => resolver.made.filter((made) => made.by.kind !== 'member' && made.by.kind !== 'made' && isA(made, appClass));
+  const apps = () =>
+    resolver.made.filter((made) => made.by.kind !== 'member' && made.by.kind !== 'made' && isA(made, appClass));
   const known = apps();
   for (const [file, { body }] of resolver.sources.parsed) {
     for (const node of body) {
@@ -27,7 +28,9 @@ function lineThatCreates(body: Statement[], func: Func, appClass: RegExp): numbe
   for (const node of body) {
     if (node.kind !== 'assign' || node.value?.kind !== 'call') continue;
     const { callee, line } = node.value;
-    const isName = callee.kind === 'name' || (callee.kind === 'attribute' && callee.object.kind === 'name' && /^[A-Z]/.test(callee.name));
+    const isName =
+      callee.kind === 'name' ||
+      (callee.kind === 'attribute' && callee.object.kind === 'name' && /^[A-Z]/.test(callee.name));
     if (isName && isA(evaluateIn(callee, func.scope), appClass)) return line;
   }
   return undefined;

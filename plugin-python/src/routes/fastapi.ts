@@ -1,6 +1,17 @@
 import { isA, methodOf, qualifiedName } from '../resolve/classes.ts';
 import type { Resolver } from '../resolve/resolver.ts';
-import { argument, assumptionOf, constant, itemsOf, locationOf, type Made, shortName, textOf, textsOf, type Value } from '../resolve/values.ts';
+import {
+  argument,
+  assumptionOf,
+  constant,
+  itemsOf,
+  locationOf,
+  type Made,
+  shortName,
+  textOf,
+  textsOf,
+  type Value,
+} from '../resolve/values.ts';
 import { describeMethods, HTTP_VERBS, joinAssumptions, type RouteTable, unlessEmpty, unresolved } from './endpoint.ts';
 import { findApps } from './factories.ts';
 
@@ -20,7 +31,9 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
   const table: RouteTable = { endpoints: [], gaps: [] };
   const visited = new Set<Made>();
   const apps = findApps(resolver, FASTAPI_APP);
-  const mounted = new Set(resolver.made.filter((made) => /^mount$/i.test(shortName(made))).map((made) => argument(made, 'app', 1)));
+  const mounted = new Set(
+    resolver.made.filter((made) => /^mount$/i.test(shortName(made))).map((made) => argument(made, 'app', 1)),
+  );
 
   function descend(place: Place, prefix: Value | undefined, declared: Made): Place | undefined {
     const text = textOf(prefix ?? constant(''));
@@ -39,7 +52,8 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
     const listed = itemsOf(router.kwargs.get('routes')).filter((item) => item.kind === 'made');
     for (const call of [...listed, ...router.calls]) {
       const method = shortName(call).toLowerCase();
-      if (method === 'include_router') include(argument(call, 'router', 0), call, descend(place, call.kwargs.get('prefix'), call));
+      if (method === 'include_router')
+        include(argument(call, 'router', 0), call, descend(place, call.kwargs.get('prefix'), call));
       else if (method === 'mount') mount(call, place);
       else if (HTTP_VERBS.includes(method) || DECLARES_ROUTE.test(method)) declare(call, method, place);
     }
@@ -48,7 +62,11 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
   function include(router: Value | undefined, call: Made, place: Place | undefined): void {
     if (router?.kind === 'made' && (isA(router, ROUTER) || isA(router, FASTAPI_APP))) visit(router, place);
     else if (router?.kind === 'unknown') table.gaps.push(unresolved('the router', router, call));
-    else table.gaps.push({ ...locationOf(call), reason: `the routes of ${shortName(router)} are declared outside the project` });
+    else
+      table.gaps.push({
+        ...locationOf(call),
+        reason: `the routes of ${shortName(router)} are declared outside the project`,
+      });
   }
 
   function mount(call: Made, outer: Place): void {
@@ -65,7 +83,9 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
     const place = descend(outer, argument(call, 'path', 0), call);
     if (!place) return;
     const methods = HTTP_VERBS.includes(verb) ? [verb] : textsOf(call.kwargs.get('methods'));
-    for (const handler of call.calls.length > 0 ? call.calls.map(({ args }) => args[0]) : [argument(call, 'endpoint', 1)]) {
+    for (const handler of call.calls.length > 0
+      ? call.calls.map(({ args }) => args[0])
+      : [argument(call, 'endpoint', 1)]) {
       if (handler?.kind === 'unknown') table.gaps.push(unresolved('the handler', handler, call));
       const func = handler?.kind === 'function' ? handler : undefined;
       const own = handler?.kind === 'class' ? HTTP_VERBS.flatMap((name) => methodOf(handler, name) ?? []) : [];
@@ -98,4 +118,6 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
 }
 
 const dependencyNames = ({ kwargs }: Made): string[] =>
-  itemsOf(kwargs.get('dependencies')).flatMap((item) => (item.kind === 'made' && shortName(argument(item, 'dependency', 0))) || []);
+  itemsOf(kwargs.get('dependencies')).flatMap(
+    (item) => (item.kind === 'made' && shortName(argument(item, 'dependency', 0))) || [],
+  );

@@ -1,6 +1,6 @@
 import type { Gap } from 'webscope/plugin';
-import { djangoRoutes } from '../django/urls.ts';
 import { distinct } from '../distinct.ts';
+import { djangoRoutes } from '../django/urls.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import type { RouteTable } from './endpoint.ts';
@@ -11,7 +11,10 @@ export async function loadRoutes(context: PythonContext): Promise<RouteTable> {
   const resolver = await context.cached(loadProgram);
   const tables = [djangoRoutes(resolver, context.dir), fastapiRoutes(resolver), flaskRoutes(resolver)];
   // A factory that two entry points call declares everything twice.
-  const endpoints = distinct(tables.flatMap((table) => table.endpoints), ({ route }) => `${route.method} ${route.path} ${route.name} ${route.file}:${route.line}`);
+  const endpoints = distinct(
+    tables.flatMap((table) => table.endpoints),
+    ({ route }) => `${route.method} ${route.path} ${route.name} ${route.file}:${route.line}`,
+  );
   const gaps: Gap[] = [...resolver.sources.gaps, ...resolver.gaps, ...tables.flatMap((table) => table.gaps)];
   return { endpoints, gaps: distinct(gaps, (gap) => JSON.stringify(gap)) };
 }

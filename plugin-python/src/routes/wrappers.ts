@@ -16,6 +16,7 @@ export function unwrapView(value: Value | undefined, wrappers: string[] = []): U
     return { view: { kind: 'library', name: value.by.name.slice(0, -'.as_view'.length) }, asView: value, wrappers };
   }
   const [inner] = value.args;
-  const isWrapper = value.by.kind !== 'class' && inner && ['function', 'made', 'library', 'unknown'].includes(inner.kind);
+  const isWrapper =
+    value.by.kind !== 'class' && inner && ['function', 'made', 'library', 'unknown'].includes(inner.kind);
   return isWrapper ? unwrapView(inner, [...wrappers, shortName(value)]) : { view: value, wrappers };
 }
