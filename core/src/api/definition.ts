@@ -54,6 +54,8 @@ export interface Adapter<Options = unknown> {
   details?: string;
   /** Runnable, but left out of the instructions. */
   extra?: boolean;
+  /** Arguments that are always refused. */
+  rejects?: string[];
   /** Needs `run_write`: always, or when one of these arguments is given. */
   writes?: boolean | string[];
   /** Runs project code or opens a database, so it is offered only where a manifest exists. */

@@ -1,23 +1,27 @@
-import { execa } from 'execa';
 import type { ExecOptions, ExecResult } from '../api/context.ts';
 import type { Call } from '../host/call.ts';
 import { confine } from '../project/sandbox.ts';
+import { childEnvironment } from './environment.ts';
+import { runProgram } from './run-program.ts';
 
-const BASICS = ['HOME', 'LANG', 'LC_ALL', 'PATH', 'TMPDIR'];
+const MOST_MEGABYTES = 32;
 
+/** `context.exec`. A plugin parses the output, so it comes whole or the call fails. */
 export async function execForPlugin(call: Call, command: string[], options: ExecOptions): Promise<ExecResult> {
-  const { root, manifest, manifestPath, env } = call.host.settings;
-  const [program = '', ...args] = command;
-  const passed = Object.fromEntries([...BASICS, ...manifest.allowed_env].map((name) => [name, env[name]]));
-  const result = await execa(program, args, {
-    cwd: confine(root, options.cwd ?? '.').absolute,
-    env: { ...passed, WEBSCOPE_ROOT: root, WEBSCOPE_MANIFEST: manifestPath, ...options.env },
-    extendEnv: false,
-    input: options.input ?? '',
-    timeout: (options.timeout ?? 120) * 1000,
-    cancelSignal: call.signal,
-    reject: false,
+  const output = { stdout: '', stderr: '' };
+  const flooded = new AbortController();
+  const { exitCode, timedOut } = await runProgram({
+    command,
+    cwd: confine(call.host.settings.root, options.cwd ?? '.').absolute,
+    env: childEnvironment(call.host, options.env),
+    input: options.input,
+    seconds: options.timeout ?? 120,
+    signal: AbortSignal.any([call.signal, flooded.signal]),
+    onOutput(stream, text) {
+      if (output.stdout.length + output.stderr.length <= MOST_MEGABYTES * 2 ** 20) output[stream] += text;
+      else flooded.abort(new Error(`${command[0]} printed more than ${MOST_MEGABYTES} MB and was stopped.`));
+    },
   });
-  if (result.code === 'ENOENT') throw new Error(`${program} was not found on PATH.`);
-  return { exitCode: result.exitCode, stdout: result.stdout, stderr: result.stderr, timedOut: result.timedOut };
+  const withoutLastNewline = (text: string) => text.replace(/\r?\n$/, '');
+  return { exitCode, timedOut, stdout: withoutLastNewline(output.stdout), stderr: withoutLastNewline(output.stderr) };
 }

@@ -1,17 +1,28 @@
 import { z } from 'zod';
-import { unknownName } from '../api/nearest.ts';
+import { catalogue, declaresWrites } from './run/catalogue.ts';
 import { defineTool } from './tool.ts';
+
+const input = z.object({ script: z.string(), args: z.array(z.string()).optional() });
 
 export const runTool = defineTool({
   name: 'run',
-  description: 'Run an adapter or project script. script "help" lists them.',
-  input: z.object({ script: z.string(), args: z.array(z.string()).optional() }),
+  description: 'Run an adapter or project script. "help" lists them.',
+  input,
   positional: ['script', 'args'],
   readOnly: true,
-  async run(call, { script, args = [] }) {
-    const adapter = call.host.adapters.get(script);
-    if (!adapter)
-      throw new Error([unknownName('script', script, call.host.adapters.keys()), ...call.host.problems].join('\n'));
-    return (await import('./run/adapter.ts')).runAdapter(call, adapter, args);
-  },
+  // What a project's script does is beyond our sight; what it declares as writing goes through run_write.
+  readOnlyIn: (host) => Object.keys(host.settings.manifest.scripts).length === 0,
+  destructive: false,
+  run: async (call, request) => (await import('./run/dispatch.ts')).dispatch(call, { ...request, mayWrite: false }),
+});
+
+export const runWriteTool = defineTool({
+  name: 'run_write',
+  description: 'As run, for calls that write.',
+  input,
+  positional: ['script', 'args'],
+  readOnly: false,
+  destructive: true,
+  offered: (host) => catalogue(host).some(declaresWrites),
+  run: async (call, request) => (await import('./run/dispatch.ts')).dispatch(call, { ...request, mayWrite: true }),
 });

@@ -1,11 +1,11 @@
 import { unknownName } from '../api/nearest.ts';
 import type { Host } from '../host/host.ts';
-import { runTool } from './run.ts';
+import { runTool, runWriteTool } from './run.ts';
 import type { HostTool } from './tool.ts';
 
 /** The host's own tools, by set. */
 export const TOOL_SETS: Record<string, HostTool[]> = {
-  code: [runTool],
+  code: [runTool, runWriteTool],
   test: [],
 };
 
@@ -28,7 +28,9 @@ export function toolsOf(host: Host): HostTool[] {
   if (unknown) throw new Error(unknownName('tool set', unknown, known));
   const own = [...new Set(chosen)].flatMap((set) => TOOL_SETS[set] ?? []);
   return [
-    ...own.filter((tool) => tool.offered?.(host) ?? true),
+    ...own
+      .filter((tool) => tool.offered?.(host) ?? true)
+      .map((tool) => ({ ...tool, readOnly: tool.readOnlyIn?.(host) ?? tool.readOnly })),
     ...fromPlugins.filter(({ set }) => set === undefined || chosen.includes(set)).map(({ tool }) => tool),
   ];
 }

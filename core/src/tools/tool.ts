@@ -11,6 +11,8 @@ export interface HostTool<Input extends z.ZodObject = z.ZodObject> {
   /** The arguments that the shell takes in order; the rest are flags. A list takes all that is left. */
   positional?: string[];
   readOnly: boolean;
+  /** Replaces `readOnly` where that depends on the project. */
+  readOnlyIn?(host: Host): boolean;
   destructive?: boolean;
   /** Whether this project has a use for the tool; always, by default. */
   offered?(host: Host): boolean;

@@ -8,9 +8,6 @@ import { toAnswer } from '../../mcp/answer.ts';
 /** Runs an adapter once for each folder that its pack is listed with. */
 export async function runAdapter(call: Call, adapter: Registered<Adapter>, args: string[]): Promise<Answer> {
   const { definition, owners } = adapter;
-  if (definition.live && !call.host.trusted) {
-    throw new Error('This adapter runs project code or opens a database, so it needs a manifest: webscope --init');
-  }
   const answers: (Answer & { dir: string })[] = [];
   for (const owner of owners) {
     let answer: Answer;

@@ -5,12 +5,15 @@ export type Runnable = { name: string } & Omit<Adapter, 'run' | 'live'>;
 
 /** What `run` offers here: the manifest's scripts, then the plugins' adapters. */
 export function catalogue(host: Host): Runnable[] {
-  const scripts = Object.entries(host.settings.manifest.scripts).map(([name, { description, usage, writes, cmd }]) => ({
-    name,
-    description: description ?? cmd.join(' '),
-    usage,
-    writes,
-  }));
+  const scripts = Object.entries(host.settings.manifest.scripts).map(
+    ([name, { description, usage, rejects, writes, cmd }]) => ({
+      name,
+      description: description ?? cmd.join(' '),
+      usage,
+      rejects,
+      writes,
+    }),
+  );
   const adapters = [...host.adapters]
     .filter(([, { definition }]) => host.trusted || !definition.live)
     .map(([name, { definition }]) => ({ name, ...definition }));

@@ -1,0 +1,45 @@
+import { resolve } from 'node:path';
+import type { Answer } from '../../api/answers.ts';
+import type { Script } from '../../config/schema.ts';
+import type { Settings } from '../../config/settings.ts';
+import type { Call } from '../../host/call.ts';
+import { CHARACTERS_PER_TOKEN } from '../../mcp/answer.ts';
+import { childEnvironment } from '../../processes/environment.ts';
+import { type Ending, runProgram } from '../../processes/run-program.ts';
+import { checkScriptArguments } from './arguments.ts';
+import { TrimmedOutput } from './output.ts';
+
+/** Characters kept free for the first line and the note on what was left out. */
+const FRAME = 220;
+
+export async function runScript(call: Call, name: string, script: Script, args: string[]): Promise<Answer> {
+  const { settings, secrets } = call.host;
+  const { trim, token_limit } = settings.manifest;
+  checkScriptArguments(args, script.accepts_slash);
+  const output = new TrimmedOutput(trim, token_limit * CHARACTERS_PER_TOKEN - FRAME);
+  const ending = await runProgram({
+    command: [...commandOf(script, settings), ...args],
+    cwd: settings.root,
+    env: childEnvironment(call.host),
+    seconds: script.timeout,
+    signal: call.signal,
+    onOutput: (stream, text) => output.add(stream, text),
+  });
+  const lines = output.finish((text) => secrets.mask(text));
+  const summary = `${name}: ${describe(ending, script)}${lines.length === 0 ? ', no output' : ''}`;
+  return { text: [summary, ...lines].join('\n'), isError: ending.timedOut || ending.exitCode !== 0 };
+}
+
+/** The script's `cmd`, with `{adapters}` filled in. */
+export function commandOf({ cmd }: Script, { manifest, manifestFolder }: Settings): string[] {
+  if (!cmd.some((word) => word.includes('{adapters}'))) return cmd;
+  if (manifest.adapters_dir === undefined)
+    throw new Error('cmd uses {adapters}, but the manifest has no adapters_dir.');
+  const folder = resolve(manifestFolder, manifest.adapters_dir);
+  return cmd.map((word) => word.replaceAll('{adapters}', () => folder));
+}
+
+function describe({ exitCode, signal, timedOut }: Ending, { timeout }: Script): string {
+  if (timedOut) return `timed out after ${timeout} s and was stopped (raise its timeout in the manifest)`;
+  return exitCode === undefined ? `killed by ${signal}` : `exit ${exitCode}`;
+}
