@@ -1,32 +1,75 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
-import { repositoryRoot } from './folders.ts';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { ancestors, repositoryRoot } from './folders.ts';
 import { MAX_FILE_MEGABYTES } from './text.ts';
+
+export const SIZE_LIMIT_FLAG = `--max-filesize=${MAX_FILE_MEGABYTES}M`;
+
+const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore'];
+
+export interface RipgrepOptions {
+  separator?: string;
+  /** `latin1` keeps one character for each byte, so that ripgrep's columns hold. */
+  encoding?: 'utf8' | 'latin1';
+  /** Text to search, for the path `-`. */
+  input?: string;
+  signal?: AbortSignal;
+  /** Told of each file that `SIZE_LIMIT_FLAG` passes over. */
+  onTooLarge?(file: string): void;
+}
 
 /** Runs ripgrep in `root` over the files that no ignore file hides, and passes on each record of its output. */
 export async function ripgrep(
   root: string,
   args: string[],
   onRecord: (record: string) => void,
-  { separator = '\n', signal }: { separator?: string; signal?: AbortSignal } = {},
+  { separator = '\n', encoding = 'utf8', input, signal, onTooLarge }: RipgrepOptions = {},
 ): Promise<void> {
   const { rgPath } = await import('@vscode/ripgrep');
-  // Outside a repository nothing marks where the project ends, so ignore files above the root do not count.
-  const ignoring = repositoryRoot(root) ? [] : ['--no-require-git', '--no-ignore-parent'];
-  const walking = ['--no-config', '--no-messages', '--hidden', '--iglob=!.git', '--path-separator=/', ...ignoring];
-  const child = spawn(rgPath, [...walking, ...args], { cwd: root, stdio: ['ignore', 'pipe', 'pipe'], signal });
+  const flags = ['--no-config', '--no-messages', '--hidden', '--iglob=!.git', '--path-separator=/', ...ignoring(root)];
+  // Only the debug log names the files that are too large; the other way to learn of them is a second walk.
+  if (onTooLarge) flags.push('--debug');
+  const options = { cwd: root, signal };
+  const child =
+    input === undefined
+      ? spawn(rgPath, [...flags, ...args], { ...options, stdio: ['ignore', 'pipe', 'pipe'] })
+      : spawn(rgPath, [...flags, ...args], options);
+  child.stdin?.on('error', () => {}).end(input);
+  forEachRecord(child.stdout.setEncoding(encoding), separator, onRecord);
+
+  const complaint: string[] = [];
+  let inLog = false;
+  forEachRecord(child.stderr.setEncoding('utf8'), '\n', (line) => {
+    if (line.startsWith('rg: ')) inLog = line.startsWith('rg: DEBUG|');
+    if (!inLog) complaint.push(line.replace(/^rg: /, ''));
+    const tooLarge = inLog && line.endsWith(' bytes') && /: ignoring (?:\.[/\\])?(.+): \d+ bytes$/.exec(line)?.[1];
+    if (tooLarge) onTooLarge?.(tooLarge);
+  });
+  const [exitCode, killedBy] = await once(child, 'close');
+  if (killedBy) throw new Error(`ripgrep was ended by ${killedBy}.`);
+  // An unreadable file also exits 2, but says nothing under --no-messages.
+  const message = complaint.join('\n').trim();
+  if (exitCode === 2 && message && !message.includes('No files were searched')) throw new Error(message);
+}
+
+/** Outside a repository nothing marks where the project ends, so ignore files above the root do not count. */
+function ignoring(root: string): string[] {
+  if (repositoryRoot(root)) return [];
+  const ignoreFilesIn = (folder: string) => IGNORE_FILES.filter((name) => existsSync(join(folder, name)));
+  if (ancestors(dirname(root)).flatMap(ignoreFilesIn).length === 0) return ['--no-require-git'];
+  // For a search in a subfolder the root is a parent too, so its rules are handed back.
+  return ['--no-require-git', '--no-ignore-parent', ...ignoreFilesIn(root).map((name) => `--ignore-file=${name}`)];
+}
+
+function forEachRecord(stream: Readable, separator: string, onRecord: (record: string) => void): void {
   let rest = '';
-  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
-    const records = (rest + chunk).split(separator);
+  stream.on('data', (chunk: string) => {
+    const records = chunk.split(separator);
+    records[0] = rest + records[0];
     rest = records.pop() ?? '';
     for (const record of records) onRecord(record);
   });
-  const [complaint, [exitCode]] = await Promise.all([text(child.stderr), once(child, 'close')]);
-  // An unreadable file also exits 2, but says nothing under --no-messages.
-  if (exitCode === 2 && complaint && !complaint.includes('No files were searched')) {
-    throw new Error(complaint.replace(/^rg: /, '').trim());
-  }
 }
-
-export const SIZE_LIMIT_FLAG = `--max-filesize=${MAX_FILE_MEGABYTES}M`;

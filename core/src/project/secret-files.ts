@@ -1,6 +1,6 @@
 const SECRET_NAME = /^(\.env(\..*)?|.*\.(pem|key|p12)|id_(rsa|ed25519).*|auth\.json|\.npmrc)$/s;
 
-const SOURCE_CODE = /\.(php|[cm]?[jt]sx?|vue|astro|svelte|html|py|go|rs|java|kt|cs|rb|md|s?css)$/;
+const SOURCE_CODE = /\.(php|[cm]?[jt]sx?|vue|astro|svelte|html|py|go|rs|java|kt|cs|rb|s?css)$/;
 
 /** Whether a path, relative to the root, is one that no answer may show. */
 export function isSecretFile(path: string): boolean {

@@ -17,3 +17,6 @@ export function readText({ relative, absolute }: SandboxPath): string {
   if (bytes.includes(0)) throw new Error(`${relative} is binary, or saved as UTF-16. Only UTF-8 text can be read.`);
   return decode(bytes).replaceAll('\r\n', '\n');
 }
+
+/** A final line break ends the last line; it does not start another. */
+export const linesOf = (text: string): string[] => text.replace(/\n$/, '').split('\n');

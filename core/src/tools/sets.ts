@@ -1,11 +1,13 @@
 import { unknownName } from '../api/nearest.ts';
 import type { Host } from '../host/host.ts';
+import { readTool } from './read.ts';
 import { runTool, runWriteTool } from './run.ts';
+import { searchTool } from './search.ts';
 import type { HostTool } from './tool.ts';
 
 /** The host's own tools, by set. */
 export const TOOL_SETS: Record<string, HostTool[]> = {
-  code: [runTool, runWriteTool],
+  code: [searchTool, readTool, runTool, runWriteTool],
   test: [],
 };
 
