@@ -36,13 +36,18 @@ export class ChainWriter {
 
   /** Screens that share a file share their calls. */
   screen(sharing: [MappedScreen, ...MappedScreen[]]): string[] {
-    const [{ links }] = sharing;
+    const [{ links, file }] = sharing;
     const served = unique(sharing.flatMap(({ servedBy }) => servedBy));
     const sent = groupBy(
       links.filter(({ call }) => !call.link),
       ({ route }) => route,
     );
-    const routes = unique([...served, ...sent.keys()]).filter((route) => route !== undefined);
+    // A page that is its own handler has been named by its screen line.
+    const itself = served.filter((route) => route.file === file && !this.#style.seen && !sent.has(route));
+    for (const route of itself) this.#written.add(route);
+    const routes = unique([...served, ...sent.keys()]).flatMap((route) =>
+      route && !itself.includes(route) ? route : [],
+    );
     const repeated = routes.filter((route) => this.#style.brief && this.hasWritten(route));
     const followed = unique(links.flatMap(({ call, route }) => (call.link && route ? endpointName(route) : [])));
     return [

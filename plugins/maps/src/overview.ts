@@ -4,7 +4,7 @@ import { distinctGaps, isLiteral, segmentsOf } from './names.ts';
 
 const MODULES_SHOWN = 24;
 const ENTRY_POINTS_SHOWN = 4;
-const MOUNT_POINT = /^(api|v\d+(\.\d+)?)$/i;
+const MOUNT_POINT = /^(_\w+|api|v\d+(\.\d+)?)$/i;
 
 interface Member {
   kind: 'route' | 'screen';
@@ -70,14 +70,15 @@ function findModules(members: Member[]): string[] {
     });
 }
 
-/** An area holds over a third of the app, and several groups of its own. */
+/** An area holds over a third of the app and several groups of its own, or is the base of every path. */
 function withoutAreas(members: Member[], total = members.length): Member[] {
   return [...groupBy(members, ({ words }) => words[0]).values()].flatMap((group) => {
     const inside = group
       .filter(({ words }) => words.length > 1)
       .map((each) => ({ ...each, words: each.words.slice(1) }));
-    const groupsInside = [...groupBy(inside, ({ words }) => words[0]).values()].filter(({ length }) => length > 2);
-    const isArea = group.length > total / 3 && groupsInside.length > 2;
+    const groupsInside = [...groupBy(inside, ({ words }) => words[0]).values()];
+    const isBase = group.length === total && groupsInside.length > 3;
+    const isArea = isBase || (group.length > total / 3 && groupsInside.filter(({ length }) => length > 2).length > 2);
     return isArea ? [...group.filter(({ words }) => words.length === 1), ...withoutAreas(inside, total)] : group;
   });
 }

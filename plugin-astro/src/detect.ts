@@ -1,0 +1,36 @@
+import { posix } from 'node:path';
+import type { Detection, DetectorContext, Files } from 'webscope/plugin';
+import { findConfig, readPackage } from './package.ts';
+
+const DEFAULT_PORT = 4321;
+const PORT_BEFORE_ASTRO_3 = 3000;
+
+export async function detect({ files, folders }: DetectorContext): Promise<Detection[]> {
+  return (await Promise.all(folders.map((dir) => detectIn(files, dir)))).flat();
+}
+
+async function detectIn(files: Files, dir: string): Promise<Detection[]> {
+  const { file, range, devScript = '' } = await readPackage(files, dir);
+  const config = await findConfig(files, dir);
+  // A workspace root or an integration requires Astro without being a site.
+  if (!config && !(range && (await files.exists(posix.join(dir, 'src/pages'))))) return [];
+  const port =
+    /--port[= ](\d+)/.exec(devScript)?.[1] ??
+    (config && (await configuredPort(files, config))) ??
+    (/^[~^]?[12]\./.test(range ?? '') ? PORT_BEFORE_ASTRO_3 : DEFAULT_PORT);
+  const address = `http://localhost:${port}`;
+  return [
+    {
+      evidence: range ? `${file} requires astro ${range}` : `${config} exists`,
+      options: { dir },
+      // Also an origin, since a back end that was detected first keeps the base URL.
+      project: { base_url: address, origins: [address] },
+    },
+  ];
+}
+
+async function configuredPort(files: Files, config: string): Promise<number | undefined> {
+  const text = await files.read(config);
+  // Detection runs at start-up, so the parser loads only for a file that may set one.
+  return /\bport\b/.test(text) ? (await import('./site/config.ts')).portIn(config, text) : undefined;
+}

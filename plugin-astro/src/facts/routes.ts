@@ -1,0 +1,78 @@
+import type { Context, Gap, Route } from 'webscope/plugin';
+import type { Module } from '../code/expr.ts';
+import { actionPath, readActions } from '../site/actions.ts';
+import { type FileRoute, loadSite, type Site, withBase } from '../site/site.ts';
+
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
+/** The exports that answer requests. Astro 2 and earlier spelled them in lower case. */
+const HANDLERS = new Map([...METHODS.map((method) => [method, method] as const), ['ALL', 'ANY']]);
+const OLD_HANDLERS = new Map([
+  ...[...HANDLERS].map(([name, method]) => [name.toLowerCase(), method] as const),
+  ['del', 'DELETE'],
+]);
+const INJECTS_ROUTES = ['@astrojs/starlight', '@keystatic/astro', 'auth-astro', 'studiocms'];
+
+interface Found {
+  facts: Route[];
+  gaps: Gap[];
+}
+
+export async function routes(context: Context): Promise<Found> {
+  const site = await loadSite(context);
+  const { config } = site;
+  const [pages, { actions, gaps }] = await Promise.all([
+    Promise.all(site.pages.map((page) => pageRoute(context, page))),
+    readActions(context, site),
+  ]);
+  const endpoints: Found[] = [];
+  for (const endpoint of site.endpoints)
+    endpoints.push(endpointRoutes(site, endpoint, await site.modules.load(endpoint.file)));
+
+  const redirects = config.redirects.map(({ from, to, ...place }) => ({
+    method: 'GET',
+    path: withBase(config, from),
+    handler: `redirect(${to})`,
+    ...place,
+  }));
+  const facts: Route[] = [
+    ...pages.filter(({ path }) => !redirects.some((redirect) => redirect.path === path)),
+    ...endpoints.flatMap((found) => found.facts),
+    ...actions.map(({ name, file, line }) => ({
+      method: 'POST',
+      path: actionPath(config, name),
+      handler: `actions.${name}`,
+      file,
+      line,
+    })),
+    ...redirects,
+  ];
+  const injected = [...config.integrations]
+    .filter(([name]) => INJECTS_ROUTES.includes(name))
+    .map(([name, line]) => ({ file: config.file ?? '', line, reason: `${name} adds routes of its own` }));
+  return {
+    facts: config.assumed ? facts.map((route) => ({ ...route, assumed: config.assumed })) : facts,
+    gaps: [...config.gaps, ...injected, ...endpoints.flatMap((found) => found.gaps), ...gaps],
+  };
+}
+
+const readsRequestBody = ({ text }: { text: string }): boolean => /\brequest\.(method|formData|json)\b/.test(text);
+
+async function pageRoute(context: Context, { file, path }: FileRoute): Promise<Route> {
+  const takesPosts = file.endsWith('.astro') && (await context.cachedFile(file, readsRequestBody).catch(() => false));
+  return { method: takesPosts ? 'GET|POST' : 'GET', path, handler: file, file, line: 1 };
+}
+
+function endpointRoutes({ evaluator, modules }: Site, { file, path }: FileRoute, module: Module): Found {
+  const routesBy = (handlers: Map<string, string>) =>
+    [...handlers].flatMap(([name, method]): Route[] => {
+      const handler = evaluator.exported(module, name);
+      if (!handler) return [];
+      const declared = { file, line: module.exports.get(name)?.line ?? 1 };
+      const defined =
+        handler.expr.kind === 'function' ? { file: handler.scope.module.file, line: handler.expr.line } : declared;
+      return [{ method, path, handler: name, ...defined, ...(defined.file !== file && { declared }) }];
+    });
+  const facts = [HANDLERS, OLD_HANDLERS].map(routesBy).find(({ length }) => length > 0) ?? [];
+  const gaps = modules.gapsOf(module);
+  return { facts, gaps: facts.length + gaps.length > 0 ? gaps : [{ file, line: 1, reason: 'no method is exported' }] };
+}

@@ -1,0 +1,36 @@
+import { definePlugin } from 'webscope/plugin';
+import { detect } from './detect.ts';
+
+export default definePlugin({
+  name: 'astro',
+  apiVersion: 1,
+  detectors: [{ stack: 'astro', detect }],
+  facts: {
+    stack: async (context) => (await import('./facts/stack.ts')).stack(context),
+    route: async (context) => (await import('./facts/routes.ts')).routes(context),
+    screen: async (context) => (await import('./facts/screens.ts')).screens(context),
+    call: async (context) => (await import('./facts/screens.ts')).calls(context),
+    rule: async (context) => (await import('./facts/rules.ts')).rules(context),
+  },
+  adapters: {
+    map_web: {
+      description: 'Astro pages',
+      usage: '[module]',
+      details:
+        'For each page: its layout, components, collections, forms and their fields, and what runs in the browser.',
+      run: async (context, args) => (await import('./answers/map-web.ts')).mapWeb(context, args),
+    },
+    collections: {
+      description: 'Astro content collections: source, entries, fields and the pages that use them',
+      usage: '[name]',
+      extra: true,
+      run: async (context, args) => (await import('./answers/collections.ts')).collections(context, args),
+    },
+  },
+  actions: {
+    islands: {
+      description: "Each Astro island's directive and whether it hydrated",
+      run: async (context) => (await import('./answers/islands.ts')).islands(context),
+    },
+  },
+});

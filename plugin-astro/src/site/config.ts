@@ -1,0 +1,81 @@
+import { posix } from 'node:path';
+import type { Context, Gap, Location } from 'webscope/plugin';
+import { Evaluator, isAbsent, literalOf, type Value } from '../code/evaluator.ts';
+import { emptyModule } from '../code/expr.ts';
+import type { Modules } from '../code/modules.ts';
+import { readScript } from '../code/read-script.ts';
+import { exactText, textOf } from '../code/text.ts';
+import { findConfig } from '../package.ts';
+
+export interface Config {
+  file?: string;
+  /** With a leading slash and no final one; empty by default. */
+  base: string;
+  /** As `import.meta.env.BASE_URL` has it. */
+  baseUrl: string;
+  /** Why `base` may be another in truth. */
+  assumed?: string;
+  srcDir: string;
+  /** Pages are rendered on demand unless they say otherwise. */
+  onDemand: boolean;
+  redirects: (Location & { from: string; to: string })[];
+  /** The packages that it imports, with their lines. */
+  integrations: Map<string, number>;
+  gaps: Gap[];
+}
+
+export async function readConfig({ files, dir }: Context, modules: Modules): Promise<Config> {
+  const file = await findConfig(files, dir);
+  const module = file ? await modules.load(file) : emptyModule('');
+  const evaluator = new Evaluator(modules);
+  const settings = evaluator.exported(module, 'default');
+  const setting = (name: string) => {
+    const value = settings && evaluator.member(settings, name);
+    return value && !isAbsent(value) ? value : undefined;
+  };
+  const text = (name: string) => {
+    const value = setting(name);
+    return value && exactText(evaluator, value);
+  };
+
+  const written = text('base') ?? '/';
+  const base = posix.join('/', written).replace(/\/$/, '');
+  const endsInSlash = { always: true, never: false }[text('trailingSlash') ?? ''] ?? written.endsWith('/');
+  const redirects = setting('redirects');
+  const listed = redirects && evaluator.fields(redirects);
+  const gaps = [...module.gaps];
+  if (file && listed?.complete === false)
+    gaps.push({ file, line: module.exports.get('default')?.line ?? 1, reason: 'redirects are computed' });
+  return {
+    file,
+    base,
+    baseUrl: endsInSlash || base === '' ? `${base}/` : base,
+    assumed: assumptionAbout(evaluator, setting('base'), written),
+    srcDir: posix.join(dir, text('srcDir') ?? 'src').replace(/\/$/, ''),
+    onDemand: text('output') === 'server',
+    redirects: (listed?.fields ?? []).map(({ name, value, ...place }) => ({
+      ...place,
+      from: name,
+      to: exactText(evaluator, value) ?? textOf(evaluator, evaluator.member(value, 'destination')).text,
+    })),
+    integrations: module.sources,
+    gaps,
+  };
+}
+
+function assumptionAbout(evaluator: Evaluator, base: Value | undefined, taken: string): string | undefined {
+  if (!base) return undefined;
+  if (exactText(evaluator, base) === undefined) return 'base is computed; taken as /';
+  const { assumed } = textOf(evaluator, base);
+  return assumed.length > 0 ? `base is ${taken} unless ${assumed.join(' or ')} is set` : undefined;
+}
+
+/** The dev server's port, from the configuration file alone. */
+export function portIn(file: string, text: string): number | undefined {
+  const module = emptyModule(file);
+  readScript(module, { text, line: 1 });
+  const evaluator = new Evaluator({ imported: () => undefined });
+  const settings = evaluator.exported(module, 'default');
+  const port = settings && literalOf(evaluator.member(evaluator.member(settings, 'server'), 'port'));
+  return typeof port === 'number' ? port : undefined;
+}

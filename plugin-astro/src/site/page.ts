@@ -1,0 +1,54 @@
+import type { Context, Gap, Location } from 'webscope/plugin';
+import { isReadable } from '../code/read-module.ts';
+import { PageWalker } from './page-walker.ts';
+import type { Request } from './requests.ts';
+import { type FileRoute, loadSite } from './site.ts';
+
+/** Something that a page shows or does. */
+export type Finding = Location & {
+  /** The page's outermost component on the way to it: a layout, when it is part of the frame. */
+  within?: string;
+} & (
+    | { kind: 'component' }
+    | { kind: 'script' }
+    | { kind: 'collection'; name: string }
+    | { kind: 'island'; name: string; directive: string; source?: string }
+    | { kind: 'form'; request?: Request; fields: FormField[] }
+    | { kind: 'request'; request: Request; inBrowser: boolean; via: string[] }
+  );
+
+export interface FormField {
+  name?: string;
+  type: string;
+  required: boolean;
+}
+
+export interface Page extends FileRoute {
+  onDemand: boolean;
+  /** Outermost last: the layout that the page names, then those that it is wrapped in. */
+  layouts: string[];
+  findings: Finding[];
+  gaps: Gap[];
+}
+
+const pagesRead = () => new Map<string, Page>();
+
+/** Follows pages and endpoints through their components and scripts. */
+export async function readPages(context: Context, routes: FileRoute[]): Promise<Page[]> {
+  const [site, known] = await Promise.all([loadSite(context), context.cached(pagesRead)]);
+  const pages: Page[] = [];
+  for (const route of routes) {
+    if (!known.has(route.file) && isReadable(route.file)) {
+      known.set(route.file, new PageWalker(site, route).walk(await site.modules.load(route.file)));
+    }
+    pages.push(known.get(route.file) ?? { ...route, onDemand: false, layouts: [], findings: [], gaps: [] });
+  }
+  return pages;
+}
+
+export const isInLayout = ({ layouts }: Page, { within }: Finding): boolean =>
+  within !== undefined && within === layouts[0];
+
+export const distinctGaps = (pages: { gaps: Gap[] }[]): Gap[] => [
+  ...new Map(pages.flatMap(({ gaps }) => gaps).map((gap) => [JSON.stringify(gap), gap])).values(),
+];
