@@ -23,6 +23,8 @@ export interface Connection {
   /** Set when the central database holds this one's name: `column` in the row of `table` with `tenant` in one of `keys`. */
   databaseIn?: { connection: string; table: string; keys: string[]; column: string };
   normal?: NormalChanges;
+  /** The files that decide it, missing ones too. Given these, a query need not scan the project for changes first. */
+  sources?: string[];
 }
 
 /** What the framework does to every write. `verify` does not count these as defects. Casts come from `model` facts. */

@@ -64,7 +64,7 @@ function startSqlite(folder: string): Running {
         database.close();
       }
     };
-    await query('PRAGMA journal_mode = WAL');
+    await query('VACUUM');
     return { name: file, url: `sqlite://${file}`, query };
   };
   return { createDatabase };

@@ -1,0 +1,56 @@
+import { type Connection, unknownName } from 'webscope/plugin';
+import { type LiveColumn, type LiveTable, readCatalog } from './catalog/catalog.ts';
+import { readFrom } from './engines/pool.ts';
+import type { Limits, Result } from './engines/session.ts';
+
+const DEFAULT_LIMITS: Limits = { rows: 1000, seconds: 10 };
+
+/** One database, for the length of a call. */
+export class Database {
+  #tables?: Promise<LiveTable[]>;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  read(statement: string, { rows = DEFAULT_LIMITS.rows, seconds = DEFAULT_LIMITS.seconds } = {}): Promise<Result> {
+    return readFrom(this.connection, statement, { rows, seconds }, this.signal);
+  }
+
+  tables(): Promise<LiveTable[]> {
+    this.#tables ??= readCatalog(this);
+    return this.#tables;
+  }
+
+  /** With or without the table prefix, in any letter case. */
+  async findTable(name: string): Promise<LiveTable | undefined> {
+    const tables = await this.tables();
+    const folded = name.toLowerCase();
+    return (
+      tables.find((table) => table.name === name) ??
+      tables.find((table) => [table.name, table.appName].some((known) => known.toLowerCase() === folded))
+    );
+  }
+
+  async table(name: string): Promise<LiveTable> {
+    const table = await this.findTable(name);
+    if (table) return table;
+    const known = (await this.tables()).map((other) => other.name);
+    throw new Error(unknownName('table', name, known));
+  }
+
+  quote(name: string): string {
+    // SQLite reads an unknown name in double quotes as text, so it gets backticks too.
+    const mark = this.connection.engine === 'postgres' ? '"' : '`';
+    return mark + name.replaceAll(mark, mark + mark) + mark;
+  }
+
+  /** A cell as SQL. With its column, bytes are told from text that looks like them. */
+  literal(value: string, column?: LiveColumn): string {
+    const { engine } = this.connection;
+    if (engine !== 'postgres' && column?.kind === 'binary' && /^\\x[\da-f]*$/.test(value))
+      return `X'${value.slice(2)}'`;
+    return `'${(engine === 'mysql' ? value.replaceAll('\\', '\\\\') : value).replaceAll("'", "''")}'`;
+  }
+}

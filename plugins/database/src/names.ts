@@ -1,0 +1,8 @@
+/** `dueOn`, `due-on` and `due_on` are one name. */
+export const fold = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+/** Whether `word` is the table's name, or its singular. */
+export function namesTable(word: string, table: string): boolean {
+  const singular = fold(word);
+  return [singular, `${singular}s`, `${singular}es`, singular.replace(/y$/, 'ies')].includes(fold(table));
+}

@@ -1,0 +1,22 @@
+import type { Cell } from '../engines/session.ts';
+import { MASK, maskHashes } from './secrets.ts';
+
+/** Text that would be misread if it stood bare in a line of cells. */
+const NEEDS_QUOTES = /^$|^NULL$|^[\s"]|\s$|[|\p{Cc}]/u;
+
+export function showCell(cell: Cell | undefined, { isSecret = false, width = 200 } = {}): string {
+  if (cell === null || cell === undefined) return 'NULL';
+  if (isSecret && cell !== '') return MASK;
+  const text = maskHashes(cell);
+  const start = text.slice(0, width).toWellFormed();
+  const shown = NEEDS_QUOTES.test(start) ? JSON.stringify(start) : start;
+  return text.length > width ? `${shown}…(${cell.length} chars)` : shown;
+}
+
+export const showRow = (cells: string[]): string => cells.join(' | ');
+
+/** The first few, then how many are left. */
+export function showSome(items: string[], most: number): string {
+  const rest = items.length > most ? ` and ${items.length - most} more` : '';
+  return items.slice(0, most).join(', ') + rest;
+}

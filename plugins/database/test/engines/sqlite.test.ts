@@ -1,0 +1,47 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { expect, test } from 'vitest';
+import { serveProject } from '../../../../core/test/support/serve.ts';
+import { answer, failure } from '../support/shop.ts';
+
+const FILE = 'data/my #1 app?.db';
+
+async function serveNotes() {
+  const database = `sqlite:${FILE.replace('?', '%3F')}`;
+  const server = await serveProject({ 'webscope.json': { project: { database } }, [FILE]: '' });
+  const open = (file) => new Sqlite(`file:${encodeURIComponent(join(server.root, file))}`);
+  const app = open(FILE);
+  app.exec("CREATE TABLE notes (body text); INSERT INTO notes VALUES ('first')");
+  return { ...server, app, open };
+}
+
+test('reads what a running app has only written to its log', async () => {
+  const { run, app } = await serveNotes();
+  app.exec("PRAGMA journal_mode = WAL; INSERT INTO notes VALUES ('second')");
+  expect(await run('sql', 'SELECT * FROM notes')).toEqual(answer('2 rows', 'body', 'first', 'second'));
+});
+
+test('follows a file that was replaced', async () => {
+  const { run, root, open } = await serveNotes();
+  await run('sql', 'SELECT * FROM notes');
+  open('fresh.db').exec('CREATE TABLE notes (title text)');
+  renameSync(join(root, 'fresh.db'), join(root, FILE));
+  expect(await run('sql', 'SELECT * FROM notes')).toEqual(answer('0 rows', 'title'));
+});
+
+test('holds no lock after an EXPLAIN', async () => {
+  const { run, app } = await serveNotes();
+  await run('sql', 'EXPLAIN QUERY PLAN SELECT * FROM notes');
+  await run('sql', 'SELECT * FROM notes');
+  app.exec('DELETE FROM notes');
+  expect(await run('sql', 'SELECT * FROM notes')).toEqual(answer('0 rows', 'body'));
+});
+
+test('text that is not UTF-8 fails that call only', async () => {
+  const { run } = await serveNotes();
+  expect(await run('sql', "SELECT CAST(x'e9' AS text)")).toEqual(
+    failure('A text value is not valid UTF-8. Read it as hex(column).'),
+  );
+  expect(await run('sql', 'SELECT * FROM notes')).toEqual(answer('1 row', 'body', 'first'));
+});
