@@ -35,8 +35,9 @@ export function createFiles(project: Project, refreshed: () => Promise<void>): F
       const confined = confine(root, path);
       project.dependOn(confined.relative);
       if (!existsSync(confined.absolute)) return {};
-      const { parse } = await import('dotenv');
-      return parse(readText(confined));
+      // Bundled, a CommonJS package has only a default export.
+      const { default: dotenv } = await import('dotenv');
+      return dotenv.parse(readText(confined));
     },
   };
 }

@@ -243,7 +243,8 @@ export class Evaluator {
     if (receiver instanceof Closure) return this.callClosure(receiver, args);
     if (receiver instanceof PhpArray) return callArrayMethod(this, receiver, invocation);
     if (receiver === undefined) {
-      const known = (await this.framework(undefined, invocation)) ?? (await callFunction(this, invocation));
+      const played = await this.framework(undefined, invocation);
+      const known = played === undefined ? await callFunction(this, invocation) : played;
       if (known !== undefined) return known;
       const fn = this.codebase.findFunction(name);
       return fn ? ((await this.run(fn, newFrame(fn.file), args, named)).at(-1) ?? null) : new Opaque('', [invocation]);

@@ -1,0 +1,35 @@
+import { posix } from 'node:path';
+import type { Context } from 'webscope/plugin';
+
+export type Environment = Map<string, string | boolean | null>;
+
+const KEYWORDS = new Map<string, string | boolean | null>([
+  ['true', true],
+  ['false', false],
+  ['null', null],
+  ['empty', ''],
+]);
+
+/** The app's .env as Laravel's `env()` gives it. */
+export async function readEnvironment({ files, dir }: Context): Promise<Environment> {
+  const texts = new Map<string, string>();
+  const environment: Environment = new Map();
+  for (const [name, written] of Object.entries(await files.dotenv(posix.join(dir, '.env')))) {
+    const text = written.replace(
+      /\\(["\\$])|\$\{([\w.]+)\}/g,
+      (whole, escaped?: string, variable = '') => escaped ?? texts.get(variable) ?? whole,
+    );
+    texts.set(name, text);
+    const keyword = KEYWORDS.get(text.toLowerCase().replace(/^\((.*)\)$/, '$1'));
+    environment.set(name, keyword === undefined ? text : keyword);
+  }
+  return environment;
+}
+
+/** Logs and PHP's output may repeat them. A plain word is spared: masking "password" would garble every answer. */
+export async function maskSecrets(context: Context): Promise<void> {
+  for (const [name, value] of await readEnvironment(context)) {
+    const isSecret = /(PASSWORD|SECRET|KEY|TOKEN)$/.test(name) && typeof value === 'string';
+    if (isSecret && !/^[a-z]{0,10}$/.test(value)) context.mask(value);
+  }
+}

@@ -1,0 +1,39 @@
+import type { Plugin } from 'webscope/plugin';
+import type { LiveContext } from './options.ts';
+
+export { liveOptions } from './options.ts';
+
+/** What needs the app's .env, its logs or PHP. */
+export const live = {
+  adapters: {
+    logs: {
+      description: 'Laravel log',
+      usage: '[text]',
+      details: 'The latest entries in storage/logs, with project frames only. --level warning, --last N (10).',
+      run: async (context, args) => (await import('./logs/logs.ts')).logs(context, args),
+    },
+    tinker: {
+      description: 'run a PHP file in the app, rolled back',
+      usage: '<file> [--read-only]',
+      details:
+        'The file lies in the storage or temp folder; what it prints and returns is shown. No connection commits. ' +
+        'Mail, files, caches and queues outside the database are not undone.',
+      extra: true,
+      writes: true,
+      live: true,
+      run: async (context, args) => (await import('./tinker/tinker.ts')).tinker(context, args),
+    },
+  },
+  actions: {
+    backendLog: {
+      description: 'What Laravel logged during an action, or since the last call',
+      usage: '[action?, …args]',
+      run: async (context, args) => (await import('./logs/backend-log.ts')).backendLog(context, args),
+    },
+  },
+  facts: {
+    connection: async (context, { tenant }) =>
+      (await import('./connection/connections.ts')).stateConnections(context, tenant),
+  },
+  doctor: async (context) => (await import('./doctor.ts')).doctor(context),
+} satisfies Partial<Plugin<LiveContext['options']>>;

@@ -1,0 +1,121 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { tempProject, writeFiles } from '../../../core/test/support/index.ts';
+import { openApp } from './support/open.ts';
+
+const CONFIG = `<?php return [
+  'default' => env('DB_CONNECTION', 'mysql'),
+  'connections' => [
+    'mysql' => [
+      'driver' => 'mysql',
+      'url' => env('DATABASE_URL'),
+      'host' => env('DB_HOST') ?: '127.0.0.1',
+      'port' => env('DB_PORT', '3306'),
+      'database' => env('DB_DATABASE', 'forge'),
+      'username' => env('DB_USERNAME', 'forge'),
+      'password' => env('DB_PASSWORD', ''),
+      'prefix' => env('DB_PREFIX', ''),
+      'options' => extension_loaded('pdo_mysql') ? array_filter([PDO::MYSQL_ATTR_SSL_CA => env('CA')]) : [],
+    ],
+    'replicated' => ['driver' => 'pgsql', 'database' => 'big', 'search_path' => 'app, public',
+      'read' => ['host' => ['replica']], 'write' => ['host' => ['primary']]],
+    'vault' => ['driver' => 'mysql', 'database' => 'app', 'password' => Vault::read('db')],
+  ],
+];`;
+
+async function defaultOf(files, { query, ...manifest } = {}) {
+  const root = tempProject({ 'config/database.php': CONFIG, ...files });
+  const facts = await (await openApp(root, manifest)).facts('connection', query);
+  const {
+    normal: _normal,
+    sources: _sources,
+    isDefault: _isDefault,
+    ...connection
+  } = facts.find(({ isDefault }) => isDefault) ?? {};
+  return { connection, root, gaps: facts.gaps.map(({ reason }) => reason) };
+}
+
+const FORGE = { name: 'mysql', engine: 'mysql', host: '127.0.0.1', port: 3306, database: 'forge', user: 'forge' };
+
+test('.env is read as Laravel reads it, however it was saved', async () => {
+  const lines = [
+    'APP_NAME=shop',
+    'export DB_HOST=mysql # the container',
+    'DB_DATABASE="${APP_NAME}_dev"',
+    'DB_PASSWORD="a#b\\"c\\$d"',
+    'DB_PORT=null',
+    'DB_PREFIX = wp_',
+    'FORWARD_DB_PORT=3307',
+  ];
+  const expected = { ...FORGE, host: 'mysql', port: undefined, database: 'shop_dev', password: 'a#b"c$d' };
+  for (const text of [lines.join('\n'), `\ufeff${lines.join('\r\n')}\r\n`]) {
+    expect((await defaultOf({ '.env': text })).connection).toEqual({
+      ...expected,
+      tablePrefix: 'wp_',
+      forwardedPort: 3307,
+    });
+  }
+  expect((await defaultOf({})).connection).toEqual(FORGE);
+});
+
+test('a URL wins over the parts, and the write host over the read host', async () => {
+  const { connection } = await defaultOf({ '.env': 'DATABASE_URL=mysql://me:p%40ss@db.test:3310/other' });
+  expect(connection).toEqual({
+    ...FORGE,
+    host: 'db.test',
+    port: 3310,
+    database: 'other',
+    user: 'me',
+    password: 'p@ss',
+  });
+  expect((await defaultOf({ '.env': 'DB_CONNECTION=replicated' })).connection).toEqual({
+    name: 'replicated',
+    engine: 'postgres',
+    host: 'primary',
+    database: 'big',
+    schemas: ['app', 'public'],
+  });
+});
+
+test("with no settings file, the framework's defaults hold, in the app's own folder", async () => {
+  const options = { dir: 'backend' };
+  const plain = await defaultOf({ 'backend/artisan': '' }, { options });
+  expect(plain.connection.database).toBe(join(plain.root, 'backend/database/database.sqlite'));
+  const inSail = await defaultOf({ 'backend/.env': 'DB_DATABASE=/var/www/html/storage/app.db' }, { options });
+  expect(inSail.connection.database).toBe(join(inSail.root, 'backend/storage/app.db'));
+});
+
+test('what cannot be used is a gap, never a guess', async () => {
+  const gapsOf = async (env) => (await defaultOf({ '.env': env })).gaps;
+  expect(await gapsOf('DB_CONNECTION=vault')).toEqual([
+    'connection "vault" cannot be used: only running the app would give its password',
+  ]);
+  expect(await gapsOf('DB_CONNECTION=sqlite\nDB_DATABASE=:memory:')).toEqual([
+    `connection "sqlite" cannot be used: it lives in the app's memory`,
+  ]);
+  expect(await gapsOf('DB_CONNECTION=MySQL')).toEqual(['the default connection (MySQL) is not defined']);
+  expect((await defaultOf({}, { query: { tenant: 'north' } })).gaps).toEqual([
+    "nothing names a tenant's database: set the option tenant_database",
+  ]);
+});
+
+test("a tenant's database is named by stancl/tenancy's settings, or by the option", async () => {
+  const query = { tenant: 'north' };
+  const tenancy =
+    "<?php return ['database' => ['central_connection' => 'mysql', 'prefix' => 'tenant', 'suffix' => '']];";
+  expect((await defaultOf({ 'config/tenancy.php': tenancy }, { query })).connection).toEqual({
+    ...FORGE,
+    ...query,
+    database: 'tenantnorth',
+  });
+  const options = { tenant_database: 'shop_{tenant}' };
+  expect((await defaultOf({}, { query, options })).connection.database).toBe('shop_north');
+});
+
+test('an edit to .env reaches the next query', async () => {
+  const root = tempProject({ '.env': 'DB_DATABASE=one.db', 'one.db': '' });
+  const app = await openApp(root);
+  expect((await app.run('sql', 'SELECT 1 AS one')).text).toBe('1 row\none\n1');
+  writeFiles(root, { '.env': 'DB_DATABASE=other.db' });
+  expect((await app.run('sql', 'SELECT 1')).text).toContain('other.db: the file does not exist');
+});

@@ -1,0 +1,54 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { tempProject, writeFiles } from '../../../core/test/support/index.ts';
+import { copyLaravelApp } from './support/app.ts';
+import { openApp } from './support/open.ts';
+
+let root;
+beforeAll(async () => {
+  root = await copyLaravelApp();
+  writeFiles(root, {
+    '.env': 'MAIL_PASSWORD=s3cret-value',
+    '.webscope/hello.php':
+      '\ufeff<?php\r\ndeclare(strict_types=1);\r\nuse Illuminate\\Support\\Str;\r\necho Str::upper("é"), env("MAIL_PASSWORD");',
+    '.webscope/broken.php': '<?php\n\necho (;',
+    'bin with space/notice.php': '<?php echo "Deprecated: something\\n";',
+  });
+});
+afterAll(() => rmSync(root, { recursive: true }));
+
+const RAN = { text: 'Ran .webscope/hello.php; its transaction was rolled back.\nÉ***', isError: false };
+
+test('PHP is started by the argument list, and a notice before the app boots is left out', async () => {
+  const php = ['php', '-d', `auto_prepend_file="${root}/bin with space/notice.php"`];
+  expect(await (await openApp(root, { options: { php } })).runWrite('tinker', '.webscope/hello.php')).toEqual(RAN);
+});
+
+test('a syntax error has its line', async () => {
+  const { text } = await (await openApp(root)).runWrite('tinker', '.webscope/broken.php');
+  expect(text).toMatch(/\nParseError: .*\n {2}at \.webscope\/broken\.php:3$/);
+});
+
+test('a PHP that says nothing and exits 0 is a failure, and so is an app that does not boot', async () => {
+  const silent = await openApp(root, { options: { php: ['php', '-r', ''] } });
+  expect(await silent.runWrite('tinker', '.webscope/hello.php')).toEqual({
+    text: expect.stringMatching(/^PHP ended \(exit code 0\) without a report\./),
+    isError: true,
+  });
+  const bare = await openApp(tempProject({ '.webscope/a.php': '<?php' }));
+  expect((await bare.runWrite('tinker', '.webscope/a.php')).text).toMatch(
+    /^The app did not boot\.\n.*Run composer install/,
+  );
+});
+
+test('it needs run_write, and a file in storage or the temp folder', async () => {
+  const app = await openApp(root);
+  expect((await app.run('tinker', '.webscope/hello.php')).text).toContain('run_write');
+  symlinkSync(join(root, 'routes/web.php'), join(root, '.webscope/link.php'));
+  for (const file of ['routes/web.php', '.webscope/../routes/web.php', '.webscope/link.php', '.env']) {
+    expect((await app.runWrite('tinker', file)).text).toMatch(/^tinker runs a \.php file in/);
+  }
+  const elsewhere = join(tempProject({ 'a.php': '<?php return [1];' }), 'a.php');
+  expect((await app.runWrite('tinker', elsewhere)).text).toMatch(/\nreturned \[1\]$/);
+});
