@@ -86,7 +86,7 @@ test('the built server answers every stated route', async () => {
   expect(routes.gaps).toEqual([]);
   expect(statuses).toMatchInlineSnapshot(`
     {
-      "DELETE /trails/api/hikes/[id]": 403,
+      "DELETE /trails/api/hikes/[id]": 204,
       "GET /trails": 200,
       "GET /trails/about": 200,
       "GET /trails/api/hikes": 200,
@@ -97,9 +97,9 @@ test('the built server answers every stated route', async () => {
       "GET /trails/journal": 301,
       "GET /trails/notes": 200,
       "GET /trails/notes/[...slug]": 200,
-      "POST /trails/_actions/like": 403,
-      "POST /trails/_actions/newsletter.subscribe": 403,
-      "POST /trails/api/hikes": 403,
+      "POST /trails/_actions/like": 200,
+      "POST /trails/_actions/newsletter.subscribe": 200,
+      "POST /trails/api/hikes": 201,
     }
   `);
 });
@@ -139,7 +139,7 @@ test('map_back ties forms, islands and scripts to endpoints and actions', async 
       "screen /trails/notes src/pages/notes/index.astro:1",
       "other endpoints",
       "  GET /trails/feed.json GET src/pages/feed.json.ts:3",
-      "  GET /trails/journal redirect(/trails/notes) astro.config.mjs:11",
+      "  GET /trails/journal redirect(/trails/notes) astro.config.mjs:12",
     ]
   `);
 });
