@@ -1,5 +1,6 @@
 import { count } from '../api/answers.ts';
 import type { Diagnosis } from '../api/definition.ts';
+import { diagnoseChrome } from '../chrome/doctor.ts';
 import type { Invocation } from '../config/settings.ts';
 import { messageOf } from '../errors.ts';
 import { Call } from '../host/call.ts';
@@ -40,6 +41,7 @@ async function diagnose(host: Host): Promise<Diagnosis[]> {
           .join(', ')}`,
       },
     ]),
+    diagnoseChrome(host),
     ...host.plugins.map((owner) =>
       attempt(`Report this to the authors of the ${owner.plugin.name} plugin.`, async () => {
         const checking = Promise.resolve(owner.plugin.doctor?.(call.contextFor(owner)) ?? []);

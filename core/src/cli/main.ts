@@ -47,6 +47,7 @@ async function main(): Promise<void> {
 
   if (command === 'help') return program.help();
   if (command === 'new-pack') return console.log((await import('./new-pack.ts')).newPack(invocation.cwd, rest));
+  if (command === 'chrome') return (await import('./chrome.ts')).chrome(invocation);
   if (command) return (await import('./tool.ts')).runCommand(command, rest, invocation);
   if (flags.init || flags.client !== undefined) return (await import('./set-up.ts')).setUp(invocation.cwd, flags);
   if (flags.doctor) return (await import('./doctor.ts')).doctor(invocation);

@@ -63,6 +63,18 @@ export const manifestSchema = z.looseObject({
       launch: z.boolean().default(false).describe('Start a headless Chrome when none answers.'),
       executable: z.string().optional(),
       allow_hosts: names.default([]),
+      settle_ms: z
+        .number()
+        .min(100)
+        .max(50_000)
+        .default(3000)
+        .describe('How long a step waits for the page to settle.'),
+      navigation_ms: z
+        .number()
+        .min(100)
+        .max(120_000)
+        .default(20_000)
+        .describe('How long a step waits for a page to load.'),
     })
     .prefault({}),
 });

@@ -13,16 +13,19 @@ import type { HostTool } from '../tools/tool.ts';
 import { inputSchemaOf } from './arguments.ts';
 import { invoke } from './invoke.ts';
 import { reportProgress } from './progress.ts';
+import { serveResources } from './resources.ts';
 import type { Session } from './session.ts';
 
 export function createServer(session: Session): Server {
   const server = new Server(
     { name: 'webscope', version },
-    { capabilities: { tools: { listChanged: true } }, instructions: session.instructions },
+    { capabilities: { tools: { listChanged: true }, resources: {} }, instructions: session.instructions },
   );
   server.onerror = (error) => console.error(`webscope: ${error.message}`);
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: session.tools.map(describe) }));
+
+  serveResources(server, session);
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     if (await session.recover()) await server.sendToolListChanged();

@@ -3,12 +3,13 @@ import type { Host } from '../host/host.ts';
 import { readTool } from './read.ts';
 import { runTool, runWriteTool } from './run.ts';
 import { searchTool } from './search.ts';
+import { testTool } from './test.ts';
 import type { HostTool } from './tool.ts';
 
 /** The host's own tools, by set. */
 export const TOOL_SETS: Record<string, HostTool[]> = {
   code: [searchTool, readTool, runTool, runWriteTool],
-  test: [],
+  test: [testTool],
 };
 
 /** The tools that this host serves: those of its chosen sets, and the plugins' tools that belong to no set. */

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { clip } from '../../page/wording.ts';
+import { defineAction } from '../action.ts';
+import { parseIfJson } from '../arguments.ts';
+import { step } from '../effect.ts';
+import { describeEffect } from '../report.ts';
+import { sendRequest } from '../request.ts';
+import { LONGEST_BODY } from './traffic.ts';
+
+export const evaluate = defineAction({
+  description: 'Runs JavaScript in the page and gives the value as JSON',
+  usage: '[js]',
+  writes: true,
+  args: z.tuple([z.string().min(1)]),
+  async run(driver, [script]) {
+    const { page } = driver;
+    let value: unknown;
+    const effect = await step(driver, { action: 'evaluate', args: [script] }, async () => {
+      value = await page.evaluate(script).catch((error) => {
+        // A function's body, with its `return`, is what people often write.
+        if (/Illegal return statement/.test(error.message)) return page.evaluate(`(async () => {${script}\n})()`);
+        throw error;
+      });
+    });
+    const json = page.transport.journal.redactor.text(JSON.stringify(value) ?? 'undefined');
+    const caused = await describeEffect(driver, { ...effect, changed: false });
+    return caused.length > 0 ? `${json}\n${caused.join('; ')}` : json;
+  },
+});
+
+export const request = defineAction({
+  description: "Calls the app directly, with the tab's cookies and CSRF token",
+  usage: '["PUT /api/items/3", body?]',
+  details: 'An object is sent as JSON, and text such as "a=1&b=2" as a form.',
+  writes: true,
+  args: z.tuple([z.string().regex(/^\s*([a-z]+\s+)?\S+\s*$/i, 'expected a method and a path'), z.unknown().optional()]),
+  async run(driver, [line, body]) {
+    const [address = '', method = 'GET'] = line.trim().split(/\s+/).reverse();
+    const { effect, reply } = await sendRequest(driver, method.toUpperCase(), address, parseIfJson(body));
+    const text = [
+      (await describeEffect(driver, { ...effect, changed: false })).join('; '),
+      clip(reply ?? '', LONGEST_BODY),
+    ]
+      .join('\n')
+      .trim();
+    return { text, isError: reply === undefined };
+  },
+});

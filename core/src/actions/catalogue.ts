@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { unknownName } from '../api/nearest.ts';
+import type { Host } from '../host/host.ts';
+import { type BuiltInAction, defineAction } from './action.ts';
+import { expect, wait } from './basic/expect.ts';
+import { fill, hover, key, press, scroll } from './basic/input.ts';
+import { menu, row } from './basic/lists.ts';
+import { inventory, read, state } from './basic/look.ts';
+import { evaluate, request } from './basic/script.ts';
+import { steps } from './basic/steps.ts';
+import { closetab, goto, newtab, newwindow, tabs } from './basic/tabs.ts';
+import { network, observe, payloads, simulate } from './basic/traffic.ts';
+import { upload } from './basic/upload.ts';
+
+const help = defineAction({
+  description: 'This list, or more about one action',
+  usage: '[action?]',
+  tabless: true,
+  args: z.tuple([z.string().optional()]),
+  run: async ({ call }, [name]) => (name ? describeAction(call.host, name) : describeActions(call.host)),
+});
+
+/** In the order that `help` lists them. */
+export const BUILT_IN = new Map<string, BuiltInAction>(
+  Object.entries({
+    ...{ help, tabs, newtab, newwindow, closetab, goto, state, inventory, read },
+    ...{ fill, press, key, hover, scroll, menu, row, upload, wait, expect, steps },
+    ...{ evaluate, request, network, payloads, observe, simulate },
+  }),
+);
+
+type Described = Pick<BuiltInAction, 'description' | 'usage' | 'details' | 'writes' | 'check'>;
+
+const actionsOf = (host: Host) =>
+  new Map<string, Described>([
+    ...BUILT_IN,
+    ...[...host.actions].map(([name, { definition }]) => [name, definition] as const),
+  ]);
+
+const lineOf = (name: string, { usage, description, writes, check }: Described) =>
+  `${[name, usage, `${writes ? '✎' : ''}${check ? '✓' : ''}`].filter(Boolean).join(' ')}: ${description}`;
+
+export const describeActions = (host: Host): string =>
+  [
+    'test {action, tab?, args?}. ✎ changes data; ✓ answers PASS or FAIL. Targets are labels and button texts.',
+    ...[...actionsOf(host)].map(([name, action]) => lineOf(name, action)),
+  ].join('\n');
+
+function describeAction(host: Host, name: string): string {
+  const action = actionsOf(host).get(name);
+  if (!action) throw unknownAction(host, name);
+  return [lineOf(name, action), action.details].filter(Boolean).join('\n');
+}
+
+export const unknownAction = (host: Host, name: string): Error =>
+  new Error([`${unknownName('action', name, actionsOf(host).keys())} "help" lists them.`, ...host.problems].join('\n'));

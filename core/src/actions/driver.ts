@@ -1,0 +1,126 @@
+import type { StepHooks } from '../api/actions.ts';
+import type { Answer } from '../api/answers.ts';
+import type { Browser, TabInfo } from '../chrome/browser.ts';
+import type { Mock } from '../chrome/cdp/mocks.ts';
+import { CdpTransport } from '../chrome/cdp/transport.ts';
+import { Page } from '../chrome/page.ts';
+import type { Call } from '../host/call.ts';
+import type { Effect } from './effect.ts';
+import { type AppTabs, appTabsOf } from './session/app-tabs.ts';
+
+/** A page that gives no answer for this many settling times is taken to hang. */
+const HANG_FACTOR = 4;
+
+export type Dispatch = (driver: Driver, action: string, args: unknown[]) => Promise<Answer>;
+
+/** What may be wrapped around the steps of an action. */
+export interface Wrapping {
+  hooks?: StepHooks;
+  mock?: Mock;
+  onEffect?(effect: Effect): void;
+}
+
+/** One call of the `test` tool: the tab that it holds, and what is wrapped around its steps. */
+export class Driver {
+  /** Outermost first. */
+  readonly wrappings: Wrapping[] = [];
+  #held?: { info: TabInfo; page: Page; transport: CdpTransport; release(): Promise<void> };
+  #browser?: Promise<Browser>;
+
+  constructor(
+    readonly call: Call,
+    private readonly dispatch: Dispatch,
+    /** The call's `tab` argument. */
+    private wantedTab?: string,
+  ) {}
+
+  get tabs(): AppTabs {
+    return this.call.host.service(appTabsOf);
+  }
+
+  get page(): Page {
+    if (!this.#held) throw new Error('No tab is in use. Open one with newtab.');
+    return this.#held.page;
+  }
+
+  get tabId(): string | undefined {
+    return this.#held?.info.id;
+  }
+
+  browser(): Promise<Browser> {
+    this.#browser ??= this.tabs.browser((note) => this.call.notes.add(note));
+    return this.#browser;
+  }
+
+  /** Runs any action by name. A failure is thrown, or is an answer with `isError`. */
+  run(action: string, args: unknown[] = []): Promise<Answer> {
+    return this.dispatch(this, action, args);
+  }
+
+  async wrapped<Value>(wrapping: Wrapping, work: () => Promise<Value>): Promise<Value> {
+    this.wrappings.push(wrapping);
+    try {
+      if (wrapping.mock) await this.#applyMocks();
+      return await work();
+    } finally {
+      this.wrappings.splice(this.wrappings.indexOf(wrapping), 1);
+      if (wrapping.mock) await this.#applyMocks().catch(() => {});
+    }
+  }
+
+  async unwrapped<Value>(work: () => Promise<Value>): Promise<Value> {
+    const wrappings = this.wrappings.splice(0);
+    try {
+      await this.#applyMocks();
+      return await work();
+    } finally {
+      this.wrappings.push(...wrappings);
+      await this.#applyMocks().catch(() => {});
+    }
+  }
+
+  /** The tab that the call is about, without touching it. */
+  async chosenTab(): Promise<TabInfo> {
+    return this.#held?.info ?? this.tabs.choose(await this.browser(), this.wantedTab);
+  }
+
+  async enter(): Promise<void> {
+    if (!this.#held) await this.use(await this.chosenTab());
+  }
+
+  /** Takes hold of a tab, once other calls are done with it, and lets go of the one before. */
+  async use(info: TabInfo): Promise<void> {
+    await this.release();
+    const browser = await this.browser();
+    if (!info.ours) await this.checkAddress(info.url, info);
+    const tab = await browser.attach(info);
+    const { settle_ms: settleMs, navigation_ms: navigationMs } = this.call.host.settings.manifest.browser;
+    const transport = new CdpTransport(tab, this.call.signal, { answerMs: settleMs * HANG_FACTOR, navigationMs });
+    const page = new Page(transport, { settleMs, navigationMs }, (url) => this.checkAddress(url, info));
+    this.#held = { info, page, transport, release: await tab.hold() };
+    this.wantedTab = undefined;
+    this.tabs.keepLog(tab.traffic);
+    await transport.ready();
+    if (this.wrappings.some(({ mock }) => mock)) await this.#applyMocks();
+  }
+
+  async release(): Promise<void> {
+    const held = this.#held;
+    this.#held = undefined;
+    await held?.release();
+  }
+
+  /** Throws unless `test` may act at this address, in that tab. */
+  async checkAddress(url: string, tab: Pick<TabInfo, 'context'> | undefined = this.#held?.info): Promise<void> {
+    if (!this.tabs.scope.includes(url)) throw new Error(this.tabs.scope.refusal(url));
+    await this.checkRemote(url, tab);
+  }
+
+  async checkRemote(url: string, tab: Pick<TabInfo, 'context'> | undefined = this.#held?.info): Promise<void> {
+    await this.tabs.checkRemote(await this.browser(), tab?.context, url);
+  }
+
+  async #applyMocks(): Promise<void> {
+    await this.#held?.transport.intercept(this.wrappings.flatMap(({ mock }) => mock ?? []));
+  }
+}

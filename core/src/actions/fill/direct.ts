@@ -1,0 +1,98 @@
+// Fields whose choices are always at hand: native pickers, toggles, radios and sliders.
+import type { Choice } from '../../page/protocol.ts';
+import { click } from '../target.ts';
+import { exactChoice, onlyPartialChoice } from './compare.ts';
+import { asList, type Enter, noSuchOption, Refused, usable } from './entry.ts';
+
+const MOST_ARROWS = 1000;
+/** The options may depend on a field that was filled a moment ago. */
+const OPTION_PATIENCE_MS = 1000;
+const FORMATS: Record<string, string> = {
+  date: 'YYYY-MM-DD',
+  time: 'HH:MM',
+  'datetime-local': 'YYYY-MM-DDTHH:MM',
+  month: 'YYYY-MM',
+  week: 'YYYY-Www',
+  color: '#rrggbb',
+};
+
+export const enterAssigned: Enter = async (page, field, [text = '']) => {
+  if (field.kind === 'file') throw new Refused('it takes a file: use upload');
+  const value = field.kind === 'datetime-local' ? text.replace(' ', 'T') : text;
+  await page.on('edit', field.ref, { do: 'assign', value });
+  const taken = (await page.on('field', field.ref)).value;
+  await page.on('edit', field.ref, { do: 'blur' });
+  if (value !== '' && taken === '' && FORMATS[field.kind]) throw new Refused(`it takes ${FORMATS[field.kind]}`);
+  const plain = (one: unknown) =>
+    String(one)
+      .toLowerCase()
+      .replace(/(\d\d:\d\d):00$/, '$1');
+  return (now) => plain(now.value) === plain(value) || (field.kind === 'slider' && Number(now.value) === Number(value));
+};
+
+/** Native selects, radio groups and checkbox groups. */
+export const enterListed: Enter = async (page, field, values) => {
+  let choices: Choice[] = [];
+  const choose = (wanted: string) => exactChoice(choices, wanted) ?? onlyPartialChoice(choices, wanted);
+  await page.until(async () => {
+    ({ choices } = await page.on('choices', field.ref));
+    return values.every(choose);
+  }, OPTION_PATIENCE_MS);
+  const picked = values.map((wanted) => {
+    const choice = choose(wanted);
+    if (!choice)
+      throw noSuchOption(
+        wanted,
+        choices.filter(({ title }) => title !== ''),
+      );
+    return usable(choice);
+  });
+  if (field.entry === 'assigned') {
+    await page.on('edit', field.ref, { do: 'select', options: picked.map(({ text }) => text) });
+    await page.on('edit', field.ref, { do: 'blur' }).catch(() => {});
+  } else {
+    if (field.kind === 'radio' && picked.length === 0 && field.value)
+      throw new Refused('a radio group cannot be emptied');
+    const flips = (choice: Choice) =>
+      picked.includes(choice) ? !choice.selected : choice.selected && field.kind !== 'radio';
+    for (const choice of choices.filter(flips)) await click(page, { ref: choice.ref, name: choice.text });
+  }
+  const texts = picked.filter(({ title }) => title !== '').map(({ text }) => text);
+  return (now) => asList(now).toSorted().join(', ') === texts.toSorted().join(', ');
+};
+
+const TRUTHS: Record<string, boolean> = {
+  true: true,
+  yes: true,
+  on: true,
+  1: true,
+  false: false,
+  no: false,
+  off: false,
+  0: false,
+};
+
+export const enterToggle: Enter = async (page, field, [text = 'false']) => {
+  const wanted = TRUTHS[text.toLowerCase()];
+  if (typeof wanted !== 'boolean') throw new Refused('it takes true or false');
+  if (field.value !== wanted) await click(page, { ref: field.ref, name: field.label });
+  return (now) => now.value === wanted;
+};
+
+/** Arrow keys reach an exact value, where dragging would not. */
+export const enterArrows: Enter = async (page, field, [text = '']) => {
+  const wanted = Number(text);
+  if (text === '' || Number.isNaN(wanted)) throw new Refused('it takes a number');
+  await page.on('edit', field.ref, { do: 'focus' });
+  let value = Number(field.value);
+  for (let presses = 0; value !== wanted && presses < MOST_ARROWS; presses++) {
+    const before = value;
+    await page.keys(wanted > value ? 'ArrowRight' : 'ArrowLeft');
+    await page.until(async () => {
+      value = Number((await page.on('field', field.ref)).value);
+      return value !== before;
+    }, 300);
+    if (value === before || Math.sign(wanted - value) !== Math.sign(wanted - before)) break;
+  }
+  return (now) => Number(now.value) === wanted;
+};

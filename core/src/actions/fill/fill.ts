@@ -1,0 +1,167 @@
+import { type Page, Unreachable } from '../../chrome/page.ts';
+import { DialogOpen, Stale } from '../../chrome/transport.ts';
+import { type Field, type FieldValue, MASK } from '../../page/protocol.ts';
+import type { FormValues, Wanted } from '../arguments.ts';
+import type { Driver } from '../driver.ts';
+import { type Effect, step } from '../effect.ts';
+import { locate, NotFound } from '../target.ts';
+import { quote, showValue } from '../wording.ts';
+import { enterChosen } from './chosen.ts';
+import { enterArrows, enterAssigned, enterListed, enterToggle } from './direct.ts';
+import { type Check, type Enter, Refused } from './entry.ts';
+import { enterSegments, enterTyped } from './typed.ts';
+
+export interface Filled {
+  /** As it was given. */
+  label: string;
+  wanted: Wanted;
+  /** As it was read back; missing when it was not found, or has since left the page. */
+  field?: Field;
+  /** Why it does not hold the value. */
+  problem?: string;
+}
+
+interface Attempt extends Filled {
+  values: string[];
+  isSecret: boolean;
+  check?: Check;
+}
+
+const UNLOCK_MS = 1000;
+
+/** Fills fields in order and reads each back. A field that misses is reported, not thrown, and the rest go on. */
+export async function fill(driver: Driver, form: FormValues): Promise<{ fields: Filled[]; effect: Effect }> {
+  const { page } = driver;
+  if (page.transport.dialog) throw new DialogOpen(page.transport.dialog);
+  const attempts = Object.entries(form).map(
+    ([label, wanted]): Attempt => ({ label, wanted, ...resolve(driver, wanted) }),
+  );
+  const act = async () => {
+    const since = performance.now();
+    for (const attempt of attempts) attempt.problem = 'not reached';
+    for (const attempt of attempts) {
+      const missedBefore = attempts.some(({ problem }) => problem?.startsWith('No field'));
+      await enter(page, attempt, { patienceMs: missedBefore ? 0 : undefined });
+      await page.settleIfBusy(since);
+    }
+    await page.settle(since);
+    // A page may take a value back a moment later, or when a later field changes.
+    for (const attempt of await lapsed(page, attempts)) await enter(page, attempt, { again: true });
+  };
+  const effect = await step(driver, { action: 'fill', args: [form] }, act);
+  if (!effect.native && driver.tabs.scope.includes(page.url)) {
+    for (const attempt of await lapsed(page, attempts)) attempt.problem = mismatch(attempt);
+  }
+  return {
+    effect,
+    fields: attempts.map(({ label, wanted, field, problem, isSecret }) => ({
+      label,
+      wanted,
+      problem,
+      field: field && isSecret ? { ...field, value: MASK } : field,
+    })),
+  };
+}
+
+function resolve({ call: { host }, page }: Driver, wanted: Wanted): Pick<Attempt, 'values' | 'isSecret'> {
+  const name = typeof wanted === 'string' ? /^env:(\w+)$/.exec(wanted)?.[1] : undefined;
+  if (!name)
+    return {
+      values: [wanted ?? []]
+        .flat()
+        .map(String)
+        .filter((text) => text !== ''),
+      isSecret: false,
+    };
+  if (!host.settings.manifest.allowed_env.includes(name))
+    throw new Error(`env:${name} needs ${name} in the manifest's allowed_env.`);
+  const value = host.settings.env[name];
+  if (!value) throw new Error(`env:${name} is not set in the server's environment.`);
+  host.secrets.add(value);
+  page.transport.journal.redactor.add(value);
+  return { values: [value], isSecret: true };
+}
+
+async function enter(
+  page: Page,
+  attempt: Attempt,
+  { patienceMs, again = false }: { patienceMs?: number; again?: boolean },
+): Promise<void> {
+  for (let tries = 0; ; tries++) {
+    try {
+      const field = await usableField(page, attempt.label, patienceMs);
+      attempt.field = field;
+      if (field.kind === 'password') page.transport.journal.redactor.add(attempt.values[0] ?? '');
+      attempt.problem = undefined;
+      if (field.locked && String(field.value) === attempt.values.join()) return;
+      if (field.locked) throw new Refused('it is locked');
+      if (attempt.values.length > 1 && !takesSeveral(field)) throw new Refused('it takes one value, not a list');
+      attempt.check = await wayInto(field)(page, field, attempt.values, again);
+      return;
+    } catch (error) {
+      // A field that submits its form when it changes has done its work.
+      if (error instanceof Stale && attempt.field && page.transport.loading) return;
+      if (error instanceof Stale && tries < 2) continue;
+      if (![Refused, NotFound, Unreachable, Stale].some((kind) => error instanceof kind) && !isAboutField(error))
+        throw error;
+      attempt.check = undefined;
+      attempt.problem = (error as Error).message;
+      return;
+    }
+  }
+}
+
+const isAboutField = (error: unknown) =>
+  error instanceof Error && /does not take the focus|^".*" fits \d+:/.test(error.message);
+
+const takesSeveral = ({ kind, entry }: Field) =>
+  ['multiselect', 'checkboxes'].includes(kind) || ['popup', 'searchable'].includes(entry);
+
+/** A field that depends on an earlier one may need a moment to appear, or to unlock. */
+async function usableField(page: Page, label: string, patienceMs: number | undefined): Promise<Field> {
+  const match = await locate(page, label, { among: 'fields', patienceMs });
+  if (match.behindDialog) throw new Refused('it is behind the dialog');
+  const read = () => page.on('field', match.ref);
+  const unlocked = async () => {
+    const field = await read();
+    return !field.locked && field;
+  };
+  return (await page.until(unlocked, UNLOCK_MS)) ?? read();
+}
+
+function wayInto({ kind, entry, options }: Field): Enter {
+  if (options) return enterListed;
+  if (kind === 'checkbox' || kind === 'switch') return enterToggle;
+  const ways = {
+    assigned: enterAssigned,
+    arrows: enterArrows,
+    segments: enterSegments,
+    popup: enterChosen,
+    searchable: enterChosen,
+  };
+  return entry === 'typed' || entry === 'clicked' ? enterTyped : ways[entry];
+}
+
+/** Reads the entered fields back, and gives those that do not hold their value. */
+async function lapsed(page: Page, attempts: Attempt[]): Promise<Attempt[]> {
+  const entered = attempts.filter(({ check }) => check);
+  const verdicts = await Promise.all(
+    entered.map(async (attempt) => {
+      const successor = async () =>
+        page.on('field', (await locate(page, attempt.label, { among: 'fields', patienceMs: 0 })).ref);
+      const gone = (error: unknown) =>
+        error instanceof NotFound || error instanceof Stale ? undefined : Promise.reject(error);
+      attempt.field =
+        attempt.field &&
+        (await page.on('field', attempt.field.ref).catch((error) => gone(error) ?? successor().catch(gone)));
+      return !attempt.field || (await attempt.check?.(attempt.field));
+    }),
+  );
+  return entered.filter((_, index) => !verdicts[index]);
+}
+
+function mismatch({ field, values, isSecret }: Attempt): string {
+  const limit = field?.limits.maxlength ? ` (at most ${field.limits.maxlength} characters)` : '';
+  if (isSecret || field?.kind === 'password') return `it did not keep the value${limit}`;
+  return `it shows ${showValue(field?.value as FieldValue, 80)}, not ${quote(values.join(', '), 80)}${limit}`;
+}

@@ -1,0 +1,63 @@
+// Opening, reading and closing the list behind a custom select or a menu.
+import type { Page } from '../../chrome/page.ts';
+import type { Choice, Choices, Field } from '../../page/protocol.ts';
+import { click } from '../target.ts';
+
+type Opener = Pick<Field, 'ref' | 'label'>;
+
+const CLOSING_MS = 400;
+const LONGEST_SCAN_MS = 15_000;
+
+/** Gives no choices if none have shown within `patienceMs`. */
+export async function openPopup(page: Page, opener: Opener, patienceMs: number): Promise<Choices> {
+  const look = () => page.on('choices', opener.ref);
+  const since = performance.now();
+  if (!(await look()).popup) await click(page, { ref: opener.ref, name: opener.label });
+  const listed = async () => {
+    await page.settleIfBusy(since);
+    const found = await look();
+    return found.choices.length > 0 && found;
+  };
+  return (await page.until(listed, patienceMs)) ?? look();
+}
+
+/** Escape comes last where it can, since with no list open it would close the dialog behind. */
+export async function closePopup(page: Page, { ref }: Opener): Promise<void> {
+  const isClosed = async () => !(await page.on('choices', ref)).popup;
+  const { popup, holdsFocus } = await page.on('choices', ref);
+  if (!popup) return;
+  if (!holdsFocus) {
+    await page.on('edit', ref, { do: 'blur' });
+    if (await page.until(isClosed, CLOSING_MS)) return;
+    await page.on('edit', ref, { do: 'focus' }).catch(() => {});
+  }
+  await page.keys('Escape');
+  await page.until(isClosed, CLOSING_MS);
+}
+
+/** After a pick, a list that closes by itself is left to do so. */
+export async function awaitClosing(page: Page, opener: Opener): Promise<void> {
+  if (!(await page.until(async () => !(await page.on('choices', opener.ref)).popup, CLOSING_MS)))
+    await closePopup(page, opener);
+}
+
+/** Scrolls through the open list until `pick` takes a choice. `seen` is every choice met on the way. */
+export async function scanPopup(
+  page: Page,
+  { ref }: Pick<Opener, 'ref'>,
+  pick: (inView: Choice[], seen: Choice[]) => Choice | undefined,
+): Promise<{ picked?: Choice; seen: Choice[] }> {
+  const seen = new Map<string, Choice>();
+  const giveUpAt = performance.now() + LONGEST_SCAN_MS;
+  for (let moves = 0; ; moves++) {
+    const { popup, choices } = await page.on('choices', ref);
+    if (moves === 1) seen.clear();
+    for (const choice of choices) seen.set(choice.text, choice);
+    const picked = pick(choices, [...seen.values()]);
+    if (picked || !popup || performance.now() > giveUpAt) return { picked, seen: [...seen.values()] };
+    const since = performance.now();
+    const { moved } = await page.on('scroll', popup, moves === 0 ? 'top' : 'down');
+    if (!moved && moves > 0) return { seen: [...seen.values()] };
+    await page.settleIfBusy(since);
+  }
+}

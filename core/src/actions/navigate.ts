@@ -1,0 +1,26 @@
+import type { Snapshot } from '../page/protocol.ts';
+import type { Driver } from './driver.ts';
+import { type Effect, step } from './effect.ts';
+
+/** Loads an address of the app; with none, loads the present one again. */
+export async function goto(driver: Driver, address?: string): Promise<Effect> {
+  const { page, tabs } = driver;
+  const url = address === undefined ? undefined : tabs.scope.resolve(address, page.url);
+  await driver.checkAddress(url ?? page.url);
+  const what = { action: 'goto', args: [address ?? tabs.scope.shorten(page.url)] };
+  return step(driver, what, () => page.transport.navigate(url), { navigates: true });
+}
+
+/** A page that asks for one password and little else. */
+export function isLoginPage({ fields, tables, dialog, controls }: Snapshot): boolean {
+  const asksOnce = fields.filter(({ kind }) => kind === 'password').length === 1;
+  const saves = controls.some(
+    ({ name }) => /^(save|create|update|guardar|crear)\b/i.test(name) && !/account|cuenta/i.test(name),
+  );
+  return (
+    asksOnce &&
+    !saves &&
+    fields.length <= 6 &&
+    (dialog !== undefined || tables.every(({ rowCount, columns }) => rowCount === 0 || columns.length === 0))
+  );
+}

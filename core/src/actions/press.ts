@@ -1,0 +1,65 @@
+import { Unreachable } from '../chrome/page.ts';
+import { DialogOpen } from '../chrome/transport.ts';
+import type { Control } from '../page/protocol.ts';
+import { fold } from '../page/wording.ts';
+import type { Driver } from './driver.ts';
+import { type Effect, step } from './effect.ts';
+import { locate, nameOf, reach, type Search } from './target.ts';
+import { listOf, quote } from './wording.ts';
+
+export interface Pressed {
+  name: string;
+  /** It is the kind of button that should reach the server. */
+  sends: boolean;
+  effect: Effect;
+}
+
+const SENDING = /^(save|submit|send|update|sign ?in|log ?in|guardar|enviar|actualizar)\b/i;
+const NATIVE_ANSWERS: Record<string, boolean> = { ok: true, aceptar: true, cancel: false, cancelar: false };
+
+/** Presses a target, or a control from a snapshot or a row. Throws `NotFound` or `Unreachable`. */
+export async function press(driver: Driver, target: string | Control, search: Search = {}): Promise<Pressed> {
+  const { page } = driver;
+  const { dialog } = page.transport;
+  const what = { action: 'press', args: [typeof target === 'string' ? target : nameOf(target)] };
+  if (dialog) {
+    const accept =
+      typeof target === 'string' && Object.hasOwn(NATIVE_ANSWERS, fold(target))
+        ? NATIVE_ANSWERS[fold(target)]
+        : undefined;
+    if (accept === undefined) throw new DialogOpen(dialog);
+    const effect = await step(driver, what, () => page.transport.answerDialog(accept), {
+      expects: accept ? 'anything' : undefined,
+    });
+    return { name: accept ? 'OK' : 'Cancel', sends: false, effect };
+  }
+  const find = async (): Promise<Control> => (typeof target === 'string' ? locate(page, target, search) : target);
+  const first = await find();
+  const sends = first.submits === true || (first.role === 'button' && SENDING.test(first.name));
+  let unused: Control | undefined = first;
+  const act = async () => {
+    const next = async () => {
+      const control = unused ?? (await find());
+      unused = undefined;
+      return control;
+    };
+    const { point } = await reach(page, next, { patienceMs: search.patienceMs }).catch((error) =>
+      explain(driver, error),
+    );
+    await page.transport.pointer('click', point);
+  };
+  const effect = await step(driver, what, act, {
+    expects: sends ? 'request' : first.role === 'field' ? undefined : 'anything',
+  });
+  return { name: nameOf(first), sends, effect };
+}
+
+/** A disabled button usually waits for the form. */
+async function explain({ page }: Driver, error: unknown): Promise<never> {
+  if (!(error instanceof Unreachable && error.message.includes(' is disabled'))) throw error;
+  const reasons = (await page.snapshot(0)).fields.flatMap(({ label, error: message, required, value }) => {
+    if (message) return `${label}: ${quote(message)}`;
+    return required && (value === false || value.toString() === '') ? `${label} is empty` : [];
+  });
+  throw new Unreachable(`${error.message} ${listOf(reasons, 8)}`.trim());
+}

@@ -1,0 +1,113 @@
+// An effect in words.
+import { type Answer, at } from '../api/answers.ts';
+import type { Entry } from '../chrome/journal.ts';
+import type { Exchange } from '../chrome/traffic.ts';
+import { messageOf } from '../errors.ts';
+import { clip, squeeze } from '../page/wording.ts';
+import type { Driver } from './driver.ts';
+import type { Effect } from './effect.ts';
+import { listOf, quote, tally } from './wording.ts';
+
+const MOST_REQUESTS = 8;
+
+/** The answer of an acting step: what was done, then its effect. It fails if the tab has left the app. */
+export async function answerWith(
+  driver: Driver,
+  done: string,
+  effect: Effect,
+  options: { sends?: boolean } = {},
+): Promise<Answer> {
+  const parts = await describeEffect(driver, effect, options);
+  const text = `${done}: ${parts.join('; ') || 'no effect seen'}`;
+  return driver.checkAddress(driver.page.url).then(
+    () => ({ text }),
+    (error) => ({ text: `${text}\n${messageOf(error)}`, isError: true }),
+  );
+}
+
+/** A phrase for each thing that happened. With `sends`, the step was meant to reach the server. */
+export async function describeEffect(driver: Driver, effect: Effect, { sends = false } = {}): Promise<string[]> {
+  const { requests, url, native, popup, came, went } = effect;
+  const told = [
+    listOf(await describeRequests(driver, requests), MOST_REQUESTS),
+    url ? `now at ${addressOf(driver, url)}` : '',
+    effect.closed.length > 0 ? 'dialog closed' : '',
+    ...effect.opened.map((title) => `dialog ${quote(title)} opened`),
+    popup.length > 0 ? `popup: ${listOf(popup)}` : '',
+    native ? `${native.type} ${quote(native.message)} is open: press "OK" or "Cancel"` : '',
+    ...effect.notices.slice(0, 5).map((notice) => `notice ${quote(notice)}`),
+    ...describeEvents(driver, effect.events),
+  ].filter(Boolean);
+  const unsent = sends && requests.length === 0 && !native && effect.opened.length + popup.length === 0;
+  const errors = effect.fieldErrors
+    .filter(({ fresh }) => fresh || unsent)
+    .map(({ label, message }) => `${label}: ${quote(message)}`);
+  const parts = errors.length > 0 ? [...told, `field errors: ${listOf(errors)}`] : told;
+  if (parts.length === 0 && effect.changed) {
+    const [verb, lines] = came.length > 0 ? ['shows', came] : ['no longer shows', went];
+    parts.push(lines.length > 0 ? `${verb} ${lines.map((line) => quote(line, 60)).join(', ')}` : 'the page changed');
+  }
+  if (unsent) parts.push(parts.length > 0 ? 'no request sent' : 'no effect seen, no request sent');
+  return [...parts, ...effect.pending];
+}
+
+/** Writes and failures come first when there are too many to show. */
+async function describeRequests(driver: Driver, requests: Exchange[]): Promise<string[]> {
+  const matters = (request: Exchange) => Number(request.isWrite || !succeeded(request));
+  const ordered = requests.length > MOST_REQUESTS ? requests.toSorted((a, b) => matters(b) - matters(a)) : requests;
+  return tally(await Promise.all(ordered.map((request) => describeRequest(driver, request))));
+}
+
+export const succeeded = ({ status = 0 }: Exchange): boolean => status > 0 && status < 400;
+
+/** `POST /api/items 201 (app/items.py:12)` */
+export async function describeRequest(driver: Driver, request: Exchange): Promise<string> {
+  const { method, url, status, failure, simulated } = request;
+  const outcome =
+    status === undefined
+      ? 'pending'
+      : failure === 'cancelled'
+        ? failure
+        : status === 0
+          ? `failed (${failure})`
+          : status;
+  const note = simulated ? 'simulated' : await handlerOf(driver, request);
+  return `${method} ${clip(driver.tabs.scope.shorten(url), 100)} ${outcome}${note ? ` (${note})` : ''}`;
+}
+
+async function handlerOf({ call, tabs }: Driver, request: Exchange): Promise<string | undefined> {
+  const statesRoutes = call.host.plugins.some(({ plugin }) => plugin.facts?.route);
+  if (!statesRoutes || !request.isAppRequest) return undefined;
+  // An API on another local port need not be listed in the origins; another site's paths mean nothing here.
+  const isLocal = /^https?:\/\/([^/]*\.)?(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(request.url);
+  if (!isLocal && !tabs.scope.includesOriginOf(request.url)) return undefined;
+  const spoofed = request.method === 'POST' ? (request.sent as { _method?: unknown } | undefined)?._method : undefined;
+  const route = await call
+    .contextFor()
+    .matchRoute(typeof spoofed === 'string' ? spoofed.toUpperCase() : request.method, request.url);
+  return route && at(route);
+}
+
+export const addressOf = ({ tabs, page }: Driver, url: string): string =>
+  clip(tabs.scope.shorten(page.transport.journal.redactor.url(url)), 200);
+
+export function describeEvents(driver: Driver, events: Entry[]): string[] {
+  const { redactor } = driver.page.transport.journal;
+  const textsOf = (kind: Entry['kind']) =>
+    events.flatMap((event) => (event.kind === kind && 'text' in event ? event.text : []));
+  const errors = events.flatMap((event) =>
+    event.kind === 'console' && event.level === 'error' && event.source !== 'network'
+      ? quote(squeeze(redactor.text(event.text).split(/\n\s+at /)[0] ?? ''), 160)
+      : [],
+  );
+  const windows = textsOf('window');
+  return [
+    ...tally(textsOf('alert').map((text) => `alert ${quote(text)} accepted`)),
+    ...textsOf('tab').map(
+      (id, index) => `new tab ${id}${windows[index] ? ` ${addressOf(driver, windows[index])}` : ''}`,
+    ),
+    ...textsOf('download').map((name) => `download ${quote(name)}`),
+    ...textsOf('chooser').map(() => 'it asks for a file: use upload'),
+    ...(errors.length > 0 ? [`console error ${listOf(tally(errors), 3)}`] : []),
+  ];
+}

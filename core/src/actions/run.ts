@@ -1,0 +1,51 @@
+import type { ActionContext } from '../api/actions.ts';
+import { type Answer, fail } from '../api/answers.ts';
+import { validate } from '../config/validate.ts';
+import { messageOf } from '../errors.ts';
+import type { Call } from '../host/call.ts';
+import type { LoadedPlugin } from '../host/load-plugins.ts';
+import { toAnswer } from '../mcp/answer.ts';
+import { BUILT_IN, unknownAction } from './catalogue.ts';
+import { type Dispatch, Driver } from './driver.ts';
+import { locate } from './target.ts';
+
+/** One call of the `test` tool. However it ends, the tab is put back as it was. */
+export async function runTest(call: Call, input: { action: string; tab?: string; args?: unknown[] }): Promise<Answer> {
+  const driver = new Driver(call, dispatch, input.tab || undefined);
+  try {
+    return await driver.run(input.action, input.args);
+  } finally {
+    await driver.release();
+  }
+}
+
+const dispatch: Dispatch = async (driver, name, args) => {
+  const { host, signal } = driver.call;
+  if (signal.aborted) throw new Error('Cancelled.');
+  const builtIn = BUILT_IN.get(name);
+  if (builtIn) {
+    const parsed = validate(builtIn.args, args, `Wrong args for ${name} ${builtIn.usage ?? '[]'}`);
+    if (!builtIn.tabless) await driver.enter();
+    return toAnswer(await builtIn.run(driver, parsed));
+  }
+  const fromPlugin = host.actions.get(name);
+  if (!fromPlugin) throw unknownAction(host, name);
+  await driver.enter();
+  return toAnswer(await fromPlugin.definition.run(actionContext(driver, fromPlugin.owners[0]), args));
+};
+
+function actionContext(driver: Driver, owner: LoadedPlugin): ActionContext {
+  return {
+    ...driver.call.contextFor(owner),
+    page: {
+      url: async () => driver.page.url,
+      evaluate: (expression) => driver.page.evaluate(expression),
+      async evaluateOn<Value>(target: string, functionSource: string) {
+        const { page } = driver;
+        return (await page.transport.evaluateOn((await locate(page, target)).ref, functionSource)) as Value;
+      },
+    },
+    runAction: (action, args, hooks) =>
+      driver.wrapped({ hooks }, () => driver.run(action, args)).catch((error) => fail(messageOf(error))),
+  };
+}

@@ -1,0 +1,31 @@
+/** The fields of a JSON or form body; any other body as it is. */
+export function parseBody(body: string, contentType: string): unknown {
+  const boundary = /multipart\/form-data.*boundary="?([^";]+)/i.exec(contentType)?.[1];
+  if (boundary) return gather(multipartFields(body, boundary));
+  try {
+    return JSON.parse(body);
+  } catch {
+    return /x-www-form-urlencoded/i.test(contentType) ? gather(new URLSearchParams(body)) : body;
+  }
+}
+
+// Chrome leaves the files' bytes out, so the body is text and no longer one that a strict parser takes.
+function multipartFields(body: string, boundary: string): [string, string][] {
+  return body.split(`--${boundary}`).flatMap((part): [string, string][] => {
+    const headEnd = part.indexOf('\r\n\r\n');
+    const head = part.slice(0, Math.max(headEnd, 0));
+    const name = /\bname="([^"]*)"/.exec(head)?.[1];
+    const file = /\bfilename="([^"]*)"/.exec(head)?.[1];
+    if (name === undefined) return [];
+    return [[name, file === undefined ? part.slice(headEnd + 4, -2) : file && `(file ${file})`]];
+  });
+}
+
+function gather(pairs: Iterable<[string, string]>): Record<string, string | string[]> {
+  const fields = new Map<string, string | string[]>();
+  for (const [name, value] of pairs) {
+    const earlier = fields.get(name);
+    fields.set(name, earlier === undefined ? value : [earlier, value].flat());
+  }
+  return Object.fromEntries(fields);
+}

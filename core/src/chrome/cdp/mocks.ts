@@ -1,0 +1,87 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Session } from '../connection.ts';
+import type { NetworkWatch } from './network.ts';
+
+export interface Mock {
+  matches(method: string, url: string): boolean;
+  /** 0 drops the connection. */
+  status: number;
+  body: string;
+  contentType: string;
+  /** How many requests it has answered. */
+  hits: number;
+}
+
+/** Answers requests in the server's place while it has mocks. */
+export class Interceptor {
+  #mocks: Mock[] = [];
+  readonly #marked = new Set<string>();
+
+  constructor(private readonly network: NetworkWatch) {}
+
+  get isOn(): boolean {
+    return this.#mocks.length > 0;
+  }
+
+  watch(session: Session): void {
+    session.on('Fetch.requestPaused', (paused) => this.#answer(session, paused));
+    // The two domains report a request in either order.
+    session.on('Network.requestWillBeSent', ({ requestId }) => this.#marked.delete(requestId) && this.#mark(requestId));
+  }
+
+  use(mocks: Mock[]): void {
+    this.#mocks = mocks;
+    this.#marked.clear();
+  }
+
+  apply(session: Session): Promise<unknown> {
+    return Promise.all([
+      // A service worker's own fetches would not pass through this tab.
+      session.send('Network.setBypassServiceWorker', { bypass: this.isOn }),
+      session.send('Network.setCacheDisabled', { cacheDisabled: this.isOn }),
+      this.isOn ? session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] }) : session.send('Fetch.disable'),
+    ]);
+  }
+
+  #answer(session: Session, { requestId, request, networkId }: Protocol.Fetch.RequestPausedEvent): void {
+    const header = (name: string) => Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
+    const preflightFor = request.method === 'OPTIONS' ? header('access-control-request-method') : undefined;
+    const mock = this.#mocks.findLast((one) => one.matches(preflightFor ?? request.method, request.url));
+    if (!mock) {
+      session.post('Fetch.continueRequest', { requestId });
+      return;
+    }
+    const headers = {
+      'content-type': mock.contentType,
+      'access-control-allow-origin': header('origin') ?? '*',
+      'access-control-allow-credentials': 'true',
+      'access-control-allow-methods': preflightFor ?? request.method,
+      'access-control-allow-headers': header('access-control-request-headers') ?? '*',
+      'access-control-max-age': '0',
+      'cache-control': 'no-store',
+    };
+    const responseHeaders = Object.entries(headers).map(([name, value]) => ({ name, value }));
+    if (preflightFor) {
+      session.post('Fetch.fulfillRequest', { requestId, responseCode: 204, responseHeaders });
+      return;
+    }
+    mock.hits++;
+    if (networkId) this.#mark(networkId);
+    const body = Buffer.from(mock.body).toString('base64');
+    if (mock.status === 0) session.post('Fetch.failRequest', { requestId, errorReason: 'ConnectionReset' });
+    else
+      session.post('Fetch.fulfillRequest', {
+        requestId,
+        responseCode: mock.status,
+        responsePhrase: 'Simulated',
+        responseHeaders,
+        body,
+      });
+  }
+
+  #mark(networkId: string): void {
+    const exchange = this.network.exchangeOf(networkId);
+    if (exchange) exchange.simulated = true;
+    else this.#marked.add(networkId);
+  }
+}

@@ -1,0 +1,123 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Session } from '../connection.ts';
+import type { Redactor } from '../redact.ts';
+import { Exchange, type Traffic } from '../traffic.ts';
+
+const LARGEST_KEPT_BYTES = 256 * 1024;
+
+/** Turns the protocol's network events into `Traffic`. */
+export class NetworkWatch {
+  readonly #open = new Map<string, { exchange: Exchange; loaderId: string }>();
+
+  constructor(
+    private readonly traffic: Traffic,
+    private readonly redactor: Redactor,
+    private readonly onChange: () => void,
+  ) {}
+
+  watch(session: Session): Promise<unknown> {
+    session.on('Network.requestWillBeSent', (event) => this.#start(session, event));
+    session.on('Network.responseReceived', ({ requestId, response }) => {
+      const exchange = this.exchangeOf(requestId);
+      if (!exchange) return;
+      exchange.status = response.status;
+      exchange.respondedAt = performance.now();
+      exchange.streams = response.mimeType === 'text/event-stream';
+      this.onChange();
+    });
+    session.on('Network.loadingFinished', ({ requestId, encodedDataLength }) => {
+      const exchange = this.#end(requestId);
+      // Chrome drops replies when the page navigates, and these are the ones that get asked for afterwards.
+      const telling = exchange?.isAppRequest && (exchange.isWrite || (exchange.status ?? 0) >= 400);
+      if (telling && encodedDataLength < LARGEST_KEPT_BYTES) void exchange.readReply();
+    });
+    session.on('Network.loadingFailed', ({ requestId, errorText, canceled, corsErrorStatus, blockedReason }) => {
+      const reason = corsErrorStatus
+        ? `CORS ${corsErrorStatus.corsError}`
+        : (blockedReason ?? errorText.replace('net::', ''));
+      this.#fail(requestId, canceled ? 'cancelled' : reason);
+    });
+    const sizes = { maxTotalBufferSize: 20e6, maxResourceBufferSize: 5e6, maxPostDataSize: LARGEST_KEPT_BYTES };
+    return session.send('Network.enable', sizes);
+  }
+
+  exchangeOf(requestId: string): Exchange | undefined {
+    return this.#open.get(requestId)?.exchange;
+  }
+
+  /** A replaced document's requests never report their end. */
+  abandonAllBut(currentLoader: string): void {
+    for (const [requestId, { loaderId }] of this.#open)
+      if (loaderId !== currentLoader) this.#fail(requestId, 'cancelled');
+  }
+
+  #start(session: Session, event: Protocol.Network.RequestWillBeSentEvent): void {
+    const { requestId, loaderId, request, redirectResponse, type = 'Other' } = event;
+    const redirected = redirectResponse && this.exchangeOf(requestId);
+    if (redirected) {
+      redirected.status = redirectResponse.status;
+      this.#end(requestId);
+    }
+    if (!/^https?:/.test(request.url) || type === 'Preflight' || event.initiator.type === 'preflight') return;
+    const exchange: Exchange = new Exchange(
+      {
+        method: request.method,
+        url: request.url,
+        type,
+        headers: Object.fromEntries(
+          Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]),
+        ),
+        // A redirect shares its id with the request that follows it.
+        fetchReply: async () => (isRedirect(exchange) ? undefined : replyOf(session, requestId)),
+      },
+      this.redactor,
+    );
+    const parts = request.postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
+    exchange.setBody(request.postData ?? (parts && Buffer.concat(parts).toString()));
+    if (request.hasPostData && !exchange.unmasked().body) {
+      session.send('Network.getRequestPostData', { requestId }).then(
+        ({ postData }) => exchange.setBody(postData),
+        () => {},
+      );
+    }
+    this.#open.set(requestId, { exchange, loaderId });
+    this.traffic.add(exchange);
+    this.onChange();
+  }
+
+  #fail(requestId: string, reason: string): void {
+    const exchange = this.exchangeOf(requestId);
+    // A reply with no body, or one that nobody reads, also ends this way.
+    if (exchange && exchange.status === undefined) Object.assign(exchange, { status: 0, failure: reason });
+    this.#end(requestId);
+  }
+
+  #end(requestId: string): Exchange | undefined {
+    const exchange = this.exchangeOf(requestId);
+    if (!exchange) return undefined;
+    this.#open.delete(requestId);
+    exchange.end();
+    const wentWell = exchange.failure === 'cancelled' || (exchange.status !== 0 && (exchange.status ?? 0) < 400);
+    if (!exchange.isAppRequest && (wentWell || exchange.url.endsWith('/favicon.ico'))) this.traffic.drop(exchange);
+    this.onChange();
+    return exchange;
+  }
+}
+
+const isRedirect = ({ status = 0 }: Exchange) => status >= 300 && status < 400 && status !== 304;
+
+const REPLY_WAIT_MS = 2000;
+
+function replyOf(session: Session, requestId: string): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    // A page that shows a native dialog answers nothing.
+    const timer = setTimeout(() => resolve(undefined), REPLY_WAIT_MS).unref();
+    session
+      .send('Network.getResponseBody', { requestId })
+      .then(
+        ({ body, base64Encoded }) => resolve(base64Encoded ? Buffer.from(body, 'base64').toString() : body),
+        () => resolve(undefined),
+      )
+      .finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,252 @@
+import type { Protocol } from 'devtools-protocol';
+import { type Point, type Ref, STALE } from '../../page/protocol.ts';
+import { ChromeGone, type Method, type Params, type Result, type Session } from '../connection.ts';
+import type { Keystroke } from '../keys.ts';
+import { DialogOpen, type Frame, Stale, type Transport } from '../transport.ts';
+import { thrownText } from './console.ts';
+import { Guard } from './guard.ts';
+import type { Mock } from './mocks.ts';
+import type { Tab } from './tab.ts';
+import type { World } from './worlds.ts';
+
+const CHOOSER_WAIT_MS = 3000;
+/** On macOS these chords belong to the menu bar, so the command is named. */
+const EDITING_COMMANDS: Record<string, string> = { a: 'selectAll', z: 'undo' };
+
+/** One call's way into a tab, with trusted input. */
+export class CdpTransport implements Transport {
+  readonly #guard: Guard;
+
+  constructor(
+    private readonly tab: Tab,
+    signal: AbortSignal,
+    private readonly limits: { answerMs: number; navigationMs: number },
+  ) {
+    this.#guard = new Guard(tab, signal, limits.answerMs);
+  }
+
+  get url() {
+    return this.tab.url;
+  }
+  get loading() {
+    return this.tab.loading;
+  }
+  get dialog() {
+    return this.tab.dialog;
+  }
+  get journal() {
+    return this.tab.journal;
+  }
+  get traffic() {
+    return this.tab.traffic;
+  }
+
+  /** Waits until the tab is attached, unless it is in no state to answer. */
+  async ready(): Promise<void> {
+    if (!this.tab.obstacle)
+      await this.#guard.run(() => this.tab.ready).catch((error) => this.tab.obstacle ?? Promise.reject(error));
+  }
+
+  pause(ms: number): Promise<void> {
+    return this.#guard.pause(ms);
+  }
+
+  intercept(mocks: Mock[]): Promise<void> {
+    const applied = this.tab.intercept(mocks);
+    // Behind a native dialog the part that the page handles must wait, but requests are already caught.
+    return this.#guard
+      .run(() => applied)
+      .catch((error) => (error instanceof DialogOpen ? void applied.catch(() => {}) : Promise.reject(error)));
+  }
+
+  async frames(): Promise<Frame[]> {
+    const { worlds, mainFrameId } = this.tab;
+    const giveUpAt = performance.now() + this.limits.answerMs;
+    while (!worlds.ofFrame(mainFrameId)) {
+      if (this.tab.obstacle) throw this.tab.obstacle;
+      if (performance.now() > giveUpAt) throw new Error(`Tab ${this.tab.id} shows no page. "goto" loads one.`);
+      await this.pause(100);
+    }
+    const main = worlds.ofFrame(mainFrameId) as World;
+    const inner = worlds.all().filter((world) => world !== main);
+    await Promise.allSettled(inner.filter(({ owner }) => !owner).map((world) => this.#findOwner(world)));
+    return [main, ...inner.filter(({ owner }) => owner)].map(({ name, owner }) => ({ name, owner }));
+  }
+
+  async ask(frame: string, primitive: string, args: unknown[]): Promise<unknown> {
+    const { session, uniqueContextId } = this.#world(frame);
+    const expression = `webscope.call(...${JSON.stringify([frame, primitive, args])})`;
+    const extraMs = primitive === 'quiet' ? Number(args[1]) : 0;
+    const params = { expression, uniqueContextId, returnByValue: true, awaitPromise: true };
+    const reply = await this.#guard.run(() => session.send('Runtime.evaluate', params), { extraMs });
+    return resultOf(reply, (text) => text.replace(/^Error: /, ''));
+  }
+
+  async pointer(action: 'move' | 'click', point: Point): Promise<void> {
+    const press = { ...point, button: 'left', clickCount: 1 } as const;
+    const events: Params<'Input.dispatchMouseEvent'>[] = [{ type: 'mouseMoved', ...point }];
+    if (action === 'click')
+      events.push({ type: 'mousePressed', buttons: 1, ...press }, { type: 'mouseReleased', ...press });
+    await this.#guard.run(() =>
+      Promise.all(events.map((event) => this.tab.session.send('Input.dispatchMouseEvent', event))),
+    );
+  }
+
+  async keys(strokes: Keystroke[]): Promise<void> {
+    for (const { key, code, keyCode, text, modifiers } of strokes) {
+      const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers };
+      const command = modifiers === 2 || modifiers === 4 ? EDITING_COMMANDS[key] : undefined;
+      await Promise.all([
+        this.#send('Input.dispatchKeyEvent', {
+          ...event,
+          type: text ? 'keyDown' : 'rawKeyDown',
+          text,
+          commands: command ? [command] : [],
+        }),
+        this.#send('Input.dispatchKeyEvent', { ...event, type: 'keyUp' }),
+      ]);
+    }
+  }
+
+  async insertText(text: string): Promise<void> {
+    await this.#send('Input.insertText', { text });
+  }
+
+  async evaluate(expression: string): Promise<unknown> {
+    // The console's mode allows `await` and a repeated `const`, but hands back a promise unawaited.
+    const objectGroup = 'webscope-evaluate';
+    try {
+      const reply = await this.#send('Runtime.evaluate', {
+        expression,
+        replMode: true,
+        awaitPromise: true,
+        objectGroup,
+      });
+      const { objectId } = reply.result;
+      return objectId && !reply.exceptionDetails
+        ? await this.#callOn(this.tab.session, objectId, 'value => value')
+        : resultOf(reply);
+    } finally {
+      this.tab.session.post('Runtime.releaseObjectGroup', { objectGroup });
+    }
+  }
+
+  async evaluateOn(ref: Ref, functionSource: string): Promise<unknown> {
+    const { session, backendNodeId } = await this.#nodeOf(ref);
+    const { object } = await this.#send('DOM.resolveNode', { backendNodeId }, session);
+    const objectId = object.objectId as string;
+    return this.#callOn(session, objectId, functionSource).finally(() =>
+      session.post('Runtime.releaseObject', { objectId }),
+    );
+  }
+
+  async navigate(url?: string): Promise<void> {
+    const { tab } = this;
+    if (tab.dialog) await this.answerDialog(false);
+    const options = {
+      extraMs: this.limits.navigationMs,
+      tolerates: (obstacle: Error) => tab.crashed && !(obstacle instanceof ChromeGone),
+    };
+    // Going to the same address with a fragment would only scroll.
+    if (url === undefined || (url === tab.url && url.includes('#') && !tab.crashed)) {
+      tab.loading = true;
+      await this.#guard.run(() => tab.session.send('Page.reload'), options);
+      return;
+    }
+    const { errorText, isDownload } = await this.#guard.run(() => tab.session.send('Page.navigate', { url }), options);
+    // An error status with an empty body is the server's answer, and is reported as such.
+    if (!errorText || isDownload || /ERR_ABORTED|RESPONSE_CODE_FAILURE/.test(errorText)) return;
+    throw new Error(`${url} did not load (${errorText.replace('net::', '')}). Is the app running there?`);
+  }
+
+  async answerDialog(accept: boolean): Promise<void> {
+    const { session, dialog } = this.tab;
+    const params = { accept, promptText: dialog?.reply };
+    await this.#guard.run(() => session.send('Page.handleJavaScriptDialog', params), {
+      tolerates: (obstacle) => obstacle instanceof DialogOpen,
+    });
+    if (this.tab.dialog === dialog) this.tab.dialog = undefined;
+  }
+
+  async setFiles(files: string[], to: Ref | { open: () => Promise<void> }): Promise<void> {
+    const { session, backendNodeId } =
+      typeof to === 'string' ? await this.#nodeOf(to) : await this.#chooserFrom(to.open);
+    await this.#send('DOM.setFileInputFiles', { files, backendNodeId }, session);
+  }
+
+  async #chooserFrom(open: () => Promise<void>): Promise<{ session: Session; backendNodeId: number }> {
+    let chooser: { session: Session; backendNodeId: number } | undefined;
+    this.tab.onFileChooser = (session, backendNodeId) => {
+      if (backendNodeId) chooser = { session, backendNodeId };
+    };
+    try {
+      await open();
+      const giveUpAt = performance.now() + CHOOSER_WAIT_MS;
+      while (!chooser && performance.now() < giveUpAt) await this.pause(100);
+    } finally {
+      this.tab.onFileChooser = undefined;
+    }
+    if (!chooser) throw new Error('Pressing it opened no file chooser.');
+    return chooser;
+  }
+
+  #send<Name extends Method>(method: Name, params: Params<Name>, session = this.tab.session): Promise<Result<Name>> {
+    return this.#guard.run(() => session.send(method, params));
+  }
+
+  #world(name: string): World {
+    const world = this.tab.worlds.all().find((one) => one.name === name);
+    if (!world) throw this.tab.obstacle ?? new Stale();
+    return world;
+  }
+
+  async #callOn(session: Session, objectId: string, functionSource: string): Promise<unknown> {
+    const functionDeclaration = `async function () { return (${AS_JSON})(await (${functionSource}\n)(this)); }`;
+    const params = { objectId, functionDeclaration, returnByValue: true, awaitPromise: true };
+    const json = resultOf(await this.#send('Runtime.callFunctionOn', params, session));
+    return typeof json === 'string' ? JSON.parse(json) : undefined;
+  }
+
+  async #nodeOf(ref: Ref): Promise<{ session: Session; backendNodeId: number }> {
+    const { session, uniqueContextId } = this.#world(ref.split(':')[0] ?? '');
+    const reply = await this.#send(
+      'Runtime.evaluate',
+      { expression: `webscope.elementOf("${ref}")`, uniqueContextId },
+      session,
+    );
+    const { objectId } = reply.result;
+    if (reply.exceptionDetails || !objectId) throw new Stale();
+    const { node } = await this.#send('DOM.describeNode', { objectId }, session);
+    session.post('Runtime.releaseObject', { objectId });
+    return { session, backendNodeId: node.backendNodeId };
+  }
+
+  async #findOwner(world: World): Promise<void> {
+    const parent = this.tab.worlds.parentOf(world);
+    if (!parent) return;
+    const { session, contextId: executionContextId, name } = parent;
+    const { backendNodeId } = await this.#send('DOM.getFrameOwner', { frameId: world.frameId }, session);
+    const { object } = await this.#send('DOM.resolveNode', { backendNodeId, executionContextId }, session);
+    const functionDeclaration = `function () { return webscope.refOf("${name}", this); }`;
+    world.owner = resultOf(
+      await this.#send('Runtime.callFunctionOn', { objectId: object.objectId, functionDeclaration }, session),
+    ) as Ref;
+    session.post('Runtime.releaseObject', { objectId: object.objectId as string });
+  }
+}
+
+/** Runs in the page. The protocol's own serializer gives `{}` for elements, dates, maps and proxies. */
+const AS_JSON = `(value) => JSON.stringify(value, (_, item) =>
+  typeof item === 'bigint' || item instanceof Error ? String(item)
+  : item instanceof Element ? item.cloneNode(false).outerHTML
+  : item instanceof Map || item instanceof Set || item instanceof NodeList || item instanceof HTMLCollection ? [...item]
+  : item)`;
+
+function resultOf(
+  { result, exceptionDetails }: Protocol.Runtime.EvaluateResponse,
+  reword = (text: string) => text,
+): unknown {
+  if (!exceptionDetails) return result.unserializableValue ?? result.value;
+  const text = thrownText(exceptionDetails).split(/\n\s+at /)[0] ?? '';
+  throw text.includes(STALE) ? new Stale() : new Error(reword(text));
+}

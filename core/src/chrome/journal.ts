@@ -1,0 +1,33 @@
+import type { PageEvent } from '../page/protocol.ts';
+import { Redactor } from './redact.ts';
+
+export type Entry =
+  | Exclude<PageEvent, { kind: 'secret' }>
+  | { kind: 'alert' | 'download' | 'tab' | 'window' | 'document' | 'chooser'; text: string }
+  /** `browser` is what Chrome itself logs, such as a blocked request. */
+  | { kind: 'console'; level: 'error' | 'warning'; source: 'script' | 'browser' | 'network'; text: string };
+
+const MOST_ENTRIES = 500;
+
+/** What has happened in a tab, apart from its requests. */
+export class Journal {
+  readonly redactor = new Redactor();
+  /** How many entries there have ever been: the mark for `since`. */
+  position = 0;
+  /** The position at which the last step began. */
+  stepPosition = 0;
+  readonly #entries: Entry[] = [];
+
+  add(entry: Entry | PageEvent): void {
+    if (entry.kind === 'secret') {
+      this.redactor.add(entry.text);
+      return;
+    }
+    this.position++;
+    if (this.#entries.push(entry) > MOST_ENTRIES) this.#entries.shift();
+  }
+
+  since(position: number): Entry[] {
+    return position === this.position ? [] : this.#entries.slice(position - this.position);
+  }
+}

@@ -1,0 +1,84 @@
+import type { Exchange } from './traffic.ts';
+import { DialogOpen, Stale, type Transport } from './transport.ts';
+
+export interface Limits {
+  /** How long a step waits for the page to settle, or for its target. */
+  settleMs: number;
+  navigationMs: number;
+}
+
+const QUIET_MS = 30;
+/** The longest wait for a page that keeps changing with no request or spinner to explain it. */
+const RESTLESS_MS = 600;
+/** A body that is still arriving this long after its headers is taken for a stream. */
+const BODY_MS = 400;
+const POLL_NAME =
+  /\b(long-?)?poll(ing)?\b|socket\.io|sockjs|signalr|cometd?\b|\/(subscribe|updates|events|stream|listen|watch)$/i;
+const AWAITED_TYPES = ['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet'];
+
+/** The requests started since `since` that are worth waiting for: not streams and not polls. */
+export function awaitedRequests(transport: Transport, since: number): Exchange[] {
+  const now = performance.now();
+  return transport.traffic.since(since).filter((request) => {
+    const { endedAt, respondedAt, startedAt, previous } = request;
+    if (endedAt !== undefined || request.streams || !AWAITED_TYPES.includes(request.type)) return false;
+    if (respondedAt !== undefined) return request.type === 'Script' || now - respondedAt < BODY_MS;
+    if (POLL_NAME.test(request.endpoint) && !request.isWrite && now - startedAt > BODY_MS) return false;
+    const continuesEarlier = previous !== undefined && previous.startedAt < since && (previous.endedAt ?? 0) > since;
+    return (
+      request.isWrite ||
+      !(continuesEarlier || (previous !== undefined && previous.repeats > 2 && previous.startedAt > since))
+    );
+  });
+}
+
+/** Waits until what began since `since` is over. Resolves to what is not, besides requests, when time runs out. */
+export async function settle(
+  transport: Transport,
+  since: number,
+  { settleMs, navigationMs }: Limits,
+): Promise<string[]> {
+  const started = performance.now();
+  let capAt = started + settleMs;
+  let restlessFor = 0;
+  for (;;) {
+    if (transport.dialog) return [];
+    const now = performance.now();
+    if (transport.loading) {
+      if (now - started > navigationMs) return ['the page is still loading'];
+      await transport.pause(50);
+      capAt = performance.now() + settleMs;
+    } else if (awaitedRequests(transport, since).length > 0) {
+      if (now > capAt) return [];
+      await transport.pause(50);
+    } else {
+      const state = await quiet(transport, Math.min(Math.max(capAt - now, 100), RESTLESS_MS / 2));
+      if (state === 'changing') restlessFor += performance.now() - now;
+      const answeredMeanwhile = transport.traffic
+        .since(since)
+        .some((one) => one.isAppRequest && !one.previous && (one.endedAt ?? 0) > now);
+      const idle = !transport.loading && !answeredMeanwhile && awaitedRequests(transport, since).length === 0;
+      if (idle && (state === 'quiet' || (state === 'changing' && restlessFor >= RESTLESS_MS))) return [];
+      if (performance.now() > capAt && !transport.loading)
+        return state === 'busy' ? ['the page still shows a spinner'] : [];
+    }
+  }
+}
+
+async function quiet(transport: Transport, capMs: number): Promise<unknown> {
+  let unsettled = true;
+  // A page that is about to be replaced answers nothing until its successor arrives.
+  const leaves = async () => {
+    while (unsettled && !transport.loading) await transport.pause(100);
+    return 'replaced';
+  };
+  try {
+    const [main] = await transport.frames();
+    return await Promise.race([transport.ask(main?.name ?? '', 'quiet', [QUIET_MS, capMs]), leaves()]);
+  } catch (error) {
+    if (error instanceof Stale || error instanceof DialogOpen) return 'replaced';
+    throw error;
+  } finally {
+    unsettled = false;
+  }
+}

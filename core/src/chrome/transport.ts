@@ -1,0 +1,59 @@
+import type { Point, Ref } from '../page/protocol.ts';
+import type { Journal } from './journal.ts';
+import type { Keystroke } from './keys.ts';
+import type { Traffic } from './traffic.ts';
+
+export interface NativeDialog {
+  type: 'confirm' | 'prompt';
+  message: string;
+  /** What OK will answer to a prompt. */
+  reply?: string;
+}
+
+export interface Frame {
+  /** What its refs start with. */
+  name: string;
+  /** The element that holds it; the main frame has none. */
+  owner?: Ref;
+}
+
+/** What `Page` needs of a document. The DevTools protocol is one way to provide it. */
+export interface Transport {
+  readonly url: string;
+  /** The main frame is between documents. */
+  readonly loading: boolean;
+  /** While one is open, everything that needs the page throws `DialogOpen`. */
+  readonly dialog: NativeDialog | undefined;
+  readonly journal: Journal;
+  readonly traffic: Traffic;
+  /** The main frame first. */
+  frames(): Promise<Frame[]>;
+  /** Calls one of the page's `Primitives`. */
+  ask(frame: string, primitive: string, args: unknown[]): Promise<unknown>;
+  pointer(action: 'move' | 'click', point: Point): Promise<void>;
+  keys(strokes: Keystroke[]): Promise<void>;
+  insertText(text: string): Promise<void>;
+  /** Among the app's own scripts. */
+  evaluate(expression: string): Promise<unknown>;
+  evaluateOn(ref: Ref, functionSource: string): Promise<unknown>;
+  /** Starts loading an address, or this one again. */
+  navigate(url?: string): Promise<void>;
+  answerDialog(accept: boolean): Promise<void>;
+  /** Gives files to an input, or to the chooser that `open` brings up. */
+  setFiles(paths: string[], to: Ref | { open: () => Promise<void> }): Promise<void>;
+  /** Resolves at the next event, or after `ms`. Throws once the call is cancelled or the tab is lost. */
+  pause(ms: number): Promise<void>;
+}
+
+/** The element or its whole document has been replaced; looking again may find its successor. */
+export class Stale extends Error {
+  constructor() {
+    super('The page changed under the step. Call state, then try again.');
+  }
+}
+
+export class DialogOpen extends Error {
+  constructor({ type, message }: NativeDialog) {
+    super(`A native ${type} is open: ${JSON.stringify(message)}. Answer it with press "OK" or press "Cancel".`);
+  }
+}

@@ -1,0 +1,114 @@
+import { isDisabled, isRed } from '../looks.ts';
+import type { Field, FieldKind } from '../protocol.ts';
+import { refOf } from '../refs.ts';
+import { foreground } from '../screen/layers.ts';
+import { linesOf, textOf } from '../text.ts';
+import { all, closest, contains, lineage, memo, referenced } from '../tree.ts';
+import { bare, clip, fold, squeeze } from '../wording.ts';
+import { choiceLabel, labelElements, labelOf, nameAttribute, understudyOf } from './labels.ts';
+import { isChooser, isSearchable, kindOf, partsOf, shownValue } from './values.ts';
+import { boxOf, cellOf, SEGMENT, widgets } from './widgets.ts';
+
+const ASSIGNED = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'slider', 'file'];
+
+export const foregroundWidgets = memo((root: Document): Element[] =>
+  widgets(root).filter((widget) => contains(foreground(), widget)),
+);
+
+export function describeField(widget: Element): Field {
+  const kind = kindOf(widget);
+  return {
+    ref: refOf(widget),
+    label: displayLabel(widget),
+    name: nameAttribute(widget),
+    kind,
+    value: shownValue(widget, kind),
+    required: isRequired(widget),
+    locked: isLocked(widget, kind),
+    limits: limitsOf(widget),
+    options: optionsOf(widget, kind),
+    error: errorOf(widget),
+    placeholder: widget.getAttribute('placeholder') ?? undefined,
+    entry: entryOf(widget, kind),
+  };
+}
+
+export const displayLabel = (widget: Element): string =>
+  clip(labelOf(widget), 80) || `#${foregroundWidgets(document).indexOf(widget) + 1}`;
+
+function entryOf(widget: Element, kind: FieldKind): Field['entry'] {
+  if (['checkbox', 'switch', 'radio', 'checkboxes'].includes(kind)) return 'clicked';
+  if (widget.matches('select') || (widget.matches('input') && ASSIGNED.includes(kind))) return 'assigned';
+  if (kind === 'slider') return 'arrows';
+  if (isChooser(widget)) return isSearchable(widget) ? 'searchable' : 'popup';
+  return all(SEGMENT, widget).length > 0 ? 'segments' : 'typed';
+}
+
+function isRequired(widget: Element): boolean {
+  const bearers = [widget, understudyOf(widget), boxOf(widget), ...partsOf(widget)];
+  if (bearers.some((bearer) => bearer?.matches('[required], [aria-required=true]'))) return true;
+  const stated = labelElements(widget);
+  return (stated.length > 0 ? stated : all('label', cellOf(widget))).some((label) => {
+    const marks = [getComputedStyle(label, '::before'), getComputedStyle(label, '::after')];
+    const starred = marks.some((mark) => mark.content.includes('*') && mark.display !== 'none');
+    return starred || /^\*|\*[\s:]*$/.test(textOf(label));
+  });
+}
+
+function isLocked(widget: Element, kind: FieldKind): boolean {
+  if (isDisabled(widget)) return true;
+  if (kind === 'radio' || kind === 'checkboxes') return partsOf(widget).every(isDisabled);
+  return widget.ariaReadOnly === 'true' || (widget.matches('[readonly]') && !isChooser(widget));
+}
+
+function limitsOf(widget: Element): Field['limits'] {
+  const read = (attribute: string, aria = attribute) => {
+    const limit = widget.getAttribute(attribute) ?? widget.getAttribute(aria) ?? '';
+    // Number widgets state "no limit" as the largest number they know.
+    return limit === '' || Math.abs(Number(limit)) >= Number.MAX_SAFE_INTEGER ? undefined : limit;
+  };
+  return {
+    minlength: read('minlength'),
+    maxlength: read('maxlength'),
+    min: read('min', 'aria-valuemin'),
+    max: read('max', 'aria-valuemax'),
+    step: read('step'),
+    pattern: read('pattern'),
+  };
+}
+
+function optionsOf(widget: Element, kind: FieldKind): string[] | undefined {
+  if (kind === 'radio' || kind === 'checkboxes') return partsOf(widget).map(choiceLabel);
+  if (!(widget instanceof HTMLSelectElement)) return undefined;
+  return [...widget.options].filter((option) => option.value !== '').map((option) => squeeze(option.label));
+}
+
+/** What the page ties to an invalid field, or else the red words in the field's own area. */
+export function errorOf(widget: Element): string | undefined {
+  const invalid = lineage(widget).some(
+    (element) => element.ariaInvalid === 'true' && contains(cellOf(widget), element),
+  );
+  const described = [...referenced(widget, 'aria-errormessage'), ...referenced(widget, 'aria-describedby')];
+  const value = boxOf(widget);
+  const skip = (element: Element) =>
+    element.matches('button, a, [role=button]') || (element === value && element.matches('[role=combobox]'));
+  const ownWords = [labelOf(widget), ...partsOf(widget).map(choiceLabel)].map(fold);
+  const red = [cellOf(widget), ...described, ...messageBeside(cellOf(widget))]
+    .flatMap((area) => linesOf(area, { skip, most: 30 }))
+    .filter(({ element }) => isRed(element) && !isLabelItself(element, widget))
+    .map(({ text }) => text)
+    .filter((text) => bare(text) && !ownWords.includes(fold(text)) && !/^\d+ ?\/ ?\d+$/.test(text));
+  const messages = red.length > 0 || !invalid ? red : described.map((element) => textOf(element)).filter(Boolean);
+  return messages.length > 0 ? clip([...new Set(messages)].join('; '), 200) : undefined;
+}
+
+function isLabelItself(element: Element, widget: Element): boolean {
+  const label = closest(element, 'label, legend');
+  return label !== undefined && labelElements(widget).includes(label) && !contains(label, widget);
+}
+
+/** In a form with no wrapper for each field, the message follows the control. */
+function messageBeside(cell: Element): Element[] {
+  const next = cell.matches('input, select, textarea, label') ? cell.nextElementSibling : null;
+  return next?.matches('span, small, p, div, ul') && !next.querySelector('input, select, textarea') ? [next] : [];
+}

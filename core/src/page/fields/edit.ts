@@ -1,0 +1,58 @@
+import type { Edit } from '../protocol.ts';
+import { focused } from '../tree.ts';
+import { squeeze } from '../wording.ts';
+import { editorBody } from './widgets.ts';
+
+const SUBMIT_HOLD_MS = 1000;
+
+export function edit(widget: Element, change: Edit): void {
+  switch (change.do) {
+    case 'focus':
+      focusAndSelect(editorBody(widget) ?? (widget as HTMLElement));
+      break;
+    case 'blur':
+      (focused() as HTMLElement | null)?.blur();
+      break;
+    case 'assign':
+      (widget as HTMLInputElement).focus();
+      (widget as HTMLInputElement).value = change.value;
+      announce(widget);
+      break;
+    case 'select':
+      select(widget as HTMLSelectElement, change.options);
+      break;
+    case 'holdSubmit':
+      holdSubmit();
+  }
+}
+
+function focusAndSelect(control: HTMLElement): void {
+  control.focus();
+  const root = control.getRootNode() as Document | ShadowRoot;
+  // Typing now would change whichever field has the focus.
+  if (!control.contains(root.activeElement)) throw new Error('it does not take the focus');
+  if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) control.select();
+  else if (control.isContentEditable) control.ownerDocument.getSelection()?.selectAllChildren(control);
+}
+
+function select(list: HTMLSelectElement, labels: string[]): void {
+  list.focus();
+  const options = [...list.options];
+  const wanted = labels.map((label) => options.find((option) => squeeze(option.label) === label));
+  if (list.multiple) for (const option of options) option.selected = wanted.includes(option);
+  else list.selectedIndex = wanted[0]?.index ?? options.findIndex((option) => option.value === '');
+  announce(list);
+}
+
+function announce(control: Element): void {
+  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+function holdSubmit(): void {
+  const released = new AbortController();
+  const options = { capture: true, signal: AbortSignal.any([released.signal, AbortSignal.timeout(SUBMIT_HOLD_MS)]) };
+  // A form submits on keypress, while pickers act on keydown.
+  addEventListener('keypress', (event) => event.preventDefault(), options);
+  addEventListener('keyup', () => released.abort(), options);
+}

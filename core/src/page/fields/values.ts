@@ -1,0 +1,108 @@
+import { isDisabled, isFaint, isShown, styleOf } from '../looks.ts';
+import { type FieldKind, type FieldValue, MASK } from '../protocol.ts';
+import { linesOf } from '../text.ts';
+import { all, contains, lineage, referenced } from '../tree.ts';
+import { fold, squeeze } from '../wording.ts';
+import { choiceLabel, labelElements, labelOf, understudyOf } from './labels.ts';
+import { boxOf, CHOOSER, cellOf, EDITABLE, editorBody, RADIO, SEGMENT, TOGGLE } from './widgets.ts';
+
+/** Inputs that were passwords before a "show" button turned them into text. */
+export const revealed = new WeakSet<Element>();
+
+export const isPassword = (element: Element): element is HTMLInputElement =>
+  element.matches('input[type=password], input[autocomplete$="-password"]') || revealed.has(element);
+
+export function kindOf(widget: Element): FieldKind {
+  if (widget instanceof HTMLSelectElement) return widget.multiple ? 'multiselect' : 'select';
+  if (widget.matches(TOGGLE)) return widget.matches('[role=switch]') ? 'switch' : 'checkbox';
+  if (widget.matches('[role=slider], input[type=range]')) return 'slider';
+  if (isPassword(widget)) return 'password';
+  if (isChooser(widget)) return isMultiple(widget) ? 'multiselect' : isSearchable(widget) ? 'autocomplete' : 'select';
+  if (widget instanceof HTMLInputElement) return widget.role === 'spinbutton' ? 'number' : (widget.type as FieldKind);
+  if (widget instanceof HTMLTextAreaElement) return 'textarea';
+  if (widget.matches(`${EDITABLE}, iframe, [role=textbox]`)) return 'richtext';
+  if (widget.matches(RADIO) || all(RADIO, widget).length > 0) return 'radio';
+  if (all(SEGMENT, widget).length > 0) return 'date';
+  return all(TOGGLE, widget).length > 0 ? 'checkboxes' : 'text';
+}
+
+/** It opens a list to choose from. A date input that opens a calendar is typed into instead. */
+export function isChooser(widget: Element): boolean {
+  if (widget.matches('select, [list], [aria-haspopup=dialog]:is(input), [aria-haspopup=grid]:is(input)')) return false;
+  if (
+    lineage(widget)
+      .slice(0, 5)
+      .some((element) => element.matches(CHOOSER))
+  )
+    return true;
+  if (!widget.matches('input[type=text], input:not([type])')) return false;
+  return (
+    widget.matches('[aria-autocomplete=list]') || (widget.matches('[readonly]') && styleOf(widget).cursor === 'pointer')
+  );
+}
+
+export const isSearchable = (widget: Element): boolean => widget.matches('input:not([readonly], [inputmode=none])');
+
+function isMultiple(widget: Element): boolean {
+  const lists = [...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')];
+  if (lists.some((list) => list.ariaMultiSelectable === 'true') || understudyOf(widget)?.matches('[multiple]'))
+    return true;
+  const wrappers = lineage(widget).filter((element) => contains(cellOf(widget), element));
+  return wrappers.some((element) => /multi(ple|select)?\b/i.test(element.className)) || shownChoices(widget).length > 1;
+}
+
+export const partsOf = (group: Element): Element[] =>
+  group.matches(RADIO)
+    ? [group]
+    : all(`${RADIO}, ${TOGGLE}`, group).filter(
+        (part) => part.ariaHidden !== 'true' && !part.querySelector('input:not([aria-hidden=true])'),
+      );
+
+export const isChecked = (toggle: Element): boolean =>
+  toggle instanceof HTMLInputElement ? toggle.checked : toggle.ariaChecked === 'true';
+
+export function shownValue(widget: Element, kind: FieldKind): FieldValue {
+  if (kind === 'checkbox' || kind === 'switch') return isChecked(widget);
+  if (kind === 'password') return rawText(widget) && MASK;
+  if (kind === 'file') return [...((widget as HTMLInputElement).files ?? [])].map((file) => file.name).join(', ');
+  if (kind === 'slider') return widget instanceof HTMLInputElement ? widget.value : (widget.ariaValueNow ?? '');
+  if (kind === 'checkboxes') return partsOf(widget).filter(isChecked).map(choiceLabel);
+  if (kind === 'radio') return partsOf(widget).filter(isChecked).map(choiceLabel).join(', ');
+  if (!(widget instanceof HTMLSelectElement) && !isChooser(widget)) return rawText(widget);
+  const chosen =
+    widget instanceof HTMLSelectElement
+      ? [...widget.selectedOptions].filter((option) => option.value !== '').map((option) => squeeze(option.label))
+      : shownChoices(widget);
+  return kind === 'multiselect'
+    ? chosen.flatMap((text) => (chosen.length > 1 ? text : text.split(', ')))
+    : chosen.join(' ');
+}
+
+export function rawText(widget: Element): string {
+  if (widget instanceof HTMLInputElement || widget instanceof HTMLTextAreaElement) return widget.value;
+  const segments = all(SEGMENT, widget);
+  if (segments.length === 0) return editorText(editorBody(widget) ?? widget);
+  const filled = segments.some((segment) => /\d/.test(segment.textContent ?? ''));
+  return filled ? (widget.textContent ?? '').replace(/[^\p{L}\p{N}/.:\- ]/gu, '').trim() : '';
+}
+
+const editorText = (editor: Element) =>
+  linesOf(editor, { skip: (element) => element.matches('[contenteditable=false]') })
+    .map((line) => line.text)
+    .join('\n');
+
+/** What a custom select shows in its frame, its label and placeholder aside. */
+function shownChoices(widget: Element): string[] {
+  const box = boxOf(widget);
+  const described = [...labelElements(widget), ...referenced(widget, 'aria-describedby')];
+  const aside = 'label, legend, [role=listbox], [role=alert], [aria-live], [data-placeholder], [aria-hidden=true]';
+  const skip = (element: Element) =>
+    element.matches('[data-placeholder]') ||
+    (element !== box && (described.includes(element) || element.matches(aside)));
+  const chosen = linesOf(box, { skip })
+    .filter(({ element }) => isShown(element) && (isDisabled(widget) || !isFaint(element)))
+    .map(({ text }) => text.replace(/^[×✕✖]\s*|\s*[,×✕✖▾▼⌄]$/g, ''))
+    .filter((text) => /[\p{L}\p{N}]/u.test(text) && (widget.matches('input') || fold(text) !== fold(labelOf(widget))));
+  const typed = widget instanceof HTMLInputElement ? widget.value : '';
+  return chosen.length > 0 || !typed ? chosen : [typed];
+}

@@ -1,0 +1,133 @@
+// Which elements are fields, and how far each one reaches.
+import { isOpaque, isOutlined, isRendered, isShown, styleOf } from '../looks.ts';
+import { DIALOG, HEADING } from '../screen/layers.ts';
+import { all, closest, commonAncestor, contains, lineage, memo, parentOf } from '../tree.ts';
+
+export const RADIO = 'input[type=radio], [role=radio]';
+export const TOGGLE = 'input[type=checkbox], [role=checkbox], [role=switch]';
+export const EDITABLE = '[contenteditable]:not([contenteditable=false])';
+export const CHOOSER = '[role=combobox], [aria-haspopup=listbox]';
+export const SEGMENT = '[role=spinbutton]:not(input)';
+
+const NATIVE = 'input:not([type=hidden], [type=button], [type=submit], [type=reset], [type=image]), select, textarea';
+const CANDIDATE = `${NATIVE}, ${RADIO}, ${TOGGLE}, ${EDITABLE}, ${CHOOSER}, iframe,
+  [role=textbox], [role=searchbox], [role=slider], [role=spinbutton]`;
+
+/** One element for each field: its control, or for a group what holds its parts. */
+export const widgets = memo((_root: Document): Element[] => {
+  const candidates = all(CANDIDATE).filter(isUsable);
+  const wrappers = new Set(candidates.flatMap((control) => wrappersOf(control)));
+  const controls = candidates.filter((control) => !wrappers.has(control) && !isPartOfAnother(control));
+  const radios = radioGroups(controls.filter((control) => control.matches(RADIO)));
+  return [...new Set(controls.map((control) => radios.get(control) ?? segmentGroup(control) ?? control))];
+});
+
+/** Groups of checkboxes, which can be filled as one field as well as one by one. */
+export const checkboxGroups = (): Element[] =>
+  [...new Set(toggles().map((toggle) => closest(toggle, 'fieldset, [role=group]') ?? siblingsOf(toggle)))].filter(
+    (group): group is Element => {
+      const inside = group ? widgets(document).filter((widget) => contains(group, widget)) : [];
+      return inside.length > 1 && inside.every((widget) => widget.matches(TOGGLE));
+    },
+  );
+
+const toggles = () => widgets(document).filter((widget) => widget.matches(TOGGLE) && !closest(widget, 'tr'));
+
+const siblingsOf = (toggle: Element) => parentOf(cellOf(toggle)) ?? undefined;
+
+export const editorBody = (element: Element): HTMLElement | undefined => {
+  const body = element instanceof HTMLIFrameElement ? element.contentDocument?.body : undefined;
+  return body?.isContentEditable ? body : undefined;
+};
+
+function isUsable(control: Element): boolean {
+  if (control.localName === 'iframe') return editorBody(control) !== undefined && isShown(control);
+  if (closest(control, '[role=option], [role=listbox]')) return false;
+  if (control.matches('input[type=checkbox], input[type=radio]')) {
+    // Styled toggles hide the input itself and show its label or wrapper.
+    return control.ariaHidden !== 'true' && (isRendered(control) || labelsFor(control).some(isShown));
+  }
+  if (control.matches('[aria-hidden=true]')) return false;
+  if (control.matches(`${CHOOSER}, [role=slider], input[type=range], input[type=file]`)) return isRendered(control);
+  return isShown(control) && (isOpaque(control) || !control.matches('[tabindex="-1"]'));
+}
+
+/** An element with a field's role that merely surrounds the real control. */
+const wrappersOf = (control: Element) =>
+  control.matches(`${NATIVE}, ${CHOOSER}`) ? lineage(control).slice(1, 6).filter(isWrapper) : [];
+
+const isWrapper = (element: Element) => element.matches(`${CHOOSER}, ${TOGGLE}, ${RADIO}`);
+
+function isPartOfAnother(control: Element): boolean {
+  const parent = parentOf(control);
+  return parent !== null && !control.matches(SEGMENT) && closest(parent, EDITABLE) !== undefined;
+}
+
+/** What holds each radio's group: an element with the role, or else the nearest one around all of that name. */
+function radioGroups(radios: Element[]): Map<Element, Element> {
+  const holders = new Map<Element, Element>();
+  const sameGroup = (a: Element, b: Element) =>
+    a.getAttribute('name') === b.getAttribute('name') && a.closest('form') === b.closest('form');
+  for (const radio of radios) {
+    if (holders.has(radio)) continue;
+    const declared = closest(radio, '[role=radiogroup]');
+    const members = declared ? [radio] : radios.filter((other) => sameGroup(radio, other));
+    const holder = declared ?? commonAncestor(radio, members);
+    for (const member of members) holders.set(member, holder);
+  }
+  return holders;
+}
+
+/** A date typed as separate day, month and year parts. */
+function segmentGroup(control: Element): Element | undefined {
+  const group = control.matches(SEGMENT) ? closest(control, '[role=group]') : undefined;
+  return group && all(SEGMENT, group).length > 1 ? group : undefined;
+}
+
+const widgetCounts = memo((root: Document) => {
+  const counts = new Map<Element, number>();
+  for (const element of widgets(root).flatMap(lineage)) counts.set(element, (counts.get(element) ?? 0) + 1);
+  return counts;
+});
+
+/** The largest area that belongs to this field alone: its label, hint and error lie here. */
+export const cellOf = memo((widget: Element): Element => {
+  const own = widgetCounts(document).get(widget) ?? 0;
+  let cell = widget;
+  for (const ancestor of lineage(widget).slice(1, 11)) {
+    if ((widgetCounts(document).get(ancestor) ?? 0) > own || ancestor.matches(`form, body, main, ${DIALOG}`)) break;
+    if (ancestor.querySelector(`${HEADING}, table, [role=grid], [type=submit]`)) break;
+    if (ancestor.matches('tr, [role=row]') && ancestor.childElementCount > 3) break;
+    if (ancestor.getBoundingClientRect().height > widget.getBoundingClientRect().height + 220) break;
+    cell = ancestor;
+  }
+  return cell;
+});
+
+/** The frame that a person takes for the control. A custom select shows its value here. */
+export const boxOf = memo((widget: Element): Element => {
+  if (!(widget instanceof HTMLInputElement)) return widget;
+  const near = lineage(widget)
+    .slice(0, 5)
+    .filter((element) => contains(cellOf(widget), element));
+  const framed = (element: Element) =>
+    (element !== widget && element.matches(CHOOSER)) ||
+    (isOutlined(element) && styleOf(element).opacity !== '0' && element.getBoundingClientRect().width > 30);
+  return near.find(framed) ?? near[1] ?? widget;
+});
+
+const labelIndex = memo((_root: Document) => {
+  const index = new Map<string, Element[]>();
+  for (const label of all('label[for]')) {
+    const id = label.getAttribute('for') ?? '';
+    index.set(id, [...(index.get(id) ?? []), label]);
+  }
+  return index;
+});
+
+/** Unlike `labels`, this takes constant time and works for any element. */
+export function labelsFor(control: Element): Element[] {
+  const pointing = (control.id && labelIndex(document).get(control.id)) || [];
+  const around = closest(control, 'label');
+  return [...pointing.filter((label) => label.getRootNode() === control.getRootNode()), ...(around ? [around] : [])];
+}

@@ -1,0 +1,74 @@
+// Runs in every frame, in a world of its own that the app's scripts cannot see.
+import { choicesOf } from './fields/choices.ts';
+import { describeField } from './fields/describe.ts';
+import { edit } from './fields/edit.ts';
+import { rawText } from './fields/values.ts';
+import type { Primitives } from './protocol.ts';
+import { elementOf, nameFrame, refOf } from './refs.ts';
+import { reportSecrets, startReporting, stopReporting } from './report.ts';
+import { aim, frameOrigin } from './screen/aim.ts';
+import { find } from './screen/find.ts';
+import { findRows } from './screen/rows.ts';
+import { scroll } from './screen/scroll.ts';
+import { glance, snapshot, visibleText } from './screen/snapshot.ts';
+import { captioned, textOf } from './text.ts';
+import { forget } from './tree.ts';
+import { beginStep, endStep, forgetAppeared, quiet } from './watch.ts';
+
+let lastAimed: WeakRef<Element> | undefined;
+
+const primitives: Primitives = {
+  snapshot(rows) {
+    reportSecrets();
+    return snapshot(rows);
+  },
+  glance(marks) {
+    reportSecrets();
+    const seen = glance(marks, lastAimed?.deref());
+    if (marks) beginStep();
+    else endStep();
+    return seen;
+  },
+  find,
+  field: (ref) => describeField(elementOf(ref)),
+  holds: (ref, text) => rawText(elementOf(ref)) === text,
+  edit: (ref, change) => edit(elementOf(ref), change),
+  choices: (ref) => choicesOf(elementOf(ref)),
+  aim(ref, options) {
+    lastAimed = new WeakRef(elementOf(ref));
+    forgetAppeared();
+    return aim(elementOf(ref), options);
+  },
+  frameOrigin: (ref) => frameOrigin(elementOf(ref)),
+  rows: findRows,
+  scroll: (ref, direction) => scroll(ref ? elementOf(ref) : undefined, direction),
+  text: (ref) => (ref ? textOf(elementOf(ref)) : visibleText()),
+  captioned: (ref) => captioned(elementOf(ref)),
+  quiet,
+  stop: stopReporting,
+};
+
+const agent = {
+  async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {
+    nameFrame(frame);
+    forget();
+    try {
+      return await (primitives[name] as (...args: unknown[]) => unknown)(...args);
+    } finally {
+      forget();
+    }
+  },
+  elementOf,
+  refOf(frame: string, element: Element) {
+    nameFrame(frame);
+    return refOf(element);
+  },
+};
+
+/** The transport supplies `webscopeReport`. */
+const world = globalThis as { webscope?: typeof agent; webscopeReport?: (json: string) => void };
+
+if (!world.webscope) {
+  world.webscope = agent;
+  startReporting((event) => world.webscopeReport?.(JSON.stringify(event)));
+}

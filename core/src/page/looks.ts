@@ -1,0 +1,81 @@
+// What an element looks like to a person.
+import { closest, lineage, memo, parentOf } from './tree.ts';
+
+export const styleOf = memo((element: Element) => getComputedStyle(element));
+
+export const isRendered = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
+
+/** Rendered, larger than a dot, and not parked off the page. It may be transparent, as what shows on hover is. */
+export const isShown = memo((element: Element): boolean => {
+  if (!isRendered(element)) return styleOf(element).display === 'contents' && [...element.children].some(isShown);
+  const box = element.getBoundingClientRect();
+  if (box.width <= 1 || box.height <= 1) {
+    return styleOf(element).overflow === 'visible' && [...element.children].some(isShown);
+  }
+  const outside = box.right <= 0 || box.left >= innerWidth;
+  return !outside || lineage(element).some((ancestor) => scrolls(ancestor, 'x'));
+});
+
+export const isOpaque = (element: Element): boolean => element.checkVisibility({ opacityProperty: true });
+
+export const isFloating = (element: Element): boolean => ['fixed', 'absolute'].includes(styleOf(element).position);
+
+export const isDisabled = (element: Element): boolean =>
+  element.matches(':disabled') || closest(element, '[aria-disabled=true], button:disabled') !== undefined;
+
+export function scrolls(element: Element, axis: 'x' | 'y'): boolean {
+  const hidden = axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
+  if (hidden <= 1) return false;
+  if (element === document.scrollingElement) return true;
+  return ['auto', 'scroll'].includes(styleOf(element)[axis === 'y' ? 'overflowY' : 'overflowX']);
+}
+
+/** The pointer turns into a hand here, and not merely because it does over the parent. */
+export function startsPointer(element: Element): boolean {
+  const parent = parentOf(element);
+  return styleOf(element).cursor === 'pointer' && (!parent || styleOf(parent).cursor !== 'pointer');
+}
+
+type Colour = [red: number, green: number, blue: number, alpha: number];
+
+let canvas: OffscreenCanvasRenderingContext2D | null = null;
+
+const parseColour = memo((css: string): Colour => {
+  const parts = css.startsWith('rgb') ? css.match(/[\d.]+/g)?.map(Number) : paint(css);
+  const [red = 0, green = 0, blue = 0, alpha = 1] = parts ?? [];
+  return [red, green, blue, alpha];
+});
+
+/** Other colour spaces, such as oklch, stay as they are in computed styles. */
+function paint(css: string): number[] | undefined {
+  canvas ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!canvas) return undefined;
+  canvas.clearRect(0, 0, 1, 1);
+  canvas.fillStyle = css;
+  canvas.fillRect(0, 0, 1, 1);
+  return [...canvas.getImageData(0, 0, 1, 1).data].map((part, index) => (index === 3 ? part / 255 : part));
+}
+
+export function isRed(element: Element): boolean {
+  const [red, green, blue] = parseColour(styleOf(element).color);
+  return red > 110 && red - Math.max(green, blue) > 55 && green - blue < 45;
+}
+
+const brightness = ([red, green, blue]: Colour) => (0.299 * red + 0.587 * green + 0.114 * blue) / 255;
+
+/** Grey text that barely stands out from its ground, as a placeholder's does. */
+export function isFaint(element: Element): boolean {
+  const ink = parseColour(styleOf(element).color);
+  const grounds = lineage(element).map((ancestor) => parseColour(styleOf(ancestor).backgroundColor));
+  const ground = grounds.find((colour) => colour[3] > 0.5) ?? [255, 255, 255, 1];
+  const grey = Math.max(ink[0], ink[1], ink[2]) - Math.min(ink[0], ink[1], ink[2]) < 30;
+  const plainGround = Math.abs(brightness(ground) - 0.5) > 0.3;
+  return grey && plainGround && Math.abs(brightness(ink) - brightness(ground)) * ink[3] < 0.41;
+}
+
+/** It has a border, a ring or a fill of its own. */
+export function isOutlined(element: Element): boolean {
+  const style = styleOf(element);
+  const bordered = Number.parseFloat(style.borderBottomWidth) > 0;
+  return bordered || style.boxShadow !== 'none' || parseColour(style.backgroundColor)[3] > 0;
+}

@@ -1,0 +1,92 @@
+// What can be pressed, and what it is called.
+import { computeAccessibleName } from 'dom-accessibility-api';
+import { isDisabled, isShown, startsPointer } from '../looks.ts';
+import type { Control } from '../protocol.ts';
+import { refOf } from '../refs.ts';
+import { isLigatureIcon, textOf } from '../text.ts';
+import { all, closest, descendants, lineage, memo } from '../tree.ts';
+import { clip, squeeze } from '../wording.ts';
+import { ROW } from './tables.ts';
+
+const BUTTON = 'button, summary, [role=button], input:is([type=button], [type=submit], [type=reset], [type=image])';
+const ITEM = '[role^=menuitem], [role=option], [role=treeitem]';
+export const PRESSABLE = `${BUTTON}, ${ITEM}, a[href], [role=link], [role=tab]`;
+const FIELD_PART =
+  'input, select, textarea, label, [role=combobox], [role=switch], [role=checkbox], [role=radio], [role=slider]';
+
+/** Controls by tag or role, and whatever else the pointer treats as one. */
+export function controlsIn(root: Element, skip?: (element: Element) => boolean): Element[] {
+  return descendants(root).filter((element) => !skip?.(element) && isControl(element) && isShown(element));
+}
+
+function isControl(element: Element): boolean {
+  if (element.matches(PRESSABLE)) return true;
+  if (!element.matches('[onclick]') && !startsPointer(element)) return false;
+  const partOfAnother =
+    closest(element, `${PRESSABLE}, ${FIELD_PART}`) ?? element.querySelector(`${PRESSABLE}, ${FIELD_PART}`);
+  return !partOfAnother && !element.matches(ROW);
+}
+
+/** Its visible words first, then its accessible name. */
+export const controlNames = memo((control: Element): string[] => {
+  const visible = control instanceof HTMLInputElement ? control.value : textOf(control, { fading: true, most: 8 });
+  const worded = /[\p{L}\p{N}]/u.test(visible);
+  const plain = worded && !control.matches('[aria-label], [aria-labelledby]');
+  const accessible = plain ? '' : squeeze(computeAccessibleName(control));
+  const names = worded ? [visible, accessible] : [accessible, visible];
+  return [...new Set([...names, control.getAttribute('title') ?? ''].filter(Boolean))];
+});
+
+const ICON_STYLE =
+  /^(solid|regular|light|outlined?|fw|sm|md|lg|xl|xs|small|large|default|size-.*|only|left|right|root|button|btn|\d.*)$/;
+
+/** `pencil` for `<i class="icon-pencil">`, `<svg data-icon="pencil">` and the like. */
+export function iconOf(control: Element): string | undefined {
+  for (const icon of [control, ...all('*', control).slice(0, 8)]) {
+    if (!icon.matches('i, svg, use, img, span, [class*=icon]') || icon.matches(PRESSABLE)) continue;
+    if (isLigatureIcon(icon) && icon.textContent?.trim()) return icon.textContent.trim();
+    const stated =
+      icon.getAttribute('data-icon') ??
+      icon.getAttribute('data-testid')?.match(/^(.+)Icon$/)?.[1] ??
+      (icon.matches('use, img')
+        ? (icon.getAttribute('href') ?? icon.getAttribute('src'))?.match(/([\w-]+)(\.\w+)?$/)?.[1]
+        : undefined);
+    const name = stated ?? (icon.matches('i, svg, [class*=icon]') ? iconClass(icon) : undefined);
+    if (name) return clip(name.toLowerCase(), 30);
+  }
+  return undefined;
+}
+
+/** Icon sets name a picture as `set-picture`, next to classes for size and style. */
+function iconClass(icon: Element): string | undefined {
+  return [...icon.classList]
+    .filter((name) => !/--|__|^\w-|icon$/i.test(name))
+    .map((name) => name.match(/^(?:[a-z]*icon|[a-z]{2,6})-(?:icon-)?([a-z][a-z\d-]*)$/)?.[1])
+    .find((name) => name !== undefined && !ICON_STYLE.test(name));
+}
+
+export function describeControl(control: Element): Control {
+  const name = clip(controlNames(control)[0] ?? '', 80);
+  return {
+    ref: refOf(control),
+    name,
+    icon: /\p{L}/u.test(name) ? undefined : iconOf(control),
+    role: roleOf(control),
+    disabled: isDisabled(control) || undefined,
+    selected: control.ariaSelected === 'true' || undefined,
+    submits:
+      ((control as HTMLButtonElement).type === 'submit' && Boolean((control as HTMLButtonElement).form)) || undefined,
+    row: rowText(control),
+  };
+}
+
+export function rowText(control: Element): string | undefined {
+  const row = lineage(control).find((ancestor) => ancestor.matches(`${ROW}, li, [role=listitem], [role=option]`));
+  return row && clip(textOf(row, { fading: true, most: 12 }), 200);
+}
+
+function roleOf(control: Element): Control['role'] {
+  if (control.matches('[role=tab]')) return 'tab';
+  if (control.matches(ITEM)) return 'item';
+  return control.matches('a, [role=link]') && !control.matches(BUTTON) ? 'link' : 'button';
+}

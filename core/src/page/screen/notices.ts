@@ -1,0 +1,59 @@
+import { cellOf, widgets } from '../fields/widgets.ts';
+import { isOpaque, isRendered, isShown, styleOf } from '../looks.ts';
+import { textOf } from '../text.ts';
+import { all, contains } from '../tree.ts';
+import { clip } from '../wording.ts';
+import { DIALOG, POPUP } from './layers.ts';
+
+const NAMED = ['toast', 'snackbar', 'notification', 'flash', 'messagelist', 'errornote', 'message-notice'];
+
+/** By role, or by the plain words that pages use for such things in class names. */
+export const NOTICE = [
+  '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], .alert, .notice, .message, .error, .success',
+  ...NAMED.map((word) => `[class*=${word} i]`),
+].join(', ');
+
+const NOT_A_NOTICE =
+  'html, body, main, a, button, input, label, td, tr, [role=progressbar], [role=listbox], [role=listbox] *, nav *, td *';
+
+export function noticeText(element: Element): string {
+  if (
+    element.matches(NOT_A_NOTICE) ||
+    !isRendered(element) ||
+    element.querySelector('input, select, textarea, table, [role=option]')
+  )
+    return '';
+  if (widgets(document).some((widget) => contains(cellOf(widget), element) && describes(element, widget))) return '';
+  const text = textOf(element, { fading: true, most: 8, skip: (part) => part.matches('button, [role=button]') });
+  return /\p{L}/u.test(text) ? clip(text, 200) : '';
+}
+
+/** A lone field's area can be wide enough to take in a banner above it, which is not that field's message. */
+const describes = (message: Element, widget: Element) =>
+  Math.abs(message.getBoundingClientRect().top - widget.getBoundingClientRect().bottom) < 90;
+
+/** The innermost elements with a notice's text. */
+export function noticesAmong(candidates: Element[]): Element[] {
+  const worded = candidates.filter((element) => noticeText(element) !== '');
+  const declared = (element: Element) => element.matches('[role=alert], [role=status]');
+  const whole = worded.filter(
+    (element) => declared(element) || !worded.some((other) => declared(other) && other.contains(element)),
+  );
+  return whole.filter((element) => !whole.some((other) => other !== element && element.contains(other)));
+}
+
+export const shownNotices = (): string[] => [
+  ...new Set(noticesAmong(all(NOTICE).filter((element) => isShown(element) && isOpaque(element))).map(noticeText)),
+];
+
+/** A small box of words with no role, pinned over the page. */
+export function isPinnedMessage(element: Element): boolean {
+  const pinned = [element, element.parentElement].some((one) => one && styleOf(one).position === 'fixed');
+  if (
+    !pinned ||
+    element.closest(`${DIALOG}, ${POPUP}, nav, header, aside`) ||
+    element.querySelector(`${DIALOG}, ${POPUP}, a, li`)
+  )
+    return false;
+  return element.getBoundingClientRect().height < 150 && element.querySelectorAll('button').length < 2;
+}

@@ -1,0 +1,125 @@
+import { itemsOf, popupOf } from '../fields/choices.ts';
+import { describeField, displayLabel, errorOf, foregroundWidgets } from '../fields/describe.ts';
+import { labelElements } from '../fields/labels.ts';
+import { boxOf, TOGGLE } from '../fields/widgets.ts';
+import { isShown } from '../looks.ts';
+import type { Glance, Snapshot } from '../protocol.ts';
+import { refOf } from '../refs.ts';
+import { linesOf, textOf } from '../text.ts';
+import { all, closest, contains, lineage, memo } from '../tree.ts';
+import { isClock } from '../watch.ts';
+import { clip, digest } from '../wording.ts';
+import { controlsIn, describeControl, PRESSABLE } from './controls.ts';
+import { describeDialog, foreground, HEADING, modals, popups, topModal } from './layers.ts';
+import { NOTICE, shownNotices } from './notices.ts';
+import { describeRow } from './rows.ts';
+import { gridsIn } from './tables.ts';
+
+const MOST_FIELDS = 300;
+
+/** The fields that make up forms: the box that selects a table's row is not one. */
+const formWidgets = () =>
+  foregroundWidgets(document)
+    .filter(
+      (widget) =>
+        !(widget.matches(TOGGLE) && closest(widget, 'td:first-child, th:first-child, [role=row] > :first-child')),
+    )
+    .slice(0, MOST_FIELDS);
+
+/** The parts of the foreground that are listed as fields or tables. */
+const listedParts = memo(
+  (root: Element) =>
+    new Set([
+      ...formWidgets().flatMap((widget) => [boxOf(widget), ...labelElements(widget)]),
+      ...gridsIn(root).flatMap((grid) => [...grid.rows, ...grid.header]),
+    ]),
+);
+
+/** The controls that belong to no field or row. */
+export function looseControls(): Element[] {
+  const root = foreground();
+  const isListed = (element: Element) => lineage(element).some((ancestor) => listedParts(root).has(ancestor));
+  const layers = [root, ...popups(document).filter((popup) => !contains(root, popup))];
+  return [...new Set(layers.flatMap((layer) => controlsIn(layer, isListed)))];
+}
+
+export function snapshot(firstRows: number): Snapshot {
+  const root = foreground();
+  const modal = topModal();
+  const aside = `${PRESSABLE}, ${HEADING}, ${NOTICE}, nav, label`;
+  return {
+    title: document.title,
+    headings: all(HEADING, root)
+      .filter(isShown)
+      .slice(0, 20)
+      .map((heading) => clip(textOf(heading), 80))
+      .filter(Boolean),
+    dialog: modal && describeDialog(modal),
+    fields: formWidgets().map(describeField),
+    controls: looseControls().map(describeControl),
+    tables: gridsIn(root).map(({ element, header, rows }) => ({
+      ref: refOf(element),
+      columns: header.map((cell) => textOf(cell)),
+      rowCount: Math.max(rows.length, Number(element.ariaRowCount) - 1),
+      rows: rows.slice(0, firstRows).map(describeRow),
+    })),
+    notices: shownNotices(),
+    text: clip(
+      textOf(root, {
+        most: 20,
+        skip: (element) => listedParts(root).has(element) || (element !== root && element.matches(aside)),
+      }),
+      400,
+    ),
+  };
+}
+
+const STATEFUL =
+  'input, select, textarea, details, [aria-expanded], [aria-selected], [aria-checked], [aria-pressed], [aria-sort]';
+
+let marked = new Set<string>();
+
+export function glance(marks: boolean, lastAimed: Element | undefined): Glance {
+  const lines = document.body ? linesOf(document.body, { skip: isClock }).map((line) => line.text) : [];
+  const [before, now] = [marked, new Set(lines)];
+  if (marks) marked = now;
+  const opened = lastAimed?.isConnected ? popupOf(lastAimed) : undefined;
+  const popup = popups(document).at(-1) ?? opened;
+  const items = popup ? itemsOf(popup).slice(0, 50) : [];
+  const prose = popup ? textOf(popup, { most: 4, skip: (element) => items.includes(element) }) : '';
+  return {
+    dialogs: modals(document).map(describeDialog),
+    popup: [items.length < 4 ? prose : '', ...items.map((item) => textOf(item))]
+      .filter(Boolean)
+      .map((text) => clip(text, 100)),
+    errors: formWidgets().flatMap((widget) => {
+      const message = errorOf(widget);
+      return message ? { label: displayLabel(widget), message } : [];
+    }),
+    came: firstMissing(now, before),
+    went: firstMissing(before, now),
+    states: digest(all(STATEFUL).map(stateOf).join() + lines.join()),
+  };
+}
+
+const firstMissing = (lines: Set<string>, from: Set<string>) =>
+  [...lines]
+    .filter((line) => !from.has(line))
+    .slice(0, 3)
+    .map((line) => clip(line, 100));
+
+function stateOf(element: Element): string {
+  const { value, checked, open } = element as HTMLInputElement & HTMLDetailsElement;
+  return [
+    value,
+    checked,
+    open,
+    element.ariaExpanded,
+    element.ariaSelected,
+    element.ariaChecked,
+    element.ariaPressed,
+    element.ariaSort,
+  ].join();
+}
+
+export const visibleText = (): string => (document.body ? textOf(document.body) : '');

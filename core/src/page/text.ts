@@ -1,0 +1,80 @@
+import { styleOf } from './looks.ts';
+import { childrenOf, lineage } from './tree.ts';
+import { squeeze } from './wording.ts';
+
+export interface Line {
+  text: string;
+  /** The element that holds its first words. */
+  element: Element;
+}
+
+interface Reading {
+  skip?: (element: Element) => boolean;
+  /** Also what is transparent, as a notice is while it fades in. */
+  fading?: boolean;
+  /** Stop after about this many lines. */
+  most?: number;
+}
+
+const WORDLESS = 'script, style, noscript, template, select, textarea, svg, iframe';
+
+/** An icon font draws a word such as "delete" as a picture. */
+export const isLigatureIcon = (element: Element): boolean =>
+  element.childElementCount === 0 && /^[^,]*(icons|symbols)/i.test(styleOf(element).fontFamily);
+
+/** The visible text, one entry for each block. */
+export function linesOf(root: Element, { skip, fading, most = Number.POSITIVE_INFINITY }: Reading = {}): Line[] {
+  const lines: Line[] = [];
+  let open: Line | undefined;
+  const visit = (element: Element) => {
+    if (lines.length > most || element.matches(WORDLESS)) return;
+    const style = styleOf(element);
+    if (style.display === 'none' || (style.opacity === '0' && !fading) || isClippedAway(element, style)) return;
+    const breaks = !['inline', 'contents'].includes(style.display) || element.localName === 'br';
+    if (skip?.(element)) {
+      open = undefined;
+      return;
+    }
+    if (breaks) open = undefined;
+    const folded = element.matches('details:not([open])');
+    for (const child of childrenOf(element)) {
+      if (folded && child.nodeName !== 'SUMMARY') continue;
+      if (child instanceof Element) visit(child);
+      else if (child instanceof Text && style.visibility === 'visible') add(child.data, element);
+    }
+    if (breaks) open = undefined;
+  };
+  const add = (text: string, element: Element) => {
+    if (text.trim() && isLigatureIcon(element)) return;
+    if (open) open.text += text;
+    else if (squeeze(text)) {
+      open = { text, element };
+      lines.push(open);
+    }
+  };
+  visit(root);
+  return lines.map(({ text, element }) => ({ text: squeeze(text), element }));
+}
+
+export const textOf = (root: Element, reading?: Reading): string =>
+  linesOf(root, reading)
+    .map((line) => line.text)
+    .join(' ');
+
+export function captioned(caption: Element): string {
+  const own = textOf(caption);
+  for (const element of lineage(caption).slice(0, 3)) {
+    const whole = textOf(element);
+    if (whole !== own) return whole.startsWith(own) ? whole.slice(own.length).replace(/^[\s:]+/, '') : own;
+    const next = element.nextElementSibling && textOf(element.nextElementSibling);
+    if (next && element.matches('dt, th, td, label, div, p')) return next;
+  }
+  return own;
+}
+
+/** Collapsed, or kept for screen readers only. */
+function isClippedAway(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.overflow === 'visible' || style.display === 'inline' || style.display === 'contents') return false;
+  if (element === document.body || element === document.documentElement) return false;
+  return element.clientHeight <= 1 || element.clientWidth <= 1;
+}

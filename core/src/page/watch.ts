@@ -1,0 +1,131 @@
+// Follows the document's changes: what appeared, and when it last moved.
+import { isOpaque, isShown } from './looks.ts';
+import { all, contains, forget, shadowRoots } from './tree.ts';
+
+const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow], [aria-hidden=true])';
+const MOST_REMEMBERED = 400;
+/** A node that changes this often without a pause is a clock or a script's animation, and is not waited for. */
+const RESTLESS_CHANGES = 8;
+const RESTLESS_PAUSE_MS = 250;
+const SLOWEST_CLOCK_MS = 1500;
+/** Transitions often start two frames after the change that causes them. */
+const QUIET_FRAMES = 2;
+const LONGEST_TRANSITION_MS = 1000;
+
+const touched = new Set<Element>();
+const activity = new WeakMap<Node, { changes: number; at: number }>();
+let busyBefore = new WeakSet<Element>();
+const selfChanging = new Map<Element, { changes: number; at: number }>();
+let clocks = new WeakSet<Element>();
+let inStep = false;
+let changedAt = performance.now();
+let observer: MutationObserver | undefined;
+const observed = new WeakSet<Node>();
+
+export function watch(onChange: (records: MutationRecord[]) => void): void {
+  observer = new MutationObserver((records) => {
+    note(records);
+    onChange(records);
+  });
+  observe(document);
+}
+
+export const stopWatching = (): void => observer?.disconnect();
+
+function observe(root: Node): void {
+  if (observed.has(root)) return;
+  observed.add(root);
+  observer?.observe(root, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true,
+  });
+}
+
+function note(records: MutationRecord[]): void {
+  const now = performance.now();
+  for (const target of new Set(records.map((record) => record.target))) {
+    const last = activity.get(target);
+    const changes = last && now - last.at < RESTLESS_PAUSE_MS ? last.changes + 1 : 1;
+    activity.set(target, { changes, at: now });
+    if (changes < RESTLESS_CHANGES) changedAt = now;
+  }
+  for (const record of records) {
+    if (selfChanging.size < MOST_REMEMBERED) noteSelfChange(record, now);
+    for (const node of record.type === 'attributes' ? [record.target] : record.addedNodes) {
+      if (node instanceof Element && touched.size < MOST_REMEMBERED) touched.add(node);
+    }
+  }
+}
+
+export function beginStep(): void {
+  inStep = true;
+  for (const [element, { at }] of selfChanging)
+    if (performance.now() - at > SLOWEST_CLOCK_MS) selfChanging.delete(element);
+  clocks = new WeakSet([...selfChanging].filter(([, { changes }]) => changes > 1).map(([element]) => element));
+  busyBefore = new WeakSet(spinners());
+  for (const root of shadowRoots(document.documentElement)) observe(root);
+}
+
+export function endStep(): void {
+  inStep = false;
+}
+
+/** Its text keeps changing between steps, so a change during one is not that step's doing. */
+export const isClock = (element: Element): boolean => clocks.has(element);
+
+function noteSelfChange(record: MutationRecord, now: number): void {
+  const element = record.target instanceof Element ? record.target : record.target.parentElement;
+  if (record.type === 'attributes' || !element || element.childElementCount > 0) return;
+  if (!inStep || selfChanging.has(element))
+    selfChanging.set(element, { changes: (selfChanging.get(element)?.changes ?? 0) + Number(!inStep), at: now });
+}
+
+export const forgetAppeared = (): void => touched.clear();
+
+/** The elements added or restyled since the pointer was last aimed. */
+export const appeared = (): Element[] => [...touched].filter((element) => element.isConnected);
+
+const spinners = () => all(BUSY).filter((element) => isShown(element) && isOpaque(element));
+
+/** A hidden tab draws no frames, so a timer stands in. */
+export const nextFrame = (): Promise<void> =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, 100);
+  });
+
+/** Short transitions that move, show or hide things. Spinners and countdown bars run on regardless. */
+function transitions(): Animation[] {
+  return [document, ...shadowRoots(document.documentElement)]
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => {
+      const lasts = Number(animation.effect?.getComputedTiming().endTime);
+      const cosmetic = animation instanceof CSSTransition && /color|shadow/.test(animation.transitionProperty);
+      return animation.playState === 'running' && lasts <= LONGEST_TRANSITION_MS && !cosmetic;
+    });
+}
+
+const subjectOf = (animation: Animation) => (animation.effect as KeyframeEffect | null)?.target ?? undefined;
+
+export const isMoving = (element: Element): boolean =>
+  transitions().some((animation) => contains(subjectOf(animation) ?? element, element));
+
+export async function quiet(quietMs: number, capMs: number): Promise<'quiet' | 'busy' | 'changing'> {
+  const started = performance.now();
+  for (let frames = 0; ; frames++) {
+    const lastChange = changedAt;
+    await nextFrame();
+    if (changedAt !== lastChange) frames = -1;
+    forget();
+    const now = performance.now();
+    // Ripples and other wordless ornaments change nothing that a later step reads.
+    const moving = transitions().some((animation) => subjectOf(animation)?.textContent?.trim());
+    const still = !moving && frames + 1 >= QUIET_FRAMES && now - Math.max(changedAt, started) >= quietMs;
+    const busy = (still || now - started >= capMs) && spinners().some((spinner) => !busyBefore.has(spinner));
+    if (still && !busy) return 'quiet';
+    if (now - started >= capMs) return busy ? 'busy' : 'changing';
+  }
+}

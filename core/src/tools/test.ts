@@ -1,0 +1,11 @@
+import { z } from 'zod';
+import { defineTool } from './tool.ts';
+
+export const testTool = defineTool({
+  name: 'test',
+  description: 'Drive the app in Chrome.',
+  input: z.object({ action: z.string(), tab: z.string().optional(), args: z.array(z.unknown()).optional() }),
+  positional: ['action', 'args'],
+  readOnly: false,
+  run: async (call, input) => (await import('../actions/run.ts')).runTest(call, input),
+});
