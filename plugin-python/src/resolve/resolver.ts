@@ -23,11 +23,27 @@ export class Resolver {
   readonly made: Made[] = [];
   readonly gaps: Gap[] = [];
   private readonly modules = new Map<string, Module>();
+  private readonly classesByName = new Map<string, Class[]>();
 
   constructor(
     readonly sources: Sources,
     readonly surroundings: Surroundings,
   ) {}
+
+  addClass(cls: Class): void {
+    this.classes.push(cls);
+    this.classesByName.set(cls.name, [...this.classesNamed(cls.name), cls]);
+  }
+
+  classesNamed(name: string): Class[] {
+    return this.classesByName.get(name) ?? [];
+  }
+
+  /** `shop.models.Invoice` */
+  fullName({ file, name }: Class): string {
+    const { index } = this.sources;
+    return `${index.nameOf(index.pathOf(file))}.${name}`;
+  }
 
   moduleOfFile(file: string): Module {
     return this.moduleAt(this.sources.index.pathOf(file));

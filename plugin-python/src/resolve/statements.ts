@@ -128,7 +128,7 @@ function defineClass(node: ClassDefinition, frame: Frame): void {
   runBlock(node.body, { ...frame, scope, defining: cls });
   decorate(cls, frame);
   frame.scope.names.set(name, cls);
-  if (frame.stack.length === 0) scope.resolver.classes.push(cls);
+  if (frame.stack.length === 0 && !frame.defining) scope.resolver.addClass(cls);
 }
 
 /** Decorators are followed for what they register. The name keeps meaning the definition, which is what a reader wants. */

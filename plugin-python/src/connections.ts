@@ -1,0 +1,158 @@
+import { posix } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
+import type { Connection, Gap, Location, NormalChanges } from 'webscope/plugin';
+import { distinct } from './distinct.ts';
+import type { PythonContext } from './options.ts';
+import { findSettings } from './program.ts';
+import { FLASK_APP } from './resolve/attributes.ts';
+import { libraryName } from './resolve/classes.ts';
+import { Resolver } from './resolve/resolver.ts';
+import { argument, type Dict, isAbsent, locationOf, scalarOf, textOf, type Value } from './resolve/values.ts';
+import { unresolved } from './routes/endpoint.ts';
+import { findApps } from './routes/factories.ts';
+import { loadSources } from './sources.ts';
+
+const DJANGO_NORMAL: NormalChanges = {
+  values: ['trim', 'emptyToNull', 'hash'],
+  fields: [
+    'csrfmiddlewaretoken',
+    '_save',
+    '_continue',
+    '_addanother',
+    'post',
+    'initial-*',
+    '*-TOTAL_FORMS',
+    '*-INITIAL_FORMS',
+    '*-MIN_NUM_FORMS',
+    '*-MAX_NUM_FORMS',
+    '*-__prefix__-*',
+  ],
+  tables: ['django_session', 'django_admin_log'],
+};
+const SQLALCHEMY_NORMAL: NormalChanges = { values: ['hash'], fields: ['csrf_token', 'submit'] };
+
+type Target = Omit<Connection, 'name' | 'isDefault'>;
+
+interface Declared {
+  name: string;
+  /** A URL, or one entry of Django's `DATABASES`. */
+  value: Value;
+  location: Location;
+  /** What a relative SQLite path is relative to. */
+  folder: string;
+  normal: NormalChanges;
+}
+
+/** The databases that the settings name once `.env` is applied. */
+export async function connectionFacts(context: PythonContext) {
+  const { files, dir, root } = context;
+  const sources = await context.cached(loadSources);
+  const environment = { ...(await files.dotenv('.env')), ...(await files.dotenv(posix.join(dir, '.env'))) };
+  for (const [name, value] of Object.entries(environment))
+    environment[name] = value.replace(/\$\{(\w+)\}/g, (whole, other) => environment[other] ?? whole);
+  const resolver = new Resolver(sources, { root, environment, settings: await findSettings(context, sources) });
+  const facts: Connection[] = [];
+  const gaps: Gap[] = [];
+  const ofDjango = djangoDatabases(resolver, dir);
+  for (const { name, value, location, folder, normal } of ofDjango.length > 0 ? ofDjango : engines(resolver, dir)) {
+    const url = value.kind === 'dict' ? value.entries.get('URL') : value;
+    const target = url ? fromUrl(textOf(url) ?? '') : fromSettings(value as Dict);
+    if (!target) {
+      gaps.push(
+        textOf(url)
+          ? { ...location, reason: `the database "${name}" is not PostgreSQL, MySQL or SQLite in a file` }
+          : unresolved(`the database "${name}"`, url, location),
+      );
+      continue;
+    }
+    if (target.password) context.mask(target.password);
+    const isRelative = target.engine === 'sqlite' && !/^(\/|\w:)/.test(target.database);
+    facts.push({
+      ...target,
+      database: isRelative ? posix.join(folder, target.database) : target.database,
+      name,
+      isDefault: name === 'default',
+      normal,
+    });
+  }
+  return { facts: distinct(facts, ({ name }) => name), gaps };
+}
+
+function djangoDatabases(resolver: Resolver, folder: string): Declared[] {
+  const databases = resolver.setting('DATABASES');
+  const settings = resolver.importModule(resolver.surroundings.settings ?? '');
+  if (databases?.kind !== 'dict' || settings.kind !== 'module') return [];
+  const location = { file: settings.scope.file, line: settings.scope.declarations.get('DATABASES')?.line ?? 1 };
+  return [...databases.entries].map(([name, value]) => ({ name, value, location, folder, normal: DJANGO_NORMAL }));
+}
+
+function engines(resolver: Resolver, dir: string): Declared[] {
+  for (const file of resolver.sources.parsed.keys()) resolver.moduleOfFile(file);
+  const shared = { name: 'default', normal: SQLALCHEMY_NORMAL };
+  const ofFlask = findApps(resolver, FLASK_APP).flatMap((app) => {
+    const config = app.attributes.get('config');
+    const value = config?.kind === 'dict' ? config.entries.get('SQLALCHEMY_DATABASE_URI') : undefined;
+    // Flask-SQLAlchemy keeps a relative SQLite file in the instance folder.
+    return value ? [{ ...shared, value, location: locationOf(app), folder: posix.join(dir, 'instance') }] : [];
+  });
+  const created = resolver.made.flatMap((call) => {
+    const value =
+      /^(sqlalchemy|sqlmodel)\b.*\.create_(async_)?engine$/.test(libraryName(call.by)) && call.by.kind === 'library'
+        ? argument(call, 'url', 0)
+        : undefined;
+    return value ? [{ ...shared, value, location: locationOf(call), folder: dir }] : [];
+  });
+  return [...ofFlask, ...created];
+}
+
+function engineNamed(name: string): Connection['engine'] | undefined {
+  if (/postg|psql|pgsql/.test(name)) return 'postgres';
+  if (/mysql|mariadb/.test(name)) return 'mysql';
+  return /sqlite|spatialite/.test(name) ? 'sqlite' : undefined;
+}
+
+const tlsFor = (mode?: string | null): Connection['tls'] =>
+  mode === 'require' ? mode : mode?.startsWith('verify') ? 'verify' : undefined;
+
+function fromUrl(text: string): Target | undefined {
+  const [, scheme = '', rest = ''] = /^([\w+]+):\/\/(.*)/.exec(text) ?? [];
+  const engine = engineNamed(scheme);
+  if (engine === 'sqlite')
+    return /^\/?(:memory:)?$/.test(rest) ? undefined : { engine, database: rest.slice(1).replace(/\?.*/, '') };
+  const url = engine && URL.parse(`db://${rest}`);
+  if (!url) return undefined;
+  const [database = '', user, password] = [url.pathname.slice(1), url.username, url.password].map(
+    (part) => unescapeUrl(part) || undefined,
+  );
+  return {
+    engine,
+    database,
+    user,
+    password,
+    host: url.hostname || undefined,
+    port: Number(url.port) || undefined,
+    tls: tlsFor(url.searchParams.get('sslmode')),
+  };
+}
+
+function fromSettings({ entries }: Dict): Target | undefined {
+  const given = ['ENGINE', 'NAME', 'HOST', 'PORT', 'USER', 'PASSWORD'].map((key) => entries.get(key));
+  if (given.some((value) => value && value.kind !== 'constant')) return undefined;
+  const [backend = '', database, host, port, user, password] = given.map((value) =>
+    isAbsent(value) ? undefined : String(scalarOf(value)) || undefined,
+  );
+  const engine = engineNamed(backend);
+  if (!engine || !database || database === ':memory:') return undefined;
+  if (engine === 'sqlite') return { engine, database };
+  const options = entries.get('OPTIONS');
+  const tls = tlsFor(options?.kind === 'dict' ? textOf(options.entries.get('sslmode')) : undefined);
+  return {
+    engine,
+    database,
+    ...(host?.startsWith('/') ? { socket: host } : { host }),
+    port: Number(port) || undefined,
+    user,
+    password,
+    tls,
+  };
+}

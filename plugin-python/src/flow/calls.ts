@@ -1,0 +1,169 @@
+import { inputFields } from '../inputs/fields.ts';
+import { inputKindOf } from '../inputs/input.ts';
+import { methodOf } from '../resolve/classes.ts';
+import { type Class, type Func, shortName } from '../resolve/values.ts';
+import type { Entity } from '../schema/entity.ts';
+import type { ExpressionOf } from '../syntax/nodes.ts';
+import { print } from '../syntax/print.ts';
+import { conventionalResult } from './conventions.ts';
+import { entryOf, mergeInto, shapeOf } from './expressions.ts';
+import type { Given } from './inspector.ts';
+import { callLibrary } from './library.ts';
+import { callQuery } from './queries.ts';
+import {
+  entityIn,
+  FOREIGN,
+  itemOf,
+  type Mapping,
+  mapping,
+  oneOf,
+  rowOf,
+  type Shape,
+  type Site,
+  textsIn,
+  UNKNOWN_SHAPE,
+} from './shapes.ts';
+import { walkInner } from './statements.ts';
+import type { Walk } from './walk.ts';
+
+/** A call with its arguments read. */
+export interface Invocation {
+  name: string;
+  args: Shape[];
+  /** Those given by keyword, `**` ones included. */
+  keywords: Mapping;
+  site: Site;
+  node: ExpressionOf<'call'>;
+}
+
+export const keyword = ({ keywords }: Invocation, name: string): Shape | undefined => keywords.entries.get(name)?.shape;
+
+const asGiven = ({ args, keywords }: Invocation): Given => ({
+  args,
+  kwargs: new Map([...keywords.entries].map(([name, { shape }]) => [name, shape])),
+});
+
+export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
+  const callee = shapeOf(node.callee, walk);
+  // `data.title()` calls a method; it reads no column.
+  if (callee.kind === 'member') walk.inspector.settled.add(node.callee);
+  const name = callee.kind === 'member' ? callee.name : callee.kind === 'value' ? shortName(callee.value) : '';
+  const call: Invocation = { name, args: [], keywords: mapping(), site: walk.at(node), node };
+  for (const argument of node.args) {
+    const { value } = argument;
+    if (value.kind === 'lambda') {
+      const sequence = callee.kind === 'member' && callee.name === 'sort' ? callee.of : call.args[0];
+      walkInner(value.definition, walk, argument.name === 'key' && sequence ? itemOf(sequence) : undefined);
+    }
+    const shape = value.kind === 'lambda' ? FOREIGN : shapeOf(value, walk);
+    if (shape.kind === 'model') walk.summary.entities.add(shape.entity);
+    // A function that is passed along, as to a task queue, gets called.
+    if (shape.kind === 'function') walk.summary.calls.add(walk.inspector.summarize(shape.func, shape.self));
+    if (argument.name === '**') mergeInto(call.keywords, shape);
+    else if (argument.name === '*') call.args.push(...(shape.kind === 'list' ? shape.items : []));
+    else if (argument.name) call.keywords.entries.set(argument.name, { shape, site: walk.at(argument) });
+    else call.args.push(shape);
+  }
+
+  if (callee.kind === 'function') return callFunction(callee.func, callee.self, call, walk);
+  if (callee.kind === 'model') return createRow(callee.entity, call, walk);
+  if (callee.kind === 'value' && callee.value.kind === 'class') return construct(callee.value, call, walk);
+  return (callee.kind === 'member' ? callMethod(callee.of, call, walk) : undefined) ?? callLibrary(callee, call, walk);
+}
+
+function callFunction(func: Func, self: Shape | undefined, call: Invocation, walk: Walk): Shape {
+  const summary = walk.inspector.summarize(func, self, asGiven(call));
+  walk.summary.calls.add(summary);
+  if (func.name === 'save' && self) saveThrough(self, call, walk);
+  // The caller may add entries, which must not reach other callers.
+  return summary.returns.kind === 'mapping' ? mergeInto(mapping(), summary.returns) : summary.returns;
+}
+
+function createRow(entity: Entity, call: Invocation, walk: Walk): Shape {
+  walk.summary.entities.add(entity);
+  walk.writeAll(entity, call.keywords, call.site);
+  const initializer = entity.source?.kind === 'class' ? methodOf(entity.source, '__init__') : undefined;
+  if (initializer) callFunction(initializer, rowOf(entity), call, walk);
+  return rowOf(entity);
+}
+
+function construct(cls: Class, call: Invocation, walk: Walk): Shape {
+  const kind = inputKindOf(cls);
+  const hasData =
+    kind === 'form' ? call.args.length > 0 || keyword(call, 'data') : (keyword(call, 'data') ?? call.args[1]);
+  if (kind === 'wtform' || (kind && kind !== 'pydantic' && hasData)) walk.summary.inputs.push(cls);
+  const instance = walk.inspector.instantiate(cls, asGiven(call));
+  const initializer = methodOf(cls, '__init__');
+  if (initializer) callFunction(initializer, instance, call, walk);
+  return instance;
+}
+
+/** A method that a library gives to something of the project's. */
+function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefined {
+  const { name, args, site } = call;
+  const [first] = args;
+  switch (owner.kind) {
+    case 'rows':
+      return callQuery(owner.entity, call, walk);
+    case 'model':
+      if (!/^(model_validate|from_orm|parse_obj)$/.test(name))
+        return owner.entity.source?.kind === 'made' ? callQuery(owner.entity, call, walk) : undefined;
+      copyInto(owner.entity, call, walk);
+      return rowOf(owner.entity);
+    case 'row':
+      if (/^a?(save|delete)$/.test(name)) saveThrough(owner, call, walk);
+      if (name === 'sqlmodel_update') copyInto(owner.entity, call, walk);
+      if (/^get_\w+_display$/.test(name))
+        walk.use(owner.entity, name.slice('get_'.length, -'_display'.length), 'read', site);
+      return UNKNOWN_SHAPE;
+    case 'instance':
+      if (name === 'populate_obj' && first?.kind === 'row') walk.writeInput(first.entity, owner.cls, site);
+      if (name === 'save') saveThrough(owner, call, walk);
+      return /^(model_)?copy$/.test(name) ? owner : conventionalResult(owner.cls, name, walk.inspector);
+    case 'value':
+      return owner.value.kind === 'class' && /^(model_validate(_json)?|from_orm|parse_(obj|raw))$/.test(name)
+        ? validate(owner.value, call, walk)
+        : undefined;
+    case 'mapping':
+      if (name === 'update') mergeInto(mergeInto(owner, first), call.keywords);
+      if (name === 'copy') return mergeInto(mapping(), owner);
+      return first?.kind === 'text' && /^(get|pop)$/.test(name) ? entryOf(owner, first.text) : UNKNOWN_SHAPE;
+    case 'list':
+      if (first && /^(append|add|extend)$/.test(name))
+        owner.items.splice(0, owner.items.length, oneOf([...owner.items, name === 'extend' ? itemOf(first) : first]));
+      return name === 'pop' ? itemOf(owner) : UNKNOWN_SHAPE;
+    case 'lookups':
+    case 'input':
+      return owner;
+    case 'column':
+      return FOREIGN;
+    default:
+      return undefined;
+  }
+}
+
+function saveThrough(owner: Shape, call: Invocation, walk: Walk): void {
+  const entity = entityIn(owner.kind === 'instance' ? conventionalResult(owner.cls, 'save', walk.inspector) : owner);
+  if (!entity) return;
+  walk.summary.entities.add(entity);
+  if (owner.kind === 'instance') walk.writeAll(entity, call.keywords, call.site);
+  for (const { text, site } of textsIn(keyword(call, 'update_fields')))
+    walk.use(entity, text, 'write', site ?? call.site);
+}
+
+/** SQLModel's `Item.model_validate(data, update={…})` and `item.sqlmodel_update(data)`. */
+function copyInto(entity: Entity, call: Invocation, walk: Walk): void {
+  for (const source of [call.args[0], keyword(call, 'update')]) {
+    if (source?.kind === 'mapping') walk.writeAll(entity, source, call.site);
+    if (source?.kind === 'instance') walk.writeInput(entity, source.cls, call.site);
+  }
+}
+
+/** Pydantic reads each of a model's fields from a row, or checks the request against them. */
+function validate(cls: Class, { args: [source], node, site }: Invocation, walk: Walk): Shape {
+  const { inspector } = walk;
+  if (source?.kind === 'row')
+    for (const { attribute } of inputFields(cls, inspector.schema)) walk.use(source.entity, attribute, 'read', site);
+  else if (/\brequest\b/.test(print(node))) walk.summary.inputs.push(cls);
+  return inspector.instantiate(cls);
+}

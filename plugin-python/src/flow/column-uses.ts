@@ -1,0 +1,99 @@
+import type { ColumnUse, FactQuery } from 'webscope/plugin';
+import { distinct } from '../distinct.ts';
+import type { PythonContext } from '../options.ts';
+import { inherited, qualifiedName } from '../resolve/classes.ts';
+import type { Scope } from '../resolve/scope.ts';
+import type { Class } from '../resolve/values.ts';
+import { type Entity, fieldOf } from '../schema/entity.ts';
+import type { Statement } from '../syntax/nodes.ts';
+import { noteTemplateUses } from '../templates/uses.ts';
+import { isManager, modelsServedBy, subjectOf } from './conventions.ts';
+import { type Inspector, loadInspector } from './inspector.ts';
+import { noteOptionUses } from './options-uses.ts';
+import { noteResponseUses } from './response-uses.ts';
+import { rowsOf, type Shape } from './shapes.ts';
+import { walkBlock } from './statements.ts';
+import { newSummary, type Use } from './summary.ts';
+import { Walk } from './walk.ts';
+
+type NamedUse = Use & { symbol?: string };
+
+export async function columnUseFacts(context: PythonContext, { table, column }: FactQuery<'columnUse'>) {
+  const { schema, resolver } = await context.cached(loadInspector);
+  const uses = await context.cached(loadUses);
+  const entities = distinct([...schema.entities, ...(schema.user ? [schema.user] : [])], (entity) => entity).filter(
+    (entity) => !table || entity.table === table,
+  );
+  const facts = uses.flatMap(({ site, name, field, access, symbol }): ColumnUse[] => {
+    const candidates = field ? [field] : entities.flatMap((entity) => fieldOf(entity, name) ?? []);
+    return candidates
+      .filter((one) => (!table || one.table === table) && (!column || one.column.name === column))
+      .map((one) => ({
+        file: site.file,
+        line: site.node.line,
+        table: one.table,
+        column: one.column.name,
+        access: field ? access : 'maybe',
+        symbol,
+      }));
+  });
+  const keyOf = (use: ColumnUse) => `${use.table} ${use.column} ${use.file}:${use.line}`;
+  const tied = new Set(facts.filter(({ access }) => access !== 'maybe').map(keyOf));
+  const kept = facts.filter((use) => use.access !== 'maybe' || !tied.has(keyOf(use)));
+  const sorted = distinct(kept, (use) => keyOf(use) + use.access).sort(
+    (a, b) => a.file.localeCompare(b.file) || a.line - b.line,
+  );
+  return { facts: sorted, gaps: resolver.sources.gaps };
+}
+
+/** Reads the whole app, since what a function is given is known only from its callers. */
+async function loadUses(context: PythonContext): Promise<NamedUse[]> {
+  const inspector = await context.cached(loadInspector);
+  const { resolver, settled } = inspector;
+  const heirs = new Map<object, Class[]>();
+  for (const cls of resolver.classes)
+    for (const base of cls.lineage.slice(1)) heirs.set(base, [...(heirs.get(base) ?? []), cls]);
+  const outside = newSummary();
+  const readOutsideFunctions = (body: Statement[], scope: Scope) => {
+    const walk = new Walk(inspector, scope, outside);
+    walkBlock(body, walk);
+    return walk;
+  };
+
+  for (const [file, { body }] of resolver.sources.parsed) {
+    const { scope } = resolver.moduleOfFile(file);
+    readOutsideFunctions(body, scope);
+    for (const value of [...scope.names.values()]) {
+      if (typeof value !== 'function' && value.kind === 'function' && value.file === file && !value.owner)
+        inspector.summarize(value);
+    }
+  }
+  for (const cls of resolver.classes) {
+    const walk = readOutsideFunctions(cls.node.body, cls.scope);
+    const entity = inspector.schema.bySource.get(cls);
+    for (const subject of entity ? [entity] : subjectsOf(cls, inspector)) noteOptionUses(cls, subject, walk);
+    for (const value of cls.scope.names.values()) {
+      if (typeof value === 'function' || value.kind !== 'function') continue;
+      // A mixin's or an abstract model's `self` is each model that inherits the method.
+      const models = (heirs.get(cls) ?? []).filter(
+        (heir) => inspector.schema.bySource.has(heir) && inherited(heir, value.name) === value,
+      );
+      const selves: (Shape | undefined)[] = isManager(cls)
+        ? [cls, ...(heirs.get(cls) ?? [])].flatMap((manager) => modelsServedBy(manager, inspector)).map(rowsOf)
+        : [...(entity || models.length === 0 ? [cls] : []), ...models].map((one) => inspector.selfFor(value, one));
+      for (const self of selves.length > 0 ? selves : [undefined]) inspector.summarize(value, self);
+    }
+  }
+  await noteResponseUses(context, outside);
+  await noteTemplateUses(context, outside);
+  return [outside, ...inspector.summaries].flatMap(({ uses, func }) =>
+    uses
+      .filter(({ field, site }) => field || !settled.has(site.node))
+      .map((use) => ({ ...use, symbol: func?.file === use.site.file ? qualifiedName(func) : undefined })),
+  );
+}
+
+function subjectsOf(cls: Class, inspector: Inspector): Entity[] {
+  const subject = subjectOf(cls, inspector);
+  return subject ? [subject] : modelsServedBy(cls, inspector);
+}

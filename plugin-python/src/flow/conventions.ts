@@ -1,0 +1,112 @@
+import { adminRegistrations } from '../django/admin.ts';
+import { modelOfQuery } from '../django/apps.ts';
+import { inputKindOf } from '../inputs/input.ts';
+import { entityOf, metaModelOf } from '../inputs/model-forms.ts';
+import { inherited, isA } from '../resolve/classes.ts';
+import { type Class, type Func, shortName, type Value } from '../resolve/values.ts';
+import type { Entity } from '../schema/entity.ts';
+import type { Inspector } from './inspector.ts';
+import { mapping, rowOf, rowsOf, type Shape } from './shapes.ts';
+
+const MANAGER = /^django\.db\.models\b.*(Manager|QuerySet|from_queryset)$|^django\.contrib\.auth\b.*UserManager$/;
+const servedBy = new WeakMap<Inspector, Map<Value, Entity[]>>();
+
+/** The models that each admin class edits and that each manager class queries. */
+export function modelsServedBy(cls: Class, inspector: Inspector): Entity[] {
+  const served = servedBy.get(inspector) ?? findServed(inspector);
+  servedBy.set(inspector, served);
+  return served.get(cls) ?? [];
+}
+
+function findServed({ resolver, schema }: Inspector): Map<Value, Entity[]> {
+  const served = new Map<Value, Entity[]>();
+  const add = (cls: Class | undefined, entity: Entity | undefined) => {
+    if (cls && entity) served.set(cls, [...(served.get(cls) ?? []), entity]);
+  };
+  for (const { admin, model } of adminRegistrations(resolver)) add(admin, schema.bySource.get(model));
+  for (const entity of schema.entities) for (const manager of managersOf(entity)) add(manager, entity);
+  return served;
+}
+
+export const isManager = (cls: Class): boolean => isA(cls, MANAGER);
+
+/** The project's manager and query set classes that a model's body names. */
+export function managersOf({ source }: Entity): Class[] {
+  const classesIn = (value: Value): Class[] => {
+    if (value.kind === 'made') return [value.by, ...value.args].flatMap(classesIn);
+    if (value.kind === 'member') return classesIn(value.of);
+    return value.kind === 'class' && isManager(value)
+      ? [value, ...value.bases.filter(({ kind }) => kind === 'made').flatMap(classesIn)]
+      : [];
+  };
+  const scopes =
+    source?.kind === 'class' ? source.lineage.flatMap((base) => (base.kind === 'class' ? [base.scope] : [])) : [];
+  return scopes.flatMap((scope) =>
+    [...scope.declarations.keys()].flatMap((name) => {
+      const value = scope.own(name);
+      return value?.kind === 'made' ? classesIn(value) : [];
+    }),
+  );
+}
+
+/** The form or serializer that a generic view or an admin class validates with. */
+export function inputOfView(view: Class): Class | undefined {
+  return ['form_class', 'serializer_class', 'form']
+    .map((name) => inherited(view, name))
+    .find((value) => value?.kind === 'class');
+}
+
+/** The model that a view, a form, a serializer or an admin class is about. */
+export function subjectOf(cls: Class, inspector: Inspector): Entity | undefined {
+  const { schema } = inspector;
+  if (!isA(cls, /^(django|rest_framework|drf_)/)) return undefined;
+  const input = inputOfView(cls);
+  const [only, another] = modelsServedBy(cls, inspector);
+  const declared =
+    entityOf(inherited(cls, 'model'), schema) ?? entityOf(modelOfQuery(inherited(cls, 'queryset')), schema);
+  return declared ?? metaModelOf(cls, schema) ?? (another ? undefined : only) ?? (input && metaModelOf(input, schema));
+}
+
+/** What Django passes to a hook whose parameter has its usual name. */
+export function conventionalParameter(
+  name: string,
+  func: Func,
+  self: Shape | undefined,
+  inspector: Inspector,
+): Shape | undefined {
+  if (name === 'instance' && !self) {
+    const senders = func.decorators.flatMap((one) =>
+      one.kind === 'made' && shortName(one) === 'receiver' ? (one.kwargs.get('sender') ?? []) : [],
+    );
+    const entity = senders.length === 1 ? entityOf(senders[0], inspector.schema) : undefined;
+    return entity && rowOf(entity);
+  }
+  if (self?.kind !== 'instance') return undefined;
+  if (name === 'form' || name === 'serializer') {
+    const input = inputOfView(self.cls);
+    return input ? inspector.instantiate(input) : subjectOf(self.cls, inspector) && self;
+  }
+  if (name === 'validated_data' && inputKindOf(self.cls)) return mapping(self.cls);
+  const subject = /^(obj|instance|queryset|qs)$/.test(name) ? subjectOf(self.cls, inspector) : undefined;
+  return subject && (name.startsWith('q') ? rowsOf(subject) : rowOf(subject));
+}
+
+/** An attribute that Django's or Pydantic's base classes give an instance. */
+export function conventionalAttribute(cls: Class, name: string, inspector: Inspector): Shape | undefined {
+  if (name === 'cleaned_data' || name === 'validated_data' || (name === 'data' && inputKindOf(cls) === 'wtform'))
+    return mapping(cls);
+  const subject = /^(object|instance|object_list)$/.test(name) ? subjectOf(cls, inspector) : undefined;
+  return subject && (name === 'object_list' ? rowsOf(subject) : rowOf(subject));
+}
+
+/** What a method of those base classes returns. */
+export function conventionalResult(cls: Class, name: string, inspector: Inspector): Shape | undefined {
+  if (name === 'get_context_data') return mapping();
+  if (inputKindOf(cls) && /^(model_dump|dict|clean)$/.test(name)) return mapping(cls);
+  const input = /^get_(form|serializer)$/.test(name) ? inputOfView(cls) : undefined;
+  if (input) return inspector.instantiate(input);
+  const subject = /^(get_object|save|create|update|(get|filter|paginate)_queryset)$/.test(name)
+    ? subjectOf(cls, inspector)
+    : undefined;
+  return subject && (name.endsWith('queryset') ? rowsOf(subject) : rowOf(subject));
+}

@@ -1,0 +1,121 @@
+import type { Expression, ExpressionOf } from '../syntax/nodes.ts';
+import { shapeOfCall } from './calls.ts';
+import { memberOf } from './members.ts';
+import { noteSql } from './raw-sql.ts';
+import { FOREIGN, itemOf, type Mapping, mapping, oneOf, rowOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
+import { assign, walkInner } from './statements.ts';
+import type { Walk } from './walk.ts';
+
+/** The shape of an expression. The uses inside it are noted on the way. */
+export function shapeOf(node: Expression, walk: Walk): Shape {
+  switch (node.kind) {
+    case 'name':
+      return walk.locals.get(node.name) ?? walk.inspector.shapeOf(walk.scope.lookup(node.name));
+    case 'literal':
+      if (typeof node.value !== 'string') return FOREIGN;
+      noteSql([node], walk);
+      return { kind: 'text', text: node.value, site: walk.at(node) };
+    case 'template': {
+      const literals = node.parts.filter((part) => part.kind === 'literal');
+      noteSql(literals, walk);
+      for (const part of node.parts) if (part.kind !== 'literal') shapeOf(part, walk);
+      return FOREIGN;
+    }
+    case 'attribute':
+      return shapeOfAttribute(node, walk);
+    case 'call':
+      return shapeOfCall(node, walk);
+    case 'index':
+      return shapeOfIndex(node, walk);
+    case 'list':
+      return { kind: 'list', items: node.items.map((item) => shapeOf(item, walk)) };
+    case 'spread':
+      return itemOf(shapeOf(node.value, walk));
+    case 'dict':
+      return shapeOfDict(node, walk);
+    case 'binary': {
+      const [left, right] = [shapeOf(node.left, walk), shapeOf(node.right, walk)];
+      if (left.kind === 'lookups' || right.kind === 'lookups') {
+        return { kind: 'lookups', paths: [left, right].flatMap((side) => (side.kind === 'lookups' ? side.paths : [])) };
+      }
+      const isText = left.kind === 'text' && node.operator !== 'or';
+      return !isText && /^(or|and|[|&+])$/.test(node.operator) ? oneOf([left, right]) : FOREIGN;
+    }
+    case 'unary': {
+      const value = shapeOf(node.value, walk);
+      return value.kind === 'lookups' ? value : FOREIGN;
+    }
+    case 'conditional':
+      shapeOf(node.test, walk);
+      return oneOf([shapeOf(node.whenTrue, walk), shapeOf(node.whenFalse, walk)]);
+    case 'lambda':
+      walkInner(node.definition, walk);
+      return FOREIGN;
+    case 'comprehension': {
+      const outer = walk.locals;
+      walk.locals = new Map(outer);
+      for (const { target, source } of node.loops) assign(target, itemOf(shapeOf(source, walk)), walk);
+      for (const filter of node.filters) shapeOf(filter, walk);
+      const item = shapeOf(node.element, walk);
+      walk.locals = outer;
+      return { kind: 'list', items: [item] };
+    }
+    case 'walrus': {
+      const value = shapeOf(node.value, walk);
+      walk.locals.set(node.name, value);
+      return value;
+    }
+    case 'other':
+      for (const part of node.parts) shapeOf(part, walk);
+      return UNKNOWN_SHAPE;
+  }
+}
+
+function shapeOfAttribute(node: ExpressionOf<'attribute'>, walk: Walk): Shape {
+  const { object, name } = node;
+  const { self, summary, inspector } = walk;
+  if (self && object.kind === 'call' && object.callee.kind === 'name' && object.callee.name === 'super') {
+    return memberOf(self, name, walk.at(node), walk, summary.func?.owner);
+  }
+  // Django's middleware puts the signed-in user on every request.
+  const isSignedIn = name === 'user' && 'name' in object && object.name === 'request' && inspector.schema.user;
+  const owner = shapeOf(object, walk);
+  return isSignedIn && owner.kind !== 'row' ? rowOf(inspector.schema.user) : memberOf(owner, name, walk.at(node), walk);
+}
+
+function shapeOfIndex(node: ExpressionOf<'index'>, walk: Walk): Shape {
+  const owner = shapeOf(node.object, walk);
+  const [key] = node.index.map((part) => shapeOf(part, walk));
+  if (key?.kind === 'text') {
+    // A row of `values()`.
+    if (owner.kind === 'row') walk.use(owner.entity, key.text, 'read', walk.at(node));
+    return owner.kind === 'mapping' ? entryOf(owner, key.text) : UNKNOWN_SHAPE;
+  }
+  const [index] = node.index;
+  if (owner.kind === 'value' || index?.kind === 'other') return owner;
+  const chosen = owner.kind === 'list' && index?.kind === 'literal' ? owner.items[Number(index.value)] : undefined;
+  return chosen ?? itemOf(owner);
+}
+
+export const entryOf = ({ entries, input }: Mapping, name: string): Shape =>
+  entries.get(name)?.shape ?? (input ? { kind: 'input', cls: input, name } : UNKNOWN_SHAPE);
+
+export function mergeInto(target: Mapping, source: Shape | undefined): Mapping {
+  if (source?.kind !== 'mapping') return target;
+  for (const pair of source.entries) target.entries.set(...pair);
+  target.input ??= source.input;
+  return target;
+}
+
+function shapeOfDict(node: ExpressionOf<'dict'>, walk: Walk): Shape {
+  const result = mapping();
+  for (const entry of node.entries) {
+    const key = entry.key && shapeOf(entry.key, walk);
+    const shape = shapeOf(entry.value, walk);
+    const site = walk.at(entry.key ?? node);
+    if (!key) mergeInto(result, shape);
+    else if (key.kind === 'text') result.entries.set(key.text, { shape, site });
+    else if (key.kind === 'column') result.entries.set(key.name, { shape, site });
+  }
+  return result;
+}

@@ -1,0 +1,84 @@
+import type { FactQuery, Reach } from 'webscope/plugin';
+import { distinct } from '../distinct.ts';
+import { modelOfQuery } from '../django/apps.ts';
+import { entityOf } from '../inputs/model-forms.ts';
+import type { PythonContext } from '../options.ts';
+import { isProperty, qualifiedName } from '../resolve/classes.ts';
+import { locationOf } from '../resolve/values.ts';
+import type { Endpoint } from '../routes/endpoint.ts';
+import { loadRoutes } from '../routes/index.ts';
+import type { Entity } from '../schema/entity.ts';
+import { isModel } from '../schema/index.ts';
+import { subjectOf } from './conventions.ts';
+import { type Inspector, loadInspector } from './inspector.ts';
+import { entityIn } from './shapes.ts';
+import { type Summary, withCallees } from './summary.ts';
+
+/** An endpoint with its functions read. */
+export interface Handler {
+  endpoint: Endpoint;
+  own: Summary[];
+  /** The model that a generic view or an admin page works on. */
+  subject?: Entity;
+}
+
+export function readHandler(endpoint: Endpoint, inspector: Inspector): Handler {
+  const { view, viewOptions, model, functions } = endpoint;
+  const cls = view?.kind === 'class' ? view : undefined;
+  const own = functions.map((func) => {
+    const owner = cls ?? func.owner;
+    return inspector.summarize(func, owner && inspector.selfFor(func, owner));
+  });
+  const given = entityOf(
+    model ?? viewOptions?.get('model') ?? modelOfQuery(viewOptions?.get('queryset')),
+    inspector.schema,
+  );
+  const queried = entityIn(own.find(({ func }) => func?.name === 'get_queryset')?.returns);
+  return { endpoint, own, subject: given ?? queried ?? (cls && subjectOf(cls, inspector)) };
+}
+
+export async function loadHandlers(context: PythonContext): Promise<Handler[]> {
+  const inspector = await context.cached(loadInspector);
+  return (await context.cached(loadRoutes)).endpoints.map((endpoint) => readHandler(endpoint, inspector));
+}
+
+export const entitiesOf = ({ own, subject }: Handler): Entity[] => [
+  ...new Set([...(subject ? [subject] : []), ...withCallees(own).flatMap(({ entities }) => [...entities])]),
+];
+
+export async function reachFacts(context: PythonContext, query: FactQuery<'reach'>): Promise<Reach[]> {
+  const inspector = await context.cached(loadInspector);
+  const wanted = query.handlers && new Set(query.handlers.map(({ file, line }) => `${file}:${line}`));
+  const byPlace = new Map<string, Handler[]>();
+  for (const endpoint of (await context.cached(loadRoutes)).endpoints) {
+    const place = `${endpoint.route.file}:${endpoint.route.line}`;
+    if (!wanted || wanted.has(place))
+      byPlace.set(place, [...(byPlace.get(place) ?? []), readHandler(endpoint, inspector)]);
+  }
+  return [...byPlace.values()].map((handlers) => {
+    const own = handlers.flatMap((handler) => handler.own);
+    const entities = [...new Set(handlers.flatMap(entitiesOf))];
+    const services = touchingData(withCallees(own)).flatMap(({ func }) => {
+      const isService =
+        func && !own.some((one) => one.func === func) && !isProperty(func) && !func.name.startsWith('__');
+      return isService ? [{ ...locationOf(func), name: qualifiedName(func) }] : [];
+    });
+    return {
+      ...locationOf((handlers[0] as Handler).endpoint.route),
+      services: distinct(services, ({ file, line }) => `${file}:${line}`),
+      models: entities.filter(isModel).map(({ name }) => name),
+      tables: entities.filter((entity) => !isModel(entity)).map(({ table }) => table),
+    };
+  });
+}
+
+/** Those that touch a table or call one that does. Formatters and loggers would bury them. */
+function touchingData(summaries: Summary[]): Summary[] {
+  const touching = new Set(summaries.filter(({ entities }) => entities.size > 0));
+  for (let size = -1; size !== touching.size; ) {
+    size = touching.size;
+    for (const summary of summaries.toReversed())
+      if ([...summary.calls].some((callee) => touching.has(callee))) touching.add(summary);
+  }
+  return summaries.filter((summary) => touching.has(summary));
+}

@@ -1,0 +1,181 @@
+import { modelOfQuery } from '../django/apps.ts';
+import { entityOf } from '../inputs/model-forms.ts';
+import type { PythonContext } from '../options.ts';
+import { loadProgram } from '../program.ts';
+import { readAnnotation } from '../resolve/annotations.ts';
+import { isDecorated, libraryName, methodOf } from '../resolve/classes.ts';
+import type { Resolver } from '../resolve/resolver.ts';
+import type { Scope } from '../resolve/scope.ts';
+import { type Class, type Func, shortName, type Value } from '../resolve/values.ts';
+import type { Schema } from '../schema/entity.ts';
+import { loadSchema } from '../schema/index.ts';
+import type { Expression } from '../syntax/nodes.ts';
+import { conventionalParameter } from './conventions.ts';
+import { FOREIGN, type Instance, isVague, keyOf, oneOf, rowOf, rowsOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
+import { walkBlock } from './statements.ts';
+import { newSummary, type Summary } from './summary.ts';
+import { Walk } from './walk.ts';
+
+const DEEPEST_CALL = 40;
+const MOST_READINGS = 200;
+const LONGEST_KEY = 400;
+const COULD_BE_A_ROW = /^(Any|object|Model|Self|TypeVar|Type|type|SQLModel|BaseModel|Abstract\w+|DeclarativeBase)$/;
+
+export interface Given {
+  args: Shape[];
+  kwargs: Map<string, Shape>;
+}
+
+export const NOTHING_GIVEN: Given = { args: [], kwargs: new Map() };
+
+export const loadInspector = async (context: PythonContext): Promise<Inspector> =>
+  new Inspector(await context.cached(loadProgram), await context.cached(loadSchema));
+
+/** Reads functions for what they do with models. Each is read once for each set of models that it is called with. */
+export class Inspector {
+  readonly summaries: Summary[] = [];
+  /** The nodes whose object is known in at least one reading. */
+  readonly settled = new Set<object>();
+  /** Every name that can stand for a column or a relation. */
+  readonly fieldNames = new Set(['pk']);
+  private readonly readings = new Map<object, Map<string, Summary>>();
+  private readonly instances = new Map<string, Instance>();
+  private readonly hints = new Map<Expression, Shape>();
+  private depth = 0;
+
+  constructor(
+    readonly resolver: Resolver,
+    readonly schema: Schema,
+  ) {
+    for (const { fields, links } of schema.user ? [...schema.entities, schema.user] : schema.entities) {
+      for (const { name, column } of fields.values()) this.fieldNames.add(name).add(column.name);
+      for (const name of links.keys()) this.fieldNames.add(name);
+    }
+  }
+
+  summarize(func: Func, self?: Shape, given = NOTHING_GIVEN): Summary {
+    const readings = this.readings.get(func.node) ?? new Map<string, Summary>();
+    this.readings.set(func.node, readings);
+    const parameters = this.bindParameters(func, self, readings.size < MOST_READINGS ? given : NOTHING_GIVEN);
+    const key = [...parameters.values()].map(keyOf).join();
+    const known = readings.get(key);
+    if (known) return known;
+    const summary = newSummary(func);
+    if (this.depth >= DEEPEST_CALL) return summary;
+    readings.set(key, summary);
+    this.summaries.push(summary);
+    const declared = func.node.returns ? this.shapeOfHint(func.node.returns, func.scope) : UNKNOWN_SHAPE;
+    summary.returns = declared;
+    const walk = new Walk(this, func.scope.child(), summary, self);
+    walk.locals = parameters;
+    this.depth++;
+    try {
+      walkBlock(func.node.body, walk);
+    } finally {
+      this.depth--;
+    }
+    summary.returns = sharper(declared, oneOf(walk.results));
+    return summary;
+  }
+
+  /** What `self`, or `cls`, is in a method when it is called on this class. */
+  selfFor(func: Func, cls: Class): Shape | undefined {
+    if (isDecorated(func, /^staticmethod$/)) return undefined;
+    return isDecorated(func, /^(classmethod|declared_attr|expression)$/) ? this.shapeOf(cls) : this.instantiate(cls);
+  }
+
+  instantiate(cls: Class, given = NOTHING_GIVEN): Shape {
+    const entity = this.schema.bySource.get(cls);
+    if (entity) return rowOf(entity);
+    const initializer = methodOf(cls, '__init__');
+    const built = initializer ? [...given.args, ...given.kwargs.values()].map(keyOf).filter(Boolean).join() : '';
+    const key = `${cls.file}:${cls.line}(${built.length > LONGEST_KEY ? '' : built})`;
+    const known = this.instances.get(key);
+    if (known) return known;
+    const instance: Instance = { kind: 'instance', cls, attributes: new Map(), key };
+    this.instances.set(key, instance);
+    if (initializer) this.summarize(initializer, instance, given);
+    return instance;
+  }
+
+  /** The shape of something that a module or a class defines. */
+  shapeOf(value: Value): Shape {
+    const entity = entityOf(value, this.schema);
+    const isGetter = value.kind === 'library' && shortName(value) === 'get_user_model';
+    if (entity && !isGetter) return { kind: 'model', entity };
+    switch (value.kind) {
+      case 'constant':
+        return typeof value.value === 'string' ? { kind: 'text', text: value.value } : FOREIGN;
+      case 'list':
+        return {
+          kind: 'list',
+          items: value.items.map((item) => (item.kind === 'list' ? UNKNOWN_SHAPE : this.shapeOf(item))),
+        };
+      case 'function':
+        return { kind: 'function', func: value };
+      case 'generic':
+        return this.shapeOf(value.base);
+      case 'made':
+      case 'member': {
+        if (value.kind === 'made' && value.by.kind === 'class') return this.instantiate(value.by);
+        const queried = entityOf(modelOfQuery(value), this.schema);
+        return queried ? rowsOf(queried) : { kind: 'value', value };
+      }
+      case 'library':
+        return /^flask_(login|security)\b.*\.current_user$/.test(libraryName(value))
+          ? rowOf(this.schema.user)
+          : { kind: 'value', value };
+      case 'unknown':
+      case 'dict':
+        return UNKNOWN_SHAPE;
+      default:
+        return { kind: 'value', value };
+    }
+  }
+
+  shapeOfHint(node: Expression, scope: Scope): Shape {
+    const known = this.hints.get(node);
+    if (known) return known;
+    const { type, many, outer } = readAnnotation(node, scope);
+    const entity = entityOf(type, this.schema);
+    let shape = UNKNOWN_SHAPE;
+    if (entity) shape = many ? rowsOf(entity) : rowOf(entity);
+    else if (type.kind === 'class')
+      shape = many ? { kind: 'list', items: [this.instantiate(type)] } : this.instantiate(type);
+    else if (
+      !many &&
+      type.kind === 'library' &&
+      !COULD_BE_A_ROW.test(shortName(type)) &&
+      !/^(T|[A-Z]\w*Type)$|QuerySet|Select|tuple/.test(outer)
+    )
+      shape = FOREIGN;
+    this.hints.set(node, shape);
+    return shape;
+  }
+
+  private bindParameters(func: Func, self: Shape | undefined, { args, kwargs }: Given): Map<string, Shape> {
+    const positional = self ? [self, ...args] : [...args];
+    const bound = new Map<string, Shape>();
+    for (const { name, gathers, annotation } of func.node.parameters) {
+      if (gathers === '*') positional.length = 0;
+      const passed = gathers ? undefined : (kwargs.get(name) ?? positional.shift());
+      const declared = annotation && !gathers ? this.shapeOfHint(annotation, func.scope) : UNKNOWN_SHAPE;
+      const shape = passed && keyOf(passed) ? sharper(declared, forgetEntries(passed)) : declared;
+      bound.set(
+        name,
+        shape.kind === 'row' || passed === self ? shape : (conventionalParameter(name, func, self, this) ?? shape),
+      );
+    }
+    return bound;
+  }
+}
+
+/** A reading is shared by every caller with the same key, so it must not depend on one caller's entries. */
+const forgetEntries = (shape: Shape): Shape => (shape.kind === 'mapping' ? { ...shape, entries: new Map() } : shape);
+
+/** What the code shows wins over a hint, which often names only a base class. */
+function sharper(declared: Shape, inferred: Shape): Shape {
+  if (declared.kind === 'row' || declared.kind === 'rows') return inferred.kind === declared.kind ? inferred : declared;
+  if (declared.kind === 'instance' && inferred.kind === 'row' && !inferred.entity.source) return declared;
+  return isVague(inferred) && declared.kind !== 'unknown' ? declared : inferred;
+}

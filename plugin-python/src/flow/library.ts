@@ -1,0 +1,109 @@
+import { libraryName } from '../resolve/classes.ts';
+import { type Invocation, keyword } from './calls.ts';
+import { mergeInto } from './expressions.ts';
+import { callQuery, IS_QUERY_METHOD, readLookup } from './queries.ts';
+import {
+  entityIn,
+  FOREIGN,
+  itemOf,
+  mapping,
+  oneOf,
+  rowOf,
+  rowsOf,
+  type Shape,
+  type Text,
+  textsIn,
+  UNKNOWN_SHAPE,
+} from './shapes.ts';
+import type { Walk } from './walk.ts';
+
+const GIVES_ROWS =
+  /^(select|query|update|insert|delete|exec|execute|scalars|stream_scalars|paginate|Paginator|paginate_queryset|filter_queryset)$/;
+const GIVES_ROW = /^(get|get_one|scalar|get_or_404|first_or_404|one_or_404|merge)$/;
+const KEEPS_SHAPE = /^(list|tuple|set|sorted|reversed|iter|copy|deepcopy|aliased|col|chain)$/;
+const RENDERS_PAGE =
+  /^(render|render_template|TemplateResponse|SimpleTemplateResponse|render_to_response|stream_template)$/;
+const TAKES_LITERAL = /^(Value|RawSQL|Subquery|Exists|OuterRef)$/;
+
+/** A function or a method that the project did not write. */
+export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape {
+  const { name, args, site } = call;
+  const [first = UNKNOWN_SHAPE, second] = args;
+  const entity = entityIn(first);
+  const dotted = callee.kind === 'value' ? libraryName(callee.value) : '';
+  if (/^django\.(db\.models|contrib\.postgres)\b/.test(dotted)) return expression(call, walk);
+  if (RENDERS_PAGE.test(name) || name === 'render_to_string') return render(call, walk);
+
+  if (/^a?get_(object|list)_or_404$/.test(name)) {
+    return callQuery(entity, { ...call, name: name.includes('list') ? 'filter' : 'get', args: args.slice(1) }, walk);
+  }
+  const isQuery = first.kind === 'model' || first.kind === 'rows';
+  if (isQuery && GIVES_ROWS.test(name) && !(second?.kind === 'model' && name === 'select')) return rowsOf(entity);
+  if (isQuery && GIVES_ROW.test(name)) return rowOf(entity);
+  if (first.kind === 'row' && /^(add|delete|merge)$/.test(name)) walk.summary.entities.add(first.entity);
+  if (KEEPS_SHAPE.test(name) && args.length > 0) return oneOf(args);
+
+  switch (name) {
+    case 'get_user_model':
+    case 'get_model':
+      return modelByLabel(call, walk);
+    case 'cast':
+      return second ?? UNKNOWN_SHAPE;
+    case 'dict':
+      return mergeInto(mergeInto(mapping(), first), call.keywords);
+    case 'next':
+    case 'min':
+    case 'max':
+      return itemOf(first);
+    case 'enumerate':
+      return { kind: 'list', items: [{ kind: 'list', items: [FOREIGN, itemOf(first)] }] };
+    case 'getattr':
+    case 'setattr':
+      if (second?.kind === 'text' && (first.kind === 'row' || first.kind === 'unknown')) {
+        walk.use(entity, second.text, name === 'getattr' ? 'read' : 'write', second.site ?? site);
+      }
+      return UNKNOWN_SHAPE;
+  }
+  if (callee.kind === 'member' && ['unknown', 'member'].includes(callee.of.kind) && IS_QUERY_METHOD.test(name)) {
+    return callQuery(undefined, call, walk);
+  }
+  return /^[A-Z]/.test(name) || /^(os|pathlib|datetime|re|logging|urllib)\./.test(dotted) ? FOREIGN : UNKNOWN_SHAPE;
+}
+
+/** `Q(…)`, `F(…)` and the aggregates name columns of whichever query they end up in. */
+function expression({ name, args, keywords, site }: Invocation, walk: Walk): Shape {
+  if (/(Field|Key|Manager)$/.test(name) || TAKES_LITERAL.test(name)) return FOREIGN;
+  const isCondition = name === 'Q' || name === 'When';
+  const own: Text[] = isCondition
+    ? [...keywords.entries].map(([text, entry]) => ({ kind: 'text', text, site: entry.site }))
+    : args.filter((shape) => shape.kind === 'text');
+  for (const path of own) readLookup(undefined, path.text, path.site ?? site, walk);
+  const inner = [...args, ...[...keywords.entries.values()].map(({ shape }) => shape)];
+  return {
+    kind: 'lookups',
+    paths: [...own, ...inner.flatMap((shape) => (shape.kind === 'lookups' ? shape.paths : []))],
+  };
+}
+
+function render(call: Invocation, walk: Walk): Shape {
+  const { name, args, keywords, site } = call;
+  const named = ['template_name', 'template', 'name'].map((option) => keyword(call, option));
+  const [template] = [...args.slice(0, 2), ...(name === 'render_template' ? [] : named)].flatMap(textsIn);
+  const context = mergeInto(
+    mergeInto(mapping(), args.find(({ kind }) => kind === 'mapping') ?? keyword(call, 'context')),
+    keywords,
+  );
+  if (template && /\.\w+$/.test(template.text))
+    walk.summary.renders.push({ template: template.text, context, isPage: RENDERS_PAGE.test(name), site });
+  return FOREIGN;
+}
+
+function modelByLabel({ args }: Invocation, { inspector: { schema } }: Walk): Shape {
+  const label = args
+    .flatMap(textsIn)
+    .map(({ text }) => text)
+    .join('.')
+    .toLowerCase();
+  const entity = args.length === 0 ? schema.user : schema.entities.find((one) => one.label === label);
+  return entity ? { kind: 'model', entity } : UNKNOWN_SHAPE;
+}

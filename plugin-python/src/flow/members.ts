@@ -1,0 +1,147 @@
+import { inputFields } from '../inputs/fields.ts';
+import { inputKindOf } from '../inputs/input.ts';
+import { attribute } from '../resolve/attributes.ts';
+import { inherited, isDecorated, isProperty, methodOf, projectLineage } from '../resolve/classes.ts';
+import { type Class, type Func, shortName } from '../resolve/values.ts';
+import { type Entity, fieldOf } from '../schema/entity.ts';
+import type { Statement } from '../syntax/nodes.ts';
+import { conventionalAttribute, managersOf } from './conventions.ts';
+import { FOREIGN, type Instance, isVague, rowOf, rowsOf, type Shape, type Site, UNKNOWN_SHAPE } from './shapes.ts';
+import type { Walk } from './walk.ts';
+
+const DEFAULT_MANAGERS = /^(objects|query|_default_manager|_base_manager)$/;
+
+/** The shape of `owner.name`. `after` is the class that `super()` skips. */
+export function memberOf(owner: Shape, name: string, site: Site, walk: Walk, after?: Class): Shape {
+  const { inspector } = walk;
+  const member: Shape = { kind: 'member', of: owner, name };
+  if (owner.kind === 'unknown' || owner.kind === 'member') {
+    walk.use(undefined, name, 'read', site);
+    return member;
+  }
+  if (inspector.fieldNames.has(name)) inspector.settled.add(site.node);
+  switch (owner.kind) {
+    case 'row':
+      return (
+        rowMember(owner.entity, name, site, walk) ?? defined(owner, owner.entity.source, name, walk, after) ?? member
+      );
+    case 'model':
+      return modelMember(owner, name, site, walk, after) ?? member;
+    case 'rows': {
+      const func = after ? undefined : managersOf(owner.entity).flatMap((manager) => methodOf(manager, name) ?? [])[0];
+      if (name === 'model') return { kind: 'model', entity: owner.entity };
+      return func ? { kind: 'function', func, self: owner } : member;
+    }
+    case 'instance':
+      return instanceMember(owner, name, walk, after) ?? member;
+    case 'input':
+      return name === 'data' ? owner : member;
+    case 'value':
+      if (owner.value.kind === 'class') return defined(owner, owner.value, name, walk, after) ?? member;
+      return inspector.shapeOf(attribute(owner.value, name, inspector.resolver));
+    default:
+      return member;
+  }
+}
+
+function rowMember(entity: Entity, name: string, site: Site, walk: Walk): Shape | undefined {
+  const link = entity.links.get(name);
+  walk.use(entity, name, 'read', site);
+  if (link?.many && link.target) walk.summary.entities.add(link.target);
+  if (link) return link.many ? rowsOf(link.target) : rowOf(link.target);
+  return fieldOf(entity, name) && FOREIGN;
+}
+
+function modelMember(
+  owner: Shape & { entity: Entity },
+  name: string,
+  site: Site,
+  walk: Walk,
+  after?: Class,
+): Shape | undefined {
+  const { entity } = owner;
+  const { source } = entity;
+  if (source?.kind === 'made' && (name === 'c' || name === 'columns')) return owner;
+  const declared = source?.kind === 'class' ? inherited(source, name) : undefined;
+  const link = entity.links.get(name);
+  if (entity.fields.has(name) || link) {
+    walk.use(entity, name, 'read', site);
+    walk.summary.entities.add(entity);
+    return { kind: 'column', entity, name };
+  }
+  if (
+    DEFAULT_MANAGERS.test(name) ||
+    (declared?.kind === 'made' && /Manager|as_manager|from_queryset/.test(shortName(declared)))
+  ) {
+    walk.summary.entities.add(entity);
+    return rowsOf(entity);
+  }
+  return defined(owner, source, name, walk, after);
+}
+
+/** A method, a property or a class attribute that the project wrote. */
+function defined(self: Shape, cls: Entity['source'], name: string, walk: Walk, after?: Class): Shape | undefined {
+  const { inspector } = walk;
+  const value = cls?.kind === 'class' ? inherited(cls, name, after) : undefined;
+  if (value?.kind !== 'function' || cls?.kind !== 'class') return value && inspector.shapeOf(value);
+  const isOnClass = self.kind === 'value' || self.kind === 'model';
+  const isOrdinary = !isDecorated(value, /^(staticmethod|classmethod)$/);
+  if (isOrdinary && isOnClass) return { kind: 'function', func: value };
+  const bound = isOrdinary ? self : inspector.selfFor(value, cls);
+  if (!isProperty(value)) return { kind: 'function', func: value, self: bound };
+  const summary = inspector.summarize(value, bound);
+  walk.summary.calls.add(summary);
+  return summary.returns;
+}
+
+function instanceMember(owner: Instance, name: string, walk: Walk, after?: Class): Shape | undefined {
+  const { inspector } = walk;
+  const { cls, attributes } = owner;
+  const conventional = conventionalAttribute(cls, name, inspector);
+  if (conventional) return conventional;
+  if (inputKindOf(cls)) {
+    const field = inputFields(cls, inspector.schema).find((one) => one.attribute === name);
+    if (field && !field.nested) return { kind: 'input', cls, name };
+  }
+  if (methodOf(cls, name)) return defined(owner, cls, name, walk, after);
+  const setter = attributes.has(name) ? undefined : settersOf(cls).get(name);
+  if (setter) inspector.summarize(setter, owner);
+  const holder = projectLineage(cls).find(({ scope }) => scope.declarations.get(name)?.annotation);
+  const hint = holder?.scope.declarations.get(name)?.annotation;
+  const shapes = [
+    attributes.get(name),
+    hint && inspector.shapeOfHint(hint, holder.scope),
+    defined(owner, cls, name, walk, after),
+  ].filter((shape) => shape !== undefined);
+  if (shapes.length === 0) return undefined;
+  // `invoice = None` in a class body says nothing about what is stored there later.
+  return (
+    shapes.find((shape) => !isVague(shape)) ??
+    (hint ? inspector.shapeOfHint(hint, holder.scope) : (attributes.get(name) ?? UNKNOWN_SHAPE))
+  );
+}
+
+const knownSetters = new WeakMap<Class, Map<string, Func>>();
+
+/** For each `self.name = …`, the first method that has one. */
+function settersOf(cls: Class): Map<string, Func> {
+  const known = knownSetters.get(cls);
+  if (known) return known;
+  const setters = new Map<string, Func>();
+  const visit = (body: Statement[], func: Func): void => {
+    for (const node of body) {
+      if (node.kind === 'if') visit(node.otherwise, func);
+      if (node.kind === 'if' || node.kind === 'try' || node.kind === 'for') visit(node.body, func);
+      for (const target of node.kind === 'assign' ? node.targets : []) {
+        const isOnSelf = target.kind === 'attribute' && target.object.kind === 'name' && target.object.name === 'self';
+        if (isOnSelf && !setters.has(target.name)) setters.set(target.name, func);
+      }
+    }
+  };
+  for (const { scope } of projectLineage(cls)) {
+    for (const value of scope.names.values())
+      if (typeof value !== 'function' && value.kind === 'function') visit(value.node.body, value);
+  }
+  knownSetters.set(cls, setters);
+  return setters;
+}

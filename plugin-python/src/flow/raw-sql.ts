@@ -1,0 +1,29 @@
+import type { ExpressionOf } from '../syntax/nodes.ts';
+import type { Walk } from './walk.ts';
+
+const STATEMENT = /^\s*(select|insert|update|delete|with)\s/i;
+const TABLE = /\b(?:from|join|into|update)\s+["`]?(\w+)/gi;
+
+/** Notes the tables and columns that a piece of SQL names. Its parts are the texts of one string. */
+export function noteSql(parts: ExpressionOf<'literal'>[], walk: Walk): void {
+  if (!STATEMENT.test(String(parts[0]?.value))) return;
+  const sql = parts.map(({ value }) => value).join('');
+  const named = new Set([...sql.matchAll(TABLE)].map(([, table]) => table));
+  const entities = walk.inspector.schema.entities.filter(({ table, sharesTable }) => !sharesTable && named.has(table));
+  for (const entity of entities) walk.summary.entities.add(entity);
+  const writesUntil = /^\s*(insert|update)/i.test(sql) ? sql.search(/\b(where|values|select|returning)\b|$/i) : 0;
+  let offset = 0;
+  for (const { value, line } of entities.length > 0 ? parts : []) {
+    const text = String(value);
+    for (const { 0: word, index } of text.matchAll(/(?<![:'(%\w])\w+|(?<=(?<!%)\()\w+/g)) {
+      const fields = entities.flatMap((entity) =>
+        [...entity.fields.values()].filter(({ column }) => column.name === word),
+      );
+      if (fields.length === 0) continue;
+      const site = walk.at({ line: line + text.slice(0, index).split('\n').length - 1 });
+      const access = offset + index < writesUntil ? 'write' : 'read';
+      walk.summary.uses.push({ site, name: word, access, field: fields.length === 1 ? fields[0] : undefined });
+    }
+    offset += text.length;
+  }
+}

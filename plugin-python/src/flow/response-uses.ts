@@ -1,0 +1,24 @@
+import { pydanticFields } from '../inputs/pydantic.ts';
+import type { PythonContext } from '../options.ts';
+import { readAnnotation } from '../resolve/annotations.ts';
+import { loadHandlers } from './handlers.ts';
+import { loadInspector } from './inspector.ts';
+import { entityIn, itemOf } from './shapes.ts';
+import type { Summary } from './summary.ts';
+import { Walk } from './walk.ts';
+
+/** FastAPI reads each field of a `response_model` from the rows that the handler returns. */
+export async function noteResponseUses(context: PythonContext, notes: Summary): Promise<void> {
+  const inspector = await context.cached(loadInspector);
+  for (const { func, returns } of (await context.cached(loadHandlers)).flatMap(({ own }) => own)) {
+    const entity = entityIn(returns) ?? entityIn(itemOf(returns));
+    if (!func || !entity) continue;
+    const options = func.node.decorators.flatMap((node) => (node.kind === 'call' ? node.args : []));
+    const hint = options.find(({ name }) => name === 'response_model')?.value ?? func.node.returns;
+    const model = hint && readAnnotation(hint, func.scope).type;
+    if (model?.kind !== 'class' || model === entity.source) continue;
+    const walk = new Walk(inspector, func.scope, notes);
+    for (const field of pydanticFields(model))
+      walk.use(entity, field.attribute, 'read', { file: field.file, node: field });
+  }
+}

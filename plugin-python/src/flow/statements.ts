@@ -1,0 +1,113 @@
+import type { Assignment, Expression, FunctionDefinition, Statement } from '../syntax/nodes.ts';
+import { shapeOf } from './expressions.ts';
+import { entityIn, isVague, itemOf, oneOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
+import { Walk } from './walk.ts';
+
+/** Reads every branch once, whatever its condition. */
+export function walkBlock(body: Statement[], walk: Walk): void {
+  for (const statement of body) {
+    switch (statement.kind) {
+      case 'import':
+        if (walk.summary.func) walk.inspector.resolver.bindImport(statement, walk.scope);
+        break;
+      case 'assign':
+        walkAssignment(statement, walk);
+        break;
+      case 'def':
+        // Top-level functions and methods get readings of their own.
+        if (walk.summary.func) walkInner(statement, walk);
+        break;
+      case 'expression':
+      case 'raise':
+        if (statement.value) shapeOf(statement.value, walk);
+        break;
+      case 'return':
+        if (statement.value) walk.results.push(shapeOf(statement.value, walk));
+        break;
+      case 'if':
+        shapeOf(statement.test, walk);
+        walkEither(statement.body, statement.otherwise, walk, narrowing(statement.test, walk));
+        break;
+      case 'for':
+        assign(statement.target, itemOf(shapeOf(statement.source, walk)), walk);
+        walkBlock(statement.body, walk);
+        break;
+      case 'try':
+        walkBlock(statement.body, walk);
+        walkEither(statement.handlers, [], walk);
+        break;
+    }
+  }
+}
+
+function walkEither(first: Statement[], second: Statement[], walk: Walk, narrowed?: [string, Shape]): void {
+  const before = walk.locals;
+  const taken = new Map(before);
+  walk.locals = narrowed ? taken.set(...narrowed) : taken;
+  walkBlock(first, walk);
+  const after = walk.locals;
+  walk.locals = before;
+  walkBlock(second, walk);
+  if (['return', 'raise', 'continue'].includes(first.at(-1)?.kind ?? '')) return;
+  for (const [name, shape] of after) {
+    const other = walk.locals.get(name);
+    if (other !== shape && shape !== narrowed?.[1]) walk.locals.set(name, other ? oneOf([shape, other]) : shape);
+  }
+}
+
+/** `isinstance(item, Invoice)` says what `item` is inside its branch. */
+function narrowing(test: Expression, walk: Walk): [string, Shape] | undefined {
+  if (test.kind !== 'call' || test.callee.kind !== 'name' || test.callee.name !== 'isinstance') return undefined;
+  const [subject, type] = test.args.map(({ value }) => value);
+  const shape = type && walk.inspector.shapeOfHint(type, walk.scope);
+  return subject?.kind === 'name' && shape?.kind === 'row' ? [subject.name, { ...shape }] : undefined;
+}
+
+function walkAssignment({ targets, value, annotation, operator }: Assignment, walk: Walk): void {
+  let shape = value ? shapeOf(value, walk) : UNKNOWN_SHAPE;
+  if (annotation && (isVague(shape) || shape.kind === 'list'))
+    shape = oneOf([walk.inspector.shapeOfHint(annotation, walk.scope), shape]);
+  for (const target of targets) {
+    const before = operator && target.kind === 'name' ? shapeOf(target, walk) : undefined;
+    if (before?.kind === 'lookups' && shape.kind === 'lookups')
+      assign(target, { kind: 'lookups', paths: [...before.paths, ...shape.paths] }, walk);
+    else assign(target, before ? oneOf([before, shape]) : shape, walk);
+  }
+}
+
+export function assign(target: Expression, shape: Shape, walk: Walk): void {
+  if (target.kind === 'name') walk.locals.set(target.name, shape);
+  else if (target.kind === 'list') {
+    const items = shape.kind === 'list' && shape.items.length === target.items.length ? shape.items : [];
+    for (const [index, item] of target.items.entries())
+      assign(item, items[index] ?? (shape.kind === 'rows' ? itemOf(shape) : UNKNOWN_SHAPE), walk);
+  } else if (target.kind === 'attribute') {
+    const owner = shapeOf(target.object, walk);
+    const site = walk.at(target);
+    if (owner.kind === 'row' || owner.kind === 'unknown' || owner.kind === 'member')
+      walk.write(owner.kind === 'row' ? owner.entity : undefined, target.name, shape, site);
+    else walk.inspector.settled.add(target);
+    const earlier = owner.kind === 'instance' ? owner.attributes.get(target.name) : undefined;
+    if (owner.kind === 'instance' && owner === walk.self)
+      owner.attributes.set(target.name, earlier ? oneOf([earlier, shape]) : shape);
+  } else if (target.kind === 'index' && target.index[0]) {
+    const owner = shapeOf(target.object, walk);
+    const key = shapeOf(target.index[0], walk);
+    if (owner.kind === 'mapping' && key.kind === 'text') owner.entries.set(key.text, { shape, site: walk.at(target) });
+  }
+}
+
+/** A lambda or a nested function counts as part of the function around it. */
+export function walkInner(definition: FunctionDefinition, outer: Walk, firstArgument?: Shape): void {
+  const walk = new Walk(outer.inspector, outer.scope, outer.summary, outer.self);
+  walk.locals = new Map(outer.locals);
+  for (const [index, { name, annotation }] of definition.parameters.entries()) {
+    const passed = index === 0 && entityIn(firstArgument) ? firstArgument : undefined;
+    walk.locals.set(
+      name,
+      annotation ? outer.inspector.shapeOfHint(annotation, outer.scope) : (passed ?? UNKNOWN_SHAPE),
+    );
+  }
+  walkBlock(definition.body, walk);
+  outer.locals.set(definition.name, UNKNOWN_SHAPE);
+}

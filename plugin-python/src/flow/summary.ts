@@ -1,0 +1,57 @@
+import type { Class, Func } from '../resolve/values.ts';
+import type { Entity, Field } from '../schema/entity.ts';
+import type { Mapping, Shape, Site } from './shapes.ts';
+
+export interface Use {
+  site: Site;
+  name: string;
+  /** Missing when nothing ties the name to a table. */
+  field?: Field;
+  access: 'read' | 'write';
+}
+
+/** Validated input that is written to a table: one field to one column, or each field to the column of its name. */
+export interface Flow {
+  input: Class;
+  entity: Entity;
+  only?: { attribute: string; field: Field };
+}
+
+export interface Render {
+  template: string;
+  context: Mapping;
+  /** False for a mail or another text that no browser opens. */
+  isPage: boolean;
+  site: Site;
+}
+
+/** What one function does, for one set of argument shapes. */
+export interface Summary {
+  func?: Func;
+  returns: Shape;
+  calls: Set<Summary>;
+  entities: Set<Entity>;
+  uses: Use[];
+  /** The forms and serializers that it validates input with. */
+  inputs: Class[];
+  flows: Flow[];
+  renders: Render[];
+}
+
+export const newSummary = (func?: Func): Summary => ({
+  func,
+  returns: { kind: 'unknown' },
+  calls: new Set(),
+  entities: new Set(),
+  uses: [],
+  inputs: [],
+  flows: [],
+  renders: [],
+});
+
+/** These summaries and all that they call, nearest first. */
+export function withCallees(summaries: Summary[]): Summary[] {
+  const all = new Set(summaries);
+  for (const { calls } of all) for (const callee of calls) all.add(callee);
+  return [...all];
+}

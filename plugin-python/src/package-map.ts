@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import { count, describeGaps, fail, type Reply, unknownName } from 'webscope/plugin';
+import type { PythonContext } from './options.ts';
+import { loadProgram } from './program.ts';
+import type { Resolver } from './resolve/resolver.ts';
+import { importedFile, type Sources } from './sources.ts';
+import { entryPointsOf } from './stack.ts';
+import { print } from './syntax/print.ts';
+
+const MOST_NAMES = 8;
+const MOST_FILES = 40;
+
+const listed = (names: string[]) =>
+  names.slice(0, MOST_NAMES).join(', ') + (names.length > MOST_NAMES ? ` +${names.length - MOST_NAMES}` : '');
+
+export async function mapPackages(context: PythonContext, [module]: string[]): Promise<Reply> {
+  const resolver = await context.cached(loadProgram);
+  const { sources } = resolver;
+  const all = [...sources.parsed.keys()].sort();
+  const wanted = module?.toLowerCase().replace(/\.py$/, '').replaceAll('.', '/');
+  const files = all.filter((file) => !wanted || file.toLowerCase().includes(wanted));
+  if (files.length === 0) {
+    return fail(
+      module
+        ? unknownName(
+            'module',
+            module,
+            all.flatMap((file) => file.slice(0, -3).split('/')),
+          )
+        : `No Python files in ${context.dir}.`,
+    );
+  }
+  const byFile = wanted !== undefined && files.length <= MOST_FILES;
+  const groupOf = byFile ? (file: string) => file : packageOf(files);
+  const groups = new Map<string, string[]>();
+  for (const file of files) groups.set(groupOf(file), [...(groups.get(groupOf(file)) ?? []), file]);
+  const imports = new Map(all.map((file) => [file, importsOf(file, sources)]));
+  const chosen = new Set(files);
+  const outside = packageOf(all);
+
+  const lines = [...groups].flatMap(([group, members]) => {
+    const needed = members
+      .flatMap((file) => imports.get(file) ?? [])
+      .map((file) => (chosen.has(file) || byFile ? groupOf(file) : outside(file)));
+    const targets = byFrequency(needed.filter((target) => target !== group));
+    const content = byFile ? listed(definitionsOf(group, sources)) : count(members.length, 'file');
+    return content || targets.length > 0
+      ? [`${group} ${content}`.trim() + (targets.length > 0 ? ` -> ${listed(targets)}` : '')]
+      : [];
+  });
+  const users = all.filter((file) => !chosen.has(file) && imports.get(file)?.some((target) => chosen.has(target)));
+  const entryPoints = findEntryPoints(resolver).filter((file) => chosen.has(file));
+  const text = [
+    `${count(files.length, 'Python file')}, tests and migrations aside; -> is "imports"${byFile ? '' : '; map_py MODULE lists files'}`,
+    ...(entryPoints.length > 0 ? [`entry points: ${listed(entryPoints)}`] : []),
+    ...lines,
+    ...(users.length > 0 ? [`imported by: ${listed(users)}`] : []),
+    ...describeGaps(sources.gaps.filter(({ file }) => !wanted || chosen.has(file))),
+  ];
+  return { text: text.join('\n'), more: 'Give part of a module name.' };
+}
+
+/** Groups by the folders just below the deepest one that holds nearly all of these files. */
+function packageOf(files: string[]): (file: string) => string {
+  const share = (folder: string) => files.filter((file) => file.startsWith(folder)).length / files.length;
+  const middle = (files[files.length >> 1] ?? '').split('/').slice(0, -1);
+  const trunk =
+    middle.map((_, depth) => `${middle.slice(0, depth + 1).join('/')}/`).findLast((folder) => share(folder) > 0.7) ??
+    '';
+  return (file) => {
+    const base = file.startsWith(trunk) ? trunk : '';
+    const [first, ...rest] = file.slice(base.length).split('/');
+    return rest.length > 0 ? `${base}${first}/` : `${posix.dirname(file)}/`;
+  };
+}
+
+const importsOf = (file: string, { parsed, index }: Sources): string[] =>
+  parsed.get(file)?.imports.flatMap((statement) => importedFile(index, statement, file) ?? []) ?? [];
+
+const definitionsOf = (file: string, { parsed }: Sources): string[] =>
+  parsed
+    .get(file)
+    ?.body.flatMap((node) =>
+      (node.kind === 'def' || node.kind === 'class') && !node.name.startsWith('_') ? node.name : [],
+    ) ?? [];
+
+function byFrequency(names: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a).map(([name]) => name);
+}
+
+function findEntryPoints(resolver: Resolver): string[] {
+  const runnable = [...resolver.sources.parsed].filter(
+    ([file, { body }]) =>
+      /(^|\/)(__main__|wsgi|asgi)\.py$|\/management\/commands\/[^_]/.test(file) ||
+      body.some((node) => node.kind === 'if' && print(node.test) === '__name__ == "__main__"'),
+  );
+  const shallowFirst = runnable.map(([file]) => file).sort((a, b) => a.split('/').length - b.split('/').length);
+  return [...new Set([...Object.values(entryPointsOf(resolver)).flat(), ...shallowFirst])];
+}

@@ -1,0 +1,263 @@
+import { type Annotation, classNamed, readAnnotation } from '../resolve/annotations.ts';
+import { attribute } from '../resolve/attributes.ts';
+import { type Declared, declaredIn, inherited, isA, isDecorated, projectLineage } from '../resolve/classes.ts';
+import type { Resolver } from '../resolve/resolver.ts';
+import {
+  argument,
+  type Class,
+  isAbsent,
+  itemsOf,
+  locationOf,
+  type Made,
+  scalarOf,
+  shortName,
+  textOf,
+  type Value,
+} from '../resolve/values.ts';
+import { print } from '../syntax/print.ts';
+import type { Entity, Schema } from './entity.ts';
+import { isColumnCall, type ReadColumn, readColumn } from './sqlalchemy-columns.ts';
+
+const FLASK_MODEL = /^flask_sqlalchemy\b.*\.Model$/;
+const DECLARATIVE = /^(flask_)?sqlalchemy\b.*\.(Model|DeclarativeBase\w*|declarative_base|generate_base)$/;
+export const SQLMODEL = /^sqlmodel\b.*\.SQLModel$/;
+
+interface PendingLink {
+  entity: Entity;
+  declared: Declared;
+  call: Made;
+  hint?: Annotation;
+}
+
+export function addSqlAlchemyModels(resolver: Resolver, schema: Schema): void {
+  const first = schema.entities.length;
+  for (const call of resolver.made.filter((made) => isA(made, /^((flask_)?sqlalchemy|sqlmodel)\b.*\.Table$/))) {
+    const table = textOf(call.args[0]);
+    if (!table) continue;
+    const entity = addEntity(schema, call, table, table);
+    for (const column of call.args.filter(isColumnCall))
+      addField(entity, undefined, readColumn('', column, undefined, locationOf(column)), column);
+    addConstraints(entity, call.args);
+  }
+  const pending: PendingLink[] = [];
+  for (const cls of resolver.classes.filter(isMapped)) readClass(cls, schema, pending);
+  const entities = schema.entities.slice(first);
+  const byTable = new Map(entities.filter(({ sharesTable }) => !sharesTable).map((entity) => [entity.table, entity]));
+  for (const { column } of entities.flatMap(({ fields }) => [...fields.values()])) {
+    // A foreign key with no type of its own has that of its target.
+    const { table = '', column: key = '' } = column.references ?? {};
+    const target = column.type === 'other' ? byTable.get(table)?.fields.get(key)?.column : undefined;
+    if (target) Object.assign(column, { type: target.type, declaredType: target.declaredType, length: target.length });
+  }
+  for (const link of pending) addLink(link, schema);
+  schema.user ??= entities.find(
+    ({ source }) => isA(source, /^flask_(login|security)\b.*UserMixin$/) && source?.kind === 'class',
+  );
+}
+
+function isMapped(cls: Class): boolean {
+  if (isA(cls, SQLMODEL)) return scalarOf(cls.keywords.get('table')) === true;
+  const isRoot = cls.bases.some((base) => base.kind === 'library' && /DeclarativeBase/.test(base.name));
+  const hasDeclarativeBase =
+    isA(cls, DECLARATIVE) ||
+    projectLineage(cls)
+      .slice(1)
+      .some(({ decorators }) => decorators.some((one) => shortName(one) === 'as_declarative'));
+  return hasDeclarativeBase && !isRoot && scalarOf(cls.scope.own('__abstract__')) !== true;
+}
+
+function addEntity(schema: Schema, source: Class | Made, name: string, table: string): Entity {
+  const entity: Entity = {
+    ...locationOf(source),
+    name,
+    table,
+    source,
+    fields: new Map(),
+    links: new Map(),
+    indexes: [],
+  };
+  schema.entities.push(entity);
+  schema.bySource.set(source, entity);
+  return entity;
+}
+
+function readClass(cls: Class, schema: Schema, pending: PendingLink[]): void {
+  const { resolver } = cls.scope;
+  const name = resolver.fullName(cls);
+  const explicit = inherited(cls, '__table__');
+  const core = explicit && schema.bySource.get(explicit);
+  if (core) {
+    Object.assign(addEntity(schema, cls, name, core.table), {
+      fields: core.fields,
+      indexes: core.indexes,
+      sharesTable: true,
+    });
+    return;
+  }
+  const parent = projectLineage(cls).flatMap((base) => schema.bySource.get(base) ?? [])[0];
+  const parentLineage = parent?.source?.kind === 'class' ? parent.source.lineage : [];
+  const members = declaredIn(projectLineage(cls).filter((base) => !parentLineage.includes(base))).map((declared) => {
+    const { value, statement, owner } = declared;
+    const isComputed = value?.kind === 'function' && isDecorated(value, /^declared_attr$/);
+    const hint = statement?.annotation && readAnnotation(statement.annotation, owner.scope);
+    return { declared, hint, value: isComputed ? attribute(cls, declared.name, resolver) : value };
+  });
+  const columns = members.flatMap(({ declared, value, hint }) => {
+    const read = readMember(cls, declared, value, hint);
+    return read ? [{ name: declared.name, read, call: value?.kind === 'made' ? value : undefined }] : [];
+  });
+  const table = tableName(
+    cls,
+    parent,
+    columns.some(({ read }) => read.primary),
+  );
+  if (!table) {
+    if (columns.length > 0)
+      schema.gaps.push({ ...locationOf(cls), reason: `the table of ${cls.name} could not be resolved` });
+    return;
+  }
+  const entity = addEntity(schema, cls, name, table);
+  if (parent) Object.assign(entity, { parent, fields: new Map(parent.fields), sharesTable: table === parent.table });
+  for (const { name: field, read, call } of columns) addField(entity, field, read, call);
+  if (inherited(cls, '__table_args__')) addConstraints(entity, itemsOf(attribute(cls, '__table_args__', resolver)));
+  for (const { declared, value, hint } of members) {
+    if (value?.kind === 'made' && /^relationship$/i.test(shortName(value)))
+      pending.push({ entity, declared, call: value, hint });
+  }
+}
+
+function readMember(
+  cls: Class,
+  declared: Declared,
+  value: Value | undefined,
+  hint: Annotation | undefined,
+): ReadColumn | undefined {
+  const { name } = declared;
+  const location = locationOf(declared);
+  const isMappedHint = hint?.outer === 'Mapped';
+  const inner =
+    value?.kind === 'made'
+      ? shortName(value) === 'deferred'
+        ? value.args[0]
+        : value.kwargs.get('sa_column')
+      : undefined;
+  const template = hint?.metadata.find(isColumnCall);
+  const call = [value, inner].find(isColumnCall);
+  if (call || (isMappedHint && !value)) {
+    const merged = {
+      args: [...(call?.args ?? []), ...(template?.args ?? [])],
+      kwargs: new Map([...(template?.kwargs ?? []), ...(call?.kwargs ?? [])]),
+    };
+    return readColumn(name, merged, isMappedHint && shortName(call) !== 'Column' ? hint : undefined, location);
+  }
+  if (
+    !hint ||
+    !isA(cls, SQLMODEL) ||
+    hint.outer === 'ClassVar' ||
+    name.startsWith('_') ||
+    shortName(value) === 'Relationship'
+  )
+    return undefined;
+  const field = [value, ...hint.metadata].find(
+    (one): one is Made => one?.kind === 'made' && shortName(one) === 'Field',
+  );
+  return readColumn(
+    name,
+    { args: [], kwargs: field?.kwargs ?? new Map(value ? [['default', value]] : []) },
+    hint,
+    location,
+  );
+}
+
+function tableName(cls: Class, parent: Entity | undefined, hasOwnKey: boolean): string | undefined {
+  const declared = inherited(cls, '__tablename__');
+  if (declared && (!parent || declared.kind === 'function' || cls.scope.own('__tablename__'))) {
+    const name = attribute(cls, '__tablename__', cls.scope.resolver);
+    return isAbsent(name) ? parent?.table : textOf(name);
+  }
+  if (isA(cls, SQLMODEL)) return cls.name.toLowerCase();
+  if (!isA(cls, FLASK_MODEL) || (parent && !hasOwnKey)) return parent?.table;
+  return cls.name
+    .replace(/(?<=[a-z0-9])[A-Z]|(?!^)[A-Z](?=[a-z])/g, '_$&')
+    .toLowerCase()
+    .replace(/^_+/, '');
+}
+
+function addField(
+  entity: Entity,
+  attributeName: string | undefined,
+  { column, primary, unique, indexed }: ReadColumn,
+  call?: Made,
+): void {
+  const name = attributeName ?? column.name;
+  entity.fields.set(name, { name, table: entity.table, column, kind: column.declaredType, call });
+  const key = primary ? entity.indexes.find((index) => index.primary) : undefined;
+  if (key) key.columns.push(column.name);
+  else if (primary || unique || indexed)
+    entity.indexes.push({
+      ...locationOf(column),
+      columns: [column.name],
+      unique: primary || unique,
+      primary: primary || undefined,
+    });
+}
+
+function addConstraints(entity: Entity, values: Value[]): void {
+  for (const call of values.filter((value) => value.kind === 'made')) {
+    const kind = shortName(call);
+    if (!['UniqueConstraint', 'PrimaryKeyConstraint', 'Index'].includes(kind)) continue;
+    const columns = call.args.slice(kind === 'Index' ? 1 : 0).flatMap((column) => textOf(column) ?? []);
+    const unique = kind !== 'Index' || scalarOf(call.kwargs.get('unique')) === true;
+    if (columns.length > 0)
+      entity.indexes.push({
+        ...locationOf(call),
+        columns,
+        unique,
+        primary: kind === 'PrimaryKeyConstraint' || undefined,
+      });
+  }
+}
+
+function addLink({ entity, declared, call, hint }: PendingLink, schema: Schema): void {
+  const { name, owner, statement } = declared;
+  const given = argument(call, 'argument', 0);
+  const named = textOf(given);
+  const type = named ? classNamed(named, owner.scope) : (given ?? hint?.type);
+  // Names clash with those of schemas; only a mapped class can be meant.
+  const target =
+    (type && schema.bySource.get(type)) ??
+    owner.scope.resolver.classesNamed(named ?? shortName(type)).flatMap((cls) => schema.bySource.get(cls) ?? [])[0];
+  const secondary = call.kwargs.get('secondary') ?? call.kwargs.get('link_model');
+  const through = secondary && (textOf(secondary) ?? schema.bySource.get(secondary)?.table);
+  const chosen =
+    statement?.value?.kind === 'call' ? statement.value.args.find((one) => one.name === 'foreign_keys') : undefined;
+  const keyBetween = (from?: Entity, to?: Entity) => {
+    const keys = [...(from?.fields.values() ?? [])].filter(
+      (field) => to && field.column.references?.table === to.table,
+    );
+    const [only, another] = chosen
+      ? keys.filter((field) => print(chosen.value).split(/\W+/).includes(field.name))
+      : keys;
+    return secondary || another ? undefined : only?.column.name;
+  };
+  const ownKey = keyBetween(entity, target);
+  const pointsOutward = ownKey !== undefined && (target !== entity || call.kwargs.has('remote_side'));
+  const many = hint ? hint.many : Boolean(scalarOf(call.kwargs.get('uselist')) ?? !pointsOutward);
+  const shared = {
+    ...locationOf(declared),
+    foreignKey: (many ? undefined : ownKey) ?? keyBetween(target, entity),
+    through,
+  };
+  entity.links.set(name, { ...shared, name, kind: 'relationship', target, many });
+  if (!target) schema.gaps.push({ ...locationOf(declared), reason: `the model behind ${name} could not be resolved` });
+  const backref = call.kwargs.get('backref');
+  const reverse = textOf(backref?.kind === 'made' ? backref.args[0] : backref);
+  if (reverse)
+    target?.links.set(reverse, {
+      ...shared,
+      name: reverse,
+      kind: 'backref',
+      target: entity,
+      many: Boolean(secondary) || pointsOutward,
+    });
+}

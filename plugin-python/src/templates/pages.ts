@@ -1,0 +1,50 @@
+import { mergeInto } from '../flow/expressions.ts';
+import type { Handler } from '../flow/handlers.ts';
+import { mapping, rowOf, rowsOf } from '../flow/shapes.ts';
+import { type Render, withCallees } from '../flow/summary.ts';
+import { inherited, libraryBases, libraryName } from '../resolve/classes.ts';
+import { textOf } from '../resolve/values.ts';
+
+/** Django's generic views, with the suffix of their default template. */
+const SUFFIXES: [RegExp, string][] = [
+  [/ListView$/, '_list'],
+  [/DetailView$/, '_detail'],
+  [/(Create|Update)View$/, '_form'],
+  [/DeleteView$/, '_confirm_delete'],
+];
+
+/** The pages that a handler renders, itself or through a generic view. */
+export function pagesOf(handler: Handler): Render[] {
+  const generic = genericPage(handler);
+  const rendered = withCallees(handler.own).flatMap(({ renders, func }) =>
+    renders.filter(({ isPage }) => isPage && !/mail/i.test(func?.name ?? '')),
+  );
+  return generic ? [generic, ...rendered] : rendered;
+}
+
+function genericPage({ endpoint: { view, viewOptions, route, model }, own, subject }: Handler): Render | undefined {
+  if (!view || model) return undefined;
+  const option = (name: string) =>
+    textOf(viewOptions?.get(name) ?? (view.kind === 'class' ? inherited(view, name) : undefined));
+  const bases = (view.kind === 'class' ? libraryBases(view) : [libraryName(view)]).filter((base) =>
+    base.startsWith('django.'),
+  );
+  const suffix = SUFFIXES.find(([pattern]) => bases.some((base) => pattern.test(base)))?.[1];
+  const [app, modelName] = subject?.label?.split('.') ?? [];
+  const byDefault = bases.some((base) => base.endsWith('.LoginView'))
+    ? 'registration/login.html'
+    : suffix && app && `${app}/${modelName}${option('template_name_suffix') ?? suffix}.html`;
+  const template = option('template_name') ?? byDefault;
+  if (!template) return undefined;
+
+  const site = { file: route.file, node: route };
+  const context = mapping();
+  if (subject && suffix) {
+    const isList = suffix === '_list';
+    const names = isList ? ['object_list', 'page_obj', `${modelName}_list`] : ['object', modelName];
+    for (const name of [...names, option('context_object_name')])
+      if (name) context.entries.set(name, { shape: isList ? rowsOf(subject) : rowOf(subject), site });
+  }
+  mergeInto(context, own.find(({ func }) => func?.name === 'get_context_data')?.returns);
+  return { template, context, isPage: true, site };
+}
