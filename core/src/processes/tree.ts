@@ -11,12 +11,14 @@ export class ProcessTree {
 
   constructor(private readonly leader: number) {
     if (!HAS_PROCESS_GROUPS) return;
-    // The pipe closes however this process dies, by SIGKILL too.
-    this.#watchdog = spawn('/bin/sh', ['-c', `read _; kill -s KILL -- -${leader}`], {
+    // The pipe closes however this process dies, by SIGKILL too. Until then it may bring more pids to kill.
+    const script = `read others; read _; kill -s KILL -- -${leader} $others`;
+    this.#watchdog = spawn('/bin/sh', ['-c', script], {
       stdio: ['pipe', 'ignore', 'ignore'],
       detached: true,
       env: {},
     }).on('error', () => {});
+    this.#watchdog.stdin.on('error', () => {});
   }
 
   /** Asks every process in the tree to stop. */
@@ -30,6 +32,7 @@ export class ProcessTree {
     for (const known of this.#descendants) {
       for (const [pid, parent] of table) if (parent === known) this.#descendants.add(pid);
     }
+    this.#watchdog?.stdin.write(`${[...this.#descendants].join(' ')}\n`);
     this.#signal('SIGTERM');
   }
 

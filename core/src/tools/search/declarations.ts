@@ -114,7 +114,9 @@ async function similarWords(scope: Scope, word: string): Promise<Set<string>> {
   if (letters.length < 3) return words;
   const third = Math.max(2, Math.floor(letters.length / 3));
   const parts = [letters.slice(0, third), letters.slice(third, 2 * third), letters.slice(-third)];
-  const regexp = `--regexp=\\w*(?:${parts.map((part) => part.join('')).join('|')})\\w*`;
+  const holdsPart = `\\w*(?:${parts.map((part) => part.join('')).join('|')})\\w*`;
+  // A short word has no thirds to speak of.
+  const regexp = `--regexp=${holdsPart}${letters.length < 6 ? `|${letters[0]}\\w{0,6}` : ''}`;
   const flags = ['--only-matching', '--word-regexp', '--ignore-case', '--no-filename', SIZE_LIMIT_FLAG, regexp];
   await scope.ripgrep(flags, (found) => words.size < MOST_WORDS_COMPARED && found.length < 100 && words.add(found));
   return words;

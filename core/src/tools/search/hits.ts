@@ -33,7 +33,7 @@ export async function searchHits(scope: Scope, pattern: Pattern, page: number): 
   const summary = `${count(total, 'hit')} in ${count(files.length, 'file')}.`;
   const heading =
     pages.length === 1
-      ? [`${summary} read {symbol} opens one.`]
+      ? [`${summary} read opens one.`]
       : [
           `${summary} ${pageNote(page, pages.length)} Narrow with path${total > MOST_HITS ? ': paging ends early' : ''}.`,
         ];

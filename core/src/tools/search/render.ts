@@ -23,7 +23,7 @@ export function renderFile({ file, hits, symbols }: ShownFile, width: number): s
     const nested = (members: RawHit[]) => members.map((hit) => ` ${row(hit)}`);
     // A declaration's own line names its symbol.
     if (!symbol || symbol.line === first.line) return [row(first), ...nested(rest)];
-    const place = `in ${shortName(symbol, file)}`;
+    const place = shortName(symbol, file);
     return rest.length === 0 ? [row(first, ` ${place}`)] : [`${place}:`, ...nested([first, ...rest])];
   });
   return hits.length === 1 ? `${file}:${lines[0]}` : [file, ...lines].join('\n');
