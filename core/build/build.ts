@@ -30,10 +30,13 @@ const forNode = {
   },
 } satisfies BuildOptions;
 
-const workersOf = (folder: string) =>
-  readdirSync(`${folder}/src`, { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('.worker.ts'))
-    .map((file) => ({ in: join(folder, 'src', file), out: `workers/${basename(file, '.ts')}` }));
+/** `x.worker.ts` runs in a thread or process of its own, and `x.command.ts` is `webscope x` with no host loaded. */
+const sideEntriesOf = (folder: string) =>
+  readdirSync(`${folder}/src`, { recursive: true, encoding: 'utf8' }).flatMap((file) => {
+    const source = join(folder, 'src', file);
+    if (file.endsWith('.worker.ts')) return { in: source, out: `workers/${basename(file, '.ts')}` };
+    return file.endsWith('.command.ts') ? { in: source, out: `commands/${basename(file, '.command.ts')}` } : [];
+  });
 
 /** One bundle for the host, its plugins and the packs that it carries, so that they share one copy of the API. */
 async function buildHost(): Promise<void> {
@@ -48,7 +51,7 @@ async function buildHost(): Promise<void> {
       { in: 'core/src/api/testing.ts', out: 'testing' },
       ...plugins.map((folder) => ({ in: `${folder}/src/index.ts`, out: folder })),
       ...packs.map((folder) => ({ in: `${folder}/src/index.ts`, out: `packs/webscope-${folder}` })),
-      ...['core', ...plugins].flatMap(workersOf),
+      ...['core', ...plugins].flatMap(sideEntriesOf),
     ],
     // zod is a dependency for its types, and bundled because start-up needs it. cosmiconfig's use of typescript is never reached.
     external: [...dependenciesOf('.').filter((name) => name !== 'zod'), 'typescript'],

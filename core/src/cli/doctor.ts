@@ -6,6 +6,7 @@ import { messageOf } from '../errors.ts';
 import { Call } from '../host/call.ts';
 import { withDeadline } from '../host/deadline.ts';
 import { Host } from '../host/host.ts';
+import { diagnoseScripts } from '../tools/run/doctor.ts';
 import { toolsOf } from '../tools/sets.ts';
 import { exitAfter } from './process.ts';
 
@@ -33,6 +34,7 @@ async function diagnose(host: Host): Promise<Diagnosis[]> {
   const checks = [
     diagnoseManifest(host),
     diagnosePlugins(host),
+    diagnoseScripts(host),
     attempt('Correct --tools, or "tools" in the manifest.', async () => [
       {
         level: 'ok',

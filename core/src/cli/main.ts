@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../errors.ts';
 import { version } from '../package.ts';
+import { isStandalone, runStandalone } from './standalone.ts';
 
 const COMMANDS = `
 Commands:
@@ -11,6 +12,7 @@ Commands:
   run_write SCRIPT [ARGS…]   needs WEBSCOPE_WRITE=1
   test ACTION [ARGS…]        "test help" lists the actions
   chrome                     open a Chrome that Webscope can drive, to sign in once
+  hook                       Claude Code's PostToolUse hook
   new-pack NAME              scaffold a pack, with its tests
 
 With no command, webscope is an MCP server on stdin and stdout.`;
@@ -29,6 +31,7 @@ const program = new Command('webscope')
     pack,
   ])
   .option('--client <name>', "add the server to a client's project file: claude, cursor or vscode")
+  .option('--agent [dir]', 'export the walkthrough and screenpass agents')
   .option('--force', 'overwrite what is there')
   .option('--doctor', 'check the set-up and say how to fix it')
   .version(version, '--version')
@@ -48,7 +51,16 @@ async function main(): Promise<void> {
   if (command === 'help') return program.help();
   if (command === 'new-pack') return console.log((await import('./new-pack.ts')).newPack(invocation.cwd, rest));
   if (command === 'chrome') return (await import('./chrome.ts')).chrome(invocation);
+  if (command && isStandalone(command)) return runStandalone(command, rest);
   if (command) return (await import('./tool.ts')).runCommand(command, rest, invocation);
+  if (flags.agent) {
+    if (flags.init || flags.client !== undefined) await (await import('./set-up.ts')).setUp(invocation.cwd, flags);
+    return runStandalone('agent', [
+      ...(flags.force ? ['--force'] : []),
+      '--',
+      ...(flags.agent === true ? [] : [flags.agent]),
+    ]);
+  }
   if (flags.init || flags.client !== undefined) return (await import('./set-up.ts')).setUp(invocation.cwd, flags);
   if (flags.doctor) return (await import('./doctor.ts')).doctor(invocation);
   if (flags.all || flags.adapters || flags.force) throw new Error('--all, --adapters and --force go with --init.');
