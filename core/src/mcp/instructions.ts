@@ -1,5 +1,6 @@
 import type { Host } from '../host/host.ts';
 import { catalogue } from '../tools/run/catalogue.ts';
+import { SPANISH_TOOLS } from '../tools/spanish.ts';
 
 // Clients cut instructions at 2 KB.
 const MOST_BYTES = 2000;
@@ -7,16 +8,18 @@ const LONGEST_LINE = 140;
 
 /** Tells the agent which questions to bring here instead of to its own grep. */
 export function instructionsFor(host: Host, toolNames: string[]): string {
-  const serves = (tool: string) => toolNames.includes(tool);
+  const [search, read, run] = ['search', 'read', 'run'].map((tool) =>
+    [tool, SPANISH_TOOLS[tool]].find((name) => name && toolNames.includes(name)),
+  );
   const closing: string[] = [];
-  if (serves('search')) closing.push('Prefer search to grep, and read {symbol} to opening whole files.');
-  if (serves('test')) closing.push(testLine(host));
+  if (search) closing.push(`Prefer ${search} to grep, and ${read} a symbol instead of a whole file.`);
+  if (toolNames.includes('test')) closing.push(testLine(host));
   if (host.problems.length > 0) closing.push('Some plugins failed to load: run help.');
-  if (!serves('run')) return closing.join('\n');
+  if (!run) return closing.join('\n');
 
   const { advertise_extras: withExtras } = host.settings.manifest;
   const adapters = catalogue(host).filter(({ extra }) => withExtras || !extra);
-  const lines = adapters.length > 0 ? ['Before searching, ask run:'] : [];
+  const lines = adapters.length > 0 ? [`Before searching, ask ${run}:`] : [];
   const overflow = 'run help lists more.';
   for (const { name, usage, description } of adapters) {
     const line = [...`${[name, usage].filter(Boolean).join(' ')}: ${description}`.replace(/\s+/g, ' ')]

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { SPANISH_VARIABLES } from '../config/spanish.ts';
 import type { Host } from '../host/host.ts';
 
 const BASICS = ['HOME', 'LANG', 'LC_ALL', 'PATH', 'TMPDIR'];
@@ -9,7 +10,7 @@ const RANDOM_LOOKING = /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i;
 
 /** A child's whole environment. The secrets in it are masked in every answer from here on. */
 export function childEnvironment(host: Host, added: Record<string, string> = {}): Record<string, string> {
-  const { root, manifest, manifestPath = '', env } = host.settings;
+  const { root, manifest, manifestPath = '', env, spanish } = host.settings;
   const pick = (names: string[]): Record<string, string> =>
     Object.fromEntries(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])));
   const passed = { ...pick(manifest.allowed_env), ...added };
@@ -17,7 +18,9 @@ export function childEnvironment(host: Host, added: Record<string, string> = {})
     for (const secret of secretsIn(name, value)) host.secrets.add(secret);
   }
   const basics = pick(process.platform === 'win32' ? [...BASICS, ...WINDOWS_BASICS] : BASICS);
-  return { ...basics, ...passed, WEBSCOPE_ROOT: root, WEBSCOPE_MANIFEST: manifestPath };
+  const { WEBSCOPE_ROOT: raiz, WEBSCOPE_MANIFEST: manifiesto } = SPANISH_VARIABLES;
+  const inSpanish: Record<string, string> = spanish ? { [raiz]: root, [manifiesto]: manifestPath } : {};
+  return { ...basics, ...passed, WEBSCOPE_ROOT: root, WEBSCOPE_MANIFEST: manifestPath, ...inSpanish };
 }
 
 // Masking every value would turn each "production" or "local" in later answers into stars.

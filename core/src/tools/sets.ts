@@ -3,12 +3,16 @@ import type { Host } from '../host/host.ts';
 import { readTool } from './read.ts';
 import { runTool, runWriteTool } from './run.ts';
 import { searchTool } from './search.ts';
+import { inSpanish } from './spanish.ts';
 import { testTool } from './test.ts';
 import type { HostTool } from './tool.ts';
 
+const code = [searchTool, readTool, runTool, runWriteTool];
+
 /** The host's own tools, by set. */
 export const TOOL_SETS: Record<string, HostTool[]> = {
-  code: [searchTool, readTool, runTool, runWriteTool],
+  code,
+  es: code.map(inSpanish),
   test: [testTool],
 };
 

@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { loadSettings } from '../../src/config/settings.ts';
+import { tempProject } from '../support/index.ts';
+import { serveProject } from '../support/serve.ts';
+
+const load = (manifest) => loadSettings({ cwd: tempProject({ 'webscope.json': manifest }), env: {} });
+
+test('a manifest in Spanish means the same as in English', async () => {
+  const spanish = await load({
+    recorte: { cabeza: 1, cola: 2 },
+    tope_tokens: 900,
+    buscar: { dirs: ['app'], extensiones: ['php'] },
+    env_permitidas: ['A'],
+    proyecto: { base_url: 'http://localhost:1' },
+    scripts: {
+      uso: {
+        cmd: ['{adaptadores}/a'],
+        descripcion: 'd',
+        uso: 'u',
+        rechaza: ['-r'],
+        escribe: ['-w'],
+        acepta_barra: true,
+      },
+    },
+  });
+  const english = await load({
+    trim: { head: 1, tail: 2 },
+    token_limit: 900,
+    search: { dirs: ['app'], extensions: ['php'] },
+    allowed_env: ['A'],
+    project: { base_url: 'http://localhost:1' },
+    scripts: {
+      uso: {
+        cmd: ['{adapters}/a'],
+        description: 'd',
+        usage: 'u',
+        rejects: ['-r'],
+        writes: ['-w'],
+        accepts_slash: true,
+      },
+    },
+  });
+  expect(spanish.manifest).toEqual(english.manifest);
+});
+
+test('a key in both spellings is refused, so that neither is lost', async () => {
+  await expect(load({ tope_tokens: 900, token_limit: 800 })).rejects.toThrow('"tope_tokens" and "token_limit"');
+});
+
+test('the es tools work, and Spanish scripts get and obey the Spanish variables', async () => {
+  const print = 'console.log(process.env.WEBSCOPE_RAIZ, process.env.WEBSCOPE_MANIFIESTO)';
+  const app = await serveProject(
+    {
+      'webscope.json': { scripts: { donde: { cmd: [process.execPath, '-e', print], escribe: ['ya'] } } },
+      'a.py': 'x = 1\ndef total():\n    return x\n',
+    },
+    { args: ['--tools', 'es'], env: { WEBSCOPE_ESCRITURA: '1' } },
+  );
+  const { tools } = await app.client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(['buscar', 'leer', 'correr', 'correr_escritura']);
+  expect(app.client.getInstructions()).toMatch(/ask correr:.*Prefer buscar/s);
+  expect((await app.call('buscar', { query: 'total' })).text).toContain('a.py');
+  expect((await app.call('leer', { archivo: 'a.py', simbolo: 'total' })).text).toMatch(/^a\.py:2-3/);
+  expect((await app.call('leer', { archivo: 'a.py', lineas: '1-1' })).text).toMatch(/^a\.py:1-1/);
+  expect((await app.call('correr', { script: 'donde', args: ['ya'] })).isError).toBe(true);
+  expect((await app.call('correr_escritura', { script: 'donde', args: ['ya'] })).text).toContain(
+    `${app.root} ${app.root}/webscope.json`,
+  );
+});
