@@ -163,3 +163,45 @@ test('collections, and the rules of actions', async () => {
     ['weekly', false, undefined],
   ]);
 });
+
+test('islands tells hydrated from waiting, and sees one hydrate once it is in view', async () => {
+  await app.test('newtab', ['/trails/']);
+  expect((await app.test('islands')).text.split('\n')).toMatchInlineSnapshot(`
+    [
+      "4 islands: 2 hydrated, 2 waiting",
+      "Like client:load hydrated",
+      "Hikes client:only hydrated",
+      "Weather client:media not hydrated: waiting for (max-width: 100px)",
+      "Weather client:visible not hydrated: waiting until it is scrolled into view",
+    ]
+  `);
+  await app.test('evaluate', ['scrollTo(0, document.body.scrollHeight)']);
+  expect((await app.test('islands')).text).toContain('Weather client:visible hydrated');
+});
+
+test('islands fails on one whose code throws, with the cause', async () => {
+  await app.test('newtab', ['/trails/broken/']);
+  expect(await app.test('islands')).toMatchInlineSnapshot(`
+    {
+      "isError": true,
+      "text": "FAIL 1 island: 0 hydrated, 1 failed
+    Compass client:idle not hydrated: Error: No compass here",
+    }
+  `);
+});
+
+test('map_back --seen marks the endpoints that the browser reached', async () => {
+  await app.test('newtab', ['/trails/']);
+  await app.test('islands');
+  await app.test('press', ['Like']);
+  const { text } = await app.run('map_back', 'trails', '--seen');
+  expect(all(text, /^ {2}(\S+ \S+(?:api|_actions)\S+) .* (tested \(\d+\)|pending)/gm)).toMatchInlineSnapshot(`
+    [
+      "POST /trails/api/hikes pending",
+      "POST /trails/_actions/newsletter.subscribe pending",
+      "POST /trails/_actions/like tested (200)",
+      "GET /trails/api/hikes tested (200)",
+      "DELETE /trails/api/hikes/[id] pending",
+    ]
+  `);
+});

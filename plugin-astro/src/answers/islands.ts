@@ -1,6 +1,6 @@
 import { type ActionContext, type Answer, count } from 'webscope/plugin';
 
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 10_000;
 
 interface Island {
   name: string;

@@ -1,6 +1,6 @@
 import { at, type Call, type Route } from 'webscope/plugin';
 import type { MappedScreen } from './graph/app-map.ts';
-import type { Link } from './graph/links.ts';
+import { callName, type Link } from './graph/links.ts';
 import type { Behind } from './graph/reach.ts';
 import { firstOf, groupBy, unique } from './lists.ts';
 import { shortName } from './names.ts';
@@ -9,9 +9,6 @@ import { endpointName, routeLine } from './route-lines.ts';
 const CALLERS_SHOWN = 2;
 const SERVICES_SHOWN = 6;
 const NAMES_SHOWN = 8;
-
-export const callName = ({ method, origin = '', path, routeName }: Call): string =>
-  `${method} ${path ? origin + path : routeName ? `route ${routeName}` : 'call'}`;
 
 interface Style {
   behind(route: Route): Behind;

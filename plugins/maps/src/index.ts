@@ -58,4 +58,11 @@ export default definePlugin({
       run: async (context, args) => (await import('./changed/changed.ts')).changed(context, args),
     },
   },
+  commands: {
+    report: {
+      description: 'Writes a page of screens, endpoints and tables, or the same as JSON',
+      usage: '[--json]',
+      run: async (context, args) => (await import('./report/report.ts')).report(context, args),
+    },
+  },
 });

@@ -1,7 +1,7 @@
-import { type Answer, at, type Context, count, fail, type Gap, type Route } from 'webscope/plugin';
-import { ChainWriter, callName } from './chain-writer.ts';
+import { type Answer, at, type Context, count, fail, type Route } from 'webscope/plugin';
+import { ChainWriter } from './chain-writer.ts';
 import { type AppMap, loadAppMap } from './graph/app-map.ts';
-import type { Link } from './graph/links.ts';
+import { asGap, callName } from './graph/links.ts';
 import { loadReaches } from './graph/reach.ts';
 import { endpointsOf, gapsOf, isEmpty, type Selection, select } from './graph/select.ts';
 import { statusesSeen } from './graph/traffic.ts';
@@ -54,11 +54,6 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
   ];
   return { text: lines.join('\n'), more: 'Name one screen, file or path.' };
 }
-
-const asGap = (link: Link): Gap[] =>
-  link.state === 'unresolved'
-    ? [{ file: link.call.file, line: link.call.line, reason: `${callName(link.call)}: ${link.why}` }]
-    : [];
 
 function coverage(endpoints: Route[], seen: Map<Route, unknown>): string {
   const tested = endpoints.filter((route) => seen.has(route)).length;

@@ -5,6 +5,8 @@ import { distinctGaps, isLiteral, segmentsOf } from './names.ts';
 const MODULES_SHOWN = 24;
 const ENTRY_POINTS_SHOWN = 4;
 const MOUNT_POINT = /^(_\w+|api|v\d+(\.\d+)?)$/i;
+/** A letter and a parameter before the module, as in `/t/{tenant}/tickets`. */
+const SCOPE = /^\/\w\/[{:<[][^/]*(?=\/\w)/;
 
 interface Member {
   kind: 'route' | 'screen';
@@ -55,7 +57,7 @@ const member =
   (kind: Member['kind']) =>
   ({ path }: { path: string }): Member => ({
     kind,
-    words: segmentsOf(path).filter((segment) => isLiteral(segment) && !MOUNT_POINT.test(segment)),
+    words: segmentsOf(path.replace(SCOPE, '')).filter((segment) => isLiteral(segment) && !MOUNT_POINT.test(segment)),
   });
 
 /** A module is the first word of a path that is not a mere area, such as `admin`. */

@@ -23,6 +23,10 @@ export async function auditTypes(context: Context, [module]: string[]): Promise<
     if (chosen.length + handlers.size + gaps.length === 0) return fail(unknownModule(module, routes));
   }
 
+  if (rules.length === 0 || tables.length === 0) {
+    const missing = rules.length === 0 ? 'validation rules' : 'tables';
+    return { text: [`Nothing was checked: no ${missing} were found in the code`, ...gapLines(gaps)].join('\n') };
+  }
   const { findings, tied } = audit(chosen, tables, models);
   const certain = findings.filter(({ heuristic }) => !heuristic).length;
   const guessed = findings.length > certain ? ` and ${findings.length - certain} heuristic` : '';

@@ -1,4 +1,4 @@
-import { type Call, createRouteMatcher, type ProjectSettings, type Route } from 'webscope/plugin';
+import { type Call, createRouteMatcher, type Gap, type ProjectSettings, type Route } from 'webscope/plugin';
 import { groupBy, unique } from '../lists.ts';
 import { isLiteral, segmentsOf } from '../names.ts';
 
@@ -47,3 +47,11 @@ export function isOwnSite(url: string, { base_url, origins }: ProjectSettings): 
   const host = hostOf(url);
   return host !== undefined && (LOOPBACK.test(host) || [base_url, ...origins].some((own) => hostOf(own) === host));
 }
+
+export const callName = ({ method, origin = '', path, routeName }: Call): string =>
+  `${method} ${path ? origin + path : routeName ? `route ${routeName}` : 'call'}`;
+
+export const asGap = (link: Link): Gap[] =>
+  link.state === 'unresolved'
+    ? [{ file: link.call.file, line: link.call.line, reason: `${callName(link.call)}: ${link.why}` }]
+    : [];

@@ -1,0 +1,21 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Answer, type Context, count, fail } from 'webscope/plugin';
+import { buildModuleMap } from './module-map.ts';
+import { renderPage } from './page.ts';
+
+export async function report(context: Context, args: string[]): Promise<Answer> {
+  if (args.some((arg) => arg !== '--json')) return fail('Usage: webscope report [--json]');
+  const map = await buildModuleMap(context);
+  const [name, text] =
+    args.length > 0 ? ['module-map.json', `${JSON.stringify(map, null, 2)}\n`] : ['report.html', renderPage(map)];
+  const file = join(context.storage, name);
+  await mkdir(context.storage, { recursive: true });
+  await writeFile(file, text);
+  const totals = [
+    count(map.screens.length, 'screen'),
+    count(map.endpoints.length, 'endpoint'),
+    count(map.tables.length, 'table'),
+  ];
+  return { text: `Wrote ${file}: ${totals.join(', ')}` };
+}
