@@ -62,7 +62,7 @@ async function tokenFigures(server: Connection, root: string): Promise<Figure[]>
 }
 
 async function speedFigures(server: Connection, root: string): Promise<Figure[]> {
-  const times = [];
+  const times: Record<'ripgrep' | 'search' | 'read', number>[] = [];
   for (const query of [...WHOLE, ...BROAD]) {
     times.push(
       await sideBySide(9, {
