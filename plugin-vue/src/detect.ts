@@ -1,12 +1,9 @@
 import { posix } from 'node:path';
 import type { Detection, DetectorContext, Files } from 'webscope/plugin';
-import { firstRequired, inertiaOf, nuxtOf, type Package, readPackage } from './project/package.ts';
+import { CONFIG_FILES, firstRequired, inertiaOf, nuxtOf, type Package, readPackage } from './project/package.ts';
 
 const BACK_END_FILES = ['artisan', 'manage.py', 'Gemfile', 'symfony.lock', 'mix.exs'];
 const SERVED_BY_ANOTHER = ['laravel-vite-plugin', 'laravel-mix', 'vite-plugin-ruby', 'astro', 'vitepress'];
-const CONFIG_FILES = ['nuxt', 'vite', 'vue', 'quasar'].flatMap((tool) =>
-  ['ts', 'js', 'mts', 'mjs', 'cjs'].map((extension) => `${tool}.config.${extension}`),
-);
 
 export async function detect({ files, folders }: DetectorContext): Promise<Detection[]> {
   const packages = await Promise.all(folders.map(async (dir) => ({ dir, manifest: await readPackage(files, dir) })));
@@ -43,18 +40,18 @@ async function devServer(files: Files, manifest: Package, configs: string[]): Pr
   const script = manifest.scripts.dev ?? manifest.scripts.serve ?? manifest.scripts.start ?? '';
   const port =
     /(?:--port[= ]|\bPORT=|\s-p )(\d+)/.exec(script)?.[1] ??
-    (await configuredPort(files, configs)) ??
+    (await portInConfigs(files, configs)) ??
     defaultPort(manifest);
   return port === undefined ? undefined : `http://localhost:${port}`;
 }
 
-async function configuredPort(files: Files, configs: string[]): Promise<string | undefined> {
+async function portInConfigs(files: Files, configs: string[]): Promise<string | undefined> {
   for (const file of configs) {
     const text = await files.read(file);
     // The parser is loaded only for a file that may set one.
     if (!/\bport\b/.test(text)) continue;
-    const { portIn } = await import('./project/port.ts');
-    const port = portIn(file, text);
+    const { configuredPort } = await import('./project/load.ts');
+    const port = await configuredPort(files, posix.dirname(file), file, text);
     if (port) return port;
   }
   return undefined;

@@ -1,0 +1,99 @@
+import { overridden } from '../libraries/http.ts';
+import { INERTIA_FORM, INERTIA_LINK, targetOf } from '../libraries/inertia.ts';
+import { destinationOf } from '../libraries/router.ts';
+import { callBack } from '../machine/calls.ts';
+import { evaluate } from '../machine/expressions.ts';
+import { innerScope, type Machine, type Scope } from '../machine/machine.ts';
+import { bindItems } from '../machine/names.ts';
+import { noteRequest } from '../machine/requests.ts';
+import { NOTHING, oneOf, text, thing, UNKNOWN, type Value, visitedIn } from '../machine/values.ts';
+import { readExpression, readHandler } from '../script/parse.ts';
+import { type Binding, type Element, isElement } from '../script/sfc.ts';
+
+/** An element with the names that its expressions see. */
+export interface Placed {
+  element: Element;
+  scope: Scope;
+  ancestors: Element[];
+}
+
+export function* elementsIn(
+  machine: Machine,
+  element: Element,
+  outer: Scope,
+  ancestors: Element[] = [],
+): Generator<Placed> {
+  const { 'v-for': loop, 'v-slot': slot } = element.directives;
+  const [, aliases, source] = /^(.*?)\s+(?:in|of)\s+(.*)$/s.exec(loop?.text ?? '') ?? [];
+  const items = (line: number) =>
+    evaluate(machine, readExpression({ file: outer.source.file, text: source ?? '', line, language: 'ts' }), outer);
+  const scope = loop && aliases ? withLocals(machine, outer, aliases, () => oneOf(visitedIn(items(loop.line)))) : outer;
+  yield { element, scope, ancestors };
+  const locals = slot?.text || element.attributes.slotScope;
+  const inner = locals ? withLocals(machine, scope, locals, () => UNKNOWN) : scope;
+  const around = [...ancestors, element];
+  for (const child of element.children) if (isElement(child)) yield* elementsIn(machine, child, inner, around);
+}
+
+/** The variables of a loop or a slot. They are bound when one is first read, which for most is never. */
+function withLocals(machine: Machine, outer: Scope, parameters: string, first: () => Value): Scope {
+  const scope = innerScope(outer);
+  scope.variables.fallback = (name) => {
+    if (!parameters.includes(name)) return undefined;
+    scope.variables.fallback = undefined;
+    const list = parameters.replace(/^\(|\)$/g, '');
+    const code = readExpression({ file: outer.source.file, text: `(${list}) => 0`, line: 1, language: 'ts' });
+    if (code.type === 'function') bindItems(machine, code.params, [first(), UNKNOWN, UNKNOWN], scope);
+    const slot = scope.variables.slots.get(name);
+    return slot?.kind === 'lazy' ? undefined : slot;
+  };
+  return scope;
+}
+
+export const boundValue = (machine: Machine, binding: Binding, scope: Scope): Value =>
+  evaluate(machine, scope.source.expression(binding), scope);
+
+/** An attribute's value, plain or bound; undefined when the element has neither. */
+export function attribute(machine: Machine, { element, scope }: Placed, name: string): Value | undefined {
+  const binding = element.directives[`:${name}`];
+  if (binding) return boundValue(machine, binding, scope);
+  const written = element.attributes[name];
+  return written === undefined ? undefined : text(written);
+}
+
+export function runHandler(machine: Machine, binding: Binding, scope: Scope): void {
+  const code = scope.source.expression(binding, readHandler);
+  const result = machine.paths.maybe(() => evaluate(machine, code, scope));
+  if (code.type !== 'call' && code.type !== 'assign')
+    callBack(machine, result, { file: scope.source.file, line: binding.line });
+}
+
+/** Whether an element may lead somewhere by its attributes alone. */
+export const hasAddress = ({ attributes, directives }: Element): boolean =>
+  ['href', 'action', 'to'].some((name) => name in attributes || `:${name}` in directives);
+
+/** Follows a link or a form's action. `component` is what the tag stands for. */
+export function followAddress(machine: Machine, placed: Placed, component: Value | undefined): void {
+  const { element, scope } = placed;
+  const read = (name: string) => attribute(machine, placed, name) ?? NOTHING;
+  const at = {
+    file: scope.source.file,
+    line: (element.directives[':href'] ?? element.directives[':action'] ?? element).line,
+  };
+  if (component === INERTIA_LINK) {
+    const target = targetOf(machine, read('href'), read('method'));
+    noteRequest(machine, { ...target, at, link: target.method === NOTHING });
+  } else if (component === INERTIA_FORM || (element.tag === 'form' && !element.preventsSubmit)) {
+    const { url, method } = targetOf(machine, read('action'), read('method'));
+    const override = element.children.filter(isElement).find(({ attributes }) => attributes.name === '_method');
+    const body =
+      override && thing({ _method: attribute(machine, { ...placed, element: override }, 'value') ?? NOTHING });
+    if (url.kind !== 'text' || !url.text.startsWith('#'))
+      noteRequest(machine, { url, method: overridden(machine, method, body), at });
+  } else if (element.tag === 'a') {
+    noteRequest(machine, { url: read('href'), method: NOTHING, at, link: true, isAnchor: true });
+  } else {
+    const destination = destinationOf(machine, read('to'));
+    if (destination) machine.effects.notes.push(destination);
+  }
+}

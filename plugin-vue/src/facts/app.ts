@@ -1,0 +1,78 @@
+import { posix } from 'node:path';
+import type { Context, Gap } from 'webscope/plugin';
+import { componentFiles } from '../components/tags.ts';
+import { type View, withDescendants } from '../components/view.ts';
+import { Views } from '../components/views.ts';
+import { boot } from '../project/boot.ts';
+import { loadProject, type Project } from '../project/load.ts';
+import { inertiaOf, nuxtOf } from '../project/package.ts';
+import { filePages, hasFileRoutes } from './file-routes.ts';
+import { inertiaPages } from './inertia-screens.ts';
+import type { Page } from './page.ts';
+import { routerPages } from './router-screens.ts';
+
+export interface ShownPage extends Page {
+  /** Its component first, then all that this shows. */
+  views: View[];
+  /** What only its layouts show. */
+  layoutViews: View[];
+}
+
+export interface App {
+  project: Project;
+  views: Views;
+  pages: ShownPage[];
+  /** Files and routes that could not be read. */
+  gaps: Gap[];
+}
+
+/** Use through `context.cached`. */
+export async function readApp(context: Context): Promise<App> {
+  const project = await loadProject(context);
+  const { machine, manifest } = project;
+  const gaps = [...project.unread, ...[...machine.world.sources.values()].flatMap(({ problems }) => problems)];
+  const routes = inertiaOf(manifest) ? await context.facts('route') : [];
+  boot(project);
+  const fromFiles = hasFileRoutes(project);
+  const tables = project.routeTables.filter(({ records }) => !fromFiles || records.kind !== 'unknown');
+  const found = [
+    ...(fromFiles ? filePages(project) : []),
+    ...routerPages(machine, tables, gaps),
+    ...inertiaPages(project, routes, gaps),
+  ];
+  const views = new Views(project);
+  const shell = shellOf(project);
+  // The shell and layouts are read first, for what they provide to the rest.
+  const pages = [...new Map(found.map((page) => [`${page.path} ${page.file}`, page])).values()].map((page) => {
+    const around = [...shell, ...page.layouts].map((file) => views.of(file));
+    const view = views.of(page.file);
+    const asked = layoutFiles(
+      project,
+      [...around, view].findLast(({ layout }) => layout !== undefined)?.layout,
+      fromFiles,
+    );
+    const shown = withDescendants([view]);
+    const own = new Set(shown);
+    const layoutViews = withDescendants([...around, ...asked.map((file) => views.of(file))]).filter(
+      (one) => !own.has(one),
+    );
+    return { ...page, layouts: [...asked, ...page.layouts], views: shown, layoutViews };
+  });
+  return { project, views, pages, gaps };
+}
+
+/** The root component, when the app has just one. */
+function shellOf({ machine, registry, manifest, sourceDir }: Project): string[] {
+  const files = new Set(nuxtOf(manifest) ? [posix.join(sourceDir, 'app.vue')] : []);
+  machine.observe({ file: manifest.file, line: 1 }, () => {
+    for (const root of registry.roots) for (const file of componentFiles(machine, root)) files.add(file);
+  });
+  return files.size === 1 ? [...files].filter((file) => machine.world.sources.has(file)) : [];
+}
+
+function layoutFiles(project: Project, layout: View['layout'], hasDefault: boolean): string[] {
+  if (Array.isArray(layout)) return layout;
+  if (layout === false || (layout === undefined && !hasDefault)) return [];
+  const file = posix.join(project.sourceDir, 'layouts', `${layout ?? 'default'}.vue`);
+  return project.machine.world.sources.has(file) ? [file] : [];
+}

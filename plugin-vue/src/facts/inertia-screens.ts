@@ -1,0 +1,17 @@
+import type { Gap, Route } from 'webscope/plugin';
+import type { Project } from '../project/load.ts';
+import type { Page } from './page.ts';
+
+/** The pages that the server's GET routes render. */
+export function inertiaPages({ own }: Project, routes: Route[], gaps: Gap[]): Page[] {
+  const files = new Map(own.map(({ file }) => [/(?:^|\/)pages\/(.*)\.vue$/i.exec(file)?.[1], file]));
+  return routes
+    .filter(({ method }) => /GET|ANY/.test(method))
+    .flatMap(({ path, name, pages = [], ...route }) =>
+      pages.flatMap((page) => {
+        const file = files.get(page) ?? files.get(page.replaceAll('.', '/'));
+        if (!file) gaps.push({ file: route.file, line: route.line, reason: `the page ${page} was not found` });
+        return file ? [{ path, name, file, layouts: [] }] : [];
+      }),
+    );
+}

@@ -1,0 +1,19 @@
+import { posix } from 'node:path';
+
+/** A component with an address. */
+export interface Page {
+  path: string;
+  name?: string;
+  file: string;
+  /** The components around it, outermost first. */
+  layouts: string[];
+  hash?: boolean;
+}
+
+/** The address of a file route: without `(groups)` and a last `index`. */
+export function pathOf(segments: string[]): string {
+  const shown = segments.filter(
+    (segment, index) => !/^\(.*\)$/.test(segment) && (segment !== 'index' || index < segments.length - 1),
+  );
+  return posix.join('/', ...shown).replace(/(.)\/$/, '$1');
+}

@@ -1,0 +1,39 @@
+import { requestsOf, withDescendants } from '../components/view.ts';
+import type { Views } from '../components/views.ts';
+import type { Request } from '../machine/machine.ts';
+import { loadModule } from '../machine/modules.ts';
+import { propsIn } from '../machine/text.ts';
+import { tryUncalled } from '../machine/uncalled.ts';
+import { UNKNOWN, unknown } from '../machine/values.ts';
+import type { Project } from '../project/load.ts';
+import type { ShownPage } from './app.ts';
+
+const ARGUMENT = '(argument)';
+
+/** The requests that no screen was seen to make: in components without a route, unused methods, guards and services. */
+export function unreachedRequests({ machine, own }: Project, views: Views, pages: ShownPage[]): Request[] {
+  const shown = new Set(pages.flatMap((page) => [...page.views, ...page.layoutViews]));
+  const files = own.map(({ file }) => file).filter((file) => file.endsWith('.vue'));
+  const children = new Set(
+    files.flatMap((file) => views.of(file).children.map((child) => child.file !== file && child.file)),
+  );
+  const rest = withDescendants(files.filter((file) => !children.has(file)).map((file) => views.of(file)));
+  const inComponents = [...new Set([...shown, ...rest])].flatMap((view) => [
+    ...(shown.has(view) ? [] : requestsOf(view)),
+    ...[...view.unused.values()].flat(),
+  ]);
+
+  for (const source of own) if (!source.file.endsWith('.vue')) loadModule(machine, source);
+  const inScripts = tryUncalled(
+    machine.functions.values(),
+    ({ code, file }) => machine.called.has(code) || file.endsWith('.vue'),
+    (made, { code, file }) => {
+      const invocation = { args: code.params.map(() => unknown('', ARGUMENT)), at: { file, line: 1 } };
+      return machine.observe(invocation.at, () => machine.paths.isolated(() => made.call?.(invocation) ?? UNKNOWN))
+        .requests;
+    },
+  ).flatMap(([, requests]) => requests);
+  // An unused wrapper names no URL of its own.
+  const isWrapper = ({ url }: Request) => url.kind === 'unknown' && propsIn(url)[0]?.startsWith(ARGUMENT);
+  return [...inComponents, ...inScripts.filter((request) => !isWrapper(request)), ...machine.background.requests];
+}

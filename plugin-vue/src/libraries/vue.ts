@@ -1,0 +1,99 @@
+import { call, callBack } from '../machine/calls.ts';
+import type { Machine } from '../machine/machine.ts';
+import { asState, entriesOf, member, ownMember, unref } from '../machine/members.ts';
+import { exactly } from '../machine/text.ts';
+import {
+  isFunction,
+  lazy,
+  NOTHING,
+  native,
+  type Slot,
+  type Thing,
+  thing,
+  UNKNOWN,
+  type Value,
+} from '../machine/values.ts';
+import { identity, partial, sameFor, toValue } from './helpers.ts';
+
+/** What an app registers for all its components. */
+export interface Registry {
+  /** `globalProperties`, `Vue.prototype`, and what Nuxt plugins provide. */
+  properties: Thing;
+  components: Map<string, Value>;
+  /** The components given to `createApp`. */
+  roots: Value[];
+  provided: Map<string, Value>;
+}
+
+const makeRef = (value: Slot): Thing => thing({ value }, { isRef: true, isState: true });
+
+export function provide({ provided }: Registry, key: string | undefined, value: Value): void {
+  // Plain values differ from one provider to the next; a service is the same everywhere.
+  if (key && value.kind === 'thing') provided.set(key, value);
+}
+
+export function vueLibrary(machine: Machine, registry: Registry): Thing {
+  const provider = native(([key, value = UNKNOWN], { self }) => {
+    provide(registry, exactly(key), value);
+    return self ?? NOTHING;
+  });
+  const app: Thing = partial({
+    config: partial({ globalProperties: registry.properties }),
+    provide: provider,
+    use: native(([plugin = UNKNOWN, options = NOTHING], { at }) => {
+      const install = plugin.kind === 'thing' ? (ownMember(machine, plugin, 'install') ?? plugin) : plugin;
+      if (isFunction(install) && install.closure) call(machine, install, { args: [app, options], self: plugin, at });
+      return app;
+    }),
+    component: native(([name, component]) => {
+      const tag = exactly(name);
+      if (tag && component) registry.components.set(tag, component);
+      return app;
+    }),
+    mixin: native(([mixin = UNKNOWN]) => {
+      for (const [name, method] of entriesOf(machine, member(machine, mixin, 'methods')))
+        if (method.kind !== 'unknown') registry.properties.slots.set(name, method);
+      return app;
+    }),
+    prototype: registry.properties,
+    extend: identity(),
+  });
+  const createApp = native(([root = UNKNOWN], { at }) => {
+    const render = root.kind === 'thing' && !root.component && ownMember(machine, root, 'render');
+    registry.roots.push(render ? call(machine, render, { args: [identity()], at }) : root);
+    return app;
+  });
+  app.call = createApp.call;
+
+  const refTo = (owner: Value, key: string) => makeRef(lazy(() => member(machine, owner, key)));
+  return partial({
+    default: app,
+    createApp,
+    createSSRApp: createApp,
+    ...sameFor(['defineComponent', 'defineNuxtComponent', 'markRaw', 'toRaw', 'readonly', 'h'], identity),
+    ...sameFor(['ref', 'shallowRef'], () => native(([value = NOTHING]) => makeRef(asState(unref(machine, value), '')))),
+    ...sameFor(['reactive', 'shallowReactive'], () => native(([value = UNKNOWN]) => asState(value, ''))),
+    defineAsyncComponent: native(([loader = UNKNOWN]) =>
+      isFunction(loader) ? loader : member(machine, loader, 'loader'),
+    ),
+    computed: native(([source = UNKNOWN], { at }) => {
+      const getter = isFunction(source) ? source : member(machine, source, 'get');
+      return makeRef(lazy(() => call(machine, getter, { args: [], at })));
+    }),
+    unref: native(([value = UNKNOWN]) => unref(machine, value)),
+    toValue: native(([value = UNKNOWN], invocation) => toValue(machine, value, invocation)),
+    toRef: native(([owner = UNKNOWN, key], invocation) =>
+      key ? refTo(owner, exactly(key) ?? '') : makeRef(lazy(() => toValue(machine, owner, invocation))),
+    ),
+    toRefs: native(([owner = UNKNOWN]) => thing(undefined, { open: true, fallback: (key) => refTo(owner, key) })),
+    provide: provider,
+    inject: native(([key]) => registry.provided.get(exactly(key) ?? '') ?? UNKNOWN),
+    watch: native(([, handler = UNKNOWN], { at }) => {
+      callBack(machine, handler, at);
+      return UNKNOWN;
+    }),
+    getCurrentInstance: native(() =>
+      partial({ proxy: registry.properties, appContext: partial({ config: member(machine, app, 'config') }) }),
+    ),
+  });
+}
