@@ -50,6 +50,14 @@ export default definePlugin({
       run: async (context, args) => (await import('./adapters/cleanup-test-rows.ts')).cleanupTestRows(context, args),
     },
   },
+  actions: {
+    verify: {
+      description: 'Runs an action, and checks each value that it sent against the rows that changed',
+      usage: '[{connection, tenant}?, action, …args]',
+      writes: true,
+      run: async (context, args) => (await import('./verify/verify.ts')).verify(context, args),
+    },
+  },
   doctor: async (context) => (await import('./doctor.ts')).doctor(context),
   close() {
     for (const release of onClose) release();

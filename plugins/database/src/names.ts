@@ -6,3 +6,7 @@ export function namesTable(word: string, table: string): boolean {
   const singular = fold(word);
   return [singular, `${singular}s`, `${singular}es`, singular.replace(/y$/, 'ies')].includes(fold(table));
 }
+
+/** In a pattern, `*` stands for any text. */
+export const matchesAny = (name: string, patterns: string[] = []): boolean =>
+  patterns.some((pattern) => new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`).test(name));

@@ -1,7 +1,7 @@
 import type { LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
 import type { Result } from '../engines/session.ts';
-import { diffRows, type RowChange } from './rows.ts';
+import { diffRows, type Row, type RowChange } from './rows.ts';
 
 /**
  * Watches a table in bounded memory: whole when it is small, else the rows with the highest keys.
@@ -32,6 +32,12 @@ export class TableWindow {
     const floor = table.key.map((column) => database.literal(lowest[first.columns.indexOf(column.name)] ?? '', column));
     const condition = `WHERE (${key.join(', ')}) >= (${floor.join(', ')})`;
     return new TableWindow(table, first.rows.length, () => select(condition, size * 3), first);
+  }
+
+  /** Whether the last look took this row in. */
+  holds(row: Row): boolean {
+    const key = this.table.key.map(({ name }) => [this.last.columns.indexOf(name), row.get(name)] as const);
+    return this.last.rows.some((cells) => key.every(([place, value]) => cells[place] === value));
   }
 
   /** What changed since the last look, lowest key first. */

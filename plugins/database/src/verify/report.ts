@@ -1,0 +1,80 @@
+import { type Answer, at, count, type Model } from 'webscope/plugin';
+import { isSoftDeleted, showKey } from '../changes/lookup.ts';
+import { changedColumns } from '../changes/rows.ts';
+import { showSome } from '../show/cells.ts';
+import type { App } from './app.ts';
+import type { Finding } from './judge.ts';
+import type { Write } from './named-rows.ts';
+import type { TableRow } from './watch.ts';
+
+/** The writes of one step, and what came of them. Requests that overlap in time cannot be told apart. */
+export interface Round {
+  writes: Write[];
+  rows: TableRow[];
+  findings: Finding[];
+  untied: string[];
+  valuesCompared: number;
+}
+
+export function report(app: App, action: string, outcome: Answer, rounds: Round[]): Answer {
+  const told = new Set<string>();
+  const isNew = (key: string) => !told.has(key) && Boolean(told.add(key));
+  let defects = 0;
+  const lines = rounds.flatMap(({ writes, rows, findings, untied }) => {
+    const fresh = findings.filter(({ subject, isDefect }) => isNew(`${isDefect} ${subject}`));
+    const notes = fresh.filter(({ isDefect }) => !isDefect).map(({ text }) => text);
+    const freshUntied = untied.filter((path) => isNew(`untied ${path}`));
+    defects += fresh.length - notes.length;
+    const details = [
+      describeRows(rows, app.models),
+      ...fresh.filter(({ isDefect }) => isDefect).map(({ text }) => text),
+      ...(notes.length > 0 ? [`note: ${notes.join('; ')}`] : []),
+      ...(freshUntied.length > 0 ? [`tied to no column: ${showSome(freshUntied, 12)}`] : []),
+    ];
+    const headings = writes.length > 0 ? writes.map(describeWrite) : ['With no write request:'];
+    return [...headings, ...details.map((detail) => `  ${detail}`)];
+  });
+
+  const writes = rounds.flatMap((round) => round.writes);
+  const values = rounds.reduce((sum, round) => sum + round.valuesCompared, 0);
+  const doubt = doubtAbout(writes, rounds, values);
+  const isError = defects > 0 || Boolean(outcome.isError) || doubt !== undefined;
+  const totals = `${count(defects, 'defect')} in ${count(writes.length, 'write')}, ${count(values, 'value')} compared`;
+  const summary = [totals, outcome.isError && `${action} failed`, doubt].filter(Boolean).join('; ');
+  // What the action says of its requests is said above already, unless something went wrong.
+  const own = outcome.isError || doubt ? outcome.text : outcome.text.split('\n', 1)[0];
+  const text = [`${isError ? 'FAIL' : 'PASS'} verify: ${summary}`, ...lines, app.watch.describe(), `${action}: ${own}`];
+  return { text: text.join('\n'), isError, more: 'Verify fewer steps at a time.' };
+}
+
+function doubtAbout(writes: Write[], rounds: Round[], values: number): string | undefined {
+  if (writes.some(({ request }) => request.status === undefined)) return 'a request had not finished';
+  if (values > 0 || rounds.some(({ rows }) => rows.length > 0)) return undefined;
+  if (writes.length === 0) return 'nothing was written';
+  return 'no row changed. For another database, start with {"connection": NAME} or {"tenant": NAME}';
+}
+
+function describeWrite({ request, method, route }: Write): string {
+  const handler = route ? ` ${route.handler} ${at(route)}` : '';
+  return `${method} ${new URL(request.url).pathname} ${request.status ?? 'pending'}${handler}`;
+}
+
+function describeRows(rows: TableRow[], models: Model[]): string {
+  const tables = [...new Set(rows.map(({ table }) => table))];
+  const described = tables.map((table) => {
+    const own = rows.filter((row) => row.table === table).map((row) => describeRow(row, models));
+    return `${table.name} ${showSome(own, 4)}`;
+  });
+  return described.join('; ') || 'no row changed';
+}
+
+function describeRow({ table, before, after, isUnwatched }: TableRow, models: Model[]): string {
+  const key = showKey(table, after ?? before ?? new Map()) || 'a row';
+  if (isUnwatched) return `${key} ${after ? 'as it is now' : 'is absent'} (not seen before)`;
+  if (!before || !after) return `${after ? 'added' : 'removed'} ${key}`;
+  if (isSoftDeleted(table, after, models) && !isSoftDeleted(table, before, models)) return `soft-deleted ${key}`;
+  const columns = changedColumns({ before, after });
+  // Whether the clock's second moved on says nothing.
+  const telling = columns.filter((name) => !/^updated_?at$/i.test(name));
+  return `changed ${key} (${showSome(telling.length > 0 ? telling : columns, 6)})`;
+}
