@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect } from '../mcp-client.ts';
 
-export type Ask = (tool: string, args: Record<string, unknown>) => Promise<string>;
+/** A failure stops the demo, unless it is the one `expected`: a check that finds a planted defect. */
+export type Ask = (tool: string, args: Record<string, unknown>, expected?: RegExp) => Promise<string>;
 
 /** Starts a server on this manifest, and lends a function that shows each call with its answer. */
 export async function withServer(title: string, manifest: object, scene: (ask: Ask) => Promise<void>): Promise<void> {
@@ -12,10 +13,10 @@ export async function withServer(title: string, manifest: object, scene: (ask: A
   writeFileSync(join(cwd, 'webscope.json'), JSON.stringify({ ...manifest, browser: { launch: true } }));
   const server = await connect({ cwd });
   try {
-    await scene(async (tool, args) => {
+    await scene(async (tool, args, expected) => {
       const { text, isError } = await server.call(tool, args);
       console.log(`\n> ${tool} ${JSON.stringify(args)}\n${text}`);
-      if (isError) throw new Error(`The demo stops: ${tool} failed.`);
+      if (expected ? !expected.test(text) : isError) throw new Error(`The demo stops: ${tool} went wrong.`);
       return text;
     });
   } finally {

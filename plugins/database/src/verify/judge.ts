@@ -63,7 +63,9 @@ export function judge(app: App, rules: Rule[], tie: Tie): Finding | undefined {
   }
   if (stored === null)
     return isEmpty(field.value) ? defect('altered', values) : defect('dropped', `sent ${show(sent)}${obstacle}`);
-  if (maskHashes(stored) !== stored && (normal.includes('hash') || cast)) return note('hashed');
+  if (maskHashes(stored) !== stored && (normal.includes('hash') || cast)) {
+    return isUntouched ? defect('dropped', `the hash did not change${obstacle}`) : note('hashed');
+  }
   if (IS_MASKED.test(sent)) return note('is secret, and was not compared');
   if (holdsValue(stored, sent.trim(), column))
     return normal.includes('trim') ? note('trimmed') : defect('altered', values);

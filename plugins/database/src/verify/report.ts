@@ -7,6 +7,8 @@ import type { Finding } from './judge.ts';
 import type { Write } from './named-rows.ts';
 import type { TableRow } from './watch.ts';
 
+const ROWS_LISTED = 4;
+
 /** The writes of one step, and what came of them. Requests that overlap in time cannot be told apart. */
 export interface Round {
   writes: Write[];
@@ -51,6 +53,7 @@ function doubtAbout(writes: Write[], rounds: Round[], values: number): string | 
   if (writes.some(({ request }) => request.status === undefined)) return 'a request had not finished';
   if (values > 0 || rounds.some(({ rows }) => rows.length > 0)) return undefined;
   if (writes.length === 0) return 'nothing was written';
+  if (writes.every(({ request }) => Number(request.status) >= 400)) return 'no write was accepted';
   return 'no row changed. For another database, start with {"connection": NAME} or {"tenant": NAME}';
 }
 
@@ -62,14 +65,20 @@ function describeWrite({ request, method, route }: Write): string {
 function describeRows(rows: TableRow[], models: Model[]): string {
   const tables = [...new Set(rows.map(({ table }) => table))];
   const described = tables.map((table) => {
-    const own = rows.filter((row) => row.table === table).map((row) => describeRow(row, models));
-    return `${table.name} ${showSome(own, 4)}`;
+    const own = rows.filter((row) => row.table === table);
+    const isListed = table.key.length > 0 && own.length <= ROWS_LISTED;
+    return `${table.name} ${(isListed ? own.map((row) => describeRow(row, models)) : countRows(own)).join(', ')}`;
   });
   return described.join('; ') || 'no row changed';
 }
 
+function countRows(rows: TableRow[]): string[] {
+  const verbs = rows.map(({ before, after }) => (before && after ? 'changed' : after ? 'added' : 'removed'));
+  return [...new Set(verbs)].map((verb) => `${verb} ${count(verbs.filter((other) => other === verb).length, 'row')}`);
+}
+
 function describeRow({ table, before, after, isUnwatched }: TableRow, models: Model[]): string {
-  const key = showKey(table, after ?? before ?? new Map()) || 'a row';
+  const key = showKey(table, after ?? before ?? new Map());
   if (isUnwatched) return `${key} ${after ? 'as it is now' : 'is absent'} (not seen before)`;
   if (!before || !after) return `${after ? 'added' : 'removed'} ${key}`;
   if (isSoftDeleted(table, after, models) && !isSoftDeleted(table, before, models)) return `soft-deleted ${key}`;

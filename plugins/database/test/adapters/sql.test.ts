@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ENGINES } from '../support/engines.ts';
-import { answer, failure, numbers, useShop } from '../support/shop.ts';
+import { numbers } from '../support/numbers.ts';
+import { answer, failure, useShop } from '../support/shop.ts';
 
 const OWN_READS = {
   sqlite: ['PRAGMA table_info(buyers)', 'EXPLAIN QUERY PLAN SELECT * FROM buyers', 'SELECT [id] AS [a;b] FROM buyers'],
@@ -65,8 +66,7 @@ describe.for(ENGINES)('%s', (engine) => {
   });
 
   test('a result of a billion rows stops at the cap', async () => {
-    const thousand = numbers(engine, 1000).replace(/up(\(n\))?$/, '');
-    const [a, b, c] = ['a', 'b', 'c'].map((name) => `${thousand}${name}${engine === 'postgres' ? '(n)' : ''}`);
+    const [a, b, c] = ['a', 'b', 'c'].map((name) => numbers(engine, 1000, name));
     expect(await shop.run('sql', '--limit=2', `SELECT 1 AS one FROM ${a}, ${b}, ${c}`)).toEqual(
       answer('First 2 rows; there are more. Narrow the statement, or pass --limit N.', 'one', '1', '1'),
     );

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ENGINES } from '../support/engines.ts';
-import { answer, failure, numbers, useShop } from '../support/shop.ts';
+import { numbers } from '../support/numbers.ts';
+import { answer, failure, useShop } from '../support/shop.ts';
 
 describe.for(ENGINES)('%s', (engine) => {
   const shop = useShop(engine);

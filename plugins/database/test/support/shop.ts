@@ -8,14 +8,6 @@ export const SERIAL = {
   mysql: 'int AUTO_INCREMENT PRIMARY KEY',
 };
 
-/** The numbers from 1 to `most`, as a table with the column `n`. */
-export const numbers = (engine, most) =>
-  ({
-    sqlite: `(WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < ${most}) SELECT n FROM up) up`,
-    postgres: `generate_series(1, ${most}) AS up(n)`,
-    mysql: `(SELECT seq AS n FROM seq_1_to_${most}) up`,
-  })[engine];
-
 const statements = (engine) => [
   `CREATE TABLE buyers (id ${SERIAL[engine]}, name varchar(40) NOT NULL, email varchar(80) UNIQUE,
     password varchar(80), tier varchar(10) NOT NULL DEFAULT 'basic', deleted_at date)`,
