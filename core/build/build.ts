@@ -4,6 +4,7 @@ import { type BuildOptions, build } from 'esbuild';
 import { z } from 'zod';
 import { manifestSchema } from '../src/config/schema.ts';
 import { writeNotices } from './notices.ts';
+import { withoutStartUpWeight } from './start-up-weight.ts';
 
 const dependenciesOf = (folder: string) =>
   Object.keys(JSON.parse(readFileSync(`${folder}/package.json`, 'utf8')).dependencies ?? {});
@@ -45,6 +46,7 @@ async function buildHost(): Promise<void> {
   const host = build({
     ...forNode,
     outdir: 'dist',
+    plugins: [withoutStartUpWeight],
     entryPoints: [
       { in: 'core/src/cli/main.ts', out: 'cli' },
       { in: 'core/src/api/plugin.ts', out: 'plugin' },
