@@ -5,7 +5,37 @@ export default definePlugin({
   name: 'laravel',
   apiVersion: 1,
   detectors: [{ stack: 'laravel', detect: detectLaravel }],
+  adapters: {
+    unique_indexes: {
+      description: 'Unique indexes with no rule or catch before them',
+      usage: '[table]',
+      extra: true,
+      run: async (context, args) => (await import('./audits/unique-indexes.ts')).uniqueIndexes(context, args),
+    },
+    tenant_queries: {
+      description: "Tenants' tables queried through the central connection",
+      extra: true,
+      run: async (context) => (await import('./audits/tenant-queries.ts')).tenantQueries(context),
+    },
+  },
   facts: {
+    rule: async (context) => (await import('./facts/rules.ts')).rulesOf(context),
+    reach: async (context, query) => (await import('./facts/reach.ts')).reachOf(context, query),
+    columnUse: async (context, query) => (await import('./facts/column-uses.ts')).columnUsesOf(context, query),
+    screen: async (context) => {
+      const { screens, screenGaps } = await (await import('./facts/pages.ts')).pagesOf(context);
+      return { facts: screens, gaps: screenGaps };
+    },
+    call: async (context) => {
+      const { calls, callGaps } = await (await import('./facts/pages.ts')).pagesOf(context);
+      return { facts: calls, gaps: callGaps };
+    },
+    stack: async (context) => (await import('./stack.ts')).stackOf(context),
+    table: async (context) => (await import('./tables/migrations.ts')).tablesOf(context),
+    model: async (context) => {
+      const { classes, gaps } = await (await import('./models/models.ts')).modelsOf(context);
+      return { facts: classes.filter(({ isBase }) => !isBase).map(({ model }) => model), gaps };
+    },
     route: async (context) => {
       const { endpoints, gaps } = await (await import('./routes/endpoints.ts')).endpointsOf(context);
       return { facts: endpoints.map(({ route }) => route), gaps };

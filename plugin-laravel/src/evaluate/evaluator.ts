@@ -179,7 +179,10 @@ export class Evaluator {
       const array = new PhpArray(current instanceof PhpArray ? current : undefined);
       const key = target.index && keyOf(await this.evaluate(target.index, frame));
       if (target.index && key === undefined) array.incomplete = true;
-      else array.set(key, { value, at: { file: frame.file, line: target.line } });
+      else {
+        const otherwise = key !== undefined && this.conditions.length > 0 ? array.entries.get(key) : undefined;
+        array.set(key, { value, at: { file: frame.file, line: target.line }, otherwise });
+      }
       await this.assign(target.object, array, frame);
     }
   }

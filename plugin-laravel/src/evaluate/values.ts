@@ -10,6 +10,8 @@ export type Scalar = string | number | boolean | null;
 export interface Entry {
   value: Value;
   at?: Location;
+  /** What it replaced under an unknown condition. */
+  otherwise?: Entry;
 }
 
 export class PhpArray {

@@ -11,7 +11,14 @@ export interface Member<Declaration> {
   owner: PhpClass;
 }
 
-const NOT_APP_CODE = ['**/vendor/**', '**/node_modules/**', '**/{tests,Tests}/**', '**/bootstrap/cache/**'];
+const NOT_APP_CODE = [
+  '**/vendor/**',
+  '**/node_modules/**',
+  '**/{tests,Tests}/**',
+  '**/bootstrap/cache/**',
+  '**/storage/framework/**',
+  '**/{_ide_helper*,.phpstorm.meta}.php',
+];
 
 /** The app's PHP. Files load on demand; once a class is loaded, questions about it are synchronous. */
 export class Codebase {

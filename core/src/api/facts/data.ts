@@ -83,7 +83,7 @@ export interface Rule extends Location {
   /** Tables that the handler touches, when `table` is not known. */
   likelyTables?: string[];
   required?: boolean;
-  /** A null can pass the rule. */
+  /** A null can pass the rule, and is not replaced on its way to the column. */
   nullable?: boolean;
   type?: ValueType | 'file';
   maxLength?: number;

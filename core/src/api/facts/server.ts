@@ -37,4 +37,6 @@ export interface Reach extends Location {
   models: string[];
   /** Tables that it queries without a model. */
   tables: string[];
+  /** Route names by the page prop that carries their URL, dotted, with `*` for any index: `tags.*.url.destroy`. */
+  links?: Record<string, string>;
 }

@@ -1,0 +1,35 @@
+import type { Context, FileReader, Gap } from 'webscope/plugin';
+import type { Node } from '../php/ast.ts';
+import { sourceGlobs } from '../php/codebase.ts';
+import { readPhp } from '../php/read-file.ts';
+import { compileBlade } from './compile.ts';
+
+export interface Template {
+  file: string;
+  body: Node;
+  references: string[];
+  /** Its variables, with their `$`, and the strings that may name other templates. */
+  words: string[];
+  errorLine?: number;
+}
+
+const readTemplate: FileReader<Template> = async ({ file, text }, { parse }) => {
+  const php = compileBlade(text);
+  const { body, references, errorLine } = await parse({ text: php, language: 'php' }, (syntax) =>
+    readPhp({ ...syntax, file }),
+  );
+  return { file, body, references, errorLine, words: [...new Set(php.match(/\$\w+|(?<=['"])[\w.:/-]+(?=['"])/g))] };
+};
+
+export async function readTemplates(context: Context): Promise<{ templates: Template[]; gaps: Gap[] }> {
+  const paths = await context.files.glob(sourceGlobs(context.dir, '*.blade.php'));
+  const read = await Promise.allSettled(paths.map((path) => context.cachedFile(path, readTemplate)));
+  const templates = read.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  const gaps = read.flatMap((result, index) => {
+    const line = result.status === 'fulfilled' ? result.value.errorLine : 1;
+    return line
+      ? [{ file: paths[index] ?? '', line, reason: result.status === 'fulfilled' ? 'syntax error' : 'not read' }]
+      : [];
+  });
+  return { templates, gaps };
+}

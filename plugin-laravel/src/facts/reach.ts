@@ -1,0 +1,65 @@
+import { at, type Context, type FactQuery, type Gap, type Reach } from 'webscope/plugin';
+import { analysisOf } from '../flow/analysis.ts';
+import type { Knowledge } from '../flow/knowledge.ts';
+import type { Trace } from '../flow/scope.ts';
+import type { Shape } from '../flow/shapes.ts';
+import { isRequest, isResource } from '../flow/types.ts';
+import { shortName } from '../php/names.ts';
+
+export async function reachOf(context: Context, query: FactQuery<'reach'>): Promise<{ facts: Reach[]; gaps: Gap[] }> {
+  const analysis = await analysisOf(context);
+  const { knowledge } = analysis.tracer;
+  const wanted = query.handlers && new Set(query.handlers.map(at));
+  const chosen = new Map(
+    analysis.handlers.map(({ endpoint, trace }) => [at(endpoint.route), { route: endpoint.route, trace }]),
+  );
+  const gaps = new Map<string, Gap>();
+  const files = new Set<string>();
+  const facts = [...chosen]
+    .filter(([key]) => wanted?.has(key) ?? true)
+    .map(([, { route, trace }]): Reach => {
+      const traces = trace.closure();
+      for (const { file, missing } of traces) {
+        files.add(file);
+        for (const { name, file: where, line } of missing)
+          gaps.set(`${where} ${name}`, { file: where, line, reason: `class ${name} not found` });
+      }
+      const links = Object.fromEntries(traces.flatMap(({ props }) => props.flatMap((each) => linksIn(each, ''))));
+      return {
+        file: route.file,
+        line: route.line,
+        services: servicesOf(knowledge, trace),
+        models: [...new Set(traces.flatMap(({ models }) => [...models]))].filter((model) =>
+          knowledge.isConcrete(model),
+        ),
+        tables: [...new Set(traces.flatMap(({ tables }) => [...tables]))],
+        ...(Object.keys(links).length > 0 && { links }),
+      };
+    });
+  return { facts, gaps: [...analysis.gaps.filter(({ file }) => !wanted || files.has(file)), ...gaps.values()] };
+}
+
+/** The calls that enter another class: all that the controller makes, and the deeper ones that write. */
+function servicesOf(knowledge: Knowledge, root: Trace): Reach['services'] {
+  const [handler] = root.callees;
+  const services = new Map<string, Reach['services'][number]>();
+  for (const caller of handler?.closure() ?? []) {
+    for (const callee of caller.callees) {
+      const { fn, owner } = callee;
+      if (!fn || owner === caller.owner || fn.name === '__construct') continue;
+      const name = owner ? `${shortName(owner.name)}::${fn.name}` : fn.name;
+      if (services.has(name) || isResource(knowledge, owner) || (owner && isRequest(knowledge, owner.name))) continue;
+      const isDirect = caller.owner === handler?.owner && owner !== undefined && !knowledge.model(owner.name);
+      if (isDirect || callee.closure().some(({ written }) => written.size > 0))
+        services.set(name, { name, file: fn.file, line: fn.line });
+    }
+  }
+  return [...services.values()];
+}
+
+function linksIn(shape: Shape, path: string): [string, string][] {
+  const below = (key: string | number) => [path, typeof key === 'number' ? '*' : key].filter(Boolean).join('.');
+  if (shape?.kind === 'link') return shape.routes.length === 1 && shape.routes[0] ? [[path, shape.routes[0]]] : [];
+  if (shape?.kind === 'list') return linksIn(shape.of, below(0));
+  return [...(shape?.kind === 'data' ? shape.entries : [])].flatMap(([key, entry]) => linksIn(entry.shape, below(key)));
+}

@@ -1,0 +1,33 @@
+import { at, type Context, type Gap, type Rule } from 'webscope/plugin';
+import { analysisOf } from '../flow/analysis.ts';
+import { inputFlowsOf } from '../rules/inputs.ts';
+import { demandsOf } from '../rules/parse-rules.ts';
+
+export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: Gap[] }> {
+  const [{ flows, gaps }, { tracer }] = await Promise.all([inputFlowsOf(context), analysisOf(context)]);
+  const rules = new Map<string, Rule>();
+  for (const { endpoint, traces, rules: applied, stored } of flows) {
+    const touched = applied.length === 0 ? [] : traces.flatMap(({ written }) => [...written]);
+    for (const { field, constraints, path, file, line } of applied) {
+      const demands = demandsOf(constraints);
+      const targets = stored.filter((each) => each.path === path);
+      for (const target of targets.length > 0 ? targets : [undefined]) {
+        const key = `${file}:${line} ${field} ${demands.text} ${target?.table} ${target?.column}`;
+        const rule: Rule = rules.get(key) ?? { field, ...demands, nullable: undefined, handlers: [], file, line };
+        rules.set(key, rule);
+        if (demands.nullable && !target?.defaulted) rule.nullable = true;
+        if (endpoint && !rule.handlers.some((each) => at(each) === at(endpoint.route)))
+          rule.handlers.push({ file: endpoint.route.file, line: endpoint.route.line });
+        if (target) rule.table = target.table;
+        else if (endpoint || touched.length > 0)
+          rule.likelyTables = [...new Set([...(rule.likelyTables ?? []), ...touched])].filter((table) =>
+            tracer.knowledge.mayHave(table, lastPart(field)),
+          );
+        if (target && target.column !== lastPart(field)) rule.column = target.column;
+      }
+    }
+  }
+  return { facts: [...rules.values()], gaps };
+}
+
+const lastPart = (field: string): string => field.slice(field.lastIndexOf('.') + 1);

@@ -1,0 +1,163 @@
+import type { Call, Fn, PhpClass } from '../php/ast.ts';
+import { stringOf } from '../php/walk.ts';
+import { writeColumns } from './columns.ts';
+import { elementOf } from './data.ts';
+import { callForeign, callGuard } from './facades.ts';
+import { callFunction, handle, VALIDATOR } from './functions.ts';
+import { callList } from './lists.ts';
+import { readProperty } from './properties.ts';
+import { callQuery, looksLikeQuery, suspectNames } from './queries.ts';
+import { callModel, callRecord } from './records.ts';
+import { ALL_INPUT, callRequest, validate } from './requests.ts';
+import type { Scope } from './scope.ts';
+import { exactText, FOREIGN, type Instance, listOf, type Shape } from './shapes.ts';
+import { runCallbacks, type Site } from './site.ts';
+import { addRender, callView } from './templates.ts';
+import type { Tracer } from './tracer.ts';
+import { instanceOf, isRequest, isResource, queryOf } from './types.ts';
+import { visit } from './visit.ts';
+
+export function traceCall(tracer: Tracer, node: Call, scope: Scope): Shape {
+  const receiver = visit(tracer, node.receiver, scope);
+  const args = node.args.map((arg) => visit(tracer, arg, scope));
+  const site: Site = {
+    tracer,
+    scope,
+    at: { file: scope.file, line: node.line },
+    name: node.name,
+    args,
+    nodes: node.args,
+  };
+  if (!node.receiver) return callFunction(site);
+  if (receiver?.kind !== 'class') return callOn(site, receiver);
+  const isRelative = node.receiver.kind === 'class' && /^(self|static|parent)$/.test(node.receiver.name);
+  return callStatic(site, receiver.name, isRelative);
+}
+
+function callOn(site: Site, receiver: Shape): Shape {
+  switch (receiver?.kind) {
+    case 'instance':
+      return callInstance(site, receiver);
+    case 'query':
+      return callQuery(site, receiver);
+    case 'list':
+    case 'data':
+    case 'input':
+      return callList(site, receiver);
+    case 'guard':
+      return callGuard(site, receiver.name);
+    case 'view':
+      return callView(site, receiver);
+    case 'callback':
+      return site.tracer.runCallback(receiver, site.args);
+    case 'foreign':
+      return receiver.class ? callForeign(site, receiver.class) : FOREIGN;
+    default:
+      if (looksLikeQuery(site.name)) return callQuery(site, queryOf(site.tracer.knowledge, undefined));
+      if (/^(fill|forceFill)$/.test(site.name)) writeColumns(site, { tables: [] }, site.args[0]);
+      else if (/^(only|sortBy\w*|keyBy|firstWhere|getAttribute|isDirty|wasChanged|getOriginal)$/.test(site.name))
+        suspectNames(site);
+      return undefined;
+  }
+}
+
+function callInstance(site: Site, instance: Instance): Shape {
+  const { tracer, scope, name } = site;
+  const { knowledge } = tracer;
+  const found = knowledge.codebase.find(instance.class);
+  const method = found && knowledge.codebase.method(found, name);
+  if (method) return tracer.call(scope, method, instance, arranged(site, method.declaration));
+  return callInherited(site, instance, found);
+}
+
+/** A method that the project's class gets from the framework. */
+function callInherited(site: Site, instance: Instance, found: PhpClass | undefined): Shape {
+  const { tracer, scope, name, args, nodes, at } = site;
+  const { knowledge } = tracer;
+  if (knowledge.model(instance.class)) return callRecord(site, instance);
+  if (isRequest(knowledge, instance.class)) return callRequest(site);
+  if (instance.class === VALIDATOR)
+    return /^(validated?|safe|validateWithBag)$/.test(name)
+      ? instance.wraps
+      : /^(after|sometimes|stop\w+)$/.test(name)
+        ? instance
+        : FOREIGN;
+  if (isResource(knowledge, found)) {
+    if (name === 'whenLoaded')
+      return runCallbacks(site, []) ?? readProperty(tracer, scope, instance, exactText(args[0]) ?? '', at);
+    if (/^(when|merge)/.test(name)) return runCallbacks(site, []) ?? args[1];
+    return /^(additional|response|resolve|toArray)$/.test(name) ? instance : callOn(site, instance.wraps);
+  }
+  if (name === 'validate' && nodes.length > 1) return validate(site, ALL_INPUT, nodes[1]);
+  if (name === 'view' || name === 'markdown') return addRender(site, args[0], args[1]);
+  // A factory's state.
+  if (name === 'state') return runCallbacks(site, []) ?? args[0];
+  if (name === 'dispatch') return handle(site, args[0]);
+  return found?.kind === 'class' ? undefined : callOn(site, undefined);
+}
+
+function callStatic(site: Site, className: string, isRelative: boolean): Shape {
+  const { tracer, scope, name, args, at } = site;
+  const { knowledge } = tracer;
+  const found = knowledge.codebase.find(className);
+  const method = found && knowledge.codebase.method(found, name);
+  const isScope = method?.declaration.attributes?.some((each) => each.name.endsWith('\\Scope'));
+  if (method && !isScope)
+    return tracer.call(
+      scope,
+      method,
+      isRelative ? (scope.this ?? scope.static) : found,
+      arranged(site, method.declaration),
+    );
+  const own = isRelative ? scope.static : found;
+  if (isRelative && scope.this && className === scope.self?.parent) return callInherited(site, scope.this, own);
+  if (!own) {
+    tracer.needs(scope, at, className);
+    return callForeign(site, className);
+  }
+  if (knowledge.model(own.name)) return callModel(site, own.name);
+  if (isResource(knowledge, own) && name === 'collection')
+    return listOf(construct({ ...site, args: [elementOf(args[0])] }, own.name));
+  if (/^dispatch(Sync|Now|AfterResponse)?$/.test(name)) return handle(site, construct(site, own.name));
+  if (name === 'run') return handle(site, instanceOf(knowledge, own.name), args);
+  if (name === 'make') return construct(site, own.name);
+  return callOn(site, behindFacade(site, own));
+}
+
+function behindFacade({ tracer: { knowledge } }: Site, facade: PhpClass): Shape {
+  const body = knowledge.codebase.method(facade, 'getFacadeAccessor')?.declaration.body;
+  const last = body?.kind === 'block' ? body.body.at(-1) : undefined;
+  const key = last?.kind === 'return' ? last.value : undefined;
+  const name = key?.kind === 'classConstant' && key.owner.kind === 'class' ? key.owner.name : stringOf(key);
+  return name === undefined ? undefined : instanceOf(knowledge, name);
+}
+
+export function construct(site: Site, className: string): Shape {
+  const { tracer, scope, args, at } = site;
+  const { knowledge } = tracer;
+  const found = knowledge.codebase.find(className);
+  if (!found) {
+    tracer.needs(scope, at, className);
+    if (className.endsWith('\\Attribute')) return callForeign(site, className);
+    return /(Collection|Paginator)$/.test(className)
+      ? (args[0] ?? listOf(undefined))
+      : instanceOf(knowledge, className);
+  }
+  const instance: Instance = { kind: 'instance', class: found.name };
+  if (knowledge.model(found.name)) return callRecord({ ...site, name: 'fill' }, instance);
+  if (isResource(knowledge, found)) instance.wraps = args[0];
+  const method = knowledge.codebase.method(found, '__construct');
+  if (method) tracer.call(scope, method, instance, arranged(site, method.declaration));
+  const presenter = isResource(knowledge, found) ? knowledge.codebase.method(found, 'toArray') : undefined;
+  if (presenter) tracer.call(scope, presenter, instance, [undefined]);
+  return instance;
+}
+
+/** The arguments in the order of the parameters. */
+function arranged({ args, nodes }: Site, { parameters }: Fn): Shape[] {
+  if (!nodes.some(({ kind }) => kind === 'named')) return args;
+  return parameters.map(({ name }, position) => {
+    const named = nodes.findIndex((node) => node.kind === 'named' && node.name === name);
+    return named >= 0 ? args[named] : nodes[position]?.kind === 'named' ? undefined : args[position];
+  });
+}

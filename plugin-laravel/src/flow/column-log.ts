@@ -1,0 +1,79 @@
+import type { ColumnUse, Location } from 'webscope/plugin';
+import type { Knowledge } from './knowledge.ts';
+import { type Scope, symbolOf } from './scope.ts';
+
+export type Access = 'read' | 'write';
+
+interface Site extends Location {
+  symbol?: string;
+  /** Empty until some path through the code ties it to a table. */
+  ties: Map<string, Set<Access>>;
+  /** Some path shows what it is, be that a column or not. */
+  explained: boolean;
+  /** When set, it can only be a column of these tables. */
+  candidates?: Set<string>;
+}
+
+/** Where each column's name is used. A place may be traced several times, each time knowing more or less. */
+export class ColumnLog {
+  private readonly sites = new Map<string, Map<string, Site>>();
+
+  constructor(private readonly knowledge: Knowledge) {}
+
+  /** With no tables, the use is a `maybe` unless another path explains it. */
+  use(scope: Scope, at: Location, tables: string[], column: string, access: Access): void {
+    if (tables.length === 0) this.suspect(scope, at, column);
+    for (const table of tables) this.tie({ ...at, symbol: symbolOf(scope) }, table, column, access);
+  }
+
+  tie(at: Location & { symbol?: string }, table: string, column: string, access: Access): void {
+    const site = this.site(at, column, at.symbol);
+    if (!site) return;
+    site.explained = true;
+    if (this.knowledge.mayHave(table, column))
+      site.ties.set(table, (site.ties.get(table) ?? new Set<Access>()).add(access));
+  }
+
+  suspect(scope: Scope, at: Location, column: string): void {
+    this.site(at, column, symbolOf(scope));
+  }
+
+  suspectIn(at: Location & { symbol?: string }, table: string, column: string): void {
+    const site = this.site(at, column, at.symbol);
+    if (site) site.candidates = (site.candidates ?? new Set<string>()).add(table);
+  }
+
+  /** The name here is no column: a request's field, a service's property. */
+  dismiss(at: Location | undefined, column: string): void {
+    const site = at && this.site(at, column, undefined);
+    if (site) site.explained = true;
+  }
+
+  columns(): string[] {
+    return [...this.sites.keys()];
+  }
+
+  usesOf(table: string, column: string): ColumnUse[] {
+    return [...(this.sites.get(column)?.values() ?? [])].flatMap(
+      ({ file, line, symbol, ties, explained, candidates }) => {
+        if (!explained && candidates?.has(table) === false) return [];
+        const accesses: ColumnUse['access'][] = explained ? [...(ties.get(table) ?? [])] : ['maybe'];
+        return accesses.map((access) => ({ table, column, access, file, line, ...(symbol && { symbol }) }));
+      },
+    );
+  }
+
+  private site({ file, line }: Location, column: string, symbol: string | undefined): Site | undefined {
+    if (!this.knowledge.mayBeColumn(column)) return undefined;
+    let sites = this.sites.get(column);
+    if (!sites) {
+      sites = new Map();
+      this.sites.set(column, sites);
+    }
+    const key = `${file}:${line}`;
+    const site: Site = sites.get(key) ?? { file, line, ties: new Map(), explained: false };
+    site.symbol ??= symbol;
+    sites.set(key, site);
+    return site;
+  }
+}

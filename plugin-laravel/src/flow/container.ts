@@ -1,0 +1,70 @@
+import { Evaluator } from '../evaluate/evaluator.ts';
+import { setting } from '../evaluate/settings.ts';
+import { PhpArray, textOf } from '../evaluate/values.ts';
+import type { Node } from '../php/ast.ts';
+import type { Codebase } from '../php/codebase.ts';
+import { callsIn, stringOf } from '../php/walk.ts';
+
+const BINDS = /^(bind|singleton|scoped)(If)?$/;
+
+/** What providers bind each interface or key to. */
+export async function bindingsOf(codebase: Codebase): Promise<Map<string, string>> {
+  const bindings = new Map<string, string>();
+  const bind = (key: Node | undefined, value: Node | undefined) => {
+    const [name, target] = [stringOf(key) ?? classNamedBy(key), classNamedBy(value)];
+    if (name && target) bindings.set(name, target);
+  };
+  const files = await codebase.files(
+    await codebase.filesMatching(String.raw`->(bind|singleton|scoped)(If)?\(|\$(bindings|singletons)\b`),
+  );
+  for (const { body, classes } of files) {
+    for (const node of [
+      body,
+      ...classes.flatMap(({ methods }) => [...methods.values()].map((method) => method.body)),
+    ]) {
+      for (const { name, args } of callsIn(node)) if (BINDS.test(name)) bind(args[0], args[1]);
+    }
+    for (const list of classes.flatMap(({ properties }) =>
+      ['bindings', 'singletons'].map((name) => properties.get(name)?.value),
+    )) {
+      for (const { key, value } of list?.kind === 'array' ? list.items : []) bind(key, value);
+    }
+  }
+  return bindings;
+}
+
+/** `Foo::class`, or a closure that returns `new Foo` or `$app->make(Foo::class)`. */
+function classNamedBy(node: Node | undefined): string | undefined {
+  switch (node?.kind) {
+    case 'class':
+      return node.name;
+    case 'classConstant':
+      return node.name === 'class' ? classNamedBy(node.owner) : undefined;
+    case 'new':
+      return classNamedBy(node.class);
+    case 'call':
+      return node.name === 'make' ? classNamedBy(node.args[0]) : undefined;
+    case 'closure':
+      return classNamedBy(node.fn.body);
+    case 'block':
+      return classNamedBy(node.body.at(-1));
+    case 'return':
+      return classNamedBy(node.value);
+    default:
+      return undefined;
+  }
+}
+
+/** The model of each guard in config/auth.php; the default guard's is under the empty name. */
+export async function userModelsOf(codebase: Codebase): Promise<Map<string, string>> {
+  const evaluator = new Evaluator(codebase);
+  const read = async (key: string) => textOf(await setting(evaluator, `auth.${key}`));
+  const guards = await setting(evaluator, 'auth.guards');
+  const users = new Map<string, string>();
+  for (const guard of guards instanceof PhpArray ? guards.entries.keys() : []) {
+    const model = await read(`providers.${await read(`guards.${guard}.provider`)}.model`);
+    if (model) users.set(String(guard), model);
+  }
+  const usual = users.get((await read('defaults.guard')) ?? 'web') ?? (await read('providers.users.model'));
+  return users.set('', usual ?? 'App\\Models\\User');
+}

@@ -1,0 +1,91 @@
+import { shortName } from '../php/names.ts';
+import { nameColumnsInSql } from './columns.ts';
+import { callFunction, handle, resolve, VALIDATOR } from './functions.ts';
+import { fromTable } from './queries.ts';
+import { callRequest, signedInUser, validate } from './requests.ts';
+import { exactText, FOREIGN, type Shape } from './shapes.ts';
+import { runCallbacks, type Site } from './site.ts';
+import { addRender } from './templates.ts';
+import { queryOf } from './types.ts';
+
+const CONNECTION = 'DB:';
+
+/** A call on a class that the project does not hold. The framework's facades and their contracts are understood. */
+export function callForeign(site: Site, className: string): Shape {
+  const { scope, name, args, nodes } = site;
+  const [first, second] = args;
+  if (className.startsWith(CONNECTION)) return callDatabase(site, className.slice(CONNECTION.length));
+  switch (shortName(className)) {
+    case 'DB':
+    case 'DatabaseManager':
+    case 'ConnectionInterface':
+      return callDatabase(site, undefined);
+    case 'Auth':
+    case 'Guard':
+    case 'StatefulGuard':
+    case 'AuthManager':
+      return callGuard(site, '');
+    case 'Request':
+      return callRequest(site);
+    case 'Validator':
+      return name === 'make'
+        ? { kind: 'instance', class: VALIDATOR, wraps: validate(site, first, nodes[1]) }
+        : name === 'validate'
+          ? validate(site, first, nodes[1])
+          : FOREIGN;
+    case 'Arr':
+      return callFunction({ ...site, name: `array_${name}` });
+    case 'Collection':
+      return callFunction({ ...site, name: 'collect' });
+    case 'App':
+    case 'Application':
+    case 'Container':
+      return name.startsWith('make') ? resolve(site) : undefined;
+    case 'Bus':
+      return handle(site, first);
+    case 'URL':
+      return callFunction({ ...site, name: name === 'to' ? 'url' : name.replace(/^signedR/, 'r') });
+    case 'Attribute':
+      return runCallbacks(site, [undefined, scope.this]);
+    case 'Inertia':
+      if (name === 'render') scope.trace.props.push(second);
+      return runCallbacks(site, []) ?? FOREIGN;
+    case 'View':
+    case 'Response':
+      return name === 'view' || (name === 'make' && className.endsWith('View'))
+        ? addRender(site, first, second)
+        : FOREIGN;
+    default:
+      // PDFs and mails render templates too.
+      if (/^(loadView|markdown)$/.test(name)) addRender(site, first, second);
+      if (/^(Carbon\w*|Str|Hash|Log|Storage|Redirect|Crypt)$/.test(shortName(className))) return FOREIGN;
+      return /^remember/.test(name) ? runCallbacks(site, []) : undefined;
+  }
+}
+
+export function callGuard(site: Site, guard: string): Shape {
+  if (site.name === 'guard') return { kind: 'guard', name: exactText(site.args[0]) ?? '' };
+  return site.name === 'user' ? signedInUser(site, guard) : FOREIGN;
+}
+
+function callDatabase(site: Site, connection: string | undefined): Shape {
+  const { tracer, name, args } = site;
+  const [first] = args;
+  const query = { ...queryOf(tracer.knowledge, undefined), connection };
+  switch (name) {
+    case 'connection':
+      return { kind: 'foreign', class: args.length > 0 ? `${CONNECTION}${exactText(first) ?? '?'}` : 'DB' };
+    case 'table':
+      return fromTable(site, query);
+    case 'query':
+      return query;
+    case 'transaction':
+      return runCallbacks(site, []);
+    case 'getTablePrefix':
+      return { kind: 'text', values: [''] };
+    default:
+      if (first?.kind === 'text') nameColumnsInSql(site, query, first);
+      // The query that receives an expression reads it again, knowing its table.
+      return name === 'raw' ? { kind: 'instance', class: 'Expression', wraps: first } : undefined;
+  }
+}

@@ -1,0 +1,128 @@
+import { DIRECTIVE } from '../blade/compile.ts';
+import { elementOf, emptyData, getWithDefault, mergeData, pick } from './data.ts';
+import { callList, keyOfEach } from './lists.ts';
+import { ALL_INPUT, validate } from './requests.ts';
+import { concatenate, either, exactText, FOREIGN, listOf, namesIn, REQUEST, type Shape, text } from './shapes.ts';
+import { runCallbacks, type Site } from './site.ts';
+import { addRender, callDirective } from './templates.ts';
+import { instanceOf } from './types.ts';
+
+const GIVES_ITS_ARGUMENT =
+  /^(optional|value|\(array\)|\(object\)|array_(values|unique|slice|reverse|wrap)|iterator_to_array|secure_url)$/;
+
+/** PHP's and Laravel's global functions, and `Arr::x()` as `array_x()`. */
+export function callFunction(site: Site): Shape {
+  const { tracer, scope, name, args, nodes } = site;
+  const [first, second] = args;
+  const own = tracer.knowledge.codebase.findFunction(name);
+  if (name.startsWith(DIRECTIVE)) return callDirective(site);
+  if (GIVES_ITS_ARGUMENT.test(name)) return first;
+  switch (name) {
+    case 'app':
+    case 'resolve':
+      return args.length === 0 ? { kind: 'foreign', class: 'App' } : resolve(site);
+    case 'request':
+      return args.length === 0
+        ? { kind: 'instance', class: REQUEST }
+        : first?.kind === 'data'
+          ? pick(ALL_INPUT, 'only', args)
+          : getWithDefault(site, ALL_INPUT, args);
+    case 'auth':
+      return { kind: 'guard', name: exactText(first) ?? '' };
+    case 'validator':
+      return { kind: 'instance', class: VALIDATOR, wraps: validate(site, first, nodes[1]) };
+    case 'view':
+      return args.length === 0 ? { kind: 'foreign', class: 'View' } : addRender(site, first, second);
+    case 'response':
+      return first?.kind === 'view' ? first : { kind: 'foreign', class: 'Response' };
+    case 'inertia':
+      scope.trace.props.push(second);
+      return { kind: 'foreign', class: 'Inertia' };
+    case 'route':
+      return namesIn(first).length > 0 ? { kind: 'link', routes: namesIn(first) } : undefined;
+    case 'url':
+      if (first?.kind !== 'text') return first?.kind === 'link' ? first : undefined;
+      return text(...first.values.map((path) => (/^(\/|\0|\w+:)/.test(path) ? path : `/${path}`)));
+    case 'compact': {
+      const data = emptyData();
+      for (const key of namesIn(...args)) data.entries.set(key, { shape: scope.variables.get(key), at: site.at });
+      return data;
+    }
+    case 'collect':
+      return args.length === 0 ? listOf(undefined) : (first ?? listOf(undefined));
+    case 'tap':
+      runCallbacks(site, [first]);
+      return first;
+    case 'with':
+      return second ? runCallbacks(site, [first]) : first;
+    case 'array_merge':
+    case 'array_replace':
+      return args.some((arg) => arg?.kind === 'list')
+        ? listOf(args.map(elementOf).reduce(either))
+        : args.reduce(mergeData, emptyData());
+    case 'array_only':
+    case 'array_except':
+      return pick(first, name === 'array_only' ? 'only' : 'except', [second]);
+    case 'data_get':
+    case 'array_get':
+    case 'array_pull':
+      return first?.kind === 'instance' ? keyOfEach(site, first, second) : getWithDefault(site, first, args.slice(1));
+    case 'array_map':
+      return listOf(runCallbacks(site, [elementOf(second?.kind === 'callback' ? first : second)]));
+    case 'array_filter':
+    case 'array_where':
+    case 'usort':
+      runCallbacks(site, [elementOf(first), elementOf(first)]);
+      return first?.kind === 'input' && args.length === 1 ? { ...first, defaulted: true } : first;
+    case 'array_pluck':
+    case 'array_column':
+    case 'array_first':
+      return callList(
+        { ...site, name: name === 'array_first' ? 'first' : 'pluck', args: args.slice(1) },
+        first ?? listOf(undefined),
+      );
+    case 'dispatch':
+    case 'dispatch_sync':
+      return handle(site, first);
+    case 'trim':
+    case 'ltrim':
+    case 'rtrim':
+      return trimmed(name, first, exactText(second));
+    case 'implode': {
+      if (second?.kind !== 'data') return undefined;
+      return concatenate(
+        [...second.entries.values()].flatMap(({ shape }, index) => (index > 0 ? [first, shape] : [shape])),
+      );
+    }
+    default:
+      if (own) return tracer.call(scope, own, undefined, args);
+      return /^(json_decode|unserialize|cache|session|config|current|reset|end|call_user_func\w*|array_\w+|retry|rescue|once|old)$/.test(
+        name,
+      )
+        ? runCallbacks(site, [])
+        : FOREIGN;
+  }
+}
+
+export const VALIDATOR = 'Illuminate\\Validation\\Validator';
+
+export function resolve({ tracer: { knowledge }, args: [wanted] }: Site): Shape {
+  const name = wanted?.kind === 'class' ? wanted.name : knowledge.bindings.get(exactText(wanted) ?? '');
+  return name === undefined ? undefined : instanceOf(knowledge, name);
+}
+
+/** Runs a job. */
+export function handle({ tracer, scope }: Site, job: Shape, args: Shape[] = []): Shape {
+  if (job?.kind !== 'instance') return undefined;
+  const { codebase } = tracer.knowledge;
+  const found = codebase.find(job.class);
+  const method = found && (codebase.method(found, 'handle') ?? codebase.method(found, '__invoke'));
+  return method && tracer.call(scope, method, job, args);
+}
+
+function trimmed(name: string, shape: Shape, character: string | undefined): Shape {
+  if (shape?.kind === 'input') return { ...shape, defaulted: true };
+  if (shape?.kind !== 'text' || character !== '/') return shape?.kind === 'text' ? shape : FOREIGN;
+  const ends = name === 'trim' ? /^\/+|\/+$/g : name === 'ltrim' ? /^\/+/ : /\/+$/;
+  return text(...shape.values.map((value) => value.replace(ends, '')));
+}

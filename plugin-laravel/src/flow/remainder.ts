@@ -1,0 +1,64 @@
+import type { Context, Gap } from 'webscope/plugin';
+import type { PhpClass } from '../php/ast.ts';
+import { shortName } from '../php/names.ts';
+import { inputFlowsOf } from '../rules/inputs.ts';
+import { isMigration } from '../tables/migrations.ts';
+import { analysisOf, traceMethod } from './analysis.ts';
+import { writeColumns } from './columns.ts';
+import { Trace } from './scope.ts';
+import { newScope, type Tracer } from './tracer.ts';
+
+const NOT_CODE = /(^|\/)(lang|config)\//;
+
+export const wholeAppOf = (context: Context) => context.cached(traceRemainder);
+
+/** Traces what no handler leads to: commands, jobs, policies, seeders, mail templates. */
+async function traceRemainder(context: Context): Promise<{ tracer: Tracer; gaps: Gap[] }> {
+  const [{ tracer, templateGaps }] = await Promise.all([analysisOf(context), inputFlowsOf(context)]);
+  const { codebase, classes: models } = tracer.knowledge;
+  const chosen = (await codebase.filesMatching('->|::')).filter((path) => !isMigration(path) && !NOT_CODE.test(path));
+  await codebase.loadReachable(chosen);
+  const files = await codebase.files(chosen);
+  for (const declared of files.flatMap(({ classes }) => classes)) {
+    // A trait's methods mean something only in the models that use it.
+    const users =
+      declared.kind === 'trait'
+        ? models
+            .map(({ declaration }) => declaration)
+            .filter((model) => codebase.lineage(model).some((each) => each.declaration === declared))
+        : [];
+    for (const receiver of users.length > 0 ? users : [declared]) {
+      for (const method of declared.methods.values()) {
+        if (method.body && !tracer.hasTraced(method, users.length > 0 ? receiver : 'any'))
+          traceMethod(tracer, receiver, method);
+      }
+    }
+    traceFactory(tracer, declared);
+  }
+  for (const { file, body, functions } of files) {
+    for (const fn of functions) if (!tracer.hasTraced(fn, 'any')) tracer.trace(fn, undefined, []);
+    tracer.runBody(body, newScope(new Trace(file)));
+  }
+  const { templates } = tracer;
+  for (const template of templates.all)
+    if (!templates.hasTraced(template)) templates.trace(tracer, template, new Map());
+  return { tracer, gaps: [...codebase.faultsIn(chosen), ...templateGaps] };
+}
+
+/** What a factory's definition and states return is written to its model's table. */
+function traceFactory(tracer: Tracer, factory: PhpClass): void {
+  const { knowledge } = tracer;
+  if (!knowledge.codebase.foreignParent(factory)?.endsWith('\\Factories\\Factory')) return;
+  const declared = knowledge.codebase.property(factory, 'model')?.declaration.value;
+  const conventional = shortName(factory.name).replace(/Factory$/, '');
+  const model =
+    declared?.kind === 'classConstant' && declared.owner.kind === 'class'
+      ? declared.owner.name
+      : knowledge.classes.find(({ model: { name } }) => shortName(name) === conventional)?.model.name;
+  const tables = model ? knowledge.tablesOf(model) : [];
+  for (const method of factory.methods.values()) {
+    const trace = traceMethod(tracer, factory, method);
+    if (trace.result?.kind === 'data')
+      writeColumns({ tracer, scope: newScope(trace), at: method }, { tables }, trace.result);
+  }
+}

@@ -1,0 +1,61 @@
+import type { Node } from '../php/ast.ts';
+import { getWithDefault, pick } from './data.ts';
+import { exactText, FOREIGN, type Input, namesIn, type Shape } from './shapes.ts';
+import { runCallbacks, type Site } from './site.ts';
+import { instanceOf } from './types.ts';
+
+export const ALL_INPUT: Input = { kind: 'input', path: '' };
+
+export const signedInUser = ({ tracer: { knowledge } }: Site, guard = ''): Shape =>
+  instanceOf(knowledge, knowledge.users.get(guard) ?? knowledge.users.get('') ?? '');
+
+export function callRequest(site: Site): Shape {
+  const { tracer, name, args, nodes } = site;
+  switch (name) {
+    case 'all':
+    case 'input':
+    case 'get':
+    case 'post':
+    case 'query':
+    case 'json':
+    case 'collect':
+    case 'array':
+    case 'validated': {
+      const fields = { ...ALL_INPUT, validated: name === 'validated' };
+      return args.length > 0 ? getWithDefault(site, fields, args) : fields;
+    }
+    case 'safe':
+      return args.length > 0
+        ? pick({ ...ALL_INPUT, validated: true }, 'only', args)
+        : { ...ALL_INPUT, validated: true };
+    case 'only':
+    case 'except':
+      return pick(ALL_INPUT, name, args);
+    case 'validate':
+    case 'validateWithBag':
+      return validate(site, ALL_INPUT, nodes[name === 'validate' ? 0 : 1]);
+    case 'user':
+      return signedInUser(site, exactText(args[0]));
+    case 'filled':
+      tracer.fieldsRead.push(...namesIn(...args));
+      return FOREIGN;
+    case 'route':
+      return undefined;
+    default:
+      runCallbacks(site, []);
+      return FOREIGN;
+  }
+}
+
+/** Notes that rules apply to some data, and gives the data that passes. */
+export function validate({ scope, at }: Site, data: Shape, rules: Node | undefined): Shape {
+  const { file, fn, self, static: late, variables } = scope;
+  if (rules)
+    scope.trace.validations.push({
+      ...at,
+      data,
+      rules,
+      scope: { file, fn, self, static: late, variables: new Map(variables) },
+    });
+  return data?.kind === 'input' ? { ...data, validated: true } : data;
+}

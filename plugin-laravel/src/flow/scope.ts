@@ -1,0 +1,79 @@
+import type { Location } from 'webscope/plugin';
+import type { Fn, Node, PhpClass } from '../php/ast.ts';
+import type { Input, Instance, Shape, View } from './shapes.ts';
+
+/** One function while it is traced. */
+export interface Scope {
+  file: string;
+  fn?: Fn;
+  /** What `self` and `static` mean. */
+  self?: PhpClass;
+  static?: PhpClass;
+  this?: Instance;
+  variables: Map<string, Shape>;
+  /** Variables that a `@var` comment has typed. */
+  hinted: Set<string>;
+  results: Shape[];
+  /** The fields that enclosing conditions have tested. */
+  tested: string[];
+  trace: Trace;
+}
+
+/** What one function does, given its arguments. Closures count towards the function that holds them. */
+export class Trace {
+  result: Shape;
+  /** The receiver's properties afterwards. */
+  state?: Map<string, Shape>;
+  readonly callees = new Set<Trace>();
+  readonly models = new Set<string>();
+  /** Tables queried without a model. */
+  readonly tables = new Set<string>();
+  /** Tables whose columns it sets. */
+  readonly written = new Set<string>();
+  readonly writes: InputWrite[] = [];
+  readonly validations: Validation[] = [];
+  /** Columns, as `table.column`, that were searched for a field's value. */
+  readonly lookups = new Set<string>();
+  readonly caught = new Set<string>();
+  readonly renders: View['renders'] = [];
+  readonly templates = new Set<Trace>();
+  readonly requests: (Location & { method: string; url: Shape })[] = [];
+  /** Props given to Inertia pages. */
+  readonly props: Shape[] = [];
+  /** Classes that it needs and the project lacks. */
+  readonly missing: (Location & { name: string })[] = [];
+
+  constructor(
+    readonly file: string,
+    readonly fn?: Fn,
+    readonly owner?: PhpClass,
+  ) {}
+
+  /** This trace and all that it leads to, nearest first. */
+  closure(edges: 'callees' | 'templates' = 'callees'): Trace[] {
+    const reached = new Set<Trace>([this]);
+    for (const trace of reached) for (const next of trace[edges]) reached.add(next);
+    return [...reached];
+  }
+}
+
+/** The request's data on its way to a table. */
+export interface InputWrite extends Location {
+  table: string;
+  /** Missing when every field goes to the column of its own name. */
+  column?: string;
+  input: Input;
+  /** The model whose guard filters the fields. */
+  guardedBy?: string;
+  symbol?: string;
+  /** The write copes with an existing row, as `updateOrCreate` does. */
+  tolerant?: boolean;
+}
+
+export interface Validation extends Location {
+  data: Shape;
+  rules: Node;
+  scope: Pick<Scope, 'file' | 'fn' | 'self' | 'static' | 'variables'>;
+}
+
+export const symbolOf = ({ trace: { fn } }: Scope): string | undefined => fn?.name || undefined;

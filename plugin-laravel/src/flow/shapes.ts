@@ -1,0 +1,173 @@
+import type { Location, Relation } from 'webscope/plugin';
+import type { Fn } from '../php/ast.ts';
+import type { Scope } from './scope.ts';
+
+/** What is known of a value at run time. Undefined when nothing is. */
+export type Shape = Known | undefined;
+
+export type Known =
+  | Text
+  | Instance
+  | Query
+  | Data
+  | Input
+  | View
+  | Callback
+  | { kind: 'null' }
+  /** Known not to be a record or a query: a number, a date, a package's object. */
+  | { kind: 'foreign'; class?: string }
+  | { kind: 'class'; name: string }
+  /** A result of the query builder, without a model. */
+  | { kind: 'row'; tables: string[] }
+  | { kind: 'list'; of: Shape }
+  | { kind: 'link'; routes: string[] }
+  | { kind: 'guard'; name: string };
+
+/** One of a few strings, in which HOLE stands for a part that is not known. */
+export interface Text {
+  kind: 'text';
+  values: string[];
+  at?: Location;
+}
+
+/** A model's record, a request, a service. */
+export interface Instance {
+  kind: 'instance';
+  class: string;
+  /** Properties that were assigned. */
+  state?: Map<string, Shape>;
+  /** The model behind an API resource. */
+  wraps?: Shape;
+}
+
+export interface Query {
+  kind: 'query';
+  /** Several for an abstract model; none when the table is computed. */
+  tables: string[];
+  model?: string;
+  /** Joined tables and aliases, by the name that qualifies their columns. */
+  joined: Map<string, string>;
+  relation?: Relation;
+  connection?: string;
+}
+
+/** An array with known keys, perhaps on top of the request's fields. A list's keys are numbers. */
+export interface Data {
+  kind: 'data';
+  entries: Map<string | number, { shape: Shape; at: Location }>;
+  rest?: Input;
+  /** Something unknown was merged into it. */
+  open?: boolean;
+}
+
+/** The request's fields, or one of them: `items.*.name`. */
+export interface Input {
+  kind: 'input';
+  path: string;
+  /** Holds only the fields that have rules. */
+  validated?: boolean;
+  only?: string[];
+  except?: string[];
+  /** A null was replaced on the way. */
+  defaulted?: boolean;
+}
+
+export interface View {
+  kind: 'view';
+  renders: { names: string[]; variables: Map<string, Shape>; at: Location }[];
+}
+
+export interface Callback {
+  kind: 'callback';
+  fn: Fn;
+  scope: Scope;
+  wasRun?: boolean;
+}
+
+export const HOLE = '\0';
+export const FOREIGN: Known = { kind: 'foreign' };
+export const REQUEST = 'Illuminate\\Http\\Request';
+const MOST_TEXTS = 6;
+
+export const text = (...values: string[]): Shape => (values.length > MOST_TEXTS ? FOREIGN : { kind: 'text', values });
+
+export const listOf = (of: Shape): Known => ({ kind: 'list', of });
+
+export function exactText(shape: Shape): string | undefined {
+  const [value, other] = shape?.kind === 'text' ? shape.values : [];
+  return other === undefined && !value?.includes(HOLE) ? value : undefined;
+}
+
+/** The strings among values and lists of values. */
+export const textsIn = (...shapes: Shape[]): Text[] =>
+  shapes.flatMap((shape) => {
+    if (shape?.kind === 'data')
+      return textsIn(...[...shape.entries].flatMap(([key, entry]) => (typeof key === 'number' ? [entry.shape] : [])));
+    return shape?.kind === 'text' ? [shape] : [];
+  });
+
+export const namesIn = (...shapes: Shape[]): string[] =>
+  textsIn(...shapes).flatMap(({ values }) => values.filter((value) => !value.includes(HOLE)));
+
+export function concatenate(parts: Shape[]): Shape {
+  let values = [''];
+  for (const part of parts) {
+    if (part?.kind === 'link' && values.join('') === '') return part;
+    const options = part?.kind === 'text' ? part.values : [part?.kind === 'null' ? '' : HOLE];
+    values = values.flatMap((start) => options.map((option) => start + option));
+    if (values.length > MOST_TEXTS) return FOREIGN;
+  }
+  const at = parts.find((part) => part?.kind === 'text')?.at;
+  return { kind: 'text', values: [...new Set(values)], at };
+}
+
+const WORTH: Partial<Record<Known['kind'], number>> = { null: 0, foreign: 1, text: 2, data: 3 };
+
+/** What a value is when it may be either: the more telling of the two. */
+export function either(first: Shape, second: Shape): Shape {
+  if (first?.kind === 'input' && second?.kind !== 'input')
+    return second?.kind === 'null' || second?.kind === 'data' ? first : { ...first, defaulted: true };
+  if (second?.kind === 'input' && first?.kind !== 'input') return either(second, first);
+  if (!first || !second) {
+    const known = first ?? second;
+    if (known?.kind === 'text') return { ...known, values: [...new Set([...known.values, HOLE])] };
+    return known?.kind === 'null' || known?.kind === 'foreign' ? undefined : known;
+  }
+  if (first.kind === 'text' && second.kind === 'text') {
+    const values = [...new Set([...first.values, ...second.values])];
+    return values.length > MOST_TEXTS ? FOREIGN : { ...first, values };
+  }
+  if (first.kind === 'link' && second.kind === 'link')
+    return { kind: 'link', routes: [...new Set([...first.routes, ...second.routes])] };
+  if (first.kind === 'view' && second.kind === 'view')
+    return { kind: 'view', renders: [...new Set([...first.renders, ...second.renders])] };
+  if (first.kind === 'list' && second.kind === 'list') return listOf(either(first.of, second.of));
+  if (first.kind === 'data' && second.kind === 'data')
+    return first.entries.size >= second.entries.size ? first : second;
+  return (WORTH[second.kind] ?? 4) > (WORTH[first.kind] ?? 4) ? second : first;
+}
+
+/** Equal for shapes that lead to the same findings. */
+export function signatureOf(shape: Shape, depth = 0): string {
+  if (!shape || depth > 3) return '';
+  const inner = (entries: Iterable<[string | number, Shape]>) =>
+    [...entries].map(([key, each]) => `${key}=${signatureOf(each, depth + 1)}`).join();
+  switch (shape.kind) {
+    case 'text':
+      return `'${shape.values}`;
+    case 'instance':
+      return `${shape.class}{${inner(shape.state ?? [])}${signatureOf(shape.wraps, depth + 1)}}`;
+    case 'query':
+      return `?${shape.model}${shape.tables}${shape.connection}${shape.relation?.through}${[...shape.joined]}`;
+    case 'data':
+      return `[${inner([...shape.entries].map(([key, entry]) => [key, entry.shape]))}${signatureOf(shape.rest)}]`;
+    case 'list':
+      return `*${signatureOf(shape.of, depth + 1)}`;
+    case 'callback':
+      return `${shape.fn.file}:${shape.fn.line}`;
+    case 'view':
+      return shape.kind;
+    default:
+      return Object.values(shape).join();
+  }
+}

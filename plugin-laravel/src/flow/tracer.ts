@@ -1,0 +1,156 @@
+import type { Location } from 'webscope/plugin';
+import type { Fn, PhpClass } from '../php/ast.ts';
+import type { Member } from '../php/codebase.ts';
+import { ColumnLog } from './column-log.ts';
+import type { Knowledge } from './knowledge.ts';
+import { type Scope, Trace } from './scope.ts';
+import { type Callback, either, type Instance, listOf, type Shape, signatureOf } from './shapes.ts';
+import type { Templates } from './templates.ts';
+import { refine, shapeOfType } from './types.ts';
+import { visit } from './visit.ts';
+
+/** Past this many different sets of arguments, a function is traced by its arguments' classes alone. */
+const MOST_CONTEXTS = 80;
+const DEEPEST = 40;
+const RUNNING = 'running';
+
+/** Follows values through the app's code, and notes what they touch. Each function is traced once per set of arguments. */
+export class Tracer {
+  readonly log: ColumnLog;
+  /** Where tables are queried without a model. */
+  readonly queries: (Location & { table: string; connection?: string })[] = [];
+  /** The fields that were read since a condition began. */
+  fieldsRead: string[] = [];
+  /** Closures that may still be waiting for their arguments. */
+  readonly callbacks: Callback[] = [];
+  private readonly traces = new Map<Fn, Map<PhpClass | undefined, Map<string, Trace>>>();
+  private readonly running = new Set<Fn>();
+  private depth = 0;
+
+  constructor(
+    readonly knowledge: Knowledge,
+    readonly templates: Templates,
+  ) {
+    this.log = new ColumnLog(knowledge);
+  }
+
+  hasTraced(fn: Fn, late: PhpClass | 'any'): boolean {
+    return late === 'any' ? this.traces.has(fn) : (this.traces.get(fn)?.has(late) ?? false);
+  }
+
+  /** Traces a call, and adds it to the caller's trace. */
+  call(caller: Scope, method: Member<Fn> | Fn, receiver: Instance | PhpClass | undefined, args: Shape[]): Shape {
+    const trace = this.trace(method, receiver, args);
+    caller.trace.callees.add(trace);
+    if (receiver?.kind !== 'instance') return trace.result;
+    if (trace.state) receiver.state = new Map(trace.state);
+    const { result } = trace;
+    // A fluent method returns its receiver, not the one that it was first traced with.
+    return result?.kind === 'instance' && result.class === receiver.class && result.state === trace.state
+      ? receiver
+      : result;
+  }
+
+  trace(method: Member<Fn> | Fn, receiver: Instance | PhpClass | undefined, given: Shape[]): Trace {
+    const { declaration: fn, owner } = 'owner' in method ? method : { declaration: method, owner: undefined };
+    const late = receiver?.kind === 'instance' ? this.knowledge.codebase.find(receiver.class) : receiver;
+    const contexts = this.contextsOf(fn, late);
+    let bound = receiver?.kind === 'instance' && !fn.isStatic ? receiver : undefined;
+    let args = given;
+    const keyOf = () => [bound, ...args].map((shape) => signatureOf(shape)).join('|');
+    let key = keyOf();
+    if (!contexts.has(key) && contexts.size >= MOST_CONTEXTS) {
+      [args, bound] = [args.map(coarse), bound && { kind: 'instance', class: bound.class }];
+      key = keyOf();
+    }
+    const known = contexts.get(key);
+    if (known) return known;
+
+    const trace = new Trace(fn.file, fn, late);
+    const declared = shapeOfType(this.knowledge, fn.returns, late);
+    trace.result = declared;
+    // A method may run inside itself for another class, as a base class's does.
+    if (contexts.has(RUNNING) || this.depth >= DEEPEST) return trace;
+    contexts.set(key, trace).set(RUNNING, trace);
+    this.depth++;
+    const self = bound && { ...bound, state: new Map(bound.state) };
+    const scope: Scope = { ...newScope(trace), fn, self: owner, static: late, this: self };
+    const result = this.run(fn, scope, args);
+    this.templates.render(this, trace);
+    this.depth--;
+    contexts.delete(RUNNING);
+    trace.result = refine(this.knowledge, result, declared);
+    trace.state = self?.state;
+    return trace;
+  }
+
+  runCallback(callback: Callback, args: Shape[]): Shape {
+    const { fn, scope: outer } = callback;
+    callback.wasRun = true;
+    if (this.running.has(fn)) return undefined;
+    this.running.add(fn);
+    const scope: Scope = { ...outer, variables: new Map(outer.variables), results: [] };
+    const result = this.run(fn, scope, args);
+    this.running.delete(fn);
+    // `use (&$result)`
+    for (const [name, shape] of outer.variables)
+      if (shape?.kind === 'null') outer.variables.set(name, scope.variables.get(name));
+    return refine(this.knowledge, result, shapeOfType(this.knowledge, fn.returns, scope.static));
+  }
+
+  /** Visits a body, then the closures in it that nothing was seen to call. */
+  runBody(body: Fn['body'], scope: Scope): Shape {
+    const waiting = this.callbacks.length;
+    visit(this, body, scope);
+    for (const callback of this.callbacks.splice(waiting)) if (!callback.wasRun) this.runCallback(callback, []);
+    return scope.results.length > 0 ? scope.results.reduce(either) : undefined;
+  }
+
+  needs(scope: Scope, at: Location, name: string): void {
+    if (this.knowledge.codebase.autoloader.owns(name)) scope.trace.missing.push({ ...at, name });
+  }
+
+  private run(fn: Fn, scope: Scope, args: Shape[]): Shape {
+    for (const [position, { name, type, default: fallback, variadic, promoted }] of fn.parameters.entries()) {
+      // With no caller in sight, a parameter may be anything.
+      const isDefault = position >= args.length && fallback?.kind === 'literal' && this.depth > 1;
+      const given = isDefault ? visit(this, fallback, scope) : args[position];
+      const declared = shapeOfType(this.knowledge, type, scope.self);
+      if (type && !declared && !this.knowledge.codebase.find(type.name)) this.needs(scope, fn, type.name);
+      const shape = refine(this.knowledge, given, declared);
+      scope.variables.set(name, variadic ? listOf(shape) : shape);
+      if (promoted) remember(scope.this, name, shape, declared);
+    }
+    return this.runBody(fn.body, scope);
+  }
+
+  private contextsOf(fn: Fn, late: PhpClass | undefined): Map<string, Trace> {
+    const byClass = this.traces.get(fn) ?? new Map<PhpClass | undefined, Map<string, Trace>>();
+    const contexts = byClass.get(late) ?? new Map<string, Trace>();
+    this.traces.set(fn, byClass.set(late, contexts));
+    return contexts;
+  }
+}
+
+export const newScope = (trace: Trace): Scope => ({
+  file: trace.file,
+  variables: new Map(),
+  hinted: new Set(),
+  results: [],
+  tested: [],
+  trace,
+});
+
+/** Keeps a property's value when it says more than its declared type. */
+export function remember(instance: Instance | undefined, name: string, shape: Shape, declared: Shape): void {
+  if (!instance || !shape || shape.kind === 'null' || shape.kind === 'foreign') return;
+  if (signatureOf(shape) === signatureOf(declared)) return;
+  instance.state ??= new Map();
+  instance.state.set(name, shape);
+}
+
+function coarse(shape: Shape): Shape {
+  if (shape?.kind === 'instance') return { kind: 'instance', class: shape.class };
+  if (shape?.kind === 'list') return listOf(coarse(shape.of));
+  return shape?.kind === 'query' ? { ...shape, joined: new Map() } : undefined;
+}

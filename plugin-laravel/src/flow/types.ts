@@ -1,0 +1,66 @@
+import type { PhpClass, TypeName } from '../php/ast.ts';
+import { shortName } from '../php/names.ts';
+import type { Knowledge } from './knowledge.ts';
+import { FOREIGN, type Instance, listOf, type Query, REQUEST, type Shape } from './shapes.ts';
+
+const LIST = /^array$|(Collection|Paginator|Enumerable)$/;
+const QUERY = /^Illuminate\\.*(Builder|Relations\\(?!\w*Pivot)\w+|JoinClause)$/;
+const SAYS_NOTHING = /^(stdClass|Closure|Illuminate\\.*\\(Model|Authenticatable|User|\w*Pivot|Factory|View))$/;
+
+export const queryOf = (knowledge: Knowledge, model: string | undefined): Query => ({
+  kind: 'query',
+  model,
+  tables: model ? knowledge.tablesOf(model) : [],
+  joined: new Map(),
+});
+
+export function instanceOf(knowledge: Knowledge, name: string): Shape {
+  const bound = knowledge.bindings.get(name) ?? name;
+  if (bound === REQUEST || bound.endsWith('\\Http\\FormRequest')) return { kind: 'instance', class: REQUEST };
+  const found = knowledge.codebase.find(bound);
+  if (found) return found.kind === 'enum' ? FOREIGN : { kind: 'instance', class: found.name };
+  return SAYS_NOTHING.test(bound) || knowledge.codebase.autoloader.owns(bound)
+    ? undefined
+    : { kind: 'foreign', class: bound };
+}
+
+export function shapeOfType(knowledge: Knowledge, type: TypeName | undefined, own: PhpClass | undefined): Shape {
+  if (!type) return undefined;
+  const resolve = (name: string | undefined) => (name === 'self' || name === 'static' ? own?.name : name);
+  const [name, of] = [resolve(type.name), resolve(type.of)];
+  if (name === undefined) return undefined;
+  if (name === 'scalar') return FOREIGN;
+  if (QUERY.test(name)) return queryOf(knowledge, knowledge.model(of)?.name);
+  if (!knowledge.model(name) && LIST.test(shortName(name))) {
+    const element = of === undefined || of === 'array' ? undefined : instanceOf(knowledge, of);
+    return element || name !== 'array' ? listOf(element) : undefined;
+  }
+  return instanceOf(knowledge, name);
+}
+
+/** What was traced, unless the declared type says more. */
+export function refine(knowledge: Knowledge, traced: Shape, declared: Shape): Shape {
+  if (!declared) return traced;
+  if (!traced || (declared.kind !== 'foreign' && (traced.kind === 'null' || traced.kind === 'foreign')))
+    return declared;
+  if (declared.kind === 'list' && traced.kind === 'list') return listOf(refine(knowledge, traced.of, declared.of));
+  if (declared.kind === 'list' && traced.kind === 'data' && traced.entries.size === 0) return declared;
+  if (declared.kind === 'query' && traced.kind === 'query') return traced.tables.length > 0 ? traced : declared;
+  if (declared.kind !== 'instance') return traced;
+  return traced.kind === 'instance' && fits(knowledge, traced, declared.class) ? traced : declared;
+}
+
+function fits({ codebase }: Knowledge, instance: Instance, type: string): boolean {
+  const found = codebase.find(instance.class);
+  if (!found || type === REQUEST || codebase.find(type)?.kind === 'interface') return true;
+  return codebase.lineage(found).some(({ declaration }) => declaration.name === type);
+}
+
+export function isRequest({ codebase }: Knowledge, className: string): boolean {
+  const found = codebase.find(className);
+  return className === REQUEST || (found !== undefined && /Request$/.test(codebase.foreignParent(found) ?? ''));
+}
+
+export function isResource({ codebase }: Knowledge, found: PhpClass | undefined): boolean {
+  return found !== undefined && /\\(Json\w*Resource|ResourceCollection)$/.test(codebase.foreignParent(found) ?? '');
+}

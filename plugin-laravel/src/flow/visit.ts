@@ -1,0 +1,195 @@
+import type { ArrayLiteral, Assignment, Branch, Node } from '../php/ast.ts';
+import { childrenOf } from '../php/walk.ts';
+import { construct, traceCall } from './calls.ts';
+import { elementOf, emptyData, mergeData, readKey, withKey } from './data.ts';
+import { readProperty, writeProperty } from './properties.ts';
+import type { Scope } from './scope.ts';
+import { type Callback, concatenate, either, exactText, FOREIGN, listOf, type Shape } from './shapes.ts';
+import type { Tracer } from './tracer.ts';
+import { refine, shapeOfType } from './types.ts';
+
+const NULL: Shape = { kind: 'null' };
+
+/** Visits code in source order, every branch once, and says what an expression gives. */
+export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Shape {
+  if (!node) return undefined;
+  const { file } = scope;
+  switch (node.kind) {
+    case 'literal':
+      if (typeof node.value === 'string') return { kind: 'text', values: [node.value], at: { file, line: node.line } };
+      return node.value === null ? NULL : FOREIGN;
+    case 'variable': {
+      const shape = node.name === 'this' ? scope.this : scope.variables.get(node.name);
+      if (shape?.kind === 'input') tracer.fieldsRead.push(shape.path);
+      return shape;
+    }
+    case 'class':
+      return classShape(tracer, node.name, scope);
+    case 'classConstant':
+      return constantShape(tracer, visit(tracer, node.owner, scope), node.name, scope);
+    case 'concat':
+      return concatenate(node.parts.map((part) => visit(tracer, part, scope)));
+    case 'array':
+      return arrayShape(tracer, node, scope);
+    case 'property':
+      return readProperty(tracer, scope, visit(tracer, node.object, scope), node.name, { file, line: node.line });
+    case 'index':
+      return readKey(tracer, scope, visit(tracer, node.object, scope), visit(tracer, node.index, scope), {
+        file,
+        line: node.line,
+      });
+    case 'call':
+      return traceCall(tracer, node, scope);
+    case 'new': {
+      const created = visit(tracer, node.class, scope);
+      const args = node.args.map((arg) => visit(tracer, arg, scope));
+      const site = { tracer, scope, at: { file, line: node.line }, name: 'new', args, nodes: node.args };
+      return created?.kind === 'class' ? construct(site, created.name) : undefined;
+    }
+    case 'closure': {
+      const callback: Callback = { kind: 'callback', fn: node.fn, scope };
+      tracer.callbacks.push(callback);
+      return callback;
+    }
+    case 'named':
+    case 'spread':
+      return visit(tracer, node.value, scope);
+    case 'assign':
+      return assignment(tracer, node, scope);
+    case 'binary':
+      return binary(node.operator, visit(tracer, node.left, scope), visit(tracer, node.right, scope));
+    case 'branch':
+      return branch(tracer, node, scope);
+    case 'foreach': {
+      const element = elementOf(visit(tracer, node.source, scope));
+      if (node.key) assign(tracer, node.key, undefined, scope);
+      assign(tracer, node.value, element, scope);
+      return visit(tracer, node.body, scope);
+    }
+    case 'return':
+      if (node.value) scope.results.push(visit(tracer, node.value, scope));
+      return undefined;
+    case 'hint':
+      scope.hinted.add(node.variable);
+      scope.variables.set(
+        node.variable,
+        refine(
+          tracer.knowledge,
+          scope.variables.get(node.variable),
+          shapeOfType(tracer.knowledge, node.type, scope.self),
+        ),
+      );
+      return undefined;
+    default:
+      if (node.kind === 'try')
+        for (const type of node.catches.flatMap(({ types }) => types)) scope.trace.caught.add(type);
+      for (const child of childrenOf(node)) visit(tracer, child, scope);
+      return node.kind === 'block' || node.kind === 'try' ? undefined : FOREIGN;
+  }
+}
+
+function classShape({ knowledge }: Tracer, written: string, scope: Scope): Shape {
+  const relative = written === 'static' ? scope.static?.name : written === 'self' ? scope.self?.name : written;
+  const name = written === 'parent' ? scope.self?.parent : relative;
+  return name === undefined ? undefined : { kind: 'class', name: knowledge.codebase.find(name)?.name ?? name };
+}
+
+function constantShape(tracer: Tracer, owner: Shape, name: string, scope: Scope): Shape {
+  if (name === 'class') return owner?.kind === 'instance' ? { kind: 'class', name: owner.class } : owner;
+  const { codebase } = tracer.knowledge;
+  const found = codebase.find(owner?.kind === 'class' ? owner.name : undefined);
+  const constant = found && codebase.constant(found, name)?.declaration;
+  if (constant?.kind !== 'literal' && constant?.kind !== 'array') return FOREIGN;
+  const shape = isPlain(constant) ? visit(tracer, constant, { ...scope, file: found?.file ?? scope.file }) : undefined;
+  return shape?.kind === 'text' ? { ...shape, at: undefined } : shape;
+}
+
+/** Made of literals alone, so that visiting it leads nowhere else. */
+export const isPlain = (node: Node): boolean =>
+  node.kind === 'literal' || (node.kind === 'array' && node.items.every(({ value }) => isPlain(value)));
+
+function arrayShape(tracer: Tracer, { items }: ArrayLiteral, scope: Scope): Shape {
+  let data = emptyData();
+  for (const { key, value, line } of items) {
+    const name = key && exactText(visit(tracer, key, scope));
+    const shape = visit(tracer, value, scope);
+    if (value.kind === 'spread') data = mergeData(data, shape);
+    else data.entries.set(name ?? data.entries.size, { shape, at: { file: scope.file, line } });
+  }
+  return data;
+}
+
+function binary(operator: string, left: Shape, right: Shape): Shape {
+  if (operator === '??' || operator === '?:') return either(left, right);
+  const isArray = (shape: Shape) => shape?.kind === 'data';
+  return operator === '+' && (isArray(left) || isArray(right)) ? mergeData(right, left) : FOREIGN;
+}
+
+function branch(tracer: Tracer, { test, testText, whenTrue, whenFalse }: Branch, scope: Scope): Shape {
+  tracer.fieldsRead = [];
+  visit(tracer, test, scope);
+  const outer = scope.tested;
+  const before = testText === undefined ? undefined : new Map(scope.variables);
+  scope.tested = [...outer, ...tracer.fieldsRead];
+  const narrowed = narrow(tracer, test, scope);
+  const first = visit(tracer, whenTrue, scope);
+  if (narrowed) scope.variables.set(...narrowed);
+  scope.tested = outer;
+  const afterFirst = before && whenFalse ? new Map(scope.variables) : before;
+  const result = either(first, visit(tracer, whenFalse, scope));
+  for (const [name, earlier] of afterFirst ?? []) {
+    const now = scope.variables.get(name);
+    if (now !== earlier && earlier) scope.variables.set(name, either(now, earlier));
+  }
+  return result;
+}
+
+/** Applies `$x instanceof Y`, and gives what to restore afterwards. */
+function narrow(tracer: Tracer, test: Node, scope: Scope): [string, Shape] | undefined {
+  if (test.kind !== 'binary') return undefined;
+  if (test.operator === '&&') return narrow(tracer, test.left, scope) ?? narrow(tracer, test.right, scope);
+  const { operator, left, right } = test;
+  if (operator !== 'instanceof' || left.kind !== 'variable' || right.kind !== 'class') return undefined;
+  if (tracer.knowledge.codebase.find(right.name)?.kind !== 'class') return undefined;
+  const before = scope.variables.get(left.name);
+  scope.variables.set(left.name, refine(tracer.knowledge, before, shapeOfType(tracer.knowledge, right, scope.self)));
+  return [left.name, before];
+}
+
+function assignment(tracer: Tracer, { operator, target, value }: Assignment, scope: Scope): Shape {
+  let shape = visit(tracer, value, scope);
+  if (operator !== '=') {
+    const current = visit(tracer, target, scope);
+    shape = operator === '.=' ? concatenate([current, shape]) : binary(operator.slice(0, -1), current, shape);
+  }
+  assign(tracer, target, shape, scope);
+  return shape;
+}
+
+function assign(tracer: Tracer, target: Node, shape: Shape, scope: Scope): void {
+  if (target.kind === 'variable') {
+    const hint = scope.hinted.delete(target.name) ? scope.variables.get(target.name) : undefined;
+    scope.variables.set(target.name, refine(tracer.knowledge, shape, hint));
+  } else if (target.kind === 'property') {
+    const object = visit(tracer, target.object, scope);
+    writeProperty(tracer, scope, object, target.name, shape, { file: scope.file, line: target.line });
+  } else if (target.kind === 'array') {
+    for (const [index, { value }] of target.items.entries()) {
+      assign(tracer, value, shape?.kind === 'data' ? shape.entries.get(index)?.shape : undefined, scope);
+    }
+  } else if (target.kind === 'index') assignElement(tracer, target, shape, scope);
+}
+
+function assignElement(tracer: Tracer, target: Node & { kind: 'index' }, shape: Shape, scope: Scope): void {
+  const at = { file: scope.file, line: target.line };
+  const key = exactText(visit(tracer, target.index, scope));
+  const isAttributes = target.object.kind === 'property' && target.object.name === 'attributes';
+  const array = visit(tracer, target.object, scope);
+  if (array?.kind === 'instance') {
+    // A mutator stores the value in its own way.
+    if (key) writeProperty(tracer, scope, array, key, isAttributes ? undefined : shape, at);
+  } else if (key !== undefined) assign(tracer, target.object, withKey(array, key, shape, at), scope);
+  else if (array?.kind !== 'input' && !(target.index && array?.kind === 'data' && array.entries.size > 0)) {
+    assign(tracer, target.object, listOf(either(shape, array && elementOf(array))), scope);
+  }
+}

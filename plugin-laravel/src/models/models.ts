@@ -1,0 +1,122 @@
+import type { Context, Gap, Model } from 'webscope/plugin';
+import { Evaluator } from '../evaluate/evaluator.ts';
+import { classConstant } from '../evaluate/members.ts';
+import { Instance, Opaque, PhpArray, textOf, textsOf, type Value } from '../evaluate/values.ts';
+import type { PhpClass } from '../php/ast.ts';
+import { type Codebase, codebaseOf } from '../php/codebase.ts';
+import { hierarchyOf } from '../php/hierarchy.ts';
+import { shortName } from '../php/names.ts';
+import { isMigration, TENANT } from '../tables/migrations.ts';
+import { relationsOf } from './relations.ts';
+import { modelSetting, tableOf } from './table-name.ts';
+
+/** Eloquent's own base classes, and the models of packages. */
+const MODEL_BASE = /^Eloquent$|\\(Model|(Morph)?Pivot|Auth\\User|DatabaseNotification|PersonalAccessToken)$|\\Models\\/;
+const NAMES_A_MODEL_BASE = String.raw`Eloquent\\(Model|\{|Relations\\\w*Pivot)|Foundation\\Auth\\User|extends \\?Eloquent|(DatabaseNotification|PersonalAccessToken|\\Models\\\w+) as `;
+
+export interface ModelClass {
+  declaration: PhpClass;
+  model: Model;
+  /** Other models extend it, and it has a table in name only. */
+  isBase: boolean;
+}
+
+export const modelsOf = (context: Context) => context.cached(findModels);
+
+async function findModels(context: Context): Promise<{ classes: ModelClass[]; gaps: Gap[] }> {
+  const codebase = await codebaseOf(context);
+  const [hierarchy, naming, unguarding] = await Promise.all([
+    hierarchyOf(context),
+    codebase.filesMatching(NAMES_A_MODEL_BASE),
+    codebase.filesMatching(String.raw`^\s*[\w\\]*Model::unguard\(\)`),
+  ]);
+  const seeds = [...naming, ...codebase.phpFiles.filter((file) => /(^|\/)Models\//.test(file))];
+  const roots = await modelsIn(codebase, seeds);
+  const heirs = hierarchy.filesBelow(roots.map(({ name }) => name));
+  const declarations = [...new Set([...roots, ...(await modelsIn(codebase, heirs))])];
+  declarations.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
+
+  const evaluator = new Evaluator(codebase);
+  const isUnguarded = unguarding.some((file) => file.endsWith('Provider.php'));
+  const classes: ModelClass[] = [];
+  const parents = new Set(declarations.map(({ parent }) => parent));
+  for (const declaration of declarations) {
+    const isBase =
+      declaration.isAbstract || (parents.has(declaration.name) && /Model$|^Base/.test(shortName(declaration.name)));
+    classes.push({ declaration, isBase, model: await describe(evaluator, declaration, isUnguarded) });
+  }
+  for (const relation of classes.flatMap(({ model }) => model.relations)) {
+    const { model, kind, name } = relation;
+    if (!model && kind !== 'morphTo') evaluator.gap(relation, `relation ${name} leads to a computed class`);
+    else if (model && codebase.autoloader.owns(model) && !(await codebase.load(model)))
+      evaluator.gap(relation, `class ${model} not found`);
+  }
+  for (const { parent, file, line } of (await codebase.files(seeds)).flatMap((each) => each.classes)) {
+    if (parent && codebase.autoloader.owns(parent) && !codebase.find(parent))
+      evaluator.gap({ file, line }, `class ${parent} not found`);
+  }
+  return { classes, gaps: [...evaluator.gaps, ...codebase.faultsIn([...seeds, ...heirs])] };
+}
+
+async function modelsIn(codebase: Codebase, paths: string[]): Promise<PhpClass[]> {
+  const files = await codebase.files(paths.filter((path) => !isMigration(path)));
+  const classes = files
+    .flatMap((file) => file.classes)
+    .filter(({ kind, name }) => kind === 'class' && !name.includes('@'));
+  await Promise.all(classes.map(({ name }) => codebase.load(name)));
+  return classes.filter((each) => {
+    const base = codebase.foreignParent(each) ?? '';
+    return MODEL_BASE.test(base) && !codebase.autoloader.owns(base);
+  });
+}
+
+async function describe(evaluator: Evaluator, declaration: PhpClass, isUnguarded: boolean): Promise<Model> {
+  const { codebase } = evaluator;
+  const { name, file, line } = declaration;
+  const setting = (key: string) => modelSetting(evaluator, declaration, key);
+  const [computedCasts] = (await evaluator.results(new Instance(declaration), 'casts')) ?? [];
+  const casts = [...new PhpArray().merge(await setting('casts')).merge(computedCasts).entries];
+  const connection = textOf(await setting('connection')) ?? connectionByTrait(codebase, declaration);
+  const model: Model = {
+    name,
+    table: await tableOf(evaluator, declaration),
+    relations: await relationsOf(evaluator, declaration),
+    assignable: isUnguarded
+      ? { except: [] }
+      : assignable(
+          codebase,
+          declaration,
+          await setting('fillable'),
+          (await setting('guarded')) ?? (await setting('unguarded')),
+        ),
+    file,
+    line,
+  };
+  if (connection) model.connection = connection;
+  if (casts.length > 0) model.casts = Object.fromEntries(casts.map(([field, { value }]) => [field, castName(value)]));
+  if (codebase.inherits(declaration, 'SoftDeletes')) {
+    model.softDelete = textOf(await classConstant(evaluator, name, 'DELETED_AT')) ?? 'deleted_at';
+  }
+  return model;
+}
+
+function assignable(
+  codebase: Codebase,
+  model: PhpClass,
+  fillable: Value | undefined,
+  guarded: Value | undefined,
+): Model['assignable'] {
+  const except = textsOf(guarded);
+  if (textsOf(fillable).length > 0) return { only: textsOf(fillable) };
+  if (guarded !== undefined) return except.includes('*') ? { only: [] } : { except };
+  const base = codebase.foreignParent(model) ?? '';
+  if (base.endsWith('Pivot')) return { except: [] };
+  // A package's model has a guard of its own, which is not read.
+  return base.startsWith('Illuminate\\') ? { only: [] } : undefined;
+}
+
+const connectionByTrait = (codebase: Codebase, model: PhpClass): string | undefined =>
+  ['UsesTenantConnection', 'TenantConnection'].some((trait) => codebase.inherits(model, trait)) ? TENANT : undefined;
+
+const castName = (cast: Value): string =>
+  shortName(textOf(cast) ?? (cast instanceof Opaque ? cast.origin : '')) || 'computed';

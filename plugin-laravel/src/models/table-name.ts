@@ -1,0 +1,30 @@
+import type { Evaluator } from '../evaluate/evaluator.ts';
+import { propertyOf } from '../evaluate/members.ts';
+import { Instance, Opaque, textOf, type Value } from '../evaluate/values.ts';
+import type { PhpClass } from '../php/ast.ts';
+import { shortName } from '../php/names.ts';
+import { plural, singular, snake } from '../php/words.ts';
+
+export async function tableOf(evaluator: Evaluator, model: PhpClass): Promise<string> {
+  const [computed] = (await evaluator.results(new Instance(model), 'getTable')) ?? [];
+  const stated = textOf(computed) ?? textOf(await modelSetting(evaluator, model, 'table'));
+  if (stated) return stated;
+  const name = shortName(model.name);
+  return snake(evaluator.codebase.foreignParent(model)?.endsWith('Pivot') ? singular(name) : plural(name));
+}
+
+/** A setting such as `$fillable`, from its property or from its attribute, `#[Fillable]`. */
+export async function modelSetting(evaluator: Evaluator, model: PhpClass, name: string): Promise<Value | undefined> {
+  const value = await propertyOf(evaluator, new Instance(model), name);
+  if (!(value instanceof Opaque)) return value;
+  const attribute = evaluator.codebase.member(model, ({ attributes }) =>
+    attributes.find((each) => shortName(each.name).toLowerCase() === name),
+  );
+  if (!attribute) return undefined;
+  const { args, line } = attribute.declaration;
+  const values = args.map((arg) => (arg.kind === 'named' ? arg.value : arg));
+  const isList = name === 'fillable' || name === 'guarded';
+  const declaration =
+    isList || !values[0] ? { kind: 'array' as const, items: values.map((each) => ({ value: each, line })) } : values[0];
+  return evaluator.initial({ declaration, owner: attribute.owner }, model);
+}

@@ -1,0 +1,43 @@
+import type { Context } from 'webscope/plugin';
+import { sourceGlobs } from './codebase.ts';
+import { shortName } from './names.ts';
+
+/** Which files may extend or implement a name, from declaration lines alone. Parsing them settles it. */
+export class Hierarchy {
+  private readonly heirs = new Map<string, { name: string; file: string }[]>();
+
+  add(file: string, declaration: string): void {
+    const [, name, bases = ''] = /class\s+(\w+)(.*)/.exec(declaration) ?? [];
+    for (const base of name ? (bases.match(/[\w\\]+/g) ?? []) : []) {
+      const key = shortName(base);
+      if (key === 'extends' || key === 'implements' || !name) continue;
+      const known = this.heirs.get(key) ?? [];
+      known.push({ name, file });
+      this.heirs.set(key, known);
+    }
+  }
+
+  filesBelow(names: string[]): string[] {
+    const pending = new Set(names.map(shortName));
+    const files = new Set<string>();
+    for (const base of pending) {
+      for (const { name, file } of this.heirs.get(base) ?? []) {
+        pending.add(name);
+        files.add(file);
+      }
+    }
+    return [...files].sort();
+  }
+}
+
+async function searchHierarchy({ files, dir }: Context): Promise<Hierarchy> {
+  const hierarchy = new Hierarchy();
+  const hits = await files.search(String.raw`\bclass\s+\w+\s+(extends|implements)\s`, {
+    regex: true,
+    glob: sourceGlobs(dir, '*.php'),
+  });
+  for (const { file, text } of hits) hierarchy.add(file, text);
+  return hierarchy;
+}
+
+export const hierarchyOf = (context: Context): Promise<Hierarchy> => context.cached(searchHierarchy);

@@ -1,0 +1,126 @@
+import type { Context, Gap, Location } from 'webscope/plugin';
+import { Evaluator } from '../evaluate/evaluator.ts';
+import { addFormRequest, analysisOf, traceMethod } from '../flow/analysis.ts';
+import { valueAt } from '../flow/data.ts';
+import type { Knowledge } from '../flow/knowledge.ts';
+import { ALL_INPUT } from '../flow/requests.ts';
+import { type InputWrite, Trace, type Validation } from '../flow/scope.ts';
+import type { Tracer } from '../flow/tracer.ts';
+import { isRequest } from '../flow/types.ts';
+import { studly } from '../php/words.ts';
+import type { Endpoint } from '../routes/endpoints.ts';
+import { evaluateRules, type FieldRules } from './evaluate-rules.ts';
+import { type Constraint, constraintsOf } from './parse-rules.ts';
+
+export interface AppliedRule extends Location {
+  field: string;
+  constraints: Constraint[];
+  /** The request's field that it checks, which a controller may have renamed. */
+  path?: string;
+}
+
+/** One field of the request, stored in one column. */
+export interface StoredField extends Omit<InputWrite, 'input' | 'column'> {
+  column: string;
+  path: string;
+  defaulted: boolean;
+  /** The field has no rule and the model no list: it is stored only if someone sends it. */
+  incidental: boolean;
+}
+
+/** What one entry point does with its input. */
+export interface InputFlow {
+  endpoint?: Endpoint;
+  traces: Trace[];
+  rules: AppliedRule[];
+  stored: StoredField[];
+}
+
+export const inputFlowsOf = (context: Context) => context.cached(followInputs);
+
+async function followInputs(context: Context): Promise<{ flows: InputFlow[]; gaps: Gap[] }> {
+  const { tracer, handlers, gaps } = await analysisOf(context);
+  const { knowledge } = tracer;
+  const evaluator = new Evaluator(knowledge.codebase);
+  const evaluated = new Map<Validation, FieldRules[]>();
+  const follow = async (root: Trace, endpoint?: Endpoint): Promise<InputFlow> => {
+    const traces = root.closure();
+    const rules: AppliedRule[] = [];
+    for (const validation of traces.flatMap(({ validations }) => validations)) {
+      const fields = evaluated.get(validation) ?? (await evaluateRules(evaluator, validation));
+      evaluated.set(validation, fields);
+      for (const { field, value, file, line } of fields) {
+        const checked = valueAt(validation.data, field);
+        rules.push({
+          field,
+          constraints: constraintsOf(value),
+          path: checked?.kind === 'input' ? checked.path : undefined,
+          file,
+          line,
+        });
+      }
+    }
+    return {
+      endpoint,
+      traces,
+      rules,
+      stored: traces.flatMap(({ writes }) => writes).flatMap((write) => fieldsOf(knowledge, write, rules)),
+    };
+  };
+
+  const flows: InputFlow[] = [];
+  for (const { trace, endpoint } of handlers) flows.push(await follow(trace, endpoint));
+  const applied = new Set([...evaluated.keys()].map(({ scope }) => scope.static));
+  for (const root of await unroutedValidators(tracer, applied)) flows.push(await follow(root));
+  return { flows, gaps: [...evaluator.gaps, ...gaps] };
+}
+
+/** Form requests and services with rules that no route leads to. Their arrays are taken as input. */
+async function unroutedValidators(tracer: Tracer, applied: Set<unknown>): Promise<Trace[]> {
+  const { knowledge } = tracer;
+  const { codebase } = knowledge;
+  const paths = await codebase.filesMatching(
+    String.raw`function rules\(|Validator::(make|validate)\(|\bvalidator\(|->validate(WithBag)?\([^)]`,
+  );
+  await codebase.loadReachable(paths);
+  const classes = (await codebase.files(paths)).flatMap((file) => file.classes);
+  return classes
+    .filter((each) => each.kind === 'class' && !each.isAbstract && !applied.has(each))
+    .map((declared) => {
+      const root = new Trace(declared.file);
+      for (const method of isRequest(knowledge, declared.name) ? [] : declared.methods.values()) {
+        const args = method.parameters.map(({ type }) => (type?.name === 'array' ? ALL_INPUT : undefined));
+        if (method.body) root.callees.add(traceMethod(tracer, declared, method, args));
+      }
+      if (root.closure().every(({ validations }) => validations.length === 0))
+        addFormRequest(knowledge, root, declared);
+      return root;
+    });
+}
+
+function fieldsOf(knowledge: Knowledge, { input, column, ...write }: InputWrite, rules: AppliedRule[]): StoredField[] {
+  const { table, guardedBy } = write;
+  const defaulted = input.defaulted ?? false;
+  const isStored = (name: string) => knowledge.mayHave(table, name) && knowledge.isAssignable(guardedBy, name);
+  if (column) return isStored(column) ? [{ ...write, column, path: input.path, defaulted, incidental: false }] : [];
+  const prefix = input.path && `${input.path}.`;
+  const ruled = new Set(
+    rules.flatMap(({ path }) => (path?.startsWith(prefix) ? (path.slice(prefix.length).split('.')[0] ?? []) : [])),
+  );
+  const names = input.only ?? (input.validated && ruled.size > 0 ? ruled : (knowledge.columnsOf(table) ?? ruled));
+  const model = knowledge.codebase.find(guardedBy);
+  const guard = knowledge.model(guardedBy)?.assignable;
+  return [...names]
+    .filter(
+      (name) =>
+        isStored(name) && !input.except?.includes(name) && (!input.validated || ruled.size === 0 || ruled.has(name)),
+    )
+    .map((name) => ({
+      ...write,
+      column: name,
+      // A mutator stores the value in its own way, so no rule is tied to it.
+      path: model && knowledge.codebase.method(model, `set${studly(name)}Attribute`) ? '' : prefix + name,
+      defaulted,
+      incidental: !input.only && !ruled.has(name) && !(guard && 'only' in guard),
+    }));
+}

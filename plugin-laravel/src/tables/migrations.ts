@@ -1,0 +1,68 @@
+import { posix } from 'node:path';
+import type { Context, Gap, Table } from 'webscope/plugin';
+import { Evaluator } from '../evaluate/evaluator.ts';
+import { propertyOf } from '../evaluate/members.ts';
+import { Instance, Opaque, textOf, UNKNOWN } from '../evaluate/values.ts';
+import { type Codebase, codebaseOf, sourceGlobs } from '../php/codebase.ts';
+import { shortName } from '../php/names.ts';
+import { laravelVersion } from '../stack.ts';
+import type { Dialect } from './blueprint.ts';
+import { type Database, Schema } from './schema.ts';
+
+export const TENANT = 'tenant';
+
+export const isMigration = (file: string): boolean => /(^|\/)migrations\//i.test(file);
+
+export const tablesOf = (context: Context) => context.cached(migrate);
+
+/** Runs every migration's `up()`, in the order of their file names. */
+async function migrate(context: Context): Promise<{ facts: Table[]; gaps: Gap[] }> {
+  const codebase = await codebaseOf(context);
+  const paths = codebase.phpFiles.filter(isMigration);
+  paths.sort((a, b) => Number(posix.basename(a) > posix.basename(b)) - Number(posix.basename(a) < posix.basename(b)));
+  let connection: string | undefined;
+  const evaluator: Evaluator = new Evaluator(codebase, (receiver, invocation) => {
+    const { name, args, at } = invocation;
+    const facade = shortName(
+      typeof receiver === 'string' ? receiver : receiver instanceof Opaque ? receiver.origin : '',
+    );
+    if (facade === 'Schema' && typeof receiver === 'string') return new Schema(database, connection).call(invocation);
+    if (name === 'getSchemaBuilder') return new Schema(database, connection);
+    if (name === 'getConnection' && receiver instanceof Instance) return UNKNOWN;
+    if (facade !== 'DB') return undefined;
+    if (name === 'getTablePrefix') return '';
+    if (/^\s*(alter|create|drop|rename)\s+(table|unique)/i.test(textOf(args[0]) ?? ''))
+      evaluator.gap(at, 'raw SQL changes the schema');
+    return undefined;
+  });
+  const database: Database = { drafts: new Map(), dialect: await dialectOf(codebase), evaluator };
+
+  for (const { file, classes } of await codebase.files(paths)) {
+    const migration = classes.find(({ methods }) => methods.has('up'));
+    if (!migration) continue;
+    for (const base of [migration.parent, ...migration.traits]) if (base) await codebase.load(base);
+    const instance = new Instance(migration);
+    await evaluator.results(instance, '__construct');
+    connection =
+      textOf(await propertyOf(evaluator, instance, 'connection')) ?? (/\/tenants?\//i.test(file) ? TENANT : undefined);
+    await evaluator.results(instance, 'up');
+  }
+  const dumps = await context.files.glob(sourceGlobs(codebase.path('database/schema'), '*.{sql,dump}'));
+  const unread = dumps.map((file) => ({ file, line: 1, reason: 'tables in a schema dump are not read' }));
+  const facts = [...database.drafts.values()].map((draft) => draft.toTable());
+  return { facts, gaps: [...unread, ...evaluator.gaps, ...codebase.faultsIn(paths)] };
+}
+
+async function dialectOf({ context }: Codebase): Promise<Dialect> {
+  const [version, [setting]] = await Promise.all([
+    laravelVersion(context),
+    context.files.search(String.raw`^\s*[\w\\]+::defaultStringLength\(\d+\)`, {
+      regex: true,
+      glob: sourceGlobs(context.dir, '*.php'),
+    }),
+  ]);
+  return {
+    defaultLength: Number(setting?.text.match(/\((\d+)\)/)?.[1] ?? 255),
+    keepsModifiers: Number(version?.match(/\d+/)?.[0] ?? 11) < 11,
+  };
+}

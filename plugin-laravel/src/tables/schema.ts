@@ -1,0 +1,67 @@
+import type { Evaluator } from '../evaluate/evaluator.ts';
+import { Closure, type Invocation, Native, textOf, textsOf, UNKNOWN, type Value } from '../evaluate/values.ts';
+import { Blueprint, type Dialect } from './blueprint.ts';
+import { Draft } from './draft.ts';
+
+export interface Database {
+  /** By connection and name. */
+  drafts: Map<string, Draft>;
+  dialect: Dialect;
+  evaluator: Evaluator;
+}
+
+/** Plays the Schema facade on one connection. */
+export class Schema extends Native {
+  constructor(
+    private readonly database: Database,
+    private readonly connection: string | undefined,
+  ) {
+    super();
+  }
+
+  async call({ name: method, args, at }: Invocation): Promise<Value> {
+    const { drafts, dialect, evaluator } = this.database;
+    const [first, second] = args;
+    const name = textOf(first);
+    if (method === 'connection') return new Schema(this.database, name ?? this.connection);
+    if (first instanceof Closure) return evaluator.callClosure(first, []);
+    if (name === undefined) {
+      if (method === 'create' || method === 'table') evaluator.gap(at, 'table with a computed name');
+      return UNKNOWN;
+    }
+    // A later migration may leave out the connection that an earlier one named.
+    const key = [this.key(name), this.key(name, '')].find((each) => drafts.has(each)) ?? this.key(name);
+    const draft = method === 'create' ? new Draft(name, this.connection, at) : drafts.get(key);
+    switch (method) {
+      case 'create':
+      case 'table':
+        if (!draft) evaluator.gap(at, `changes ${name}, which no migration here creates`);
+        if (!draft || !(second instanceof Closure)) return null;
+        drafts.set(method === 'create' ? this.key(name) : key, draft);
+        return evaluator.callClosure(second, [new Blueprint(draft, dialect, evaluator)]);
+      case 'rename':
+        if (!draft) return null;
+        drafts.delete(key);
+        draft.name = textOf(second) ?? name;
+        drafts.set(this.key(draft.name, draft.connection ?? ''), draft);
+        return null;
+      case 'drop':
+      case 'dropIfExists':
+        return drafts.delete(key);
+      case 'dropColumns':
+        draft?.dropColumns(textsOf(second));
+        return null;
+      case 'hasTable':
+        return draft !== undefined;
+      case 'hasColumn':
+      case 'hasColumns':
+        return textsOf(second).every((column) => draft?.column(column) !== undefined);
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  private key(name: string, connection = this.connection ?? ''): string {
+    return `${connection}.${name}`;
+  }
+}
