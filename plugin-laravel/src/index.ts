@@ -1,11 +1,15 @@
 import { definePlugin } from 'webscope/plugin';
 import { detectLaravel } from './detect.ts';
+import { live, liveOptions } from './live/index.ts';
 
 export default definePlugin({
   name: 'laravel',
   apiVersion: 1,
+  options: liveOptions,
+  ...live,
   detectors: [{ stack: 'laravel', detect: detectLaravel }],
   adapters: {
+    ...live.adapters,
     unique_indexes: {
       description: 'Unique indexes with no rule or catch before them',
       usage: '[table]',
@@ -19,6 +23,7 @@ export default definePlugin({
     },
   },
   facts: {
+    ...live.facts,
     rule: async (context) => (await import('./facts/rules.ts')).rulesOf(context),
     reach: async (context, query) => (await import('./facts/reach.ts')).reachOf(context, query),
     columnUse: async (context, query) => (await import('./facts/column-uses.ts')).columnUsesOf(context, query),
