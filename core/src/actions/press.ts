@@ -33,7 +33,8 @@ export async function press(driver: Driver, target: string | Control, search: Se
     });
     return { name: accept ? 'OK' : 'Cancel', sends: false, effect };
   }
-  const find = async (): Promise<Control> => (typeof target === 'string' ? locate(page, target, search) : target);
+  const find = async (): Promise<Control> =>
+    typeof target === 'string' ? locate(page, target, { among: 'pressable', ...search }) : target;
   const first = await find();
   const sends = first.submits === true || (first.role === 'button' && SENDING.test(first.name));
   let unused: Control | undefined = first;

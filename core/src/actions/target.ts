@@ -10,9 +10,11 @@ export interface Search extends Partial<Omit<Query, 'target'>> {
 }
 
 export class NotFound extends Error {}
+export class Ambiguous extends Error {}
 
 /** A closer name may be about to appear, as in a dialog that is still loading. */
 const PARTIAL_PATIENCE_MS = 150;
+const DIALOG_PATIENCE_MS = 100;
 const UNREACHABLE_PATIENCE_MS = 1200;
 
 /** The one thing that a target names, waiting for it if need be. A miss lists what is there. */
@@ -23,6 +25,7 @@ export async function locate(
 ): Promise<Match> {
   const [, stem, position] = /^(.*)#(\d+)$/s.exec(target) ?? [];
   const started = performance.now();
+  const waited = () => performance.now() - started;
   let known: string[] = [];
   let problem: string | undefined;
   const look = async () => {
@@ -34,8 +37,11 @@ export async function locate(
     const match = found.matches[byPosition ? Number(position) - 1 : 0];
     known = found.known;
     problem = !match && found.total > 0 ? `There are only ${found.total} of ${quote(stem || 'them')}.` : undefined;
-    if (!byPosition && found.total > 1) throw new Error(ambiguity(target, found.matches, found.total));
-    const hasWaited = performance.now() - started >= Math.min(PARTIAL_PATIENCE_MS, patienceMs ?? PARTIAL_PATIENCE_MS);
+    // What a dialog hides is named as such only if it is the one match, and the dialog stays.
+    if (match?.behindDialog && (found.total > 1 || (waited() < DIALOG_PATIENCE_MS && patienceMs !== 0)))
+      return undefined;
+    if (!byPosition && found.total > 1) throw new Ambiguous(ambiguity(target, found.matches, found.total));
+    const hasWaited = waited() >= Math.min(PARTIAL_PATIENCE_MS, patienceMs ?? PARTIAL_PATIENCE_MS);
     return match && (match.exact || hasWaited) ? match : undefined;
   };
   const match = await page.until(look, patienceMs);

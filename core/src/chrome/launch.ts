@@ -9,6 +9,9 @@ import { withDeadline } from '../host/deadline.ts';
 const START_SECONDS = 45;
 const PROFILE_PREFIX = 'webscope-chrome-';
 
+/** Parts of the window that are web pages themselves, and would each cost a renderer that nobody sees. */
+const UNSEEN_FEATURES = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI';
+
 export interface LaunchedChrome {
   socketUrl: string;
   pid?: number;
@@ -37,9 +40,12 @@ export async function launchChrome(executable: string | undefined): Promise<Laun
   void removeOrphanedProfiles();
   const profile = await mkdtemp(join(tmpdir(), `${PROFILE_PREFIX}${process.pid}-`));
   const flags = [
-    ...Launcher.defaultFlags(),
+    ...Launcher.defaultFlags().map((flag) =>
+      flag.startsWith('--disable-features=') ? `${flag},${UNSEEN_FEATURES}` : flag,
+    ),
     ...sandboxFlags(),
     '--headless',
+
     '--window-size=1280,900',
     '--disable-dev-shm-usage',
     '--allow-insecure-localhost',

@@ -118,7 +118,8 @@ export interface Glance {
 
 export interface Query {
   target: string;
-  among: 'controls' | 'fields' | 'files' | 'anything';
+  /** Mere text is `pressable` when it is named in full, or the pointer treats it as a link. */
+  among: 'controls' | 'pressable' | 'fields' | 'files' | 'anything';
   within?: Ref;
 }
 
@@ -210,5 +211,7 @@ export interface Primitives {
 
 /** Starts the message of an error about an element that has left the page. */
 export const STALE = 'That element is gone';
+
+export const NO_FOCUS = 'it does not take the focus';
 
 export const MASK = '••••';

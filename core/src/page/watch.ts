@@ -123,6 +123,7 @@ export async function quiet(quietMs: number, capMs: number): Promise<'quiet' | '
     const now = performance.now();
     // Ripples and other wordless ornaments change nothing that a later step reads.
     const moving = transitions().some((animation) => subjectOf(animation)?.textContent?.trim());
+    if (moving) frames = -1;
     const still = !moving && frames + 1 >= QUIET_FRAMES && now - Math.max(changedAt, started) >= quietMs;
     const busy = (still || now - started >= capMs) && spinners().some((spinner) => !busyBefore.has(spinner));
     if (still && !busy) return 'quiet';

@@ -86,7 +86,7 @@ async function theRow(page: Page, text: string): Promise<Row> {
 }
 
 async function buttonOf(page: Page, { ref, controls }: Row, button: string): Promise<Control> {
-  const find = () => locate(page, button, { within: ref, patienceMs: 0 });
+  const find = () => locate(page, button, { among: 'pressable', within: ref, patienceMs: 0 });
   const underPointer = async () => {
     await page.transport.pointer('move', await page.aim({ ref }));
     await page.settle(performance.now());

@@ -4,6 +4,7 @@ import { Stale } from '../../chrome/transport.ts';
 import type { Choice, Field } from '../../page/protocol.ts';
 import { fold } from '../../page/wording.ts';
 import { click } from '../target.ts';
+import { pressClear } from './clear.ts';
 import { exactChoice, onlyPartialChoice, showsChoice } from './compare.ts';
 import { asList, type Enter, noSuchOption, usable } from './entry.ts';
 import { awaitClosing, closePopup, openPopup, scanPopup } from './popup.ts';
@@ -19,12 +20,16 @@ export const enterChosen: Enter = async (page, field, values) => {
   const held = asList(field);
   const missing = values.filter((wanted) => !held.some((text) => fold(text) === fold(wanted)));
   const surplus = held.filter((text) => !values.some((wanted) => fold(text) === fold(wanted)));
-  const picked = values.filter((wanted) => !missing.includes(wanted));
+  let picked: string[];
   let multiple = field.kind === 'multiselect' || values.length > 1;
   try {
     if (missing.length > 0) multiple ||= (await open(page, field)).multiple;
     if (multiple || values.length === 0) await drop(page, field, surplus, multiple);
-    for (const wanted of missing) picked.push(await pick(page, field, wanted, multiple));
+    // A clear button takes the wanted ones out too.
+    const kept = surplus.length > 0 && multiple ? asList(await page.on('field', field.ref)) : held;
+    picked = values.filter((wanted) => kept.some((text) => fold(text) === fold(wanted)));
+    for (const wanted of values.filter((one) => !picked.includes(one)))
+      picked.push(await pick(page, field, wanted, multiple));
     if (!multiple && missing.length > 0) await awaitClosing(page, field);
   } finally {
     await closePopup(page, field);
@@ -110,31 +115,13 @@ async function drop(page: Page, field: Field, surplus: string[], multiple: boole
   }
   if ((await pressClear(page, field)) && (await gone())) return;
   if (field.entry === 'searchable') {
-    for (const _ of await remaining()) await typeText(page, field, '');
+    await typeText(page, field, '');
+    // In some, one Backspace marks the last choice and the next removes it.
+    for (const _ of surplus) await page.keys('Backspace', 'Backspace');
+    await closePopup(page, field);
+    await page.on('edit', field.ref, { do: 'blur' });
     if (await gone()) return;
   }
   const blank = (await open(page, field)).choices.find(({ text }) => BLANK_OPTION.test(text));
   if (blank) await clickChoice(page, blank);
-}
-
-async function pressClear(page: Page, field: Field): Promise<boolean> {
-  // The button often shows only under the pointer.
-  await page.transport.pointer('move', await page.aim(field));
-  await page.settle(performance.now());
-  for (const target of [
-    'clear',
-    'limpiar',
-    'close',
-    'remove',
-    '×',
-    'css=[class*=clear]:not([class*=clearable], :has(input))',
-  ]) {
-    const button = (await page.find({ target, among: 'controls', within: field.ref })).matches.find(
-      ({ role }) => role !== 'field',
-    );
-    if (!button) continue;
-    await click(page, button);
-    return true;
-  }
-  return false;
 }

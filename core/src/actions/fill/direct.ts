@@ -54,7 +54,9 @@ export const enterListed: Enter = async (page, field, values) => {
     if (field.kind === 'radio' && picked.length === 0 && field.value)
       throw new Refused('a radio group cannot be emptied');
     const flips = (choice: Choice) =>
-      picked.includes(choice) ? !choice.selected : choice.selected && field.kind !== 'radio';
+      picked.includes(choice)
+        ? !choice.selected
+        : choice.selected && (Array.isArray(field.value) || picked.length === 0);
     for (const choice of choices.filter(flips)) await click(page, { ref: choice.ref, name: choice.text });
   }
   const texts = picked.filter(({ title }) => title !== '').map(({ text }) => text);

@@ -1,10 +1,10 @@
 import { type Page, Unreachable } from '../../chrome/page.ts';
 import { DialogOpen, Stale } from '../../chrome/transport.ts';
-import { type Field, type FieldValue, MASK } from '../../page/protocol.ts';
+import { type Field, type FieldValue, MASK, NO_FOCUS } from '../../page/protocol.ts';
 import type { FormValues, Wanted } from '../arguments.ts';
 import type { Driver } from '../driver.ts';
 import { type Effect, step } from '../effect.ts';
-import { locate, NotFound } from '../target.ts';
+import { Ambiguous, locate, NotFound } from '../target.ts';
 import { quote, showValue } from '../wording.ts';
 import { enterChosen } from './chosen.ts';
 import { enterArrows, enterAssigned, enterListed, enterToggle } from './direct.ts';
@@ -102,7 +102,10 @@ async function enter(
       // A field that submits its form when it changes has done its work.
       if (error instanceof Stale && attempt.field && page.transport.loading) return;
       if (error instanceof Stale && tries < 2) continue;
-      if (![Refused, NotFound, Unreachable, Stale].some((kind) => error instanceof kind) && !isAboutField(error))
+      if (
+        ![Refused, NotFound, Ambiguous, Unreachable, Stale].some((kind) => error instanceof kind) &&
+        !isAboutField(error)
+      )
         throw error;
       attempt.check = undefined;
       attempt.problem = (error as Error).message;
@@ -111,8 +114,7 @@ async function enter(
   }
 }
 
-const isAboutField = (error: unknown) =>
-  error instanceof Error && /does not take the focus|^".*" fits \d+:/.test(error.message);
+const isAboutField = (error: unknown) => error instanceof Error && error.message === NO_FOCUS;
 
 const takesSeveral = ({ kind, entry }: Field) =>
   ['multiselect', 'checkboxes'].includes(kind) || ['popup', 'searchable'].includes(entry);

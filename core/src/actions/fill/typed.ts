@@ -1,6 +1,7 @@
 import { typing } from '../../chrome/keys.ts';
 import type { Page } from '../../chrome/page.ts';
 import type { Field } from '../../page/protocol.ts';
+import { pressClear } from './clear.ts';
 import { inDateFormat, showsText } from './compare.ts';
 import { type Check, type Enter, Refused } from './entry.ts';
 import { closePopup } from './popup.ts';
@@ -25,6 +26,7 @@ export const enterTyped: Enter = async (page, field, [given = ''], again) => {
   const check: Check = (now) =>
     now.kind === 'password' ? page.on('holds', now.ref, text) : showsText(String(now.value), text);
   const isCut = text.length > Number(field.limits.maxlength ?? Number.POSITIVE_INFINITY);
+  if (again && text === '' && (await pressClear(page, field))) return check;
   const ways = again ? ['keys', 'enter'] : ['quick', 'keys'];
   for (const way of ways) {
     await typeText(page, field, text, way !== 'quick' && text.length <= MOST_KEYSTROKES);

@@ -8,7 +8,7 @@ import { appeared } from '../watch.ts';
 import { squeeze } from '../wording.ts';
 import { choiceLabel } from './labels.ts';
 import { isChecked, partsOf } from './values.ts';
-import { boxOf, SEGMENT } from './widgets.ts';
+import { boxOf, CHOOSER, SEGMENT } from './widgets.ts';
 
 const ITEM = '[role=option], [role^=menuitem], [role=treeitem]';
 
@@ -44,27 +44,51 @@ function fixedChoices(widget: Element): Choice[] {
 }
 
 const lastPopups = new WeakMap<Element, Element>();
+const openers = new WeakMap<Element, Element>();
+/** Openers that have been seen to keep `aria-expanded` true to life. */
+const truthful = new WeakSet<Element>();
 
 /** The popup that the opener names, or else one that appeared when it was pressed. */
 export function popupOf(opener: Element): Element | undefined {
-  const apart = (popup: Element) =>
-    !contains(popup, opener) && !modals(document).some((modal) => contains(popup, modal));
-  const open = (popup: Element) =>
-    apart(popup) && isShown(popup) && isOpaque(popup) && linesOf(popup, { most: 1 }).length > 0;
-  const named = [opener, boxOf(opener)]
+  const bearers = [opener, boxOf(opener)];
+  const expanded = bearers.some((element) => element.ariaExpanded === 'true');
+  if (expanded) truthful.add(opener);
+  else if (truthful.has(opener)) return undefined;
+  const isOpen = (popup: Element) =>
+    !contains(popup, opener) &&
+    !modals(document).some((modal) => contains(popup, modal) && (popup !== modal || !isPicker(opener, modal))) &&
+    isShown(popup) &&
+    isOpaque(popup) &&
+    linesOf(popup, { most: 1 }).length > 0;
+  const named = bearers
     .flatMap((element) => [...referenced(element, 'aria-controls'), ...referenced(element, 'aria-owns')])
     // The named list may be an unseen copy for screen readers, beside the one that people use.
-    .flatMap((list) => [list, ...lineage(list).slice(1, 4).filter(isFloating).slice(0, 1)]);
-  const fresh = appeared().flatMap((element) => floatingPart(element, opener));
+    .flatMap((list) => [list, ...lineage(list).slice(1, 5).filter(isFloating).slice(0, 1)]);
+  const last = lastPopups.get(opener);
+  const popup =
+    [...named, ...(last ? [last] : [])].find(isOpen) ?? (named.length > 0 ? undefined : newcomer(opener, isOpen));
+  if (popup) lastPopups.set(opener, popup);
+  if (popup) openers.set(popup, opener);
+  return popup;
+}
+
+const isPicker = (opener: Element, modal: Element) => opener.matches(CHOOSER) && !contains(modal, opener);
+
+function newcomer(opener: Element, isOpen: (popup: Element) => boolean): Element | undefined {
+  // The list of the field before may still be fading out.
+  const isAnothers = (popup: Element) =>
+    !truthful.has(opener) &&
+    [popup, ...all('[role=listbox]', popup)].some(
+      (part) => (openers.get(part) ?? opener) !== opener && truthful.has(openers.get(part) as Element),
+    );
+  const fits = (popup: Element) => isOpen(popup) && !isAnothers(popup) && itemsOf(popup).length > 0;
   const declared = popups(document).filter((popup) =>
     appeared().some((one) => contains(one, popup) || contains(popup, one)),
   );
-  const listsItems = (popup: Element) => open(popup) && itemsOf(popup).length > 0;
-  const last = lastPopups.get(opener);
-  const popup =
-    [...named, ...(last ? [last] : [])].find(open) ?? declared.findLast(listsItems) ?? fresh.findLast(listsItems);
-  if (popup) lastPopups.set(opener, popup);
-  return popup;
+  return (
+    declared.findLast(fits) ??
+    [...new Set(appeared().flatMap((element) => floatingPart(element, opener)))].findLast(fits)
+  );
 }
 
 function floatingPart(element: Element, opener: Element): Element[] {

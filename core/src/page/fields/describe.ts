@@ -7,7 +7,7 @@ import { all, closest, contains, lineage, memo, referenced } from '../tree.ts';
 import { bare, clip, fold, squeeze } from '../wording.ts';
 import { choiceLabel, labelElements, labelOf, nameAttribute, understudyOf } from './labels.ts';
 import { isChooser, isSearchable, kindOf, partsOf, shownValue } from './values.ts';
-import { boxOf, cellOf, SEGMENT, widgets } from './widgets.ts';
+import { boxOf, cellOf, LISTBOX, SEGMENT, widgets } from './widgets.ts';
 
 const ASSIGNED = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'slider', 'file'];
 
@@ -37,7 +37,7 @@ export const displayLabel = (widget: Element): string =>
   clip(labelOf(widget), 80) || `#${foregroundWidgets(document).indexOf(widget) + 1}`;
 
 function entryOf(widget: Element, kind: FieldKind): Field['entry'] {
-  if (['checkbox', 'switch', 'radio', 'checkboxes'].includes(kind)) return 'clicked';
+  if (['checkbox', 'switch', 'radio', 'checkboxes'].includes(kind) || widget.matches(LISTBOX)) return 'clicked';
   if (widget.matches('select') || (widget.matches('input') && ASSIGNED.includes(kind))) return 'assigned';
   if (kind === 'slider') return 'arrows';
   if (isChooser(widget)) return isSearchable(widget) ? 'searchable' : 'popup';
@@ -78,7 +78,7 @@ function limitsOf(widget: Element): Field['limits'] {
 }
 
 function optionsOf(widget: Element, kind: FieldKind): string[] | undefined {
-  if (kind === 'radio' || kind === 'checkboxes') return partsOf(widget).map(choiceLabel);
+  if (kind === 'radio' || kind === 'checkboxes' || widget.matches(LISTBOX)) return partsOf(widget).map(choiceLabel);
   if (!(widget instanceof HTMLSelectElement)) return undefined;
   return [...widget.options].filter((option) => option.value !== '').map((option) => squeeze(option.label));
 }

@@ -1,4 +1,4 @@
-import type { Edit } from '../protocol.ts';
+import { type Edit, NO_FOCUS } from '../protocol.ts';
 import { focused } from '../tree.ts';
 import { squeeze } from '../wording.ts';
 import { editorBody } from './widgets.ts';
@@ -30,7 +30,7 @@ function focusAndSelect(control: HTMLElement): void {
   control.focus();
   const root = control.getRootNode() as Document | ShadowRoot;
   // Typing now would change whichever field has the focus.
-  if (!control.contains(root.activeElement)) throw new Error('it does not take the focus');
+  if (!control.contains(root.activeElement)) throw new Error(NO_FOCUS);
   if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) control.select();
   else if (control.isContentEditable) control.ownerDocument.getSelection()?.selectAllChildren(control);
 }

@@ -1,19 +1,20 @@
-import { isDisabled, isFaint, isShown, styleOf } from '../looks.ts';
+import { isDisabled, isFaint, isOutlined, isShown, styleOf } from '../looks.ts';
 import { type FieldKind, type FieldValue, MASK } from '../protocol.ts';
 import { linesOf } from '../text.ts';
 import { all, contains, lineage, referenced } from '../tree.ts';
 import { fold, squeeze } from '../wording.ts';
 import { choiceLabel, labelElements, labelOf, understudyOf } from './labels.ts';
-import { boxOf, CHOOSER, cellOf, EDITABLE, editorBody, RADIO, SEGMENT, TOGGLE } from './widgets.ts';
+import { boxOf, CHOOSER, cellOf, EDITABLE, editorBody, LISTBOX, RADIO, SEGMENT, TOGGLE } from './widgets.ts';
 
 /** Inputs that were passwords before a "show" button turned them into text. */
 export const revealed = new WeakSet<Element>();
 
 export const isPassword = (element: Element): element is HTMLInputElement =>
-  element.matches('input[type=password], input[autocomplete$="-password"]') || revealed.has(element);
+  element.matches('input[type=password], input[autocomplete=current-password]') || revealed.has(element);
 
 export function kindOf(widget: Element): FieldKind {
   if (widget instanceof HTMLSelectElement) return widget.multiple ? 'multiselect' : 'select';
+  if (widget.matches(LISTBOX)) return widget.ariaMultiSelectable === 'true' ? 'multiselect' : 'select';
   if (widget.matches(TOGGLE)) return widget.matches('[role=switch]') ? 'switch' : 'checkbox';
   if (widget.matches('[role=slider], input[type=range]')) return 'slider';
   if (isPassword(widget)) return 'password';
@@ -28,7 +29,10 @@ export function kindOf(widget: Element): FieldKind {
 
 /** It opens a list to choose from. A date input that opens a calendar is typed into instead. */
 export function isChooser(widget: Element): boolean {
-  if (widget.matches('select, [list], [aria-haspopup=dialog]:is(input), [aria-haspopup=grid]:is(input)')) return false;
+  if (
+    widget.matches('select, [role=listbox], [list], [aria-haspopup=dialog]:is(input), [aria-haspopup=grid]:is(input)')
+  )
+    return false;
   if (
     lineage(widget)
       .slice(0, 5)
@@ -54,20 +58,23 @@ function isMultiple(widget: Element): boolean {
 export const partsOf = (group: Element): Element[] =>
   group.matches(RADIO)
     ? [group]
-    : all(`${RADIO}, ${TOGGLE}`, group).filter(
-        (part) => part.ariaHidden !== 'true' && !part.querySelector('input:not([aria-hidden=true])'),
+    : all(group.matches(LISTBOX) ? '[role=option]' : `${RADIO}, ${TOGGLE}`, group).filter(
+        (part) =>
+          part.ariaHidden !== 'true' &&
+          (part.role === 'option' || !part.querySelector('input:not([aria-hidden=true])')),
       );
 
 export const isChecked = (toggle: Element): boolean =>
-  toggle instanceof HTMLInputElement ? toggle.checked : toggle.ariaChecked === 'true';
+  toggle instanceof HTMLInputElement ? toggle.checked : toggle.ariaChecked === 'true' || toggle.ariaSelected === 'true';
 
 export function shownValue(widget: Element, kind: FieldKind): FieldValue {
   if (kind === 'checkbox' || kind === 'switch') return isChecked(widget);
   if (kind === 'password') return rawText(widget) && MASK;
   if (kind === 'file') return [...((widget as HTMLInputElement).files ?? [])].map((file) => file.name).join(', ');
   if (kind === 'slider') return widget instanceof HTMLInputElement ? widget.value : (widget.ariaValueNow ?? '');
-  if (kind === 'checkboxes') return partsOf(widget).filter(isChecked).map(choiceLabel);
-  if (kind === 'radio') return partsOf(widget).filter(isChecked).map(choiceLabel).join(', ');
+  if (kind === 'checkboxes' || (kind === 'multiselect' && widget.matches(LISTBOX)))
+    return partsOf(widget).filter(isChecked).map(choiceLabel);
+  if (kind === 'radio' || widget.matches(LISTBOX)) return partsOf(widget).filter(isChecked).map(choiceLabel).join(', ');
   if (!(widget instanceof HTMLSelectElement) && !isChooser(widget)) return rawText(widget);
   const chosen =
     widget instanceof HTMLSelectElement
@@ -99,8 +106,10 @@ function shownChoices(widget: Element): string[] {
   const skip = (element: Element) =>
     element.matches('[data-placeholder]') ||
     (element !== box && (described.includes(element) || element.matches(aside)));
+  const isChip = (element: Element) =>
+    lineage(element).some((part) => part !== box && contains(box, part) && isOutlined(part));
   const chosen = linesOf(box, { skip })
-    .filter(({ element }) => isShown(element) && (isDisabled(widget) || !isFaint(element)))
+    .filter(({ element }) => isShown(element) && (isDisabled(widget) || isChip(element) || !isFaint(element)))
     .map(({ text }) => text.replace(/^[×✕✖]\s*|\s*[,×✕✖▾▼⌄]$/g, ''))
     .filter((text) => /[\p{L}\p{N}]/u.test(text) && (widget.matches('input') || fold(text) !== fold(labelOf(widget))));
   const typed = widget instanceof HTMLInputElement ? widget.value : '';

@@ -1,5 +1,5 @@
 // Which elements are fields, and how far each one reaches.
-import { isOpaque, isOutlined, isRendered, isShown, styleOf } from '../looks.ts';
+import { isFloating, isOpaque, isOutlined, isRendered, isShown, styleOf } from '../looks.ts';
 import { DIALOG, HEADING } from '../screen/layers.ts';
 import { all, closest, commonAncestor, contains, lineage, memo, parentOf } from '../tree.ts';
 
@@ -7,10 +7,11 @@ export const RADIO = 'input[type=radio], [role=radio]';
 export const TOGGLE = 'input[type=checkbox], [role=checkbox], [role=switch]';
 export const EDITABLE = '[contenteditable]:not([contenteditable=false])';
 export const CHOOSER = '[role=combobox], [aria-haspopup=listbox]';
+export const LISTBOX = '[role=listbox]:not(select)';
 export const SEGMENT = '[role=spinbutton]:not(input)';
 
 const NATIVE = 'input:not([type=hidden], [type=button], [type=submit], [type=reset], [type=image]), select, textarea';
-const CANDIDATE = `${NATIVE}, ${RADIO}, ${TOGGLE}, ${EDITABLE}, ${CHOOSER}, iframe,
+const CANDIDATE = `${NATIVE}, ${RADIO}, ${TOGGLE}, ${EDITABLE}, ${CHOOSER}, ${LISTBOX}, iframe,
   [role=textbox], [role=searchbox], [role=slider], [role=spinbutton]`;
 
 /** One element for each field: its control, or for a group what holds its parts. */
@@ -42,6 +43,7 @@ export const editorBody = (element: Element): HTMLElement | undefined => {
 
 function isUsable(control: Element): boolean {
   if (control.localName === 'iframe') return editorBody(control) !== undefined && isShown(control);
+  if (control.matches(LISTBOX)) return standsAlone(control);
   if (closest(control, '[role=option], [role=listbox]')) return false;
   if (control.matches('input[type=checkbox], input[type=radio]')) {
     // Styled toggles hide the input itself and show its label or wrapper.
@@ -50,6 +52,18 @@ function isUsable(control: Element): boolean {
   if (control.matches('[aria-hidden=true]')) return false;
   if (control.matches(`${CHOOSER}, [role=slider], input[type=range], input[type=file]`)) return isRendered(control);
   return isShown(control) && (isOpaque(control) || !control.matches('[tabindex="-1"]'));
+}
+
+/** A list that is a field in itself, and not the popup of another or a menu of links. */
+function standsAlone(list: Element): boolean {
+  const isNamed = list.matches('[aria-label], [aria-labelledby]') || labelsFor(list).length > 0;
+  const isOwned = list.id !== '' && all(CHOOSER).some((chooser) => chooser.getAttribute('aria-controls') === list.id);
+  const floats = lineage(list)
+    .slice(0, 4)
+    .some((element) => isFloating(element) && !element.matches(DIALOG));
+  return (
+    isNamed && !isOwned && !floats && isShown(list) && !closest(list, 'nav') && all('[role=option]', list).length > 0
+  );
 }
 
 /** An element with a field's role that merely surrounds the real control. */

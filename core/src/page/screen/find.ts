@@ -2,7 +2,7 @@ import { displayLabel, foregroundWidgets } from '../fields/describe.ts';
 import { choiceLabel, namesOf } from '../fields/labels.ts';
 import { partsOf } from '../fields/values.ts';
 import { boxOf, cellOf, checkboxGroups, widgets } from '../fields/widgets.ts';
-import { isDisabled, isShown } from '../looks.ts';
+import { isDisabled, isShown, styleOf } from '../looks.ts';
 import type { Match, Primitives, Query } from '../protocol.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { linesOf, textOf } from '../text.ts';
@@ -28,12 +28,15 @@ export const find: Primitives['find'] = (query) => {
   const candidates = candidatesFor(query, root);
   const ranked = candidates.flatMap((candidate) => {
     const fit = isPositional(query.target) ? 0 : fitOf(candidate, query.target);
-    return fit === undefined ? [] : { ...candidate, fit, rank: rankOf(candidate, fit) };
+    const isInert =
+      query.among === 'pressable' && candidate.role === 'text' && styleOf(candidate.element).cursor !== 'pointer';
+    return fit === undefined || (isInert && fit >= PARTIAL) ? [] : { ...candidate, fit, rank: rankOf(candidate, fit) };
   });
   const best = ranked.reduce((lowest, { rank }) => Math.min(lowest, rank), Number.POSITIVE_INFINITY);
   const top = withoutWrappers(ranked.filter(({ rank }) => rank === best));
-  const offered =
-    top.length > 0 ? [] : candidates.filter(({ role, element }) => role !== 'text' && !isBehindModal(element));
+  const offered = top.some(({ element }) => !isBehindModal(element))
+    ? []
+    : candidates.filter(({ role, element }) => role !== 'text' && !isBehindModal(element));
   return {
     matches: top.slice(0, MOST_MATCHES).map((match) => describeMatch(match, top.length > 1)),
     total: top.length,
@@ -62,6 +65,7 @@ function candidatesFor({ target, among, within }: Query, root: Element): Candida
   // Positions count as in a snapshot's lists.
   if (target === '')
     return within ? controls : looseControls().map((element) => ({ element, role: 'control', names: [] }));
+  if (among === 'controls') return controls;
   const choices = fields
     .flatMap(partsOf)
     .map((element): Candidate => ({ element, role: 'field', names: [[choiceLabel(element)]] }));

@@ -86,5 +86,6 @@ function undeclaredModal(root: Document): Element[] {
   if (!panel || closest(middle, POPUP) || all(POPUP, panel).some(isShown)) return [];
   const controls = all(OPERABLE).filter(isShown);
   const inside = controls.filter((control) => contains(panel, control));
-  return inside.length > 0 && inside.length < controls.length ? [panel] : [];
+  if (!inside.some(isOpaque)) return [];
+  return inside.length < controls.length ? [panel] : [];
 }

@@ -1,7 +1,7 @@
 import { itemsOf, popupOf } from '../fields/choices.ts';
 import { describeField, displayLabel, errorOf, foregroundWidgets } from '../fields/describe.ts';
 import { labelElements } from '../fields/labels.ts';
-import { boxOf, TOGGLE } from '../fields/widgets.ts';
+import { boxOf, cellOf, TOGGLE } from '../fields/widgets.ts';
 import { isShown } from '../looks.ts';
 import type { Glance, Snapshot } from '../protocol.ts';
 import { refOf } from '../refs.ts';
@@ -18,13 +18,16 @@ import { gridsIn } from './tables.ts';
 const MOST_FIELDS = 300;
 
 /** The fields that make up forms: the box that selects a table's row is not one. */
-const formWidgets = () =>
-  foregroundWidgets(document)
+const formWidgets = () => formWidgetsOf(document);
+
+const formWidgetsOf = memo((root: Document) =>
+  foregroundWidgets(root)
     .filter(
       (widget) =>
         !(widget.matches(TOGGLE) && closest(widget, 'td:first-child, th:first-child, [role=row] > :first-child')),
     )
-    .slice(0, MOST_FIELDS);
+    .slice(0, MOST_FIELDS),
+);
 
 /** The parts of the foreground that are listed as fields or tables. */
 const listedParts = memo(
@@ -40,7 +43,23 @@ export function looseControls(): Element[] {
   const root = foreground();
   const isListed = (element: Element) => lineage(element).some((ancestor) => listedParts(root).has(ancestor));
   const layers = [root, ...popups(document).filter((popup) => !contains(root, popup))];
-  return [...new Set(layers.flatMap((layer) => controlsIn(layer, isListed)))];
+  const controls = new Set(layers.flatMap((layer) => controlsIn(layer, isListed)));
+  const wrappers = new Set(
+    [...controls].flatMap((control) =>
+      lineage(control)
+        .slice(1, 3)
+        .filter((outer) => controls.has(outer) && textOf(outer) === textOf(control)),
+    ),
+  );
+  return [...controls].filter((control) => !wrappers.has(control) && !isOrnament(control));
+}
+
+/** A stepper or an arrow that is drawn over a field's frame. */
+function isOrnament(control: Element): boolean {
+  const widget = formWidgets().find((one) => contains(cellOf(one), control));
+  if (!widget) return false;
+  const [frame, own] = [boxOf(widget).getBoundingClientRect(), control.getBoundingClientRect()];
+  return own.left < frame.right && own.right > frame.left && own.top < frame.bottom && own.bottom > frame.top;
 }
 
 export function snapshot(firstRows: number): Snapshot {
