@@ -1,11 +1,11 @@
-import { definePlugin } from 'webscope/plugin';
+import { definePlugin, z } from 'webscope/plugin';
 import { detectLaravel } from './detect.ts';
 import { live, liveOptions } from './live/index.ts';
 
 export default definePlugin({
   name: 'laravel',
   apiVersion: 1,
-  options: liveOptions,
+  options: z.object(liveOptions),
   ...live,
   detectors: [{ stack: 'laravel', detect: detectLaravel }],
   adapters: {
