@@ -121,6 +121,28 @@ test.each([
   expect(await symbolsIn(file, text)).toEqual(['2-2 function before', '3-3 function broken', '4-4 function after']);
 });
 
+test.each([
+  ['a.py', 'def one(:\n  x = (1,\n\ndef two():\n  pass\n\nclass Three:\n  def m(self): pass\n', '4-5 function two'],
+  ['a.py', 'class B:\n  def one(self):\n    x = [(1,\n\n  def two(self):\n    pass\n', '5-6 function B.two'],
+  ['a.ts', 'class B {\n  one() {\n    if (a) {\n  }\n  /** Two. */\n  two() { return 1; }\n}\n', '5-6 method B.two'],
+  [
+    'a.php',
+    '<?php\nclass B\n{\n  function one() {\n    f([(\n  }\n  public function two() {}\n}\n',
+    '7-7 method B.two',
+  ],
+])('an open bracket in %s does not hide what follows', async (file, text, following) => {
+  expect(await symbolsIn(file, text)).toContain(following);
+});
+
+test('quoted code in a broken file is not a declaration', async () => {
+  const text = 'const a = `\nfunction quoted() {}\n`;\nfunction broken() { const = ; }';
+  expect(await symbolsIn('a.ts', text)).toEqual(['1-3 const a', '4-4 function broken']);
+});
+
+test('nesting is followed 16 levels deep', async () => {
+  expect(await symbolsIn('a.js', 'function f() {\n'.repeat(3000) + '}\n'.repeat(3000))).toHaveLength(16);
+});
+
 test('symbols are kept until their file changes', async () => {
   const project = new Project(tempProject());
   expect(await symbolsIn('a.js', 'function one() {}', project)).toEqual(['1-1 function one']);

@@ -1,54 +1,69 @@
 import type { Node } from 'web-tree-sitter';
-import type { Snippet } from '../../api/context.ts';
+import type { Language, Snippet } from '../../api/context.ts';
 import { withSyntax } from '../syntax.ts';
-import { extentOf } from './extent.ts';
-import { RULES } from './languages.ts';
-import { type Declared, field, type Rules } from './rule.ts';
+import { blocksAt, membersOf } from './blocks.ts';
+import { extractSymbols } from './extract.ts';
 import type { CodeSymbol } from './symbol.ts';
 
+const MOST_LINES_RECOVERED = 5000;
+const NOT_CODE = /string|comment|heredoc|nowdoc|text/;
+const CLOSERS: Partial<Record<Language, string>> = { python: '', ruby: 'end' };
+
 /** The declarations in a piece of code that has `linesBefore` lines above it in its file, in source order. */
-export function codeSymbols({ text, language }: Snippet, linesBefore = 0): Promise<CodeSymbol[]> {
-  const rules = RULES[language];
-  return withSyntax({ file: '', text, language }, ({ root }) => {
-    const symbols: CodeSymbol[] = [];
-    const open: { symbol: CodeSymbol; end: number }[] = [];
-    const emptyObjects = new Set<CodeSymbol>();
-    for (const node of root.descendantsOfType(Object.keys(rules))) {
-      const declared = declaredBy(node, rules);
-      if (!declared?.name || declared.name.isMissing) continue;
-      while (open.length > 0 && (open.at(-1)?.end ?? 0) <= node.startIndex) open.pop();
-      const { first, last } = extentOf(node, text);
-      const symbol: CodeSymbol = {
-        name: detached(declared.name.text),
-        kind: declared.kind,
-        line: declared.name.startPosition.row + 1 + linesBefore,
-        first: first + linesBefore,
-        last: last + linesBefore,
-        parent: open.at(-1)?.symbol,
-      };
-      if (declared.owner) symbol.parent = { ...symbol, name: detached(declared.owner), kind: 'owner' };
-      if (declared.needsMembers) emptyObjects.add(symbol);
-      else for (const around of open) emptyObjects.delete(around.symbol);
-      absorbOverload(symbols, symbol);
-      symbols.push(symbol);
-      open.push({ symbol, end: node.endIndex });
-    }
-    return symbols.filter((symbol) => !emptyObjects.has(symbol));
+export async function codeSymbols({ text, language }: Snippet, linesBefore = 0): Promise<CodeSymbol[]> {
+  return await withSyntax({ file: '', text, language }, (syntax) => {
+    const symbols = extractSymbols(syntax, language, linesBefore);
+    const { root } = syntax;
+    if (!root.hasError || root.endPosition.row > MOST_LINES_RECOVERED) return symbols;
+    return withRecovered(symbols, { root, lines: text.split('\n'), language, linesBefore });
   });
 }
 
-function declaredBy(node: Node, rules: Rules): Declared | undefined {
-  const rule = rules[node.type];
-  return typeof rule === 'string' ? { kind: rule, name: field(node, 'name') } : rule?.(node);
+interface Broken {
+  root: Node;
+  lines: string[];
+  language: Language;
+  linesBefore: number;
 }
 
-/** TypeScript's overload signatures and their body are one declaration. */
-function absorbOverload(symbols: CodeSymbol[], next: CodeSymbol): void {
-  const previous = symbols.at(-1);
-  if (previous?.kind !== 'signature' || previous.name !== next.name || previous.parent !== next.parent) return;
-  next.first = previous.first;
-  symbols.pop();
+/** One open bracket can swallow all that follows it. Indentation still shows the blocks, so each is parsed alone. */
+async function withRecovered(found: CodeSymbol[], { root, lines, language, linesBefore }: Broken) {
+  const keyOf = ({ line, name }: CodeSymbol) => `${line} ${name}`;
+  const known = new Map(found.map((symbol) => [keyOf(symbol), symbol]));
+
+  /** Adds what some lines declare, parsed alone under `header`. True if they parsed clean. */
+  function addFrom(header: string[], from: number, to: number): Promise<boolean> {
+    const closer = header.length > 0 ? (CLOSERS[language] ?? '}') : '';
+    const text = (language === 'php' ? '<?php ' : '') + [...header, ...lines.slice(from, to), closer].join('\n');
+    return withSyntax({ file: '', text, language }, (syntax) => {
+      for (const symbol of extractSymbols(syntax, language, linesBefore + from - header.length)) {
+        const row = symbol.line - linesBefore - 1;
+        if (row < from || known.has(keyOf(symbol)) || !isCode(root, row, lines)) continue;
+        const { parent } = symbol;
+        if (parent && parent.kind !== 'owner') {
+          const isHeader = parent.line <= linesBefore + from;
+          symbol.parent = (isHeader ? ownerAbove(known, parent.name, symbol.line) : known.get(keyOf(parent))) ?? parent;
+        }
+        known.set(keyOf(symbol), { ...symbol, last: Math.min(symbol.last, linesBefore + to) });
+      }
+      return !syntax.root.hasError;
+    });
+  }
+
+  for (const block of blocksAt('', lines, { from: 0, to: lines.length })) {
+    if (await addFrom([], block.from, block.to)) continue;
+    const members = membersOf(block, lines);
+    const header = lines.slice(block.from, members[0]?.from);
+    for (const { from, to } of members) await addFrom(header, from, to);
+  }
+  return [...known.values()].sort((a, b) => a.line - b.line);
 }
 
-/** V8 keeps a whole string alive for a slice of it, which would leave every parsed file in the cache. */
-const detached = (name: string): string => Buffer.from(name).toString();
+const ownerAbove = (known: Map<string, CodeSymbol>, name: string, line: number): CodeSymbol | undefined =>
+  [...known.values()].findLast((symbol) => symbol.name === name && symbol.line < line);
+
+/** Code that is quoted in a string or commented out declares nothing. */
+function isCode(root: Node, row: number, lines: string[]): boolean {
+  const column = Math.max(0, lines[row]?.search(/\S/) ?? 0);
+  return !NOT_CODE.test(root.descendantForPosition({ row, column })?.type ?? '');
+}

@@ -58,6 +58,12 @@ function namedExpression(node: Node, kind: string): Declared | undefined {
   return name && !NAMING.has(node.parent?.type ?? '') ? { kind, name } : undefined;
 }
 
+/** After a missing brace, `if (a) {` parses as the next method. */
+function method(node: Node): Declared | undefined {
+  const name = field(node, 'name');
+  return ['if', 'for', 'while', 'switch'].includes(name?.text ?? '') ? undefined : { kind: 'method', name };
+}
+
 function classField(node: Node): Declared {
   const name = field(node, 'name') ?? field(node, 'property');
   const declared = valued(name, field(node, 'value'), 'method');
@@ -75,7 +81,7 @@ export const JAVASCRIPT: Rules = {
   type_alias_declaration: 'type',
   enum_declaration: 'enum',
   internal_module: 'namespace',
-  method_definition: 'method',
+  method_definition: method,
   method_signature: 'signature',
   abstract_method_signature: 'method',
   field_definition: classField,
