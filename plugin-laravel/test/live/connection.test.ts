@@ -85,6 +85,15 @@ test("with no settings file, the framework's defaults hold, in the app's own fol
   expect(inSail.connection.database).toBe(join(inSail.root, 'backend/storage/app.db'));
 });
 
+test('settings that take the port out of the host are followed', async () => {
+  const config = `<?php $parts = explode(':', env('DB_HOST')); $port = 3306;
+    if (count($parts) > 1) { $port = intval($parts[1]); }
+    return ['connections' => ['sqlite' => ['driver' => 'mysql', 'host' => $parts[0], 'port' => $port, 'database' => 'a']]];`;
+  const portAt = async (host) =>
+    (await defaultOf({ 'config/database.php': config, '.env': `DB_HOST=${host}` })).connection.port;
+  expect([await portAt('db'), await portAt('db:3310')]).toEqual([3306, 3310]);
+});
+
 test('what cannot be used is a gap, never a guess', async () => {
   const gapsOf = async (env) => (await defaultOf({ '.env': env })).gaps;
   expect(await gapsOf('DB_CONNECTION=vault')).toEqual([

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Context } from 'webscope/plugin';
 import { Evaluator } from '../../evaluate/evaluator.ts';
-import { isScalar, PhpArray, phpString, plain, textOf, type Value } from '../../evaluate/values.ts';
+import { derive, isScalar, PhpArray, phpString, plain, textOf, type Value } from '../../evaluate/values.ts';
 import { codebaseOf } from '../../php/codebase.ts';
 import type { Environment } from '../environment.ts';
 
@@ -34,6 +34,9 @@ export async function readConfiguration(
     if (receiver !== undefined) return undefined;
     const first = textOf(args[0]) ?? '';
     if (called === 'env') return environment.has(first) ? environment.get(first) : (args[1] ?? null);
+    if (called === 'count' && args[0] instanceof PhpArray && !args[0].incomplete) return args[0].entries.size;
+    if (called === 'intval' || called === '(int)')
+      return derive(args, (text) => Number.parseInt(phpString(text), 10) || 0);
     const folder = FOLDERS.get(called);
     return folder && join(context.root, context.dir, folder, first);
   });

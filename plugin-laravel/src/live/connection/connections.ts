@@ -38,7 +38,7 @@ export async function stateConnections(context: LiveContext, tenant?: string): P
   if (!defaultName || !(defaultName in entries))
     gaps.push(gap(`the default connection (${defaultName}) is not defined`));
   if (connections.some(({ isDefault, database }) => isDefault && !database)) {
-    gaps.push(gap(`connection "${defaultName}" names no database: pass --tenant NAME or --connection NAME`));
+    gaps.push(gap(`connection "${defaultName}" names no database: set one in .env, or pass --tenant NAME`));
   }
   if (tenant === undefined) return { facts: connections.filter(({ database }) => database), gaps };
 

@@ -32,9 +32,12 @@ export async function logs(context: Context, args: string[]): Promise<string> {
 
 function readArguments(args: string[]): { filter: string; level: number; most: number } {
   const options = { level: { type: 'string', default: 'debug' }, last: { type: 'string', default: '10' } } as const;
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const level = LEVELS.indexOf(values.level.toLowerCase());
-  if (level === -1) throw new Error(unknownName('level', values.level, LEVELS));
-  if (!/^[1-9]\d*$/.test(values.last)) throw new Error('--last takes a number of entries.');
-  return { filter: positionals.join(' ').toLowerCase(), level, most: Number(values.last) };
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true, strict: false });
+  const unknown = Object.keys(values).find((name) => !(name in options));
+  if (unknown) throw new Error('Usage: logs [--level LEVEL] [--last N] [--] [text]');
+  const [levelName, last] = [String(values.level), String(values.last)];
+  const level = LEVELS.indexOf(levelName.toLowerCase());
+  if (level === -1) throw new Error(unknownName('level', levelName, LEVELS));
+  if (!/^[1-9]\d*$/.test(last)) throw new Error('--last takes a number of entries.');
+  return { filter: positionals.join(' ').toLowerCase(), level, most: Number(last) };
 }

@@ -22,8 +22,9 @@ const POSTGRES_TABLES = `(
   WHERE c.relkind IN ('r', 'p', 'v', 'm') AND NOT c.relispartition
     AND n.nspname !~ '^(pg_|information_schema$)' AND has_schema_privilege(n.oid, 'USAGE')) t`;
 
-const SQLITE_TABLES = `(SELECT name, type FROM sqlite_schema
-  WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!') t`;
+// A broken view, or a table of an extension that is not loaded, has no columns. Asking for them would fail.
+const SQLITE_TABLES = `(SELECT name, type FROM pragma_table_list
+  WHERE schema = 'main' AND type <> 'shadow' AND ncol > 0 AND name NOT LIKE 'sqlite!_%' ESCAPE '!' LIMIT -1) t`;
 
 export const CATALOG_QUERIES: Record<Connection['engine'], CatalogQueries> = {
   postgres: {

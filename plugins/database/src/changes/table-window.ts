@@ -34,6 +34,10 @@ export class TableWindow {
     return new TableWindow(table, first.rows.length, () => select(condition, size * 3), first);
   }
 
+  get rowCount(): number {
+    return this.last.rows.length;
+  }
+
   /** Whether the last look took this row in. */
   holds(row: Row): boolean {
     const key = this.table.key.map(({ name }) => [this.last.columns.indexOf(name), row.get(name)] as const);

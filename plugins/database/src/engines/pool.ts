@@ -33,6 +33,9 @@ export async function readFrom(
     if (typeof outcome !== 'string') return outcome;
     await cancel(connection, session);
     throw new Error(outcome);
+  } catch (error) {
+    // The host reports any other class of error as a fault in the plugin.
+    throw new Error((error as Error).message, { cause: error });
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', onAbort);

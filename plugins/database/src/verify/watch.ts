@@ -7,6 +7,9 @@ import { matchesAny } from '../names.ts';
 import { showSome } from '../show/cells.ts';
 
 const ROWS_PER_TABLE = 1000;
+/** Past this many rows in all, the remaining tables get a small share each. */
+const ROWS_IN_ALL = 20_000;
+const SMALL_SHARE = 100;
 
 export interface TableRow extends RowChange {
   table: LiveTable;
@@ -23,7 +26,8 @@ export class Watch {
     const watch = new Watch();
     for (const table of await database.tables()) {
       if (table.isView || matchesAny(table.appName, database.connection.normal?.tables)) continue;
-      await TableWindow.open(database, table, ROWS_PER_TABLE).then(
+      const held = [...watch.#windows.values()].reduce((sum, window) => sum + window.rowCount, 0);
+      await TableWindow.open(database, table, held < ROWS_IN_ALL ? ROWS_PER_TABLE : SMALL_SHARE).then(
         (window) => watch.#windows.set(table, window),
         (error: Error) => watch.#lose(table, error),
       );

@@ -102,7 +102,9 @@ describe.for(ENGINES)('%s', (engine) => {
   });
 
   test('an unknown name gets the nearest ones', async () => {
-    expect((await shop.run('sql', 'SELECT * FROM byers')).text).toMatch(/byers.*\. Nearest: buyers\.$/);
+    expect((await shop.run('sql', 'SELECT * FROM byers')).text).toMatch(
+      /^(relation|Table|no such).*byers.*\. Nearest: buyers\.$/,
+    );
     expect((await shop.run('sql', 'SELECT b.emial FROM buyers b')).text).toMatch(/emial.*\. Nearest: email\.$/);
     expect(await shop.run('sql', '--connection', 'tenant', 'SELECT 1')).toEqual(
       failure('Unknown connection "tenant". Nearest: tenants.'),

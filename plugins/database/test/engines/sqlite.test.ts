@@ -38,6 +38,13 @@ test('holds no lock after an EXPLAIN', async () => {
   expect(await run('sql', 'SELECT * FROM notes')).toEqual(answer('0 rows', 'body'));
 });
 
+test('a broken view does not hide the other tables', async () => {
+  const { run, app } = await serveNotes();
+  app.exec('CREATE TABLE gone (id); CREATE VIEW broken AS SELECT id FROM gone; DROP TABLE gone');
+  expect((await run('schema')).text).toMatch(/^1 table.*\nnotes 1$/);
+  expect(await run('schema', 'notes')).toEqual(answer('notes: 1 column, rows: 1', 'body text null'));
+});
+
 test('text that is not UTF-8 fails that call only', async () => {
   const { run } = await serveNotes();
   expect(await run('sql', "SELECT CAST(x'e9' AS text)")).toEqual(
