@@ -11,6 +11,13 @@ import { steps } from './basic/steps.ts';
 import { closetab, goto, newtab, newwindow, tabs } from './basic/tabs.ts';
 import { network, observe, payloads, simulate } from './basic/traffic.ts';
 import { upload } from './basic/upload.ts';
+import { audit } from './checks/audit.ts';
+import { crud } from './checks/crud.ts';
+import { matrix } from './checks/matrix.ts';
+import { purge } from './checks/purge.ts';
+import { emptySubmit, testRequired } from './checks/required.ts';
+import { tabpass } from './checks/tabpass.ts';
+import { walk } from './checks/walk.ts';
 
 const help = defineAction({
   description: 'This list, or more about one action',
@@ -26,6 +33,7 @@ export const BUILT_IN = new Map<string, BuiltInAction>(
     ...{ help, tabs, newtab, newwindow, closetab, goto, state, inventory, read },
     ...{ fill, press, key, hover, scroll, menu, row, upload, wait, expect, steps },
     ...{ evaluate, request, network, payloads, observe, simulate },
+    ...{ audit, emptySubmit, testRequired, matrix, crud, tabpass, purge, walk },
   }),
 );
 

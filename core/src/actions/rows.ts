@@ -15,10 +15,16 @@ export async function rowsInView(page: Page, text: string, fit: RowFit): Promise
  * Scrolls and turns pages until some rows match, and leaves them in view. It gives none only when the whole list
  * was searched, and throws when that takes too long.
  */
-export async function findRows(page: Page, text: string, fit: RowFit = 'words'): Promise<Row[]> {
+export async function findRows(
+  page: Page,
+  text: string,
+  fit: RowFit = 'words',
+  accepts = (_row: Row) => true,
+): Promise<Row[]> {
   const giveUpAt = performance.now() + LONGEST_SEARCH_MS;
-  const look = () => {
-    if (performance.now() < giveUpAt) return rowsInView(page, text, fit);
+  const look = async () => {
+    const view = await rowsInView(page, text, fit);
+    if (performance.now() < giveUpAt) return { ...view, rows: view.rows.filter(accepts) };
     throw new Error(
       `${quote(text)} is not in the part of the list that was searched in ${LONGEST_SEARCH_MS / 1000} s. Filter the list first.`,
     );

@@ -1,4 +1,5 @@
 // Runs in every frame, in a world of its own that the app's scripts cannot see.
+import { audit } from './checks/audit.ts';
 import { choicesOf } from './fields/choices.ts';
 import { describeField } from './fields/describe.ts';
 import { edit } from './fields/edit.ts';
@@ -45,6 +46,7 @@ const primitives: Primitives = {
   text: (ref) => (ref ? textOf(elementOf(ref)) : visibleText()),
   captioned: (ref) => captioned(elementOf(ref)),
   quiet,
+  audit,
   stop: stopReporting,
 };
 

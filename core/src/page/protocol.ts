@@ -1,4 +1,5 @@
 // What Node and the page say to each other. Both sides compile this file, so it names no DOM type.
+import type { Flaw } from './checks/findings.ts';
 
 /** An element, as `frame:number`. It is never reused. */
 export type Ref = string;
@@ -205,6 +206,8 @@ export interface Primitives {
   captioned(ref: Ref): string;
   /** Resolves once nothing has changed for `quietMs`; after `capMs`, to what is still going on. */
   quiet(quietMs: number, capMs: number): Promise<'quiet' | 'busy' | 'changing'>;
+  /** Null when the selector matches nothing. */
+  audit(selector: string | null): Flaw[] | null;
   /** Ends the watch on this document. */
   stop(): void;
 }

@@ -1,0 +1,142 @@
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { Control, Row, RowFit } from '../../page/protocol.ts';
+import { hasWords, includes } from '../../page/wording.ts';
+import type { Driver } from '../driver.ts';
+import type { Effect } from '../effect.ts';
+import { goto } from '../navigate.ts';
+import { press } from '../press.ts';
+import { describeRequest, succeeded } from '../report.ts';
+import { findRows } from '../rows.ts';
+import { quote } from '../wording.ts';
+import { buttonFor, buttonNamed, noButton } from './buttons.ts';
+import { pressAndConfirm } from './confirm.ts';
+import { closeDialog, finishedWrite } from './form.ts';
+import { refuseLoginPage } from './verdict.ts';
+
+export interface RowButtons {
+  editButton?: string;
+  deleteButton?: string;
+  confirm?: string;
+}
+
+/** The list of records that a check starts from, and returns to after each step. */
+export class RecordList {
+  readonly #url: string;
+  /** The request that is known to fetch this list. */
+  #source?: string;
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly buttons: RowButtons = {},
+  ) {
+    this.#url = driver.page.url;
+  }
+
+  rows(text: string, fit: RowFit = 'words', accepts?: (row: Row) => boolean): Promise<Row[]> {
+    return findRows(this.driver.page, text, fit, accepts);
+  }
+
+  async onlyRow(text: string, fit?: RowFit): Promise<Row> {
+    const rows = await this.rows(text, fit);
+    if (rows[0] && rows.length === 1) return rows[0];
+    throw new Error(rows.length === 0 ? `no row shows ${quote(text)}` : `${rows.length} rows show ${quote(text)}`);
+  }
+
+  async reload(): Promise<void> {
+    const { driver } = this;
+    if (driver.page.transport.dialog) await press(driver, 'Cancel');
+    // Going to an address that differs only after its # loads nothing.
+    const { loaded } = await goto(driver, driver.page.url === this.#url ? undefined : this.#url);
+    if (!loaded) await goto(driver);
+    await refuseLoginPage(driver);
+  }
+
+  async comeBack(): Promise<void> {
+    const { page } = this.driver;
+    if (page.url !== this.#url || page.transport.dialog) return this.reload();
+    await closeDialog(this.driver);
+    if ((await page.glance()).dialogs.length > 0) await this.reload();
+  }
+
+  /**
+   * Shows the list as the server has it. A page may draw its own copy of a record that was never stored, so it is
+   * loaded again unless it has fetched the list since the write.
+   */
+  async showStored(text: string, write: Exchange | undefined): Promise<void> {
+    if (write && (await this.#wasFetchedAfter(write, text))) await this.comeBack();
+    else await this.reload();
+  }
+
+  async #wasFetchedAfter(write: Exchange, text: string): Promise<boolean> {
+    const reads = this.driver.page.transport.traffic
+      .since(write.respondedAt ?? Number.POSITIVE_INFINITY)
+      .filter((request) => request.isAppRequest && !request.isWrite && request.status === 200);
+    for (const read of reads) {
+      if (read.endpoint === this.#source || read.type === 'Document') return true;
+      if (!(await read.readReply())?.includes(text)) continue;
+      this.#source = read.endpoint;
+      return true;
+    }
+    return false;
+  }
+
+  /** Opens a row's form: by its edit button, its menu, its name, or the row itself. `label` is a field of that form. */
+  async open(row: Row, text: string, label?: string): Promise<void> {
+    const { driver } = this;
+    const control = await this.#rowControl(row, 'edit', this.buttons.editButton);
+    if (!control && this.buttons.editButton)
+      throw noButton(quote(this.buttons.editButton), '"editButton"', row.controls);
+    const byName = row.controls.find(({ name }) => hasWords(name, text));
+    const { effect } = await press(driver, control ?? byName ?? { ref: row.ref, name: text, role: 'text' });
+    if (control) return;
+    if (!leadsSomewhere(effect)) throw noButton('edit', '"editButton"', row.controls);
+    // The name may lead to a page that only shows the record.
+    const isForm = !label || (await driver.page.find({ target: label, among: 'fields' })).total > 0;
+    const edit = isForm ? undefined : buttonFor('edit', (await driver.page.snapshot(0)).controls);
+    if (edit) await press(driver, edit);
+  }
+
+  /** Deletes a row through the screen, and then shows the stored list. Gives what the page did, in words. */
+  async remove(row: Row, text: string): Promise<{ told: string; failed: boolean }> {
+    const { driver } = this;
+    const control =
+      (await this.#rowControl(row, 'delete', this.buttons.deleteButton)) ?? (await this.#deleteOnItsPage(row, text));
+    const effects = await pressAndConfirm(driver, control, text, this.buttons.confirm);
+    const writing = effects.findLast(({ requests }) => requests.some(({ isWrite }) => isWrite));
+    const write = writing && (await finishedWrite(driver, writing));
+    const request = write ?? effects.flatMap(({ requests }) => requests).find(({ isAppRequest }) => isAppRequest);
+    const told = request ? await describeRequest(driver, request) : 'no request sent';
+    await this.showStored(text, write);
+    return { told, failed: write !== undefined && !succeeded(write) };
+  }
+
+  async #deleteOnItsPage(row: Row, text: string): Promise<Control> {
+    const { deleteButton } = this.buttons;
+    await this.open(row, text);
+    const { controls, fields } = await this.driver.page.snapshot(0);
+    const shown = `${fields.map(({ value }) => value).join(' ')} ${await this.driver.page.text()}`;
+    const control = deleteButton ? buttonNamed(deleteButton, controls) : buttonFor('delete', controls);
+    if (control && includes(shown, text)) return control;
+    await this.comeBack();
+    throw noButton('delete', '"deleteButton"', row.controls);
+  }
+
+  async #rowControl(row: Row, purpose: 'edit' | 'delete', name?: string): Promise<Control | undefined> {
+    const { driver } = this;
+    const pick = (controls: Control[]) => (name ? buttonNamed(name, controls) : buttonFor(purpose, controls));
+    // A link that repeats a cell is the record's own text, even if that starts with "Delete".
+    const actions = name
+      ? row.controls
+      : row.controls.filter((control) => !includes(control.name, driver.call.contextFor().testPrefix));
+    const direct = pick(actions);
+    const menu = direct ? undefined : buttonFor('more', actions);
+    if (!menu) return direct;
+    const before = new Set((await driver.page.snapshot(0)).controls.map(({ ref }) => ref));
+    await press(driver, menu);
+    const item = pick((await driver.page.snapshot(0)).controls.filter(({ ref }) => !before.has(ref)));
+    if (!item) await driver.page.keys('Escape');
+    return item;
+  }
+}
+
+const leadsSomewhere = ({ url, loaded, opened }: Effect) => url !== undefined || loaded || opened.length > 0;

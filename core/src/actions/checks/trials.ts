@@ -1,0 +1,116 @@
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { Field } from '../../page/protocol.ts';
+import type { FormValues, Wanted } from '../arguments.ts';
+import type { Driver } from '../driver.ts';
+import { fill } from '../fill/fill.ts';
+import { press } from '../press.ts';
+import { quote } from '../wording.ts';
+import { type Entered, fieldNamed, fillAll, isEmpty, lostValues, submit } from './form.ts';
+import type { RecordList } from './list.ts';
+import { removeRows } from './purge.ts';
+import { resendWith } from './resend.ts';
+
+export interface Trial {
+  /** `form` and `server` say who refused it; `changed` is saved with another value; `lost` is neither refused nor stored. */
+  result: 'saved' | 'changed' | 'form' | 'server' | 'lost' | 'error';
+  told: string;
+  write?: Exchange;
+  entered?: Entered;
+}
+
+interface Form {
+  open: string;
+  save?: string;
+  marker: { label: string; text: string };
+}
+
+/** Saves records through one form, and takes them away again. */
+export class Trials {
+  /** What could not be removed, in words. */
+  readonly leftBehind: string[] = [];
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly list: RecordList,
+    private readonly form: Form,
+  ) {}
+
+  /** Tries to save these values. `probed` is the field under test, and `compare` reopens the record to read it. */
+  async save(values: FormValues, probed?: string, compare = false): Promise<Trial> {
+    const { driver, list, form } = this;
+    const name = this.#rowTextOf(values);
+    const rowsBefore = await this.#count(name);
+    await press(driver, form.open);
+    const entered = await this.#enter(values, probed);
+    const saved = typeof entered === 'string' ? undefined : await submit(driver, form.save, name);
+    if (typeof entered === 'string' || !saved || saved.outcome === 'form' || saved.outcome === 'server') {
+      await list.comeBack();
+      return { result: saved?.outcome === 'server' ? 'server' : 'form', told: saved?.told ?? String(entered) };
+    }
+    const { write, told } = saved;
+    await list.showStored(name || form.marker.text, write);
+    const isStored = (await this.#count(name)) > rowsBefore;
+    if (isStored && !name) this.leftBehind.push(`a row with no ${form.marker.label}`);
+    if (saved.outcome === 'broken') return { result: 'error', told };
+    if (!isStored) {
+      // A refusal that marks no field still leaves the form in front.
+      const wasRefused = saved.effect?.closed.length === 0 && !saved.effect.url && saved.effect.notices.length > 0;
+      return { result: wasRefused ? (write ? 'server' : 'form') : 'lost', told };
+    }
+    if (!compare || !name) return { result: 'saved', told, write, entered };
+    await list.open(await list.onlyRow(name, 'part'), name, form.marker.label);
+    const lost = await lostValues(driver, probed && entered[probed] ? { [probed]: entered[probed] } : entered);
+    await list.comeBack();
+    return { result: lost.length > 0 ? 'changed' : 'saved', told: lost.join('; ') || told, write, entered };
+  }
+
+  /** What the server says to a value that the form would not send; nothing when that cannot be asked. */
+  async bypassForm(valid: Exchange, label: string, field: Field, value: Wanted): Promise<Trial | undefined> {
+    const { marker } = this.form;
+    const name = this.#rowTextOf({ [marker.label]: marker.text, [label]: value });
+    const rowsBefore = await this.#count(name);
+    const status = await resendWith(this.driver, valid, field, value);
+    if (status === undefined) return undefined;
+    const told = `${valid.method} ${status}`;
+    if (status === 0 || status >= 500) return { result: 'error', told };
+    if (status >= 400) return [400, 409, 422].includes(status) ? { result: 'server', told } : undefined;
+    await this.list.reload();
+    const isStored = (await this.#count(name)) > rowsBefore;
+    if (isStored && !name) this.leftBehind.push(`a row with no ${marker.label}`);
+    return { result: isStored ? 'saved' : 'server', told };
+  }
+
+  async cleanUp(prefix: string): Promise<void> {
+    const { left } = await removeRows(this.list, prefix);
+    this.leftBehind.push(...left);
+    if (left.length > 0) throw new Error('a saved row could not be deleted, so the other cases were not tried');
+  }
+
+  /** Gives the fields as entered, or why the probed one would not take its value. */
+  async #enter(values: FormValues, probed?: string): Promise<Entered | string> {
+    const entries = Object.entries(values).filter(([label, value]) => label === probed || value !== '');
+    const at = entries.findIndex(([label]) => label === probed);
+    const fillSome = async (some: typeof entries) =>
+      some.length > 0 ? fillAll(this.driver, Object.fromEntries(some)) : {};
+    if (!probed || at < 0) return fillSome(entries);
+    const before = await fillSome(entries.slice(0, at));
+    const value = values[probed] ?? '';
+    if (value === '' && isEmpty(await fieldNamed(this.driver, probed)))
+      return { ...before, ...(await fillSome(entries.slice(at + 1))) };
+    const [filled] = (await fill(this.driver, { [probed]: value })).fields;
+    if (!filled?.field) throw new Error(`${quote(probed)}: ${filled?.problem}`);
+    return filled.problem ?? { ...before, [probed]: filled.field, ...(await fillSome(entries.slice(at + 1))) };
+  }
+
+  /** A list may cut a long value short, so a stretched name is looked for by its start. */
+  #rowTextOf(values: FormValues): string {
+    const { label, text } = this.form.marker;
+    const value = String(values[label]);
+    return value.startsWith(text) ? text : value;
+  }
+
+  async #count(name: string): Promise<number> {
+    if (name) return (await this.list.rows(name, 'part')).length;
+    return (await this.driver.page.snapshot(0)).tables.reduce((sum, { rowCount }) => sum + rowCount, 0);
+  }
+}

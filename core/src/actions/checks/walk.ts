@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { at, count, describeGaps } from '../../api/answers.ts';
+import type { Screen } from '../../api/facts/index.ts';
+import { includes } from '../../page/wording.ts';
+import { defineAction } from '../action.ts';
+import { words } from '../arguments.ts';
+import type { Driver } from '../driver.ts';
+import { goto } from '../navigate.ts';
+import { addressOf, describeEvents, describeRequest, succeeded } from '../report.ts';
+import { labelled, quote } from '../wording.ts';
+import { describeFlaws } from './audit.ts';
+import { loginNote, runCheck, type Verdict } from './verdict.ts';
+
+const SIGN_OUT = /(log|sign)[-_]?(out|off)|cerrar[-_]?sesion|\bsalir\b/i;
+const SIGN_IN = /(log|sign)[-_]?(in|up)|register|password|auth|ingresar|sesion/i;
+const LINKS = '[...document.links].map((link) => link.href)';
+
+export const walk = defineAction({
+  description: "Visits the app's screens: failed requests, console errors, audit",
+  usage: '[filter?, from?]',
+  details: 'The screens are those that a pack states. from is the path to go on from, after a run that was cut short.',
+  check: true,
+  args: z.tuple([z.string().nullish(), words.optional()]),
+  run: (driver, [filter, from]) =>
+    runCheck(driver, 'walk', (verdict) => visitScreens(driver, verdict, filter ?? '', from)),
+});
+
+const hasParameters = ({ path }: Screen) => /\{[^}]*[^}?]\}/.test(path);
+
+async function visitScreens(driver: Driver, verdict: Verdict, filter: string, from?: string): Promise<void> {
+  const stated = await driver.call.contextFor().facts('screen');
+  const screens = [...new Map(stated.map((screen) => [screen.path, screen])).values()];
+  const wanted = screens.filter(({ path, name = '' }) => includes(`${path} ${name}`, filter));
+  if (wanted.length === 0)
+    throw new Error(
+      screens.length > 0 ? `No screen matches ${quote(filter)}.` : 'No pack states any screen for this app.',
+    );
+  // Plain screens go first, since their links give the others their parameters.
+  const order = [...wanted.filter((screen) => !hasParameters(screen)), ...wanted.filter(hasParameters)];
+  const start = from ? order.findIndex(({ path }) => path === from) : 0;
+  if (start < 0) throw new Error(`${quote(from ?? '')} is not one of the screens.`);
+
+  const root = rootOf(driver);
+  const linked = new Set<string>();
+  const gatherLinks = async () => {
+    for (const link of await driver.page.evaluate<string[]>(LINKS).catch(() => [])) {
+      const path = link.startsWith(`${root}/`) ? link.slice(root.length).replace(/[?#].*/, '') : undefined;
+      if (path && !SIGN_OUT.test(path) && !screens.some((screen) => screen.path === path)) linked.add(path);
+    }
+  };
+  await gatherLinks();
+  const skipped: string[] = [];
+  let [visited, sound] = [0, 0];
+  for (const screen of order.slice(start)) {
+    if (verdict.isOutOfTime) {
+      verdict.fail(`stopped for lack of time. Go on with ${JSON.stringify([filter, screen.path])}.`);
+      break;
+    }
+    const path = hasParameters(screen)
+      ? [...linked].find((link) => patternOf(screen).test(link))
+      : screen.path.replace(/\/\{[^}]*\?\}/g, '') || '/';
+    if (!path || SIGN_OUT.test(path)) {
+      skipped.push(`${screen.path} (${path ? 'signs out' : 'no link to it'})`);
+      continue;
+    }
+    visited++;
+    await verdict.attempt(driver, path, async () => {
+      const faults = await faultsAt(driver, root, path);
+      if (faults.length > 0) verdict.fail(`${path} (${at(screen)}): ${faults.join('; ')}`);
+      else sound++;
+    });
+    await gatherLinks();
+  }
+  verdict.summary = `${sound} of ${count(visited, 'screen')} sound`;
+  if (visited === 0) verdict.fail('no screen could be visited');
+  for (const line of [...labelled('skipped', skipped), ...describeGaps(stated.gaps, 3)]) verdict.note(line);
+}
+
+/** What a screen's path is appended to. An app that routes after a # shows so in its address. */
+function rootOf({ page, call }: Driver): string {
+  const hashed = /^.*?#!?(?=\/)/.exec(page.url)?.[0];
+  const here = new URL(page.url);
+  const base = new URL(call.contextFor().project.base_url ?? here.origin);
+  return hashed ?? `${here.origin}${base.pathname.replace(/\/$/, '')}`;
+}
+
+function patternOf({ path }: Screen): RegExp {
+  const literals = path.replace(/\/\{[^}]*\?\}|\/$/g, '').split(/\{[^}]*\}/);
+  return new RegExp(`^${literals.map((text) => text.replace(/[^\w/]/g, '\\$&')).join('[^/]+')}/?$`);
+}
+
+async function faultsAt(driver: Driver, root: string, path: string): Promise<string[]> {
+  const { page } = driver;
+  const { requests, events, pending } = await goto(driver, root + path);
+  const login = SIGN_IN.test(path) ? undefined : await loginNote(driver);
+  if (login) return [login];
+  const failed = requests.filter(
+    (request) => !succeeded(request) && request.failure !== 'cancelled' && !request.url.endsWith('/favicon.ico'),
+  );
+  const { fields, controls } = await page.snapshot(0);
+  const isBlank = fields.length + controls.length === 0 && (await page.text()).trim() === '';
+  const faults = [
+    ...(await Promise.all(failed.slice(0, 4).map((request) => describeRequest(driver, request)))),
+    ...describeEvents(
+      driver,
+      events.filter(({ kind }) => kind === 'console'),
+    ),
+    ...pending,
+    ...(isBlank
+      ? ['the page is blank']
+      : describeFlaws((await page.askAll('audit', null)).flatMap((flaws) => flaws ?? []))),
+  ];
+  return faults.length > 0 && page.url !== root + path ? [`now at ${addressOf(driver, page.url)}`, ...faults] : faults;
+}
