@@ -18,7 +18,7 @@ const PACKAGES = [
 
 /** The frameworks that run the Python fixtures and judge the pack's answers. */
 export default {
-  purposes: ['test'],
+  purposes: ['test', 'bench'],
   provide() {
     const wanted = PACKAGES.join('\n');
     if (existsSync(INSTALLED_LIST) && readFileSync(INSTALLED_LIST, 'utf8') === wanted) return;

@@ -16,6 +16,8 @@ interface Style {
   seen?: Map<Route, Set<number>>;
   /** Leaves out the functions between a screen and its call, and between a handler and its tables. */
   brief: boolean;
+  /** When set, only these endpoints get lines of their own, and only once; the others are just named. */
+  focus?: Set<Route>;
 }
 
 /** Writes screen → call → endpoint → services → models → tables. What lies behind an endpoint is written once. */
@@ -41,18 +43,21 @@ export class ChainWriter {
     );
     // A page that is its own handler has been named by its screen line.
     const itself = served.filter((route) => route.file === file && !this.#style.seen && !sent.has(route));
-    for (const route of itself) this.#written.add(route);
     const routes = unique([...served, ...sent.keys()]).flatMap((route) =>
       route && !itself.includes(route) ? route : [],
     );
-    const repeated = routes.filter((route) => this.#style.brief && this.hasWritten(route));
+    const { focus } = this.#style;
+    const named = routes.filter((route) => focus && (this.hasWritten(route) || !focus.has(route)));
+    for (const route of [...itself, ...named]) this.#written.add(route);
     const followed = unique(links.flatMap(({ call, route }) => (call.link && route ? endpointName(route) : [])));
     return [
       `screen ${sharing.map(({ path, hash }) => (hash ? `/#${path}` : path)).join(', ')} ${at(sharing[0])}`,
       ...routes
-        .filter((route) => !repeated.includes(route))
+        .filter((route) => !named.includes(route))
         .flatMap((route) => this.endpoint(route, sent.get(route) ?? [])),
-      ...(repeated.length > 0 ? [`  as above: ${repeated.map(endpointName).join(', ')}`] : []),
+      ...(named.length > 0
+        ? [`  also ${named.map((route) => [endpointName(route), this.#mark(route)].join(' ').trim()).join(', ')}`]
+        : []),
       ...this.external(links),
       ...(followed.length > 0 ? [`  links to ${followed.join(', ')}`] : []),
     ];
@@ -76,16 +81,20 @@ export class ChainWriter {
   }
 
   frame(links: Link[]): string[] {
-    const served = links.filter(({ state }) => state === 'tied' || state === 'external');
-    const names = unique(served.map(({ call, route }) => (route ? endpointName(route) : callName(call))));
+    const dead = links.filter(({ state }) => state === 'unmatched');
+    const names = unique([
+      ...dead.map(({ call }) => `${callName(call)} (no route, ${at(call)})`),
+      ...links
+        .filter((link) => !dead.includes(link))
+        .map(({ call, route }) => (route ? endpointName(route) : callName(call))),
+    ]);
     return names.length > 0 ? [`layout: ${firstOf(names, NAMES_SHOWN)}`] : [];
   }
 
   #caller(call: Call, withScreens: boolean): string {
     const via = !this.#style.brief && call.via?.length && `via ${call.via.join(' > ')}`;
     const elsewhere = call.screens.filter((file) => file !== call.file);
-    const screens =
-      withScreens && !this.#style.brief && elsewhere.length > 0 && `(on ${firstOf(elsewhere, CALLERS_SHOWN)})`;
+    const screens = withScreens && !this.#style.brief && elsewhere.length > 0 && `(on ${firstOf(elsewhere, 1)})`;
     return [at(call), via, screens].filter(Boolean).join(' ');
   }
 

@@ -1,7 +1,7 @@
 import { type Answer, at, type Context, count, fail, type Route } from 'webscope/plugin';
 import { ChainWriter } from './chain-writer.ts';
 import { type AppMap, loadAppMap } from './graph/app-map.ts';
-import { asGap, callName } from './graph/links.ts';
+import { asGap, callName, type Link } from './graph/links.ts';
 import { loadReaches } from './graph/reach.ts';
 import { endpointsOf, gapsOf, isEmpty, type Selection, select } from './graph/select.ts';
 import { statusesSeen } from './graph/traffic.ts';
@@ -9,8 +9,8 @@ import { groupBy, unique } from './lists.ts';
 import { gapLines, gapNote, unknownModule } from './names.ts';
 import { assumptionLines } from './route-lines.ts';
 
-/** Characters, a little under the default answer cap. A longer map is written again without its middle steps. */
-const ROOM = 12_000;
+/** Characters. With its closing lists, a map of this size stays under the default answer cap. */
+const ROOM = 16_000;
 
 export async function mapBack(context: Context, args: string[]): Promise<Answer> {
   const [name, ...surplus] = args.filter((arg) => arg !== '--seen');
@@ -24,11 +24,8 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
   const endpoints = endpointsOf(selection);
   const reaches = await loadReaches(context, endpoints);
   const seen = args.includes('--seen') ? statusesSeen(context, map.routes) : undefined;
-  const links = unique([
-    ...selection.screens.flatMap((screen) => [...screen.links, ...screen.frameLinks]),
-    ...selection.links,
-  ]);
-  const unmatched = links.filter(({ state }) => state === 'unmatched');
+  const links = unique([...selection.screens.flatMap((screen) => screen.links), ...selection.links]);
+  const unmatched = unique(links.flatMap(unmatchedLine));
   const files = new Set(
     endpoints.flatMap((route) => [route, ...reaches.behind(route).services]).map(({ file }) => file),
   );
@@ -40,20 +37,25 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
     count(unique(endpoints.flatMap((route) => reaches.behind(route).tables)).length, 'table'),
     unmatched.length > 0 && count(unmatched.length, 'call matches no route', 'calls match no route'),
   ];
-  const write = (brief: boolean) => chains(new ChainWriter({ behind: reaches.behind, seen, brief }), map, selection);
-  const full = write(false);
-  const brief = full.join('\n').length > ROOM;
+  const focus = new Set(selection.routes.length > 0 ? selection.routes : endpoints);
+  const versions = [{ brief: false }, { brief: false, focus }, { brief: true, focus }].map((style) =>
+    chains(new ChainWriter({ behind: reaches.behind, seen, ...style }), map, selection),
+  );
+  const body = versions.find((lines) => lines.join('\n').length <= ROOM) ?? versions.at(-1) ?? [];
   const lines = [
-    `${name}: ${totals.filter(Boolean).join(', ')}${gapNote(gaps)}${brief ? '; one screen or file adds the services' : ''}`,
+    `${name}: ${totals.filter(Boolean).join(', ')}${gapNote(gaps)}${body === versions[0] ? '' : '; shortened, so name one screen for all of it'}`,
     ...(seen?.size === 0 ? ['No request has been seen yet: --seen counts what `test` did in this server.'] : []),
-    ...(brief ? write(true) : full),
+    ...body,
     ...(unmatched.length > 0 ? ['calls that match no route'] : []),
-    ...unmatched.map(({ call, ...link }) => `  ${callName(call)} ${at(call)}${'why' in link ? ` (${link.why})` : ''}`),
+    ...unmatched,
     ...assumptionLines([...endpoints, ...links.map(({ call }) => call)]),
     ...gapLines(gaps),
   ];
   return { text: lines.join('\n'), more: 'Name one screen, file or path.' };
 }
+
+const unmatchedLine = (link: Link): string[] =>
+  link.state === 'unmatched' ? [`  ${callName(link.call)} ${at(link.call)}${link.why ? ` (${link.why})` : ''}`] : [];
 
 function coverage(endpoints: Route[], seen: Map<Route, unknown>): string {
   const tested = endpoints.filter((route) => seen.has(route)).length;
@@ -63,7 +65,7 @@ function coverage(endpoints: Route[], seen: Map<Route, unknown>): string {
 function chains(writer: ChainWriter, map: AppMap, selection: Selection): string[] {
   const screens = [...groupBy(selection.screens, ({ file }) => file).values()].flatMap((group) => writer.screen(group));
   const callers = groupBy(map.links, ({ route }) => route);
-  const rest = endpointsOf(selection)
+  const rest = endpointsOf({ ...selection, screens: [] })
     .filter((route) => !writer.hasWritten(route))
     .flatMap((route) => writer.endpoint(route, callers.get(route) ?? [], { withScreens: true }));
   const onScreens = new Set(selection.screens.flatMap(({ links }) => links));

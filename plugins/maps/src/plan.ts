@@ -17,16 +17,19 @@ export async function plan(context: Context, [name]: string[]): Promise<Answer> 
     rules.flatMap((rule) => rule.handlers.map((handler) => ({ handler, rule }))),
     ({ handler }) => at(handler),
   );
+  const written = new Set(map.links.filter(({ call }) => call.method !== 'GET').map(({ route }) => route));
+  const served = new Set(selection.screens.flatMap(({ servedBy }) => servedBy));
   const planned = new Set<Route>();
   const casesOf = (routes: Route[]): string[] =>
     routes.flatMap((route) => {
       if (planned.has(route)) return [];
       planned.add(route);
-      return endpointCases(route, applied.get(at(route))?.map(({ rule }) => rule) ?? []);
+      const own = applied.get(at(route))?.map(({ rule }) => rule) ?? [];
+      const onlyReads = route.method === 'GET' || (route.method === 'ANY' && own.length === 0 && !written.has(route));
+      if (!onlyReads) return writeCases(route, own);
+      return served.has(route) ? [] : [`load ${endpointName(route)}`];
     });
 
-  for (const route of selection.screens.flatMap(({ servedBy }) => servedBy))
-    if (route.method === 'GET') planned.add(route);
   const groups = selection.screens.map((screen) => ({
     title: `${isSubRoute(screen, selection.screens) ? 'sub-route' : 'screen'} ${screen.path} ${at(screen)}`,
     cases: [...screenCases(screen), ...casesOf(endpointsOf({ screens: [screen], routes: [], links: [] }))],
@@ -59,10 +62,9 @@ const screenCases = ({ path, links }: MappedScreen): string[] => [
   ),
 ];
 
-function endpointCases(route: Route, rules: Rule[]): string[] {
+function writeCases(route: Route, rules: Rule[]): string[] {
   const endpoint = endpointName(route);
   const kind = kindOf(route, rules);
-  if (kind === 'load') return [`load ${endpoint}`];
   const fields = (chosen: Rule[]) => firstOf(unique(chosen.map(({ field }) => field)), FIELDS_SHOWN);
   const required = fields(rules.filter((rule) => rule.required));
   const limited = fields(rules.filter((rule) => (rule.maxLength ?? rule.max ?? rule.min) !== undefined));
@@ -80,8 +82,7 @@ function endpointCases(route: Route, rules: Rule[]): string[] {
 }
 
 /** By the endpoint's shape: a word after a record's id acts on that record. */
-function kindOf({ method, path }: Route, rules: Rule[]): 'load' | 'form' | 'row action' | 'state change' {
-  if (method === 'GET') return 'load';
+function kindOf({ method, path }: Route, rules: Rule[]): 'form' | 'row action' | 'state change' {
   const last = segmentsOf(path).at(-1) ?? '';
   if (method === 'DELETE' || /^(delete|destroy|remove)$/.test(last)) return 'row action';
   const actsOnRecord = hasParameter(path) && isLiteral(last) && !/^(edit|update|create|new|add)$/.test(last);

@@ -127,3 +127,29 @@ test('plan lists each screen, form, row action, state change and error', async (
     ]
   `);
 });
+
+test('a long map keeps its own endpoints whole and only names the others', async () => {
+  const others = Array.from({ length: 250 }, (_, index) => `GET /api/lookups/${index}`);
+  const app = await openFacts({
+    ...shop,
+    route: [...shop.route, ...others.map((name) => route(`${name} Lookups.find server/lookups.js:1`))],
+    call: [...shop.call, ...others.map((name) => call(`${name} web/api.js:9`, ['web/OrderList.vue']))],
+  });
+  const lines = await linesOf(app.run('map_back', 'order'));
+  expect(lines[0]).toMatch(/; shortened/);
+  expect(lines).toContain('    → checkout server/checkout.js:1 → Order → orders, stock');
+  expect(lines).toContain(`  also ${others.join(', ')}`);
+});
+
+test("a computed start is unresolved, and a layout's dead call stays on the layout line", async () => {
+  const screens = ['web/People.vue'];
+  const app = await openFacts({
+    ...shop,
+    call: [call('GET /{base}/api/people a.js:1', screens), call('POST /gone a.js:2', screens, { layout: true })],
+  });
+  expect((await linesOf(app.run('map_back', '/people'))).slice(2)).toEqual([
+    'layout: POST /gone (no route, a.js:2)',
+    'unresolved (1):',
+    '  a.js:1 GET /{base}/api/people: its start is computed',
+  ]);
+});

@@ -28,6 +28,7 @@ export function createLinker(routes: Route[], project: ProjectSettings): (call: 
     if (route) return { state: 'tied', call, route };
 
     const [first, ...others] = unique(METHODS.map((method) => find(call, method))).filter((each) => each !== undefined);
+    if (!first && call.path?.startsWith('/{')) return { state: 'unresolved', call, why: 'its start is computed' };
     if (!first) return { state: 'unmatched', call };
     const methods = [first, ...others].map(({ method }) => method).join(', ');
     if (call.method !== 'ANY') return { state: 'unmatched', call, why: `only ${methods} there` };

@@ -1,4 +1,4 @@
-import type { Context, Gap, Route } from 'webscope/plugin';
+import { at, type Context, type Gap, type Route } from 'webscope/plugin';
 import { unique } from '../lists.ts';
 import { mentioning } from '../names.ts';
 import type { AppMap, MappedScreen } from './app-map.ts';
@@ -90,5 +90,13 @@ export function gapsOf(map: AppMap, selection: Selection, name: string): Gap[] {
   const mentions = mentioning(name);
   const isNear = ({ file, reason }: Gap) => files.has(file) || mentions(file, reason);
   const missesRoute = isEmpty(selection) || links.some(({ state }) => state === 'unmatched');
-  return [...map.gaps.front.filter(isNear), ...map.gaps.routes.filter((gap) => missesRoute || isNear(gap))];
+  // A gap where a route is stated is about its handler, so it hides no route.
+  const stated = new Set(map.routes.map(at));
+  const mayHideRoute = (gap: Gap) => missesRoute && !stated.has(at(gap));
+  const endpoints = new Set(endpointsOf(selection).map(at));
+  const isRouteGapNear = (gap: Gap) => (stated.has(at(gap)) ? endpoints.has(at(gap)) : isNear(gap));
+  return [
+    ...map.gaps.front.filter(isNear),
+    ...map.gaps.routes.filter((gap) => isRouteGapNear(gap) || mayHideRoute(gap)),
+  ];
 }
