@@ -47,7 +47,11 @@ interface Declared {
 export async function connectionFacts(context: PythonContext) {
   const { files, dir, root } = context;
   const sources = await context.cached(loadSources);
-  const environment = { ...(await files.dotenv('.env')), ...(await files.dotenv(posix.join(dir, '.env'))) };
+  const envFiles = [...new Set(['.env', posix.join(dir, '.env')])];
+  const environment: Record<string, string> = Object.assign(
+    {},
+    ...(await Promise.all(envFiles.map((file) => files.dotenv(file)))),
+  );
   for (const [name, value] of Object.entries(environment))
     environment[name] = value.replace(/\$\{(\w+)\}/g, (whole, other) => environment[other] ?? whole);
   const resolver = new Resolver(sources, { root, environment, settings: await findSettings(context, sources) });
@@ -65,7 +69,7 @@ export async function connectionFacts(context: PythonContext) {
       );
       continue;
     }
-    if (target.password) context.mask(target.password);
+
     const isRelative = target.engine === 'sqlite' && !/^(\/|\w:)/.test(target.database);
     facts.push({
       ...target,
@@ -73,6 +77,7 @@ export async function connectionFacts(context: PythonContext) {
       name,
       isDefault: name === 'default',
       normal,
+      sources: [...envFiles, ...resolver.filesRead()],
     });
   }
   return { facts: distinct(facts, ({ name }) => name), gaps };

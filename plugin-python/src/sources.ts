@@ -6,7 +6,8 @@ import type { Import, ParsedFile } from './syntax/nodes.ts';
 import { readPython } from './syntax/statements.ts';
 
 const INSTALLED = ['!**/site-packages/**', '!**/node_modules/**'];
-const TEST_OR_MIGRATION = /(^|\/)(tests?\/|migrations\/|alembic\/|test_[^/]*$|[^/]*_test\.py$|(tests|conftest)\.py$)/;
+const TEST_OR_MIGRATION =
+  /(^|\/)(tests?(_\w+)?\/|migrations\/|alembic\/|test_[^/]*$|[^/]*_test\.py$|(tests|conftest)\.py$)/;
 const OPEN_AT_ONCE = 32;
 
 export interface Sources {

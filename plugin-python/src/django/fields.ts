@@ -31,7 +31,7 @@ export function columnTypeOf(kind: string, call?: Made): ColumnType {
   if (type === 'string') return varchar(option('max_length') ?? DEFAULT_LENGTHS[kind]);
   if (type === 'integer') return integer(kind);
   if (type === 'decimal') return decimal(option('max_digits'), option('decimal_places'));
-  return plain(type ?? 'other', type ?? kind);
+  return plain(type ?? 'other', type ?? kind.replace(/Field$/, '').toLowerCase());
 }
 
 export function columnOf(name: string, kind: string, call: Made, location: Location): Column {

@@ -1,4 +1,3 @@
-import { inputFields } from '../inputs/fields.ts';
 import { inputKindOf } from '../inputs/input.ts';
 import { methodOf } from '../resolve/classes.ts';
 import { type Class, type Func, shortName } from '../resolve/values.ts';
@@ -6,16 +5,17 @@ import type { Entity } from '../schema/entity.ts';
 import type { ExpressionOf } from '../syntax/nodes.ts';
 import { print } from '../syntax/print.ts';
 import { conventionalResult } from './conventions.ts';
-import { entryOf, mergeInto, shapeOf } from './expressions.ts';
-import type { Given } from './inspector.ts';
+import { entryOf, shapeOf } from './expressions.ts';
 import { callLibrary } from './library.ts';
 import { callQuery } from './queries.ts';
 import {
   entityIn,
   FOREIGN,
   itemOf,
+  LEFT_OUT,
   type Mapping,
   mapping,
+  mergeInto,
   oneOf,
   rowOf,
   type Shape,
@@ -38,11 +38,6 @@ export interface Invocation {
 
 export const keyword = ({ keywords }: Invocation, name: string): Shape | undefined => keywords.entries.get(name)?.shape;
 
-const asGiven = ({ args, keywords }: Invocation): Given => ({
-  args,
-  kwargs: new Map([...keywords.entries].map(([name, { shape }]) => [name, shape])),
-});
-
 export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
   const callee = shapeOf(node.callee, walk);
   // `data.title()` calls a method; it reads no column.
@@ -59,7 +54,7 @@ export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
     if (shape.kind === 'model') walk.summary.entities.add(shape.entity);
     // A function that is passed along, as to a task queue, gets called.
     if (shape.kind === 'function') walk.summary.calls.add(walk.inspector.summarize(shape.func, shape.self));
-    if (argument.name === '**') mergeInto(call.keywords, shape);
+    if (argument.name === '**') mergeInto(call.keywords, asData(shape));
     else if (argument.name === '*') call.args.push(...(shape.kind === 'list' ? shape.items : []));
     else if (argument.name) call.keywords.entries.set(argument.name, { shape, site: walk.at(argument) });
     else call.args.push(shape);
@@ -71,8 +66,12 @@ export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
   return (callee.kind === 'member' ? callMethod(callee.of, call, walk) : undefined) ?? callLibrary(callee, call, walk);
 }
 
+/** A Pydantic instance where a mapping is due stands for its data, as in `data if isinstance(data, dict) else data.dict()`. */
+export const asData = (shape: Shape | undefined): Shape | undefined =>
+  shape?.kind === 'instance' && inputKindOf(shape.cls) === 'pydantic' ? mapping(shape.cls) : shape;
+
 function callFunction(func: Func, self: Shape | undefined, call: Invocation, walk: Walk): Shape {
-  const summary = walk.inspector.summarize(func, self, asGiven(call));
+  const summary = walk.inspector.summarize(func, self, call);
   walk.summary.calls.add(summary);
   if (func.name === 'save' && self) saveThrough(self, call, walk);
   // The caller may add entries, which must not reach other callers.
@@ -80,8 +79,11 @@ function callFunction(func: Func, self: Shape | undefined, call: Invocation, wal
 }
 
 function createRow(entity: Entity, call: Invocation, walk: Walk): Shape {
-  walk.summary.entities.add(entity);
+  const { flows } = walk.summary;
+  const known = flows.length;
+  walk.changes(entity);
   walk.writeAll(entity, call.keywords, call.site);
+  for (const flow of flows.slice(known)) flow.creates = true;
   const initializer = entity.source?.kind === 'class' ? methodOf(entity.source, '__init__') : undefined;
   if (initializer) callFunction(initializer, rowOf(entity), call, walk);
   return rowOf(entity);
@@ -92,7 +94,7 @@ function construct(cls: Class, call: Invocation, walk: Walk): Shape {
   const hasData =
     kind === 'form' ? call.args.length > 0 || keyword(call, 'data') : (keyword(call, 'data') ?? call.args[1]);
   if (kind === 'wtform' || (kind && kind !== 'pydantic' && hasData)) walk.summary.inputs.push(cls);
-  const instance = walk.inspector.instantiate(cls, asGiven(call));
+  const instance = walk.inspector.instantiate(cls, call);
   const initializer = methodOf(cls, '__init__');
   if (initializer) callFunction(initializer, instance, call, walk);
   return instance;
@@ -117,8 +119,10 @@ function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefin
         walk.use(owner.entity, name.slice('get_'.length, -'_display'.length), 'read', site);
       return UNKNOWN_SHAPE;
     case 'instance':
-      if (name === 'populate_obj' && first?.kind === 'row') walk.writeInput(first.entity, owner.cls, site);
+      if (name === 'populate_obj' && first?.kind === 'row')
+        walk.writeInput({ entity: first.entity, input: owner.cls }, site);
       if (name === 'save') saveThrough(owner, call, walk);
+      if (/^(model_dump|dict)$/.test(name) && inputKindOf(owner.cls)) return dump(owner.cls, call);
       return /^(model_)?copy$/.test(name) ? owner : conventionalResult(owner.cls, name, walk.inspector);
     case 'value':
       return owner.value.kind === 'class' && /^(model_validate(_json)?|from_orm|parse_(obj|raw))$/.test(name)
@@ -127,14 +131,17 @@ function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefin
     case 'mapping':
       if (name === 'update') mergeInto(mergeInto(owner, first), call.keywords);
       if (name === 'copy') return mergeInto(mapping(), owner);
-      return first?.kind === 'text' && /^(get|pop)$/.test(name) ? entryOf(owner, first.text) : UNKNOWN_SHAPE;
+      if (first?.kind !== 'text' || !/^(get|pop)$/.test(name)) return UNKNOWN_SHAPE;
+      return name === 'pop' ? takeOut(owner, first.text, site) : entryOf(owner, first.text);
     case 'list':
-      if (first && /^(append|add|extend)$/.test(name))
-        owner.items.splice(0, owner.items.length, oneOf([...owner.items, name === 'extend' ? itemOf(first) : first]));
+      if (first && /^(append|add|extend|update)$/.test(name)) {
+        owner.items = [oneOf([...owner.items, /^a/.test(name) ? first : itemOf(first)])];
+      }
       return name === 'pop' ? itemOf(owner) : UNKNOWN_SHAPE;
     case 'lookups':
-    case 'input':
       return owner;
+    case 'input':
+      return /^([lr]?strip|lower|upper|title|capitalize)$/.test(name) ? owner : FOREIGN;
     case 'column':
       return FOREIGN;
     default:
@@ -142,10 +149,16 @@ function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefin
   }
 }
 
+function takeOut(data: Mapping, name: string, site: Site): Shape {
+  const shape = entryOf(data, name);
+  data.entries.set(name, { shape: LEFT_OUT, site });
+  return shape;
+}
+
 function saveThrough(owner: Shape, call: Invocation, walk: Walk): void {
   const entity = entityIn(owner.kind === 'instance' ? conventionalResult(owner.cls, 'save', walk.inspector) : owner);
   if (!entity) return;
-  walk.summary.entities.add(entity);
+  walk.changes(entity);
   if (owner.kind === 'instance') walk.writeAll(entity, call.keywords, call.site);
   for (const { text, site } of textsIn(keyword(call, 'update_fields')))
     walk.use(entity, text, 'write', site ?? call.site);
@@ -153,17 +166,22 @@ function saveThrough(owner: Shape, call: Invocation, walk: Walk): void {
 
 /** SQLModel's `Item.model_validate(data, update={…})` and `item.sqlmodel_update(data)`. */
 function copyInto(entity: Entity, call: Invocation, walk: Walk): void {
-  for (const source of [call.args[0], keyword(call, 'update')]) {
-    if (source?.kind === 'mapping') walk.writeAll(entity, source, call.site);
-    if (source?.kind === 'instance') walk.writeInput(entity, source.cls, call.site);
-  }
+  const values = mergeInto(mapping(), asData(call.args[0]));
+  walk.writeAll(entity, mergeInto(values, keyword(call, 'update')), call.site);
+}
+
+/** `model_dump(…)`, less the fields that it leaves out. */
+function dump(cls: Class, call: Invocation): Shape {
+  const data = { ...mapping(cls), neverNull: keyword(call, 'exclude_none') !== undefined };
+  for (const { text } of textsIn(keyword(call, 'exclude')))
+    data.entries.set(text, { shape: LEFT_OUT, site: call.site });
+  return data;
 }
 
 /** Pydantic reads each of a model's fields from a row, or checks the request against them. */
-function validate(cls: Class, { args: [source], node, site }: Invocation, walk: Walk): Shape {
+function validate(cls: Class, { args: [source], node }: Invocation, walk: Walk): Shape {
   const { inspector } = walk;
-  if (source?.kind === 'row')
-    for (const { attribute } of inputFields(cls, inspector.schema)) walk.use(source.entity, attribute, 'read', site);
+  if (source?.kind === 'row') walk.readAll(source.entity, cls);
   else if (/\brequest\b/.test(print(node))) walk.summary.inputs.push(cls);
   return inspector.instantiate(cls);
 }

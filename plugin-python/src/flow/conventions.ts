@@ -102,7 +102,7 @@ export function conventionalAttribute(cls: Class, name: string, inspector: Inspe
 /** What a method of those base classes returns. */
 export function conventionalResult(cls: Class, name: string, inspector: Inspector): Shape | undefined {
   if (name === 'get_context_data') return mapping();
-  if (inputKindOf(cls) && /^(model_dump|dict|clean)$/.test(name)) return mapping(cls);
+  if (inputKindOf(cls) && name === 'clean') return mapping(cls);
   const input = /^get_(form|serializer)$/.test(name) ? inputOfView(cls) : undefined;
   if (input) return inspector.instantiate(input);
   const subject = /^(get_object|save|create|update|(get|filter|paginate)_queryset)$/.test(name)

@@ -2,12 +2,35 @@ import type { Expression, ExpressionOf } from '../syntax/nodes.ts';
 import { shapeOfCall } from './calls.ts';
 import { memberOf } from './members.ts';
 import { noteSql } from './raw-sql.ts';
-import { FOREIGN, itemOf, type Mapping, mapping, oneOf, rowOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
+import {
+  FOREIGN,
+  itemOf,
+  type Mapping,
+  mapping,
+  mergeInto,
+  oneOf,
+  rowOf,
+  type Shape,
+  UNKNOWN_SHAPE,
+} from './shapes.ts';
 import { assign, walkInner } from './statements.ts';
 import type { Walk } from './walk.ts';
 
 /** The shape of an expression. The uses inside it are noted on the way. */
 export function shapeOf(node: Expression, walk: Walk): Shape {
+  const shape = compute(node, walk);
+  if (shape.kind === 'input') walk.inputsRead.push(shape.name);
+  return shape;
+}
+
+/** Reads a condition. The input that it looks at is taken to be checked for null. */
+export function readTest(test: Expression, walk: Walk): void {
+  const before = walk.inputsRead.length;
+  shapeOf(test, walk);
+  for (const name of walk.inputsRead.slice(before)) walk.tested.add(name);
+}
+
+function compute(node: Expression, walk: Walk): Shape {
   switch (node.kind) {
     case 'name':
       return walk.locals.get(node.name) ?? walk.inspector.shapeOf(walk.scope.lookup(node.name));
@@ -38,6 +61,9 @@ export function shapeOf(node: Expression, walk: Walk): Shape {
       if (left.kind === 'lookups' || right.kind === 'lookups') {
         return { kind: 'lookups', paths: [left, right].flatMap((side) => (side.kind === 'lookups' ? side.paths : [])) };
       }
+      if (left.kind === 'list' && right.kind === 'list')
+        return { kind: 'list', items: [oneOf([...left.items, ...right.items])] };
+      if (left.kind === 'input') return node.operator === 'or' ? { ...left, neverNull: !isNone(node.right) } : FOREIGN;
       const isText = left.kind === 'text' && node.operator !== 'or';
       return !isText && /^(or|and|[|&+])$/.test(node.operator) ? oneOf([left, right]) : FOREIGN;
     }
@@ -46,7 +72,7 @@ export function shapeOf(node: Expression, walk: Walk): Shape {
       return value.kind === 'lookups' ? value : FOREIGN;
     }
     case 'conditional':
-      shapeOf(node.test, walk);
+      readTest(node.test, walk);
       return oneOf([shapeOf(node.whenTrue, walk), shapeOf(node.whenFalse, walk)]);
     case 'lambda':
       walkInner(node.definition, walk);
@@ -71,6 +97,8 @@ export function shapeOf(node: Expression, walk: Walk): Shape {
   }
 }
 
+const isNone = (node: Expression) => node.kind === 'literal' && node.value === null;
+
 function shapeOfAttribute(node: ExpressionOf<'attribute'>, walk: Walk): Shape {
   const { object, name } = node;
   const { self, summary, inspector } = walk;
@@ -92,6 +120,7 @@ function shapeOfIndex(node: ExpressionOf<'index'>, walk: Walk): Shape {
     return owner.kind === 'mapping' ? entryOf(owner, key.text) : UNKNOWN_SHAPE;
   }
   const [index] = node.index;
+  if (owner.kind === 'input') return FOREIGN;
   if (owner.kind === 'value' || index?.kind === 'other') return owner;
   const chosen = owner.kind === 'list' && index?.kind === 'literal' ? owner.items[Number(index.value)] : undefined;
   return chosen ?? itemOf(owner);
@@ -100,13 +129,6 @@ function shapeOfIndex(node: ExpressionOf<'index'>, walk: Walk): Shape {
 export const entryOf = ({ entries, input }: Mapping, name: string): Shape =>
   entries.get(name)?.shape ?? (input ? { kind: 'input', cls: input, name } : UNKNOWN_SHAPE);
 
-export function mergeInto(target: Mapping, source: Shape | undefined): Mapping {
-  if (source?.kind !== 'mapping') return target;
-  for (const pair of source.entries) target.entries.set(...pair);
-  target.input ??= source.input;
-  return target;
-}
-
 function shapeOfDict(node: ExpressionOf<'dict'>, walk: Walk): Shape {
   const result = mapping();
   for (const entry of node.entries) {
@@ -114,7 +136,7 @@ function shapeOfDict(node: ExpressionOf<'dict'>, walk: Walk): Shape {
     const shape = shapeOf(entry.value, walk);
     const site = walk.at(entry.key ?? node);
     if (!key) mergeInto(result, shape);
-    else if (key.kind === 'text') result.entries.set(key.text, { shape, site });
+    else if (key.kind === 'text') result.entries.set(key.text, { shape, site: key.site ?? site });
     else if (key.kind === 'column') result.entries.set(key.name, { shape, site });
   }
   return result;

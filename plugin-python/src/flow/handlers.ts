@@ -22,7 +22,7 @@ export interface Handler {
   subject?: Entity;
 }
 
-export function readHandler(endpoint: Endpoint, inspector: Inspector): Handler {
+function readHandler(endpoint: Endpoint, inspector: Inspector): Handler {
   const { view, viewOptions, model, functions } = endpoint;
   const cls = view?.kind === 'class' ? view : undefined;
   const own = functions.map((func) => {
@@ -42,7 +42,7 @@ export async function loadHandlers(context: PythonContext): Promise<Handler[]> {
   return (await context.cached(loadRoutes)).endpoints.map((endpoint) => readHandler(endpoint, inspector));
 }
 
-export const entitiesOf = ({ own, subject }: Handler): Entity[] => [
+const entitiesOf = ({ own, subject }: Handler): Entity[] => [
   ...new Set([...(subject ? [subject] : []), ...withCallees(own).flatMap(({ entities }) => [...entities])]),
 ];
 

@@ -10,8 +10,24 @@ import { type Class, type Func, shortName, type Value } from '../resolve/values.
 import type { Schema } from '../schema/entity.ts';
 import { loadSchema } from '../schema/index.ts';
 import type { Expression } from '../syntax/nodes.ts';
+import { print } from '../syntax/print.ts';
 import { conventionalParameter } from './conventions.ts';
-import { FOREIGN, type Instance, isVague, keyOf, oneOf, rowOf, rowsOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
+import {
+  entityIn,
+  FOREIGN,
+  type Instance,
+  isVague,
+  keyOf,
+  type Mapping,
+  mapping,
+  mergeInto,
+  oneOf,
+  rowOf,
+  rowsOf,
+  type Shape,
+  type Site,
+  UNKNOWN_SHAPE,
+} from './shapes.ts';
 import { walkBlock } from './statements.ts';
 import { newSummary, type Summary } from './summary.ts';
 import { Walk } from './walk.ts';
@@ -19,14 +35,15 @@ import { Walk } from './walk.ts';
 const DEEPEST_CALL = 40;
 const MOST_READINGS = 200;
 const LONGEST_KEY = 400;
+const TEMPLATE_NAME = /^[\w/-]+\.(html?|txt|json|j2|jinja2?)$/;
 const COULD_BE_A_ROW = /^(Any|object|Model|Self|TypeVar|Type|type|SQLModel|BaseModel|Abstract\w+|DeclarativeBase)$/;
 
 export interface Given {
   args: Shape[];
-  kwargs: Map<string, Shape>;
+  keywords: Mapping;
 }
 
-export const NOTHING_GIVEN: Given = { args: [], kwargs: new Map() };
+export const NOTHING_GIVEN: Given = { args: [], keywords: mapping() };
 
 export const loadInspector = async (context: PythonContext): Promise<Inspector> =>
   new Inspector(await context.cached(loadProgram), await context.cached(loadSchema));
@@ -57,7 +74,7 @@ export class Inspector {
     const readings = this.readings.get(func.node) ?? new Map<string, Summary>();
     this.readings.set(func.node, readings);
     const parameters = this.bindParameters(func, self, readings.size < MOST_READINGS ? given : NOTHING_GIVEN);
-    const key = [...parameters.values()].map(keyOf).join();
+    const key = [...parameters.values()].map((shape) => this.keyOfArgument(shape)).join();
     const known = readings.get(key);
     if (known) return known;
     const summary = newSummary(func);
@@ -67,7 +84,9 @@ export class Inspector {
     const declared = func.node.returns ? this.shapeOfHint(func.node.returns, func.scope) : UNKNOWN_SHAPE;
     summary.returns = declared;
     const walk = new Walk(this, func.scope.child(), summary, self);
-    walk.locals = parameters;
+    // The function may add to a mapping that it was given; its caller's other readings must not see that.
+    for (const [name, shape] of parameters)
+      walk.locals.set(name, shape.kind === 'mapping' ? mergeInto(mapping(), shape) : shape);
     this.depth++;
     try {
       walkBlock(func.node.body, walk);
@@ -88,7 +107,12 @@ export class Inspector {
     const entity = this.schema.bySource.get(cls);
     if (entity) return rowOf(entity);
     const initializer = methodOf(cls, '__init__');
-    const built = initializer ? [...given.args, ...given.kwargs.values()].map(keyOf).filter(Boolean).join() : '';
+    const built = initializer
+      ? [...given.args, ...[...given.keywords.entries.values()].map(({ shape }) => shape)]
+          .map(keyOf)
+          .filter(Boolean)
+          .join()
+      : '';
     const key = `${cls.file}:${cls.line}(${built.length > LONGEST_KEY ? '' : built})`;
     const known = this.instances.get(key);
     if (known) return known;
@@ -136,6 +160,8 @@ export class Inspector {
   shapeOfHint(node: Expression, scope: Scope): Shape {
     const known = this.hints.get(node);
     if (known) return known;
+    if (node.kind === 'index' && /^[Tt]uple$/.test(print(node.object)))
+      return { kind: 'list', items: node.index.map((item) => this.shapeOfHint(item, scope)) };
     const { type, many, outer } = readAnnotation(node, scope);
     const entity = entityOf(type, this.schema);
     let shape = UNKNOWN_SHAPE;
@@ -153,14 +179,26 @@ export class Inspector {
     return shape;
   }
 
-  private bindParameters(func: Func, self: Shape | undefined, { args, kwargs }: Given): Map<string, Shape> {
+  /** Besides models, a column's or a template's name makes a reading its own, so that a use is noted where it is spelled. */
+  private keyOfArgument(shape: Shape): string {
+    const placeOf = (name: string, site?: Site) => `${name}@${site?.file}:${site?.node.line}`;
+    if (shape.kind === 'text')
+      return this.fieldNames.has(shape.text) || TEMPLATE_NAME.test(shape.text) ? placeOf(shape.text, shape.site) : '';
+    if (shape.kind !== 'mapping') return keyOf(shape);
+    const telling = [...shape.entries].filter(([name, entry]) => this.fieldNames.has(name) || entityIn(entry.shape));
+    return keyOf(shape) + telling.map(([name, entry]) => placeOf(name, entry.site) + keyOf(entry.shape)).join();
+  }
+
+  private bindParameters(func: Func, self: Shape | undefined, { args, keywords }: Given): Map<string, Shape> {
+    const rest = mergeInto(mapping(), keywords);
     const positional = self ? [self, ...args] : [...args];
     const bound = new Map<string, Shape>();
     for (const { name, gathers, annotation } of func.node.parameters) {
       if (gathers === '*') positional.length = 0;
-      const passed = gathers ? undefined : (kwargs.get(name) ?? positional.shift());
+      const passed = gathers === '**' ? rest : (rest.entries.get(name)?.shape ?? positional.shift());
+      rest.entries.delete(name);
       const declared = annotation && !gathers ? this.shapeOfHint(annotation, func.scope) : UNKNOWN_SHAPE;
-      const shape = passed && keyOf(passed) ? sharper(declared, forgetEntries(passed)) : declared;
+      const shape = passed && this.keyOfArgument(passed) ? sharper(declared, passed) : declared;
       bound.set(
         name,
         shape.kind === 'row' || passed === self ? shape : (conventionalParameter(name, func, self, this) ?? shape),
@@ -170,11 +208,11 @@ export class Inspector {
   }
 }
 
-/** A reading is shared by every caller with the same key, so it must not depend on one caller's entries. */
-const forgetEntries = (shape: Shape): Shape => (shape.kind === 'mapping' ? { ...shape, entries: new Map() } : shape);
-
 /** What the code shows wins over a hint, which often names only a base class. */
 function sharper(declared: Shape, inferred: Shape): Shape {
+  if (declared.kind === 'list' && inferred.kind === 'list' && declared.items.length === inferred.items.length) {
+    return { kind: 'list', items: declared.items.map((item, index) => sharper(item, inferred.items[index] ?? item)) };
+  }
   if (declared.kind === 'row' || declared.kind === 'rows') return inferred.kind === declared.kind ? inferred : declared;
   if (declared.kind === 'instance' && inferred.kind === 'row' && !inferred.entity.source) return declared;
   return isVague(inferred) && declared.kind !== 'unknown' ? declared : inferred;

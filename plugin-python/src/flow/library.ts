@@ -1,12 +1,12 @@
 import { libraryName } from '../resolve/classes.ts';
-import { type Invocation, keyword } from './calls.ts';
-import { mergeInto } from './expressions.ts';
+import { asData, type Invocation, keyword } from './calls.ts';
 import { callQuery, IS_QUERY_METHOD, readLookup } from './queries.ts';
 import {
   entityIn,
   FOREIGN,
   itemOf,
   mapping,
+  mergeInto,
   oneOf,
   rowOf,
   rowsOf,
@@ -49,8 +49,13 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
       return modelByLabel(call, walk);
     case 'cast':
       return second ?? UNKNOWN_SHAPE;
+    case 'set':
+    case 'list':
+      return { kind: 'list', items: [] };
     case 'dict':
-      return mergeInto(mergeInto(mapping(), first), call.keywords);
+      return mergeInto(mergeInto(mapping(), asData(first)), call.keywords);
+    case 'jsonable_encoder':
+      return asData(first) ?? UNKNOWN_SHAPE;
     case 'next':
     case 'min':
     case 'max':
@@ -59,8 +64,8 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
       return { kind: 'list', items: [{ kind: 'list', items: [FOREIGN, itemOf(first)] }] };
     case 'getattr':
     case 'setattr':
-      if (second?.kind === 'text' && (first.kind === 'row' || first.kind === 'unknown')) {
-        walk.use(entity, second.text, name === 'getattr' ? 'read' : 'write', second.site ?? site);
+      for (const field of ['row', 'model', 'unknown'].includes(first.kind) ? textsIn(second) : []) {
+        walk.use(entity, field.text, name === 'getattr' ? 'read' : 'write', field.site ?? site);
       }
       return UNKNOWN_SHAPE;
   }
@@ -88,13 +93,13 @@ function expression({ name, args, keywords, site }: Invocation, walk: Walk): Sha
 function render(call: Invocation, walk: Walk): Shape {
   const { name, args, keywords, site } = call;
   const named = ['template_name', 'template', 'name'].map((option) => keyword(call, option));
-  const [template] = [...args.slice(0, 2), ...(name === 'render_template' ? [] : named)].flatMap(textsIn);
+  const templates = [...args.slice(0, 2), ...(name === 'render_template' ? [] : named)].flatMap(textsIn);
   const context = mergeInto(
     mergeInto(mapping(), args.find(({ kind }) => kind === 'mapping') ?? keyword(call, 'context')),
     keywords,
   );
-  if (template && /\.\w+$/.test(template.text))
-    walk.summary.renders.push({ template: template.text, context, isPage: RENDERS_PAGE.test(name), site });
+  for (const { text } of templates)
+    walk.summary.renders.push({ template: text, context, isPage: RENDERS_PAGE.test(name), site });
   return FOREIGN;
 }
 

@@ -9,7 +9,7 @@ import type { Site } from './shapes.ts';
 import type { Walk } from './walk.ts';
 
 const READING_OPTIONS =
-  /^(list_(display(_links)?|filter|select_related)|(search|ordering|filterset|filter|readonly|read_only)_fields|ordering|date_hierarchy|(lookup|slug)_field|get_latest_by|unique_together|order_with_respect_to)$/;
+  /^(list_(display(_links)?|filter|select_related)|(search|ordering|filterset|filter|readonly|read_only)_fields|ordering|date_hierarchy|(lookup|slug)_field|get_latest_by|unique_together|indexes|constraints|order_with_respect_to)$/;
 const EDITING_OPTIONS = /^(fields|fieldsets|list_editable)$/;
 
 /** The columns that the options of a view, a form, a serializer, an admin class or a model's `Meta` name. */
@@ -55,6 +55,8 @@ function namesIn(node: Expression, value: Value | undefined, file: string): [str
     if (part.kind === 'literal') return [[String(part.value), { file, node: part }]];
     if (part.kind === 'list') return part.items.flatMap(spelled);
     if (part.kind === 'binary') return [part.left, part.right].flatMap(spelled);
+    if (part.kind === 'call')
+      return part.args.flatMap(({ name, value: inner }) => (name === 'fields' ? spelled(inner) : []));
     if (part.kind !== 'dict') return [];
     return part.entries.flatMap(({ key, value: inner }) =>
       spelled(key?.kind === 'literal' && key.value !== 'fields' ? key : inner),

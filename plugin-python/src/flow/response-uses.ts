@@ -1,4 +1,3 @@
-import { pydanticFields } from '../inputs/pydantic.ts';
 import type { PythonContext } from '../options.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
 import { loadHandlers } from './handlers.ts';
@@ -17,8 +16,6 @@ export async function noteResponseUses(context: PythonContext, notes: Summary): 
     const hint = options.find(({ name }) => name === 'response_model')?.value ?? func.node.returns;
     const model = hint && readAnnotation(hint, func.scope).type;
     if (model?.kind !== 'class' || model === entity.source) continue;
-    const walk = new Walk(inspector, func.scope, notes);
-    for (const field of pydanticFields(model))
-      walk.use(entity, field.attribute, 'read', { file: field.file, node: field });
+    new Walk(inspector, func.scope, notes).readAll(entity, model);
   }
 }

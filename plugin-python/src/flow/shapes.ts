@@ -19,7 +19,7 @@ export type Shape =
   | { kind: 'member'; of: Shape; name: string }
   | { kind: 'list'; items: Shape[] }
   | Mapping
-  | { kind: 'input'; cls: Class; name: string }
+  | Input
   | Text
   | { kind: 'lookups'; paths: Text[] }
   | { kind: 'foreign' }
@@ -33,11 +33,22 @@ export interface Instance {
   key: string;
 }
 
+/** One validated field of a form. */
+export interface Input {
+  kind: 'input';
+  cls: Class;
+  name: string;
+  /** The code has dealt with a null, as in `data.note or ""`. */
+  neverNull?: boolean;
+}
+
 export interface Mapping {
   kind: 'mapping';
   entries: Map<string, { shape: Shape; site: Site }>;
   /** The form whose validated data it holds besides. */
   input?: Class;
+  /** That data was dumped without its nulls. */
+  neverNull?: boolean;
 }
 
 export interface Text {
@@ -45,11 +56,20 @@ export interface Text {
   text: string;
   /** Missing for a constant from elsewhere. */
   site?: Site;
+  /** What else it may be, as the variable of a loop over names. */
+  others?: Text[];
 }
 
+const MOST_TEXTS = 100;
+
 export const UNKNOWN_SHAPE: Shape = { kind: 'unknown' };
+/** Rows of more than one table. Unlike plain ignorance, it is not outweighed by what is known. */
+const MIXED: Shape = { kind: 'unknown' };
 /** Known not to be a row: a library's object, a number. */
 export const FOREIGN: Shape = { kind: 'foreign' };
+
+/** An entry that was taken out of a mapping. */
+export const LEFT_OUT: Shape = { kind: 'foreign' };
 
 export const rowOf = (entity?: Entity): Shape => (entity ? { kind: 'row', entity } : UNKNOWN_SHAPE);
 export const rowsOf = (entity?: Entity): Shape => (entity ? { kind: 'rows', entity } : UNKNOWN_SHAPE);
@@ -65,7 +85,12 @@ export const isVague = ({ kind }: Shape): boolean => kind === 'unknown' || kind 
 /** One of several shapes: the first that says something. Rows of different tables say nothing. */
 export function oneOf(shapes: Shape[]): Shape {
   const known = shapes.filter((shape) => !isVague(shape) && !(shape.kind === 'list' && shape.items.length === 0));
-  if (new Set(known.flatMap((shape) => entityIn(shape)?.table ?? [])).size > 1) return UNKNOWN_SHAPE;
+  const contents = shapes.map((shape) => (shape.kind === 'list' ? oneOf(shape.items) : shape));
+  const tables = new Set(contents.flatMap((shape) => (isVague(shape) ? [] : (entityIn(shape)?.table ?? []))));
+  if (tables.size > 1 || contents.includes(MIXED))
+    return known.length === 0 || known.some(({ kind }) => kind === 'row') ? MIXED : { kind: 'list', items: [MIXED] };
+  const [text, ...others] = known.every(({ kind }) => kind === 'text') ? [...new Set(known.flatMap(textsIn))] : [];
+  if (text) return others.length > 0 ? { ...text, others: others.slice(0, MOST_TEXTS) } : text;
   return (
     known.find(entityIn) ?? known[0] ?? shapes.find(({ kind }) => kind !== 'foreign') ?? shapes[0] ?? UNKNOWN_SHAPE
   );
@@ -79,15 +104,24 @@ export function itemOf(shape: Shape): Shape {
 
 export function textsIn(shape: Shape | undefined): Text[] {
   if (shape?.kind === 'list') return shape.items.flatMap(textsIn);
-  return shape?.kind === 'text' ? [shape] : [];
+  return shape?.kind === 'text' ? [shape, ...(shape.others ?? [])] : [];
 }
 
 /** Names the shapes that make a function worth reading again; empty for any other. */
 export function keyOf(shape: Shape | undefined): string {
   if (!shape) return '';
   if (shape.kind === 'instance') return shape.key;
-  if (shape.kind === 'mapping') return shape.input ? `data of ${shape.input.file}:${shape.input.line}` : '';
+  if (shape.kind === 'mapping')
+    return shape.input ? `data of ${shape.input.file}:${shape.input.line} ${shape.neverNull}` : '';
   if (shape.kind === 'list') return entityIn(oneOf(shape.items)) ? `[${keyOf(oneOf(shape.items))}]` : '';
   if (shape.kind === 'value') return shape.value.kind === 'class' ? `${shape.value.file}:${shape.value.line}` : '';
   return shape.kind !== 'column' && 'entity' in shape ? `${shape.kind} ${shape.entity.name}` : '';
+}
+
+export function mergeInto(target: Mapping, source: Shape | undefined): Mapping {
+  if (source?.kind !== 'mapping') return target;
+  for (const pair of source.entries) target.entries.set(...pair);
+  target.input ??= source.input;
+  target.neverNull ??= source.neverNull;
+  return target;
 }

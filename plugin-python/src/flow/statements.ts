@@ -1,5 +1,5 @@
 import type { Assignment, Expression, FunctionDefinition, Statement } from '../syntax/nodes.ts';
-import { shapeOf } from './expressions.ts';
+import { readTest, shapeOf } from './expressions.ts';
 import { entityIn, isVague, itemOf, oneOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
 import { Walk } from './walk.ts';
 
@@ -25,7 +25,7 @@ export function walkBlock(body: Statement[], walk: Walk): void {
         if (statement.value) walk.results.push(shapeOf(statement.value, walk));
         break;
       case 'if':
-        shapeOf(statement.test, walk);
+        readTest(statement.test, walk);
         walkEither(statement.body, statement.otherwise, walk, narrowing(statement.test, walk));
         break;
       case 'for':

@@ -15,6 +15,11 @@ export interface Flow {
   input: Class;
   entity: Entity;
   only?: { attribute: string; field: Field };
+  /** The fields that the code replaces with values of its own. */
+  except?: string[];
+  neverNull?: boolean;
+  /** It goes into a new row. */
+  creates?: boolean;
 }
 
 export interface Render {
@@ -31,6 +36,8 @@ export interface Summary {
   returns: Shape;
   calls: Set<Summary>;
   entities: Set<Entity>;
+  /** Those of `entities` whose rows it creates or changes. */
+  written: Set<Entity>;
   uses: Use[];
   /** The forms and serializers that it validates input with. */
   inputs: Class[];
@@ -43,6 +50,7 @@ export const newSummary = (func?: Func): Summary => ({
   returns: { kind: 'unknown' },
   calls: new Set(),
   entities: new Set(),
+  written: new Set(),
   uses: [],
   inputs: [],
   flows: [],

@@ -3,13 +3,16 @@ import type { Scope } from '../resolve/scope.ts';
 import type { Class } from '../resolve/values.ts';
 import { type Entity, fieldOf } from '../schema/entity.ts';
 import type { Inspector } from './inspector.ts';
-import type { Mapping, Shape, Site } from './shapes.ts';
-import type { Summary, Use } from './summary.ts';
+import { LEFT_OUT, type Mapping, type Shape, type Site } from './shapes.ts';
+import type { Flow, Summary, Use } from './summary.ts';
 
 /** The state of reading one function, and the notes taken on the way. */
 export class Walk {
   locals = new Map<string, Shape>();
   readonly results: Shape[] = [];
+  /** The input fields read so far, and the names of those that an `if` has tested. */
+  readonly inputsRead: string[] = [];
+  readonly tested = new Set<string>();
 
   constructor(
     readonly inspector: Inspector,
@@ -34,19 +37,34 @@ export class Walk {
     this.use(entity, name, 'write', site);
     const field = entity && fieldOf(entity, name);
     if (!field) return;
-    this.summary.entities.add(entity);
-    if (value.kind === 'input')
-      this.summary.flows.push({ input: value.cls, entity, only: { attribute: value.name, field } });
+    this.changes(entity);
+    if (value.kind !== 'input') return;
+    const neverNull = value.neverNull || this.tested.has(value.name);
+    this.summary.flows.push({ input: value.cls, entity, only: { attribute: value.name, field }, neverNull });
   }
 
-  writeAll(entity: Entity | undefined, { entries, input }: Mapping, site: Site): void {
-    for (const [name, entry] of entries) this.write(entity, name, entry.shape, entry.site);
-    if (entity && input) this.writeInput(entity, input, site);
+  writeAll(entity: Entity | undefined, { entries, input, neverNull }: Mapping, site: Site): void {
+    for (const [name, entry] of entries)
+      if (entry.shape !== LEFT_OUT) this.write(entity, name, entry.shape, entry.site);
+    if (entity && input) this.writeInput({ input, entity, neverNull, except: [...entries.keys()] }, site);
   }
 
-  writeInput(entity: Entity, input: Class, site: Site): void {
-    this.summary.flows.push({ input, entity });
+  /** A Pydantic model that is filled from a row reads a column where it declares the field. */
+  readAll(entity: Entity, output: Class): void {
+    for (const field of inputFields(output, this.inspector.schema))
+      this.use(entity, field.attribute, 'read', { file: field.file, node: field });
+  }
+
+  writeInput(flow: Flow, site: Site): void {
+    this.summary.flows.push(flow);
+    this.changes(flow.entity);
+    for (const { attribute } of inputFields(flow.input, this.inspector.schema)) {
+      if (!flow.except?.includes(attribute)) this.use(flow.entity, attribute, 'write', site);
+    }
+  }
+
+  changes(entity: Entity): void {
     this.summary.entities.add(entity);
-    for (const { attribute } of inputFields(input, this.inspector.schema)) this.use(entity, attribute, 'write', site);
+    this.summary.written.add(entity);
   }
 }

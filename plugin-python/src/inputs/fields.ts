@@ -40,7 +40,7 @@ function readFields(cls: Class, schema: Schema): InputField[] {
           text: field.text,
           required: field.required,
         }
-      : { ...field, table: stored.table };
+      : { ...field, table: stored.table, column: stored.column.name };
   });
   return [...derived, ...own];
 }

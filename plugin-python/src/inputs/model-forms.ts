@@ -54,6 +54,7 @@ export function derivedField(
     attribute: name,
     text: `${kind} of the model`,
     table,
+    column: column.name,
     required: !isBlank && column.type !== 'boolean',
     nullable: isBlank && column.nullable,
     type: /File|Image/.test(kind) ? 'file' : column.type,

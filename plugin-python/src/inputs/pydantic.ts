@@ -1,6 +1,15 @@
 import { readAnnotation } from '../resolve/annotations.ts';
 import { declaredIn, inherited, projectLineage } from '../resolve/classes.ts';
-import { argument, type Class, type Made, numberOf, shortName, textOf, type Value } from '../resolve/values.ts';
+import {
+  argument,
+  type Class,
+  type Func,
+  type Made,
+  numberOf,
+  shortName,
+  textOf,
+  type Value,
+} from '../resolve/values.ts';
 import { typeOfHint } from '../schema/column-types.ts';
 import type { Expression } from '../syntax/nodes.ts';
 import { print } from '../syntax/print.ts';
@@ -10,11 +19,7 @@ const HAS_OWN_FORMAT = /^(EmailStr|\w*Url)$/;
 
 export function pydanticFields(cls: Class): InputField[] {
   const declared = declaredIn(projectLineage(cls));
-  const validated = declared
-    .flatMap(({ value }) => (value?.kind === 'function' ? value.decorators : []))
-    .flatMap((decorator) =>
-      decorator.kind === 'made' && /validator$/.test(shortName(decorator)) ? decorator.args.map(textOf) : [],
-    );
+  const validators = declared.flatMap(({ value }) => (value?.kind === 'function' ? validatorsOn(value) : []));
   const isCamelCase = /camel/i.test(shortName(configOption(cls, 'alias_generator')));
   return declared.flatMap(({ name, value, statement, owner, file, line }): InputField[] => {
     if (
@@ -36,8 +41,9 @@ export function pydanticFields(cls: Class): InputField[] {
       option('max_length') ??
       calls.find((call) => shortName(call) === 'MaxLen')?.args[0] ??
       configOption(cls, 'str_max_length');
-    const isChecked =
-      validated.includes(name) || validated.includes('*') || calls.some((call) => /Validator$/.test(shortName(call)));
+    const own = validators.filter(({ fields }) => fields.includes(name) || fields.includes('*'));
+    const seesToNull = validators.some((one) => one.mentionsNone && (one.fields.length === 0 || own.includes(one)));
+    const isChecked = own.length > 0 || calls.some((call) => /Validator$/.test(shortName(call)));
     return [
       {
         file,
@@ -48,7 +54,7 @@ export function pydanticFields(cls: Class): InputField[] {
           (isCamelCase ? name.replace(/(?<=.)_([a-z0-9])/g, (_, letter) => letter.toUpperCase()) : name),
         text: print(statement.annotation) + (statement.value ? ` = ${print(statement.value)}` : ''),
         required: isRequired(value, statement.value),
-        nullable: hint.nullable,
+        nullable: hint.nullable && !seesToNull,
         type,
         maxLength: type === 'string' ? numberOf(maxLength) : undefined,
         min: numberOf(option('ge')) ?? (above === undefined ? undefined : above + step),
@@ -64,6 +70,15 @@ export function pydanticFields(cls: Class): InputField[] {
     ];
   });
 }
+
+/** The fields that a validator method is declared for; none when it is for the whole model. */
+const validatorsOn = ({ decorators, node }: Func) =>
+  decorators
+    .filter((decorator) => /validator$/.test(shortName(decorator)))
+    .map((decorator) => ({
+      fields: decorator.kind === 'made' ? decorator.args.map(textOf) : [],
+      mentionsNone: JSON.stringify(node.body).includes('"value":null'),
+    }));
 
 function isRequired(value: Value | undefined, written: Expression | undefined): boolean {
   if (value?.kind !== 'made' || shortName(value) !== 'Field') return !written || written.kind === 'other';

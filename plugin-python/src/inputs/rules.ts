@@ -1,14 +1,14 @@
 import type { Rule } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import { inputOfView } from '../flow/conventions.ts';
-import { entitiesOf, type Handler, loadHandlers } from '../flow/handlers.ts';
+import { type Handler, loadHandlers } from '../flow/handlers.ts';
 import { loadInspector } from '../flow/inspector.ts';
 import { type Flow, withCallees } from '../flow/summary.ts';
 import type { PythonContext } from '../options.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
 import { inherited } from '../resolve/classes.ts';
-import { type Class, locationOf, shortName } from '../resolve/values.ts';
-import { fieldOf, type Schema } from '../schema/entity.ts';
+import { type Class, isAbsent, locationOf, shortName } from '../resolve/values.ts';
+import type { Entity, Field, Schema } from '../schema/entity.ts';
 import { print } from '../syntax/print.ts';
 import { inputFields } from './fields.ts';
 import { type InputField, inputKindOf } from './input.ts';
@@ -16,6 +16,14 @@ import { chosenFields, derivedField, isEditable } from './model-forms.ts';
 
 const TAKES_A_BODY = /ANY|POST|PUT|PATCH/;
 const INJECTED = /^(Depends|Security|Query|Header|Cookie)\b/;
+const DEEPEST_NESTING = 3;
+
+/** What a handler and all that it calls do with input. */
+interface Effects {
+  schema: Schema;
+  flows: Flow[];
+  written: Entity[];
+}
 
 export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
   const { schema } = await context.cached(loadInspector);
@@ -23,18 +31,17 @@ export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
   for (const handler of await context.cached(loadHandlers)) {
     const { route } = handler.endpoint;
     if (!TAKES_A_BODY.test(route.method)) continue;
-    const flows = withCallees(handler.own).flatMap((summary) => summary.flows);
-    const declared = inputsOf(handler).flatMap((cls) => fieldsWithin(cls, '', flows, schema, []));
-    const touched = entitiesOf(handler);
-    for (const { attribute, nested, ...rule } of declared.length > 0 ? declared : generatedFields(handler)) {
-      const likely = rule.table ? [] : touched.filter((entity) => fieldOf(entity, attribute));
-      const stored = (rule.table ? schema.entities.filter(({ table }) => table === rule.table) : likely).flatMap(
-        (entity) => fieldOf(entity, attribute) ?? [],
-      )[0];
-      const column = rule.column ?? stored?.column.name;
+    const reached = withCallees(handler.own);
+    const effects = {
+      schema,
+      flows: reached.flatMap(({ flows }) => flows),
+      written: reached.flatMap(({ written }) => [...written]),
+    };
+    const declared = inputsOf(handler).flatMap((cls) => fieldsWithin(cls, '', effects, []));
+    for (const { attribute, nested, column, ...rule } of declared.length > 0 ? declared : generatedFields(handler)) {
       const key = `${rule.file}:${rule.line} ${rule.field} ${rule.table}`;
       const known = rules.get(key);
-      const likelyTables = [...new Set([...(known?.likelyTables ?? []), ...likely.map(({ table }) => table)])];
+      const likelyTables = [...new Set([...(known?.likelyTables ?? []), ...(rule.likelyTables ?? [])])];
       rules.set(key, {
         ...rule,
         column: column === rule.field.split('.').at(-1) ? undefined : column,
@@ -68,19 +75,49 @@ function inputsOf({ endpoint: { view, viewOptions, functions, model, route }, ow
 const isAdminForm = (routeName = '') => /_(add|change)$/.test(routeName);
 
 /** A class's fields and those of the objects inside it, each tied to the column that the code writes it to. */
-function fieldsWithin(cls: Class, prefix: string, flows: Flow[], schema: Schema, above: Class[]): InputField[] {
-  if (above.includes(cls) || above.length > 2) return [];
-  const own = flows.filter(({ input }) => input === cls);
-  return inputFields(cls, schema).flatMap((rule) => {
+function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class[]): InputField[] {
+  if (above.includes(cls) || above.length >= DEEPEST_NESTING) return [];
+  const fields = inputFields(cls, effects.schema);
+  const flows = effects.flows.filter(({ input }) => input === cls);
+  const likely = mostAlike(cls, fields, effects.written);
+  return fields.flatMap((rule): InputField[] => {
     const { attribute, nested } = rule;
     const field = prefix + rule.field;
-    if (nested) return fieldsWithin(nested.cls, `${field}.${nested.many ? '*.' : ''}`, flows, schema, [...above, cls]);
-    const stored = own.flatMap(({ only, entity }) =>
-      only ? (only.attribute === attribute ? only.field : []) : (fieldOf(entity, attribute) ?? []),
-    );
-    if (rule.table || stored.length === 0) return [{ ...rule, field }];
-    return distinct(stored, (one) => one).map(({ table, column }) => ({ ...rule, field, table, column: column.name }));
+    if (nested) return fieldsWithin(nested.cls, `${field}.${nested.many ? '*.' : ''}`, effects, [...above, cls]);
+    if (rule.table) return [{ ...rule, field }];
+    const stored = flows.flatMap(({ only, except, entity, neverNull, creates }) => {
+      const target = only
+        ? only.attribute === attribute && only.field
+        : !except?.includes(attribute) && entity.fields.get(attribute);
+      if (!target) return [];
+      const nullable = rule.nullable && !neverNull && !(creates && !entity.label && fillsItself(target));
+      return [{ table: target.table, column: target.column.name, nullable }];
+    });
+    if (stored.length > 0)
+      return distinct(stored, ({ table, column }) => `${table}.${column}`).map((target) => ({
+        ...rule,
+        ...target,
+        field,
+      }));
+    const guessed = likely?.fields.get(attribute);
+    const isData = guessed && attribute !== 'id' && !likely?.links.has(attribute);
+    return [
+      isData ? { ...rule, field, likelyTables: [guessed.table], column: guessed.column.name } : { ...rule, field },
+    ];
   });
+}
+
+/** SQLAlchemy inserts a column's default in place of a None. */
+const fillsItself = ({ call }: Field): boolean =>
+  ['default', 'server_default', 'primary_key'].some((option) => !isAbsent(call?.kwargs.get(option)));
+
+/** The written table that has the most of these fields, when that is more than half and no accident. */
+function mostAlike(cls: Class, fields: InputField[], written: Entity[]): Entity | undefined {
+  const shared = (entity: Entity) =>
+    fields.filter(({ attribute }) => entity.fields.has(attribute) || entity.links.has(attribute)).length;
+  const [best] = [...new Set(written)].sort((a, b) => shared(b) - shared(a));
+  const isTelling = best && (shared(best) > 2 || cls.name.includes(shortName(best.source)));
+  return isTelling && shared(best) * 2 > fields.length ? best : undefined;
 }
 
 /** The form that Django builds for an admin page, or for a generic view with a `fields` option. */

@@ -1,6 +1,6 @@
 import type { Statement } from '../syntax/nodes.ts';
 import { print } from '../syntax/print.ts';
-import { evaluate } from './expressions.ts';
+import { evaluate, evaluateIn } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { truthOf } from './operators.ts';
 import type { Binding } from './scope.ts';
@@ -13,7 +13,11 @@ import { assume, assumptionOf, list, shortName, UNKNOWN, type Value } from './va
  */
 export function runIf({ test, body, otherwise }: Extract<Statement, { kind: 'if' }>, frame: Frame): Exit {
   const tested = evaluate(test, frame);
-  const truth = shortName(tested) === 'TYPE_CHECKING' || truthOf(tested);
+  if (shortName(tested) === 'TYPE_CHECKING') {
+    bindForHints(body, frame);
+    return runBlock(otherwise, frame);
+  }
+  const truth = truthOf(tested);
   const assumed = assumptionOf(tested);
   if (truth !== undefined && !assumed) return runBlock(truth ? body : otherwise, frame);
 
@@ -42,6 +46,19 @@ export function runIf({ test, body, otherwise }: Extract<Statement, { kind: 'if'
     if (preferred !== binding) scope.names.set(name, preferred ? merge(preferred, binding, assumed) : binding);
   }
   return undefined;
+}
+
+/** Names that only type hints use. They often close an import cycle, so none is followed until a hint needs it. */
+function bindForHints(body: Statement[], { scope }: Frame): void {
+  for (const statement of body) {
+    if (statement.kind === 'import' && statement.member !== '*') scope.resolver.bindImport(statement, scope);
+    if (statement.kind !== 'assign') continue;
+    const {
+      targets: [target],
+      value,
+    } = statement;
+    if (target?.kind === 'name' && value) scope.names.set(target.name, () => evaluateIn(value, scope));
+  }
 }
 
 function merge(likely: Binding, other: Binding, assumed?: string): Binding {

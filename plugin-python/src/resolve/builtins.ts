@@ -5,6 +5,7 @@ import { concatenate, joinPaths, truthOf } from './operators.ts';
 import {
   type Arguments,
   argument,
+  assume,
   assumptionOf,
   constant,
   dict,
@@ -51,6 +52,9 @@ export function callBuiltin(name: string, given: Arguments, frame: Frame): Value
     case 'builtins.getattr': {
       const wanted = textOf(second);
       if (wanted === undefined) return UNKNOWN;
+      // An object that is loaded at run time, such as a site's own configuration.
+      const isOpaque = first.kind === 'unknown' || (first.kind === 'made' && first.by.kind !== 'class');
+      if (isOpaque && args[2] && wanted === wanted.toUpperCase()) return assume(args[2], `${wanted} at its default`);
       const isSettings = first.kind === 'library' && first.name === 'django.conf.settings';
       return isSettings ? (resolver.setting(wanted) ?? args[2] ?? UNKNOWN) : attribute(first, wanted, resolver, frame);
     }

@@ -45,6 +45,10 @@ export class Resolver {
     return `${index.nameOf(index.pathOf(file))}.${name}`;
   }
 
+  filesRead(): string[] {
+    return [...this.modules.values()].map(({ scope }) => scope.file);
+  }
+
   moduleOfFile(file: string): Module {
     return this.moduleAt(this.sources.index.pathOf(file));
   }

@@ -52,11 +52,17 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
     const listed = itemsOf(router.kwargs.get('routes')).filter((item) => item.kind === 'made');
     for (const call of [...listed, ...router.calls]) {
       const method = shortName(call).toLowerCase();
-      if (method === 'include_router')
-        include(argument(call, 'router', 0), call, descend(place, call.kwargs.get('prefix'), call));
+      if (method === 'include_router') includeRouter(call, place);
       else if (method === 'mount') mount(call, place);
       else if (HTTP_VERBS.includes(method) || DECLARES_ROUTE.test(method)) declare(call, method, place);
     }
+  }
+
+  function includeRouter(call: Made, place: Place): void {
+    const router = argument(call, 'router', 0);
+    const isEmpty =
+      router?.kind === 'made' && isA(router, ROUTER) && !router.kwargs.has('routes') && router.calls.length === 0;
+    if (!isEmpty) include(router, call, descend(place, call.kwargs.get('prefix'), call));
   }
 
   function include(router: Value | undefined, call: Made, place: Place | undefined): void {

@@ -12,15 +12,15 @@ export interface TemplateFile extends Template {
 }
 
 export interface Templates {
-  /** By the name that the code loads it under. */
-  byName: Map<string, TemplateFile>;
+  /** By the name that the code loads them under. The first overrides the others. */
+  namesakes: Map<string, TemplateFile[]>;
   all: TemplateFile[];
   gaps: Gap[];
 }
 
 export async function loadTemplates(context: PythonContext): Promise<Templates> {
   const folders = templateFolders(await context.cached(loadProgram));
-  const templates: Templates = { byName: new Map(), all: [], gaps: [] };
+  const templates: Templates = { namesakes: new Map(), all: [], gaps: [] };
   const files = await globApp(context, '**/*.{html,htm,jinja,jinja2,j2,txt,tpl,xml,json,md}');
   // The project's own folder, which is the shallowest, overrides those of its apps.
   for (const file of files.toSorted((a, b) => a.split('/').length - b.split('/').length)) {
@@ -31,7 +31,7 @@ export async function loadTemplates(context: PythonContext): Promise<Templates> 
       const template = { file, ...(await context.cachedFile(file, readTemplate)) };
       const name = parts.slice(root + 1).join('/');
       templates.all.push(template);
-      if (!templates.byName.has(name)) templates.byName.set(name, template);
+      templates.namesakes.set(name, [...(templates.namesakes.get(name) ?? []), template]);
     } catch (error) {
       templates.gaps.push({ file, line: 1, reason: `could not be read: ${(error as Error).message}` });
     }
@@ -55,11 +55,11 @@ function templateFolders(resolver: Resolver): Set<string> {
 }
 
 /** A template and all that it extends and includes. */
-export function withParts(template: TemplateFile, { byName }: Templates): TemplateFile[] {
+export function withParts(template: TemplateFile, { namesakes }: Templates): TemplateFile[] {
   const all = new Set([template]);
   for (const { steps } of all) {
     for (const step of steps) {
-      const part = step.kind === 'include' && byName.get(step.template);
+      const part = step.kind === 'include' && namesakes.get(step.template)?.[0];
       if (part) all.add(part);
     }
   }

@@ -1,6 +1,5 @@
-import { mergeInto } from '../flow/expressions.ts';
 import type { Handler } from '../flow/handlers.ts';
-import { mapping, rowOf, rowsOf } from '../flow/shapes.ts';
+import { mapping, mergeInto, rowOf, rowsOf } from '../flow/shapes.ts';
 import { type Render, withCallees } from '../flow/summary.ts';
 import { inherited, libraryBases, libraryName } from '../resolve/classes.ts';
 import { textOf } from '../resolve/values.ts';

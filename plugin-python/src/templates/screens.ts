@@ -17,9 +17,9 @@ interface Page {
 async function loadPages(context: PythonContext): Promise<Page[]> {
   const templates = await context.cached(loadTemplates);
   return (await context.cached(loadHandlers)).flatMap((handler) => {
-    const shown = pagesOf(handler).flatMap(({ template }) => templates.byName.get(template) ?? []);
+    const shown = pagesOf(handler).flatMap(({ template }) => templates.namesakes.get(template)?.[0] ?? []);
     return [...new Set(shown)].map((template) => {
-      const parent = templates.byName.get(template.parent ?? '');
+      const parent = templates.namesakes.get(template.parent ?? '')?.[0];
       const layout = new Set(parent && withParts(parent, templates));
       return { route: handler.endpoint.route, template, parts: withParts(template, templates), layout };
     });

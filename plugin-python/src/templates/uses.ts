@@ -48,7 +48,7 @@ export async function noteTemplateUses(context: PythonContext, notes: Summary): 
       const variables = scopes.at(-1) as Map<string, Shape>;
       if (step.kind === 'open') scopes.push(new Map(variables));
       else if (step.kind === 'close' && scopes.length > 1) scopes.pop();
-      else if (step.kind === 'include') visit(templates.byName.get(step.template), variables);
+      else if (step.kind === 'include') visit(templates.namesakes.get(step.template)?.[0], variables);
       else if (step.kind === 'use' || step.kind === 'bind') {
         const shape = follow(step.path, variables, { file: template.file, node: step });
         if (step.kind === 'bind') variables.set(step.name, step.each ? itemOf(shape) : shape);
@@ -61,6 +61,9 @@ export async function noteTemplateUses(context: PythonContext, notes: Summary): 
     ...(await context.cached(loadHandlers)).flatMap(pagesOf),
     ...inspector.summaries.flatMap((summary) => summary.renders),
   ];
-  for (const render of renders) visit(templates.byName.get(render.template), variablesIn(render.context));
+  for (const { template, context: given } of renders) {
+    // Themes and apps may each have a template of that name.
+    for (const candidate of templates.namesakes.get(template) ?? []) visit(candidate, variablesIn(given));
+  }
   for (const template of templates.all) if (!read.has(template)) visit(template, new Map());
 }
