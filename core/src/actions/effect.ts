@@ -41,6 +41,8 @@ export interface StepOptions {
   expects?: 'anything' | 'request';
   /** It replaces the page, which therefore need not be readable before. */
   navigates?: boolean;
+  /** Runs once the page has settled. If it acts again, it says so, and the page settles once more. */
+  followUp?(): Promise<boolean>;
 }
 
 /** How long a page that seems to ignore a step may take to react after all. */
@@ -69,9 +71,13 @@ export async function step(
   const start = { time: performance.now(), position: journal.position, url: page.url, before };
   beforeNativeDialog.set(journal, before);
   journal.stepPosition = journal.position;
-  await act().catch((error) => (error instanceof DialogOpen && !dialog ? undefined : Promise.reject(error)));
+  const unlessDialog = (error: unknown) => (error instanceof DialogOpen && !dialog ? undefined : Promise.reject(error));
+  await act().catch(unlessDialog);
 
-  let effect = await outcome(driver, start);
+  let pending = await page.settle(start.time);
+  if (!page.transport.dialog && (await options.followUp?.().catch(unlessDialog)))
+    pending = await page.settle(start.time);
+  let effect = await outcome(driver, start, pending);
   if (isWanting(effect, options)) {
     const position = journal.position;
     const reacted = async () =>
@@ -79,7 +85,7 @@ export async function step(
       journal.position > position ||
       page.transport.traffic.since(start.time).length > effect.requests.length ||
       (!effect.changed && (await glanceIfAble(driver))?.states !== before.states);
-    if (await page.until(reacted, LATE_MS)) effect = await outcome(driver, start);
+    if (await page.until(reacted, LATE_MS)) effect = await outcome(driver, start, await page.settle(start.time));
   }
   for (const { hooks, onEffect } of wrappings.toReversed()) {
     onEffect?.(effect);
@@ -98,10 +104,10 @@ function isWanting(effect: Effect, { expects }: StepOptions): boolean {
 async function outcome(
   driver: Driver,
   start: { time: number; position: number; url: string; before: Glance },
+  pending: string[],
 ): Promise<Effect> {
   const { page } = driver;
   const { before } = start;
-  const pending = await page.settle(start.time);
   const seen = await glanceIfAble(driver);
   const after = seen ?? { ...before, came: [], went: [] };
   const inApp = driver.tabs.scope.includes(page.url);

@@ -13,7 +13,7 @@ import { findRows } from './screen/rows.ts';
 import { scroll } from './screen/scroll.ts';
 import { glance, snapshot, visibleText } from './screen/snapshot.ts';
 import { captioned, textOf } from './text.ts';
-import { forget } from './tree.ts';
+import { findShadowRoots, forget } from './tree.ts';
 import { beginStep, endStep, forgetAppeared, quiet } from './watch.ts';
 
 let lastAimed: WeakRef<Element> | undefined;
@@ -33,7 +33,10 @@ const primitives: Primitives = {
   find,
   field: (ref) => describeField(elementOf(ref)),
   holds: (ref, text) => rawText(elementOf(ref)) === text,
-  edit: (ref, change) => edit(elementOf(ref), change),
+  edit(ref, change) {
+    if (change.do === 'focus') forgetAppeared();
+    edit(elementOf(ref), change);
+  },
   choices: (ref) => choicesOf(elementOf(ref)),
   aim(ref, options) {
     lastAimed = new WeakRef(elementOf(ref));
@@ -50,9 +53,12 @@ const primitives: Primitives = {
   stop: stopReporting,
 };
 
+const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'audit'];
+
 const agent = {
   async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {
     nameFrame(frame);
+    if (READS_WHOLE_PAGE.includes(name)) findShadowRoots();
     forget();
     try {
       return await (primitives[name] as (...args: unknown[]) => unknown)(...args);

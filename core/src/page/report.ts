@@ -36,23 +36,26 @@ export function reportSecrets(): void {
 
 function reportNotices(records: MutationRecord[]): void {
   forget();
-  const candidates = new Set<Element>();
-  for (const record of records.slice(-MOST_EXAMINED)) {
-    const target = record.target instanceof Element ? record.target : record.target.parentElement;
-    const around = target?.closest(NOTICE);
-    if (around) candidates.add(around);
+  const changed = new Set<Element>();
+  const added = new Set<Element>();
+  const shown = new Set<Element>();
+  for (const { target, type, attributeName, oldValue, addedNodes } of records.slice(-MOST_EXAMINED)) {
+    const element = target instanceof Element ? target : target.parentElement;
+    if (!element?.isConnected) continue;
+    changed.add(element);
     // The same words set again are a new notice.
-    if (around && record.addedNodes.length > 0 && around === target) lastSaid.delete(around);
-    const shown = ['style', 'hidden', 'open'].includes(record.attributeName ?? '') ? [record.target] : [];
-    for (const node of [...record.addedNodes, ...shown]) {
-      if (!(node instanceof Element) || !node.isConnected) continue;
-      const inside = [...node.querySelectorAll(NOTICE)];
-      const pinned =
-        inside.length === 0 && record.type === 'childList' && !node.closest('table') && isPinnedMessage(node);
-      for (const notice of node.matches(NOTICE) || pinned ? [node, ...inside] : inside) candidates.add(notice);
-    }
+    if (addedNodes.length > 0) lastSaid.delete(element);
+    for (const node of addedNodes) if (node instanceof Element && node.isConnected) added.add(node);
+    const unhidden = attributeName === 'style' ? /none|hidden/.test(oldValue ?? '') : attributeName === 'hidden';
+    if (type === 'attributes' && unhidden) shown.add(element);
   }
-  announce([...candidates].filter((element) => element.textContent?.trim()));
+  const worded = (elements: Set<Element>) => [...elements].filter((element) => element.textContent?.trim());
+  const around = worded(changed).flatMap((element) => element.closest(NOTICE) ?? []);
+  const inside = worded(new Set([...added, ...shown])).flatMap((element) => {
+    const notices = [...(element.matches(NOTICE) ? [element] : []), ...element.querySelectorAll(NOTICE)];
+    return notices.length === 0 && added.has(element) && isPinnedMessage(element) ? [element] : notices;
+  });
+  announce(worded(new Set([...around, ...inside])));
 }
 
 function announce(candidates: Element[]): void {

@@ -21,10 +21,17 @@ export function parentOf(node: Element | Text): Element | null {
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
 
-export function childrenOf(element: Element): Iterable<Node> {
-  if (element.shadowRoot) return element.shadowRoot.childNodes;
+export function childrenOf(element: Element): Node[] {
+  if (element.shadowRoot) return nodesIn(element.shadowRoot);
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : element.childNodes;
+  return assigned.length > 0 ? assigned : nodesIn(element);
+}
+
+// Several times quicker than iterating over `childNodes`.
+function nodesIn(parent: Node): Node[] {
+  const nodes: Node[] = [];
+  for (let node = parent.firstChild; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
 }
 
 /** The element, then its ancestors. */
@@ -35,10 +42,12 @@ export function lineage(element: Element): Element[] {
 }
 
 export const closest = (element: Element, selector: string): Element | undefined =>
-  lineage(element).find((ancestor) => ancestor.matches(selector));
+  knownRoots.length === 0
+    ? (element.closest(selector) ?? undefined)
+    : lineage(element).find((ancestor) => ancestor.matches(selector));
 
 export const contains = (outer: Element, inner: Element): boolean =>
-  outer.contains(inner) || lineage(inner).includes(outer);
+  outer.contains(inner) || (knownRoots.length > 0 && lineage(inner).includes(outer));
 
 export const descendants = memo((root: Element): Element[] => {
   const found: Element[] = [];
@@ -55,12 +64,21 @@ export const descendants = memo((root: Element): Element[] => {
   return found;
 });
 
-export const shadowRoots = memo((root: Element): ShadowRoot[] =>
-  descendants(root).flatMap((element) => element.shadowRoot ?? []),
-);
+let knownRoots: ShadowRoot[] = [];
+
+/** Attaching a shadow root raises no event, so they are looked for whenever the whole page is read. */
+export function findShadowRoots(): void {
+  const within = (root: ParentNode): ShadowRoot[] =>
+    [...root.querySelectorAll('*')]
+      .filter((element) => element.shadowRoot)
+      .flatMap(({ shadowRoot }) => (shadowRoot ? [shadowRoot, ...within(shadowRoot)] : []));
+  knownRoots = within(document);
+}
+
+export const shadowRoots = (): ShadowRoot[] => knownRoots;
 
 export function all(selector: string, root: Element = document.documentElement): Element[] {
-  const flat = shadowRoots(document.documentElement).length === 0;
+  const flat = knownRoots.length === 0;
   return flat ? [...root.querySelectorAll(selector)] : descendants(root).filter((element) => element.matches(selector));
 }
 

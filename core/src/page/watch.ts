@@ -66,7 +66,7 @@ export function beginStep(): void {
     if (performance.now() - at > SLOWEST_CLOCK_MS) selfChanging.delete(element);
   clocks = new WeakSet([...selfChanging].filter(([, { changes }]) => changes > 1).map(([element]) => element));
   busyBefore = new WeakSet(spinners());
-  for (const root of shadowRoots(document.documentElement)) observe(root);
+  for (const root of shadowRoots()) observe(root);
 }
 
 export function endStep(): void {
@@ -99,7 +99,7 @@ export const nextFrame = (): Promise<void> =>
 
 /** Short transitions that move, show or hide things. Spinners and countdown bars run on regardless. */
 function transitions(): Animation[] {
-  return [document, ...shadowRoots(document.documentElement)]
+  return [document, ...shadowRoots()]
     .flatMap((root) => root.getAnimations())
     .filter((animation) => {
       const lasts = Number(animation.effect?.getComputedTiming().endTime);

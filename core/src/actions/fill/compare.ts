@@ -9,8 +9,9 @@ export function showsText(shown: string, wanted: string): boolean {
   if (squeeze(shown).toLowerCase() === squeeze(wanted).toLowerCase()) return true;
   // An empty mask still shows its punctuation.
   if (wanted === '') return core(shown) === '';
-  if (NUMBER.test(wanted) && readings(shown).includes(Number(wanted))) return true;
-  if (NUMBER.test(wanted) && (!/^\d+$/.test(wanted) || /[.,]\d{1,2}\D*$/.test(shown))) return false;
+  if (NUMBER.test(wanted) && readings(shown).includes(trimZeros(wanted))) return true;
+  if (NUMBER.test(wanted) && (!/^\d+$/.test(wanted) || /^[-−]/.test(shown) || /[.,]\d{1,2}\D*$/.test(shown)))
+    return false;
   if (core(shown) !== core(wanted) || core(wanted) === '') return false;
   // A mask adds punctuation, or swaps it between groups of digits. One that only drops characters has lost them.
   return (
@@ -20,15 +21,22 @@ export function showsText(shown: string, wanted: string): boolean {
 }
 
 /** "1.234,50 €" and "$1,234.50", read with either decimal mark. */
-function readings(shown: string): number[] {
+function readings(shown: string): string[] {
   const digits = shown.replace('−', '-').replace(/[^\d.,-]/g, '');
   if (!/\d/.test(digits)) return [];
   const withPoint = /^-?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?$/.test(digits) ? [digits.replaceAll(',', '')] : [];
   const withComma = /^-?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?$/.test(digits)
     ? [digits.replaceAll('.', '').replace(',', '.')]
     : [];
-  return [...withPoint, ...withComma].map(Number);
+  return [...withPoint, ...withComma].map(trimZeros);
 }
+
+/** Numbers are compared as text, which keeps long ones exact. */
+const trimZeros = (number: string) =>
+  number
+    .replace(/(\.\d*?)0*$/, '$1')
+    .replace(/\.$/, '')
+    .replace(/^(-?)\./, (_, sign) => `${sign}0.`);
 
 function keepsInOrder(text: string, characters: string): boolean {
   let at = 0;

@@ -44,12 +44,17 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
       await enter(page, attempt, { patienceMs: missedBefore ? 0 : undefined });
       await page.settleIfBusy(since);
     }
-    await page.settle(since);
-    // A page may take a value back a moment later, or when a later field changes.
-    for (const attempt of await lapsed(page, attempts)) await enter(page, attempt, { again: true });
   };
-  const effect = await step(driver, { action: 'fill', args: [form] }, act);
-  if (!effect.native && driver.tabs.scope.includes(page.url)) {
+  let retried: Attempt[] = [];
+  const isReadable = () => !page.transport.dialog && driver.tabs.scope.includes(page.url);
+  // A page may take a value back a moment later, or when a later field changes.
+  const followUp = async () => {
+    retried = isReadable() ? await lapsed(page, attempts) : [];
+    for (const attempt of retried) await enter(page, attempt, { again: true });
+    return retried.length > 0;
+  };
+  const effect = await step(driver, { action: 'fill', args: [form] }, act, { followUp });
+  if (retried.length > 0 && isReadable()) {
     for (const attempt of await lapsed(page, attempts)) attempt.problem = mismatch(attempt);
   }
   return {

@@ -1,7 +1,7 @@
 import { cellOf, widgets } from '../fields/widgets.ts';
 import { isOpaque, isRendered, isShown, styleOf } from '../looks.ts';
 import { textOf } from '../text.ts';
-import { all, contains } from '../tree.ts';
+import { all, contains, memo } from '../tree.ts';
 import { clip } from '../wording.ts';
 import { DIALOG, POPUP } from './layers.ts';
 
@@ -16,17 +16,21 @@ export const NOTICE = [
 const NOT_A_NOTICE =
   'html, body, main, a, button, input, label, td, tr, [role=progressbar], [role=listbox], [role=listbox] *, nav *, td *';
 
-export function noticeText(element: Element): string {
+export const noticeText = memo((element: Element): string => {
   if (
     element.matches(NOT_A_NOTICE) ||
     !isRendered(element) ||
     element.querySelector('input, select, textarea, table, [role=option]')
   )
     return '';
-  if (widgets(document).some((widget) => contains(cellOf(widget), element) && describes(element, widget))) return '';
+
   const text = textOf(element, { fading: true, most: 8, skip: (part) => part.matches('button, [role=button]') });
-  return /\p{L}/u.test(text) ? clip(text, 200) : '';
-}
+  if (!/\p{L}/u.test(text)) return '';
+  const belongsToField = widgets(document).some(
+    (widget) => contains(cellOf(widget), element) && describes(element, widget),
+  );
+  return belongsToField ? '' : clip(text, 200);
+});
 
 /** A lone field's area can be wide enough to take in a banner above it, which is not that field's message. */
 const describes = (message: Element, widget: Element) =>
@@ -48,12 +52,13 @@ export const shownNotices = (): string[] => [
 
 /** A small box of words with no role, pinned over the page. */
 export function isPinnedMessage(element: Element): boolean {
-  const pinned = [element, element.parentElement].some((one) => one && styleOf(one).position === 'fixed');
+  // Asking for a style now would make the browser work it out in the middle of the app's rendering.
   if (
-    !pinned ||
-    element.closest(`${DIALOG}, ${POPUP}, nav, header, aside`) ||
-    element.querySelector(`${DIALOG}, ${POPUP}, a, li`)
+    (element.textContent ?? '').length > 300 ||
+    element.closest(`${DIALOG}, ${POPUP}, form, table, nav, header, aside`)
   )
     return false;
+  const pinned = [element, element.parentElement].some((one) => one && styleOf(one).position === 'fixed');
+  if (!pinned || element.querySelector(`${DIALOG}, ${POPUP}, a, li`)) return false;
   return element.getBoundingClientRect().height < 150 && element.querySelectorAll('button').length < 2;
 }
