@@ -1,0 +1,118 @@
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Connection } from '../../src/chrome/connection.ts';
+import { findSocket, launchLine } from '../../src/chrome/endpoint.ts';
+import { servePages } from '../support/browser.ts';
+import { cli, connect, tempProject } from '../support/index.ts';
+
+let site;
+
+beforeAll(async () => {
+  site = await servePages({ '/': '<h1>Home</h1>' });
+});
+
+afterAll(() => site.close());
+
+async function serve(env = {}) {
+  const temp = tempProject();
+  const server = await connect({
+    cwd: tempProject(),
+    env: { WEBSCOPE_BASE_URL: site.url, WEBSCOPE_LAUNCH: '1', TMPDIR: temp, ...env },
+  });
+  onTestFinished(() => server.close());
+  const profile = () =>
+    join(
+      temp,
+      readdirSync(temp).find((name) => name.startsWith('webscope-chrome-')),
+    );
+  return { ...server, profile, test: (action, ...args) => server.call('test', { action, args }) };
+}
+
+const answers = async (socketUrl) => (await findSocket({ cdp: `http://${new URL(socketUrl).host}` })) !== undefined;
+
+test('with no Chrome the error gives the launch line and explains the profile folder, while help still works', async () => {
+  const server = await serve({ WEBSCOPE_LAUNCH: '0' });
+  const { text, isError } = await server.test('newtab');
+  expect(isError).toBe(true);
+  expect(text).toContain(`No Chrome answers at http://127.0.0.1:1. Run "webscope chrome", or: ${launchLine('1')}`);
+  expect(text).toMatch(/Chrome 136 and later ignore the port unless --user-data-dir/);
+  const { contents } = await server.client.readResource({ uri: 'webscope://test/actions' });
+  expect(contents[0].text).toBe((await server.test('help')).text);
+});
+
+test('a wrong executable is named, by test and by the chrome command', async () => {
+  const env = { WEBSCOPE_CHROME: join(tempProject(), 'no-chrome') };
+  expect((await (await serve(env)).test('newtab')).text).toMatch(/^Chrome did not start \(.*no-chrome ENOENT\)/);
+  const { exitCode, stdout, stderr } = await cli(['chrome'], { cwd: tempProject(), env });
+  expect([exitCode, stdout + stderr]).toEqual([1, expect.stringMatching(/^Chrome did not open: .*no-chrome ENOENT/)]);
+});
+
+test('Chrome and its profile end with the server', async () => {
+  const server = await serve();
+  await server.test('newtab');
+  const profile = server.profile();
+  const socketUrl = await findSocket({ profile });
+  expect(await answers(socketUrl)).toBe(true);
+  await server.close();
+  await expect
+    .poll(async () => [await answers(socketUrl), existsSync(profile)], { timeout: 30_000 })
+    .toEqual([false, false]);
+});
+
+test('Chrome ends even when the server is killed', async () => {
+  const server = await serve();
+  await server.test('newtab');
+  const socketUrl = await findSocket({ profile: server.profile() });
+  process.kill(server.pid, 'SIGKILL');
+  await expect.poll(() => answers(socketUrl), { timeout: 30_000 }).toBe(false);
+});
+
+test('when Chrome goes in mid-call, the call says so, and an old id hits nothing in the next one', async () => {
+  const server = await serve();
+  const [id] = (await server.test('newtab')).text.split(' ');
+  const other = await Connection.open(await findSocket({ profile: server.profile() }));
+  site.routes['/now'] = () => other.browser.post('Browser.crash');
+  expect(await server.test('evaluate', 'fetch("/now")')).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/^Chrome has gone/),
+  });
+  expect((await server.test('newtab')).text).toMatch(/headings: Home\nChrome had gone, so this is a new connection/);
+  expect((await server.call('test', { action: 'state', tab: id })).text).toMatch(/^No tab of the app is/);
+});
+
+test('a self-signed certificate on this machine is accepted, and a dead server is named', async () => {
+  const cwd = tempProject();
+  await execa('openssl', 'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert'.split(' '), {
+    cwd,
+  });
+  const secure = createServer(
+    { key: readFileSync(join(cwd, 'key')), cert: readFileSync(join(cwd, 'cert')) },
+    (_, response) => response.end('Secure'),
+  );
+  await once(secure.listen(0, '127.0.0.1'), 'listening');
+  const server = await serve({ WEBSCOPE_BASE_URL: `https://127.0.0.1:${secure.address().port}` });
+  expect((await server.test('newtab')).text).toMatch(/text: Secure/);
+  secure.closeAllConnections();
+  await once(secure.close(), 'close');
+  expect((await server.test('newtab')).text).toMatch(
+    /did not load \(ERR_CONNECTION_REFUSED\). Is the app running there\?$/,
+  );
+  expect((await server.test('tabs')).text).toMatch(/^1 tab\n/);
+});
+
+test('from a shell, steps runs a sequence, and a lone step says what it lacks', async () => {
+  const options = { cwd: tempProject(), env: { WEBSCOPE_BASE_URL: site.url, WEBSCOPE_LAUNCH: '1' } };
+  expect(await cli(['test', 'steps', '[["newtab"], ["expect", "Home"]]'], options)).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/2\. PASS "Home"$/),
+  });
+  const lone = await cli(['test', 'state'], options);
+  expect([lone.exitCode, lone.stdout + lone.stderr]).toEqual([
+    1,
+    expect.stringMatching(/use steps, starting with newtab/),
+  ]);
+});
