@@ -88,10 +88,10 @@ describe('audit_types', () => {
       [
         "FAIL 5 findings in 5 rules (5 tied to a column)",
         "rules.js:1 lines.*.note: longer than the column (21 > 20); rule → orders.note varchar(20)",
-        "rules.js:2 note: no bound; rule → orders.note varchar(20)",
         "rules.js:3 buyer: nullable into NOT NULL, wrong type (string); rule → orders.buyer_id int",
         "rules.js:4 total: larger than the column (1000 > 999.99); rule → orders.total decimal(5,2)",
         "rules.js:5 state: not among the column's values (lost); rule → orders.state enum",
+        "rules.js:2 note: no bound; rule → orders.note varchar(20)",
       ]
     `);
   });

@@ -1,5 +1,7 @@
 import type { Column, Rule, ValueType } from 'webscope/plugin';
 
+export const NO_BOUND = 'no bound';
+
 /** The rule types that a column of each type can hold. The other column types take anything. */
 const HOLDS: Partial<Record<ValueType, ValueType[]>> = {
   integer: ['integer', 'boolean'],
@@ -34,7 +36,7 @@ function lengthFault(
 ): string | false {
   if (length === undefined || column.type !== 'string' || column.choices || type !== 'string') return false;
   const longest = choices ? Math.max(...choices.map((choice) => [...choice].length)) : maxLength;
-  if (longest === undefined) return !bounded && 'no bound';
+  if (longest === undefined) return !bounded && NO_BOUND;
   return longest > length && `longer than the column (${longest} > ${length})`;
 }
 
@@ -55,7 +57,7 @@ function rangeFault(rule: Rule, column: Column): string | false {
 
 function choiceFault(rule: Rule, { choices }: Column): string | false {
   if (!choices) return false;
-  if (!rule.choices) return !rule.bounded && (rule.type ?? 'string') === 'string' && 'no bound';
+  if (!rule.choices) return !rule.bounded && (rule.type ?? 'string') === 'string' && NO_BOUND;
   const strangers = rule.choices.filter((choice) => !choices.includes(choice));
   return strangers.length > 0 && `not among the column's values (${strangers.join(', ')})`;
 }

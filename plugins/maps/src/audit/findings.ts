@@ -1,6 +1,6 @@
 import { at, type Column, type Model, type Rule, type Table } from 'webscope/plugin';
 import { groupBy, uniqueBy } from '../lists.ts';
-import { compare } from './compare.ts';
+import { compare, NO_BOUND } from './compare.ts';
 
 /** With more tables to choose from, a guess is shown only when it holds for all of them. */
 const FEW_TABLES = 3;
@@ -40,7 +40,10 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
     return candidates.length <= FEW_TABLES || faulty.length === candidates.length ? faulty.slice(0, 1) : [];
   });
 
-  findings.sort((a, b) => Number(a.heuristic) - Number(b.heuristic));
+  // The commonest and mildest kind goes last, where a long answer is cut.
+  const rank = ({ heuristic, faults }: Finding) =>
+    2 * Number(heuristic) + Number(faults.every((fault) => fault === NO_BOUND));
+  findings.sort((a, b) => rank(a) - rank(b));
   return { findings: uniqueBy(findings, ({ rule, table }) => `${at(rule)} ${rule.field} ${table}`), tied };
 }
 

@@ -16,7 +16,8 @@ a { color: inherit; text-decoration: none; }
 nav { display: flex; flex-direction: column; gap: 8px; min-height: 0; padding: 16px 12px 0; background: var(--panel);
   border-right: 1px solid var(--line); }
 nav h1 { margin: 0; font-size: 18px; }
-nav input { padding: 8px; font: inherit; border: 1px solid var(--line); border-radius: 6px; }
+::placeholder { color: var(--soft); }
+nav input { padding: 8px; font: inherit; background: var(--page); border: 1px solid var(--line); border-radius: 6px; }
 #index, main { overflow: auto; }
 #index a { display: block; padding: 3px 6px; border-radius: 4px; overflow-wrap: anywhere; }
 #index a:hover, #index a[aria-current] { background: var(--page); color: var(--accent); }
@@ -35,7 +36,7 @@ i { float: right; margin-left: 4px; padding: 0 6px; border: 1px solid; border-ra
 .bad { color: var(--bad); }
 .diagram { display: grid; grid-template-columns: minmax(9rem, 3fr) 64px minmax(14rem, 5fr) 64px minmax(8rem, 2fr); }
 .diagram svg { margin-top: 32px; }
-path { fill: none; stroke: var(--line); stroke-width: 1.5; }
+path { fill: none; stroke: var(--line); stroke-width: 1; }
 path.lit { stroke: var(--accent); stroke-width: 2.5; }
 .box { display: grid; align-content: center; height: ${ROW_HEIGHT - 8}px; margin-bottom: 8px; padding: 0 10px;
   background: var(--panel); border: 1px solid var(--line); border-radius: 6px; }

@@ -75,11 +75,17 @@ function boxesOf(map: ModuleMap): Record<'screens' | 'endpoints' | 'tables', Box
   return { screens, endpoints, tables };
 }
 
+const pathOf = ({ title }: Box): string => title.replace(/^[A-Z|]+ /, '');
+
+const byPath = (a: Box, b: Box): number => pathOf(a).localeCompare(pathOf(b));
+
 const index = (title: string, boxes: Box[]): Html =>
-  html`<details open><summary>${title} <output>${boxes.length}</output></summary>${boxes.map(
-    (box) =>
-      html`<a href="#${box.id}" data-words="${[box.title, ...box.details].join(' ').toLowerCase()}">${badges(box)}${box.title}</a>`,
-  )}</details>`;
+  html`<details open><summary>${title} <output>${boxes.length}</output></summary>${boxes
+    .toSorted(byPath)
+    .map(
+      (box) =>
+        html`<a href="#${box.id}" data-words="${[box.title, ...box.details].join(' ').toLowerCase()}">${badges(box)}${box.title}</a>`,
+    )}</details>`;
 
 const section = (box: Box, columns: [Box[], Box[], Box[]], more: Html): Html =>
   html`<section id="${box.id}" tabindex="-1" aria-label="${box.title}"><h2>${box.title}</h2>
