@@ -1,0 +1,60 @@
+import { afterAll, beforeAll } from 'vitest';
+import { startApp } from '../../../fixtures/ui/app.ts';
+import { sampleFields } from '../../../fixtures/ui/sample.ts';
+import { connect, tempProject } from '../support/index.ts';
+
+export const cycle = { open: 'New product', fields: sampleFields, edit: { Price: 99, Category: 'Garden' } };
+
+/** The `test` tool through a real MCP client, on a Chrome of its own. */
+export async function connectTo(url, { project, env = {}, ...manifest } = {}) {
+  const settings = {
+    project: { base_url: url, ...project },
+    browser: { launch: true },
+    allowed_env: Object.keys(env),
+    ...manifest,
+  };
+  const server = await connect({ cwd: tempProject({ 'webscope.json': settings }), env });
+  const run = (action, ...args) => server.call('test', { action, args });
+  async function say(action, ...args) {
+    const { text, isError } = await run(action, ...args);
+    if (isError) throw new Error(`${action} failed: ${text}`);
+    return text;
+  }
+  return {
+    run,
+    say,
+    close: server.close,
+    lines: async (action, ...args) => (await run(action, ...args)).text.split('\n'),
+  };
+}
+
+/** One server and one Chrome for a whole file. Gives the function that opens the stockroom app afresh. */
+export function useApp() {
+  let app;
+  let tab;
+  beforeAll(async () => {
+    app = await startApp({ library: 'classic' });
+    tab = await connectTo(app.url);
+    await tab.say('newtab', '/products');
+  });
+  afterAll(async () => {
+    await tab?.close();
+    await app?.close();
+  });
+  return async (options) => {
+    await app.reset(options);
+    await tab.say('goto', '/products');
+    return { app, tab };
+  };
+}
+
+export const testRows = (app, tenant) => app.store(tenant).products.filter(({ name }) => name.startsWith('ZZ_E2E'));
+
+/** Calls `matrix` as often as its time limit asks, and gives the lines that are not about that. */
+export async function wholeMatrix(tab, plan) {
+  const lines = await tab.lines('matrix', plan);
+  const rest = /Go on with only: (.*)/.exec(lines.join('\n'))?.[1];
+  const own = lines.slice(1).filter((line) => !line.includes('Go on with'));
+  const all = rest ? [...own, ...(await wholeMatrix(tab, { ...plan, only: JSON.parse(rest) }))] : own;
+  return [...new Set(all)].sort((a, b) => Number(a.startsWith('✗')) - Number(b.startsWith('✗')));
+}
