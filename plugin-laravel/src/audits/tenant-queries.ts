@@ -3,6 +3,7 @@ import { wholeAppOf } from '../flow/remainder.ts';
 import { readComposer } from '../php/autoload.ts';
 import { shortName } from '../php/names.ts';
 import { inputFlowsOf } from '../rules/inputs.ts';
+import { lookupsOf } from '../rules/parse-rules.ts';
 import { tablesOf } from '../tables/migrations.ts';
 
 type Use = Location & { table: string; connection?: string; how: string };
@@ -37,13 +38,8 @@ export async function tenantQueries(context: Context): Promise<Answer> {
     ...models.map((model) => ({ ...model, how: `read by ${shortName(model.name)}` })),
     ...flows
       .flatMap(({ rules }) => rules)
-      .flatMap(({ constraints, file, line }) =>
-        constraints.flatMap(({ name, parameters: [target = ''] }) => {
-          const [table = '', connection] = target.split('.').reverse();
-          return name === 'exists' || name === 'unique'
-            ? [{ table, connection, how: `checked by ${name}`, file, line }]
-            : [];
-        }),
+      .flatMap(({ field, constraints, file, line }) =>
+        lookupsOf(field, constraints).map((lookup) => ({ ...lookup, how: `checked by ${lookup.rule}`, file, line })),
       ),
   ];
   const central = uses.filter(

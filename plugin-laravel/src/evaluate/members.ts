@@ -23,7 +23,7 @@ export async function classConstant(evaluator: Evaluator, owner: Value, name: st
   return UNKNOWN;
 }
 
-/** A declared property with no value is null; one that the project does not declare is unknown. */
+/** A property that nothing was seen to set holds its initial value, else an object of its declared class. */
 export async function propertyOf(evaluator: Evaluator, object: Value, name: string): Promise<Value> {
   if (object instanceof Instance && object.properties.has(name)) return object.properties.get(name) ?? null;
   const { codebase } = evaluator;
@@ -34,5 +34,7 @@ export async function propertyOf(evaluator: Evaluator, object: Value, name: stri
   if (!property) return name === 'namespace' ? null : UNKNOWN;
   const { value, type } = property.declaration;
   if (value) return evaluator.initial({ declaration: value, owner: property.owner }, found);
-  return name === 'namespace' && !type ? null : UNKNOWN;
+  const injected = type && (await codebase.load(type.name));
+  if (injected?.kind === 'class') return new Instance(injected);
+  return name === 'namespace' ? null : UNKNOWN;
 }

@@ -2,8 +2,7 @@ import type { ColumnUse, Context, FactQuery, Gap } from 'webscope/plugin';
 import { wholeAppOf } from '../flow/remainder.ts';
 import type { Tracer } from '../flow/tracer.ts';
 import { inputFlowsOf } from '../rules/inputs.ts';
-
-const LISTS_COLUMNS = ['fillable', 'guarded', 'casts', 'dates', 'hidden', 'visible', 'attributes'];
+import { lookupsOf } from '../rules/parse-rules.ts';
 
 export async function columnUsesOf(
   context: Context,
@@ -19,7 +18,7 @@ export async function columnUsesOf(
   return { facts, gaps };
 }
 
-/** Adds the uses that name no column in code: whole requests that are stored, and the models' own lists. */
+/** Adds the uses that name no column in code: whole requests that are stored, and rules that query. */
 async function completeLog(context: Context): Promise<{ tracer: Tracer; gaps: Gap[] }> {
   const [{ tracer, gaps }, { flows }] = await Promise.all([wholeAppOf(context), inputFlowsOf(context)]);
   const { knowledge, log } = tracer;
@@ -27,14 +26,9 @@ async function completeLog(context: Context): Promise<{ tracer: Tracer; gaps: Ga
     if (field.incidental) log.suspectIn(field, field.table, field.column);
     else log.tie(field, field.table, field.column, 'write');
   }
-  for (const { declaration, model } of knowledge.classes) {
-    for (const list of LISTS_COLUMNS.map((name) => declaration.properties.get(name)?.value)) {
-      for (const { key, value, line } of list?.kind === 'array' ? list.items : []) {
-        const named = key ?? value;
-        if (named.kind !== 'literal') continue;
-        for (const table of knowledge.tablesOf(model.name))
-          log.suspectIn({ file: declaration.file, line }, table, String(named.value));
-      }
+  for (const { field, constraints, file, line } of flows.flatMap(({ rules }) => rules)) {
+    for (const { table, column } of lookupsOf(field, constraints)) {
+      log.tie({ file, line }, knowledge.model(table)?.table ?? table, column, 'read');
     }
   }
   return { tracer, gaps };

@@ -21,12 +21,12 @@ async function findPages(
     const result = [...root.callees][0]?.result;
     const renders = /GET|ANY/.test(route.method) ? (result?.kind === 'view' ? result.renders : root.renders) : [];
     for (const { names, variables, at } of renders) {
-      const pages = names.flatMap((name) => tracer.templates.find(name) ?? []);
+      const pages = names.flatMap((name) => tracer.templates.matching(name));
       if (pages.length === 0 && !names[0]?.includes('::'))
         screenGaps.push({
           file: at.file,
           line: at.line,
-          reason: names[0] ? `template ${names[0]} not found` : 'computed template',
+          reason: names[0] && !names[0].includes(HOLE) ? `template ${names[0]} not found` : 'computed template',
         });
       for (const page of pages) {
         const traces = tracer.templates.trace(tracer, page, variables).closure('templates');

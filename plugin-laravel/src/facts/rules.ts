@@ -8,7 +8,8 @@ export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: 
   const rules = new Map<string, Rule>();
   for (const { endpoint, traces, rules: applied, stored } of flows) {
     const touched = applied.length === 0 ? [] : traces.flatMap(({ written }) => [...written]);
-    for (const { field, constraints, path, file, line } of applied) {
+    for (const { field, constraints, path, isInternal, file, line } of applied) {
+      if (constraints.length === 0) continue;
       const demands = demandsOf(constraints);
       const targets = stored.filter((each) => each.path === path);
       for (const target of targets.length > 0 ? targets : [undefined]) {
@@ -19,6 +20,7 @@ export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: 
         if (endpoint && !rule.handlers.some((each) => at(each) === at(endpoint.route)))
           rule.handlers.push({ file: endpoint.route.file, line: endpoint.route.line });
         if (target) rule.table = target.table;
+        else if (isInternal) rule.likelyTables ??= [];
         else if (endpoint || touched.length > 0)
           rule.likelyTables = [...new Set([...(rule.likelyTables ?? []), ...touched])].filter((table) =>
             tracer.knowledge.mayHave(table, lastPart(field)),

@@ -3,6 +3,7 @@ import { stringOf } from '../php/walk.ts';
 import { writeColumns } from './columns.ts';
 import { elementOf } from './data.ts';
 import { callForeign, callGuard } from './facades.ts';
+import { factoryTables } from './factories.ts';
 import { callFunction, handle, VALIDATOR } from './functions.ts';
 import { callList } from './lists.ts';
 import { readProperty } from './properties.ts';
@@ -14,7 +15,7 @@ import { exactText, FOREIGN, type Instance, listOf, type Shape } from './shapes.
 import { runCallbacks, type Site } from './site.ts';
 import { addRender, callView } from './templates.ts';
 import type { Tracer } from './tracer.ts';
-import { instanceOf, isRequest, isResource, queryOf } from './types.ts';
+import { instanceOf, isBuilder, isRequest, isResource, queryOf } from './types.ts';
 import { visit } from './visit.ts';
 
 export function traceCall(tracer: Tracer, node: Call, scope: Scope): Shape {
@@ -76,6 +77,12 @@ function callInherited(site: Site, instance: Instance, found: PhpClass | undefin
   const { knowledge } = tracer;
   if (knowledge.model(instance.class)) return callRecord(site, instance);
   if (isRequest(knowledge, instance.class)) return callRequest(site);
+  if (found && isBuilder(knowledge, found))
+    return callQuery(
+      site,
+      instance.wraps?.kind === 'query' ? instance.wraps : queryOf(knowledge, knowledge.modelOfBuilder(found.name)),
+      true,
+    );
   if (instance.class === VALIDATOR)
     return /^(validated?|safe|validateWithBag)$/.test(name)
       ? instance.wraps
@@ -90,8 +97,11 @@ function callInherited(site: Site, instance: Instance, found: PhpClass | undefin
   }
   if (name === 'validate' && nodes.length > 1) return validate(site, ALL_INPUT, nodes[1]);
   if (name === 'view' || name === 'markdown') return addRender(site, args[0], args[1]);
-  // A factory's state.
-  if (name === 'state') return runCallbacks(site, []) ?? args[0];
+  const filled = name === 'state' ? factoryTables(knowledge, found) : undefined;
+  if (filled) {
+    writeColumns(site, { tables: filled }, runCallbacks(site, []) ?? args[0]);
+    return instance;
+  }
   if (name === 'dispatch') return handle(site, args[0]);
   return found?.kind === 'class' ? undefined : callOn(site, undefined);
 }

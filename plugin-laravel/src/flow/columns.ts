@@ -35,9 +35,11 @@ export function writeColumns(place: Place, target: Target, values: Shape): void 
   if (values?.kind === 'input') noteWrite(place, target, values);
   else if (values?.kind === 'list') writeColumns(place, target, values.of);
   else if (values?.kind === 'data') {
-    for (const [key, { shape, at }] of values.entries) {
-      if (typeof key === 'string') writeColumn({ ...place, at }, target, key, shape);
-      else if (shape?.kind === 'data') writeColumns(place, target, shape);
+    for (const [key, entry] of values.entries) {
+      for (const { shape, at } of [entry, ...(entry.others ?? [])]) {
+        if (typeof key === 'string') writeColumn({ ...place, at }, target, key, shape);
+        else if (shape?.kind === 'data') writeColumns(place, target, shape);
+      }
     }
     const overridden = [...values.entries.keys()].map(String);
     if (values.rest)

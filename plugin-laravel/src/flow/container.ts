@@ -34,7 +34,7 @@ export async function bindingsOf(codebase: Codebase): Promise<Map<string, string
 }
 
 /** `Foo::class`, or a closure that returns `new Foo` or `$app->make(Foo::class)`. */
-function classNamedBy(node: Node | undefined): string | undefined {
+export function classNamedBy(node: Node | undefined): string | undefined {
   switch (node?.kind) {
     case 'class':
       return node.name;

@@ -82,7 +82,9 @@ export function elementOf(list: Shape): Shape {
       return list.wraps && elementOf(list.wraps);
     case 'data': {
       const shapes = [...list.entries.values()].map(({ shape }) => shape);
-      return shapes.length > 0 ? shapes.reduce(either) : undefined;
+      const shape = shapes.length > 0 ? shapes.reduce(either) : undefined;
+      // Of several fields, no one stands for all.
+      return shape?.kind === 'input' && shapes.length > 1 ? FOREIGN : shape;
     }
     default:
       return undefined;

@@ -1,11 +1,12 @@
 import { shortName } from '../php/names.ts';
 import { nameColumnsInSql } from './columns.ts';
 import { callFunction, handle, resolve, VALIDATOR } from './functions.ts';
+import { readProperty } from './properties.ts';
 import { fromTable } from './queries.ts';
 import { callRequest, signedInUser, validate } from './requests.ts';
 import { exactText, FOREIGN, type Shape } from './shapes.ts';
 import { runCallbacks, type Site } from './site.ts';
-import { addRender } from './templates.ts';
+import { addRender, give } from './templates.ts';
 import { queryOf } from './types.ts';
 
 const CONNECTION = 'DB:';
@@ -52,6 +53,7 @@ export function callForeign(site: Site, className: string): Shape {
       return runCallbacks(site, []) ?? FOREIGN;
     case 'View':
     case 'Response':
+      if (name === 'share') give(scope.trace.shared.set(exactText(first) ?? '', second), first);
       return name === 'view' || (name === 'make' && className.endsWith('View'))
         ? addRender(site, first, second)
         : FOREIGN;
@@ -65,7 +67,18 @@ export function callForeign(site: Site, className: string): Shape {
 
 export function callGuard(site: Site, guard: string): Shape {
   if (site.name === 'guard') return { kind: 'guard', name: exactText(site.args[0]) ?? '' };
-  return site.name === 'user' ? signedInUser(site, guard) : FOREIGN;
+  const user = signedInUser(site, guard);
+  const [credentials] = site.args;
+  if (/^(attempt\w*|validate|once)$/.test(site.name)) {
+    const fields =
+      credentials?.kind === 'input'
+        ? (credentials.only ?? [])
+        : credentials?.kind === 'data'
+          ? credentials.entries.keys()
+          : [];
+    for (const field of fields) readProperty(site.tracer, site.scope, user, String(field), site.at);
+  }
+  return site.name === 'user' ? user : FOREIGN;
 }
 
 function callDatabase(site: Site, connection: string | undefined): Shape {

@@ -1,14 +1,19 @@
 import type { Model, Relation, Table } from 'webscope/plugin';
 import type { ModelClass } from '../models/models.ts';
+import type { PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
+import { classNamedBy } from './container.ts';
 
 /** What tracing needs to know of the whole app. */
 export class Knowledge {
   private readonly models = new Map<string, Model>();
   private readonly tablesByModel = new Map<string, string[]>();
   private readonly bases: Set<string>;
+  private readonly builders = new Map<string, PhpClass>();
+  private readonly modelsByBuilder = new Map<string, string | undefined>();
+  private readonly tablesByColumn = new Map<string, string[]>();
   private readonly columns = new Map<string, Set<string>>();
-  private readonly columnNames = new Set<string>();
+  private readonly knowsEveryTable: boolean;
 
   constructor(
     readonly codebase: Codebase,
@@ -23,6 +28,11 @@ export class Knowledge {
     this.bases = bases;
     for (const { declaration, model, isBase } of classes) {
       this.models.set(model.name, model);
+      const builder = builderOf(codebase, declaration);
+      if (builder) this.builders.set(model.name, builder);
+      // A builder that models share stands for none of them.
+      if (builder)
+        this.modelsByBuilder.set(builder.name, this.modelsByBuilder.has(builder.name) ? undefined : model.name);
       if (isBase) continue;
       this.tablesByModel.set(model.name, [model.table]);
       for (const { declaration: ancestor } of codebase.lineage(declaration)) {
@@ -35,17 +45,36 @@ export class Knowledge {
       const names = this.columns.get(name) ?? new Set();
       for (const column of columns) {
         names.add(column.name);
-        this.columnNames.add(column.name);
+        const holders = this.tablesByColumn.get(column.name) ?? [];
+        holders.push(name);
+        this.tablesByColumn.set(column.name, holders);
       }
       this.columns.set(name, names);
     }
     // A base class of most models says nothing about the table.
     for (const base of bases) if (/Model$/.test(base)) this.tablesByModel.delete(base);
-    if (classes.some(({ isBase, model }) => !isBase && !this.columns.has(model.table))) this.columnNames.clear();
+    this.knowsEveryTable =
+      tables.length > 0 && classes.every(({ isBase, model }) => isBase || this.columns.has(model.table));
   }
 
   model(name: string | undefined): Model | undefined {
     return name === undefined ? undefined : this.models.get(name);
+  }
+
+  builderOf(model: string | undefined): PhpClass | undefined {
+    return this.builders.get(model ?? '');
+  }
+
+  modelOfBuilder(builder: string): string | undefined {
+    return this.modelsByBuilder.get(builder);
+  }
+
+  /** The tables that have more than two thirds of these names as columns. */
+  tablesWithMostOf(names: string[]): string[] {
+    const counts = new Map<string, number>();
+    for (const table of names.flatMap((name) => this.tablesByColumn.get(name) ?? []))
+      counts.set(table, (counts.get(table) ?? 0) + 1);
+    return [...counts].flatMap(([table, count]) => (count > 1 && count * 3 > names.length * 2 ? table : []));
   }
 
   isConcrete(model: string): boolean {
@@ -77,11 +106,23 @@ export class Knowledge {
 
   /** False only when every table is known and none has such a column. */
   mayBeColumn(name: string): boolean {
-    return this.columnNames.size === 0 || this.columnNames.has(name);
+    return !this.knowsEveryTable || this.tablesByColumn.has(name);
   }
 
   isAssignable(model: string | undefined, column: string): boolean {
     const guard = this.model(model)?.assignable;
     return !guard || ('only' in guard ? guard.only.includes(column) : !guard.except.includes(column));
   }
+}
+
+/** The model's own query builder, from `newEloquentBuilder()`, `$builder` or `#[UseEloquentBuilder]`. */
+function builderOf(codebase: Codebase, model: PhpClass): PhpClass | undefined {
+  const named = codebase.member(model, ({ methods, properties, attributes }) =>
+    classNamedBy(
+      methods.get('neweloquentbuilder')?.body ??
+        properties.get('builder')?.value ??
+        attributes.find(({ name }) => name.endsWith('\\UseEloquentBuilder'))?.args[0],
+    ),
+  );
+  return codebase.find(named?.declaration);
 }

@@ -4,6 +4,7 @@ import type { PhpClass } from '../php/ast.ts';
 import { camel, studly } from '../php/words.ts';
 import { writeColumn } from './columns.ts';
 import { fieldOf } from './data.ts';
+import type { Knowledge } from './knowledge.ts';
 import type { Scope } from './scope.ts';
 import { FOREIGN, type Instance, listOf, type Shape } from './shapes.ts';
 import { remember, type Tracer } from './tracer.ts';
@@ -77,7 +78,7 @@ function readAttribute(
   const { codebase } = knowledge;
   if (name === 'attributes' || name === 'original') return record;
   if (name === 'pivot') return { kind: 'row', tables: record.wraps?.kind === 'row' ? record.wraps.tables : [] };
-  const tables = knowledge.tablesOf(model.name);
+  const tables = tablesOfRecord(knowledge, record);
   const relation = knowledge.relation(model.name, name);
   const isColumn = tables.some((table) => knowledge.columnsOf(table)?.has(name));
   if (relation && !isColumn) {
@@ -153,9 +154,12 @@ export function writeProperty(
   const found = knowledge.codebase.find(object.class);
   const property = found && knowledge.codebase.property(found, name);
   if (knowledge.model(object.class) && !property) {
-    writeColumn({ tracer, scope, at }, { tables: knowledge.tablesOf(object.class), model: object.class }, name, value);
+    writeColumn({ tracer, scope, at }, { tables: tablesOfRecord(knowledge, object), model: object.class }, name, value);
     return;
   }
   log.dismiss(at, name);
   if (object === scope.this) remember(object, name, value, shapeOfType(knowledge, property?.declaration.type, found));
 }
+
+const tablesOfRecord = (knowledge: Knowledge, record: Instance): string[] =>
+  [record.class, ...(record.others ?? [])].flatMap((model) => knowledge.tablesOf(model));

@@ -44,7 +44,7 @@ export function fromTable({ tracer, scope, args, at }: Site, query: Query): Quer
 }
 
 /** A method of the query builder or of a relation. An unknown one is taken to return the query. */
-export function callQuery(site: Site, query: Query): Shape {
+export function callQuery(site: Site, query: Query, isInherited = false): Shape {
   const { tracer, scope, args } = site;
   const name = site.name.toLowerCase();
   const model = tracer.knowledge.codebase.find(query.model);
@@ -53,6 +53,12 @@ export function callQuery(site: Site, query: Query): Shape {
   if (local) {
     const result = tracer.call(scope, local, { kind: 'instance', class: model.name }, [query, ...args]);
     return result?.kind === 'list' || result?.kind === 'instance' ? result : query;
+  }
+  const builder = isInherited ? undefined : tracer.knowledge.builderOf(query.model);
+  const custom = builder && tracer.knowledge.codebase.method(builder, name);
+  if (custom) {
+    const result = tracer.call(scope, custom, { kind: 'instance', class: builder.name, wraps: query }, args);
+    return result?.kind === 'query' || (result?.kind === 'instance' && result.class === builder.name) ? query : result;
   }
   if (name === 'table') return fromTable(site, query);
   if (name === 'from') return Object.assign(query, fromTable(site, query));

@@ -1,10 +1,11 @@
 import type { Context, Gap } from 'webscope/plugin';
 import type { PhpClass } from '../php/ast.ts';
-import { shortName } from '../php/names.ts';
 import { inputFlowsOf } from '../rules/inputs.ts';
 import { isMigration } from '../tables/migrations.ts';
 import { analysisOf, traceMethod } from './analysis.ts';
+import { suspectListedColumns } from './column-lists.ts';
 import { writeColumns } from './columns.ts';
+import { factoryTables } from './factories.ts';
 import { Trace } from './scope.ts';
 import { newScope, type Tracer } from './tracer.ts';
 
@@ -16,7 +17,9 @@ export const wholeAppOf = (context: Context) => context.cached(traceRemainder);
 async function traceRemainder(context: Context): Promise<{ tracer: Tracer; gaps: Gap[] }> {
   const [{ tracer, templateGaps }] = await Promise.all([analysisOf(context), inputFlowsOf(context)]);
   const { codebase, classes: models } = tracer.knowledge;
-  const chosen = (await codebase.filesMatching('->|::')).filter((path) => !isMigration(path) && !NOT_CODE.test(path));
+  const chosen = (await codebase.filesMatching(String.raw`->|::|\bclass\b`)).filter(
+    (path) => !isMigration(path) && !NOT_CODE.test(path),
+  );
   await codebase.loadReachable(chosen);
   const files = await codebase.files(chosen);
   for (const declared of files.flatMap(({ classes }) => classes)) {
@@ -34,6 +37,7 @@ async function traceRemainder(context: Context): Promise<{ tracer: Tracer; gaps:
       }
     }
     traceFactory(tracer, declared);
+    suspectListedColumns(tracer, declared);
   }
   for (const { file, body, functions } of files) {
     for (const fn of functions) if (!tracer.hasTraced(fn, 'any')) tracer.trace(fn, undefined, []);
@@ -45,20 +49,10 @@ async function traceRemainder(context: Context): Promise<{ tracer: Tracer; gaps:
   return { tracer, gaps: [...codebase.faultsIn(chosen), ...templateGaps] };
 }
 
-/** What a factory's definition and states return is written to its model's table. */
 function traceFactory(tracer: Tracer, factory: PhpClass): void {
-  const { knowledge } = tracer;
-  if (!knowledge.codebase.foreignParent(factory)?.endsWith('\\Factories\\Factory')) return;
-  const declared = knowledge.codebase.property(factory, 'model')?.declaration.value;
-  const conventional = shortName(factory.name).replace(/Factory$/, '');
-  const model =
-    declared?.kind === 'classConstant' && declared.owner.kind === 'class'
-      ? declared.owner.name
-      : knowledge.classes.find(({ model: { name } }) => shortName(name) === conventional)?.model.name;
-  const tables = model ? knowledge.tablesOf(model) : [];
-  for (const method of factory.methods.values()) {
-    const trace = traceMethod(tracer, factory, method);
-    if (trace.result?.kind === 'data')
-      writeColumns({ tracer, scope: newScope(trace), at: method }, { tables }, trace.result);
-  }
+  const tables = factoryTables(tracer.knowledge, factory);
+  const definition = factory.methods.get('definition');
+  if (!tables || !definition) return;
+  const trace = traceMethod(tracer, factory, definition);
+  writeColumns({ tracer, scope: newScope(trace), at: definition }, { tables }, trace.result);
 }

@@ -36,6 +36,8 @@ export class Trace {
   readonly lookups = new Set<string>();
   readonly caught = new Set<string>();
   readonly renders: View['renders'] = [];
+  /** Given to every template, by `View::share()`. */
+  readonly shared = new Map<string, Shape>();
   readonly templates = new Set<Trace>();
   readonly requests: (Location & { method: string; url: Shape })[] = [];
   /** Props given to Inertia pages. */

@@ -34,9 +34,11 @@ export interface Text {
 export interface Instance {
   kind: 'instance';
   class: string;
+  /** Other classes that it may be. */
+  others?: string[];
   /** Properties that were assigned. */
   state?: Map<string, Shape>;
-  /** The model behind an API resource. */
+  /** The model behind an API resource, the query behind a builder, the pivot row beside a record. */
   wraps?: Shape;
 }
 
@@ -54,10 +56,17 @@ export interface Query {
 /** An array with known keys, perhaps on top of the request's fields. A list's keys are numbers. */
 export interface Data {
   kind: 'data';
-  entries: Map<string | number, { shape: Shape; at: Location }>;
+  entries: Map<string | number, DataEntry>;
   rest?: Input;
   /** Something unknown was merged into it. */
   open?: boolean;
+}
+
+export interface DataEntry {
+  shape: Shape;
+  at: Location;
+  /** What the key holds on other paths. */
+  others?: DataEntry[];
 }
 
 /** The request's fields, or one of them: `items.*.name`. */
@@ -142,9 +151,26 @@ export function either(first: Shape, second: Shape): Shape {
   if (first.kind === 'view' && second.kind === 'view')
     return { kind: 'view', renders: [...new Set([...first.renders, ...second.renders])] };
   if (first.kind === 'list' && second.kind === 'list') return listOf(either(first.of, second.of));
-  if (first.kind === 'data' && second.kind === 'data')
-    return first.entries.size >= second.entries.size ? first : second;
+  if (first.kind === 'data' && second.kind === 'data') return eitherData(first, second);
+  if (first.kind === 'instance' && second.kind === 'instance' && first !== second) {
+    const others = new Set([...(first.others ?? []), second.class, ...(second.others ?? [])]);
+    others.delete(first.class);
+    return others.size > 0 ? { ...first, others: [...others] } : first;
+  }
   return (WORTH[second.kind] ?? 4) > (WORTH[first.kind] ?? 4) ? second : first;
+}
+
+function eitherData(first: Data, second: Data): Data {
+  const entries = new Map(first.entries);
+  for (const [key, entry] of second.entries) {
+    const known = entries.get(key);
+    if (!known) entries.set(key, entry);
+    else if (known !== entry && typeof key === 'string') {
+      const all = new Set([...(known.others ?? []), entry, ...(entry.others ?? [])]);
+      entries.set(key, { ...known, others: [...all].slice(0, MOST_TEXTS) });
+    }
+  }
+  return { kind: 'data', entries, rest: first.rest ?? second.rest, open: first.open || second.open };
 }
 
 /** Equal for shapes that lead to the same findings. */
@@ -156,7 +182,7 @@ export function signatureOf(shape: Shape, depth = 0): string {
     case 'text':
       return `'${shape.values}`;
     case 'instance':
-      return `${shape.class}{${inner(shape.state ?? [])}${signatureOf(shape.wraps, depth + 1)}}`;
+      return `${shape.class}${shape.others ?? ''}{${inner(shape.state ?? [])}${signatureOf(shape.wraps, depth + 1)}}`;
     case 'query':
       return `?${shape.model}${shape.tables}${shape.connection}${shape.relation?.through}${[...shape.joined]}`;
     case 'data':

@@ -36,6 +36,15 @@ export class Templates {
     return candidates.toSorted((a, b) => a.file.length - b.file.length)[0];
   }
 
+  /** A name whose last part is computed, as in `"pdf.invoice.$theme"`, may be any template of that folder. */
+  matching(name: string): Template[] {
+    const folder = /^([\w.-]+\.)\0$/.exec(name)?.[1];
+    if (!folder) return [this.find(name) ?? []].flat();
+    return [...this.byName].flatMap(([known, templates]) =>
+      known.startsWith(folder) && !known.includes('.', folder.length) ? templates : [],
+    );
+  }
+
   hasTraced(template: Template): boolean {
     return this.traces.has(template);
   }
@@ -43,7 +52,7 @@ export class Templates {
   /** Traces what a function or a template renders, once its variables are all given. */
   render(tracer: Tracer, renderer: Trace): void {
     for (const { names, variables } of renderer.renders) {
-      for (const template of names.flatMap((name) => this.find(name) ?? []))
+      for (const template of names.flatMap((name) => this.matching(name)))
         renderer.templates.add(this.trace(tracer, template, variables));
     }
   }
@@ -92,13 +101,17 @@ export function addRender(
   data: Shape,
   inherited: Map<string, Shape> = new Map(),
 ): View {
-  const render = { names: namesIn(name), variables: new Map(inherited), at };
+  const render = {
+    names: name?.kind === 'text' ? name.values : namesIn(name),
+    variables: new Map([...scope.trace.shared, ...inherited]),
+    at,
+  };
   give(render.variables, data);
   scope.trace.renders.push(render);
   return { kind: 'view', renders: [render] };
 }
 
-function give(variables: Map<string, Shape>, data: Shape): void {
+export function give(variables: Map<string, Shape>, data: Shape): void {
   for (const [key, { shape }] of data?.kind === 'data' ? data.entries : []) variables.set(String(key), shape);
 }
 

@@ -18,6 +18,7 @@ export function instanceOf(knowledge: Knowledge, name: string): Shape {
   const bound = knowledge.bindings.get(name) ?? name;
   if (bound === REQUEST || bound.endsWith('\\Http\\FormRequest')) return { kind: 'instance', class: REQUEST };
   const found = knowledge.codebase.find(bound);
+  if (found && isBuilder(knowledge, found)) return queryOf(knowledge, knowledge.modelOfBuilder(found.name));
   if (found) return found.kind === 'enum' ? FOREIGN : { kind: 'instance', class: found.name };
   return SAYS_NOTHING.test(bound) || knowledge.codebase.autoloader.owns(bound)
     ? undefined
@@ -64,3 +65,6 @@ export function isRequest({ codebase }: Knowledge, className: string): boolean {
 export function isResource({ codebase }: Knowledge, found: PhpClass | undefined): boolean {
   return found !== undefined && /\\(Json\w*Resource|ResourceCollection)$/.test(codebase.foreignParent(found) ?? '');
 }
+
+export const isBuilder = ({ codebase }: Knowledge, found: PhpClass): boolean =>
+  codebase.foreignParent(found)?.endsWith('\\Eloquent\\Builder') ?? false;

@@ -51,6 +51,8 @@ export class NameScope {
     const folded = base.toLowerCase();
     if (folded === '$this') return { name: 'static' };
     if (UNINFORMATIVE.has(folded) || /[^\w\\]/.test(base)) return undefined;
+    // A generic's parameter, such as TModel.
+    if (/^T([A-Z][a-z]\w*)?$/.test(base) && !this.imports.has(folded)) return undefined;
     if (SCALARS.has(folded)) return { name: 'scalar' };
     const of = generics.map((generic) => this.member(generic)?.name).find((name) => name && name !== 'scalar');
     return { name: LISTS.has(folded) ? 'array' : this.resolve(base), of };

@@ -17,6 +17,8 @@ export interface AppliedRule extends Location {
   constraints: Constraint[];
   /** The request's field that it checks, which a controller may have renamed. */
   path?: string;
+  /** The code sets the value itself, or leaves it out. */
+  isInternal: boolean;
 }
 
 /** One field of the request, stored in one column. */
@@ -55,6 +57,11 @@ async function followInputs(context: Context): Promise<{ flows: InputFlow[]; gap
           field,
           constraints: constraintsOf(value),
           path: checked?.kind === 'input' ? checked.path : undefined,
+          isInternal:
+            validation.data?.kind === 'data' &&
+            !validation.data.open &&
+            checked?.kind !== 'input' &&
+            (checked !== undefined || !validation.data.entries.has(field.split('.')[0] ?? '')),
           file,
           line,
         });

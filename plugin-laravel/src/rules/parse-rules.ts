@@ -97,3 +97,11 @@ export function demandsOf(constraints: Constraint[]): Demands {
     Object.entries(demands).filter(([, value]) => value !== undefined && value !== false),
   ) as Demands;
 }
+
+/** What `unique` and `exists` query. The table may be given as a model. */
+export const lookupsOf = (field: string, constraints: Constraint[]) =>
+  constraints.flatMap(({ name, parameters: [target = '', given] }) => {
+    const [table = '', connection] = target.split('.').reverse();
+    const column = given && given !== 'NULL' ? given : field.slice(field.lastIndexOf('.') + 1);
+    return name === 'exists' || name === 'unique' ? [{ rule: name, table, column, connection }] : [];
+  });
