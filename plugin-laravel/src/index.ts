@@ -28,13 +28,10 @@ export default definePlugin({
     reach: async (context, query) => (await import('./facts/reach.ts')).reachOf(context, query),
     columnUse: async (context, query) => (await import('./facts/column-uses.ts')).columnUsesOf(context, query),
     screen: async (context) => {
-      const { screens, screenGaps } = await (await import('./facts/pages.ts')).pagesOf(context);
-      return { facts: screens, gaps: screenGaps };
+      const { pages, gaps } = await (await import('./facts/pages.ts')).screensOf(context);
+      return { facts: pages.map(({ screen }) => screen), gaps };
     },
-    call: async (context) => {
-      const { calls, callGaps } = await (await import('./facts/pages.ts')).pagesOf(context);
-      return { facts: calls, gaps: callGaps };
-    },
+    call: async (context) => (await import('./facts/pages.ts')).callsOf(context),
     stack: async (context) => (await import('./stack.ts')).stackOf(context),
     table: async (context) => (await import('./tables/migrations.ts')).tablesOf(context),
     model: async (context) => {

@@ -3,61 +3,65 @@ import { analysisOf } from '../flow/analysis.ts';
 import type { Trace } from '../flow/scope.ts';
 import { HOLE, type Shape } from '../flow/shapes.ts';
 
-/** The Blade pages that GET routes answer with, and the requests that they can make. */
-export const pagesOf = (context: Context) => context.cached(findPages);
+/** The Blade pages that GET routes answer with. */
+export const screensOf = (context: Context) => context.cached(findScreens);
 
-async function findPages(
-  context: Context,
-): Promise<{ screens: Screen[]; screenGaps: Gap[]; calls: Call[]; callGaps: Gap[] }> {
+async function findScreens(context: Context): Promise<{ pages: { screen: Screen; traces: Trace[] }[]; gaps: Gap[] }> {
   const { tracer, handlers, templateGaps } = await analysisOf(context);
-  const screens: Screen[] = [];
-  const screenGaps: Gap[] = [];
-  const calls = new Map<string, Call>();
-  const unresolved = new Map<string, Gap>();
-  for (const {
-    endpoint: { route },
-    trace: root,
-  } of handlers) {
+  const gaps = [...templateGaps];
+  const pages = handlers.flatMap(({ endpoint: { route }, trace: root }) => {
     const result = [...root.callees][0]?.result;
     const renders = /GET|ANY/.test(route.method) ? (result?.kind === 'view' ? result.renders : root.renders) : [];
-    for (const { names, variables, at } of renders) {
-      const pages = names.flatMap((name) => tracer.templates.matching(name));
-      if (pages.length === 0 && !names[0]?.includes('::'))
-        screenGaps.push({
-          file: at.file,
-          line: at.line,
-          reason: names[0] && !names[0].includes(HOLE) ? `template ${names[0]} not found` : 'computed template',
-        });
-      for (const page of pages) {
-        const traces = tracer.templates.trace(tracer, page, variables).closure('templates');
-        const parts = [...new Set(traces.map(({ file }) => file))].slice(1);
-        screens.push({
+    return renders.flatMap(({ names, variables, at: { file, line } }) => {
+      const templates = names.flatMap((name) => tracer.templates.matching(name));
+      const [name = HOLE] = names;
+      // A namespaced template may be a package's.
+      if (templates.length === 0 && !name.includes('::'))
+        gaps.push({ file, line, reason: name.includes(HOLE) ? 'computed template' : `template ${name} not found` });
+      return templates.map((template) => {
+        const traces = tracer.templates.trace(tracer, template, variables).closure('templates');
+        const parts = [...new Set(traces.map((trace) => trace.file))].slice(1);
+        const screen: Screen = {
           path: route.path,
           ...(route.name && { name: route.name }),
-          file: page.file,
+          file: template.file,
           line: 1,
           ...(parts.length > 0 && { parts }),
-        });
-        addCalls(page.file, traces, calls, unresolved);
+        };
+        return { screen, traces };
+      });
+    });
+  });
+  return { pages, gaps };
+}
+
+/** The requests that those pages can make. */
+export async function callsOf(context: Context): Promise<{ facts: Call[]; gaps: Gap[] }> {
+  const places = new Map<unknown, { gap?: Gap; calls: Map<string, Call> }>();
+  for (const { screen, traces } of (await screensOf(context)).pages) {
+    for (const { method, url, file, line, node } of traces.flatMap(({ requests }) => requests)) {
+      const place = places.get(node) ?? { calls: new Map<string, Call>() };
+      places.set(node, place);
+      const targets = targetsOf(url);
+      if (!targets) place.gap = { file, line, reason: `${method} with a computed URL` };
+      for (const target of targets ?? []) {
+        const key = target.routeName ?? target.path ?? '';
+        const call = place.calls.get(key) ?? { method, ...target, screens: [], file, line };
+        if (!call.screens.includes(screen.file)) call.screens.push(screen.file);
+        place.calls.set(key, call);
       }
     }
   }
-  for (const { file, line } of calls.values()) unresolved.delete(`${file}:${line}`);
-  const stated = [...calls.values()].map((call) => ({ ...call, screens: [...new Set(call.screens)] }));
-  return { screens, screenGaps: [...screenGaps, ...templateGaps], calls: stated, callGaps: [...unresolved.values()] };
+  const facts: Call[] = [];
+  for (const { calls } of places.values()) facts.push(...(await withoutDeadBranches(context, [...calls.values()])));
+  return { facts, gaps: [...places.values()].flatMap(({ gap, calls }) => (gap && calls.size === 0 ? [gap] : [])) };
 }
 
-function addCalls(screen: string, traces: Trace[], calls: Map<string, Call>, unresolved: Map<string, Gap>): void {
-  for (const { method, url, file, line } of traces.flatMap(({ requests }) => requests)) {
-    const targets = targetsOf(url);
-    if (!targets) unresolved.set(`${file}:${line}`, { file, line, reason: `${method} with a computed URL` });
-    for (const target of targets ?? []) {
-      const key = `${file}:${line} ${method} ${target.routeName ?? target.path}`;
-      const call = calls.get(key) ?? { method, ...target, screens: [], file, line };
-      call.screens.push(screen);
-      calls.set(key, call);
-    }
-  }
+/** Every branch is traced, so a link may yield URLs that it never builds. When one has a route, those with none go. */
+async function withoutDeadBranches(context: Context, calls: Call[]): Promise<Call[]> {
+  if (calls.length < 2) return calls;
+  const routes = await Promise.all(calls.map(({ method, path }) => !path || context.matchRoute(method, path)));
+  return routes.some(Boolean) ? calls.filter((_, index) => routes[index]) : calls;
 }
 
 /** None for a URL outside the app; undefined when it is not known. */

@@ -4,6 +4,9 @@ import { type Scope, symbolOf } from './scope.ts';
 
 export type Access = 'read' | 'write';
 
+/** The node tells apart two uses of a name on one line. */
+export type Mention = Location & { node?: object };
+
 interface Site extends Location {
   symbol?: string;
   /** Empty until some path through the code ties it to a table. */
@@ -16,7 +19,7 @@ interface Site extends Location {
 
 /** Where each column's name is used. A place may be traced several times, each time knowing more or less. */
 export class ColumnLog {
-  private readonly sites = new Map<string, Map<string, Site>>();
+  private readonly sites = new Map<string, Map<string | object, Site>>();
 
   constructor(private readonly knowledge: Knowledge) {}
 
@@ -54,23 +57,25 @@ export class ColumnLog {
   }
 
   usesOf(table: string, column: string): ColumnUse[] {
-    return [...(this.sites.get(column)?.values() ?? [])].flatMap(
-      ({ file, line, symbol, ties, explained, candidates }) => {
-        if (!explained && candidates?.has(table) === false) return [];
-        const accesses: ColumnUse['access'][] = explained ? [...(ties.get(table) ?? [])] : ['maybe'];
-        return accesses.map((access) => ({ table, column, access, file, line, ...(symbol && { symbol }) }));
-      },
-    );
+    const uses = new Map<string, ColumnUse>();
+    for (const { file, line, symbol, ties, explained, candidates } of this.sites.get(column)?.values() ?? []) {
+      const isMaybe = !explained && (candidates?.has(table) ?? true);
+      for (const access of isMaybe ? (['maybe'] as const) : (ties.get(table) ?? [])) {
+        uses.set(`${file}:${line} ${access}`, { table, column, access, file, line, ...(symbol && { symbol }) });
+      }
+    }
+    const isTied = ({ file, line }: Location) => uses.has(`${file}:${line} read`) || uses.has(`${file}:${line} write`);
+    return [...uses.values()].filter((use) => use.access !== 'maybe' || !isTied(use));
   }
 
-  private site({ file, line }: Location, column: string, symbol: string | undefined): Site | undefined {
+  private site({ file, line, node }: Mention, column: string, symbol: string | undefined): Site | undefined {
     if (!this.knowledge.mayBeColumn(column)) return undefined;
     let sites = this.sites.get(column);
     if (!sites) {
       sites = new Map();
       this.sites.set(column, sites);
     }
-    const key = `${file}:${line}`;
+    const key = node ?? `${file}:${line}`;
     const site: Site = sites.get(key) ?? { file, line, ties: new Map(), explained: false };
     site.symbol ??= symbol;
     sites.set(key, site);

@@ -39,7 +39,8 @@ export class Trace {
   /** Given to every template, by `View::share()`. */
   readonly shared = new Map<string, Shape>();
   readonly templates = new Set<Trace>();
-  readonly requests: (Location & { method: string; url: Shape })[] = [];
+  /** The links and forms of a template. The node is the same in each of its traces. */
+  readonly requests: (Location & { method: string; url: Shape; node?: Node })[] = [];
   /** Props given to Inertia pages. */
   readonly props: Shape[] = [];
   /** Classes that it needs and the project lacks. */

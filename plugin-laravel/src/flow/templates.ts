@@ -129,7 +129,7 @@ export function callDirective(site: Site): Shape {
   const [first, second, third] = args;
   switch (site.name.slice(DIRECTIVE.length)) {
     case 'request':
-      scope.trace.requests.push({ ...at, method: exactText(first) ?? 'ANY', url: second });
+      scope.trace.requests.push({ ...at, method: exactText(first) ?? 'ANY', url: second, node: site.nodes[0] });
       return undefined;
     case 'extends':
     case 'include':

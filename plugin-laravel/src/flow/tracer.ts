@@ -6,7 +6,7 @@ import type { Knowledge } from './knowledge.ts';
 import { type Scope, Trace } from './scope.ts';
 import { type Callback, either, type Instance, listOf, type Shape, signatureOf } from './shapes.ts';
 import type { Templates } from './templates.ts';
-import { refine, shapeOfType } from './types.ts';
+import { refine, shapeOfType, withTypeArgument } from './types.ts';
 import { visit } from './visit.ts';
 
 /** Past this many different sets of arguments, a function is traced by its arguments' classes alone. */
@@ -67,7 +67,7 @@ export class Tracer {
     if (known) return known;
 
     const trace = new Trace(fn.file, fn, late);
-    const declared = shapeOfType(this.knowledge, fn.returns, late);
+    const declared = shapeOfType(this.knowledge, withTypeArgument(fn.returns, owner, late), late);
     trace.result = declared;
     // A method may run inside itself for another class, as a base class's does.
     if (contexts.has(RUNNING) || this.depth >= DEEPEST) return trace;

@@ -68,3 +68,15 @@ export function isResource({ codebase }: Knowledge, found: PhpClass | undefined)
 
 export const isBuilder = ({ codebase }: Knowledge, found: PhpClass): boolean =>
   codebase.foreignParent(found)?.endsWith('\\Eloquent\\Builder') ?? false;
+
+/** A generic base class's `Model` and `Collection` are those of the heir that says `@extends Base<User>`. */
+export function withTypeArgument(
+  type: TypeName | undefined,
+  owner: PhpClass | undefined,
+  heir: PhpClass | undefined,
+): TypeName | undefined {
+  const argument = owner === heir ? undefined : heir?.typeArgument;
+  if (!type || !argument) return type;
+  if (shortName(type.name) === 'Model') return { name: argument };
+  return /(Collection|Paginator|Builder)$/.test(type.name) ? { name: type.name, of: type.of ?? argument } : type;
+}

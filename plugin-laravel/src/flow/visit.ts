@@ -1,6 +1,7 @@
 import type { ArrayLiteral, Assignment, Branch, Node } from '../php/ast.ts';
 import { childrenOf } from '../php/walk.ts';
 import { construct, traceCall } from './calls.ts';
+import type { Mention } from './column-log.ts';
 import { elementOf, emptyData, mergeData, readKey, withKey } from './data.ts';
 import { readProperty, writeProperty } from './properties.ts';
 import type { Scope } from './scope.ts';
@@ -32,12 +33,15 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
     case 'array':
       return arrayShape(tracer, node, scope);
     case 'property':
-      return readProperty(tracer, scope, visit(tracer, node.object, scope), node.name, { file, line: node.line });
+      return readProperty(tracer, scope, visit(tracer, node.object, scope), node.name, mentionOf(scope, node));
     case 'index':
-      return readKey(tracer, scope, visit(tracer, node.object, scope), visit(tracer, node.index, scope), {
-        file,
-        line: node.line,
-      });
+      return readKey(
+        tracer,
+        scope,
+        visit(tracer, node.object, scope),
+        visit(tracer, node.index, scope),
+        mentionOf(scope, node),
+      );
     case 'call':
       return traceCall(tracer, node, scope);
     case 'new': {
@@ -87,6 +91,8 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
       return node.kind === 'block' || node.kind === 'try' ? undefined : FOREIGN;
   }
 }
+
+const mentionOf = ({ file }: Scope, node: { line: number }): Mention => ({ file, line: node.line, node });
 
 function classShape({ knowledge }: Tracer, written: string, scope: Scope): Shape {
   const relative = written === 'static' ? scope.static?.name : written === 'self' ? scope.self?.name : written;
@@ -172,7 +178,7 @@ function assign(tracer: Tracer, target: Node, shape: Shape, scope: Scope): void 
     scope.variables.set(target.name, refine(tracer.knowledge, shape, hint));
   } else if (target.kind === 'property') {
     const object = visit(tracer, target.object, scope);
-    writeProperty(tracer, scope, object, target.name, shape, { file: scope.file, line: target.line });
+    writeProperty(tracer, scope, object, target.name, shape, mentionOf(scope, target));
   } else if (target.kind === 'array') {
     for (const [index, { value }] of target.items.entries()) {
       assign(tracer, value, shape?.kind === 'data' ? shape.entries.get(index)?.shape : undefined, scope);

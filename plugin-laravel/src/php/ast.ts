@@ -128,6 +128,8 @@ export interface PhpClass {
   line: number;
   isAbstract: boolean;
   parent?: string;
+  /** `User` in `@extends Repository<User>`. */
+  typeArgument?: string;
   interfaces: string[];
   traits: string[];
   /** `use Trait { original as alias; }`, by lower-case alias. */

@@ -78,6 +78,8 @@ export interface DocTag {
 /** The tags of a doc comment that state types. */
 export function docTags(comment: string | undefined): DocTag[] {
   if (!comment?.includes('@')) return [];
-  const tags = comment.matchAll(/@(param|return|var|property|mixin)(?:-read)? +((?:[^\s<]|<[^>\n]*>)+)(?: +\$(\w+))?/g);
+  const tags = comment.matchAll(
+    /@(param|return|var|property|mixin|extends)(?:-read)? +((?:[^\s<]|<[^>\n]*>)+)(?: +\$(\w+))?/g,
+  );
   return [...tags].map(([, tag = '', type = '', variable]) => ({ tag, type, variable }));
 }

@@ -31,6 +31,7 @@ export function readClass(source: Source, declaration: Part, comment?: string): 
   for (const { tag, type: written, variable = '' } of docTags(comment)) {
     const type = tag === 'property' || tag === 'mixin' ? source.names.type(written) : undefined;
     if (type) declared.documented.set(variable, type);
+    if (tag === 'extends') declared.typeArgument = source.names.type(written)?.of;
   }
   for (const part of partsOf(declaration)) {
     if (part.type === 'name')
