@@ -4,6 +4,33 @@ export default definePlugin({
   name: 'vue',
   apiVersion: 1,
   detectors: [{ stack: 'vue', detect: async (context) => (await import('./detect.ts')).detect(context) }],
+  adapters: {
+    map: {
+      description: 'Vue screens: fields, buttons, requests',
+      usage: '<module>',
+      details:
+        'Each screen whose path, name or file contains <module>: its components, fields and controls, the condition and requests of each, and the E2E specs and saved flows that reach it. --walkthrough words it as numbered steps.',
+      run: async (context, args) => (await import('./adapters/map.ts')).map(context, args),
+    },
+    i18n: {
+      description: 'Translation keys that a locale lacks',
+      usage: '[locale]',
+      extra: true,
+      run: async (context, args) => (await import('./adapters/i18n.ts')).i18n(context, args),
+    },
+  },
+  actions: {
+    component: {
+      description: 'The Vue component, file and props behind a target',
+      usage: '[target?]',
+      run: async (context, args) => (await import('./actions/component.ts')).component(context, args),
+    },
+    store: {
+      description: 'Pinia state',
+      usage: '[id?]',
+      run: async (context, args) => (await import('./actions/store.ts')).store(context, args),
+    },
+  },
   facts: {
     stack: async (context) => (await import('./facts/stack.ts')).stack(context),
     screen: async (context) => (await import('./facts/screens.ts')).screens(context),

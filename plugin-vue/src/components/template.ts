@@ -55,7 +55,8 @@ export const boundValue = (machine: Machine, binding: Binding, scope: Scope): Va
 
 /** An attribute's value, plain or bound; undefined when the element has neither. */
 export function attribute(machine: Machine, { element, scope }: Placed, name: string): Value | undefined {
-  const binding = element.directives[`:${name}`];
+  const isModel = name === 'modelValue' || name === 'value';
+  const binding = element.directives[`:${name}`] ?? (isModel ? element.directives['v-model'] : undefined);
   if (binding) return boundValue(machine, binding, scope);
   const written = element.attributes[name];
   return written === undefined ? undefined : text(written);

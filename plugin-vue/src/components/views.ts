@@ -73,7 +73,7 @@ export class Views {
     let child = this.of(file);
     const names = this.#urlProps.get(child) ?? [];
     if (placed && names.length > 0 && frames.length < DEEPEST_HANDOVER) {
-      const mayPassMore = ':' in placed.element.directives || 'v-model' in placed.element.directives;
+      const mayPassMore = ':' in placed.element.directives;
       const passed = new Map(
         names.map((name) => [name, attribute(machine, placed, name) ?? (mayPassMore ? unknown(name) : undefined)]),
       );

@@ -16,15 +16,21 @@ export interface ShownPage extends Page {
   views: View[];
   /** What only its layouts show. */
   layoutViews: View[];
+  /** Those of `views` that belong to a layout which the page wraps itself in. */
+  wrappers: Set<View>;
 }
 
 export interface App {
   project: Project;
   views: Views;
   pages: ShownPage[];
+  /** The paths of the server's routes, by name. */
+  routePaths: Map<string | undefined, string>;
   /** Files and routes that could not be read. */
   gaps: Gap[];
 }
+
+const IN_LAYOUT = /(?:^|\/)layouts\/|Layout\.vue$/i;
 
 /** Use through `context.cached`. */
 export async function readApp(context: Context): Promise<App> {
@@ -38,7 +44,7 @@ export async function readApp(context: Context): Promise<App> {
   const found = [
     ...(fromFiles ? filePages(project) : []),
     ...routerPages(machine, tables, gaps),
-    ...inertiaPages(project, routes, gaps),
+    ...(await inertiaPages(context, project, routes, gaps)),
   ];
   const views = new Views(project);
   const shell = shellOf(project);
@@ -56,9 +62,13 @@ export async function readApp(context: Context): Promise<App> {
     const layoutViews = withDescendants([...around, ...asked.map((file) => views.of(file))]).filter(
       (one) => !own.has(one),
     );
-    return { ...page, layouts: [...asked, ...page.layouts], views: shown, layoutViews };
+    const outsideLayouts = new Set([view]);
+    for (const one of outsideLayouts)
+      for (const child of one.children) if (!IN_LAYOUT.test(child.file)) outsideLayouts.add(child);
+    const wrappers = new Set(shown.filter((one) => !outsideLayouts.has(one)));
+    return { ...page, layouts: [...asked, ...page.layouts], views: shown, layoutViews, wrappers };
   });
-  return { project, views, pages, gaps };
+  return { project, views, pages, gaps, routePaths: new Map(routes.map(({ name, path }) => [name, path])) };
 }
 
 /** The root component, when the app has just one. */

@@ -1,21 +1,9 @@
 import type { Call, Context, Gap, Stated } from 'webscope/plugin';
-import { requestsOf, type View, withDescendants } from '../components/view.ts';
+import { requestsOf, type View } from '../components/view.ts';
 import type { Request } from '../machine/machine.ts';
-import { inertiaOf } from '../project/package.ts';
-import { type Address, addressOf, type Unresolved } from './address.ts';
-import { type App, readApp } from './app.ts';
+import { readApp, type ShownPage } from './app.ts';
+import { resolveRequest } from './resolve.ts';
 import { unreachedRequests } from './unreached.ts';
-
-const IN_LAYOUT = /(?:^|\/)layouts?\/|Layout\.vue$/i;
-
-/** A request's address, or undefined when it is not a call to the app's server. */
-export function resolveRequest({ project }: App, request: Request): Address | Unresolved | undefined {
-  const address = addressOf(project, request);
-  if (!address || !request.isAnchor) return address;
-  // A plain link reaches the server's routes only where the server renders the pages.
-  const isRoute = 'routeName' in address || ('path' in address && !address.origin && inertiaOf(project.manifest));
-  return isRoute ? address : undefined;
-}
 
 export async function calls(context: Context): Promise<Stated<Call>> {
   const app = await context.cached(readApp);
@@ -24,10 +12,10 @@ export async function calls(context: Context): Promise<Stated<Call>> {
   const gaps: Gap[] = [];
   const stated = new Map<Request, Call | undefined>();
 
-  const state = (request: Request): Call | undefined => {
-    if (stated.has(request)) return stated.get(request);
+  const state = (request: Request, page?: ShownPage): Call | undefined => {
+    if (stated.has(request) && !page?.links) return stated.get(request);
     const { file, line, method, via, link } = request;
-    const address = resolveRequest(app, request);
+    const address = resolveRequest(app, request, page);
     let call: Call | undefined;
     if (address && 'reason' in address) gaps.push({ file, line, reason: `${method} ${address.reason}` });
     else if (address) {
@@ -48,16 +36,15 @@ export async function calls(context: Context): Promise<Stated<Call>> {
   };
 
   const byScreens = new Set<Call>();
-  const credit = (view: View, screen: string, isLayout: boolean) => {
-    for (const call of requestsOf(view).flatMap((request) => state(request) ?? [])) {
-      if (!call.screens.includes(screen)) call.screens.push(screen);
+  const credit = (view: View, page: ShownPage, isLayout: boolean) => {
+    for (const call of requestsOf(view).flatMap((request) => state(request, page) ?? [])) {
+      if (!call.screens.includes(page.file)) call.screens.push(page.file);
       if (!isLayout) byScreens.add(call);
     }
   };
   for (const page of pages) {
-    const wrappers = new Set(withDescendants(page.views.slice(1).filter(({ file }) => IN_LAYOUT.test(file))));
-    for (const view of page.views) credit(view, page.file, wrappers.has(view));
-    for (const view of page.layoutViews) credit(view, page.file, true);
+    for (const view of page.views) credit(view, page, page.wrappers.has(view));
+    for (const view of page.layoutViews) credit(view, page, true);
   }
   for (const request of unreachedRequests(project, views, pages)) state(request);
 

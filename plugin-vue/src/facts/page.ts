@@ -8,6 +8,8 @@ export interface Page {
   /** The components around it, outermost first. */
   layouts: string[];
   hash?: boolean;
+  /** The names of the routes whose URLs the server passes, by prop path. */
+  links?: Record<string, string>;
 }
 
 /** The address of a file route: without `(groups)` and a last `index`. */

@@ -4,11 +4,16 @@ import type { Request } from '../machine/machine.ts';
 import { loadModule } from '../machine/modules.ts';
 import { propsIn } from '../machine/text.ts';
 import { tryUncalled } from '../machine/uncalled.ts';
-import { UNKNOWN, unknown } from '../machine/values.ts';
+import { NOTHING, UNKNOWN, unknown, type Value } from '../machine/values.ts';
 import type { Project } from '../project/load.ts';
+import type { Pattern } from '../script/ir.ts';
 import type { ShownPage } from './app.ts';
 
 const ARGUMENT = '(argument)';
+
+/** Optional settings are left out, since unknown ones could override anything. */
+const argumentFor = (param: Pattern): Value =>
+  param.type === 'default' && param.fallback.type === 'object' ? NOTHING : unknown('', ARGUMENT);
 
 /** The requests that no screen was seen to make: in components without a route, unused methods, guards and services. */
 export function unreachedRequests({ machine, own }: Project, views: Views, pages: ShownPage[]): Request[] {
@@ -28,7 +33,7 @@ export function unreachedRequests({ machine, own }: Project, views: Views, pages
     machine.functions.values(),
     ({ code, file }) => machine.called.has(code) || file.endsWith('.vue'),
     (made, { code, file }) => {
-      const invocation = { args: code.params.map(() => unknown('', ARGUMENT)), at: { file, line: 1 } };
+      const invocation = { args: code.params.map(argumentFor), at: { file, line: 1 } };
       return machine.observe(invocation.at, () => machine.paths.isolated(() => made.call?.(invocation) ?? UNKNOWN))
         .requests;
     },

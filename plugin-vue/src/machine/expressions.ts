@@ -38,7 +38,8 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
       if (typeof key !== 'string') return computedMember(machine, owner, key);
       const value = member(machine, owner, key);
       // A flag that this file sets somewhere may hold anything by now.
-      return isBlank(value) && scope.source.script.changing.has(`.${key}`) ? unknown(key) : value;
+      if (!isBlank(value) || !scope.source.script.changing.has(`.${key}`)) return value;
+      return { ...unknown(key), startsEmpty: value.kind === 'text' };
     }
     case 'call':
       return evaluateCall(machine, node, scope);

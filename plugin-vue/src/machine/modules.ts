@@ -15,7 +15,12 @@ export function loadModule(machine: Machine, source: Source): Scope {
   const scope: Scope = { variables: thing(), source };
   machine.modules.set(file, scope);
   for (const [local, imported] of script.imports) {
-    const binding = lazy(() => importValue(machine, imported, file));
+    let value: Value | undefined;
+    // In an import cycle the name may not be declared yet, so an unknown one is looked up again.
+    const binding = lazy(() => {
+      if (!value || value.kind === 'unknown') value = importValue(machine, imported, file);
+      return value;
+    });
     scope.variables.slots.set(local, binding);
   }
   if (script.exports.size === 0 && !file.endsWith('.vue')) {

@@ -6,6 +6,13 @@ const LONGEST_TEXT = 2000;
 const LONGEST_MATCHED = 200;
 
 export function concat(machine: Machine, parts: Value[]): Value {
+  // A setting that starts empty and comes before a path is a prefix, which is taken at its default.
+  const [first, second] = parts.filter((part) => exactly(part) !== '');
+  if (first?.kind === 'unknown' && first.startsEmpty && second && spell(second).startsWith('/'))
+    return concat(
+      machine,
+      parts.map((part) => (part === first ? text('', `${first.name} stays empty`) : part)),
+    );
   return parts.reduce<Value>(
     (joined, part) =>
       machine.paths.each(joined, (left) => {

@@ -10,8 +10,11 @@ export function tryUncalled(
   isCalled: (closure: Closure) => boolean,
   attempt: (made: Thing, closure: Closure) => Request[],
 ): [Closure, Request[]][] {
-  const tried: [Closure, Request[]][] = [];
-  for (const made of functions)
-    if (made.closure && !isCalled(made.closure)) tried.push([made.closure, attempt(made, made.closure)]);
-  return tried.filter(([closure, requests]) => requests.length > 0 && !isCalled(closure));
+  const tried = new Map<Closure['code'], [Closure, Request[]]>();
+  for (const made of functions) {
+    const { closure } = made;
+    if (closure && !tried.has(closure.code) && !isCalled(closure))
+      tried.set(closure.code, [closure, attempt(made, closure)]);
+  }
+  return [...tried.values()].filter(([closure, requests]) => requests.length > 0 && !isCalled(closure));
 }

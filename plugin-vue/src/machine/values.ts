@@ -10,6 +10,8 @@ export interface Unknown {
   name: string;
   /** Its dotted path, when it comes from the component's props. */
   prop?: string;
+  /** It is empty text until something sets it. */
+  startsEmpty?: boolean;
 }
 
 /** A string. Its unknown parts are holes: see text.ts. */
@@ -129,7 +131,10 @@ export const fork = (id: string, yes: Value, no: Value): Value =>
 export function either(id: string, yes: Value, no: Value): Value {
   if (yes.kind === 'text' && no.kind === 'text' && yes.text === no.text) return yes;
   if (yes.kind === 'constant' && no.kind === 'constant') return yes.value === no.value ? yes : UNKNOWN;
-  if (yes.kind === 'unknown' && no.kind === 'unknown') return yes.prop === no.prop ? yes : unknown(yes.name || no.name);
+  if (yes.kind === 'unknown' && no.kind === 'unknown') {
+    if (!no.prop || yes.prop === no.prop) return yes;
+    if (!yes.prop) return no;
+  }
   if (yes.kind === 'unknown' && isBlank(no)) return yes;
   if (no.kind === 'unknown' && isBlank(yes)) return no;
   return sizeOf(yes) + sizeOf(no) > MOST_ALTERNATIVES ? UNKNOWN : fork(id, yes, no);
@@ -148,7 +153,9 @@ export const itemsOf = (value: Value): Value[] =>
 /** What a loop visits. A list that looks empty is filled at run time. */
 export function visitedIn(value: Value): Value[] {
   const items = itemsOf(value);
-  if (items.length > 0) return items;
-  const source = alternatives(value).find((one) => one.kind === 'unknown');
-  return [source?.prop ? unknown('', `${source.prop}.*`) : UNKNOWN];
+  const fromProps = alternatives(value).flatMap((one) =>
+    one.kind === 'unknown' && one.prop ? [unknown('', `${one.prop}.*`)] : [],
+  );
+  if (fromProps.length > 0) return [...fromProps, ...items.filter((item) => item.kind !== 'unknown')];
+  return items.length > 0 ? items : [UNKNOWN];
 }

@@ -31,12 +31,12 @@ export class Imports {
   }
 
   resolve(specifier: string, from: string): string | undefined {
-    for (const path of this.locate(specifier, from)) {
-      if (!this.#found.has(path)) this.#found.set(path, this.#complete(path.replace(/\/$/, '')));
-      const file = this.#found.get(path);
-      if (file) return file;
+    const key = `${this.aliases.length} ${specifier.startsWith('.') ? from : ''} ${specifier}`;
+    if (!this.#found.has(key)) {
+      const files = this.locate(specifier, from).map((path) => this.#complete(path.replace(/\/$/, '')));
+      this.#found.set(key, files.find(Boolean));
     }
-    return undefined;
+    return this.#found.get(key);
   }
 
   #complete(path: string): string | undefined {

@@ -18,8 +18,8 @@ export interface Project extends Runtime {
   manifest: Package;
   /** The app's own scripts and components. The machine also knows those that they import from elsewhere. */
   own: Source[];
-  /** Every script in the app's folder, tests and server code included. */
-  paths: string[];
+  /** Makes more files, and what they import, known to the machine. */
+  read(files: string[]): Promise<void>;
   configs: Value[];
   nuxtConfig: Value;
   unread: Gap[];
@@ -64,7 +64,6 @@ export async function loadProject(context: Context): Promise<Project> {
   const read = async (wanted: string[]): Promise<void> => {
     const pending = new Set(wanted);
     for (const file of pending) {
-      context.signal.throwIfAborted();
       const source = sources.get(file) ?? (await context.cachedFile(file, readSource).catch((error: Error) => error));
       if (source instanceof Error) {
         unread.push({ file, line: 1, reason: `not read: ${source.message}` });
@@ -108,7 +107,7 @@ export async function loadProject(context: Context): Promise<Project> {
   });
   await read(ownFiles);
   const own = ownFiles.flatMap((file) => sources.get(file) ?? []);
-  return { ...runtime, dir, sourceDir, manifest, own, paths, configs, nuxtConfig, unread };
+  return { ...runtime, dir, sourceDir, manifest, own, read, configs, nuxtConfig, unread };
 }
 
 async function otherPackages({ files, dir }: Context): Promise<(Package & { dir: string })[]> {

@@ -1,0 +1,105 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { Context } from 'webscope/plugin';
+import { readApp } from '../facts/app.ts';
+import type { Page } from '../facts/page.ts';
+import { evaluate } from '../machine/expressions.ts';
+import { Machine } from '../machine/machine.ts';
+import { loadModule } from '../machine/modules.ts';
+import { readable } from '../machine/text.ts';
+import { alternatives, type Value } from '../machine/values.ts';
+import type { Expression } from '../script/ir.ts';
+import { walk } from '../script/walk.ts';
+
+const SPECS = ['**/{e2e,cypress,playwright}/**/*.{js,ts}', '**/*.{cy,e2e,spec}.{js,ts}', '!**/node_modules/**'];
+const NAVIGATION = new Set(['goto', 'visit', 'waitForURL', 'toHaveURL']);
+
+/** A spec or a saved flow, with the addresses that it opens. */
+interface Visitor {
+  name: string;
+  urls: string[];
+}
+
+/** The specs and flows that open each page. */
+export async function coverageOf(context: Context, pages: Page[]): Promise<Map<Page, string[]>> {
+  const covered = new Map<Page, string[]>();
+  for (const { name, urls } of [...(await context.cached(specs)), ...(await flows(context.storage))])
+    for (const page of new Set(urls.flatMap((url) => pageAt(pages, url) ?? [])))
+      covered.set(page, [...(covered.get(page) ?? []), name]);
+  return covered;
+}
+
+const segmentsOf = (path: string): string[] => path.split('/').filter(Boolean);
+const isParameter = (segment: string): boolean => /^[:[{*]/.test(segment);
+
+function pageAt(pages: Page[], url: string): Page | undefined {
+  const visited = segmentsOf(
+    url
+      .replace(/^https?:\/\/[^/]*/, '')
+      .replace(/^[^#]*#\//, '/')
+      .replace(/[?#].*/, ''),
+  );
+  const parameters = (page: Page) => segmentsOf(page.path).filter(isParameter).length;
+  return pages
+    .filter(({ path }) => {
+      const segments = segmentsOf(path);
+      const least = segments.filter((segment) => !/\?\}?$|^\[\[/.test(segment)).length;
+      const fits = visited.every((part, index) => part === segments[index] || isParameter(segments[index] ?? ''));
+      return visited.length >= least && fits;
+    })
+    .sort((a, b) => parameters(a) - parameters(b))[0];
+}
+
+async function specs(context: Context): Promise<Visitor[]> {
+  const hits = await context.files.search(`\\.(${[...NAVIGATION].join('|')})\\(`, {
+    regex: true,
+    glob: SPECS,
+    firstOnly: true,
+  });
+  const visitors: Visitor[] = [];
+  for (const { file } of hits) visitors.push({ name: file, urls: await urlsInSpec(context, file) });
+  return visitors;
+}
+
+async function flows(storage: string): Promise<Visitor[]> {
+  const folder = join(storage, 'flows');
+  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.json'));
+  return Promise.all(
+    names.map(async (name) => ({
+      name: `flow ${basename(name, '.json')}`,
+      urls: addressesIn(parse(await readFile(join(folder, name), 'utf8'))),
+    })),
+  );
+}
+
+/** Every text in a flow that is an address by itself. A request is saved with its method, so it is not one. */
+function addressesIn(value: unknown): string[] {
+  if (typeof value === 'string') return /^(?:https?:\/)?\//.test(value) ? [value] : [];
+  return typeof value === 'object' && value !== null && !('method' in value)
+    ? Object.values(value).flatMap(addressesIn)
+    : [];
+}
+
+/** The first arguments of a spec's navigation calls, with its top-level constants and imports known. */
+async function urlsInSpec(context: Context, file: string): Promise<string[]> {
+  const { machine, read } = (await context.cached(readApp)).project;
+  await read([file]);
+  const source = machine.world.sources.get(file);
+  if (!source) return [];
+  const targets: Expression[] = [];
+  walk(source.script.body, (node) => {
+    const isNavigation =
+      node.type === 'call' && node.callee.type === 'member' && NAVIGATION.has(String(node.callee.key));
+    if (isNavigation && node.args[0] && node.args[0].type !== 'spread') targets.push(node.args[0]);
+  });
+  // A machine of its own, so that what the spec requests is not taken for the app's.
+  const apart = new Machine({ ...machine.world, library: () => undefined, global: () => undefined });
+  const values: Value[] = [];
+  apart.observe({ file, line: 1 }, () =>
+    values.push(...targets.map((target) => evaluate(apart, target, loadModule(apart, source)))),
+  );
+  return values
+    .flatMap(alternatives)
+    .flatMap((value) => (value.kind === 'text' ? [readable(value.text).replace(/^\{\w*\}/, '')] : []));
+}

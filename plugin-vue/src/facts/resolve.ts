@@ -1,0 +1,16 @@
+import type { Request } from '../machine/machine.ts';
+import { inertiaOf } from '../project/package.ts';
+import { type Address, addressOf, type Unresolved } from './address.ts';
+import type { App } from './app.ts';
+import type { Page } from './page.ts';
+
+/** A request's address on a page, or undefined when it is not a call to a server. */
+export function resolveRequest({ project }: App, request: Request, page?: Page): Address | Unresolved | undefined {
+  const written = addressOf(project, request);
+  const routeName = written && 'reason' in written && written.prop && page?.links?.[written.prop];
+  const address = routeName ? { routeName } : written;
+  if (!address || !request.isAnchor) return address;
+  // A plain link reaches the server's routes only where the server renders the pages.
+  const isRoute = 'routeName' in address || ('path' in address && !address.origin && inertiaOf(project.manifest));
+  return isRoute ? address : undefined;
+}
