@@ -8,7 +8,8 @@ export const requiring = (dependencies, more = {}) => ({ 'package.json': { depen
 export const sfc = (script, template = '<div />') =>
   `<script setup lang="ts">\n${script}\n</script>\n<template>${template}</template>\n`;
 
-export const optionsSfc = (script, template = '<div />') => `<script>\n${script}\n</script>\n<template>${template}</template>\n`;
+export const optionsSfc = (script, template = '<div />') =>
+  `<script>\n${script}\n</script>\n<template>${template}</template>\n`;
 
 /** A router with `/name` for each `src/Name.vue`. */
 export const routerFor = (...names) => ({

@@ -30,9 +30,18 @@ export function* elementsIn(
   const scope = loop && aliases ? withLocals(machine, outer, aliases, () => oneOf(visitedIn(items(loop.line)))) : outer;
   yield { element, scope, ancestors };
   const locals = slot?.text || element.attributes.slotScope;
-  const inner = locals ? withLocals(machine, scope, locals, () => UNKNOWN) : scope;
+  const inner = locals ? withLocals(machine, scope, locals, () => slotProps(machine, ancestors.at(-1), scope)) : scope;
   const around = [...ancestors, element];
   for (const child of element.children) if (isElement(child)) yield* elementsIn(machine, child, inner, around);
+}
+
+/** List components, such as vuedraggable and data tables, hand each of their items to a slot. */
+function slotProps(machine: Machine, owner: Element | undefined, scope: Scope): Value {
+  const { ':list': list, ':items': items, 'v-model': model } = owner?.directives ?? {};
+  const source = list ?? items ?? model;
+  if (!source) return UNKNOWN;
+  const item = oneOf(visitedIn(boundValue(machine, source, scope)));
+  return thing({ element: item, item }, { open: true });
 }
 
 /** The variables of a loop or a slot. They are bound when one is first read, which for most is never. */

@@ -2,6 +2,7 @@ import type { Call } from 'webscope/plugin';
 import type { Request } from '../machine/machine.ts';
 import { NAMED_ROUTE } from '../machine/requests.ts';
 import { HOLE, hasHoles, readable, spell } from '../machine/text.ts';
+import { text } from '../machine/values.ts';
 import type { Project } from '../project/load.ts';
 import { throughProxy } from '../project/settings.ts';
 
@@ -14,10 +15,14 @@ export interface Unresolved {
 }
 
 const LOCAL_HOST = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|.*\.(?:test|local|localhost))(?::.*)?$/;
+const SITE_LIKE = /base|origin|host|domain|root|url/i;
 const QUERY_LIKE = /query|search|param|filter|^qs$|^$/i;
 
 /** Makes sense of a request's URL. Undefined for what is not an HTTP address: `mailto:`, `#top`, `blob:`. */
-export function addressOf(project: Project, { url, doubt }: Request): Address | Unresolved | undefined {
+export function addressOf(
+  project: Project,
+  { url, doubt }: Pick<Request, 'url' | 'doubt'>,
+): Address | Unresolved | undefined {
   const written = spell(url);
   const [beforeQuery = ''] = written.split(/[?#]/);
   const settings = url.kind === 'text' ? url.assumed : undefined;
@@ -31,7 +36,11 @@ export function addressOf(project: Project, { url, doubt }: Request): Address | 
   const [, origin, host = '', rest = beforeQuery] = /^((?:https?:)?\/\/([^/]*))(.*)$/s.exec(beforeQuery) ?? [];
   const [first] = rest.matchAll(HOLE);
   if (first?.index === 0) {
-    const [hole, name, prop] = first;
+    const [hole, name = '', prop] = first;
+    const after = rest.slice(hole.length);
+    // What comes before `api/` can only be the site's own address.
+    if (!prop && SITE_LIKE.test(name) && /^\/?api\//.test(after))
+      return addressOf(project, { url: text(`/${after}`.replace('//', '/'), `${name} is the site's root`) });
     const shown = rest === hole ? prop || name || 'a run-time value' : readable(rest);
     return { reason: `to a URL from ${shown}`, prop: rest === hole ? prop : undefined };
   }

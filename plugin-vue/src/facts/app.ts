@@ -30,6 +30,7 @@ export interface App {
   gaps: Gap[];
 }
 
+const MOST_PAGES_UNDER_CONTENT = 5;
 const IN_LAYOUT = /(?:^|\/)layouts\/|Layout\.vue$/i;
 
 /** Use through `context.cached`. */
@@ -48,6 +49,8 @@ export async function readApp(context: Context): Promise<App> {
   ];
   const views = new Views(project);
   const shell = shellOf(project);
+  const wrapped = new Map<string, number>();
+  for (const file of found.flatMap(({ layouts }) => layouts)) wrapped.set(file, (wrapped.get(file) ?? 0) + 1);
   // The shell and layouts are read first, for what they provide to the rest.
   const pages = [...new Map(found.map((page) => [`${page.path} ${page.file}`, page])).values()].map((page) => {
     const around = [...shell, ...page.layouts].map((file) => views.of(file));
@@ -57,12 +60,15 @@ export async function readApp(context: Context): Promise<App> {
       [...around, view].findLast(({ layout }) => layout !== undefined)?.layout,
       fromFiles,
     );
-    const shown = withDescendants([view]);
+    // A parent route around a few pages is content of theirs, such as a header with tabs.
+    const isContent = (file: string) => !IN_LAYOUT.test(file) && (wrapped.get(file) ?? 0) <= MOST_PAGES_UNDER_CONTENT;
+    const content = [view, ...page.layouts.filter(isContent).map((file) => views.of(file))];
+    const shown = withDescendants(content);
     const own = new Set(shown);
     const layoutViews = withDescendants([...around, ...asked.map((file) => views.of(file))]).filter(
       (one) => !own.has(one),
     );
-    const outsideLayouts = new Set([view]);
+    const outsideLayouts = new Set(content);
     for (const one of outsideLayouts)
       for (const child of one.children) if (!IN_LAYOUT.test(child.file)) outsideLayouts.add(child);
     const wrappers = new Set(shown.filter((one) => !outsideLayouts.has(one)));

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Machine } from '../machine/machine.ts';
-import { member, ownMember } from '../machine/members.ts';
+import { member, ownMember, setMember } from '../machine/members.ts';
 import { native, type Thing, text, thing, type Value } from '../machine/values.ts';
 import type { Imports } from '../project/imports.ts';
 import type { Source } from '../script/source.ts';
@@ -53,6 +53,8 @@ export function createRuntime({ dir, sources, imports, variables }: Setting): Ru
   const routeTables: RouteTable[] = [];
   const axios = makeAxios(machine);
   const vue = vueLibrary(machine, registry);
+  // What vue-axios and vue-resource add.
+  for (const name of ['axios', 'http']) setMember(machine, member(machine, vue, 'default'), name, axios);
   const pinia = piniaLibrary(machine, member(machine, vue, 'toRefs'));
   const vuex = makeVuex(machine, registry.properties);
   const routing = makeRouter(machine, routeTables);
@@ -110,6 +112,8 @@ export function createRuntime({ dir, sources, imports, variables }: Setting): Ru
           'nuxt/app',
           'nuxt/config',
           'vite',
+          'vite-plus',
+          'rolldown-vite',
           'vitest/config',
           '@vue/cli-service',
           'quasar/wrappers',

@@ -1,19 +1,18 @@
 import type { Location } from 'webscope/plugin';
-import type { Expression, FunctionCode } from '../script/ir.ts';
+import type { Expression } from '../script/ir.ts';
 import { evaluate, evaluateItems, evaluateKey } from './expressions.ts';
 import { iteration } from './list-methods.ts';
-import { innerScope, type Machine, type Scope } from './machine.ts';
+import type { Machine, Scope } from './machine.ts';
 import { computedMember, member, ownMember } from './members.ts';
-import { bindItems, lookup } from './names.ts';
+import { lookup } from './names.ts';
 import { noteDoubtfulRequest } from './requests.ts';
-import { runBody } from './statements.ts';
+
 import {
   alternatives,
   type Invocation,
   isFunction,
   isNullish,
   itemsOf,
-  list,
   NOTHING,
   native,
   type Thing,
@@ -22,31 +21,6 @@ import {
   unknown,
   type Value,
 } from './values.ts';
-
-const DEEPEST_STACK = 40;
-
-export function makeFunction(machine: Machine, code: FunctionCode, scope: Scope): Thing {
-  const made = thing();
-  made.closure = { code, file: scope.source.file };
-  made.call = ({ args, self, at }) => {
-    machine.spend();
-    // One function may be on the stack twice, since wrappers often call each other through it.
-    const repeats = machine.frames.filter((frame) => frame.code === code).length;
-    if (repeats > 1 || machine.frames.length > DEEPEST_STACK) return UNKNOWN;
-    const inner = innerScope(scope);
-    if (!code.isArrow) {
-      inner.variables.slots.set('this', self ?? made.closure?.home ?? UNKNOWN).set('arguments', list(args));
-    }
-    machine.frames.push({ code, args, at });
-    bindItems(machine, code.params, args, inner);
-    const result = runBody(machine, code.body, inner);
-    machine.frames.pop();
-    return result;
-  };
-  if (!machine.functions.has(code)) machine.functions.set(code, made);
-  machine.effects.closures.push(made);
-  return made;
-}
 
 export function call(machine: Machine, callee: Value, invocation: Invocation): Value {
   return machine.paths.each(callee, (one) => {

@@ -1,6 +1,7 @@
 import type { ClassCode } from '../script/ir.ts';
-import { call, makeFunction } from './calls.ts';
+import { call } from './calls.ts';
 import { evaluate, fillObject } from './expressions.ts';
+import { makeFunction } from './functions.ts';
 import { innerScope, type Machine, type Scope } from './machine.ts';
 import { type Thing, thing, UNKNOWN } from './values.ts';
 

@@ -1,6 +1,7 @@
 import type { Condition, Entry, Expression, Item, Key } from '../script/ir.ts';
-import { call, evaluateCall, makeFunction } from './calls.ts';
+import { call, evaluateCall } from './calls.ts';
 import { makeClass } from './classes.ts';
+import { makeFunction } from './functions.ts';
 import type { Machine, Scope } from './machine.ts';
 import { computedMember, copyInto, keyName, member } from './members.ts';
 import { assign, lookup } from './names.ts';

@@ -60,7 +60,7 @@ interface Start {
 
 class TooMuchWork extends Error {}
 
-const MOST_CALLS = 50_000;
+const MOST_CALLS = 20_000;
 
 export const noEffects = (): Effects => ({ requests: [], notes: [], closures: [], called: new Set() });
 

@@ -36,8 +36,8 @@ export function noteRequest(machine: Machine, { method, url, at, ...traits }: Se
 /** `client.post('/x')` on an object that could not be traced is reported, since it is most likely a request. */
 export function noteDoubtfulRequest(machine: Machine, name: string, { args, self, at }: Invocation): void {
   const [url] = args;
-  if (!self || !VERBS.includes(name) || url?.kind !== 'text' || !url.text.startsWith('/') || args.some(isFunction))
-    return;
+  if (!self || !VERBS.includes(name) || url?.kind !== 'text' || args.some(isFunction)) return;
+  if (!url.text.includes('/') && !(self.kind === 'unknown' && /axios|http|api/i.test(self.name))) return;
   const doubt = 'goes through a client that could not be traced';
   machine.effects.requests.push({ ...placeOf(machine.frames, url, at), method: name.toUpperCase(), url, doubt });
 }

@@ -68,19 +68,32 @@ test.each(['/development', '/production', '/vue2'])('component on %s', async (pa
     '  props: {"amountDue":12}',
     'inside Cart src/Cart.vue',
   ]);
-  expect((await browser.say('component')).split('\n').slice(1)).toEqual(['  Cart src/Cart.vue', '  PayButton src/PayButton.vue']);
+  expect((await browser.say('component')).split('\n').slice(1)).toEqual([
+    '  Cart src/Cart.vue',
+    '  PayButton src/PayButton.vue',
+  ]);
 });
 
 test('store shows the live state, short and without secrets', async () => {
   await browser.say('goto', '/production');
   await browser.say('press', 'Pay');
-  expect(await browser.say('store')).toBe('1 store in use. Give an id for its state.\n  cart: items, paid, authToken, pin');
-  expect(await browser.say('store', 'cart')).toBe('cart: {"items":[1,2,3,4,5,"(2 more)"],"paid":true,"authToken":"***","pin":"***"}');
-  expect(await browser.run('store', 'carts')).toMatchObject({ isError: true, text: expect.stringContaining('Nearest: cart.') });
+  expect(await browser.say('store')).toBe(
+    '1 store in use. Give an id for its state.\n  cart: items, paid, authToken, pin',
+  );
+  expect(await browser.say('store', 'cart')).toBe(
+    'cart: {"items":[1,2,3,4,5,"(2 more)"],"paid":true,"authToken":"***","pin":"***"}',
+  );
+  expect(await browser.run('store', 'carts')).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('Nearest: cart.'),
+  });
 });
 
 test('a page without Vue is an error', async () => {
   await browser.say('goto', '/plain');
-  expect(await browser.run('component', 'Pay')).toMatchObject({ isError: true, text: expect.stringContaining('No Vue app') });
+  expect(await browser.run('component', 'Pay')).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('No Vue app'),
+  });
   expect(await browser.run('store')).toMatchObject({ isError: true, text: expect.stringContaining('Pinia') });
 });

@@ -17,7 +17,8 @@ const shop = {
     `<form @submit.prevent="save"><v-text-field v-model="item.name" :label="$t('items.name')" required />
      <label>Price <input v-model="item.price"></label><button>{{ $t('items.save') }}</button></form>`,
   ),
-  'e2e/items.spec.ts': "const base = '/items'; test('lists', async ({ page }) => { await page.goto(`${base}?page=2`); });",
+  'e2e/items.spec.ts':
+    "const base = '/items'; test('lists', async ({ page }) => { await page.goto(`${base}?page=2`); });",
 };
 
 test('each screen with its fields, controls, conditions, requests and specs', async () => {
@@ -48,6 +49,12 @@ test('--walkthrough numbers the steps, and a saved flow counts', async () => {
 
 test('a wrong or missing module gets the known ones', async () => {
   const app = await openApp(shop);
-  expect(await app.run('map', 'itens')).toMatchObject({ isError: true, text: 'Unknown module "itens". Nearest: items.' });
-  expect(await app.run('map')).toMatchObject({ isError: true, text: 'Usage: map <module> [--walkthrough]. Modules: items, itemform, about.' });
+  expect(await app.run('map', 'itens')).toMatchObject({
+    isError: true,
+    text: 'Unknown module "itens". Nearest: items.',
+  });
+  expect(await app.run('map')).toMatchObject({
+    isError: true,
+    text: 'Usage: map <module> [--walkthrough]. Modules: items, itemform, about.',
+  });
 });

@@ -29,7 +29,10 @@ test('a call is placed where its URL is named, with the functions that lead ther
     '.env': 'VITE_API_URL=https://api.example.com/v1\nVITE_SECRET=hunter2',
     'src/http.js': 'export const send = (method, path) => fetch(import.meta.env.VITE_API_URL + path, { method });',
     'src/users.js': `import { send } from './http';\nexport function removeUser(id) {\n  return send('DELETE', \`/users/\${id}\`);\n}`,
-    'src/Home.vue': sfc(`import { removeUser } from './users'; const drop = (row) => removeUser(row.id);`, '<a @click="drop" />'),
+    'src/Home.vue': sfc(
+      `import { removeUser } from './users'; const drop = (row) => removeUser(row.id);`,
+      '<a @click="drop" />',
+    ),
   });
   expect([...(await app.facts('call'))]).toEqual([
     {

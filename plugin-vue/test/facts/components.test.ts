@@ -11,7 +11,9 @@ test('a screen is credited with the Pinia actions that it calls, not with the wh
           async save(id) { await fetch(\`\${this.base}/\${id}\`, { method: 'PUT' }); useLog().note(); },
           purge() { return fetch('/purge', { method: 'POST' }); } } });
         const useLog = defineStore('log', () => ({ note: () => fetch('/log', { method: 'POST' }) }));`,
-      'src/List.vue': sfc(`import { onMounted } from 'vue'; import { useItems } from './stores'; const { load } = useItems(); onMounted(load);`),
+      'src/List.vue': sfc(
+        `import { onMounted } from 'vue'; import { useItems } from './stores'; const { load } = useItems(); onMounted(load);`,
+      ),
       'src/Edit.vue': optionsSfc(
         `import { mapActions } from 'pinia'; import { useItems } from './stores'; export default { methods: { ...mapActions(useItems, ['save', 'purge']) } };`,
         '<button @click="save(id)" />',
@@ -31,13 +33,13 @@ test('Vue 2: Vuex modules, mixins, watchers and the prototype', async () => {
           [LOAD]: ({ dispatch }) => dispatch('count'), count: () => axios.get('/count'), pay: () => axios.post('/pay') } } } });`,
       'src/search.js': `export default { watch: { term: 'search' }, methods: { search() { this.$api.get(this.endpoint); } } };`,
       'src/Home.vue': optionsSfc(
-        `import { mapActions } from 'vuex'; import search from './search';
+        `import Vue from 'vue'; import { mapActions } from 'vuex'; import search from './search';
         export default { mixins: [search], data: () => ({ endpoint: '/search' }), created() { this.$store.dispatch('cart/load'); },
-          methods: { ...mapActions('cart', ['pay']), forgotten() { this.$api.get('/forgotten'); } } };`,
+          methods: { ...mapActions('cart', ['pay']), forgotten() { Vue.axios.get('/never'); } } };`,
         '<button v-on:click="pay" />',
       ),
     }),
-  ).toEqual(['GET /api/forgotten ←', 'GET /api/search ← Home', 'GET /count ← Home', 'POST /pay ← Home']);
+  ).toEqual(['GET /api/search ← Home', 'GET /count ← Home', 'GET /never ←', 'POST /pay ← Home']);
 });
 
 test('a URL passed as a prop belongs to the screen that passes it', async () => {
@@ -70,5 +72,21 @@ test('async and dynamic children, methods called through a ref, and callbacks ke
 });
 
 test('functions that keep making functions are tried once', async () => {
-  expect(await callsFrom(`const make = () => ({ again: () => make(), send: () => fetch('/sent') }); const made = make();`)).toEqual(['GET /sent ← Home']);
+  expect(
+    await callsFrom(`const make = () => ({ again: () => make(), send: () => fetch('/sent') }); const made = make();`),
+  ).toEqual(['GET /sent ← Home']);
+});
+
+test('getters that read each other are followed once each', async () => {
+  const chain = Array.from({ length: 30 }, (_, n) => `const c${n + 1} = computed(() => c${n}.value * c${n}.value);`);
+  const script = `import { computed, ref } from 'vue'; const c0 = ref(1); ${chain.join('')} if (c30.value) fetch('/deep');`;
+  expect(await callsFrom(script)).toEqual(['GET /deep ← Home']);
+});
+
+test("a list component's slot gets its items", async () => {
+  const template =
+    '<draggable :list="tabs"><template #item="{ element }"><a @click="open(element.url)" /></template></draggable>';
+  expect(
+    await callsFrom(`const tabs = [{ url: '/one' }, { url: '/two' }]; const open = (url) => fetch(url);`, {}, template),
+  ).toEqual(['GET /one ← Home', 'GET /two ← Home']);
 });

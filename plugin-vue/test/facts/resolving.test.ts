@@ -3,10 +3,26 @@ import { writeFiles } from '../../../core/test/support/temp-project.ts';
 import { callsFrom, callsIn, callsOf, openApp, routerFor, sfc } from '../support.ts';
 
 test.each([
-  ['tsconfig', { 'tsconfig.json': '{ "extends": "./base" }', 'base.json': '{ // note\n"compilerOptions": { "paths": { "#lib/*": ["src/lib/*"] } }, }' }],
+  [
+    'tsconfig',
+    {
+      'tsconfig.json': '{ "extends": "./base" }',
+      'base.json': '{ // note\n"compilerOptions": { "paths": { "#lib/*": ["src/lib/*"] } }, }',
+    },
+  ],
   ['jsconfig', { 'jsconfig.json': { compilerOptions: { baseUrl: 'src', paths: { '#lib/*': ['lib/*'] } } } }],
-  ['Vite', { 'vite.config.ts': `import { fileURLToPath } from 'node:url'; export default { resolve: { alias: [{ find: '#lib', replacement: fileURLToPath(new URL('./src/lib', import.meta.url)) }] } };` }],
-  ['webpack', { 'webpack.config.js': `const path = require('path'); module.exports = { resolve: { alias: { '#lib': path.resolve(__dirname, 'src/lib') } } };` }],
+  [
+    'Vite',
+    {
+      'vite.config.ts': `import { fileURLToPath } from 'node:url'; export default { resolve: { alias: [{ find: '#lib', replacement: fileURLToPath(new URL('./src/lib', import.meta.url)) }] } };`,
+    },
+  ],
+  [
+    'webpack',
+    {
+      'webpack.config.js': `const path = require('path'); module.exports = { resolve: { alias: { '#lib': path.resolve(__dirname, 'src/lib') } } };`,
+    },
+  ],
 ])('aliases from %s, through re-exports', async (_, config) => {
   expect(
     await callsFrom(`import { api } from '#lib/index.js'; api.list();`, {
@@ -77,12 +93,19 @@ test('a URL builder whose prefix starts empty', async () => {
 
 test('a syntax error, a missing import, a cycle and endless recursion cost only their own facts', async () => {
   expect(
-    await callsFrom(`import { a, loop, spin } from './a'; import { bad } from './bad'; import gone from './gone';\nbad(); gone(); loop(); spin(); a();`, {
-      'src/a.js': `import { b } from './b'; export * from './b'; export const PATH = '/cycle'; export const a = () => b(); export const spin = () => spin();`,
-      'src/b.js': `import { PATH } from './a'; export * from './a'; export const b = () => fetch(PATH);`,
-      'src/bad.js': `\nexport const bad = () => fetch('/bad'`,
-    }),
-  ).toEqual(['GET /cycle ← Home', '? src/bad.js:2 syntax error: Unexpected token, expected ","', '? src/Home.vue:2 import of ./gone not found']);
+    await callsFrom(
+      `import { a, loop, spin } from './a'; import { bad } from './bad'; import gone from './gone';\nbad(); gone(); loop(); spin(); a();`,
+      {
+        'src/a.js': `import { b } from './b'; export * from './b'; export const PATH = '/cycle'; export const a = () => b(); export const spin = () => spin();`,
+        'src/b.js': `import { PATH } from './a'; export * from './a'; export const b = () => fetch(PATH);`,
+        'src/bad.js': `\nexport const bad = () => fetch('/bad'`,
+      },
+    ),
+  ).toEqual([
+    'GET /cycle ← Home',
+    '? src/bad.js:2 syntax error: Unexpected token, expected ","',
+    '? src/Home.vue:2 import of ./gone not found',
+  ]);
 });
 
 test('a BOM and CRLF change nothing, and an edit shows in the next answer', async () => {

@@ -39,11 +39,21 @@ test('Nuxt: file routes, layouts, auto-imports, plugins, runtime configuration a
     'app/composables/useUsers.ts': `export const useUsers = () => ({ remove: (id) => useNuxtApp().$api(\`/users/\${id}\`, { method: 'DELETE' }) });`,
     'app/components/user/Card.vue': sfc('const { remove } = useUsers();', '<button @click="remove(user.id)" />'),
     'app/pages/index.vue': sfc('', '<LazyUserCard />'),
-    'app/pages/users/[id].vue': sfc('definePageMeta({ layout: false }); const route = useRoute(); useFetch(() => `/api/users/${route.params.id}`);'),
+    'app/pages/users/[id].vue': sfc(
+      'definePageMeta({ layout: false }); const route = useRoute(); useFetch(() => `/api/users/${route.params.id}`);',
+    ),
     'server/api/users/[id].get.ts': '',
   });
-  expect(await pathsOf(app)).toEqual(['/ app/pages/index.vue', '/[...rest] app/pages/(shop)/[...rest].vue', '/users/[id] app/pages/users/[id].vue']);
-  expect(await callsOf(app)).toEqual(['DELETE /backend/users/{id} ← index', 'GET /api/me ← [...rest],index', 'GET /api/users/{id} ← [id]']);
+  expect(await pathsOf(app)).toEqual([
+    '/ app/pages/index.vue',
+    '/[...rest] app/pages/(shop)/[...rest].vue',
+    '/users/[id] app/pages/users/[id].vue',
+  ]);
+  expect(await callsOf(app)).toEqual([
+    'DELETE /backend/users/{id} ← index',
+    'GET /api/me ← [...rest],index',
+    'GET /api/users/{id} ← [id]',
+  ]);
   expect((await app.facts('call')).filter(({ layout }) => layout).map(({ path }) => path)).toEqual(['/api/me']);
   expect((await app.facts('route')).map(({ method, path }) => `${method} ${path}`)).toEqual(['GET /api/users/[id]']);
   expect((await app.facts('stack')).map(({ name, version }) => `${name} ${version}`)).toEqual(['Nuxt 4.0.0']);
@@ -70,7 +80,9 @@ test('Inertia: pages, forms, links, Ziggy names and URLs that the server passes'
     apiVersion: 1,
     facts: {
       route: () => [{ method: 'GET', path: '/users/{user}', handler: 'show', pages: ['Users/Show'], ...handler }],
-      reach: () => [{ ...handler, services: [], models: [], tables: [], links: { 'tags.*.url.destroy': 'tags.destroy' } }],
+      reach: () => [
+        { ...handler, services: [], models: [], tables: [], links: { 'tags.*.url.destroy': 'tags.destroy' } },
+      ],
     },
   };
   const app = await openApp(
