@@ -35,7 +35,7 @@ const primitives: Primitives = {
   holds: (ref, text) => rawText(elementOf(ref)) === text,
   edit(ref, change) {
     if (change.do === 'focus') forgetAppeared();
-    edit(elementOf(ref), change);
+    return edit(elementOf(ref), change);
   },
   choices: (ref) => choicesOf(elementOf(ref)),
   aim(ref, options) {

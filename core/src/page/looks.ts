@@ -3,7 +3,10 @@ import { closest, lineage, memo, parentOf } from './tree.ts';
 
 export const styleOf = memo((element: Element) => getComputedStyle(element));
 
-export const isRendered = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
+/** A dialog that has faded out often stays in the document a while longer. */
+export const isRendered = (element: Element): boolean =>
+  element.checkVisibility({ visibilityProperty: true }) &&
+  isOpaque(closest(element, '[role=dialog], [role=alertdialog]') ?? document.documentElement);
 
 /** Rendered, larger than a dot, and not parked off the page. It may be transparent, as what shows on hover is. */
 export const isShown = memo((element: Element): boolean => {

@@ -190,7 +190,7 @@ export interface Primitives {
   field(ref: Ref): Field;
   /** Whether a field holds this text, which for a password only the page can tell. */
   holds(ref: Ref, text: string): boolean;
-  edit(ref: Ref, edit: Edit): void;
+  edit(ref: Ref, edit: Edit): Promise<void>;
   /** The choices of a field, or of the menu that a control opened. */
   choices(ref: Ref): Choices;
   /** Scrolls to it, waits until it is still, and gives a point that hits it, or why there is none. */

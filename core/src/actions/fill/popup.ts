@@ -3,36 +3,47 @@ import type { Page } from '../../chrome/page.ts';
 import type { Choice, Choices, Field } from '../../page/protocol.ts';
 import { click } from '../target.ts';
 
-type Opener = Pick<Field, 'ref' | 'label'>;
+type Opener = Pick<Field, 'ref' | 'label'> & Partial<Pick<Field, 'entry'>>;
 
 const CLOSING_MS = 400;
+const REOPEN_MS = 1000;
 const LONGEST_SCAN_MS = 15_000;
 
 /** Gives no choices if none have shown within `patienceMs`. */
 export async function openPopup(page: Page, opener: Opener, patienceMs: number): Promise<Choices> {
   const look = () => page.on('choices', opener.ref);
   const since = performance.now();
-  if (!(await look()).popup) await click(page, { ref: opener.ref, name: opener.label });
+  const pressUnlessOpen = async () => (await look()).popup ?? click(page, { ref: opener.ref, name: opener.label });
+  await pressUnlessOpen();
   const listed = async () => {
     await page.settleIfBusy(since);
     const found = await look();
     return found.choices.length > 0 && found;
   };
-  return (await page.until(listed, patienceMs)) ?? look();
+  const soon = await page.until(listed, Math.min(patienceMs, REOPEN_MS));
+  if (soon || patienceMs <= REOPEN_MS) return soon ?? look();
+  // Some lists ignore a click that comes just after they closed.
+  await pressUnlessOpen();
+  return (await page.until(listed, patienceMs - REOPEN_MS)) ?? look();
 }
 
-/** Escape comes last where it can, since with no list open it would close the dialog behind. */
-export async function closePopup(page: Page, { ref }: Opener): Promise<void> {
-  const isClosed = async () => !(await page.on('choices', ref)).popup;
+/** Escape comes last where it can, since a list that lets it through would close the dialog behind. */
+export async function closePopup(page: Page, { ref, entry }: Opener): Promise<void> {
+  const closes = () => page.until(async () => !(await page.on('choices', ref)).popup, CLOSING_MS);
   const { popup, holdsFocus } = await page.on('choices', ref);
   if (!popup) return;
+  const toggle = entry === 'popup' && !holdsFocus ? await page.aim({ ref }).catch(() => undefined) : undefined;
+  if (toggle) {
+    await page.transport.pointer('click', toggle);
+    if (await closes()) return;
+  }
   if (!holdsFocus) {
     await page.on('edit', ref, { do: 'blur' });
-    if (await page.until(isClosed, CLOSING_MS)) return;
+    if (await closes()) return;
     await page.on('edit', ref, { do: 'focus' }).catch(() => {});
   }
   await page.keys('Escape');
-  await page.until(isClosed, CLOSING_MS);
+  await closes();
 }
 
 /** After a pick, a list that closes by itself is left to do so. */

@@ -5,10 +5,10 @@ import { editorBody } from './widgets.ts';
 
 const SUBMIT_HOLD_MS = 1000;
 
-export function edit(widget: Element, change: Edit): void {
+export async function edit(widget: Element, change: Edit): Promise<void> {
   switch (change.do) {
     case 'focus':
-      focusAndSelect(editorBody(widget) ?? (widget as HTMLElement));
+      await focusAndSelect(editorBody(widget) ?? (widget as HTMLElement));
       break;
     case 'blur':
       (focused() as HTMLElement | null)?.blur();
@@ -26,8 +26,10 @@ export function edit(widget: Element, change: Edit): void {
   }
 }
 
-function focusAndSelect(control: HTMLElement): void {
+async function focusAndSelect(control: HTMLElement): Promise<void> {
   control.focus();
+  // A field may rewrite its text on gaining the focus, which would undo the selection.
+  await new Promise((resolve) => setTimeout(resolve));
   const root = control.getRootNode() as Document | ShadowRoot;
   // Typing now would change whichever field has the focus.
   if (!control.contains(root.activeElement)) throw new Error(NO_FOCUS);

@@ -8,6 +8,7 @@ import { clip } from '../wording.ts';
 import { PRESSABLE, rowText } from './controls.ts';
 import { describeDialog, topModal } from './layers.ts';
 
+const REMOVER = '[class*=remove], [class*=close], [class*=clear]';
 const MOST_FRAMES = 30;
 const SPOTS = [
   [0.5, 0.5],
@@ -52,7 +53,7 @@ function hit(element: Element): Point | undefined {
   const surfaces = surfacesOf(element);
   const lands = (target: Element) => {
     // A chip's remove button inside a select, or a link inside a label, would do something else.
-    const inner = closest(target, PRESSABLE);
+    const inner = closest(target, `${PRESSABLE}, ${REMOVER}`);
     if (inner && !contains(inner, element) && widgets(document).includes(element)) return false;
     return surfaces.some((surface) => contains(surface, target)) || isOwnCover(target, element);
   };
