@@ -62,6 +62,8 @@ export interface Control {
   /** Its text or accessible name; empty when it has neither. */
   name: string;
   icon?: string;
+  /** It shows no words, whatever its name. */
+  wordless?: boolean;
   role: 'button' | 'link' | 'tab' | 'item' | 'field' | 'text';
   disabled?: boolean;
   selected?: boolean;

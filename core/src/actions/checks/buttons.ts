@@ -45,7 +45,9 @@ export function buttonFor(purpose: Purpose, offered: Control[]): Control | undef
     ({ icon }: Control) => icon !== undefined && icons.test(icon),
     ({ submits }: Control) => purpose === 'save' && submits === true,
   ];
-  return tests.map((test) => controls.find(test)).find(Boolean);
+  // Beside a form's own Delete, a small icon of that name may delete the record that a field points to.
+  const wordedFirst = controls.toSorted((a, b) => Number(a.wordless ?? 0) - Number(b.wordless ?? 0));
+  return tests.map((test) => wordedFirst.find(test)).find(Boolean);
 }
 
 /** The control with this name, icon or `#N`. */

@@ -3,7 +3,7 @@ import { columnOf } from '../screen/tables.ts';
 import { linesOf, textOf } from '../text.ts';
 import { all, closest, contains, lineage, memo, parentOf, referenced } from '../tree.ts';
 import { bare, squeeze } from '../wording.ts';
-import { boxOf, CHOOSER, cellOf, labelsFor, RADIO, TOGGLE } from './widgets.ts';
+import { boxOf, CHOOSER, cellOf, labelsFor, RADIO, TOGGLE, widgets } from './widgets.ts';
 
 export interface Names {
   /** Stated by the page. */
@@ -88,6 +88,8 @@ function labelText(label: Element, widget: Element): string {
 }
 
 function nearbyText(widget: Element): string | undefined {
+  const headed = headedRow(widget);
+  if (headed) return headed.main === widget ? headed.heading : undefined;
   const cell = cellOf(widget);
   const box = widget.matches(TOGGLE) ? widget : boxOf(widget);
   const floating = all('label', box).find((label) => !isGroup(widget) || !isChoiceLabel(label));
@@ -98,6 +100,16 @@ function nearbyText(widget: Element): string | undefined {
   const inCell = before.find(({ element }) => closest(element, 'label')) ?? before.at(-1);
   if (widget.matches(TOGGLE)) return (inCell ?? lines[0])?.text ?? columnOf(widget) ?? besideText(cell, 'nextSibling');
   return columnOf(widget) ?? inCell?.text ?? ownCaption(widget) ?? besideText(cell, 'previousSibling');
+}
+
+/** In a form laid out as a table, a heading names the field that is typed in, not a select that qualifies it. */
+function headedRow(widget: Element): { heading: string; main: Element } | undefined {
+  const row = widget.closest('tr');
+  const [heading, ...others] = row?.querySelectorAll(':scope > th') ?? [];
+  if (!row || !heading || others.length > 0 || heading.querySelector(ANY_CONTROL) || columnOf(widget)) return undefined;
+  const fields = widgets(document).filter((other) => row.contains(other));
+  const main = fields.find((field) => !field.matches(`select, ${TOGGLE}`)) ?? fields.at(-1);
+  return main && textOf(heading) ? { heading: textOf(heading), main } : undefined;
 }
 
 const isChoiceLabel = (label: Element) => label.matches('[for]') || label.querySelector('input') !== null;
@@ -121,7 +133,9 @@ function besideText(cell: Element, direction: 'previousSibling' | 'nextSibling')
 
 /** The words of one radio or checkbox. */
 export function choiceLabel(choice: Element): string {
-  const stated = [...labelsFor(choice), ...referenced(choice, 'aria-labelledby'), choice].map((label) => textOf(label));
+  // The caption of a whole group may point at its first choice, so the label around a choice comes first.
+  const labels = labelsFor(choice).toSorted((a, b) => Number(contains(b, choice)) - Number(contains(a, choice)));
+  const stated = [...labels, ...referenced(choice, 'aria-labelledby'), choice].map((label) => textOf(label));
   const fallback = choice.ariaLabel ?? besideText(choice, 'nextSibling') ?? choice.getAttribute('value');
   return stated.find(Boolean) ?? fallback ?? '';
 }

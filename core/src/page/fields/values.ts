@@ -55,13 +55,15 @@ function isMultiple(widget: Element): boolean {
   return wrappers.some((element) => /multi(ple|select)?\b/i.test(element.className)) || shownChoices(widget).length > 1;
 }
 
+/** One that only carries the value of a custom control around it. */
+const isHiddenInput = (part: Element) =>
+  part.ariaHidden === 'true' || (part.matches('input') && part.parentElement?.ariaHidden === 'true');
+
 export const partsOf = (group: Element): Element[] =>
   group.matches(RADIO)
     ? [group]
     : all(group.matches(LISTBOX) ? '[role=option]' : `${RADIO}, ${TOGGLE}`, group).filter(
-        (part) =>
-          part.ariaHidden !== 'true' &&
-          (part.role === 'option' || !part.querySelector('input:not([aria-hidden=true])')),
+        (part) => !isHiddenInput(part) && (part.role === 'option' || all('input', part).every(isHiddenInput)),
       );
 
 export const isChecked = (toggle: Element): boolean =>
@@ -113,5 +115,9 @@ function shownChoices(widget: Element): string[] {
     .map(({ text }) => text.replace(/^[×✕✖]\s*|\s*[,×✕✖▾▼⌄]$/g, ''))
     .filter((text) => /[\p{L}\p{N}]/u.test(text) && (widget.matches('input') || fold(text) !== fold(labelOf(widget))));
   const typed = widget instanceof HTMLInputElement ? widget.value : '';
-  return chosen.length > 0 || !typed ? chosen : [typed];
+  if (chosen.length > 0 || !typed) return chosen;
+  // Its input may only count the choices ("2 selected"), while its list knows them.
+  const lists = referenced(widget, 'aria-controls').filter((list) => list.ariaMultiSelectable === 'true');
+  const selected = lists.flatMap((list) => all('[role=option][aria-selected=true]', list));
+  return selected.length > 0 ? selected.map((option) => squeeze(option.textContent ?? '')) : [typed];
 }

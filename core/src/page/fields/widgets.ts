@@ -74,7 +74,9 @@ const isWrapper = (element: Element) => element.matches(`${CHOOSER}, ${TOGGLE}, 
 
 function isPartOfAnother(control: Element): boolean {
   const parent = parentOf(control);
-  return parent !== null && !control.matches(SEGMENT) && closest(parent, EDITABLE) !== undefined;
+  // A custom select may show its value in a read-only text box.
+  const holder = control.matches('[role=textbox][aria-readonly=true]') ? CHOOSER : EDITABLE;
+  return parent !== null && !control.matches(SEGMENT) && closest(parent, holder) !== undefined;
 }
 
 /** What holds each radio's group: an element with the role, or else the nearest one around all of that name. */

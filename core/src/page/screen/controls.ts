@@ -27,9 +27,13 @@ function isControl(element: Element): boolean {
   return !partOfAnother && !element.matches(ROW);
 }
 
+const visibleWords = memo((control: Element): string =>
+  control instanceof HTMLInputElement ? control.value : textOf(control, { fading: true, most: 8 }),
+);
+
 /** Its visible words first, then its accessible name. */
 export const controlNames = memo((control: Element): string[] => {
-  const visible = control instanceof HTMLInputElement ? control.value : textOf(control, { fading: true, most: 8 });
+  const visible = visibleWords(control);
   const worded = /[\p{L}\p{N}]/u.test(visible);
   const plain = worded && !control.matches('[aria-label], [aria-labelledby]');
   const accessible = plain ? '' : squeeze(computeAccessibleName(control));
@@ -71,6 +75,7 @@ export function describeControl(control: Element): Control {
     ref: refOf(control),
     name,
     icon: /\p{L}/u.test(name) ? undefined : iconOf(control),
+    wordless: !/[\p{L}\p{N}]/u.test(visibleWords(control)) || undefined,
     role: roleOf(control),
     disabled: isDisabled(control) || undefined,
     selected: control.ariaSelected === 'true' || undefined,
