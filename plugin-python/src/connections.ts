@@ -3,14 +3,13 @@ import { unescape as unescapeUrl } from 'node:querystring';
 import type { Connection, Gap, Location, NormalChanges } from 'webscope/plugin';
 import { distinct } from './distinct.ts';
 import type { PythonContext } from './options.ts';
-import { findSettings } from './program.ts';
+import { findSettings, loadAppSources, loadSettingsSources } from './program.ts';
 import { FLASK_APP } from './resolve/attributes.ts';
 import { libraryName } from './resolve/classes.ts';
 import { Resolver } from './resolve/resolver.ts';
 import { argument, type Dict, isAbsent, locationOf, scalarOf, textOf, type Value } from './resolve/values.ts';
 import { unresolved } from './routes/endpoint.ts';
 import { findApps } from './routes/factories.ts';
-import { loadSources } from './sources.ts';
 
 const DJANGO_NORMAL: NormalChanges = {
   values: ['trim', 'emptyToNull', 'hash'],
@@ -46,7 +45,8 @@ interface Declared {
 /** The databases that the settings name once `.env` is applied. */
 export async function connectionFacts(context: PythonContext) {
   const { files, dir, root } = context;
-  const sources = await context.cached(loadSources);
+  const settings = await context.cached(findSettings);
+  const sources = await context.cached(settings ? loadSettingsSources : loadAppSources);
   const envFiles = [...new Set(['.env', posix.join(dir, '.env')])];
   const environment: Record<string, string> = Object.assign(
     {},
@@ -54,7 +54,7 @@ export async function connectionFacts(context: PythonContext) {
   );
   for (const [name, value] of Object.entries(environment))
     environment[name] = value.replace(/\$\{(\w+)\}/g, (whole, other) => environment[other] ?? whole);
-  const resolver = new Resolver(sources, { root, environment, settings: await findSettings(context, sources) });
+  const resolver = new Resolver(sources, { root, environment, settings });
   const facts: Connection[] = [];
   const gaps: Gap[] = [];
   const ofDjango = djangoDatabases(resolver, dir);

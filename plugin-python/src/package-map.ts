@@ -3,7 +3,7 @@ import { count, describeGaps, fail, type Reply, unknownName } from 'webscope/plu
 import type { PythonContext } from './options.ts';
 import { loadProgram } from './program.ts';
 import type { Resolver } from './resolve/resolver.ts';
-import { importedFile, type Sources } from './sources.ts';
+import { importedFiles, listSources, parseSources, type Sources } from './sources.ts';
 import { entryPointsOf } from './stack.ts';
 import { print } from './syntax/print.ts';
 
@@ -15,7 +15,7 @@ const listed = (names: string[]) =>
 
 export async function mapPackages(context: PythonContext, [module]: string[]): Promise<Reply> {
   const resolver = await context.cached(loadProgram);
-  const { sources } = resolver;
+  const sources = await parseSources(context, (await context.cached(listSources)).files);
   const all = [...sources.parsed.keys()].sort();
   const wanted = module?.toLowerCase().replace(/\.py$/, '').replaceAll('.', '/');
   const files = all.filter((file) => !wanted || file.toLowerCase().includes(wanted));
@@ -49,7 +49,7 @@ export async function mapPackages(context: PythonContext, [module]: string[]): P
       : [];
   });
   const users = all.filter((file) => !chosen.has(file) && imports.get(file)?.some((target) => chosen.has(target)));
-  const entryPoints = findEntryPoints(resolver).filter((file) => chosen.has(file));
+  const entryPoints = findEntryPoints(sources, resolver).filter((file) => chosen.has(file));
   const text = [
     `${count(files.length, 'Python file')}, tests and migrations aside; -> is "imports"${byFile ? '' : '; map_py MODULE lists files'}`,
     ...(entryPoints.length > 0 ? [`entry points: ${listed(entryPoints)}`] : []),
@@ -75,7 +75,7 @@ function packageOf(files: string[]): (file: string) => string {
 }
 
 const importsOf = (file: string, { parsed, index }: Sources): string[] =>
-  parsed.get(file)?.imports.flatMap((statement) => importedFile(index, statement, file) ?? []) ?? [];
+  parsed.get(file)?.imports.flatMap((statement) => importedFiles(index, statement, file).slice(0, 1)) ?? [];
 
 const definitionsOf = (file: string, { parsed }: Sources): string[] =>
   parsed
@@ -90,8 +90,8 @@ function byFrequency(names: string[]): string[] {
   return [...counts].sort(([, a], [, b]) => b - a).map(([name]) => name);
 }
 
-function findEntryPoints(resolver: Resolver): string[] {
-  const runnable = [...resolver.sources.parsed].filter(
+function findEntryPoints({ parsed }: Sources, resolver: Resolver): string[] {
+  const runnable = [...parsed].filter(
     ([file, { body }]) =>
       /(^|\/)(__main__|wsgi|asgi)\.py$|\/management\/commands\/[^_]/.test(file) ||
       body.some((node) => node.kind === 'if' && print(node.test) === '__name__ == "__main__"'),

@@ -2,34 +2,80 @@ import { posix } from 'node:path';
 import { settingsModuleIn } from './detect.ts';
 import type { PythonContext } from './options.ts';
 import { Resolver } from './resolve/resolver.ts';
-import { loadSources, type Sources } from './sources.ts';
+import { itemsOf, textOf } from './resolve/values.ts';
+import { inApp, listSources, parseSources, type Sources } from './sources.ts';
+
+const IMPORTS = String.raw`^\s*(from|import)\s+`;
+const FRAMEWORKS = '(django|rest_framework|fastapi|starlette|flask|quart|apiflask|sqlalchemy|sqlmodel)';
 
 /** The app with every module followed, at its default settings. Get it through `context.cached`. */
 export async function loadProgram(context: PythonContext): Promise<Resolver> {
-  const sources = await context.cached(loadSources);
-  const resolver = new Resolver(sources, { root: context.root, settings: await findSettings(context, sources) });
+  const sources = await context.cached(loadAppSources);
+  const resolver = new Resolver(sources, { root: context.root, settings: await context.cached(findSettings) });
   for (const file of sources.parsed.keys()) resolver.moduleOfFile(file);
   return resolver;
 }
 
+/** The packages that make up the web app, what they import, and what imports them. Parsing the rest would be waste. */
+export async function loadAppSources(context: PythonContext): Promise<Sources> {
+  const { index, files } = await context.cached(listSources);
+  const anchors =
+    (await installedModules(context)) ??
+    (await filesMatching(context, IMPORTS + FRAMEWORKS)).map((file) => index.pathOf(file));
+  const packages = new Set(anchors.map((path) => index.outermostPackage(path)));
+  const isInside = (file: string) => packages.has(index.outermostPackage(index.pathOf(file)));
+  const outside = files.filter((file) => !isInside(file));
+  const names = [...packages]
+    .flatMap((path) => [posix.basename(path), index.nameOf(path)])
+    .filter((name) => /^[\w.]+$/.test(name));
+  const importers = new Set(
+    outside.length > 0 && names.length > 0
+      ? await filesMatching(context, `${IMPORTS}(${[...new Set(names)].join('|')})\\b`)
+      : [],
+  );
+  // `include("api.urls")` needs no import and no installed app.
+  return parseSources(
+    context,
+    files.filter((file) => isInside(file) || importers.has(file) || /(^|\/)\w*urls(\.py$|\/)/.test(file)),
+  );
+}
+
+/** The sources of Django's settings alone. */
+export async function loadSettingsSources(context: PythonContext): Promise<Sources> {
+  const { index } = await context.cached(listSources);
+  const file = index.fileOf(index.find((await context.cached(findSettings)) ?? '') ?? '');
+  return parseSources(context, file ? [file] : []);
+}
+
+/** The paths of the project's modules that Django's settings name; missing when they don't tell. */
+async function installedModules(context: PythonContext): Promise<string[] | undefined> {
+  const settings = await context.cached(findSettings);
+  const sources = await context.cached(loadSettingsSources);
+  const resolver = new Resolver(sources, { root: context.root, settings });
+  const apps = itemsOf(resolver.setting('INSTALLED_APPS')).map(textOf);
+  if (apps.length === 0 || apps.includes(undefined)) return undefined;
+  return [settings, textOf(resolver.setting('ROOT_URLCONF')), ...apps].flatMap(
+    (name) => sources.index.find(name?.split('.')[0] ?? '') ?? [],
+  );
+}
+
+async function filesMatching(context: PythonContext, pattern: string): Promise<string[]> {
+  const { files } = await context.cached(listSources);
+  const hits = await context.files.search(pattern, { regex: true, firstOnly: true, glob: inApp(context, '**/*.py') });
+  const matching = new Set(hits.map(({ file }) => file));
+  return files.filter((file) => matching.has(file));
+}
+
 /** Django's settings module: the option, else the one that an entry point names, else the only likely one. */
-export async function findSettings(context: PythonContext, { parsed, index }: Sources): Promise<string | undefined> {
+export async function findSettings(context: PythonContext): Promise<string | undefined> {
   if (context.options.settings) return context.options.settings;
-  const files = [...parsed.keys()];
+  const { index, files } = await context.cached(listSources);
   for (const name of ['manage.py', 'wsgi.py', 'asgi.py']) {
     for (const file of files.filter((path) => posix.basename(path) === name)) {
       const module = settingsModuleIn(await context.files.read(file));
       if (module && index.find(module)) return module;
     }
   }
-  const [only, another] = files.filter((file) =>
-    parsed
-      .get(file)
-      ?.body.some(
-        (node) =>
-          node.kind === 'assign' &&
-          node.targets.some((target) => target.kind === 'name' && target.name === 'ROOT_URLCONF'),
-      ),
-  );
+  const [only, another] = await filesMatching(context, String.raw`^ROOT_URLCONF\s*=`);
   return only && !another ? index.nameOf(index.pathOf(only)) : undefined;
 }

@@ -10,20 +10,35 @@ const TEST_OR_MIGRATION =
   /(^|\/)(tests?(_\w+)?\/|migrations\/|alembic\/|test_[^/]*$|[^/]*_test\.py$|(tests|conftest)\.py$)/;
 const OPEN_AT_ONCE = 32;
 
+export interface Tree {
+  index: ModuleIndex;
+  /** The Python files that are neither tests nor migrations. */
+  files: string[];
+}
+
 export interface Sources {
   index: ModuleIndex;
-  /** The app's own code: no test or migration, unless that code imports it. */
   parsed: Map<string, ParsedFile>;
   gaps: Gap[];
 }
 
-export const globApp = async ({ files, dir }: PythonContext, pattern: string): Promise<string[]> =>
-  files.glob([posix.join(dir.replace(/[*?[\]{}()!]/g, '\\$&'), pattern), ...INSTALLED]);
+/** A glob for files in the app's folder, installed packages aside. */
+export const inApp = ({ dir }: PythonContext, pattern: string): string[] => [
+  posix.join(dir.replace(/[*?[\]{}()!]/g, '\\$&'), pattern),
+  ...INSTALLED,
+];
 
-export async function loadSources(context: PythonContext): Promise<Sources> {
-  const files = await globApp(context, '**/*.py');
-  const sources: Sources = { index: new ModuleIndex(files, context.dir), parsed: new Map(), gaps: [] };
-  const queued = new Set(files.filter((file) => !TEST_OR_MIGRATION.test(posix.relative(context.dir, file))));
+export async function listSources(context: PythonContext): Promise<Tree> {
+  const all = await context.files.glob(inApp(context, '**/*.py'));
+  const files = all.filter((file) => !TEST_OR_MIGRATION.test(posix.relative(context.dir, file)));
+  return { index: new ModuleIndex(all, context.dir), files };
+}
+
+/** Parses these files and all that they import, even a file that is named like a test. */
+export async function parseSources(context: PythonContext, files: string[]): Promise<Sources> {
+  const { index } = await context.cached(listSources);
+  const sources: Sources = { index, parsed: new Map(), gaps: [] };
+  const queued = new Set(files);
   const queue = [...queued];
   for (let next = 0; next < queue.length; ) {
     context.signal.throwIfAborted();
@@ -39,18 +54,18 @@ export async function loadSources(context: PythonContext): Promise<Sources> {
       const { errorLine, imports } = result.value;
       sources.parsed.set(file, result.value);
       if (errorLine) sources.gaps.push({ file, line: errorLine, reason: 'syntax error' });
-      for (const statement of imports) {
-        const imported = importedFile(sources.index, statement, file);
-        if (imported && !queued.has(imported)) queue.push(imported);
-        if (imported) queued.add(imported);
+      for (const imported of imports.flatMap((statement) => importedFiles(index, statement, file))) {
+        if (!queued.has(imported)) queue.push(imported);
+        queued.add(imported);
       }
     }
   }
   return sources;
 }
 
-/** The project file that an import takes its name from. */
-export function importedFile(index: ModuleIndex, { module, member }: Import, from: string): string | undefined {
+/** The project files that an import names: the submodule that it takes, if any, then the module. */
+export function importedFiles(index: ModuleIndex, { module, member }: Import, from: string): string[] {
   const path = index.find(module, from);
-  return path && ((member && index.fileOf(posix.join(path, member))) || index.fileOf(path));
+  if (!path) return [];
+  return [...(member ? [index.join(path, member)] : []), path].flatMap((one) => index.fileOf(one) ?? []);
 }

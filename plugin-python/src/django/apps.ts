@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoize } from '../memoize.ts';
 import { inherited, isA } from '../resolve/classes.ts';
 import type { Resolver } from '../resolve/resolver.ts';
 import { type Class, textOf, textsOf, type Value } from '../resolve/values.ts';
@@ -8,10 +9,8 @@ export interface App {
   config?: Class;
 }
 
-const appsOf = new WeakMap<Resolver, Map<string, App>>();
-
 /** The project's apps by folder. */
-function findApps(resolver: Resolver): Map<string, App> {
+const appsOf = memoize((resolver: Resolver): Map<string, App> => {
   const { index } = resolver.sources;
   const apps = new Map<string, App>();
   for (const name of textsOf(resolver.setting('INSTALLED_APPS'))) {
@@ -23,13 +22,11 @@ function findApps(resolver: Resolver): Map<string, App> {
     if (folder) apps.set(folder, { label: textOf(inherited(config, 'label')) ?? posix.basename(folder), config });
   }
   return apps;
-}
+});
 
 /** The app that a model belongs to: the innermost one around its file. */
 export function appOf(model: Class): App {
-  const { resolver } = model.scope;
-  const apps = appsOf.get(resolver) ?? findApps(resolver);
-  appsOf.set(resolver, apps);
+  const apps = appsOf(model.scope.resolver);
   const label = textOf(metaOption(model, 'app_label'));
   let folder = posix.dirname(model.file);
   while (folder !== '.' && !apps.has(folder)) folder = posix.dirname(folder);

@@ -16,15 +16,14 @@ import { walkBlock } from './statements.ts';
 import { newSummary, type Use } from './summary.ts';
 import { Walk } from './walk.ts';
 
-type NamedUse = Use & { symbol?: string };
-
 export async function columnUseFacts(context: PythonContext, { table, column }: FactQuery<'columnUse'>) {
   const { schema, resolver } = await context.cached(loadInspector);
   const uses = await context.cached(loadUses);
-  const entities = distinct([...schema.entities, ...(schema.user ? [schema.user] : [])], (entity) => entity).filter(
+  const entities = [...new Set([...schema.entities, ...(schema.user ? [schema.user] : [])])].filter(
     (entity) => !table || entity.table === table,
   );
-  const facts = uses.flatMap(({ site, name, field, access, symbol }): ColumnUse[] => {
+  const facts = uses.flatMap(({ site, name, field, access }): ColumnUse[] => {
+    if (field && column && field.column.name !== column) return [];
     const candidates = field ? [field] : entities.flatMap((entity) => fieldOf(entity, name) ?? []);
     return candidates
       .filter((one) => (!table || one.table === table) && (!column || one.column.name === column))
@@ -34,7 +33,7 @@ export async function columnUseFacts(context: PythonContext, { table, column }: 
         table: one.table,
         column: one.column.name,
         access: field ? access : 'maybe',
-        symbol,
+        symbol: site.func && qualifiedName(site.func),
       }));
   });
   const keyOf = (use: ColumnUse) => `${use.table} ${use.column} ${use.file}:${use.line}`;
@@ -47,7 +46,7 @@ export async function columnUseFacts(context: PythonContext, { table, column }: 
 }
 
 /** Reads the whole app, since what a function is given is known only from its callers. */
-async function loadUses(context: PythonContext): Promise<NamedUse[]> {
+async function loadUses(context: PythonContext): Promise<Use[]> {
   const inspector = await context.cached(loadInspector);
   const { resolver, settled } = inspector;
   const heirs = new Map<object, Class[]>();
@@ -86,10 +85,8 @@ async function loadUses(context: PythonContext): Promise<NamedUse[]> {
   }
   await noteResponseUses(context, outside);
   await noteTemplateUses(context, outside);
-  return [outside, ...inspector.summaries].flatMap(({ uses, func }) =>
-    uses
-      .filter(({ field, site }) => field || !settled.has(site.node))
-      .map((use) => ({ ...use, symbol: func?.file === use.site.file ? qualifiedName(func) : undefined })),
+  return [outside, ...inspector.summaries].flatMap(({ uses }) =>
+    uses.filter(({ field, site }) => field || !settled.has(site.node)),
   );
 }
 

@@ -2,6 +2,7 @@ import { adminRegistrations } from '../django/admin.ts';
 import { modelOfQuery } from '../django/apps.ts';
 import { inputKindOf } from '../inputs/input.ts';
 import { entityOf, metaModelOf } from '../inputs/model-forms.ts';
+import { memoize } from '../memoize.ts';
 import { inherited, isA } from '../resolve/classes.ts';
 import { type Class, type Func, shortName, type Value } from '../resolve/values.ts';
 import type { Entity } from '../schema/entity.ts';
@@ -9,16 +10,13 @@ import type { Inspector } from './inspector.ts';
 import { mapping, rowOf, rowsOf, type Shape } from './shapes.ts';
 
 const MANAGER = /^django\.db\.models\b.*(Manager|QuerySet|from_queryset)$|^django\.contrib\.auth\b.*UserManager$/;
-const servedBy = new WeakMap<Inspector, Map<Value, Entity[]>>();
 
 /** The models that each admin class edits and that each manager class queries. */
 export function modelsServedBy(cls: Class, inspector: Inspector): Entity[] {
-  const served = servedBy.get(inspector) ?? findServed(inspector);
-  servedBy.set(inspector, served);
-  return served.get(cls) ?? [];
+  return findServed(inspector).get(cls) ?? [];
 }
 
-function findServed({ resolver, schema }: Inspector): Map<Value, Entity[]> {
+const findServed = memoize(({ resolver, schema }: Inspector): Map<Value, Entity[]> => {
   const served = new Map<Value, Entity[]>();
   const add = (cls: Class | undefined, entity: Entity | undefined) => {
     if (cls && entity) served.set(cls, [...(served.get(cls) ?? []), entity]);
@@ -26,12 +24,12 @@ function findServed({ resolver, schema }: Inspector): Map<Value, Entity[]> {
   for (const { admin, model } of adminRegistrations(resolver)) add(admin, schema.bySource.get(model));
   for (const entity of schema.entities) for (const manager of managersOf(entity)) add(manager, entity);
   return served;
-}
+});
 
 export const isManager = (cls: Class): boolean => isA(cls, MANAGER);
 
 /** The project's manager and query set classes that a model's body names. */
-export function managersOf({ source }: Entity): Class[] {
+export const managersOf = memoize(({ source }: Entity): Class[] => {
   const classesIn = (value: Value): Class[] => {
     if (value.kind === 'made') return [value.by, ...value.args].flatMap(classesIn);
     if (value.kind === 'member') return classesIn(value.of);
@@ -47,7 +45,7 @@ export function managersOf({ source }: Entity): Class[] {
       return value?.kind === 'made' ? classesIn(value) : [];
     }),
   );
-}
+});
 
 /** The form or serializer that a generic view or an admin class validates with. */
 export function inputOfView(view: Class): Class | undefined {

@@ -43,7 +43,11 @@ export async function loadHandlers(context: PythonContext): Promise<Handler[]> {
 }
 
 const entitiesOf = ({ own, subject }: Handler): Entity[] => [
-  ...new Set([...(subject ? [subject] : []), ...withCallees(own).flatMap(({ entities }) => [...entities])]),
+  ...new Set([
+    ...(subject ? [subject] : []),
+    ...withCallees(own).flatMap(({ written }) => [...written]),
+    ...withCallees(own).flatMap(({ entities }) => [...entities]),
+  ]),
 ];
 
 export async function reachFacts(context: PythonContext, query: FactQuery<'reach'>): Promise<Reach[]> {

@@ -1,5 +1,6 @@
 import { modelOfQuery } from '../django/apps.ts';
 import { entityOf } from '../inputs/model-forms.ts';
+import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
@@ -55,7 +56,7 @@ export class Inspector {
   readonly settled = new Set<object>();
   /** Every name that can stand for a column or a relation. */
   readonly fieldNames = new Set(['pk']);
-  private readonly readings = new Map<object, Map<string, Summary>>();
+  private readonly readingsOf = memoize((_: object) => new Map<string, Summary>());
   private readonly instances = new Map<string, Instance>();
   private readonly hints = new Map<Expression, Shape>();
   private depth = 0;
@@ -71,8 +72,7 @@ export class Inspector {
   }
 
   summarize(func: Func, self?: Shape, given = NOTHING_GIVEN): Summary {
-    const readings = this.readings.get(func.node) ?? new Map<string, Summary>();
-    this.readings.set(func.node, readings);
+    const readings = this.readingsOf(func.node);
     const parameters = this.bindParameters(func, self, readings.size < MOST_READINGS ? given : NOTHING_GIVEN);
     const key = [...parameters.values()].map((shape) => this.keyOfArgument(shape)).join();
     const known = readings.get(key);

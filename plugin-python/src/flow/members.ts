@@ -1,5 +1,6 @@
 import { inputFields } from '../inputs/fields.ts';
 import { inputKindOf } from '../inputs/input.ts';
+import { memoize } from '../memoize.ts';
 import { attribute } from '../resolve/attributes.ts';
 import { inherited, isDecorated, isProperty, methodOf, projectLineage } from '../resolve/classes.ts';
 import { type Class, type Func, shortName } from '../resolve/values.ts';
@@ -121,12 +122,8 @@ function instanceMember(owner: Instance, name: string, walk: Walk, after?: Class
   );
 }
 
-const knownSetters = new WeakMap<Class, Map<string, Func>>();
-
 /** For each `self.name = …`, the first method that has one. */
-function settersOf(cls: Class): Map<string, Func> {
-  const known = knownSetters.get(cls);
-  if (known) return known;
+const settersOf = memoize((cls: Class): Map<string, Func> => {
   const setters = new Map<string, Func>();
   const visit = (body: Statement[], func: Func): void => {
     for (const node of body) {
@@ -142,6 +139,6 @@ function settersOf(cls: Class): Map<string, Func> {
     for (const value of scope.names.values())
       if (typeof value !== 'function' && value.kind === 'function') visit(value.node.body, value);
   }
-  knownSetters.set(cls, setters);
+
   return setters;
-}
+});

@@ -5,6 +5,7 @@ import type { Entity } from '../schema/entity.ts';
 export interface Site {
   file: string;
   node: { line: number };
+  func?: Func;
 }
 
 /** What an expression inside a function holds, as far as tables, forms and templates are concerned. */

@@ -22,7 +22,7 @@ export class Walk {
   ) {}
 
   at(node: { line: number }): Site {
-    return { file: this.scope.file, node };
+    return { file: this.scope.file, node, func: this.summary.func };
   }
 
   /** Notes a use of `name` on a row of `entity`, or on something unknown. */

@@ -1,4 +1,5 @@
 import type { Rule } from 'webscope/plugin';
+import { memoize } from '../memoize.ts';
 import { isA } from '../resolve/classes.ts';
 import type { Class } from '../resolve/values.ts';
 import { SQLMODEL } from '../schema/sqlalchemy.ts';
@@ -21,4 +22,4 @@ const KINDS: [InputKind, RegExp][] = [
   ['pydantic', SQLMODEL],
 ];
 
-export const inputKindOf = (cls: Class): InputKind | undefined => KINDS.find(([, bases]) => isA(cls, bases))?.[0];
+export const inputKindOf = memoize((cls: Class) => KINDS.find(([, bases]) => isA(cls, bases))?.[0]);

@@ -11,9 +11,9 @@ export const FLASK_APP = /^(flask|quart|apiflask)\b.*\.(Flask|Quart|APIFlask)$/;
 export function attribute(owner: Value, name: string, resolver: Resolver, frame?: Frame): Value {
   switch (owner.kind) {
     case 'module': {
-      const submodule = posix.join(owner.path, name);
       const own = owner.scope.own(name);
       if (own) return own;
+      const submodule = resolver.sources.index.join(owner.path, name);
       if (resolver.sources.index.has(submodule)) return resolver.moduleAt(submodule);
       return owner.scope.starred ? library(`${owner.scope.starred}.${name}`) : UNKNOWN;
     }

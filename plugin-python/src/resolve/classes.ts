@@ -1,3 +1,4 @@
+import { memoize } from '../memoize.ts';
 import type { Assignment } from '../syntax/nodes.ts';
 import { type Class, type Func, shortName, type Value } from './values.ts';
 
@@ -7,11 +8,12 @@ export function linearize(cls: Class): Value[] {
   return [cls, ...all.filter((base, index) => all.lastIndexOf(base) === index)];
 }
 
-export const projectLineage = (cls: Class): Class[] => cls.lineage.filter((base) => base.kind === 'class');
+export const projectLineage = memoize((cls: Class): Class[] => cls.lineage.filter((base) => base.kind === 'class'));
 
 /** The dotted names of the bases that come from libraries. `db.Model` is named after what made `db`. */
-export const libraryBases = (cls: Class): string[] =>
-  cls.lineage.flatMap((base) => (base.kind === 'class' || base.kind === 'unknown' ? [] : libraryName(base)));
+export const libraryBases = memoize((cls: Class): string[] =>
+  cls.lineage.flatMap((base) => (base.kind === 'class' || base.kind === 'unknown' ? [] : libraryName(base))),
+);
 
 export function libraryName(value: Value): string {
   if (value.kind === 'library') return value.name;

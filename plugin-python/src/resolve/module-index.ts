@@ -7,6 +7,7 @@ const LIBRARIES = new Set(['django', 'fastapi', 'flask', 'sqlalchemy', 'sqlmodel
 export class ModuleIndex {
   private readonly files: Set<string>;
   private readonly folders = new Set<string>();
+  private readonly mainRoots: [dir: string, src: string];
   private readonly roots: string[];
   private readonly tops = new Map<string, string | undefined>();
 
@@ -21,16 +22,36 @@ export class ModuleIndex {
     const packageParents = [...this.folders]
       .filter((folder) => this.isPackage(folder) && !this.isPackage(posix.dirname(folder)))
       .map((folder) => posix.dirname(folder));
-    this.roots = [...new Set([dir, posix.join(dir, 'src'), ...packageParents])];
+    this.mainRoots = [dir, posix.join(dir, 'src')];
+    this.roots = [...new Set([...this.mainRoots, ...packageParents])];
   }
 
   /** The path of the module that `name`, which may be relative, means in the file `from`. */
   find(name: string, from?: string): string | undefined {
     const levels = /^\.*/.exec(name)?.[0].length ?? 0;
     const [top = '', ...rest] = name.slice(levels).split('.');
-    const start = levels > 0 ? posix.join(from ?? '', '../'.repeat(levels), top || '.') : this.findTop(top, from);
+    let start = levels > 0 ? (from ?? '') : this.findTop(top, from);
+    for (let level = 0; level < levels; level++) start = posix.dirname(start ?? '');
+    if (start && levels > 0 && top) start = this.join(start, top);
     const path = start && [start, ...rest].join('/');
     return path && this.has(path) ? path : undefined;
+  }
+
+  /** `posix.join` normalizes, which is slow for a call that every import makes. */
+  join(folder: string, name: string): string {
+    return folder === '.' ? name : `${folder}/${name}`;
+  }
+
+  /** The package or module, straight below a root, that holds this one. */
+  outermostPackage(path: string): string {
+    let outermost = path;
+    for (
+      let parent = posix.dirname(path);
+      parent !== '.' && !this.mainRoots.includes(parent);
+      parent = posix.dirname(parent)
+    )
+      outermost = parent;
+    return outermost;
   }
 
   has(path: string): boolean {
@@ -38,7 +59,7 @@ export class ModuleIndex {
   }
 
   fileOf(path: string): string | undefined {
-    return [posix.join(path, '__init__.py'), `${path}.py`].find((file) => this.files.has(file));
+    return [this.join(path, '__init__.py'), `${path}.py`].find((file) => this.files.has(file));
   }
 
   pathOf(file: string): string {
@@ -46,13 +67,13 @@ export class ModuleIndex {
   }
 
   nameOf(path: string): string {
-    const [dir = '.', src = 'src'] = this.roots;
+    const [dir, src] = this.mainRoots;
     const root = path.startsWith(`${src}/`) && !this.isPackage(src) ? src : dir;
     return (root === '.' ? path : path.slice(root.length + 1)).replaceAll('/', '.');
   }
 
   private isPackage(folder: string): boolean {
-    return this.files.has(posix.join(folder, '__init__.py'));
+    return this.files.has(this.join(folder, '__init__.py'));
   }
 
   private findTop(top: string, from?: string): string | undefined {
@@ -64,7 +85,7 @@ export class ModuleIndex {
     const found = this.tops.get(top);
     if (found || !from) return found;
     // A script sees its siblings.
-    const sibling = posix.join(from, '..', top);
+    const sibling = this.join(posix.dirname(from), top);
     const isScript = !this.isPackage(posix.dirname(from));
     return isScript && this.has(sibling) && sibling !== this.pathOf(from) ? sibling : undefined;
   }

@@ -4,7 +4,7 @@ import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import type { Resolver } from '../resolve/resolver.ts';
 import { itemsOf, shortName, textOf, textsOf } from '../resolve/values.ts';
-import { globApp } from '../sources.ts';
+import { inApp } from '../sources.ts';
 import { readTemplate, type Template } from './read.ts';
 
 export interface TemplateFile extends Template {
@@ -21,7 +21,7 @@ export interface Templates {
 export async function loadTemplates(context: PythonContext): Promise<Templates> {
   const folders = templateFolders(await context.cached(loadProgram));
   const templates: Templates = { namesakes: new Map(), all: [], gaps: [] };
-  const files = await globApp(context, '**/*.{html,htm,jinja,jinja2,j2,txt,tpl,xml,json,md}');
+  const files = await context.files.glob(inApp(context, '**/*.{html,htm,jinja,jinja2,j2,txt,tpl,xml,json,md}'));
   // The project's own folder, which is the shallowest, overrides those of its apps.
   for (const file of files.toSorted((a, b) => a.split('/').length - b.split('/').length)) {
     const parts = file.split('/');
