@@ -54,8 +54,9 @@ export class RecordList {
   async comeBack(): Promise<void> {
     const { page } = this.driver;
     if (page.url !== this.#url || page.transport.dialog) return this.reload();
-    await closeDialog(this.driver);
-    if ((await page.glance()).dialogs.length > 0) await this.reload();
+    // A dialog that is already on its way out, or that will not close, is no fault of the record.
+    await closeDialog(this.driver).catch(() => undefined);
+    if (page.transport.dialog || (await page.glance()).dialogs.length > 0) await this.reload();
   }
 
   /**

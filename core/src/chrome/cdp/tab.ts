@@ -9,6 +9,7 @@ import { Interceptor, type Mock } from './mocks.ts';
 import { NetworkWatch } from './network.ts';
 import { Worlds } from './worlds.ts';
 
+const TINY_CAST = { format: 'jpeg', maxWidth: 1, maxHeight: 1, everyNthFrame: 100_000 } as const;
 /** Transitions end this many times sooner during a call. */
 const ANIMATION_RATE = 20;
 
@@ -125,6 +126,8 @@ export class Tab {
     return Promise.allSettled([
       // A background tab draws no frames unless it believes that it has the focus.
       this.session.send('Emulation.setFocusEmulationEnabled', { enabled: this.isHeld || !this.#guest }),
+      // Even then it draws about one a second, unless something captures them.
+      this.isHeld ? this.session.send('Page.startScreencast', TINY_CAST) : this.session.send('Page.stopScreencast'),
       this.session.send('Animation.setPlaybackRate', { playbackRate }),
       // A step must not leave the system's file dialog on the user's screen.
       ...[...this.#sessions].map((one) => one.send('Page.setInterceptFileChooserDialog', { enabled: this.isHeld })),

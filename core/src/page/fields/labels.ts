@@ -88,6 +88,8 @@ function labelText(label: Element, widget: Element): string {
 }
 
 function nearbyText(widget: Element): string | undefined {
+  // What follows a toggle that has a name is the next field's caption.
+  if (widget.matches(TOGGLE) && widget.ariaLabel && textOf(widget)) return undefined;
   const headed = headedRow(widget);
   if (headed) return headed.main === widget ? headed.heading : undefined;
   const cell = cellOf(widget);
@@ -118,7 +120,8 @@ const isChoiceLabel = (label: Element) => label.matches('[for]') || label.queryS
 function ownCaption(widget: Element): string | undefined {
   const first = isGroup(widget) ? linesOf(widget, { most: 1 })[0] : undefined;
   const label = first && closest(first.element, 'label');
-  return label && isChoiceLabel(label) ? undefined : first?.text;
+  const isChoice = label ? isChoiceLabel(label) : first && closest(first.element, `${RADIO}, ${TOGGLE}`);
+  return isChoice ? undefined : first?.text;
 }
 
 function besideText(cell: Element, direction: 'previousSibling' | 'nextSibling'): string | undefined {
