@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { unpackExtension } from '@anthropic-ai/mcpb/cli';
 import { execa } from 'execa';
 import { publint } from 'publint';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -21,6 +22,7 @@ const env = {
 const run = (cwd, program, ...args) => execa(program, args, { cwd, env, extendEnv: false, stdin: 'ignore' });
 
 let repository;
+let release;
 let tarballs;
 
 // Packing builds, so it happens in a copy: the other tests are using dist/.
@@ -33,12 +35,10 @@ beforeAll(async () => {
   await run(repository, 'git', 'init');
   await run(repository, 'git', 'add', '--all');
   await run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.test', 'commit', '-m', 'Copy');
-  const folder = tempProject();
-  await run(repository, 'npm', 'pack', '--pack-destination', folder);
-  await run(repository, 'npm', 'pack', '--pack-destination', folder, '--workspaces');
-  tarballs = Object.fromEntries(
-    readdirSync(folder).map((file) => [file.replace(/-[\d.]+tgz$/, ''), join(folder, file)]),
-  );
+  await run(repository, 'npm', 'run', 'release', '--', '--repository', 'example/webscope');
+  release = join(repository, 'release');
+  const packed = readdirSync(release).filter((file) => file.endsWith('.tgz'));
+  tarballs = Object.fromEntries(packed.map((file) => [file.replace(/-[\d.]+tgz$/, ''), join(release, file)]));
 }, SLOW);
 
 /** What a new user does first: `--init`, then three questions through the entry written for their client. */
@@ -46,7 +46,11 @@ async function expectWorking(project, script) {
   const { stdout } = await cli(['--init', '--client', 'claude'], { cwd: project, script });
   expect(stdout).toContain('Found laravel');
   const [written] = JSON.parse(readFileSync(join(project, '.mcp.json'), 'utf8')).mcpServers.webscope.args;
-  const server = await connect({ script: written, cwd: project });
+  await expectAnswers({ script: written, cwd: project });
+}
+
+async function expectAnswers(launch) {
+  const server = await connect(launch);
   onTestFinished(() => server.close());
   expect((await server.call('search', { query: 'every note' })).text).toContain('NoteController.php');
   expect((await server.call('read', { symbol: 'NoteController::index' })).text).toMatch(
@@ -72,6 +76,22 @@ test('the host and each pack make a tarball that publint finds clean', async () 
     });
     expect(messages).toEqual([]);
   }
+});
+
+test('the bundle is listed with its checksum, and starts once unpacked', { timeout: SLOW }, async () => {
+  await run(release, 'sha256sum', '--check', '--strict', 'SHA256SUMS');
+  const [{ identifier, fileSha256 }] = JSON.parse(readFileSync(join(release, 'server.json'), 'utf8')).packages;
+  expect(readFileSync(join(release, 'SHA256SUMS'), 'utf8')).toContain(`${fileSha256}  ${basename(identifier)}`);
+
+  const outputDir = tempProject();
+  expect(await unpackExtension({ mcpbPath: join(release, basename(identifier)), outputDir, silent: true })).toBe(true);
+  const manifest = join(tempProject({ ...laravelApp(), 'webscope.json': {} }), 'webscope.json');
+  const [script, ...args] = JSON.parse(
+    readFileSync(join(outputDir, 'manifest.json'), 'utf8'),
+  ).server.mcp_config.args.map((word) =>
+    word.replace('${__dirname}', outputDir).replace('${user_config.manifest}', manifest),
+  );
+  await expectAnswers({ script, args, cwd: '/' });
 });
 
 test('tarballs installed in a project work, and its packs are the ones loaded', { timeout: SLOW }, async () => {
