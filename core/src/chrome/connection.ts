@@ -56,6 +56,12 @@ export class ChromeGone extends Error {
   }
 }
 
+export class TabClosed extends Error {
+  constructor() {
+    super('The tab has closed. "tabs" lists the others.');
+  }
+}
+
 /** One socket to the browser, which carries every session. */
 export class Connection {
   readonly browser = new Session(this);
@@ -88,7 +94,7 @@ export class Connection {
   }
 
   #drop(id: string): void {
-    this.#sessions.get(id)?.end(new Error('The tab was closed. "tabs" lists the others.'));
+    this.#sessions.get(id)?.end(new TabClosed());
     this.#sessions.delete(id);
   }
 

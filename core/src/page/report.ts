@@ -19,7 +19,7 @@ export function startReporting(sender: (event: PageEvent) => void): void {
     for (const { attributeName, oldValue, target } of records) {
       if (attributeName === 'type' && oldValue === 'password') revealed.add(target as Element);
     }
-    if (document.readyState !== 'loading') reportNotices(records);
+    reportNotices(records);
   });
   addEventListener('DOMContentLoaded', () => announce(all(NOTICE)), options);
   addEventListener('invalid', reportInvalid, options);

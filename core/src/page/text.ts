@@ -28,19 +28,20 @@ export function linesOf(root: Element, { skip, fading, most = Number.POSITIVE_IN
   let open: Line | undefined;
   const visit = (element: Element) => {
     if (lines.length > most || element.matches(WORDLESS)) return;
-    const style = styleOf(element);
-    if (style.display === 'none' || (style.opacity === '0' && !fading) || isClippedAway(element, style)) return;
-    const breaks = !['inline', 'contents'].includes(style.display) || element.localName === 'br';
     if (skip?.(element)) {
       open = undefined;
       return;
     }
+    const style = styleOf(element);
+    if (style.display === 'none' || (style.opacity === '0' && !fading) || isClippedAway(element, style)) return;
+    const breaks = !['inline', 'contents'].includes(style.display) || element.localName === 'br';
     if (breaks) open = undefined;
     const folded = element.matches('details:not([open])');
     for (const child of childrenOf(element)) {
       if (folded && child.nodeName !== 'SUMMARY') continue;
-      if (child instanceof Element) visit(child);
-      else if (child instanceof Text && style.visibility === 'visible') add(child.data, element);
+      // An editor's frame has classes of its own, so `instanceof` would not do.
+      if (child.nodeType === Node.ELEMENT_NODE) visit(child as Element);
+      else if (child.nodeType === Node.TEXT_NODE && style.visibility === 'visible') add((child as Text).data, element);
     }
     if (breaks) open = undefined;
   };

@@ -49,7 +49,9 @@ export const closest = (element: Element, selector: string): Element | undefined
 export const contains = (outer: Element, inner: Element): boolean =>
   outer.contains(inner) || (knownRoots.length > 0 && lineage(inner).includes(outer));
 
-export const descendants = memo((root: Element): Element[] => {
+export const descendants = memo((root: Element) => descendantsExcept(root));
+
+export function descendantsExcept(root: Element, skip?: (element: Element) => boolean): Element[] {
   const found: Element[] = [];
   const visit = (element: Element) => {
     if (element.shadowRoot || element instanceof HTMLSlotElement) {
@@ -57,12 +59,13 @@ export const descendants = memo((root: Element): Element[] => {
     } else for (let child = element.firstElementChild; child; child = child.nextElementSibling) add(child);
   };
   const add = (element: Element) => {
+    if (skip?.(element)) return;
     found.push(element);
     visit(element);
   };
   visit(root);
   return found;
-});
+}
 
 let knownRoots: ShadowRoot[] = [];
 

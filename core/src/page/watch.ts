@@ -24,6 +24,7 @@ const observed = new WeakSet<Node>();
 
 export function watch(onChange: (records: MutationRecord[]) => void): void {
   observer = new MutationObserver((records) => {
+    if (document.readyState === 'loading') return;
     note(records);
     onChange(records);
   });

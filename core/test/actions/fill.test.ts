@@ -179,3 +179,21 @@ test('no answer shows a password: prefilled, revealed, from the environment, or 
     failure("env:OTHER needs OTHER in the manifest's allowed_env."),
   );
 });
+
+test('a form with no labels or wrappers is read by the words beside each field', async () => {
+  const state =
+    await page.show(`<form method="post" action="/save"><table><tr><th>User<td><input name="u"></table>City: <input name="c"><br>
+    <input type="checkbox" name="r"> Remember me<br><input type="radio" name="side" value="l"> Left <input type="radio" name="side" value="r"> Right<br>
+    <input type="submit" value="Save"></form>`);
+  expect(state.split('\n')[0]).toBe('fields: User="", City="", Remember me=false, side=""');
+  await page.say('fill', { User: 'ada', City: 'Oslo', 'Remember me': true, side: 'Right' });
+  expect(await saved()).toBe('u=ada&c=Oslo&r=on&side=r');
+});
+
+test("an editor in a frame goes by the outer page's label, and text that changes on focus is still replaced", async () => {
+  await page.show(`<div><label>Body</label><iframe id="editor" srcdoc="<body contenteditable><p>old</p></body>"></iframe></div>
+    <p><label>Sum <input id="sum" value="$1,000" onfocus="queueMicrotask(() => { this.value = '1000'; })"></label>
+    ${saveButton("editor.contentDocument.body.textContent + ' ' + sum.value")}`);
+  expect(await page.say('fill', { Body: 'new', Sum: 25 })).toBe('filled 2 fields');
+  expect(await saved()).toBe('new 25');
+});

@@ -135,3 +135,26 @@ test('a row that is recycled for another record on the way to its button is not 
   );
   expect(page.site.received).toEqual([]);
 });
+
+test('a dialog, a button and an error with no roles are known by their looks', async () => {
+  await page.show(`<button onclick="m.hidden = false">Add</button><div id="m" hidden><div style="position: fixed; inset: 0; background: #0008"></div>
+    <div style="position: fixed; inset: 25%; background: white"><h2>New user</h2><div><div>Email</div><input><div id="e" style="color: oklch(0.58 0.22 27)"></div></div>
+    <div><div>Role</div><input></div><div style="cursor: pointer" onclick="e.textContent = 'Bad email'">Create</div></div></div>`);
+  expect(await page.say('press', 'Add')).toBe('pressed "Add": dialog "New user" opened');
+  expect(await page.say('press', 'Create')).toBe('pressed "Create": field errors: Email: "Bad email"');
+  expect(await page.run('press', 'Add')).toEqual(failure('"Add" is covered by the dialog "New user".'));
+});
+
+test('the far rows of a long table, and cards, are reached too', async () => {
+  await page.show(
+    `<table id="rows"></table><script>rows.innerHTML = Array.from({ length: 300 }, (_, n) => n).map(${rowHtml}).join('')</script>`,
+  );
+  expect(await page.say('press', 'Open#150')).toBe('pressed "Open": GET /items/149 200');
+  expect(await page.say('row', 'Item 299', 'Open')).toBe('pressed "Open" in "Item 299": GET /items/299 200');
+  await page.show(
+    ['Alpha', 'Beta']
+      .map((name) => `<div class="card"><h3>${name}</h3><button onclick="fetch('/${name}')">Edit</button></div>`)
+      .join(''),
+  );
+  expect(await page.say('row', 'Beta', 'Edit')).toBe('pressed "Edit" in "Beta": GET /Beta 200');
+});

@@ -1,7 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { withDeadline } from '../../host/deadline.ts';
+import { TabClosed } from '../connection.ts';
 import { DialogOpen, Stale } from '../transport.ts';
 import type { Tab } from './tab.ts';
+
+/** A frame in another process has a session of its own, which ends when the frame goes. */
+const isReplaced = (error: Error) => error instanceof TabClosed || REPLACED.test(error.message);
 
 const REPLACED =
   /context was destroyed|Cannot find context|uniqueContextId not found|target navigated|Promise was collected|No node with given id/i;
@@ -50,7 +54,7 @@ export class Guard {
       };
       start().then(
         (value) => late || resolve(value),
-        (error) => late || reject(hindrance() ?? (REPLACED.test(error.message) ? new Stale() : error)),
+        (error) => late || reject(hindrance() ?? (isReplaced(error) ? new Stale() : error)),
       );
     }).finally(() => stop());
   }

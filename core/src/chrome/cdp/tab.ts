@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { withDeadline } from '../../host/deadline.ts';
-import { ChromeGone, type Session } from '../connection.ts';
+import { ChromeGone, type Session, TabClosed } from '../connection.ts';
 import { Journal } from '../journal.ts';
 import { Traffic } from '../traffic.ts';
 import { DialogOpen, type NativeDialog } from '../transport.ts';
@@ -64,7 +64,7 @@ export class Tab {
   /** Why the page cannot answer now. */
   get obstacle(): Error | undefined {
     if (!this.session.connection.isOpen) return new ChromeGone();
-    if (this.#closed) return new Error('The tab was closed. "tabs" lists the others.');
+    if (this.#closed) return new TabClosed();
     if (this.crashed) return new Error(`Tab ${this.id} crashed. "goto" loads it again.`);
     return this.dialog && new DialogOpen(this.dialog);
   }

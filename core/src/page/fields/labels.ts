@@ -24,6 +24,8 @@ export const understudyOf = memo((widget: Element): Element | undefined => {
 });
 
 export const labelElements = memo((widget: Element): Element[] => {
+  // A radio that stands for its group is labelled as one choice.
+  if (widget.matches(RADIO)) return [];
   const wrapper = lineage(widget)
     .slice(1, 5)
     .find((ancestor) => ancestor.matches(CHOOSER));
@@ -128,7 +130,12 @@ function besideText(cell: Element, direction: 'previousSibling' | 'nextSibling')
   for (let node = cell[direction]; node; node = node[direction]) {
     if (node instanceof Element && (node.matches(ANY_CONTROL) || node.querySelector(ANY_CONTROL))) return undefined;
     const text = node instanceof Element ? textOf(node, { most: 3 }) : node instanceof Text ? squeeze(node.data) : '';
-    if (bare(text)) return text.length <= 60 ? text : undefined;
+    // Words that follow a checkbox are that checkbox's.
+    const isTaken =
+      direction === 'previousSibling' &&
+      node.previousSibling instanceof Element &&
+      node.previousSibling.matches(`${TOGGLE}, ${RADIO}`);
+    if (bare(text)) return text.length <= 60 && !isTaken ? text : undefined;
   }
   const parent = parentOf(cell);
   return parent?.matches('td, dd') ? besideText(parent, direction) : undefined;

@@ -4,7 +4,7 @@ import { linesOf } from '../text.ts';
 import { all, contains, lineage, referenced } from '../tree.ts';
 import { fold, squeeze } from '../wording.ts';
 import { choiceLabel, labelElements, labelOf, understudyOf } from './labels.ts';
-import { boxOf, CHOOSER, cellOf, EDITABLE, editorBody, LISTBOX, RADIO, SEGMENT, TOGGLE } from './widgets.ts';
+import { boxOf, CHOOSER, cellOf, EDITABLE, editorBody, LISTBOX, RADIO, SEGMENT, sameGroup, TOGGLE } from './widgets.ts';
 
 /** Inputs that were passwords before a "show" button turned them into text. */
 export const revealed = new WeakSet<Element>();
@@ -61,7 +61,7 @@ const isHiddenInput = (part: Element) =>
 
 export const partsOf = (group: Element): Element[] =>
   group.matches(RADIO)
-    ? [group]
+    ? all(RADIO).filter((radio) => radio === group || (group.hasAttribute('name') && sameGroup(radio, group)))
     : all(group.matches(LISTBOX) ? '[role=option]' : `${RADIO}, ${TOGGLE}`, group).filter(
         (part) => !isHiddenInput(part) && (part.role === 'option' || all('input', part).every(isHiddenInput)),
       );

@@ -43,6 +43,8 @@ export const editorBody = (element: Element): HTMLElement | undefined => {
 
 function isUsable(control: Element): boolean {
   if (control.localName === 'iframe') return editorBody(control) !== undefined && isShown(control);
+  // The outer page lists this one, under its label there.
+  if (control === document.body && frameElement) return false;
   if (control.matches(LISTBOX)) return standsAlone(control);
   if (closest(control, '[role=option], [role=listbox]')) return false;
   if (control.matches('input[type=checkbox], input[type=radio]')) {
@@ -79,16 +81,20 @@ function isPartOfAnother(control: Element): boolean {
   return parent !== null && !control.matches(SEGMENT) && closest(parent, holder) !== undefined;
 }
 
-/** What holds each radio's group: an element with the role, or else the nearest one around all of that name. */
+export const sameGroup = (a: Element, b: Element): boolean =>
+  a.getAttribute('name') === b.getAttribute('name') && a.closest('form') === b.closest('form');
+
+/** What stands for each radio's group: an element with the role, one around just these radios, or the first of them. */
 function radioGroups(radios: Element[]): Map<Element, Element> {
   const holders = new Map<Element, Element>();
-  const sameGroup = (a: Element, b: Element) =>
-    a.getAttribute('name') === b.getAttribute('name') && a.closest('form') === b.closest('form');
+
   for (const radio of radios) {
     if (holders.has(radio)) continue;
     const declared = closest(radio, '[role=radiogroup]');
     const members = declared ? [radio] : radios.filter((other) => sameGroup(radio, other));
-    const holder = declared ?? commonAncestor(radio, members);
+    const around = declared ?? commonAncestor(radio, members);
+    const isShared = !declared && all(NATIVE, around).some((other) => !members.includes(other));
+    const holder = isShared ? radio : around;
     for (const member of members) holders.set(member, holder);
   }
   return holders;

@@ -4,7 +4,7 @@ import { isDisabled, isShown, startsPointer } from '../looks.ts';
 import type { Control } from '../protocol.ts';
 import { refOf } from '../refs.ts';
 import { isLigatureIcon, textOf } from '../text.ts';
-import { all, closest, descendants, lineage, memo } from '../tree.ts';
+import { all, closest, descendantsExcept, lineage, memo } from '../tree.ts';
 import { clip, squeeze } from '../wording.ts';
 import { ROW } from './tables.ts';
 
@@ -14,9 +14,9 @@ export const PRESSABLE = `${BUTTON}, ${ITEM}, a[href], [role=link], [role=tab]`;
 const FIELD_PART =
   'input, select, textarea, label, [role=combobox], [role=switch], [role=checkbox], [role=radio], [role=slider]';
 
-/** Controls by tag or role, and whatever else the pointer treats as one. */
+/** Controls by tag or role, and whatever else the pointer treats as one. `skip` leaves out whole subtrees. */
 export function controlsIn(root: Element, skip?: (element: Element) => boolean): Element[] {
-  return descendants(root).filter((element) => !skip?.(element) && isControl(element) && isShown(element));
+  return descendantsExcept(root, skip).filter((element) => isControl(element) && isShown(element));
 }
 
 function isControl(element: Element): boolean {

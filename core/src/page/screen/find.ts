@@ -7,11 +7,11 @@ import type { Match, Primitives, Query } from '../protocol.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { linesOf, textOf } from '../text.ts';
 import { all, closest, contains, lineage } from '../tree.ts';
-import { clip, fold, hasWords } from '../wording.ts';
+import { clip, fold, hasWords, includes } from '../wording.ts';
 import { controlNames, controlsIn, describeControl, iconOf, rowText } from './controls.ts';
 import { describeDialog, HEADING, popups, topModal } from './layers.ts';
 import { looseControls } from './snapshot.ts';
-import { ROW } from './tables.ts';
+import { farRows, ROW } from './tables.ts';
 
 interface Candidate {
   element: Element;
@@ -53,10 +53,13 @@ function candidatesFor({ target, among, within }: Query, root: Element): Candida
     return { element, role: 'field', names: [labels, nearby, hints] };
   };
   if (among === 'files') return all('input[type=file]', root).map(field);
-  const inRoot = (element: Element) => !within || contains(root, element);
+  const mentions = (row: Element) => includes(row.textContent ?? '', target) || includes(row.innerHTML, target);
+  const unrelated = new Set(within ? [] : farRows().filter((row) => !mentions(row)));
+  const skip = (element: Element) => unrelated.has(element);
+  const inRoot = (element: Element) => (within ? contains(root, element) : !skip(element.closest('tr') ?? element));
   const fields = (target === '' ? foregroundWidgets(document) : widgets(document)).filter(inRoot);
   if (among === 'fields') return [...fields, ...(target === '' ? [] : checkboxGroups().filter(inRoot))].map(field);
-  const controls = controlsIn(root).map((element): Candidate => {
+  const controls = controlsIn(root, skip).map((element): Candidate => {
     const hints = [element.getAttribute('name'), element.id, iconOf(element)].filter((hint): hint is string =>
       Boolean(hint),
     );
@@ -69,7 +72,9 @@ function candidatesFor({ target, among, within }: Query, root: Element): Candida
   const choices = fields
     .flatMap(partsOf)
     .map((element): Candidate => ({ element, role: 'field', names: [[choiceLabel(element)]] }));
-  const texts = linesOf(root).map(({ element, text }): Candidate => ({ element, role: 'text', names: [[text]] }));
+  const texts = linesOf(root, { skip }).map(
+    ({ element, text }): Candidate => ({ element, role: 'text', names: [[text]] }),
+  );
   return [...controls, ...fields.map(field), ...choices, ...texts];
 }
 

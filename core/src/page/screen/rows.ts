@@ -10,16 +10,14 @@ import { NOTICE } from './notices.ts';
 import { cellsOf, gridsIn, ROW } from './tables.ts';
 
 const MOST_ROWS = 200;
+const TYPED = 'input:not([type=hidden], [type=checkbox], [type=radio], [type=password], [type=submit], [type=button])';
 const NEXT = /^(go to )?(the )?(next( page)?|(pagina )?siguiente)\b|^[›>→]$|^(chevron|arrow|angle)-right$/;
 const PREVIOUS = /^(go to )?(the )?(prev(ious)?( page)?|(pagina )?anterior)\b|^[‹<←]$|^(chevron|arrow|angle)-left$/;
 
 function cellTexts(row: Element): string[] {
   if (!row.matches(ROW)) return linesOf(row, { skip: (element) => element.matches('button') }).map((line) => line.text);
   return cellsOf(row).map((cell) => {
-    const typed = all(
-      'input:not([type=hidden], [type=checkbox], [type=radio], [type=password], [type=submit], [type=button])',
-      cell,
-    );
+    const typed = all(TYPED, cell);
     const words = textOf(cell, {
       skip: (element) => element.matches('button, [role=button]') && !isOnlyName(element, cell),
     });
@@ -40,7 +38,7 @@ export const describeRow = (row: Element): Row => ({
 export const findRows: Primitives['rows'] = (text, fit) => {
   const grids = gridsIn(foreground());
   const inTables = grids.flatMap((grid) => grid.rows);
-  const mentions = (row: Element) => includes(row.textContent ?? '', text) || row.querySelector('input') !== null;
+  const mentions = (row: Element) => includes(row.textContent ?? '', text) || row.querySelector(TYPED) !== null;
   const candidates = inTables.length > 0 ? inTables.filter(mentions) : listItemsWith(text);
   const read = candidates.map((row) => ({ row, cells: cellTexts(row) }));
   const found = read.filter(({ cells }) => {

@@ -2,7 +2,7 @@ import { itemsOf, popupOf } from '../fields/choices.ts';
 import { describeField, displayLabel, errorOf, foregroundWidgets } from '../fields/describe.ts';
 import { labelElements } from '../fields/labels.ts';
 import { boxOf, cellOf, TOGGLE } from '../fields/widgets.ts';
-import { isShown } from '../looks.ts';
+import { isShown, styleOf } from '../looks.ts';
 import type { Glance, Snapshot } from '../protocol.ts';
 import { refOf } from '../refs.ts';
 import { linesOf, textOf } from '../text.ts';
@@ -13,7 +13,7 @@ import { controlsIn, describeControl, PRESSABLE } from './controls.ts';
 import { describeDialog, foreground, HEADING, modals, popups, topModal } from './layers.ts';
 import { NOTICE, shownNotices } from './notices.ts';
 import { describeRow } from './rows.ts';
-import { gridsIn } from './tables.ts';
+import { farRows, gridsIn } from './tables.ts';
 
 const MOST_FIELDS = 300;
 
@@ -41,7 +41,7 @@ const listedParts = memo(
 /** The controls that belong to no field or row. */
 export function looseControls(): Element[] {
   const root = foreground();
-  const isListed = (element: Element) => lineage(element).some((ancestor) => listedParts(root).has(ancestor));
+  const isListed = (element: Element) => listedParts(root).has(element);
   const layers = [root, ...popups(document).filter((popup) => !contains(root, popup))];
   const controls = new Set(layers.flatMap((layer) => controlsIn(layer, isListed)));
   const wrappers = new Set(
@@ -99,9 +99,12 @@ const STATEFUL =
 let marked = new Set<string>();
 
 export function glance(marks: boolean, lastAimed: Element | undefined): Glance {
-  const lines = document.body ? linesOf(document.body, { skip: isClock }).map((line) => line.text) : [];
+  const far = new Set(farRows());
+  const skip = (element: Element) => far.has(element) || isClock(element);
+  const lines = document.body ? linesOf(document.body, { skip }).map((line) => line.text) : [];
   const [before, now] = [marked, new Set(lines)];
   if (marks) marked = now;
+  const theme = styleOf(foreground()).backgroundColor;
   const opened = lastAimed?.isConnected ? popupOf(lastAimed) : undefined;
   const popup = popups(document).at(-1) ?? opened;
   const items = popup ? itemsOf(popup).slice(0, 50) : [];
@@ -117,7 +120,7 @@ export function glance(marks: boolean, lastAimed: Element | undefined): Glance {
     }),
     came: firstMissing(now, before),
     went: firstMissing(before, now),
-    states: digest(all(STATEFUL).map(stateOf).join() + lines.join()),
+    states: digest([all(STATEFUL).map(stateOf), lines, [...far].map((row) => row.textContent), theme].join()),
   };
 }
 

@@ -6,6 +6,9 @@ const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
 const CELL = 'td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]';
 export const ROW = 'tr, [role=row]';
 
+/** Rows far down a long table. Only their raw text is looked at, until something is sought in them. */
+export const farRows = (): Element[] => all('tbody > tr:nth-child(n + 101)');
+
 export interface Grid {
   element: Element;
   header: Element[];
