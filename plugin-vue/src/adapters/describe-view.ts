@@ -36,9 +36,12 @@ export function describeView({ app, page, catalog, asSteps, onlyRequests }: Tell
     const effects = [...worded(requests), ...(onlyRequests ? [] : new Set(notes))];
     const button = event === 'submit' ? submitButtonOf(element) : undefined;
     const isPressed = event === 'click' || event === 'link' || button;
-    if (effects.length === 0 && (onlyRequests || event !== 'click') && (onlyRequests || !button)) return [];
     const label = isPressed && labels.ofControl(button ?? element);
-    const name = label ? `${asSteps ? 'press ' : ''}"${label}"` : `<${element.tag}> @${event}`;
+    const isButton = event !== 'link' && isPressed && (label || /button|btn/i.test(element.tag));
+    if (effects.length === 0 && (onlyRequests || !isButton)) return [];
+    const name = label
+      ? `${asSteps ? 'press ' : ''}"${label}"`
+      : `<${element.tag}>${event === 'link' ? '' : ` @${event}`}`;
     const conditions = button ? conditionsOf(button, [...ancestors, element]) : conditionsOf(element, ancestors);
     const outcome = effects.length > 0 ? ` → ${effects.join(', ')}` : '';
     // The cells of a row often repeat one link.
@@ -49,7 +52,7 @@ export function describeView({ app, page, catalog, asSteps, onlyRequests }: Tell
   };
 
   return [
-    ...listing(asSteps ? 'expect' : 'loads:', worded(view.onLoad)),
+    ...listing(asSteps ? 'expect on load or change' : 'on load or change:', worded(view.onLoad)),
     ...listing(asSteps ? 'fill' : 'fields:', onlyRequests ? [] : labels.fields()),
     ...view.controls.flatMap(describe),
     ...listing(asSteps ? 'watch for' : 'may also send:', worded(view.indirect)),

@@ -71,10 +71,12 @@ export class Labels {
       const labelTag =
         ancestors.findLast((one) => one.tag === 'label') ??
         all.find(([one]) => attributes.id && one.attributes.for === attributes.id)?.[0];
+      // In a field group the group has the label; a select's own `label` may name its options' key.
+      const inGroup = parent && /group|item|field/i.test(parent.tag) ? this.#attribute(parent, ['label']) : undefined;
       const label =
+        inGroup ??
         this.#attribute(element, ['label', 'ariaLabel']) ??
         (labelTag && this.#text(labelTag, false).trim()) ??
-        (parent && this.#attribute(parent, ['label'])) ??
         this.#attribute(element, ['placeholder']);
       const isRequired = [element, parent].some((one) => one && 'required' in one.attributes);
       const name = model ?? attributes.name;

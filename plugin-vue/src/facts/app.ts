@@ -7,8 +7,8 @@ import { boot } from '../project/boot.ts';
 import { loadProject, type Project } from '../project/load.ts';
 import { inertiaOf, nuxtOf } from '../project/package.ts';
 import { filePages, hasFileRoutes } from './file-routes.ts';
-import { inertiaPages } from './inertia-screens.ts';
-import type { Page } from './page.ts';
+import { addLinks, inertiaPages } from './inertia-screens.ts';
+import { isLayoutFile, type Page } from './page.ts';
 import { routerPages } from './router-screens.ts';
 
 export interface ShownPage extends Page {
@@ -31,7 +31,6 @@ export interface App {
 }
 
 const MOST_PAGES_UNDER_CONTENT = 5;
-const IN_LAYOUT = /(?:^|\/)layouts\/|Layout\.vue$/i;
 
 /** Use through `context.cached`. */
 export async function readApp(context: Context): Promise<App> {
@@ -45,7 +44,7 @@ export async function readApp(context: Context): Promise<App> {
   const found = [
     ...(fromFiles ? filePages(project) : []),
     ...routerPages(machine, tables, gaps),
-    ...(await inertiaPages(context, project, routes, gaps)),
+    ...inertiaPages(project, routes, gaps),
   ];
   const views = new Views(project);
   const shell = shellOf(project);
@@ -61,7 +60,7 @@ export async function readApp(context: Context): Promise<App> {
       fromFiles,
     );
     // A parent route around a few pages is content of theirs, such as a header with tabs.
-    const isContent = (file: string) => !IN_LAYOUT.test(file) && (wrapped.get(file) ?? 0) <= MOST_PAGES_UNDER_CONTENT;
+    const isContent = (file: string) => !isLayoutFile(file) && (wrapped.get(file) ?? 0) <= MOST_PAGES_UNDER_CONTENT;
     const content = [view, ...page.layouts.filter(isContent).map((file) => views.of(file))];
     const shown = withDescendants(content);
     const own = new Set(shown);
@@ -70,10 +69,11 @@ export async function readApp(context: Context): Promise<App> {
     );
     const outsideLayouts = new Set(content);
     for (const one of outsideLayouts)
-      for (const child of one.children) if (!IN_LAYOUT.test(child.file)) outsideLayouts.add(child);
+      for (const child of one.children) if (!isLayoutFile(child.file)) outsideLayouts.add(child);
     const wrappers = new Set(shown.filter((one) => !outsideLayouts.has(one)));
     return { ...page, layouts: [...asked, ...page.layouts], views: shown, layoutViews, wrappers };
   });
+  await addLinks(context, pages);
   return { project, views, pages, gaps, routePaths: new Map(routes.map(({ name, path }) => [name, path])) };
 }
 

@@ -5,51 +5,54 @@ import { readApp, type ShownPage } from './app.ts';
 import { resolveRequest } from './resolve.ts';
 import { unreachedRequests } from './unreached.ts';
 
+/** One request at one place is stated once for each way that screens take to it. */
+interface Site {
+  byVia: Map<string, Call>;
+  screens: Set<string>;
+}
+
 export async function calls(context: Context): Promise<Stated<Call>> {
   const app = await context.cached(readApp);
   const { project, pages, views } = app;
-  const facts = new Map<string, Call>();
-  const gaps: Gap[] = [];
-  const stated = new Map<Request, Call | undefined>();
+  const sites = new Map<string, Site>();
+  const gaps = new Map<Request, Gap>();
 
-  const state = (request: Request, page?: ShownPage): Call | undefined => {
-    if (stated.has(request) && !page?.links) return stated.get(request);
+  const state = (request: Request, page?: ShownPage, isLayout = false): void => {
     const { file, line, method, via, link } = request;
     const address = resolveRequest(app, request, page);
-    let call: Call | undefined;
-    if (address && 'reason' in address) gaps.push({ file, line, reason: `${method} ${address.reason}` });
-    else if (address) {
-      const key = [file, line, method, address.routeName ?? address.path?.replace(/\{\w*\}/g, '{}')].join(' ');
-      call = facts.get(key) ?? {
-        method,
-        ...address,
-        file,
-        line,
-        screens: [],
-        ...(via.length > 0 && { via }),
-        ...(link && { link }),
-      };
-      facts.set(key, call);
+    if (!address) return;
+    if ('reason' in address) {
+      gaps.set(request, { file, line, reason: `${method} ${address.reason}` });
+      return;
     }
-    stated.set(request, call);
-    return call;
+    const key = [file, line, method, address.routeName ?? address.path?.replace(/\{\w*\}/g, '{}')].join(' ');
+    const site = sites.get(key) ?? { byVia: new Map<string, Call>(), screens: new Set<string>() };
+    sites.set(key, site);
+    if (page ? site.screens.has(page.file) : site.byVia.size > 0) return;
+    const way = `${isLayout} ${via}`;
+    const traits = { ...(via.length > 0 && { via }), ...(link && { link }), ...(isLayout && { layout: true }) };
+    const call: Call = site.byVia.get(way) ?? { method, ...address, file, line, screens: [], ...traits };
+    site.byVia.set(way, call);
+    if (!page) return;
+    site.screens.add(page.file);
+    call.screens.push(page.file);
   };
 
-  const byScreens = new Set<Call>();
-  const credit = (view: View, page: ShownPage, isLayout: boolean) => {
-    for (const call of requestsOf(view).flatMap((request) => state(request, page) ?? [])) {
-      if (!call.screens.includes(page.file)) call.screens.push(page.file);
-      if (!isLayout) byScreens.add(call);
-    }
-  };
   for (const page of pages) {
-    for (const view of page.views) credit(view, page, page.wrappers.has(view));
-    for (const view of page.layoutViews) credit(view, page, true);
+    const credit = (shown: View[], isLayout: boolean) => {
+      for (const request of shown.flatMap(requestsOf)) state(request, page, isLayout);
+    };
+    credit(
+      page.views.filter((view) => !page.wrappers.has(view)),
+      false,
+    );
+    credit([...page.wrappers, ...page.layoutViews], true);
   }
   for (const request of unreachedRequests(project, views, pages)) state(request);
 
-  for (const call of facts.values()) if (call.screens.length > 0 && !byScreens.has(call)) call.layout = true;
   const byPlace = (a: Gap | Call, b: Gap | Call) => a.file.localeCompare(b.file) || a.line - b.line;
-  const unique = new Map([...app.gaps, ...project.machine.gaps, ...gaps].map((gap) => [JSON.stringify(gap), gap]));
-  return { facts: [...facts.values()].sort(byPlace), gaps: [...unique.values()].sort(byPlace) };
+  const facts = [...sites.values()].flatMap(({ byVia }) => [...byVia.values()]);
+  const all = [...app.gaps, ...project.machine.gaps, ...gaps.values()];
+  const unique = new Map(all.map((gap) => [`${gap.file} ${gap.line} ${gap.reason}`, gap]));
+  return { facts: facts.sort(byPlace), gaps: [...unique.values()].sort(byPlace) };
 }

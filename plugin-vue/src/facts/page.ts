@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Location } from 'webscope/plugin';
 
 /** A component with an address. */
 export interface Page {
@@ -8,6 +9,8 @@ export interface Page {
   /** The components around it, outermost first. */
   layouts: string[];
   hash?: boolean;
+  /** The server's handler that renders it. */
+  handler?: Location;
   /** The names of the routes whose URLs the server passes, by prop path. */
   links?: Record<string, string>;
 }
@@ -19,3 +22,5 @@ export function pathOf(segments: string[]): string {
   );
   return posix.join('/', ...shown).replace(/(.)\/$/, '$1');
 }
+
+export const isLayoutFile = (file: string): boolean => /(?:^|\/)layouts\/|Layout\.vue$/i.test(file);

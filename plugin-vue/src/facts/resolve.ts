@@ -4,9 +4,13 @@ import { type Address, addressOf, type Unresolved } from './address.ts';
 import type { App } from './app.ts';
 import type { Page } from './page.ts';
 
+// A layout's requests are asked for once per screen.
+const addresses = new WeakMap<Request, ReturnType<typeof addressOf>>();
+
 /** A request's address on a page, or undefined when it is not a call to a server. */
 export function resolveRequest({ project }: App, request: Request, page?: Page): Address | Unresolved | undefined {
-  const written = addressOf(project, request);
+  if (!addresses.has(request)) addresses.set(request, addressOf(project, request));
+  const written = addresses.get(request);
   const routeName = written && 'reason' in written && written.prop && page?.links?.[written.prop];
   const address = routeName ? { routeName } : written;
   if (!address || !request.isAnchor) return address;

@@ -6,7 +6,7 @@ import type { Machine } from '../machine/machine.ts';
 import { entriesOf, member } from '../machine/members.ts';
 import { exactly, truthOf } from '../machine/text.ts';
 import { alternatives, isNullish, itemsOf, type Value } from '../machine/values.ts';
-import type { Page } from './page.ts';
+import { isLayoutFile, type Page } from './page.ts';
 
 interface Parent {
   path: string;
@@ -41,7 +41,8 @@ export function routerPages(machine: Machine, tables: RouteTable[], gaps: Gap[])
       visit(children, self, table, at);
       const address = posix.join('/', table.base, path).replace(/(.)\/$/, '$1');
       const isTakenByChild = pages.slice(before).some((page) => page.path === address);
-      if (isTakenByChild || truthOf(member(machine, record, 'redirect'))) continue;
+      const onlyWraps = file && pages.length > before && isLayoutFile(file);
+      if (isTakenByChild || onlyWraps || truthOf(member(machine, record, 'redirect'))) continue;
       if (file)
         pages.splice(before, 0, {
           path: address,

@@ -19,7 +19,9 @@ export interface RouteTable {
 export function destinationOf(machine: Machine, target: Value): string | undefined {
   const place =
     target.kind === 'thing' ? orElse(member(machine, target, 'path'), member(machine, target, 'name')) : target;
-  const names = alternatives(place).flatMap((one) => (one.kind === 'text' && one.text ? [readable(one.text)] : []));
+  const names = alternatives(place).flatMap((one) =>
+    one.kind === 'text' && /^[^#]/.test(one.text) ? [readable(one.text)] : [],
+  );
   return names.length > 0 ? `opens ${names.join(' or ')}` : undefined;
 }
 

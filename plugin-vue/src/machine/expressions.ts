@@ -37,6 +37,8 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
       const owner = evaluate(machine, node.object, scope);
       const key = evaluateKey(machine, node.key, scope);
       if (typeof key !== 'string') return computedMember(machine, owner, key);
+      // This would throw, so whenever the line runs the object is something else.
+      if (isNullish(owner) && !node.optional) return unknown(key);
       const value = member(machine, owner, key);
       // A flag that this file sets somewhere may hold anything by now.
       if (!isBlank(value) || !scope.source.script.changing.has(`.${key}`)) return value;

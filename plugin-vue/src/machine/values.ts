@@ -132,8 +132,9 @@ export function either(id: string, yes: Value, no: Value): Value {
   if (yes.kind === 'text' && no.kind === 'text' && yes.text === no.text) return yes;
   if (yes.kind === 'constant' && no.kind === 'constant') return yes.value === no.value ? yes : UNKNOWN;
   if (yes.kind === 'unknown' && no.kind === 'unknown') {
-    if (!no.prop || yes.prop === no.prop) return yes;
-    if (!yes.prop) return no;
+    if (yes.prop === no.prop) return yes;
+    // State that a callback fills from a prop stands for that prop. Under a named condition the sides stay apart.
+    if (!id && !(yes.prop && no.prop)) return yes.prop ? yes : no;
   }
   if (yes.kind === 'unknown' && isBlank(no)) return yes;
   if (no.kind === 'unknown' && isBlank(yes)) return no;

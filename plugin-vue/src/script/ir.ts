@@ -4,7 +4,7 @@ export type Expression =
   | { type: 'regex'; pattern: string; flags: string }
   | { type: 'name'; name: string }
   | { type: 'concat'; parts: Expression[] }
-  | { type: 'member'; object: Expression; key: Key }
+  | { type: 'member'; object: Expression; key: Key; optional?: boolean }
   | { type: 'call'; callee: Expression; args: Item[]; line: number; isNew: boolean }
   | { type: 'object'; entries: Entry[]; line: number }
   | { type: 'array'; items: Item[] }

@@ -30,7 +30,12 @@ export function lower(at: Lowering, node: Babel.Node | null | undefined, name = 
       return lowerTemplate(at, node);
     case 'MemberExpression':
     case 'OptionalMemberExpression':
-      return { type: 'member', object: lower(at, node.object), key: lowerKey(at, node.property, node.computed) };
+      return {
+        type: 'member',
+        object: lower(at, node.object),
+        key: lowerKey(at, node.property, node.computed),
+        optional: node.type === 'OptionalMemberExpression',
+      };
     case 'CallExpression':
     case 'OptionalCallExpression':
     case 'NewExpression':

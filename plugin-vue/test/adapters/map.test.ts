@@ -25,7 +25,7 @@ test('each screen with its fields, controls, conditions, requests and specs', as
   expect((await (await openApp(shop)).run('map', 'ITEM')).text.split('\n')).toEqual([
     '2 screens for "ITEM", 1 with no E2E spec or flow. map_back follows the requests to the server.',
     '/items src/Items.vue; E2E: e2e/items.spec.ts',
-    '  loads: GET /api/items',
+    '  on load or change: GET /api/items',
     '  "New" :4 (if canAdd) → opens /itemform',
     '  "Ask" :5 (if not (canAdd))',
     '  <Row> @remove :6 → DELETE /api/items/{id}',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callsFrom, callsIn, optionsSfc, routerFor, sfc } from '../support.ts';
+import { callsFrom, callsIn, openApp, optionsSfc, routerFor, sfc } from '../support.ts';
 
 test('a screen is credited with the Pinia actions that it calls, not with the whole store', async () => {
   expect(
@@ -89,4 +89,19 @@ test("a list component's slot gets its items", async () => {
   expect(
     await callsFrom(`const tabs = [{ url: '/one' }, { url: '/two' }]; const open = (url) => fetch(url);`, {}, template),
   ).toEqual(['GET /one ← Home', 'GET /two ← Home']);
+});
+
+test('each screen has its own way to a shared request', async () => {
+  const calling = (name) =>
+    sfc(`import { find } from './api'; const ${name} = () => find();`, `<a @click="${name}" />`);
+  const app = await openApp({
+    ...routerFor('List', 'Detail'),
+    'src/api.js': `export const find = () => fetch('/item');`,
+    'src/List.vue': calling('edit'),
+    'src/Detail.vue': calling('refresh'),
+  });
+  expect((await app.facts('call')).map(({ via, screens }) => `${screens} ${via}`)).toEqual([
+    'src/List.vue edit,find',
+    'src/Detail.vue refresh,find',
+  ]);
 });

@@ -115,3 +115,16 @@ test('a BOM and CRLF change nothing, and an edit shows in the next answer', asyn
   writeFiles(app.root, { 'src/Home.vue': home('/after-it') });
   expect(await callsOf(app)).toEqual(['GET /after-it ← Home']);
 });
+
+test('a property of an object that starts out missing is a parameter', async () => {
+  const script = "const send = (recipe) => fetch(`/recipes/${recipe.slug || ''}`); send(null);";
+  expect(await callsFrom(script)).toEqual(['GET /recipes/{slug} ← Home']);
+});
+
+test("a prop's URL is not paired with the other branch's method", async () => {
+  const script = `import axios from 'axios'; const props = defineProps(['store']); const request = { method: 'post', url: props.store }; if (saved) { request.method = 'put'; request.url = saved.url; } axios.request(request);`;
+  expect(await callsFrom(script)).toEqual([
+    '? src/Home.vue:2 PUT to a URL from url',
+    '? src/Home.vue:2 POST to a URL from store',
+  ]);
+});
