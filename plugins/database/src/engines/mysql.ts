@@ -11,6 +11,7 @@ import {
   showBytes,
 } from './session.ts';
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 const { Types, Charsets } = mysql;
 const STRING_TYPES = [Types.BLOB, Types.TINY_BLOB, Types.MEDIUM_BLOB, Types.LONG_BLOB, Types.VAR_STRING, Types.STRING];
 
@@ -23,6 +24,8 @@ export async function openMysql(connection: Connection): Promise<Session> {
     password: connection.password,
     database: connection.database,
     ssl: connection.tls && { rejectUnauthorized: connection.tls === 'verify' },
+    // MySQL 8 signs in by TLS or by its RSA key. Asking for the key is safe only with no network in between.
+    allowPublicKeyRetrieval: LOOPBACK.test(connection.host ?? 'localhost'),
     charset: 'utf8mb4',
     connectTimeout: CONNECT_TIMEOUT_MS,
     flags: ['-LOCAL_FILES'],

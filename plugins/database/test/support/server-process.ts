@@ -3,6 +3,8 @@ import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa, type Options } from 'execa';
 
+const START_LIMIT_MS = 100_000;
+
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -23,13 +25,13 @@ export async function startServer(
   const ended = server.then((result) => {
     lastWords = result.message ?? result.all;
   });
-  const answers = () =>
-    probe().then(
-      () => true,
-      () => false,
-    );
-  while (!(await answers())) {
-    if (lastWords !== undefined) throw new Error(`${program} did not start: ${lastWords}`);
+  const giveUpAt = Date.now() + START_LIMIT_MS;
+  const refusal = () => probe().then(() => undefined, String);
+  for (let reason = await refusal(); reason !== undefined; reason = await refusal()) {
+    if (lastWords !== undefined || Date.now() > giveUpAt) {
+      server.kill();
+      throw new Error(`${program} did not start: ${lastWords ?? reason}`);
+    }
     await sleep(100);
   }
   return async () => {
