@@ -15,7 +15,7 @@ describe.for(ENGINES)('the fixture in Chrome, on %s', (engine) => {
       root: app.root,
       plugins: [laravel],
       project: { base_url: app.baseUrl },
-      browser: { launch: true },
+      browser: { launch: true, settle_ms: 20_000 },
       env: { WEBSCOPE_CDP_PORT: '1' },
     });
     await project.test('newtab', ['/login']);

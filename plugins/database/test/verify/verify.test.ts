@@ -53,7 +53,7 @@ describe.for(ENGINES)('%s', (name) => {
     for (const statement of tables(name)) await database.query(statement);
     site = await servePages({ '/': '<h1>Club</h1>' });
     const plugins = [{ name: 'pack', apiVersion: 1, facts: packFacts }];
-    browser = await drive(site.url, { plugins, project: { database: database.url } });
+    browser = await drive(site.url, { plugins, project: { database: database.url }, browser: { settle_ms: 20_000 } });
     await browser.say('newtab', '/');
   });
   afterAll(async () => {
