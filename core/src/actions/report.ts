@@ -10,7 +10,7 @@ import { listOf, quote, tally } from './wording.ts';
 
 const MOST_REQUESTS = 8;
 
-/** The answer of an acting step: what was done, then its effect. It fails if the tab has left the app. */
+/** The answer of an acting step: what was done, then its effect. */
 export async function answerWith(
   driver: Driver,
   done: string,
@@ -18,12 +18,15 @@ export async function answerWith(
   options: { sends?: boolean } = {},
 ): Promise<Answer> {
   const parts = await describeEffect(driver, effect, options);
-  const text = `${done}: ${parts.join('; ') || 'no effect seen'}`;
-  return driver.checkAddress(driver.page.url).then(
-    () => ({ text }),
-    (error) => ({ text: `${text}\n${messageOf(error)}`, isError: true }),
-  );
+  return insideApp(driver, { text: `${done}: ${parts.join('; ') || 'no effect seen'}` });
 }
+
+/** The answer, made a failure if the step has taken the tab out of the app. */
+export const insideApp = (driver: Driver, answer: Answer): Promise<Answer> =>
+  driver.checkAddress(driver.page.url).then(
+    () => answer,
+    (error) => ({ text: `${answer.text}\n${messageOf(error)}`, isError: true }),
+  );
 
 /** A phrase for each thing that happened. With `sends`, the step was meant to reach the server. */
 export async function describeEffect(driver: Driver, effect: Effect, { sends = false } = {}): Promise<string[]> {

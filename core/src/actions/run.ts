@@ -30,18 +30,19 @@ const dispatch: Dispatch = async (driver, name, args) => {
   }
   const fromPlugin = host.actions.get(name);
   if (!fromPlugin) throw unknownAction(host, name);
-  await driver.enter();
   return toAnswer(await fromPlugin.definition.run(actionContext(driver, fromPlugin.owners[0]), args));
 };
 
 function actionContext(driver: Driver, owner: LoadedPlugin): ActionContext {
+  // An action that wraps `newtab` starts with no tab.
+  const entered = () => driver.enter().then(() => driver.page);
   return {
     ...driver.call.contextFor(owner),
     page: {
-      url: async () => driver.page.url,
-      evaluate: (expression) => driver.page.evaluate(expression),
+      url: async () => (await entered()).url,
+      evaluate: async (expression) => (await entered()).evaluate(expression),
       async evaluateOn<Value>(target: string, functionSource: string) {
-        const { page } = driver;
+        const page = await entered();
         return (await page.transport.evaluateOn((await locate(page, target)).ref, functionSource)) as Value;
       },
     },

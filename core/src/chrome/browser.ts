@@ -96,13 +96,14 @@ export class Browser {
     return { id: shortId(targetId), targetId, url: 'about:blank', title: '', context, ours: true };
   }
 
-  async attach({ id, targetId, url }: TabInfo): Promise<Tab> {
+  /** Nothing is recorded on pages that are not `concerns`, and a user's tab that goes there is let go. */
+  async attach({ id, targetId, url }: TabInfo, concerns: (url: string) => boolean): Promise<Tab> {
     const known = this.#tabs.get(targetId);
     if (known) return known;
     const { sessionId } = await this.#send('Target.attachToTarget', { targetId, flatten: true });
     const tab =
       this.#tabs.get(targetId) ??
-      new Tab(this.connection.session(sessionId), { id, targetId, url, guest: !this.launched });
+      new Tab(this.connection.session(sessionId), { id, targetId, url, guest: !this.launched, concerns });
     this.#tabs.set(targetId, tab);
     return tab;
   }

@@ -1,8 +1,10 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Connection } from '../../src/chrome/connection.ts';
 import { launchChrome } from '../../src/chrome/launch.ts';
-import { servePages } from '../support/browser.ts';
+import { drive, servePages } from '../support/browser.ts';
 import { connect, tempProject } from '../support/index.ts';
+
+vi.mock('node:dns/promises', () => ({ lookup: async () => [{ address: '203.0.113.9' }] }));
 
 let chrome;
 let user;
@@ -68,7 +70,9 @@ test("tabs outside the app are neither named nor touched, and the user's own is 
     text: expect.stringMatching(/^FAIL at step 1 .*now at \/private\n.*is outside the app/s),
   });
   expect(left.text).not.toMatch(/bank|Balance/);
-  expect((await targets()).find(({ targetId }) => targetId === bank.targetId).attached).toBe(false);
+  await expect
+    .poll(async () => (await targets()).map(({ attached }) => attached), { timeout: 30_000 })
+    .toEqual([false, false]);
   await server.close();
   expect(await targets()).toHaveLength(2);
 });
@@ -94,6 +98,13 @@ test('interception, focus and the animation rate are put back after a failure an
   await expect(call).rejects.toThrow();
   await expect.poll(probe, { timeout: 20_000 }).toEqual(untouched);
   expect((await server.test('press', 'Save')).text).toBe('pressed "Save": POST /app/save 200');
+});
+
+test("the user's cookies are not used against another machine", async () => {
+  const tab = await drive(`http://staging.example.test`, { env: { WEBSCOPE_CDP: chrome.socketUrl } });
+  onTestFinished(tab.close);
+  expect((await tab.run('newtab')).text).toMatch(/^staging.example.test is not this machine.*allow_remote/);
+  expect(await tab.say('tabs')).toMatch(/^0 tabs/);
 });
 
 test('two servers share one Chrome, one of them through its profile folder', async () => {

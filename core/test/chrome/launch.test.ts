@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Connection } from '../../src/chrome/connection.ts';
 import { findSocket, launchLine } from '../../src/chrome/endpoint.ts';
+import { chromeExecutable } from '../../src/chrome/launch.ts';
 import { servePages } from '../support/browser.ts';
 import { cli, connect, tempProject } from '../support/index.ts';
 
@@ -49,6 +50,28 @@ test('a wrong executable is named, by test and by the chrome command', async () 
   expect((await (await serve(env)).test('newtab')).text).toMatch(/^Chrome did not start \(.*no-chrome ENOENT\)/);
   const { exitCode, stdout, stderr } = await cli(['chrome'], { cwd: tempProject(), env });
   expect([exitCode, stdout + stderr]).toEqual([1, expect.stringMatching(/^Chrome did not open: .*no-chrome ENOENT/)]);
+});
+
+test('the chrome command leaves a Chrome running, whose tab later commands can use', async () => {
+  const home = tempProject({
+    windowless: `#!/bin/sh\nexec "${chromeExecutable(process.env.WEBSCOPE_CHROME)}" --headless "$@"\n`,
+  });
+  chmodSync(join(home, 'windowless'), 0o755);
+  const spare = await servePages();
+  await spare.close();
+  const env = {
+    HOME: home,
+    WEBSCOPE_CHROME: join(home, 'windowless'),
+    WEBSCOPE_CDP_PORT: `${spare.port}`,
+    WEBSCOPE_BASE_URL: site.url,
+  };
+  const opened = await cli(['chrome'], { cwd: home, env });
+  const connection = await Connection.open(await findSocket({ cdp: spare.url }));
+  onTestFinished(() => connection.browser.send('Browser.close').catch(() => {}));
+  expect(opened.stdout).toMatch(/^Chrome is open at .*Sign in there once/);
+  await expect
+    .poll(async () => (await cli(['test', 'state'], { cwd: home, env })).stdout, { timeout: 60_000 })
+    .toMatch(/headings: Home/);
 });
 
 test('Chrome and its profile end with the server', async () => {

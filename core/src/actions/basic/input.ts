@@ -8,7 +8,7 @@ import { formValues, words } from '../arguments.ts';
 import { step } from '../effect.ts';
 import { type Filled, fill as fillForm } from '../fill/fill.ts';
 import { press as pressTarget } from '../press.ts';
-import { answerWith, describeEffect } from '../report.ts';
+import { answerWith, describeEffect, insideApp } from '../report.ts';
 import { locate, nameOf, reach } from '../target.ts';
 import { quote, showValue } from '../wording.ts';
 
@@ -35,8 +35,7 @@ export const fill = defineAction({
       parts.length > 0 ? `${done}: ${parts.join('; ')}` : done,
       ...missed.map(({ label, problem }) => `${label}: ${problem}`),
     ];
-    await driver.checkAddress(driver.page.url);
-    return { text: lines.join('\n'), isError: missed.length > 0 };
+    return insideApp(driver, { text: lines.join('\n'), isError: missed.length > 0 });
   },
 });
 

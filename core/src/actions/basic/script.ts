@@ -3,7 +3,7 @@ import { clip } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
 import { parseIfJson } from '../arguments.ts';
 import { step } from '../effect.ts';
-import { describeEffect } from '../report.ts';
+import { describeEffect, insideApp } from '../report.ts';
 import { sendRequest } from '../request.ts';
 import { LONGEST_BODY } from './traffic.ts';
 
@@ -24,7 +24,7 @@ export const evaluate = defineAction({
     });
     const json = page.transport.journal.redactor.text(JSON.stringify(value) ?? 'undefined');
     const caused = await describeEffect(driver, { ...effect, changed: false });
-    return caused.length > 0 ? `${json}\n${caused.join('; ')}` : json;
+    return insideApp(driver, { text: [json, caused.join('; ')].join('\n').trim() });
   },
 });
 

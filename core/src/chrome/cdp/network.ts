@@ -12,7 +12,7 @@ export class NetworkWatch {
   constructor(
     private readonly traffic: Traffic,
     private readonly redactor: Redactor,
-    private readonly onChange: () => void,
+    private readonly tab: { onChange(): void; wants(url: string): boolean },
   ) {}
 
   watch(session: Session): Promise<unknown> {
@@ -23,7 +23,7 @@ export class NetworkWatch {
       exchange.status = response.status;
       exchange.respondedAt = performance.now();
       exchange.streams = response.mimeType === 'text/event-stream';
-      this.onChange();
+      this.tab.onChange();
     });
     session.on('Network.loadingFinished', ({ requestId, encodedDataLength }) => {
       const exchange = this.#end(requestId);
@@ -58,6 +58,7 @@ export class NetworkWatch {
       redirected.status = redirectResponse.status;
       this.#end(requestId);
     }
+    if (!this.tab.wants(request.url)) return;
     if (!/^https?:/.test(request.url) || type === 'Preflight' || event.initiator.type === 'preflight') return;
     const exchange: Exchange = new Exchange(
       {
@@ -82,7 +83,7 @@ export class NetworkWatch {
     }
     this.#open.set(requestId, { exchange, loaderId });
     this.traffic.add(exchange);
-    this.onChange();
+    this.tab.onChange();
   }
 
   #fail(requestId: string, reason: string): void {
@@ -99,7 +100,7 @@ export class NetworkWatch {
     exchange.end();
     const wentWell = exchange.failure === 'cancelled' || (exchange.status !== 0 && (exchange.status ?? 0) < 400);
     if (!exchange.isAppRequest && (wentWell || exchange.url.endsWith('/favicon.ico'))) this.traffic.drop(exchange);
-    this.onChange();
+    this.tab.onChange();
     return exchange;
   }
 }

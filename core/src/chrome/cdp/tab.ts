@@ -19,6 +19,8 @@ interface Identity {
   url: string;
   /** The Chrome is someone else's. */
   guest: boolean;
+  /** Whether a page at this address is any business of ours. */
+  concerns(url: string): boolean;
 }
 
 /** An attached tab: what it is doing, and what a call changes in it and must put back. */
@@ -38,7 +40,11 @@ export class Tab {
   isHeld = false;
   onFileChooser?: (session: Session, input: Protocol.DOM.BackendNodeId | undefined) => void;
   readonly #guest: boolean;
-  readonly #network = new NetworkWatch(this.traffic, this.journal.redactor, () => this.#changed());
+  readonly #concerns: Identity['concerns'];
+  readonly #network = new NetworkWatch(this.traffic, this.journal.redactor, {
+    onChange: () => this.#changed(),
+    wants: (url) => this.#concerns(this.url) || this.#concerns(url),
+  });
   readonly #interceptor = new Interceptor(this.#network);
   readonly #sessions = new Set<Session>();
   readonly #listeners = new Set<() => void>();
@@ -50,12 +56,13 @@ export class Tab {
 
   constructor(
     readonly session: Session,
-    { id, targetId, url, guest }: Identity,
+    { id, targetId, url, guest, concerns }: Identity,
   ) {
     this.id = id;
     this.mainFrameId = targetId;
     this.url = url;
     this.#guest = guest;
+    this.#concerns = concerns;
     this.#followMainFrame();
     this.ready = this.#adopt(session);
     this.ready.catch(() => {});
@@ -91,6 +98,7 @@ export class Tab {
       const restored = Promise.allSettled([this.#emulate(), this.intercept([])]);
       // A page that cannot answer now runs these commands as soon as it can.
       if (!this.obstacle && !this.loading) await withDeadline(restored, 1, 'Restoring').catch(() => {});
+      this.#detachIfElsewhere();
       passOn();
     };
   }
@@ -115,6 +123,14 @@ export class Tab {
   markClosed(): void {
     this.#closed = true;
     this.#changed();
+  }
+
+  /** A tab that has gone on to another site is the user's own affair again. */
+  #detachIfElsewhere(): void {
+    if (!this.#guest || this.isHeld || !/^https?:/.test(this.url) || this.#concerns(this.url)) return;
+    const detach = () =>
+      this.session.connection.browser.post('Target.detachFromTarget', { sessionId: this.session.id });
+    this.leave().then(detach, detach);
   }
 
   #changed(): void {
@@ -179,6 +195,7 @@ export class Tab {
       this.#network.abandonAllBut(frame.loaderId);
       this.journal.add({ kind: 'document', text: frame.url });
       set({ url: frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''), crashed: false });
+      this.#detachIfElsewhere();
       // The rate belongs to the document.
       if (this.isHeld) session.post('Animation.setPlaybackRate', { playbackRate: ANIMATION_RATE });
     });
