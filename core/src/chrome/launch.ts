@@ -14,7 +14,7 @@ const UNSEEN_FEATURES = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,Web
 
 export interface LaunchedChrome {
   socketUrl: string;
-  pid?: number;
+
   profile: string;
   close(): Promise<void>;
 }
@@ -75,7 +75,7 @@ export async function launchChrome(executable: string | undefined): Promise<Laun
   try {
     return {
       socketUrl: await withDeadline(listening, START_SECONDS, 'Starting Chrome'),
-      pid: child.pid,
+
       profile,
       close,
     };

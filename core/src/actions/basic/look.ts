@@ -15,7 +15,7 @@ import { locate, NotFound } from '../target.ts';
 import { quote, showValue } from '../wording.ts';
 
 const MOST_OPENED = 12;
-const OPENING_MS = 1000;
+
 const DISMISS = /^(cancel|close|dismiss|cancelar|cerrar|[×✕x])$/i;
 
 export const state = defineAction({
@@ -55,7 +55,7 @@ async function peek(page: Page, field: Field): Promise<string[] | undefined> {
     const { choices, multiple } = await openPopup(
       page,
       field,
-      field.entry === 'searchable' ? SUGGESTION_MS : OPENING_MS,
+      field.entry === 'searchable' ? SUGGESTION_MS : page.limits.settleMs,
     );
     if (multiple) field.kind = 'multiselect';
     await closePopup(page, field);
