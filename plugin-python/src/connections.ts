@@ -7,7 +7,18 @@ import { findSettings, loadAppSources, loadSettingsSources } from './program.ts'
 import { FLASK_APP } from './resolve/attributes.ts';
 import { libraryName } from './resolve/classes.ts';
 import { Resolver } from './resolve/resolver.ts';
-import { argument, type Dict, isAbsent, locationOf, scalarOf, textOf, type Value } from './resolve/values.ts';
+import {
+  argument,
+  type Dict,
+  dict,
+  isAbsent,
+  locationOf,
+  type Made,
+  scalarOf,
+  shortName,
+  textOf,
+  type Value,
+} from './resolve/values.ts';
 import { unresolved } from './routes/endpoint.ts';
 import { findApps } from './routes/factories.ts';
 
@@ -60,7 +71,8 @@ export async function connectionFacts(context: PythonContext) {
   const ofDjango = djangoDatabases(resolver, dir);
   for (const { name, value, location, folder, normal } of ofDjango.length > 0 ? ofDjango : engines(resolver, dir)) {
     const url = value.kind === 'dict' ? value.entries.get('URL') : value;
-    const target = url ? fromUrl(textOf(url) ?? '') : fromSettings(value as Dict);
+    const target =
+      url?.kind === 'made' ? fromParts(url) : url ? fromUrl(textOf(url) ?? '') : fromSettings(value as Dict);
     if (!target) {
       gaps.push(
         textOf(url)
@@ -138,6 +150,21 @@ function fromUrl(text: string): Target | undefined {
     port: Number(url.port) || undefined,
     tls: tlsFor(url.searchParams.get('sslmode')),
   };
+}
+
+/** Pydantic's `PostgresDsn.build(…)` and SQLAlchemy's `URL.create(…)`. */
+function fromParts(call: Made): Target | undefined {
+  const { kwargs, args } = call;
+  const parts = {
+    ENGINE: kwargs.get('scheme') ?? kwargs.get('drivername') ?? args[0],
+    NAME: kwargs.get('path') ?? kwargs.get('database'),
+    HOST: kwargs.get('host'),
+    PORT: kwargs.get('port'),
+    USER: kwargs.get('username'),
+    PASSWORD: kwargs.get('password'),
+  };
+  const given = Object.entries(parts).filter((part): part is [string, Value] => part[1] !== undefined);
+  return /^(build|create)$/.test(shortName(call)) ? fromSettings(dict(given)) : undefined;
 }
 
 function fromSettings({ entries }: Dict): Target | undefined {

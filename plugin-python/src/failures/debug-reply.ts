@@ -12,7 +12,7 @@ const FRAME =
 const decode = (html: string): string =>
   html
     .replace(/<[^>]*>/g, '')
-    .replace(/&(?:#(x[\da-f]{1,5}|\d{1,6})|(\w+));?/gi, (whole, code, name) =>
+    .replace(/&(?:#(x[\da-f]{1,5}|\d{1,6})|(amp|lt|gt|quot|nbsp));?/gi, (whole, code, name) =>
       code ? String.fromCodePoint(Number(code.replace(/^x/i, '0x'))) : (ENTITIES[name] ?? whole),
     );
 

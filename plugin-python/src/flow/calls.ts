@@ -131,6 +131,9 @@ function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefin
     case 'mapping':
       if (name === 'update') mergeInto(mergeInto(owner, first), call.keywords);
       if (name === 'copy') return mergeInto(mapping(), owner);
+      // Each key stands for the whole mapping, for `setattr(row, key, value)` to find.
+      if (name === 'items')
+        return { kind: 'list', items: [{ kind: 'list', items: [{ kind: 'member', of: owner, name }, UNKNOWN_SHAPE] }] };
       if (first?.kind !== 'text' || !/^(get|pop)$/.test(name)) return UNKNOWN_SHAPE;
       return name === 'pop' ? takeOut(owner, first.text, site) : entryOf(owner, first.text);
     case 'list':

@@ -201,7 +201,9 @@ export class Inspector {
       const shape = passed && this.keyOfArgument(passed) ? sharper(declared, passed) : declared;
       bound.set(
         name,
-        shape.kind === 'row' || passed === self ? shape : (conventionalParameter(name, func, self, this) ?? shape),
+        shape.kind === 'row' || (self && passed === self)
+          ? shape
+          : (conventionalParameter(name, func, self, this) ?? shape),
       );
     }
     return bound;

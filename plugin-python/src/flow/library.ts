@@ -64,6 +64,9 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
       return { kind: 'list', items: [{ kind: 'list', items: [FOREIGN, itemOf(first)] }] };
     case 'getattr':
     case 'setattr':
+      if (name === 'setattr' && first.kind === 'row' && second?.kind === 'member' && second.of.kind === 'mapping') {
+        walk.writeAll(entity, second.of, site);
+      }
       for (const field of ['row', 'model', 'unknown'].includes(first.kind) ? textsIn(second) : []) {
         walk.use(entity, field.text, name === 'getattr' ? 'read' : 'write', field.site ?? site);
       }

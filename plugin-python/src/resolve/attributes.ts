@@ -4,7 +4,18 @@ import { inherited, isA, isDecorated, isProperty } from './classes.ts';
 import { readSettingsField } from './environment.ts';
 import { type Frame, newFrame } from './frame.ts';
 import type { Resolver } from './resolver.ts';
-import { type Class, type Constant, constant, dict, library, list, type Made, UNKNOWN, type Value } from './values.ts';
+import {
+  type Class,
+  type Constant,
+  constant,
+  dict,
+  library,
+  list,
+  type Made,
+  shortName,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
 
 export const FLASK_APP = /^(flask|quart|apiflask)\b.*\.(Flask|Quart|APIFlask)$/;
 
@@ -57,7 +68,11 @@ function instanceAttribute(owner: Made, name: string, resolver: Resolver, frame?
 
 function classAttribute(self: Value, cls: Class, name: string, frame?: Frame, after?: Class): Value {
   const value = inherited(cls, name, after);
-  if (!value) return { kind: 'member', of: self, name };
+  // A Django manager is bound to the model that it is read from.
+  const isManager =
+    value?.kind === 'made' &&
+    (/Manager$|^(as_manager|from_queryset)$/.test(shortName(value)) || isA(value, /Manager$/));
+  if (!value || (isManager && self.kind === 'class')) return { kind: 'member', of: self, name };
   if (value.kind !== 'function' || !value.owner || isDecorated(value, /^staticmethod$/)) return value;
   const isOnClass = isDecorated(value, /^(classmethod|classonlymethod|declared_attr|directive)$/);
   if (self.kind === 'class' && !isOnClass) return value;

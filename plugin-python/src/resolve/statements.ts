@@ -5,7 +5,7 @@ import { linearize } from './classes.ts';
 import { evaluate, evaluateArguments, iterate } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { operate } from './operators.ts';
-import { type Class, constant, type Func, NONE, scalarOf, UNKNOWN, type Value } from './values.ts';
+import { type Class, constant, type Func, list, NONE, scalarOf, UNKNOWN, type Value } from './values.ts';
 
 /** How a block ended early. */
 export type Exit = 'return' | 'raise' | 'continue' | undefined;
@@ -89,7 +89,9 @@ function runAssignment(statement: Assignment, frame: Frame): void {
 }
 
 export function bind(target: Expression, value: Value, frame: Frame): void {
-  if (target.kind === 'name') frame.scope.names.set(target.name, value);
+  // `router.urls` and `i18n_patterns(…)` are lists, which the module may go on to append to.
+  const isLibraryList = target.kind === 'name' && target.name === 'urlpatterns' && value.kind !== 'list';
+  if (target.kind === 'name') frame.scope.names.set(target.name, isLibraryList ? list([value]) : value);
   else if (target.kind === 'list') {
     const items = value.kind === 'list' && value.items.length === target.items.length ? value.items : [];
     for (const [index, item] of target.items.entries()) bind(item, items[index] ?? UNKNOWN, frame);

@@ -1,3 +1,4 @@
+import type { Column } from 'webscope/plugin';
 import { type Annotation, classNamed, readAnnotation } from '../resolve/annotations.ts';
 import { attribute } from '../resolve/attributes.ts';
 import { type Declared, declaredIn, inherited, isA, isDecorated, projectLineage } from '../resolve/classes.ts';
@@ -15,7 +16,7 @@ import {
   type Value,
 } from '../resolve/values.ts';
 import { print } from '../syntax/print.ts';
-import type { Entity, Schema } from './entity.ts';
+import type { Entity, Field, Schema } from './entity.ts';
 import { isColumnCall, type ReadColumn, readColumn } from './sqlalchemy-columns.ts';
 
 const FLASK_MODEL = /^flask_sqlalchemy\b.*\.Model$/;
@@ -43,7 +44,9 @@ export function addSqlAlchemyModels(resolver: Resolver, schema: Schema): void {
   for (const cls of resolver.classes.filter(isMapped)) readClass(cls, schema, pending);
   const entities = schema.entities.slice(first);
   const byTable = new Map(entities.filter(({ sharesTable }) => !sharesTable).map((entity) => [entity.table, entity]));
-  for (const { column } of entities.flatMap(({ fields }) => [...fields.values()])) {
+  const fields = entities.flatMap((entity) => [...entity.fields.values()]);
+  for (const { column, call } of fields) {
+    column.references ??= referenceByAttribute(call, fields);
     // A foreign key with no type of its own has that of its target.
     const { table = '', column: key = '' } = column.references ?? {};
     const target = column.type === 'other' ? byTable.get(table)?.fields.get(key)?.column : undefined;
@@ -53,6 +56,14 @@ export function addSqlAlchemyModels(resolver: Resolver, schema: Schema): void {
   schema.user ??= entities.find(
     ({ source }) => isA(source, /^flask_(login|security)\b.*UserMixin$/) && source?.kind === 'class',
   );
+}
+
+/** `ForeignKey(User.id)`, where a string is more usual. */
+function referenceByAttribute(call: Made | undefined, fields: Field[]): Column['references'] {
+  const key = call?.args.find((value): value is Made => value.kind === 'made' && shortName(value) === 'ForeignKey');
+  const [only, another] = key ? new Set(fields.filter((field) => field.call && field.call === key.args[0])) : [];
+  const onDelete = textOf(key?.kwargs.get('ondelete'))?.toLowerCase();
+  return only && !another ? { table: only.table, column: only.column.name, onDelete } : undefined;
 }
 
 function isMapped(cls: Class): boolean {

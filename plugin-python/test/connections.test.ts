@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { django, gapLines, openFiles, openFixture } from './support/projects.ts';
+
+const targetsOf = async (app) =>
+  (await app.facts('connection')).map(({ normal, sources, isDefault, ...target }) => target);
+
+test.each([
+  ['django', (root) => `${root}/db.sqlite3`],
+  ['fastapi', () => 'garden.db'],
+  ['flask', () => 'instance/notes.db'],
+])("%s's SQLite file is where the framework puts it", async (name, database) => {
+  const app = await openFixture(name);
+  expect(await targetsOf(app)).toEqual([{ name: 'default', engine: 'sqlite', database: database(app.root) }]);
+});
+
+test('.env decides between databases and fills them in', async () => {
+  const settings = `
+import dj_database_url
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3"}}
+if os.getenv("DB") == "mysql":
+    DATABASES["default"] = {"ENGINE": "django.db.backends.mysql", "NAME": os.environ["NAME"], "PORT": "3307"}
+DATABASES["reports"] = dj_database_url.config()`;
+  const env = 'DB=mysql\nNAME=shop\nDATABASE_URL=postgres://ana:p%40ss@localhost:5433/${NAME}?sslmode=require\n';
+  const app = await openFiles(django({ '.env': env }, settings));
+  expect(await targetsOf(app)).toEqual([
+    { name: 'default', engine: 'mysql', database: 'shop', port: 3307 },
+    {
+      name: 'reports',
+      engine: 'postgres',
+      database: 'shop',
+      host: 'localhost',
+      port: 5433,
+      user: 'ana',
+      password: 'p@ss',
+      tls: 'require',
+    },
+  ]);
+  expect((await app.facts('connection'))[0].sources).toEqual(['.env', 'conf.py']);
+});
+
+test("a URL that Pydantic builds from settings is read with the environment's values", async () => {
+  const app = await openFiles({
+    '.env': 'db_host=localhost\nDB_PASSWORD=a/b\n',
+    'db.py': `
+      from pydantic import PostgresDsn, computed_field
+      from pydantic_settings import BaseSettings
+      from sqlalchemy import create_engine
+      class Settings(BaseSettings):
+          DB_HOST: str
+          DB_PASSWORD: str = ""
+          @computed_field
+          @property
+          def url(self):
+              return PostgresDsn.build(scheme="postgresql+psycopg", username="app", password=self.DB_PASSWORD, host=self.DB_HOST, path="shop")
+      engine = create_engine(str(Settings().url))`,
+  });
+  expect(await targetsOf(app)).toEqual([
+    { name: 'default', engine: 'postgres', database: 'shop', host: 'localhost', user: 'app', password: 'a/b' },
+  ]);
+});
+
+test('a database that the source does not decide is a gap', async () => {
+  const app = await openFiles({
+    'db.py': 'import os\nfrom sqlalchemy import create_engine\nengine = create_engine(os.environ["URL"])\n',
+  });
+  const found = await app.facts('connection');
+  expect([...found, ...gapLines(found)]).toEqual([
+    'db.py:3 the database "default" could not be resolved: os.environ["URL"]',
+  ]);
+});
