@@ -197,3 +197,11 @@ test("an editor in a frame goes by the outer page's label, and text that changes
   expect(await page.say('fill', { Body: 'new', Sum: 25 })).toBe('filled 2 fields');
   expect(await saved()).toBe('new 25');
 });
+
+test('inventory reads a searchable list that fades in slowly, and leaves it closed', async () => {
+  await page.show(`<label>Town <input role="combobox" aria-controls="towns" onclick="appear()" onblur="towns.hidden = true"></label>
+    <div id="towns" role="listbox" hidden style="position: absolute"><div role="option">Oslo</div></div>
+    <script>function appear() { towns.hidden = false; towns.animate({ opacity: [0, 0] }, 900).playbackRate = 0.15; }</script>`);
+  expect(await page.say('inventory')).toContain('\nTown: autocomplete [Oslo]');
+  expect(await page.say('evaluate', 'towns.hidden')).toBe('true');
+});

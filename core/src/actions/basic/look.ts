@@ -59,6 +59,7 @@ async function peek(page: Page, field: Field): Promise<string[] | undefined> {
     );
     if (multiple) field.kind = 'multiselect';
     await closePopup(page, field);
+    await page.on('edit', field.ref, { do: 'blur' });
     return choices.map(({ text }) => text).filter(Boolean);
   } catch (error) {
     if (error instanceof Unreachable) return undefined;

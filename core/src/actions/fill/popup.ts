@@ -21,7 +21,10 @@ export async function openPopup(page: Page, opener: Opener, patienceMs: number):
     return found.choices.length > 0 && found;
   };
   const soon = await page.until(listed, Math.min(patienceMs, REOPEN_MS));
-  if (soon || patienceMs <= REOPEN_MS) return soon ?? look();
+  if (soon) return soon;
+  // On a busy page the list may be on its way, and would be left open over the next field.
+  await page.settle(since);
+  if (patienceMs <= REOPEN_MS) return look();
   // Some lists ignore a click that comes just after they closed.
   await pressUnlessOpen();
   return (await page.until(listed, patienceMs - REOPEN_MS)) ?? look();
