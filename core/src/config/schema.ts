@@ -69,6 +69,11 @@ export const manifestSchema = z.looseObject({
         .max(50_000)
         .default(3000)
         .describe('How long a step waits for the page to settle.'),
+      check_ms: z
+        .number()
+        .min(1)
+        .default(40_000)
+        .describe('When a check starts nothing new. Most clients give up on a call after 60 seconds.'),
       navigation_ms: z
         .number()
         .min(100)

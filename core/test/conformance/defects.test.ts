@@ -1,7 +1,7 @@
 // Each planted defect must be reported, and named.
 import { describe, expect, test } from 'vitest';
 import { sampleProduct } from '../../../fixtures/ui/sample.ts';
-import { testRows, useApp, wholeMatrix } from './support.ts';
+import { testRows, useApp } from './support.ts';
 
 const openApp = useApp();
 const fields = { Name: 'ZZ_E2E Saw', Price: 3, Category: 'Toys' };
@@ -126,7 +126,7 @@ describe('matrix', { timeout: 300_000 }, () => {
   ])('reports %s', async (defect, label, faults) => {
     const { app, tab } = await openApp({ library, rows: 1, defects: [defect] });
     const plan = { open: 'New product', fields: { ...fields, Notes: 'dry' }, only: [label] };
-    expect(faultsIn(await wholeMatrix(tab, plan))).toEqual(faults);
+    expect(faultsIn(await tab.lines('matrix', plan))).toEqual(['FAIL matrix', ...faults]);
     expect(app.store().products).toHaveLength(1);
   });
 });

@@ -57,3 +57,17 @@ test('a tenant on a subdomain', async () => {
     'acme DELETE',
   ]);
 });
+
+test('a check that runs out of time fails, cleans up and says how to go on', async () => {
+  const { app, tab } = await open({}, () => ({ browser: { check_ms: 1 } }));
+  await tab.say('newtab', '/products');
+  expect(await tab.lines('crud', cycle)).toEqual([
+    'FAIL crud',
+    'create: POST /api/products 201, id 3',
+    expect.stringContaining('✗ reopen: not tried, for lack of time'),
+    'delete: DELETE /api/products/3 204, gone',
+  ]);
+  const lines = await tab.lines('matrix', { open: cycle.open, fields: cycle.fields, only: ['Category', 'Price'] });
+  expect([lines[0], lines.at(-1)]).toEqual(['FAIL matrix', '✗ stopped for lack of time. Go on with only: ["Price"]']);
+  expect(testRows(app)).toEqual([]);
+});

@@ -5,16 +5,19 @@ import { connect, tempProject } from '../support/index.ts';
 
 export const cycle = { open: 'New product', fields: sampleFields, edit: { Price: 99, Category: 'Garden' } };
 
+/** No result may depend on the machine being quick. */
+const PATIENT = { check_ms: 600_000, navigation_ms: 120_000 };
+
 /** The `test` tool through a real MCP client, on a Chrome of its own. */
-export async function connectTo(url, { project, env = {}, ...manifest } = {}) {
+export async function connectTo(url, { project, browser, env = {}, ...manifest } = {}) {
   const settings = {
     project: { base_url: url, ...project },
-    browser: { launch: true },
+    browser: { launch: true, ...PATIENT, ...browser },
     allowed_env: Object.keys(env),
     ...manifest,
   };
   const server = await connect({ cwd: tempProject({ 'webscope.json': settings }), env });
-  const run = (action, ...args) => server.call('test', { action, args });
+  const run = (action, ...args) => server.call('test', { action, args }, { timeout: PATIENT.check_ms });
   async function say(action, ...args) {
     const { text, isError } = await run(action, ...args);
     if (isError) throw new Error(`${action} failed: ${text}`);
@@ -49,12 +52,3 @@ export function useApp() {
 }
 
 export const testRows = (app, tenant) => app.store(tenant).products.filter(({ name }) => name.startsWith('ZZ_E2E'));
-
-/** Calls `matrix` as often as its time limit asks, and gives the lines that are not about that. */
-export async function wholeMatrix(tab, plan) {
-  const lines = await tab.lines('matrix', plan);
-  const rest = /Go on with only: (.*)/.exec(lines.join('\n'))?.[1];
-  const own = lines.slice(1).filter((line) => !line.includes('Go on with'));
-  const all = rest ? [...own, ...(await wholeMatrix(tab, { ...plan, only: JSON.parse(rest) }))] : own;
-  return [...new Set(all)].sort((a, b) => Number(a.startsWith('✗')) - Number(b.startsWith('✗')));
-}

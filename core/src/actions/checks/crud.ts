@@ -75,8 +75,9 @@ class Cycle {
     }
     const phases = { create: this.#create, reopen: this.#reopen, edit: this.#edit };
     for (const [name, phase] of Object.entries(phases)) {
-      if (verdict.isOutOfTime) verdict.fail(`${name}: not tried, for lack of time. Go on with row, fill and press.`);
-      if (verdict.isOutOfTime || !(await verdict.attempt(driver, name, () => phase.call(this)))) break;
+      const isLate = name !== 'create' && verdict.isOutOfTime;
+      if (isLate) verdict.fail(`${name}: not tried, for lack of time. Use fewer fields, or go step by step.`);
+      if (isLate || !(await verdict.attempt(driver, name, () => phase.call(this)))) break;
     }
     const cleaned = await verdict.attempt(driver, 'delete', () => this.#delete());
     if (!cleaned && this.#mayExist)

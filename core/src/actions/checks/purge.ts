@@ -7,7 +7,7 @@ import { words } from '../arguments.ts';
 import { listOf, quote } from '../wording.ts';
 import { RecordList } from './list.ts';
 import { testPrefixOf } from './marker.ts';
-import { refuseLoginPage, Verdict } from './verdict.ts';
+import { refuseLoginPage, startClock } from './verdict.ts';
 
 export const purge = defineAction({
   description: "Deletes the list's test rows",
@@ -22,8 +22,7 @@ export const purge = defineAction({
       );
     }
     await refuseLoginPage(driver);
-    const clock = new Verdict();
-    const { removed, left, finished } = await removeRows(new RecordList(driver), prefix, () => clock.isOutOfTime);
+    const { removed, left, finished } = await removeRows(new RecordList(driver), prefix, startClock(driver));
     const lines = [
       `purge: removed ${count(removed, 'row')} with ${prefix}`,
       ...(left.length > 0 ? [`could not remove: ${listOf(left, 10, '; ')}`] : []),

@@ -11,6 +11,8 @@ import { someValues } from './crud.ts';
 import { fieldNamed, fillAll, isEmpty, type Submission, submit } from './form.ts';
 import { runCheck, type Verdict } from './verdict.ts';
 
+const LATE_ERROR_MS = 1000;
+
 export const emptySubmit = defineAction({
   description: "Submits the open form unfilled: each field's error, and whether a request left",
   usage: '[button?]',
@@ -90,7 +92,7 @@ async function leaveEachEmpty(
       verdict.note(`${label}: cannot be emptied`);
       continue;
     }
-    const result = await submit(driver, button);
+    const result = await withLateError(driver, field, await submit(driver, button));
     verdict.judge(...judge(label, field, result));
     if (result.outcome === 'form' || result.outcome === 'server') continue;
     const untried = order.slice(index + 1).map(labelOf);
@@ -100,6 +102,14 @@ async function leaveEachEmpty(
       );
     return;
   }
+}
+
+/** Some forms show an error a moment after the page has gone quiet. */
+async function withLateError({ page }: Driver, field: Field, result: Submission): Promise<Submission> {
+  const marksField = (errors: Submission['fieldErrors']) => errors.some(({ label }) => label === field.label) && errors;
+  if (result.write || result.disabled || marksField(result.fieldErrors)) return result;
+  const fieldErrors = await page.until(async () => marksField((await page.glance()).errors), LATE_ERROR_MS);
+  return fieldErrors ? { ...result, outcome: 'form', fieldErrors } : result;
 }
 
 function judge(

@@ -4,22 +4,26 @@ import type { Driver } from '../driver.ts';
 import { isLoginPage } from '../navigate.ts';
 import { addressOf } from '../report.ts';
 
-/** Clients give up on a call after 60 seconds, and a check must still clean up once it stops. */
-const BUDGET_MS = 40_000;
+/** Starts the clock, and gives the function that tells when it is time to wrap up. */
+export function startClock({ call }: Driver): () => boolean {
+  const stopAt = performance.now() + call.host.settings.manifest.browser.check_ms;
+  return () => performance.now() > stopAt;
+}
 
 /** What a check has found so far. It passes only if nothing failed and it reached its end. */
 export class Verdict {
   readonly #lines: string[] = [];
-  readonly #startedAt = performance.now();
   #failed = false;
   summary = '';
+
+  constructor(private readonly isLate: () => boolean) {}
 
   get failed(): boolean {
     return this.#failed;
   }
 
   get isOutOfTime(): boolean {
-    return performance.now() - this.#startedAt > BUDGET_MS;
+    return this.isLate();
   }
 
   note(line: string): void {
@@ -60,7 +64,7 @@ export async function runCheck(
   name: string,
   check: (verdict: Verdict) => Promise<void>,
 ): Promise<Answer> {
-  const verdict = new Verdict();
+  const verdict = new Verdict(startClock(driver));
   await verdict.attempt(driver, '', () => check(verdict));
   return verdict.toAnswer(name);
 }

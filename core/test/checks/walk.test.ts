@@ -1,0 +1,62 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { definePlugin } from 'webscope/plugin';
+import { drive, servePages } from '../support/browser.ts';
+
+const paths = ['/items/{id}', '/', '/items', '/items/new', '/broken', '/blank', '/private', '/logout', '/users/{id}'];
+const screens = definePlugin({
+  name: 'screens',
+  apiVersion: 1,
+  facts: { screen: () => paths.map((path, index) => ({ path, file: 'routes.ts', line: index + 1 })) },
+});
+
+const visits = [];
+const answer = (status, headers, body) => (request, response) => {
+  visits.push(request.url);
+  response.writeHead(status, { 'content-type': 'text/html', ...headers }).end(body);
+};
+let site;
+let tab;
+
+beforeAll(async () => {
+  site = await servePages({
+    '/': '<a href="/logout">Sign out</a>',
+    '/items': '<a href="/items/new">New</a> <a href="/items/7?from=list">Seven</a>',
+    '/items/new': '<h1>New item</h1>',
+    '/items/7': answer(200, {}, '<h1>Seven</h1>'),
+    '/broken': '<p>Total: NaN</p><script>fetch("/api/total"); throw new Error("no total")</script>',
+    '/api/total': answer(500),
+    '/blank': '<div></div>',
+    '/private': answer(302, { location: '/login' }),
+    '/login': '<label>User <input></label><label>Password <input type="password"></label><button>Sign in</button>',
+    '/logout': answer(200),
+  });
+  tab = await drive(site.url, { plugins: [screens] });
+  await tab.say('newtab', '/');
+});
+
+afterAll(async () => {
+  await tab?.close();
+  await site?.close();
+});
+
+test('reports each faulty screen with its source, takes parameters from links, and never signs out', async () => {
+  expect((await tab.run('walk')).text.split('\n')).toEqual([
+    'FAIL walk 4 of 7 screens sound',
+    expect.stringMatching(
+      /^✗ \/broken \(routes.ts:5\): GET \/api\/total 500; console error ".*no total"; raw value: "Total: NaN"$/,
+    ),
+    '✗ /blank (routes.ts:6): the page is blank',
+    expect.stringContaining('✗ /private (routes.ts:7): landed on a login page (/login)'),
+    'skipped: /logout (signs out), /users/{id} (no link to it)',
+  ]);
+  expect(visits).toEqual(['/api/total', '/private', '/items/7']);
+});
+
+test('a filter narrows it, and visiting nothing is no pass', async () => {
+  expect(await tab.say('walk', 'items')).toBe('PASS walk 3 of 3 screens sound');
+  expect(await tab.run('walk', 'users')).toEqual({
+    isError: true,
+    text: expect.stringContaining('no screen could be visited'),
+  });
+  expect(await tab.run('walk', 'boats')).toEqual({ isError: true, text: 'FAIL walk\n✗ No screen matches "boats".' });
+});
