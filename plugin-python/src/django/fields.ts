@@ -24,7 +24,7 @@ export function fieldClassOf(value: Value | undefined): string | undefined {
 
 export const isSet = (call: Made, option: string): boolean => scalarOf(call.kwargs.get(option)) === true;
 
-export function columnTypeOf(kind: string, call?: Made): ColumnType {
+function columnTypeOf(kind: string, call?: Made): ColumnType {
   const option = (name: string) => numberOf(call?.kwargs.get(name));
   const type = kind in DEFAULT_LENGTHS ? 'string' : typeOfClass(kind);
   if (kind === 'TextField') return plain('string', 'text');

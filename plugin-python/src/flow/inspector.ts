@@ -44,7 +44,7 @@ export interface Given {
   keywords: Mapping;
 }
 
-export const NOTHING_GIVEN: Given = { args: [], keywords: mapping() };
+const NOTHING_GIVEN: Given = { args: [], keywords: mapping() };
 
 export const loadInspector = async (context: PythonContext): Promise<Inspector> =>
   new Inspector(await context.cached(loadProgram), await context.cached(loadSchema));

@@ -1,0 +1,57 @@
+import { type Annotation, classNamed } from '../resolve/annotations.ts';
+import type { Declared } from '../resolve/classes.ts';
+import { argument, locationOf, type Made, scalarOf, shortName, textOf } from '../resolve/values.ts';
+import { print } from '../syntax/print.ts';
+import type { Entity, Schema } from './entity.ts';
+
+/** A `relationship(…)`, kept until every model is known. */
+export interface PendingLink {
+  entity: Entity;
+  declared: Declared;
+  call: Made;
+  hint?: Annotation;
+}
+
+export function addLink({ entity, declared, call, hint }: PendingLink, schema: Schema): void {
+  const { name, owner, statement } = declared;
+  const given = argument(call, 'argument', 0);
+  const named = textOf(given);
+  const type = named ? classNamed(named, owner.scope) : (given ?? hint?.type);
+  // Names clash with those of schemas; only a mapped class can be meant.
+  const target =
+    (type && schema.bySource.get(type)) ??
+    owner.scope.resolver.classesNamed(named ?? shortName(type)).flatMap((cls) => schema.bySource.get(cls) ?? [])[0];
+  const secondary = call.kwargs.get('secondary') ?? call.kwargs.get('link_model');
+  const through = secondary && (textOf(secondary) ?? schema.bySource.get(secondary)?.table);
+  const chosen =
+    statement?.value?.kind === 'call' ? statement.value.args.find((one) => one.name === 'foreign_keys') : undefined;
+  const keyBetween = (from?: Entity, to?: Entity) => {
+    const keys = [...(from?.fields.values() ?? [])].filter(
+      (field) => to && field.column.references?.table === to.table,
+    );
+    const [only, another] = chosen
+      ? keys.filter((field) => print(chosen.value).split(/\W+/).includes(field.name))
+      : keys;
+    return secondary || another ? undefined : only?.column.name;
+  };
+  const ownKey = keyBetween(entity, target);
+  const pointsOutward = ownKey !== undefined && (target !== entity || call.kwargs.has('remote_side'));
+  const many = hint ? hint.many : Boolean(scalarOf(call.kwargs.get('uselist')) ?? !pointsOutward);
+  const shared = {
+    ...locationOf(declared),
+    foreignKey: (many ? undefined : ownKey) ?? keyBetween(target, entity),
+    through,
+  };
+  entity.links.set(name, { ...shared, name, kind: 'relationship', target, many });
+  if (!target) schema.gaps.push({ ...locationOf(declared), reason: `the model behind ${name} could not be resolved` });
+  const backref = call.kwargs.get('backref');
+  const reverse = textOf(backref?.kind === 'made' ? backref.args[0] : backref);
+  if (reverse)
+    target?.links.set(reverse, {
+      ...shared,
+      name: reverse,
+      kind: 'backref',
+      target: entity,
+      many: Boolean(secondary) || pointsOutward,
+    });
+}
