@@ -1,6 +1,7 @@
 import { type ColumnUse, type Context, count, type Rule } from 'webscope/plugin';
 import type { LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
+import { UNLIMITED } from '../engines/session.ts';
 import { showRow } from '../show/cells.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import { databaseOrCode, declaredTable, describeColumn } from './declared.ts';
@@ -60,7 +61,8 @@ async function countFilled(database: Database, table: LiveTable, seconds = 45): 
   const counts = table.columns.map(({ name, kind }) =>
     kind === 'text' ? `count(nullif(${database.quote(name)}, ''))` : `count(${database.quote(name)})`,
   );
-  const { rows } = await database.read(`SELECT ${['count(*)', ...counts].join(', ')} FROM ${table.sql}`, { seconds });
+  const statement = `SELECT ${['count(*)', ...counts].join(', ')} FROM ${table.sql}`;
+  const { rows } = await database.read(statement, { rows: UNLIMITED, seconds });
   return (rows[0] ?? []).map(String);
 }
 

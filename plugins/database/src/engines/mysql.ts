@@ -59,7 +59,8 @@ export async function openMysql(connection: Connection): Promise<Session> {
         if (result.isCut) close();
         return result;
       } finally {
-        if (isOpen) await run('ROLLBACK').catch(close);
+        // The answer does not wait for it; the driver queues the next statement behind it.
+        if (isOpen) void run('ROLLBACK').catch(close);
       }
     },
     cancellation: `KILL QUERY ${client.threadId}`,

@@ -1,5 +1,5 @@
 import type { Connection, Submittable } from 'pg';
-import { type Cell, type Result, RowCollector } from './session.ts';
+import { type Cell, type Result, RowCollector, UNLIMITED } from './session.ts';
 
 /**
  * A statement over the extended protocol, which takes one statement only and stops at a row count.
@@ -27,7 +27,7 @@ export class PostgresStatement implements Submittable {
     connection.parse({ name: '', text: this.statement, types: [] }, true);
     connection.bind({}, true);
     connection.describe({ type: 'P' }, true);
-    connection.execute({ rows: String(this.mostRows + 1) }, true);
+    connection.execute({ rows: String(this.mostRows === UNLIMITED ? 0 : this.mostRows + 1) }, true);
     connection.sync();
     connection.stream.uncork();
   }

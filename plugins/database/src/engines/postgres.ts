@@ -30,14 +30,18 @@ export async function openPostgres(connection: Connection): Promise<Session> {
   if (connection.schemas) settings.push(`search_path = ${connection.schemas.map(pg.escapeIdentifier).join(', ')}`);
   const begin = ['BEGIN READ ONLY', ...settings.map((setting) => `SET LOCAL ${setting}`)].join('; ');
 
+  // The answer does not wait for the rollback; the next statement does.
+  let undone: Promise<unknown> | undefined;
+
   return {
     async read(text, limits) {
+      await undone;
       try {
         // Once a transaction has run a query, PostgreSQL refuses to make it read-write.
         await client.query(`${begin}; SELECT set_config('statement_timeout', '${serverLimitMs(limits)}', true)`);
         return await client.query(new PostgresStatement(text, limits.rows)).finished;
       } finally {
-        await client.query(UNDO).catch(close);
+        undone = client.query(UNDO).catch(close);
       }
     },
     cancellation: `SELECT pg_cancel_backend(${rows[0]?.id})`,

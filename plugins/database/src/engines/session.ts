@@ -6,6 +6,9 @@ export const serverLimitMs = ({ seconds }: Limits): number => Math.ceil(seconds 
 /** A value as the database prints it, so that nothing is rounded or moved to another time zone. Bytes are `\x00ff`. */
 export type Cell = string | null;
 
+/** For a statement that is known to give few rows: under a row limit, PostgreSQL does not scan in parallel. */
+export const UNLIMITED = Number.MAX_SAFE_INTEGER;
+
 export interface Limits {
   rows: number;
   seconds: number;
