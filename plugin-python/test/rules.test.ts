@@ -81,6 +81,7 @@ test.each([
   ['pet.name = data.name or ""', false],
   ['if data.name is not None: pet.name = data.name', false],
   ['Pet(**data.model_dump(exclude_none=True))', false],
+  ['data.name = data.name or pet.name; Pet(**data.model_dump())', false],
   ['for key, value in data.model_dump().items(): setattr(pet, key, value)', true],
 ])('after `%s` a null reaches the column: %s', async (body, reaches) => {
   expect(await ruleLines(await openFiles(fastapi(['name: str | None'], body)))).toEqual([

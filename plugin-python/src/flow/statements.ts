@@ -1,3 +1,4 @@
+import { inputKindOf } from '../inputs/input.ts';
 import type { Assignment, Expression, FunctionDefinition, Statement } from '../syntax/nodes.ts';
 import { readTest, shapeOf } from './expressions.ts';
 import { entityIn, isVague, itemOf, oneOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
@@ -87,6 +88,9 @@ export function assign(target: Expression, shape: Shape, walk: Walk): void {
     if (owner.kind === 'row' || owner.kind === 'unknown' || owner.kind === 'member')
       walk.write(owner.kind === 'row' ? owner.entity : undefined, target.name, shape, site);
     else walk.inspector.settled.add(target);
+    if (owner.kind === 'instance' && inputKindOf(owner.cls) && owner !== walk.self) {
+      walk.summary.filled.push({ kind: 'input', cls: owner.cls, name: target.name });
+    }
     const earlier = owner.kind === 'instance' ? owner.attributes.get(target.name) : undefined;
     if (owner.kind === 'instance' && owner === walk.self)
       owner.attributes.set(target.name, earlier ? oneOf([earlier, shape]) : shape);

@@ -1,6 +1,6 @@
 import type { Class, Func } from '../resolve/values.ts';
 import type { Entity, Field } from '../schema/entity.ts';
-import type { Mapping, Shape, Site } from './shapes.ts';
+import type { Input, Mapping, Shape, Site } from './shapes.ts';
 
 export interface Use {
   site: Site;
@@ -42,6 +42,8 @@ export interface Summary {
   /** The forms and serializers that it validates input with. */
   inputs: Class[];
   flows: Flow[];
+  /** The input fields that it assigns to, as in filling in a missing value. */
+  filled: Input[];
   renders: Render[];
 }
 
@@ -54,6 +56,7 @@ export const newSummary = (func?: Func): Summary => ({
   uses: [],
   inputs: [],
   flows: [],
+  filled: [],
   renders: [],
 });
 

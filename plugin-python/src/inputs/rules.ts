@@ -3,6 +3,7 @@ import { distinct } from '../distinct.ts';
 import { inputOfView } from '../flow/conventions.ts';
 import { type Handler, loadHandlers } from '../flow/handlers.ts';
 import { loadInspector } from '../flow/inspector.ts';
+import type { Input } from '../flow/shapes.ts';
 import { type Flow, withCallees } from '../flow/summary.ts';
 import type { PythonContext } from '../options.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
@@ -22,6 +23,7 @@ const DEEPEST_NESTING = 3;
 interface Effects {
   schema: Schema;
   flows: Flow[];
+  filled: Input[];
   written: Entity[];
 }
 
@@ -35,6 +37,7 @@ export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
     const effects = {
       schema,
       flows: reached.flatMap(({ flows }) => flows),
+      filled: reached.flatMap(({ filled }) => filled),
       written: reached.flatMap(({ written }) => [...written]),
     };
     const declared = inputsOf(handler).flatMap((cls) => fieldsWithin(cls, '', effects, []));
@@ -90,7 +93,8 @@ function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class
         ? only.attribute === attribute && only.field
         : !except?.includes(attribute) && entity.fields.get(attribute);
       if (!target) return [];
-      const nullable = rule.nullable && !neverNull && !(creates && !entity.label && fillsItself(target));
+      const isFilled = effects.filled.some((input) => input.cls === cls && input.name === attribute);
+      const nullable = rule.nullable && !neverNull && !isFilled && !(creates && !entity.label && fillsItself(target));
       return [{ table: target.table, column: target.column.name, nullable }];
     });
     if (stored.length > 0)
