@@ -36,10 +36,14 @@ export const inventory = defineAction({
     const pressed = button ? await press(driver, button) : undefined;
     const opened = pressed && (await answerWith(driver, `pressed ${quote(pressed.name)}`, pressed.effect));
     if (opened?.isError || pressed?.effect.native) return { text: opened?.text ?? '', isError: true };
-    const screen = await page.snapshot(1);
-    if (opened && before && !screen.dialog && page.url === from && screen.fields.length === before.fields.length) {
-      return { text: `No form opened. ${opened.text}`, isError: true };
-    }
+    // A dialog that is drawn for the first time may show only after the page has gone quiet.
+    const screen = await page.until(async () => {
+      const now = await page.snapshot(1);
+      return (
+        (!before || now.dialog !== undefined || page.url !== from || now.fields.length !== before.fields.length) && now
+      );
+    });
+    if (!screen) return { text: `No form opened. ${opened?.text}`, isError: true };
     for (const field of screen.fields.filter(hidesOptions).slice(0, MOST_OPENED))
       field.options = await peek(page, field);
     const place = screen.dialog ? `dialog ${quote(screen.dialog.title)}` : addressOf(driver, page.url);

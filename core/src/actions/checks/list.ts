@@ -45,15 +45,17 @@ export class RecordList {
   async reload(): Promise<void> {
     const { driver } = this;
     if (driver.page.transport.dialog) await press(driver, 'Cancel');
-    // Going to an address that differs only after its # loads nothing.
-    const { loaded } = await goto(driver, driver.page.url === this.#url ? undefined : this.#url);
+    // A plain reload could post a form again, so it is kept for an address with a #, which going to does not load.
+    const { loaded } = await goto(driver, this.#url);
     if (!loaded) await goto(driver);
     await refuseLoginPage(driver);
   }
 
   async comeBack(): Promise<void> {
     const { page } = this.driver;
-    if (page.url !== this.#url || page.transport.dialog) return this.reload();
+    // A refused form may come back at the list's own address.
+    const showsReply = page.transport.traffic.since(0).findLast(({ type }) => type === 'Document')?.isWrite;
+    if (page.url !== this.#url || page.transport.dialog || showsReply) return this.reload();
     // A dialog that is already on its way out, or that will not close, is no fault of the record.
     await closeDialog(this.driver).catch(() => undefined);
     if (page.transport.dialog || (await page.glance()).dialogs.length > 0) await this.reload();

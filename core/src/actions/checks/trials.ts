@@ -48,13 +48,16 @@ export class Trials {
       return { result: saved?.outcome === 'server' ? 'server' : 'form', told: saved?.told ?? String(entered) };
     }
     const { write, told } = saved;
+    const staysOpen = (await driver.page.snapshot(0)).fields.some(
+      ({ value }) => name && String(value).startsWith(name),
+    );
     await list.showStored(name || form.marker.text, write);
     const isStored = (await this.#count(name)) > rowsBefore;
     if (isStored && !name) this.leftBehind.push(`a row with no ${form.marker.label}`);
     if (saved.outcome === 'broken') return { result: 'error', told };
     if (!isStored) {
       // A refusal that marks no field still leaves the form in front.
-      const wasRefused = saved.effect?.closed.length === 0 && !saved.effect.url && saved.effect.notices.length > 0;
+      const wasRefused = staysOpen && Boolean(saved.effect?.notices.length);
       return { result: wasRefused ? (write ? 'server' : 'form') : 'lost', told };
     }
     if (!compare || !name) return { result: 'saved', told, write, entered };

@@ -51,7 +51,7 @@ function isRequired(widget: Element): boolean {
   return (stated.length > 0 ? stated : all('label', cellOf(widget))).some((label) => {
     const marks = [getComputedStyle(label, '::before'), getComputedStyle(label, '::after')];
     const starred = marks.some((mark) => mark.content.includes('*') && mark.display !== 'none');
-    return starred || /^\*|\*[\s:]*$/.test(textOf(label));
+    return starred || linesOf(label).some(({ text }) => /^\*|\*[\s:]*$/.test(text));
   });
 }
 
@@ -83,7 +83,7 @@ function optionsOf(widget: Element, kind: FieldKind): string[] | undefined {
   return [...widget.options].filter((option) => option.value !== '').map((option) => squeeze(option.label));
 }
 
-/** What the page ties to an invalid field, or else the red words in the field's own area. */
+/** What the page ties to an invalid field, or else the words in the field's own area that are red or marked as an error. */
 export function errorOf(widget: Element): string | undefined {
   const invalid = lineage(widget).some(
     (element) => element.ariaInvalid === 'true' && contains(cellOf(widget), element),
@@ -95,7 +95,7 @@ export function errorOf(widget: Element): string | undefined {
   const ownWords = [labelOf(widget), ...partsOf(widget).map(choiceLabel)].map(fold);
   const red = [cellOf(widget), ...described, ...messageBeside(cellOf(widget))]
     .flatMap((area) => linesOf(area, { skip, most: 30 }))
-    .filter(({ element }) => isRed(element) && !isLabelItself(element, widget))
+    .filter(({ element }) => (isRed(element) || element.matches('.error')) && !isLabelItself(element, widget))
     .map(({ text }) => text)
     .filter((text) => bare(text) && !ownWords.includes(fold(text)) && !/^\d+ ?\/ ?\d+$/.test(text));
   const messages = red.length > 0 || !invalid ? red : described.map((element) => textOf(element)).filter(Boolean);

@@ -130,11 +130,12 @@ function besideText(cell: Element, direction: 'previousSibling' | 'nextSibling')
   for (let node = cell[direction]; node; node = node[direction]) {
     if (node instanceof Element && (node.matches(ANY_CONTROL) || node.querySelector(ANY_CONTROL))) return undefined;
     const text = node instanceof Element ? textOf(node, { most: 3 }) : node instanceof Text ? squeeze(node.data) : '';
-    // Words that follow a checkbox are that checkbox's.
+    // Words that follow a checkbox are that checkbox's, unless it holds its own.
     const isTaken =
       direction === 'previousSibling' &&
       node.previousSibling instanceof Element &&
-      node.previousSibling.matches(`${TOGGLE}, ${RADIO}`);
+      node.previousSibling.matches(`${TOGGLE}, ${RADIO}`) &&
+      !textOf(node.previousSibling);
     if (bare(text)) return text.length <= 60 && !isTaken ? text : undefined;
   }
   const parent = parentOf(cell);
