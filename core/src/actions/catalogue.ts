@@ -11,6 +11,7 @@ import { steps } from './basic/steps.ts';
 import { closetab, goto, newtab, newwindow, tabs } from './basic/tabs.ts';
 import { network, observe, payloads, simulate } from './basic/traffic.ts';
 import { upload } from './basic/upload.ts';
+import { screenshot, view } from './basic/view.ts';
 import { audit } from './checks/audit.ts';
 import { crud } from './checks/crud.ts';
 import { matrix } from './checks/matrix.ts';
@@ -30,7 +31,7 @@ const help = defineAction({
 /** In the order that `help` lists them. */
 export const BUILT_IN = new Map<string, BuiltInAction>(
   Object.entries({
-    ...{ help, tabs, newtab, newwindow, closetab, goto, state, inventory, read },
+    ...{ help, tabs, newtab, newwindow, closetab, goto, state, inventory, read, view, screenshot },
     ...{ fill, press, key, hover, scroll, menu, row, upload, wait, expect, steps },
     ...{ evaluate, request, network, payloads, observe, simulate },
     ...{ audit, emptySubmit, testRequired, matrix, crud, tabpass, purge, walk },

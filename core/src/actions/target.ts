@@ -1,6 +1,7 @@
 import { nearest } from '../api/nearest.ts';
 import { type Page, Unreachable } from '../chrome/page.ts';
 import { Stale } from '../chrome/transport.ts';
+import { matchRef } from '../grid/ref-target.ts';
 import type { Control, Match, Point, Query } from '../page/protocol.ts';
 import { listOf, quote } from './wording.ts';
 
@@ -23,6 +24,8 @@ export async function locate(
   target: string,
   { among = 'anything', within, patienceMs }: Search = {},
 ): Promise<Match> {
+  const byRef = within ? undefined : await matchRef(page, target, among);
+  if (byRef) return byRef;
   const [, stem, position] = /^(.*)#(\d+)$/s.exec(target) ?? [];
   const started = performance.now();
   const waited = () => performance.now() - started;

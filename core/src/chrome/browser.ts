@@ -29,7 +29,7 @@ export class Browser {
   readonly #contexts = new Set<string>();
 
   private constructor(
-    private readonly connection: Connection,
+    readonly connection: Connection,
     private readonly launched?: LaunchedChrome,
   ) {
     const { browser } = connection;
@@ -41,12 +41,15 @@ export class Browser {
   }
 
   static async connect(settings: BrowserSettings): Promise<Browser> {
-    const open = (url: string) => withDeadline(Connection.open(url), CONNECT_SECONDS, 'Connecting to Chrome');
     const socketUrl = await findSocket(settings);
     const connection = socketUrl && (await open(socketUrl).catch(() => undefined));
     if (connection) return new Browser(connection);
     if (!settings.launch) throw new Error(`${noChromeAt(settings)} ${howToGetChrome(settings)}`);
-    const launched = await (await import('./launch.ts')).launchChrome(settings.executable);
+    return Browser.launch(settings.executable);
+  }
+
+  static async launch(executable: string | undefined, options?: { headless?: boolean }): Promise<Browser> {
+    const launched = await (await import('./launch.ts')).launchChrome(executable, options);
     return new Browser(await open(launched.socketUrl), launched);
   }
 
@@ -73,8 +76,8 @@ export class Browser {
   }
 
   /** Cookies and storage of its own. Chrome discards it when this connection ends. */
-  async newContext(): Promise<string> {
-    const { browserContextId } = await this.#send('Target.createBrowserContext', { disposeOnDetach: true });
+  async newContext(proxy?: { proxyServer: string; proxyBypassList: string }): Promise<string> {
+    const { browserContextId } = await this.#send('Target.createBrowserContext', { disposeOnDetach: true, ...proxy });
     this.#contexts.add(browserContextId);
     this.#keepDownloads(browserContextId);
     return browserContextId;
@@ -153,5 +156,7 @@ export class Browser {
     this.connection.browser.post('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath, browserContextId });
   }
 }
+
+const open = (url: string) => withDeadline(Connection.open(url), CONNECT_SECONDS, 'Connecting to Chrome');
 
 const shortId = (targetId: string) => targetId.slice(0, 5).toLowerCase();

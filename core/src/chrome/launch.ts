@@ -27,7 +27,7 @@ export function chromeExecutable(configured: string | undefined): string {
     // The finder throws on Linux where it returns nothing elsewhere.
   }
   if (!found)
-    throw new Error('Chrome is not installed here. Install Chrome or Chromium, or name it in WEBSCOPE_CHROME.');
+    throw new Error('Chrome is not installed here. Run "webscope install", or name it in WEBSCOPE_CHROME.');
   return found;
 }
 
@@ -35,7 +35,7 @@ export function chromeExecutable(configured: string | undefined): string {
 export const sandboxFlags = (): string[] => (process.getuid?.() === 0 ? ['--no-sandbox'] : []);
 
 /** A headless Chrome with a throwaway profile. */
-export async function launchChrome(executable: string | undefined): Promise<LaunchedChrome> {
+export async function launchChrome(executable: string | undefined, { headless = true } = {}): Promise<LaunchedChrome> {
   const program = chromeExecutable(executable);
   void removeOrphanedProfiles();
   const profile = await mkdtemp(join(tmpdir(), `${PROFILE_PREFIX}${process.pid}-`));
@@ -44,7 +44,7 @@ export async function launchChrome(executable: string | undefined): Promise<Laun
       flag.startsWith('--disable-features=') ? `${flag},${UNSEEN_FEATURES}` : flag,
     ),
     ...sandboxFlags(),
-    '--headless',
+    ...(headless ? ['--headless'] : []),
 
     '--window-size=1280,900',
     '--disable-dev-shm-usage',

@@ -110,9 +110,15 @@ export class Page {
     if (owner) await this.aim({ ref: owner });
     const aimed = await this.on('aim', ref, { row, evenDisabled });
     if ('problem' in aimed) throw new Unreachable(aimed.problem);
-    const origin = await this.#originOf(frameOf(ref), frames);
-    if (!origin) throw new Unreachable('is in a frame that is out of view');
+    const origin = await this.originOf(ref);
     return { x: origin.x + aimed.x, y: origin.y + aimed.y };
+  }
+
+  /** Where the frame that holds an element starts in the view. */
+  async originOf(ref: Ref): Promise<Point> {
+    const origin = await this.#originOf(frameOf(ref), await this.#frames());
+    if (!origin) throw new Unreachable('is in a frame that is out of view');
+    return origin;
   }
 
   async click(control: Pick<Control, 'ref' | 'row'>): Promise<void> {

@@ -36,6 +36,8 @@ export interface Transport {
   /** Among the app's own scripts. */
   evaluate(expression: string): Promise<unknown>;
   evaluateOn(ref: Ref, functionSource: string): Promise<unknown>;
+  /** Tells the page script which elements have click listeners, where the transport can see them. */
+  revealListeners?(): Promise<void>;
   /** Starts loading an address, or this one again. */
   navigate(url?: string): Promise<void>;
   answerDialog(accept: boolean): Promise<void>;

@@ -68,7 +68,7 @@ export function settingsFrom(file: ManifestFile | undefined, { cwd, env, tools }
     toolSets: commaList(tools ?? manifest.tools ?? (testing ? 'code,test' : 'code')),
     writesAllowed: (env.WEBSCOPE_WRITE ?? env[SPANISH_VARIABLES.WEBSCOPE_WRITE]) === '1',
     spanish: wasSpanish,
-    browser: browserSettings(manifest.browser, env),
+    browser: browserSettings(env, manifest.browser),
     env,
   };
 }
@@ -84,7 +84,7 @@ function checkedRoot(folder: string, file: ManifestFile | undefined): string {
   return root;
 }
 
-function browserSettings(browser: Manifest['browser'], env: NodeJS.ProcessEnv): BrowserSettings {
+export function browserSettings(env: NodeJS.ProcessEnv, browser = manifestSchema.shape.browser.parse({})): BrowserSettings {
   const byPort = env.WEBSCOPE_CDP_PORT ? `http://127.0.0.1:${env.WEBSCOPE_CDP_PORT}` : undefined;
   const fromEnv = validate(
     manifestSchema.shape.browser.unwrap().shape.cdp,

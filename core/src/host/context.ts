@@ -5,6 +5,11 @@ import type { Call } from './call.ts';
 import { gatherFacts, type Provider } from './facts.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
 
+const calls = new WeakMap<object, Call>();
+
+/** The call behind a handler's context, for the one plugin that shares the core's Chrome layer. */
+export const callOf = (context: Context): Call => calls.get(context) as Call;
+
 /** `asking` holds the fact providers that are waiting for whoever gets this context. */
 export function createContext(call: Call, owner: LoadedPlugin | undefined, asking: Provider[] = []): Context {
   const { host } = call;
@@ -57,5 +62,6 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
     progress: call.progress,
     signal: call.signal,
   };
+  calls.set(context, call);
   return context;
 }

@@ -1,11 +1,11 @@
 /** Names that the host keeps for itself. A plugin that uses one is told of the clash. */
 export const RESERVED = {
   tools: ['search', 'read', 'run', 'run_write', 'test', 'buscar', 'leer', 'correr', 'correr_escritura'],
-  commands: ['search', 'read', 'run', 'run_write', 'test', 'chrome', 'new-pack', 'hook', 'agent', 'help'],
+  commands: ['search', 'read', 'run', 'run_write', 'test', 'chrome', 'new-pack', 'hook', 'agent', 'browse', 'install', 'help'],
   actions: [
     ...['help', 'tabs', 'closetab', 'newtab', 'newwindow', 'goto', 'state', 'inventory', 'read', 'fill', 'press'],
     ...['key', 'hover', 'scroll', 'menu', 'row', 'upload', 'wait', 'expect', 'steps', 'evaluate', 'request'],
     ...['network', 'payloads', 'observe', 'simulate', 'audit', 'emptySubmit', 'testRequired', 'matrix', 'crud'],
-    ...['tabpass', 'purge', 'walk', 'record', 'replay', 'export', 'emit'],
+    ...['tabpass', 'purge', 'walk', 'record', 'replay', 'export', 'emit', 'view', 'screenshot'],
   ],
 };

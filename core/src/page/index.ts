@@ -4,6 +4,8 @@ import { choicesOf } from './fields/choices.ts';
 import { describeField } from './fields/describe.ts';
 import { edit } from './fields/edit.ts';
 import { rawText } from './fields/values.ts';
+import { frameContent, query } from './grid/content.ts';
+import { noteListeners, recordOf } from './grid/marks.ts';
 import type { Primitives } from './protocol.ts';
 import { elementOf, nameFrame, refOf } from './refs.ts';
 import { reportSecrets, startReporting, stopReporting } from './report.ts';
@@ -12,7 +14,7 @@ import { find } from './screen/find.ts';
 import { findRows } from './screen/rows.ts';
 import { scroll } from './screen/scroll.ts';
 import { glance, snapshot, visibleText } from './screen/snapshot.ts';
-import { captioned, textOf } from './text.ts';
+import { captioned, linesOf, textOf } from './text.ts';
 import { findShadowRoots, forget } from './tree.ts';
 import { beginStep, endStep, forgetAppeared, quiet } from './watch.ts';
 
@@ -50,10 +52,17 @@ const primitives: Primitives = {
   captioned: (ref) => captioned(elementOf(ref)),
   quiet,
   audit,
+  grid() {
+    reportSecrets();
+    return JSON.stringify({ frame: refOf(document.documentElement).split(':')[0], ...frameContent() });
+  },
+  record: (ref) => recordOf(elementOf(ref)),
+  lines: (ref) => linesOf(ref ? elementOf(ref) : document.documentElement).map(({ text }) => text),
+  query,
   stop: stopReporting,
 };
 
-const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'audit'];
+const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'audit', 'grid', 'query'];
 
 const agent = {
   async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {
@@ -78,5 +87,6 @@ const world = globalThis as { webscope?: typeof agent; webscopeReport?: (json: s
 
 if (!world.webscope) {
   world.webscope = agent;
+  noteListeners();
   startReporting((event) => world.webscopeReport?.(JSON.stringify(event)));
 }

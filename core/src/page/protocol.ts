@@ -1,5 +1,6 @@
 // What Node and the page say to each other. Both sides compile this file, so it names no DOM type.
 import type { Flaw } from './checks/findings.ts';
+import type { Queried } from './grid/blocks.ts';
 
 /** An element, as `frame:number`. It is never reused. */
 export type Ref = string;
@@ -210,6 +211,14 @@ export interface Primitives {
   quiet(quietMs: number, capMs: number): Promise<'quiet' | 'busy' | 'changing'>;
   /** Null when the selector matches nothing. */
   audit(selector: string | null): Flaw[] | null;
+  /** The frame's name and its `FrameContent`, as JSON text: the protocol is slow to carry so many objects. */
+  grid(): string;
+  /** The first words of the row that holds it. */
+  record(ref: Ref): string;
+  /** The visible text of an element or of the whole document, a line for each block. */
+  lines(ref: Ref | null): string[];
+  /** Null when the selector is not valid. */
+  query(selector: string): Queried[] | null;
   /** Ends the watch on this document. */
   stop(): void;
 }

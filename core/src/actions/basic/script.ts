@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Page } from '../../chrome/page.ts';
 import { clip } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
 import { parseIfJson } from '../arguments.ts';
@@ -6,6 +7,13 @@ import { step } from '../effect.ts';
 import { describeEffect, insideApp } from '../report.ts';
 import { sendRequest } from '../request.ts';
 import { LONGEST_BODY } from './traffic.ts';
+
+/** An expression, or a function's body with its `return`, which is what people often write. */
+export const runScript = (page: Page, script: string): Promise<unknown> =>
+  page.evaluate(script).catch((error) => {
+    if (/Illegal return statement/.test(error.message)) return page.evaluate(`(async () => {${script}\n})()`);
+    throw error;
+  });
 
 export const evaluate = defineAction({
   description: 'Runs JavaScript in the page and gives the value as JSON',
@@ -16,11 +24,7 @@ export const evaluate = defineAction({
     const { page } = driver;
     let value: unknown;
     const effect = await step(driver, { action: 'evaluate', args: [script] }, async () => {
-      value = await page.evaluate(script).catch((error) => {
-        // A function's body, with its `return`, is what people often write.
-        if (/Illegal return statement/.test(error.message)) return page.evaluate(`(async () => {${script}\n})()`);
-        throw error;
-      });
+      value = await runScript(page, script);
     });
     const json = page.transport.journal.redactor.text(JSON.stringify(value) ?? 'undefined');
     const caused = await describeEffect(driver, { ...effect, changed: false });

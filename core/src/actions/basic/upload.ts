@@ -1,9 +1,7 @@
-import { realpath, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename } from 'node:path';
 import { z } from 'zod';
 import type { Page } from '../../chrome/page.ts';
-import { isSecretFile } from '../../project/secret-files.ts';
+import { readableFile } from '../../project/shared-files.ts';
 import { defineAction } from '../action.ts';
 import { words } from '../arguments.ts';
 import { step } from '../effect.ts';
@@ -19,7 +17,7 @@ export const upload = defineAction({
   args: z.tuple([words, words], words),
   async run(driver, [label, ...paths]) {
     const { page } = driver;
-    const files = await Promise.all(paths.map((path) => uploadable(driver.call.host.settings.root, path)));
+    const files = await Promise.all(paths.map((path) => readableFile(driver.call.host.settings.root, path)));
     const receiver = await receiverOf(page, label);
     const effect = await step(driver, { action: 'upload', args: [label, ...paths] }, () =>
       page.transport.setFiles(files, receiver),
@@ -32,7 +30,7 @@ export const upload = defineAction({
   },
 });
 
-async function receiverOf(page: Page, label: string) {
+export async function receiverOf(page: Page, label: string) {
   const input = await locate(page, label, { among: 'files', patienceMs: 0 }).catch((error) =>
     error instanceof NotFound ? undefined : Promise.reject(error),
   );
@@ -40,18 +38,4 @@ async function receiverOf(page: Page, label: string) {
   if (input && !input.behindDialog) return input.ref;
   const button = await locate(page, label);
   return { open: () => click(page, button) };
-}
-
-async function uploadable(root: string, path: string): Promise<string> {
-  const given = resolve(root, path);
-  const file = await realpath(given).catch(() => undefined);
-  if (!file) throw new Error(`There is no file ${quote(path)}. A relative path counts from the project's root.`);
-  const inside = [root, await realpath(tmpdir())]
-    .map((folder) => relative(folder, file))
-    .find((rest) => !isAbsolute(rest) && rest.split(sep)[0] !== '..');
-  if (inside === undefined) throw new Error(`${quote(path)} is outside the project's root and the temp folder.`);
-  if ([inside, basename(given)].some((name) => isSecretFile(name.replaceAll(sep, '/'))))
-    throw new Error(`${quote(path)} is a secret file, and is not uploaded.`);
-  if (!(await stat(file)).isFile()) throw new Error(`${quote(path)} is not a file.`);
-  return file;
 }

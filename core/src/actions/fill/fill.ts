@@ -1,5 +1,6 @@
 import { type Page, Unreachable } from '../../chrome/page.ts';
 import { DialogOpen, Stale } from '../../chrome/transport.ts';
+import { StaleRef } from '../../grid/ref-book.ts';
 import { type Field, type FieldValue, MASK, NO_FOCUS } from '../../page/protocol.ts';
 import type { FormValues, Wanted } from '../arguments.ts';
 import type { Driver } from '../driver.ts';
@@ -66,6 +67,18 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
       field: field && isSecret ? { ...field, value: MASK } : field,
     })),
   };
+}
+
+/** Fills one field with no step around it, and gives why it does not hold the values, if it does not. */
+export async function fillOne(page: Page, label: string, values: string[]): Promise<string | undefined> {
+  const attempt: Attempt = { label, wanted: values, values, isSecret: false };
+  for (const again of [false, true]) {
+    const since = performance.now();
+    await enter(page, attempt, { again });
+    await page.settle(since);
+    if (attempt.problem || page.transport.dialog || (await lapsed(page, [attempt])).length === 0) return attempt.problem;
+  }
+  return mismatch(attempt);
 }
 
 function resolve({ call: { host }, page }: Driver, wanted: Wanted): Pick<Attempt, 'values' | 'isSecret'> {
@@ -157,7 +170,7 @@ async function lapsed(page: Page, attempts: Attempt[]): Promise<Attempt[]> {
       const successor = async () =>
         page.on('field', (await locate(page, attempt.label, { among: 'fields', patienceMs: 0 })).ref);
       const gone = (error: unknown) =>
-        error instanceof NotFound || error instanceof Stale ? undefined : Promise.reject(error);
+        error instanceof NotFound || error instanceof Stale || error instanceof StaleRef ? undefined : Promise.reject(error);
       attempt.field =
         attempt.field &&
         (await page.on('field', attempt.field.ref).catch((error) => gone(error) ?? successor().catch(gone)));

@@ -5,6 +5,7 @@ import type { Keystroke } from '../keys.ts';
 import { DialogOpen, type Frame, Stale, type Transport } from '../transport.ts';
 import { thrownText } from './console.ts';
 import { Guard } from './guard.ts';
+import { REVEAL_LISTENERS } from './listeners.ts';
 import type { Mock } from './mocks.ts';
 import type { Tab } from './tab.ts';
 import type { World } from './worlds.ts';
@@ -138,6 +139,17 @@ export class CdpTransport implements Transport {
     return this.#callOn(session, objectId, functionSource).finally(() =>
       session.post('Runtime.releaseObject', { objectId }),
     );
+  }
+
+  async revealListeners(): Promise<void> {
+    await this.frames();
+    const reveal = ({ session, uniqueContextId }: Pick<World, 'session' | 'uniqueContextId'>) =>
+      this.#send(
+        'Runtime.evaluate',
+        { expression: REVEAL_LISTENERS, uniqueContextId, includeCommandLineAPI: true, silent: true },
+        session,
+      );
+    await Promise.allSettled(this.tab.worlds.ofApp().map(reveal));
   }
 
   async navigate(url?: string): Promise<void> {

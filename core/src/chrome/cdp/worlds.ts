@@ -23,6 +23,7 @@ export class Worlds {
   /** Unique, so that two servers in one tab do not meet. */
   readonly #worldName = `webscope-${randomUUID()}`;
   readonly #byFrame = new Map<string, World>();
+  readonly #appContexts = new Map<string, Pick<World, 'session' | 'uniqueContextId'>>();
   readonly #parents = new Map<string, string>();
 
   constructor(
@@ -33,6 +34,7 @@ export class Worlds {
   async install(session: Session): Promise<void> {
     script ??= readFileSync(packageFile('dist/page.js'), 'utf8');
     session.on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
+      if (auxData?.isDefault) this.#appContexts.set(auxData.frameId, { session, uniqueContextId: uniqueId });
       if (name !== this.#worldName) return;
       const { frameId } = auxData;
       this.#byFrame.set(frameId, { name: String(++named), frameId, session, contextId: id, uniqueContextId: uniqueId });
@@ -64,6 +66,11 @@ export class Worlds {
 
   all(): World[] {
     return [...this.#byFrame.values()];
+  }
+
+  /** Where each frame's own scripts run. */
+  ofApp(): Pick<World, 'session' | 'uniqueContextId'>[] {
+    return this.all().flatMap(({ frameId }) => this.#appContexts.get(frameId) ?? []);
   }
 
   ofFrame(frameId: string | undefined): World | undefined {

@@ -1,0 +1,19 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { version } from '../package.ts';
+import { folderForBrowsing } from './browsing.ts';
+import { serve } from './serve.ts';
+
+const { manifest, tools } = new Command('webscope-mcp')
+  .description('An MCP server on stdin and stdout that shows web pages as text grids.')
+  .option('--manifest <file>', "serve this manifest's tool sets instead")
+  .option('--tools <sets>', 'serve these tool sets instead')
+  .version(version, '--version')
+  .parse(
+    process.argv.slice(2).map((word) => word.replace(/^-(manifest|version)(?==|$)/, '--$1')),
+    { from: 'user' },
+  )
+  .opts();
+
+const cwd = manifest ? process.cwd() : folderForBrowsing();
+await serve({ cwd, env: process.env, manifest, tools: tools ?? (manifest ? undefined : 'grid') });
