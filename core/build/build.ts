@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { manifestSchema } from '../src/config/schema.ts';
 import { writeNotices } from './notices.ts';
 import { withoutStartUpWeight } from './start-up-weight.ts';
+import { writeToolDefinitions } from './tool-definitions.ts';
 
 const dependenciesOf = (folder: string) =>
   Object.keys(JSON.parse(readFileSync(`${folder}/package.json`, 'utf8')).dependencies ?? {});
@@ -49,6 +50,8 @@ async function buildHost(): Promise<void> {
     plugins: [withoutStartUpWeight],
     entryPoints: [
       { in: 'core/src/cli/main.ts', out: 'cli' },
+      { in: 'core/src/cli/mcp.ts', out: 'mcp' },
+      { in: 'plugins/browse/src/library.ts', out: 'library' },
       { in: 'core/src/api/plugin.ts', out: 'plugin' },
       { in: 'core/src/api/testing.ts', out: 'testing' },
       ...plugins.map((folder) => ({ in: `${folder}/src/index.ts`, out: folder })),
@@ -68,6 +71,7 @@ async function buildHost(): Promise<void> {
     metafile: true,
   });
   writeNotices('dist', [(await host).metafile, (await page).metafile]);
+  await writeToolDefinitions();
   writeFileSync('dist/schema.json', JSON.stringify(z.toJSONSchema(manifestSchema, { io: 'input', target: 'draft-7' })));
 }
 

@@ -11,12 +11,14 @@ const PACKAGES = [
   'flask',
   'flask-sqlalchemy',
   'flask-wtf',
+  'httpx',
+  'langchain-core',
   'pytest',
   'sqlmodel',
   'uvicorn',
 ];
 
-/** The frameworks that run the Python fixtures and judge the pack's answers. */
+/** The frameworks that run the Python fixtures and judge the pack's answers, and what the Python clients need. */
 export default {
   purposes: ['test', 'bench'],
   provide() {

@@ -5,6 +5,7 @@ export { showsText } from '../actions/fill/compare.ts';
 export { fillOne } from '../actions/fill/fill.ts';
 export { typeText } from '../actions/fill/typed.ts';
 export { reach } from '../actions/target.ts';
+export { folderForBrowsing } from '../cli/browsing.ts';
 export { exitAfter } from '../cli/process.ts';
 export { type BrowserSettings, browserSettings, loadSettings, type Settings } from '../config/settings.ts';
 export { messageOf } from '../errors.ts';

@@ -26,8 +26,7 @@ export function chromeExecutable(configured: string | undefined): string {
   } catch {
     // The finder throws on Linux where it returns nothing elsewhere.
   }
-  if (!found)
-    throw new Error('Chrome is not installed here. Run "webscope install", or name it in WEBSCOPE_CHROME.');
+  if (!found) throw new Error('Chrome is not installed here. Run "webscope install", or name it in WEBSCOPE_CHROME.');
   return found;
 }
 

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../errors.ts';
 import { version } from '../package.ts';
+import { isBrowsing } from './browsing.ts';
 import { isStandalone, runStandalone } from './standalone.ts';
 
 const COMMANDS = `
@@ -12,6 +13,9 @@ Commands:
   run_write SCRIPT [ARGS…]   needs WEBSCOPE_WRITE=1
   test ACTION [ARGS…]        "test help" lists the actions
   chrome                     open a Chrome that Webscope can drive, to sign in once
+  URL [-j] [-i] [-c COLS]    a web page as a text grid; "browse --help" lists the flags
+  --serve [PORT]             the same over HTTP
+  install                    get a Chrome, if this machine has none
   hook                       Claude Code's PostToolUse hook
   new-pack NAME              scaffold a pack, with its tests
 
@@ -40,6 +44,7 @@ const program = new Command('webscope')
 
 async function main(): Promise<void> {
   const words = process.argv.slice(2);
+  if (isBrowsing(words)) return runStandalone('browse', words);
   const firstCommand = words.findIndex((word, index) => !word.startsWith('-') && !words[index - 1]?.startsWith('-'));
   const spelled = words.map((word, index) =>
     firstCommand < 0 || index < firstCommand ? word.replace(/^-(manifest|version)(?==|$)/, '--$1') : word,

@@ -84,7 +84,10 @@ function checkedRoot(folder: string, file: ManifestFile | undefined): string {
   return root;
 }
 
-export function browserSettings(env: NodeJS.ProcessEnv, browser = manifestSchema.shape.browser.parse({})): BrowserSettings {
+export function browserSettings(
+  env: NodeJS.ProcessEnv,
+  browser = manifestSchema.shape.browser.parse({}),
+): BrowserSettings {
   const byPort = env.WEBSCOPE_CDP_PORT ? `http://127.0.0.1:${env.WEBSCOPE_CDP_PORT}` : undefined;
   const fromEnv = validate(
     manifestSchema.shape.browser.unwrap().shape.cdp,

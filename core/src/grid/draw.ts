@@ -78,7 +78,10 @@ const isWordList = ({ rows }: Table) =>
 function columnWidths({ rows, pixels, gap }: Table, key: keyof Size): number[] {
   const widths = pixels.map(() => 0);
   const cells = rows.flat();
-  for (const { shape, column, span } of [...cells.filter(({ span }) => span === 1), ...cells.filter(({ span }) => span > 1)]) {
+  for (const { shape, column, span } of [
+    ...cells.filter(({ span }) => span === 1),
+    ...cells.filter(({ span }) => span > 1),
+  ]) {
     const lacking = sizeOf(shape)[key] - across(widths.slice(column, column + span), gap);
     if (lacking > 0) widths[column + span - 1] = (widths[column + span - 1] ?? 0) + lacking;
   }

@@ -33,7 +33,12 @@ export async function readGrid(page: Page, cols: number): Promise<Grid> {
   return compose(contents[0] as FrameContent, byOwner, book, cols);
 }
 
-function compose(main: FrameContent, byOwner: Map<string | undefined, FrameContent>, book: RefBook, cols: number): Grid {
+function compose(
+  main: FrameContent,
+  byOwner: Map<string | undefined, FrameContent>,
+  book: RefBook,
+  cols: number,
+): Grid {
   const numbered = new Map<number, Mark>();
   const spell = (mark: Mark) => {
     if (mark.disabled) return notation(mark, '[-');
@@ -50,7 +55,9 @@ function compose(main: FrameContent, byOwner: Map<string | undefined, FrameConte
       }
       if (block.kind !== 'frame') return { kind: 'rule' };
       const inner = byOwner.get(block.owner);
-      return inner ? { kind: 'stack', items: Object.values(shapesOf(inner)).flat() } : { kind: 'text', text: '(frame)' };
+      return inner
+        ? { kind: 'stack', items: Object.values(shapesOf(inner)).flat() }
+        : { kind: 'text', text: '(frame)' };
     };
     const page = content.page ? [arrange(content.page, leaf)] : [];
     const layers = content.layers.flatMap((layer): Shape[] => [arrange(layer, leaf), { kind: 'rule' }]);

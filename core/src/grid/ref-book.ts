@@ -46,7 +46,9 @@ export class RefBook {
     const mark = this.#marks.get(number);
     const gone = (error: unknown) => (error instanceof Stale ? undefined : Promise.reject(error));
     if (mark && (await page.on('record', mark.ref).catch(gone)) === mark.record) return mark;
-    throw new StaleRef(`Ref ${number} is stale: its element is gone, or shows something else now. Read the grid again.`);
+    throw new StaleRef(
+      `Ref ${number} is stale: its element is gone, or shows something else now. Read the grid again.`,
+    );
   }
 }
 

@@ -1,7 +1,20 @@
 /** Names that the host keeps for itself. A plugin that uses one is told of the clash. */
 export const RESERVED = {
   tools: ['search', 'read', 'run', 'run_write', 'test', 'buscar', 'leer', 'correr', 'correr_escritura'],
-  commands: ['search', 'read', 'run', 'run_write', 'test', 'chrome', 'new-pack', 'hook', 'agent', 'browse', 'install', 'help'],
+  commands: [
+    'search',
+    'read',
+    'run',
+    'run_write',
+    'test',
+    'chrome',
+    'new-pack',
+    'hook',
+    'agent',
+    'browse',
+    'install',
+    'help',
+  ],
   actions: [
     ...['help', 'tabs', 'closetab', 'newtab', 'newwindow', 'goto', 'state', 'inventory', 'read', 'fill', 'press'],
     ...['key', 'hover', 'scroll', 'menu', 'row', 'upload', 'wait', 'expect', 'steps', 'evaluate', 'request'],

@@ -1,7 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { dirname } from 'node:path';
-import { exitAfter, loadSettings } from '../../../core/src/chrome/for-browse.ts';
+import { exitAfter, folderForBrowsing, loadSettings } from '../../../core/src/chrome/for-browse.ts';
 import { readFlags, SHELL_COLS } from './cli/flags.ts';
 import { prompt, runLine } from './cli/prompt.ts';
 import { Session } from './session/session.ts';
@@ -10,8 +8,7 @@ import { chromeOf, sessionOptionsOf } from './settings.ts';
 /** `webscope <url>`, its prompt, and `webscope --serve`. */
 export default async function browse(words: string[]): Promise<void> {
   const { url, flags } = readFlags(words);
-  // A container starts at the filesystem's root, which is no project.
-  const cwd = dirname(process.cwd()) === process.cwd() ? tmpdir() : process.cwd();
+  const cwd = flags.manifest ? process.cwd() : folderForBrowsing();
   const settings = await loadSettings({ cwd, env: process.env, manifest: flags.manifest });
   if (flags.serve) return (await import('./cli/serve.ts')).serve(settings, flags);
   const prompts = flags.interactive || flags.record;

@@ -55,7 +55,8 @@ export function asBrowseError(error: unknown): BrowseError {
   if (error instanceof ChromeGone) return new BrowseError('BROWSER_GONE', CHROME_GONE);
   if (error instanceof Stale) return new BrowseError('STALE_REF', 'The page changed under the step. Take a snapshot.');
   const message = messageOf(error);
-  if (error instanceof DialogOpen) return new BrowseError('DIALOG_OPEN', message.replace(/Answer it.*$/, ANSWER_DIALOG));
+  if (error instanceof DialogOpen)
+    return new BrowseError('DIALOG_OPEN', message.replace(/Answer it.*$/, ANSWER_DIALOG));
   if (error instanceof StaleRef) return new BrowseError('STALE_REF', message);
   if (error instanceof UnknownRef) return new BrowseError('UNKNOWN_REF', message);
   if (error instanceof Unreachable) return new BrowseError('NOT_ACTIONABLE', message);

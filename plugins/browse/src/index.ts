@@ -17,10 +17,19 @@ const grid = operations
     },
   ]);
 
-const browseInput = z.object({ action: z.string(), args: z.looseObject({}).optional(), session_id: z.string().optional() });
+const browseInput = z.object({
+  action: z.string(),
+  args: z.looseObject({}).optional(),
+  session_id: z.string().optional(),
+});
 const pageInput = z.object({ url: z.string(), selector: z.string().optional() });
 const pixels = z.number().optional();
-const shotInput = pageInput.extend({ fullPage: z.boolean().optional(), width: pixels, height: pixels, settleMs: pixels });
+const shotInput = pageInput.extend({
+  fullPage: z.boolean().optional(),
+  width: pixels,
+  height: pixels,
+  settleMs: pixels,
+});
 
 export type BrowseInput = z.output<typeof browseInput>;
 export type ShotInput = z.output<typeof shotInput>;

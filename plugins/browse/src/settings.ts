@@ -47,7 +47,12 @@ export const checked = ({ cols, timeout, device, proxy }: Choices & Required<Pic
 
 export function policyOf({ browser, manifest: { project }, env }: Settings): Policy {
   const alias = env.WEBSHOT_ALLOW_HOSTS?.split(',') ?? [];
-  return new Policy([...browser.allowHosts, ...alias, ...project.origins, ...(project.base_url ? [project.base_url] : [])]);
+  return new Policy([
+    ...browser.allowHosts,
+    ...alias,
+    ...project.origins,
+    ...(project.base_url ? [project.base_url] : []),
+  ]);
 }
 
 export function chromeOf({ browser, env }: Settings, starts: boolean): Chrome {

@@ -18,7 +18,11 @@ export const view = defineAction({
   async run(driver, [from = 0]) {
     const { page, call } = driver;
     const grid = await readGrid(page, DEFAULT_COLS);
-    const window = windowAt(grid, from, call.host.settings.manifest.token_limit * CHARACTERS_PER_TOKEN - ROOM_FOR_NOTES);
+    const window = windowAt(
+      grid,
+      from,
+      call.host.settings.manifest.token_limit * CHARACTERS_PER_TOKEN - ROOM_FOR_NOTES,
+    );
     const below = linesBelow(grid, window);
     return [
       `${addressOf(driver, page.url)}: ${count(grid.controls.size, 'ref')}${grid.modal ? ', in a dialog' : ''}`,

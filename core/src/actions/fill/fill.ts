@@ -76,7 +76,8 @@ export async function fillOne(page: Page, label: string, values: string[]): Prom
     const since = performance.now();
     await enter(page, attempt, { again });
     await page.settle(since);
-    if (attempt.problem || page.transport.dialog || (await lapsed(page, [attempt])).length === 0) return attempt.problem;
+    if (attempt.problem || page.transport.dialog || (await lapsed(page, [attempt])).length === 0)
+      return attempt.problem;
   }
   return mismatch(attempt);
 }
@@ -170,7 +171,9 @@ async function lapsed(page: Page, attempts: Attempt[]): Promise<Attempt[]> {
       const successor = async () =>
         page.on('field', (await locate(page, attempt.label, { among: 'fields', patienceMs: 0 })).ref);
       const gone = (error: unknown) =>
-        error instanceof NotFound || error instanceof Stale || error instanceof StaleRef ? undefined : Promise.reject(error);
+        error instanceof NotFound || error instanceof Stale || error instanceof StaleRef
+          ? undefined
+          : Promise.reject(error);
       attempt.field =
         attempt.field &&
         (await page.on('field', attempt.field.ref).catch((error) => gone(error) ?? successor().catch(gone)));

@@ -15,7 +15,17 @@ import { generatedText } from './generated.ts';
 import { buttonsIn, controlMark, fieldMark, fieldsByFace, hiddenInputOf, isPressable, RECORD } from './marks.ts';
 
 /** What these hold is a fallback, or is shown through their mark. */
-const CHILDLESS = new Set(['select', 'textarea', 'canvas', 'video', 'audio', 'object', 'noscript', 'progress', 'meter']);
+const CHILDLESS = new Set([
+  'select',
+  'textarea',
+  'canvas',
+  'video',
+  'audio',
+  'object',
+  'noscript',
+  'progress',
+  'meter',
+]);
 
 interface Scope {
   clips: Clips;

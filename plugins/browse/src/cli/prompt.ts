@@ -41,7 +41,8 @@ export async function runLine(session: Session, line: string, asJson: boolean): 
   const [, word = '', rest = ''] = /^(\S*)\s*(.*)$/s.exec(line.trim()) ?? [];
   try {
     const name = operationNamed(ALIASES.get(word) ?? word);
-    if (name === 'session_list' || name === 'session_close') throw new Error('The prompt has one session; quit ends it.');
+    if (name === 'session_list' || name === 'session_close')
+      throw new Error('The prompt has one session; quit ends it.');
     const given = await argumentsOf(name, rest);
     if (name === 'navigate' && typeof given.url === 'string') {
       given.url = withScheme(given.url);

@@ -39,11 +39,23 @@ export function createHttpServer(pool: Pool, access: Access): FastifyInstance {
     metrics.observe(routeOptions.url ?? 'unknown', statusCode, elapsedTime),
   );
 
-  server.get('/health', () => ({ success: true, status: 'ok', version, sessions: pool.size, uptime: process.uptime() }));
-  server.get('/metrics', async (_, reply) => reply.type(metrics.registry.contentType).send(await metrics.registry.metrics()));
+  server.get('/health', () => ({
+    success: true,
+    status: 'ok',
+    version,
+    sessions: pool.size,
+    uptime: process.uptime(),
+  }));
+  server.get('/metrics', async (_, reply) =>
+    reply.type(metrics.registry.contentType).send(await metrics.registry.metrics()),
+  );
   server.get('/openapi.json', () => openApi(access.apiKey !== undefined));
   for (const route of ROUTES)
-    server.route({ method: route.method, url: route.path, handler: (request, reply) => answer(pool, route, request, reply) });
+    server.route({
+      method: route.method,
+      url: route.path,
+      handler: (request, reply) => answer(pool, route, request, reply),
+    });
 
   server.setNotFoundHandler(({ url, method }, reply) => {
     const path = url.split('?')[0] ?? '';

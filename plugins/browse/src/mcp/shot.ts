@@ -1,4 +1,6 @@
 // One look at one page, in a browser context that lasts only for that.
+
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, type Context, z } from 'webscope/plugin';
 import {
   asImages,
@@ -16,7 +18,6 @@ import { describeBlocked } from '../policy/policy.ts';
 import { Isolate } from '../session/isolate.ts';
 import { load } from '../session/load.ts';
 import { chromeOf, numberFrom, sessionOptionsOf } from '../settings.ts';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 const side = z.int().min(100).max(4000);
 const pause = z.number().min(0).max(30_000);

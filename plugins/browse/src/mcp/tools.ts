@@ -24,5 +24,7 @@ export async function browseTool(context: Context, { action, args, ...session }:
   const lines = operations.flatMap(([name, { description, httpOnly }]) =>
     httpOnly ? [] : `${usageOf(name)}: ${description}`,
   );
-  return { text: ['browse {action, args?, session_id?}. Acting steps take retries and retry_delay_ms.', ...lines].join('\n') };
+  return {
+    text: ['browse {action, args?, session_id?}. Acting steps take retries and retry_delay_ms.', ...lines].join('\n'),
+  };
 }

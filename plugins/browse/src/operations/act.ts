@@ -36,7 +36,8 @@ async function acting(session: Session, action: (page: Page) => Promise<unknown>
   return session.look();
 }
 
-const refused = (ref: number, why: string) => new BrowseError('NOT_ACTIONABLE', `Ref ${ref}: ${why.replace(/\.$/, '')}.`);
+const refused = (ref: number, why: string) =>
+  new BrowseError('NOT_ACTIONABLE', `Ref ${ref}: ${why.replace(/\.$/, '')}.`);
 
 /** The engine's plain errors here are about the element. */
 const about =
@@ -89,7 +90,10 @@ export const type = (session: Session, input: Input<'type'>): Promise<PageResult
         shown = String(now?.value);
         if (!now || showsText(shown, text) || (await page.on('holds', field.ref, text))) return undefined;
       }
-      throw refused(number, isPassword ? 'it did not keep the text' : `it shows ${JSON.stringify(shown.slice(0, 200))}`);
+      throw refused(
+        number,
+        isPassword ? 'it did not keep the text' : `it shows ${JSON.stringify(shown.slice(0, 200))}`,
+      );
     }),
   );
 

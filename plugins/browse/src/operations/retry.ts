@@ -1,6 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { asBrowseError, type Code } from '../errors.ts';
 import type { Session } from '../session/session.ts';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 export interface Retry {
   retries?: number;

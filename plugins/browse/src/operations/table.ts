@@ -12,6 +12,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
   opens?: boolean;
   /** A recording keeps it. */
   recorded?: boolean;
+  /** It answers with `{view, elements, meta}`. */
+  showsPage?: boolean;
   /** It is not an MCP tool. */
   httpOnly?: boolean;
 }
@@ -32,6 +34,7 @@ const acting = <Shape extends z.ZodRawShape>(route: Operation['route'], descript
   description,
   input: z.object({ ...shape, ...retry }),
   recorded: true,
+  showsPage: true,
 });
 
 const reading = (route: Operation['route'], description: string) => ({
@@ -51,7 +54,7 @@ export const OPERATIONS = {
     }),
     opens: true,
   },
-  snapshot: reading('GET /snapshot', 'Shows the page again.'),
+  snapshot: { ...reading('GET /snapshot', 'Shows the page again.'), showsPage: true },
   click: acting('POST /click', 'Clicks an element.', { ref }),
   type: acting('POST /type', "Replaces a field's text.", { ref, text: z.string() }),
   select: acting('POST /select', 'Picks an option by its text or value; values picks several.', {

@@ -33,7 +33,8 @@ function changes(now: Sight, before: Sight | undefined): string {
     });
   };
   const [came, went] = [only(now.grid.lines, before.grid.lines), only(before.grid.lines, now.grid.lines)];
-  const isReordered = came.length + went.length === 0 && squeeze(now.grid.lines.join()) !== squeeze(before.grid.lines.join());
+  const isReordered =
+    came.length + went.length === 0 && squeeze(now.grid.lines.join()) !== squeeze(before.grid.lines.join());
   if (isReordered || came.join().length > squeeze(page.view).length / 2) return wholePage(page);
   // A line whose refs are all in the new lines was only rewritten.
   const refsOf = (line: string) => line.match(/\[\d+/g) ?? [];
@@ -66,7 +67,8 @@ const WORDINGS: { [Of in SessionOperation]?: (result: Result<Of>) => string } = 
     ].join('\n'),
   network: ({ entries }) =>
     [
-      count(entries.length, 'entry', 'entries') + (entries.length > MOST_REQUESTS ? `, the last ${MOST_REQUESTS}:` : ''),
+      count(entries.length, 'entry', 'entries') +
+        (entries.length > MOST_REQUESTS ? `, the last ${MOST_REQUESTS}:` : ''),
       ...entries
         .slice(-MOST_REQUESTS)
         .map((one) => `${one.error ?? one.status ?? '>'} ${one.method} ${one.url.slice(0, 150)} ${one.resourceType}`),
@@ -76,7 +78,8 @@ const WORDINGS: { [Of in SessionOperation]?: (result: Result<Of>) => string } = 
   record_export: ({ actions }) => JSON.stringify(actions),
   storage_save: stored('Saved'),
   storage_load: stored('Loaded'),
-  devices: ({ devices }) => devices.map(({ name, viewport }) => `${name} ${viewport.width}x${viewport.height}`).join('\n'),
+  devices: ({ devices }) =>
+    devices.map(({ name, viewport }) => `${name} ${viewport.width}x${viewport.height}`).join('\n'),
 };
 
 function describeSteps({ steps, completed, total }: BatchResult, session?: Session): Answer {
@@ -87,7 +90,10 @@ function describeSteps({ steps, completed, total }: BatchResult, session?: Sessi
     return said ? `${index + 1}. ${action}: ${said}` : [];
   });
   const page = session?.sight ? [wholePage(resultOf(session.sight))] : [];
-  return { text: [`${completed} of ${count(total, 'step')} done`, ...lines, ...page].join('\n'), isError: completed < total };
+  return {
+    text: [`${completed} of ${count(total, 'step')} done`, ...lines, ...page].join('\n'),
+    isError: completed < total,
+  };
 }
 
 const SHOWS_WHOLE: Name[] = ['navigate', 'snapshot', 'scroll'];

@@ -50,7 +50,8 @@ function isPublic(text: string): boolean {
 function allows(entry: string, url: URL): boolean {
   const text = entry.trim().toLowerCase();
   const bracketed = ipaddr.IPv6.isValid(text) ? `[${text}]` : text;
-  const [, scheme, name = '', stated] = /^(?:(https?:)\/\/)?(\[[^\]]*\]|[^:/]*)(?::(\d+|\*))?(?:\/.*)?$/.exec(bracketed) ?? [];
+  const [, scheme, name = '', stated] =
+    /^(?:(https?:)\/\/)?(\[[^\]]*\]|[^:/]*)(?::(\d+|\*))?(?:\/.*)?$/.exec(bracketed) ?? [];
   const port = stated ?? DEFAULT_PORTS[scheme ?? ''] ?? '*';
   if (port !== '*' && port !== (url.port || DEFAULT_PORTS[url.protocol])) return false;
   if (name === '*') return true;

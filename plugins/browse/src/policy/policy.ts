@@ -32,10 +32,14 @@ export class Policy {
     const verdict = await this.judge(url);
     if (verdict.allowed) return;
     const shown = JSON.stringify(url.slice(0, 200));
-    if (verdict.why === 'malformed') throw new BrowseError('INVALID_URL', `${shown} is not a URL, such as https://host/.`);
+    if (verdict.why === 'malformed')
+      throw new BrowseError('INVALID_URL', `${shown} is not a URL, such as https://host/.`);
     if (verdict.why === 'scheme') throw new BrowseError('INVALID_URL_SCHEME', `${shown} is not an http or https URL.`);
     if (verdict.why === 'private') throw new BrowseError('URL_BLOCKED', describeBlocked([verdict.host]));
-    throw new BrowseError('URL_BLOCKED', `${verdict.host} does not resolve, so it cannot be checked. Is it spelt right?`);
+    throw new BrowseError(
+      'URL_BLOCKED',
+      `${verdict.host} does not resolve, so it cannot be checked. Is it spelt right?`,
+    );
   }
 
   #resolve(hostname: string): Promise<string[]> {

@@ -32,7 +32,8 @@ export async function load(isolate: Isolate, page: Page, url: string): Promise<{
     clearTimeout(timer);
   }
   if (isLate) throw failed(`no answer within ${limits.navigationMs} ms`);
-  if (isolate.stoppedAt !== undefined) throw new BrowseError('URL_BLOCKED', describeBlocked(isolate.gate.takeBlocked()));
+  if (isolate.stoppedAt !== undefined)
+    throw new BrowseError('URL_BLOCKED', describeBlocked(isolate.gate.takeBlocked()));
   const documents = () => transport.traffic.since(since).filter(({ type }) => type === 'Document');
   const pending = await page.settle(since);
   const address = transport.journal.redactor.url(page.url.split('#')[0] ?? '');
