@@ -100,7 +100,7 @@ export class Browser {
   }
 
   /** Nothing is recorded on pages that are not `concerns`, and a user's tab that goes there is let go. */
-  async attach({ id, targetId, url }: TabInfo, concerns: (url: string) => boolean): Promise<Tab> {
+  async attach({ id, targetId, url }: TabInfo, concerns = (_url: string) => true): Promise<Tab> {
     const known = this.#tabs.get(targetId);
     if (known) return known;
     const { sessionId } = await this.#send('Target.attachToTarget', { targetId, flatten: true });

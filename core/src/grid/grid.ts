@@ -28,7 +28,10 @@ export async function readGrid(page: Page, cols: number): Promise<Grid> {
   const contents = (await page.askAll('grid')).map((json) => JSON.parse(json) as FrameContent & { frame: string });
   const frames = await page.transport.frames();
   const book = refBookOf(page);
-  book.keepOnly(frames.map(({ name }) => name));
+  book.noteFrames(
+    page,
+    frames.map(({ name }) => name),
+  );
   const byOwner = new Map(contents.map((one) => [frames.find(({ name }) => name === one.frame)?.owner, one]));
   return compose(contents[0] as FrameContent, byOwner, book, cols);
 }

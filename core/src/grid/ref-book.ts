@@ -9,6 +9,7 @@ export class UnknownRef extends Error {}
 export class RefBook {
   #issued = 0;
   readonly #numbers = new Map<string, number>();
+  readonly #frames = new WeakMap<object, string[]>();
   readonly #marks = new Map<number, Mark>();
 
   /** A row that now shows another record gets new numbers, so that an old one cannot reach the wrong record. */
@@ -23,10 +24,12 @@ export class RefBook {
     return number;
   }
 
-  /** Drops the controls of documents that have gone. */
-  keepOnly(frames: string[]): void {
-    for (const [ref, number] of this.#numbers) {
-      if (frames.includes(ref.split(':')[0] ?? '')) continue;
+  /** Notes which documents a tab has now, and drops the controls of those that have gone. */
+  noteFrames({ transport: { journal } }: Page, frames: string[]): void {
+    const gone = this.#frames.get(journal)?.filter((frame) => !frames.includes(frame)) ?? [];
+    this.#frames.set(journal, frames);
+    for (const [ref, number] of gone.length > 0 ? this.#numbers : []) {
+      if (!gone.includes(ref.split(':')[0] ?? '')) continue;
       this.#numbers.delete(ref);
       this.#marks.delete(number);
     }

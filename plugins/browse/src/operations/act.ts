@@ -10,6 +10,7 @@ import {
   readableFile,
   receiverOf,
   showsText,
+  TabClosed,
   typeText,
 } from '../../../../core/src/chrome/for-browse.ts';
 import { asBrowseError, BrowseError } from '../errors.ts';
@@ -30,7 +31,7 @@ async function acting(session: Session, action: (page: Page) => Promise<unknown>
     await action(page);
     session.notes.push(...(await page.settle(since)).map(stillPending));
   } catch (error) {
-    const isOwnDoing = error instanceof DialogOpen ? !wasOpen : /^The tab was closed/.test(messageOf(error));
+    const isOwnDoing = error instanceof DialogOpen ? !wasOpen : error instanceof TabClosed;
     if (!isOwnDoing) throw error;
   }
   return session.look();
@@ -43,7 +44,7 @@ const refused = (ref: number, why: string) =>
 const about =
   (ref: number) =>
   (error: unknown): never => {
-    throw asBrowseError(error).code === 'INTERNAL_ERROR' && !/^The tab/.test(messageOf(error))
+    throw asBrowseError(error).code === 'INTERNAL_ERROR' && !(error instanceof TabClosed)
       ? refused(ref, messageOf(error))
       : error;
   };

@@ -32,11 +32,13 @@ export class Gate {
     session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) =>
       this.guard(session.connection.session(sessionId), targetInfo.type).catch(() => {}),
     );
-    if (type === 'page' || type === 'iframe') {
-      // A dedicated worker's requests pass through its frame.
-      session.post('Target.setAutoAttach', { ...HOLD_NEW_TARGETS, filter: [{ type: 'iframe' }] });
-    }
-    await session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
+    const isFrame = type === 'page' || type === 'iframe';
+    // Whatever a frame starts is held, so it must be attached to in order to run.
+    const ofFrame = [{ type: 'service_worker', exclude: true }, {}];
+    if (isFrame) session.post('Target.setAutoAttach', { ...HOLD_NEW_TARGETS, filter: ofFrame });
+    // A dedicated worker's or a worklet's requests pass through its frame.
+    if (isFrame || type === 'service_worker' || type === 'shared_worker')
+      await session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
     session.post('Runtime.runIfWaitingForDebugger');
   }
 

@@ -99,7 +99,12 @@ export class Isolate {
 
   async emulate(device: Device): Promise<void> {
     this.#device = device;
-    await Promise.allSettled([...this.#pages.values()].map(({ session }) => emulate(session, device)));
+    await Promise.allSettled(
+      [...this.#pages.values()].map(async ({ session, tab }) => {
+        await identify(session, device);
+        if (tab) await resize((await tab).session, device);
+      }),
+    );
   }
 
   stopLoading(): void {
@@ -129,6 +134,8 @@ export class Isolate {
     const tab = await this.browser.attach(info);
     // Nobody else uses this tab, so it is never handed back.
     await tab.hold();
+    // A screenshot undoes the screen that another session has set, so this goes through the tab's own.
+    await Promise.race([resize(tab.session, this.#device), untilBlocked(tab)]);
     return tab;
   }
 
@@ -136,8 +143,8 @@ export class Isolate {
     // The engine's own attachment is announced too.
     if (this.#pages.has(targetId)) return;
     if (type === 'page') this.options.onPage?.(session);
-    const emulated = type === 'page' ? emulate(session, this.#device) : undefined;
-    const guarded = Promise.all([this.gate.guard(session, type), emulated]);
+    const identified = type === 'page' ? identify(session, this.#device) : undefined;
+    const guarded = Promise.all([this.gate.guard(session, type), identified]);
     guarded.catch(() => {});
     if (type === 'page') this.#pages.set(targetId, { session, guarded, hasDocument: openerId === undefined });
   }
@@ -155,9 +162,14 @@ export class Isolate {
   }
 }
 
-const emulate = (session: CdpSession, { viewport, deviceScaleFactor, isMobile, userAgent = '' }: Device) =>
+/** A page that opens with a `confirm` answers nothing until that is answered. */
+const untilBlocked = (tab: Tab) => new Promise<void>((resolve) => tab.subscribe(() => tab.obstacle && resolve()));
+
+const identify = (session: CdpSession, { userAgent = '' }: Device) =>
+  session.send('Emulation.setUserAgentOverride', { userAgent });
+
+const resize = (session: CdpSession, { viewport, deviceScaleFactor, isMobile }: Device) =>
   Promise.all([
     session.send('Emulation.setDeviceMetricsOverride', { ...viewport, deviceScaleFactor, mobile: isMobile }),
     session.send('Emulation.setTouchEmulationEnabled', { enabled: isMobile }),
-    session.send('Emulation.setUserAgentOverride', { userAgent }),
   ]);

@@ -27,7 +27,10 @@ export async function load(isolate: Isolate, page: Page, url: string): Promise<{
   try {
     await transport.navigate(url);
   } catch (error) {
-    throw error instanceof ChromeGone ? error : failed(/ERR_\w+/.exec(messageOf(error))?.[0] ?? messageOf(error));
+    if (error instanceof ChromeGone) throw error;
+    // Chrome's error page is still on its way, and would cancel the next navigation's record.
+    await page.settle(since).catch(() => {});
+    throw failed(/ERR_\w+/.exec(messageOf(error))?.[0] ?? messageOf(error));
   } finally {
     clearTimeout(timer);
   }

@@ -102,7 +102,7 @@ test('scroll moves the page, which may load more', async () => {
   expect((await scratch.browser.scroll('top')).meta.scrollY).toBe(0);
 });
 
-test('a server that is down or silent is a failed navigation, and an error status is noted', async () => {
+test('a dropped connection is a failed navigation, and an error status is noted', async () => {
   const { browser, site } = scratch;
   site.routes['/drop'] = (request) => request.socket.destroy();
   site.routes['/missing'] = (_, response) => response.writeHead(404, { 'content-type': 'text/html' }).end('Not here');
