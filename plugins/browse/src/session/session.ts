@@ -52,7 +52,7 @@ export class Session {
   /** The tab of the last call. */
   front?: { tab: Tab; page: Page };
   /** Of the call that is running. */
-  signal = NEVER;
+  signal: AbortSignal = NEVER;
   /** The origins whose storage may hold something. */
   readonly origins = new Set<string>();
   #isolate?: Isolate;
@@ -71,7 +71,7 @@ export class Session {
   }
 
   /** Runs work once the calls before it are done. Whatever it throws has a code. */
-  inTurn<Value>(work: () => Promise<Value>, signal = NEVER): Promise<Value> {
+  inTurn<Value>(work: () => Promise<Value>, signal: AbortSignal = NEVER): Promise<Value> {
     const done = this.#queue.then(async () => {
       this.signal = signal;
       try {
