@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -37,11 +38,13 @@ export async function addToClient(cwd: string, { file, key, projectFolder }: Cli
   const entry = { type: 'stdio', command, args };
 
   const path = join(cwd, file);
-  const saved = existsSync(path) ? readFileSync(path, 'utf8') : '';
+  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  const saved = bytes.toString();
   const text = saved.replace(/^\uFEFF/, '').trim() ? saved.replace(/^\uFEFF/, '') : '{}\n';
   let merged: string;
   try {
     const present = Object(Object(parseJsonc(text))[key]).webscope;
+    if (!isUtf8(bytes)) throw new Error('it is not saved as UTF-8. Save it as UTF-8');
     if (present && isDeepStrictEqual({ ...present }, entry)) return `${file} already has this server.`;
     if (present && !force) return `${file} has another "webscope" server, which was kept. --force replaces it.`;
     const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: /^ +/m.exec(text)?.[0].length ?? 2 };

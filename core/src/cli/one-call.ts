@@ -10,6 +10,7 @@ export async function oneCall(invocation: Invocation, work: (call: Call) => Prom
   const stdout = claimStdout();
   const host = await Host.open(invocation);
   host.oneShot = true;
+  for (const warning of host.warnings) console.error(`webscope: ${warning}`);
   const cancel = new AbortController();
   const exit = exitAfter(async () => {
     cancel.abort();

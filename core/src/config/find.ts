@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
+import { inspect } from 'node:util';
 import type { Loader } from 'cosmiconfig';
 // The public factory first reads package.json as strict JSON, so a BOM there would stop the server.
 import { Explorer } from 'cosmiconfig/dist/Explorer.js';
@@ -51,7 +52,7 @@ const explorer = new Explorer({
     '.jsonc': naming(json),
     '.yaml': naming(yaml),
     '.yml': naming(yaml),
-    noExt: naming(jsonOrYaml),
+    default: naming(jsonOrYaml),
     '.ts': naming(importDefault),
     '.js': naming(importDefault),
     '.mjs': naming(importDefault),
@@ -78,6 +79,8 @@ export async function manifestIn(folder: string): Promise<ManifestFile | undefin
 // An interrupted save leaves an empty file, and serving the defaults would hide that.
 function withContent(path: string, content: unknown): ManifestFile {
   if (content === undefined || content === null) throw new Error(`${path}: it is empty. The least manifest is {}.`);
+  const whole = inspect(content, { depth: null, maxArrayLength: null, maxStringLength: null });
+  if (whole.includes('\uFFFD')) throw new Error(`${path}: it holds text that is not UTF-8. Save it as UTF-8.`);
   return { path, content };
 }
 

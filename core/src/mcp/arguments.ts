@@ -46,6 +46,8 @@ export function parseArguments<Input extends z.ZodObject>(
 
 /** Clients send lists, objects and numbers as text, and text as numbers. */
 function coerce(value: unknown, { type, items }: JsonSchema): unknown {
+  // Such a number was rounded when it was parsed, and its text would name another record.
+  if (type === 'string' && Number.isInteger(value) && !Number.isSafeInteger(value)) return value;
   if (type === 'string') return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
   if (type === undefined) return value;
   const parsed = typeof value === 'string' ? fromJson(value) : value;

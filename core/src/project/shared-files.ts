@@ -1,7 +1,8 @@
 // The files that a caller may pass to or from a page: those under the root or the temp folder, secrets aside.
 import { lstat, realpath, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { relativeInside } from './sandbox.ts';
 import { isSecretFile } from './secret-files.ts';
 
 export class FileRefused extends Error {}
@@ -27,11 +28,9 @@ export async function writableFile(root: string, path: string): Promise<string> 
 }
 
 async function checkPlace(root: string, path: string, file: string): Promise<void> {
-  const inside = [root, await realpath(tmpdir())]
-    .map((folder) => relative(folder, file))
-    .find((rest) => !isAbsolute(rest) && rest.split(sep)[0] !== '..');
+  const inside = relativeInside(root, file) ?? relativeInside(await realpath(tmpdir()), file);
   if (inside === undefined)
     throw new FileRefused(`${JSON.stringify(path)} is outside the project's root and the temp folder.`);
-  if ([inside, basename(path)].some((name) => isSecretFile(name.replaceAll(sep, '/'))))
+  if ([inside, basename(path)].some(isSecretFile))
     throw new FileRefused(`${JSON.stringify(path)} is a secret file, and is left alone.`);
 }

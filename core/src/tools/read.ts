@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { notingMasks } from './masked-source.ts';
 import { defineTool } from './tool.ts';
 
 export const readTool = defineTool({
@@ -7,5 +8,5 @@ export const readTool = defineTool({
   input: z.object({ file: z.string().optional(), symbol: z.string().optional(), lines: z.string().optional() }),
   positional: ['file'],
   readOnly: true,
-  run: async (call, request) => (await import('./read/answer.ts')).read(call, request),
+  run: async (call, request) => notingMasks(call, await (await import('./read/answer.ts')).read(call, request)),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { notingMasks } from './masked-source.ts';
 import { defineTool } from './tool.ts';
 
 export const searchTool = defineTool({
@@ -16,5 +17,5 @@ export const searchTool = defineTool({
   }),
   positional: ['query'],
   readOnly: true,
-  run: async (call, request) => (await import('./search/answer.ts')).search(call, request),
+  run: async (call, request) => notingMasks(call, await (await import('./search/answer.ts')).search(call, request)),
 });

@@ -10,6 +10,11 @@ const input = z.object({
   values: z.array(z.unknown()).optional(),
 });
 
+test('a number too large to be exact is refused as text, not rounded', () => {
+  expect(() => parseArguments('run', input, { words: '[9007199254740993]' })).toThrow('words[0]: expected string');
+  expect(parseArguments('run', input, { words: '9007199254740993' })).toEqual({ words: ['9007199254740993'] });
+});
+
 test.each([
   [
     { page: '2', regex: 'true', query: 404 },
