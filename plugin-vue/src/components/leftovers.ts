@@ -28,7 +28,7 @@ export function runLeftovers({ machine, view, instance, observe }: Reading, { cl
   });
   for (const [closure, requests] of results) {
     const name = named.get(closure);
-    const mentions = name && source.text.split(/[^\w$]+/).filter((word) => word === name).length;
+    const mentions = name && requests.length > 0 && source.text.split(/[^\w$]+/).filter((word) => word === name).length;
     if (name && mentions === 1) view.unused.set(name, requests);
     else view.indirect.push(...requests);
   }

@@ -14,11 +14,13 @@ import { requestsOf, type View } from './view.ts';
 
 const DEEPEST_HANDOVER = 4;
 
-/** Reads each component once, and again for each parent that passes it a part of a URL. */
+/** Reads each component once, and again for each parent that passes it a part of a URL, or a text that it switches on. */
 export class Views {
   readonly #general = new Map<string, View>();
   /** The props that a general view's requests are made from. */
   readonly #urlProps = new Map<View, string[]>();
+  /** The props that a general view with requests compares with a text, as in `type === 'invoice'`. */
+  readonly #switches = new Map<View, string[]>();
   readonly #tags: Tags;
   readonly #machine: Machine;
 
@@ -33,8 +35,10 @@ export class Views {
     if (known) return known;
     const view = emptyView(file);
     this.#general.set(file, view);
-    this.#read(view, (name) => unknown(name, name), []);
-    const paths = this.#withSpecialized(view).flatMap(requestsOf).flatMap(propsOfRequest);
+    const switches = this.#read(view, (name) => unknown(name, name), []);
+    const requests = this.#withSpecialized(view).flatMap(requestsOf);
+    if (requests.length > 0) this.#switches.set(view, switches);
+    const paths = requests.flatMap(propsOfRequest);
     this.#urlProps.set(view, [...new Set(paths.map((path) => path.replace(/\..*/, '')))]);
     return view;
   }
@@ -44,15 +48,17 @@ export class Views {
     return [view, ...specialized.flatMap((child) => this.#withSpecialized(child))];
   }
 
-  #read(view: View, readProp: PropReader, frames: Frame[]): void {
+  /** Fills the view, and gives the props that it switches on. */
+  #read(view: View, readProp: PropReader, frames: Frame[]): string[] {
     const machine = this.#machine;
     const source = machine.world.sources.get(view.file);
-    if (!source) return;
+    if (!source) return [];
     const all = noEffects();
     const observe = (line: number, run: () => unknown): Effects => {
       const effects = machine.observe({ file: view.file, line }, run, { frames });
       for (const made of effects.closures) all.closures.push(made);
       for (const code of effects.called) all.called.add(code);
+      all.switches.push(...effects.switches);
       return effects;
     };
     machine.paths.isolated(() => {
@@ -66,13 +72,16 @@ export class Views {
       runLeftovers({ machine, view, instance, observe }, all);
       for (const use of uses) observe(use.placed?.element.line ?? 1, () => this.#addChild(view, source, use, frames));
     });
+    return [...new Set(all.switches)];
   }
 
   #addChild(parent: View, source: Source, { file, placed }: Use, frames: Frame[]): void {
     const machine = this.#machine;
     let child = this.of(file);
     const names = this.#urlProps.get(child) ?? [];
-    if (placed && names.length > 0 && frames.length < DEEPEST_HANDOVER) {
+    const written = placed?.element.attributes ?? {};
+    const fixed = (this.#switches.get(child) ?? []).filter((name) => written[name]);
+    if (placed && names.length + fixed.length > 0 && frames.length < DEEPEST_HANDOVER) {
       const mayPassMore = ':' in placed.element.directives;
       const passed = new Map(
         names.map((name) => [name, attribute(machine, placed, name) ?? (mayPassMore ? unknown(name) : undefined)]),
@@ -81,6 +90,7 @@ export class Views {
         args: [...passed.values()].filter((value) => value !== undefined),
         at: { file: parent.file, line: placed.element.line },
       };
+      for (const name of fixed) passed.set(name, attribute(machine, placed, name));
       child = emptyView(file);
       this.#read(child, (name) => (passed.has(name) ? passed.get(name) : unknown(name)), [...frames, handover]);
     }

@@ -71,8 +71,13 @@ export function evaluate(machine: Machine, node: Expression, scope: Scope): Valu
     }
     case 'typeof':
       return typeOf(evaluate(machine, node.value, scope));
-    case 'equals':
-      return equals(evaluate(machine, node.left, scope), evaluate(machine, node.right, scope), node.strict);
+    case 'equals': {
+      const left = evaluate(machine, node.left, scope);
+      const right = evaluate(machine, node.right, scope);
+      const compared = left.kind === 'text' ? right : right.kind === 'text' ? left : undefined;
+      if (compared?.kind === 'unknown' && compared.prop) machine.effects.switches.push(compared.prop);
+      return equals(left, right, node.strict);
+    }
     case 'assign': {
       const value = evaluate(machine, node.value, scope);
       assign(machine, node.target, value, scope);

@@ -39,6 +39,8 @@ export interface Effects {
   /** The functions that it creates. */
   closures: Thing[];
   called: Set<FunctionCode>;
+  /** The props that it compares with a text. */
+  switches: string[];
 }
 
 /** The project and the libraries, as scripts see them. */
@@ -62,7 +64,7 @@ class TooMuchWork extends Error {}
 
 const MOST_CALLS = 20_000;
 
-export const noEffects = (): Effects => ({ requests: [], notes: [], closures: [], called: new Set() });
+export const noEffects = (): Effects => ({ requests: [], notes: [], closures: [], called: new Set(), switches: [] });
 
 export const innerScope = (outer: Scope): Scope => ({ variables: thing(), outer, source: outer.source });
 

@@ -105,3 +105,20 @@ test('each screen has its own way to a shared request', async () => {
     'src/Detail.vue refresh,find',
   ]);
 });
+
+test('a shared component sends only what the text passed to it selects', async () => {
+  const using = (attribute) => sfc("import Picker from './Picker.vue';", `<Picker ${attribute} />`);
+  expect(
+    await callsIn({
+      ...routerFor('Invoice', 'Estimate', 'Any'),
+      'src/Invoice.vue': using('type="invoice"'),
+      'src/Estimate.vue': using('type="estimate"'),
+      'src/Any.vue': using(':type="chosen"'),
+      'src/Picker.vue': sfc(
+        `const props = defineProps(['type']);
+        function pick() { if (props.type === 'estimate') fetch('/estimates'); else fetch('/invoices'); }`,
+        '<button @click="pick" />',
+      ),
+    }),
+  ).toEqual(['GET /estimates ← Any,Estimate', 'GET /invoices ← Any,Invoice']);
+});
