@@ -1,25 +1,23 @@
 import { posix } from 'node:path';
 import type { Gap, Location } from 'webscope/plugin';
-import type { ArrayLiteral, Branch, Call, Fn, Foreach, Node, PhpClass } from '../php/ast.ts';
+import type { Call, Fn, Node, PhpClass } from '../php/ast.ts';
 import type { Codebase, Member } from '../php/codebase.ts';
 import { callArrayMethod, callFunction, callHelperClass } from './builtins.ts';
+import { branch, loop } from './control.ts';
 import { type Frame, newFrame } from './frame.ts';
 import { classConstant, classOf, propertyOf } from './members.ts';
 import { applyOperator, negate } from './operators.ts';
+import { assign, buildArray, elementOf } from './storage.ts';
 import {
-  Assumed,
   Closure,
   derive,
-  Either,
   Instance,
   type Invocation,
-  keyOf,
   Native,
   Opaque,
   PhpArray,
   phpString,
   textOf,
-  truthOf,
   UNKNOWN,
   type Value,
 } from './values.ts';
@@ -88,7 +86,7 @@ export class Evaluator {
         return value === undefined ? UNKNOWN : value;
       }
       case 'array':
-        return this.array(node, frame);
+        return buildArray(this, node, frame);
       case 'concat':
         return derive(await this.all(node.parts, frame), (...parts) => parts.map(phpString).join(''));
       case 'class':
@@ -114,7 +112,7 @@ export class Evaluator {
         const right = await this.evaluate(node.value, frame);
         const operator = node.operator.slice(0, -1);
         const value = operator ? applyOperator(operator, await this.evaluate(node.target, frame), right) : right;
-        await this.assign(node.target, value, frame);
+        await assign(this, node.target, value, frame);
         return value;
       }
       case 'binary':
@@ -126,9 +124,9 @@ export class Evaluator {
       case 'not':
         return negate(await this.evaluate(node.value, frame));
       case 'branch':
-        return this.branch(node, frame);
+        return branch(this, node, frame);
       case 'foreach':
-        return this.loop(node, frame);
+        return loop(this, node, frame);
       case 'include': {
         const path = textOf(await this.evaluate(node.path, frame));
         return (path === undefined ? undefined : await this.include(path, frame)) ?? UNKNOWN;
@@ -154,74 +152,6 @@ export class Evaluator {
     const values: Value[] = [];
     for (const node of nodes) values.push(await this.evaluate(node, frame));
     return values;
-  }
-
-  private async array({ items }: ArrayLiteral, frame: Frame): Promise<PhpArray> {
-    const array = new PhpArray();
-    for (const { key: keyNode, value, line } of items) {
-      const key = keyNode && keyOf(await this.evaluate(keyNode, frame));
-      if (value.kind === 'spread') array.merge(await this.evaluate(value.value, frame));
-      else if (keyNode && key === undefined) array.incomplete = true;
-      else array.set(key, { value: await this.evaluate(value, frame), at: { file: frame.file, line } });
-    }
-    return array;
-  }
-
-  private async assign(target: Node, value: Value, frame: Frame): Promise<void> {
-    if (target.kind === 'variable') frame.variables.set(target.name, value);
-    else if (target.kind === 'property') {
-      const object = await this.evaluate(target.object, frame);
-      if (object instanceof Instance) object.properties.set(target.name, value);
-    } else if (target.kind === 'array') {
-      for (const [index, item] of target.items.entries()) await this.assign(item.value, elementOf(value, index), frame);
-    } else if (target.kind === 'index') {
-      const current = await this.evaluate(target.object, frame);
-      const array = new PhpArray(current instanceof PhpArray ? current : undefined);
-      const key = target.index && keyOf(await this.evaluate(target.index, frame));
-      if (target.index && key === undefined) array.incomplete = true;
-      else {
-        const otherwise = key !== undefined && this.conditions.length > 0 ? array.entries.get(key) : undefined;
-        array.set(key, { value, at: { file: frame.file, line: target.line }, otherwise });
-      }
-      await this.assign(target.object, array, frame);
-    }
-  }
-
-  private async branch({ test, testText, whenTrue, whenFalse }: Branch, frame: Frame): Promise<Value> {
-    const tested = await this.evaluate(test, frame);
-    const truth = truthOf(tested instanceof Assumed && testText === undefined ? tested.value : tested);
-    if (truth !== undefined) {
-      const value = await this.evaluate(truth ? whenTrue : whenFalse, frame);
-      return tested instanceof Assumed && textOf(value) !== undefined
-        ? derive([tested, value], (_, own) => own)
-        : value;
-    }
-    const stops: Frame['stopped'][] = [];
-    const values: Value[] = [];
-    for (const arm of [whenTrue, whenFalse]) {
-      this.conditions.push(`${arm === whenTrue ? 'if' : 'unless'} ${testText ?? 'a condition holds'}`);
-      values.push(await this.evaluate(arm, frame));
-      this.conditions.pop();
-      stops.push(frame.stopped);
-      frame.stopped = undefined;
-    }
-    frame.stopped = stops[0] && stops[1];
-    return values[0] === values[1] ? (values[0] ?? null) : new Either(values);
-  }
-
-  private async loop({ source, key, value, body }: Foreach, frame: Frame): Promise<Value> {
-    const list = await this.evaluate(source, frame);
-    const rounds: [Value, Value][] =
-      list instanceof PhpArray ? [...list.entries].map(([index, entry]) => [index, entry.value]) : [];
-    const isKnown = list instanceof PhpArray && !list.incomplete;
-    for (const [index, item] of isKnown ? rounds : [...rounds, [UNKNOWN, UNKNOWN] as const]) {
-      if (key) await this.assign(key, index, frame);
-      await this.assign(value, item, frame);
-      if (this.spend(frame)) await this.evaluate(body, frame);
-      if (frame.stopped === 'return' && isKnown) break;
-      frame.stopped = undefined;
-    }
-    return null;
   }
 
   private async invocation(
@@ -317,16 +247,11 @@ export class Evaluator {
     return frame.results.length > 0 ? frame.results : [null];
   }
 
-  private spend({ file }: Frame): boolean {
+  /** Counts a step; false once there have been too many. */
+  spend({ file }: Frame): boolean {
     if (++this.steps === MOST_STEPS) this.gap({ file, line: 1 }, 'too many calls and loop rounds to follow');
     return this.steps < MOST_STEPS;
   }
-}
-
-function elementOf(array: Value, index: Value): Value {
-  const key = keyOf(index);
-  if (!(array instanceof PhpArray) || key === undefined) return UNKNOWN;
-  return array.entries.has(key) || !array.incomplete ? (array.get(key) ?? null) : UNKNOWN;
 }
 
 function constantOf(name: string, file: string): Value {

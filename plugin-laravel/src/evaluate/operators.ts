@@ -21,6 +21,7 @@ const SCALAR_OPERATORS: Record<string, (left: Scalar, right: Scalar) => Scalar> 
   '+': (left, right) => Number(left) + Number(right),
   '-': (left, right) => Number(left) - Number(right),
   '*': (left, right) => Number(left) * Number(right),
+  '**': (left, right) => Number(left) ** Number(right),
   '.': (left, right) => phpString(left) + phpString(right),
 };
 

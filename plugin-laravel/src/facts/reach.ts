@@ -2,9 +2,9 @@ import { at, type Context, type FactQuery, type Gap, type Reach } from 'webscope
 import { analysisOf } from '../flow/analysis.ts';
 import type { Knowledge } from '../flow/knowledge.ts';
 import type { Trace } from '../flow/scope.ts';
-import type { Shape } from '../flow/shapes.ts';
 import { isRequest, isResource } from '../flow/types.ts';
 import { shortName } from '../php/names.ts';
+import { linksIn } from './prop-links.ts';
 
 export async function reachOf(context: Context, query: FactQuery<'reach'>): Promise<{ facts: Reach[]; gaps: Gap[] }> {
   const analysis = await analysisOf(context);
@@ -24,7 +24,7 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
         for (const { name, file: where, line } of missing)
           gaps.set(`${where} ${name}`, { file: where, line, reason: `class ${name} not found` });
       }
-      const links = Object.fromEntries(traces.flatMap(({ props }) => props.flatMap((each) => linksIn(each, ''))));
+      const links = linksIn(traces.flatMap(({ props }) => props));
       return {
         file: route.file,
         line: route.line,
@@ -55,11 +55,4 @@ function servicesOf(knowledge: Knowledge, root: Trace): Reach['services'] {
     }
   }
   return [...services.values()];
-}
-
-function linksIn(shape: Shape, path: string): [string, string][] {
-  const below = (key: string | number) => [path, typeof key === 'number' ? '*' : key].filter(Boolean).join('.');
-  if (shape?.kind === 'link') return shape.routes.length === 1 && shape.routes[0] ? [[path, shape.routes[0]]] : [];
-  if (shape?.kind === 'list') return linksIn(shape.of, below(0));
-  return [...(shape?.kind === 'data' ? shape.entries : [])].flatMap(([key, entry]) => linksIn(entry.shape, below(key)));
 }

@@ -5,7 +5,7 @@ import { elementOf } from './data.ts';
 import { callForeign, callGuard } from './facades.ts';
 import { factoryTables } from './factories.ts';
 import { callFunction, handle, VALIDATOR } from './functions.ts';
-import { callList } from './lists.ts';
+import { ADDS_ITEM, callList } from './lists.ts';
 import { readProperty } from './properties.ts';
 import { callQuery, looksLikeQuery, suspectNames } from './queries.ts';
 import { callModel, callRecord } from './records.ts';
@@ -30,7 +30,18 @@ export function traceCall(tracer: Tracer, node: Call, scope: Scope): Shape {
     nodes: node.args,
   };
   if (!node.receiver) return callFunction(site);
-  if (receiver?.kind !== 'class') return callOn(site, receiver);
+  if (receiver?.kind !== 'class') {
+    const result = callOn(site, receiver);
+    // These change the collection itself.
+    if (
+      node.receiver.kind === 'variable' &&
+      result?.kind === 'list' &&
+      ADDS_ITEM.test(node.name) &&
+      receiver?.kind !== 'instance'
+    )
+      scope.variables.set(node.receiver.name, result);
+    return result;
+  }
   const isRelative = node.receiver.kind === 'class' && /^(self|static|parent)$/.test(node.receiver.name);
   return callStatic(site, receiver.name, isRelative);
 }
@@ -67,8 +78,18 @@ function callInstance(site: Site, instance: Instance): Shape {
   const { knowledge } = tracer;
   const found = knowledge.codebase.find(instance.class);
   const method = found && knowledge.codebase.method(found, name);
-  if (method) return tracer.call(scope, method, instance, arranged(site, method.declaration));
-  return callInherited(site, instance, found);
+  if (!method) return callInherited(site, instance, found);
+  const others = instance.others?.flatMap((other) => knowledge.codebase.find(other) ?? []) ?? [];
+  // Where the value may be of several classes, each runs its own version of the method.
+  const overriding = others.flatMap((other) => {
+    const own = knowledge.codebase.method(other, name);
+    return own?.declaration === method.declaration ? [] : [{ other: other.name, own }];
+  });
+  for (const { other, own } of overriding)
+    if (own) tracer.call(scope, own, { kind: 'instance', class: other }, arranged(site, own.declaration));
+  const sharing = instance.others?.filter((each) => !overriding.some(({ other }) => other === each));
+  const receiver = overriding.length > 0 ? { ...instance, others: sharing } : instance;
+  return tracer.call(scope, method, receiver, arranged(site, method.declaration));
 }
 
 /** A method that the project's class gets from the framework. */

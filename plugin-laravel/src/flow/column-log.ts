@@ -17,6 +17,9 @@ interface Site extends Location {
   candidates?: Set<string>;
 }
 
+/** A name that was written in another file does not belong to the function that uses it. */
+const symbolAt = (scope: Scope, { file }: Location) => (file === scope.file ? symbolOf(scope) : undefined);
+
 /** Where each column's name is used. A place may be traced several times, each time knowing more or less. */
 export class ColumnLog {
   private readonly sites = new Map<string, Map<string | object, Site>>();
@@ -26,7 +29,7 @@ export class ColumnLog {
   /** With no tables, the use is a `maybe` unless another path explains it. */
   use(scope: Scope, at: Location, tables: string[], column: string, access: Access): void {
     if (tables.length === 0) this.suspect(scope, at, column);
-    for (const table of tables) this.tie({ ...at, symbol: symbolOf(scope) }, table, column, access);
+    for (const table of tables) this.tie({ ...at, symbol: symbolAt(scope, at) }, table, column, access);
   }
 
   tie(at: Location & { symbol?: string }, table: string, column: string, access: Access): void {
@@ -38,7 +41,7 @@ export class ColumnLog {
   }
 
   suspect(scope: Scope, at: Location, column: string): void {
-    this.site(at, column, symbolOf(scope));
+    this.site(at, column, symbolAt(scope, at));
   }
 
   suspectIn(at: Location & { symbol?: string }, table: string, column: string): void {

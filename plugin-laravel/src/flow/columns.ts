@@ -1,8 +1,8 @@
 import type { Location } from 'webscope/plugin';
-import { studly } from '../php/words.ts';
+import { inMethodName } from '../php/words.ts';
 import type { Access } from './column-log.ts';
 import { elementOf } from './data.ts';
-import { symbolOf } from './scope.ts';
+import { asTested, symbolOf } from './scope.ts';
 import { HOLE, type Input, type Query, type Shape, type Text } from './shapes.ts';
 import type { Site } from './site.ts';
 
@@ -23,10 +23,9 @@ export function writeColumn({ tracer, scope, at }: Place, target: Target, name: 
   for (const table of target.tables) scope.trace.written.add(table);
   const model = knowledge.codebase.find(target.model);
   if (model) scope.trace.models.add(model.name);
-  const isMutated = model && knowledge.codebase.method(model, `set${studly(column)}Attribute`);
+  const isMutated = model && knowledge.codebase.method(model, `set${inMethodName(column)}Attribute`);
   if (value?.kind !== 'input' || isMutated || name.includes('->')) return;
-  const input = scope.tested.includes(value.path) ? { ...value, defaulted: true } : value;
-  noteWrite({ tracer, scope, at }, target, input, column);
+  noteWrite({ tracer, scope, at }, target, asTested(scope, value), column);
 }
 
 /** Writes an array of values, or a list of them. */

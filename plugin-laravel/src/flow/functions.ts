@@ -73,7 +73,7 @@ export function callFunction(site: Site): Shape {
     case 'array_where':
     case 'usort':
       runCallbacks(site, [elementOf(first), elementOf(first)]);
-      return first?.kind === 'input' && args.length === 1 ? { ...first, defaulted: true } : first;
+      return name === 'usort' ? first : withoutNulls(first);
     case 'array_pluck':
     case 'array_column':
     case 'array_first':
@@ -118,6 +118,17 @@ export function handle({ tracer, scope }: Site, job: Shape, args: Shape[] = []):
   const found = codebase.find(job.class);
   const method = found && (codebase.method(found, 'handle') ?? codebase.method(found, '__invoke'));
   return method && tracer.call(scope, method, job, args);
+}
+
+/** A filter over fields is taken to drop the empty ones. */
+function withoutNulls(shape: Shape): Shape {
+  if (shape?.kind === 'input') return { ...shape, defaulted: true };
+  if (shape?.kind !== 'data') return shape;
+  const entries = [...shape.entries].map(
+    ([key, entry]) =>
+      [key, entry.shape?.kind === 'input' ? { ...entry, shape: withoutNulls(entry.shape) } : entry] as const,
+  );
+  return { ...shape, entries: new Map(entries), rest: shape.rest && { ...shape.rest, defaulted: true } };
 }
 
 function trimmed(name: string, shape: Shape, character: string | undefined): Shape {

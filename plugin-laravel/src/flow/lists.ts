@@ -7,6 +7,7 @@ import { queryOf } from './types.ts';
 
 const NAMES_A_KEY =
   /^(where\w*|firstWhere|sortBy(Desc)?|keyBy|groupBy|unique|sum|avg|min|max|contains|implode|countBy|value)$/;
+export const ADDS_ITEM = /^(push|add|prepend)$/;
 const GIVES_ONE = /^(first\w*|last|find|get|pop|shift|random|sole|pull)$/;
 const GIVES_VALUE =
   /^(count|sum|avg|min|max|contains|implode|join|is(Not)?Empty|has|every|some|search|total|links|\w+Page\w*|toJson|reduce|keys|modelKeys|value)$/;
@@ -22,7 +23,7 @@ export function callList(site: Site, list: Known): Shape {
   const element = elementOf(list);
   if (/^(merge|concat|union)$/.test(name))
     return isKeyed && first?.kind !== 'list' ? mergeData(list, first) : listOf(either(element, elementOf(first)));
-  if (name === 'push' || name === 'add') return listOf(either(element, first));
+  if (ADDS_ITEM.test(name)) return listOf(either(element, first));
   if (name === 'pluck') return listOf(args.map((key) => keyOfEach(site, element, key))[0]);
   if (NAMES_A_KEY.test(name)) keyOfEach(site, element, first);
   if (name.startsWith('load') && element?.kind === 'instance')

@@ -1,7 +1,7 @@
 import type { Location, Relation } from 'webscope/plugin';
 import { isToMany } from '../models/relations.ts';
 import type { PhpClass } from '../php/ast.ts';
-import { camel, studly } from '../php/words.ts';
+import { inMethodName } from '../php/words.ts';
 import { writeColumn } from './columns.ts';
 import { fieldOf } from './data.ts';
 import type { Knowledge } from './knowledge.ts';
@@ -86,9 +86,9 @@ function readAttribute(
     return relatedShape(tracer, scope, relation) ?? documentedProperty(tracer, model, name);
   }
   log.use(scope, at, tables, name, 'read');
-  const getter = codebase.method(model, `get${studly(name)}Attribute`);
+  const getter = codebase.method(model, `get${inMethodName(name)}Attribute`);
   if (getter) return tracer.call(scope, getter, record, [undefined]);
-  const attribute = codebase.method(model, camel(name));
+  const attribute = codebase.method(model, inMethodName(name));
   if (attribute?.declaration.returns?.name.endsWith('\\Attribute')) return tracer.call(scope, attribute, record, []);
   return isColumn ? FOREIGN : documentedProperty(tracer, model, name);
 }

@@ -1,5 +1,5 @@
 import type { Relation } from 'webscope/plugin';
-import { snake, studly } from '../php/words.ts';
+import { inMethodName, snake } from '../php/words.ts';
 import { nameColumn, nameColumnsInSql, type Target, writeColumns, writeRows } from './columns.ts';
 import { emptyData } from './data.ts';
 import { exactText, FOREIGN, listOf, namesIn, type Query, type Shape, type Text, textsIn } from './shapes.ts';
@@ -49,7 +49,8 @@ export function callQuery(site: Site, query: Query, isInherited = false): Shape 
   const name = site.name.toLowerCase();
   const model = tracer.knowledge.codebase.find(query.model);
   const local =
-    model && (tracer.knowledge.codebase.method(model, `scope${studly(site.name)}`) ?? attributeScope(site, query));
+    model &&
+    (tracer.knowledge.codebase.method(model, `scope${inMethodName(site.name)}`) ?? attributeScope(site, query));
   if (local) {
     const result = tracer.call(scope, local, { kind: 'instance', class: model.name }, [query, ...args]);
     return result?.kind === 'list' || result?.kind === 'instance' ? result : query;

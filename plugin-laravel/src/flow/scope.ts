@@ -80,3 +80,7 @@ export interface Validation extends Location {
 }
 
 export const symbolOf = ({ trace: { fn } }: Scope): string | undefined => fn?.name || undefined;
+
+/** A field that an enclosing condition has tested is taken not to be null. */
+export const asTested = <Value extends Shape>({ tested }: Scope, value: Value): Value =>
+  value?.kind === 'input' && tested.includes(value.path) ? { ...value, defaulted: true } : value;

@@ -97,6 +97,8 @@ export const HOLE = '\0';
 export const FOREIGN: Known = { kind: 'foreign' };
 export const REQUEST = 'Illuminate\\Http\\Request';
 const MOST_TEXTS = 6;
+/** How many other values of one key are kept. */
+export const MOST_OTHERS = 24;
 
 export const text = (...values: string[]): Shape => (values.length > MOST_TEXTS ? FOREIGN : { kind: 'text', values });
 
@@ -167,7 +169,7 @@ function eitherData(first: Data, second: Data): Data {
     if (!known) entries.set(key, entry);
     else if (known !== entry && typeof key === 'string') {
       const all = new Set([...(known.others ?? []), entry, ...(entry.others ?? [])]);
-      entries.set(key, { ...known, others: [...all].slice(0, MOST_TEXTS) });
+      entries.set(key, { ...known, others: [...all].slice(0, MOST_OTHERS) });
     }
   }
   return { kind: 'data', entries, rest: first.rest ?? second.rest, open: first.open || second.open };

@@ -3,7 +3,7 @@ import type { Fn, PhpClass } from '../php/ast.ts';
 import type { Member } from '../php/codebase.ts';
 import { ColumnLog } from './column-log.ts';
 import type { Knowledge } from './knowledge.ts';
-import { type Scope, Trace } from './scope.ts';
+import { asTested, type Scope, Trace } from './scope.ts';
 import { type Callback, either, type Instance, listOf, type Shape, signatureOf } from './shapes.ts';
 import type { Templates } from './templates.ts';
 import { refine, shapeOfType, withTypeArgument } from './types.ts';
@@ -40,7 +40,8 @@ export class Tracer {
 
   /** Traces a call, and adds it to the caller's trace. */
   call(caller: Scope, method: Member<Fn> | Fn, receiver: Instance | PhpClass | undefined, args: Shape[]): Shape {
-    const trace = this.trace(method, receiver, args);
+    const given = caller.tested.length === 0 ? args : args.map((arg) => asTested(caller, arg));
+    const trace = this.trace(method, receiver, given);
     caller.trace.callees.add(trace);
     if (receiver?.kind !== 'instance') return trace.result;
     if (trace.state) receiver.state = new Map(trace.state);

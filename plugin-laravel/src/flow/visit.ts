@@ -135,13 +135,13 @@ function branch(tracer: Tracer, { test, testText, whenTrue, whenFalse }: Branch,
   tracer.fieldsRead = [];
   visit(tracer, test, scope);
   const outer = scope.tested;
-  const before = testText === undefined ? undefined : new Map(scope.variables);
-  scope.tested = [...outer, ...tracer.fieldsRead];
+  const before = testText === undefined || whenFalse ? undefined : new Map(scope.variables);
+  if (tracer.fieldsRead.length > 0) scope.tested = [...outer, ...tracer.fieldsRead];
   const narrowed = narrow(tracer, test, scope);
   const first = visit(tracer, whenTrue, scope);
   if (narrowed) scope.variables.set(...narrowed);
   scope.tested = outer;
-  const afterFirst = before && whenFalse ? new Map(scope.variables) : before;
+  const afterFirst = testText !== undefined && whenFalse ? new Map(scope.variables) : before;
   const result = either(first, visit(tracer, whenFalse, scope));
   for (const [name, earlier] of afterFirst ?? []) {
     const now = scope.variables.get(name);

@@ -22,6 +22,9 @@ export const kebab = (text: string): string => text.replaceAll(/(.)(?=[A-Z])/g, 
 export const studly = (text: string): string =>
   text.replaceAll(/(?:^|[-_ ]+)(.)/g, (_, letter: string) => letter.toUpperCase());
 
+/** A name as part of a method's, whose letter case PHP ignores. Much cheaper than `studly`. */
+export const inMethodName = (name: string): string => name.replaceAll('_', '').replaceAll('-', '');
+
 export const camel = (text: string): string => studly(text).replace(/^./, (letter) => letter.toLowerCase());
 
 const inflectLast = (words: string, inflect: (word: string) => string): string =>

@@ -7,7 +7,7 @@ import { ALL_INPUT } from '../flow/requests.ts';
 import { type InputWrite, Trace, type Validation } from '../flow/scope.ts';
 import type { Tracer } from '../flow/tracer.ts';
 import { isRequest } from '../flow/types.ts';
-import { studly } from '../php/words.ts';
+import { inMethodName } from '../php/words.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import { evaluateRules, type FieldRules } from './evaluate-rules.ts';
 import { type Constraint, constraintsOf } from './parse-rules.ts';
@@ -126,7 +126,7 @@ function fieldsOf(knowledge: Knowledge, { input, column, ...write }: InputWrite,
       ...write,
       column: name,
       // A mutator stores the value in its own way, so no rule is tied to it.
-      path: model && knowledge.codebase.method(model, `set${studly(name)}Attribute`) ? '' : prefix + name,
+      path: model && knowledge.codebase.method(model, `set${inMethodName(name)}Attribute`) ? '' : prefix + name,
       defaulted,
       incidental: !input.only && !ruled.has(name) && !(guard && 'only' in guard),
     }));

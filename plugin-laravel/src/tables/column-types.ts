@@ -53,8 +53,11 @@ export function columnType(invocation: Invocation, defaultLength: number): Colum
       return integerType('big', true);
     case 'string':
     case 'char': {
-      const length = numberOf(argumentOf(invocation, 1, 'length')) || defaultLength;
-      return { type: 'string', declaredType: `${method === 'char' ? 'char' : 'varchar'}(${length})`, length };
+      const name = method === 'char' ? 'char' : 'varchar';
+      const length = numberOf(argumentOf(invocation, 1, 'length') || defaultLength);
+      // A length that cannot be worked out is not the default.
+      if (length === undefined) return { type: 'string', declaredType: name };
+      return { type: 'string', declaredType: `${name}(${length})`, length };
     }
     case 'decimal':
     case 'unsigneddecimal': {

@@ -56,7 +56,7 @@ async function migrate(context: Context): Promise<{ facts: Table[]; gaps: Gap[] 
 async function dialectOf({ context }: Codebase): Promise<Dialect> {
   const [version, [setting]] = await Promise.all([
     laravelVersion(context),
-    context.files.search(String.raw`^\s*[\w\\]+::defaultStringLength\(\d+\)`, {
+    context.files.search(String.raw`^\s*[$\w\\]+(::|->)defaultStringLength\(\d+\)`, {
       regex: true,
       glob: sourceGlobs(context.dir, '*.php'),
     }),

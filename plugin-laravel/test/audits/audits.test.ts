@@ -15,8 +15,8 @@ test("the fixture's planted defects are found, and nothing else", async () => {
   expect((await findings('audit_types')).map((line) => /\d (\w+):/.exec(line)[1])).toEqual([
     'name',
     'country',
-    'city',
     'credit_days',
+    'city',
   ]);
 });
 

@@ -163,3 +163,22 @@ test('recursion and a syntax error cost nothing else', async () => {
     'app/Broken.php:2 syntax error',
   ]);
 });
+
+test("a value of either class does not lend one class's columns to the other's method", async () => {
+  const label = '\nfunction label() { return $this->status; }';
+  const app = await shop('Order $order, Invoice $invoice', '(rand() ? $order : $invoice)->label();', {
+    'app/Models/Order.php': model('Order', label),
+    'app/Models/Invoice.php': model('Invoice', label),
+  });
+  expect(await usesOf(app)).toEqual(['read Invoice:2']);
+  expect(await usesOf(app, 'orders')).toEqual(['read Order:2']);
+});
+
+test('a name is not credited to a function in another file', async () => {
+  const app = await shop('', "(new Lister)->fetch(['status']);", {
+    'app/Lister.php': appClass('class Lister', 'function fetch($fields) { return Invoice::query()->get($fields); }'),
+  });
+  expect([...(await app.facts('columnUse', { table: 'invoices', column: 'status' }))]).toEqual([
+    { table: 'invoices', column: 'status', access: 'read', file: 'app/Shop.php', line: 1 },
+  ]);
+});

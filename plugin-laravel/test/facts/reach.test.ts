@@ -35,3 +35,16 @@ test('a handler reaches what it really calls, through bindings and jobs', async 
   ]);
   expect(gapsOf(reach)).toEqual(['app/Shop.php:2 class App\\Gone not found']);
 });
+
+test('links are followed into a collection, unless its items disagree', async () => {
+  const app = await shop(
+    '',
+    `$rows = collect();
+    $rows->push(['url' => ['store' => route('notes.store'), 'pin' => route('notes.pin')]]);
+    $rows->push(['url' => ['store' => route('calls.store'), 'dial' => route('calls.dial')]]);
+    return inertia('Shop', ['rows' => $rows]);`,
+  );
+  expect((await app.facts('reach')).map(({ links }) => links)).toEqual([
+    { 'rows.*.url.pin': 'notes.pin', 'rows.*.url.dial': 'calls.dial' },
+  ]);
+});

@@ -65,6 +65,15 @@ test.each([
   ['$invoice->note = $request->note', 'note nullable invoices null'],
   ["$invoice->note = $request->note ?? ''", 'note nullable invoices'],
   ["if ($request->filled('note')) $invoice->note = $request->note", 'note nullable invoices'],
+  ["$invoice->update(array_filter(['note' => $request->note], fn ($v) => $v !== null))", 'note nullable invoices'],
+  [
+    '$this->put($invoice, $request->note); } function put($to, $note) { $to->note = $note',
+    'note nullable invoices null',
+  ],
+  [
+    'if ($request->note) $this->put($invoice, $request->note); } function put($to, $note) { $to->note = $note',
+    'note nullable invoices',
+  ],
   ["$invoice->fill($request->except('note'))", 'note nullable null'],
   ['$invoice->note = md5($request->note)', 'note nullable null'],
 ])('%s', async (code, expected) => {

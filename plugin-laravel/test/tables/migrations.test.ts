@@ -79,3 +79,13 @@ test('what cannot be read is a gap', async () => {
     'database/migrations/1.php:4 unknown column method money()',
   ]);
 });
+
+test('a length is the default only when none is given', async () => {
+  const app = await appWith({
+    'app/Providers/AppServiceProvider.php': php`
+      $schema->defaultStringLength(191);`,
+    'database/migrations/2020_create.php': migration(`Schema::create('songs', function ($table) {
+      $table->string('a'); $table->string('b', (2 ** 12) - 32); $table->string('c', mystery()); });`),
+  });
+  expect((await app.facts('table')).map(columnsOf)).toEqual([['a varchar(191)', 'b varchar(4064)', 'c varchar']]);
+});
