@@ -1,10 +1,10 @@
 import type { Page } from '../chrome/page.ts';
-import { type Block, type FrameContent, MARK_EDGE, type Mark } from '../page/grid/blocks.ts';
+import { type Block, type FrameContent, GLUE, MARK_EDGE, type Mark } from '../page/grid/blocks.ts';
 import { squeeze } from '../page/wording.ts';
 import { arrange, type Shape } from './arrange.ts';
 import { draw } from './draw.ts';
 import { type RefBook, refBookOf } from './ref-book.ts';
-import { GLUE, widthOf } from './wrap.ts';
+import { widthOf } from './wrap.ts';
 
 export const DEFAULT_COLS = 120;
 
@@ -83,7 +83,7 @@ function compose(
 
 const OPENING = new RegExp(`${MARK_EDGE}(\\d+)`, 'g');
 /** A mark up to this long stays on one line. */
-const UNBROKEN_MARK = 24;
+const UNBROKEN_MARK = 20;
 
 function notation(mark: Mark, opening: string): string {
   if (mark.leads) return `${opening}]`;

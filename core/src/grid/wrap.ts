@@ -1,8 +1,5 @@
 import stringWidth from 'string-width';
-import { MARK_EDGE } from '../page/grid/blocks.ts';
-
-/** A space at which a line does not break. */
-export const GLUE = '\u00a0';
+import { GLUE, MARK_EDGE } from '../page/grid/blocks.ts';
 
 const NARROW = new RegExp(`^[${MARK_EDGE} -~\u00a0-\u00ff•─═●○…]*$`);
 
@@ -29,7 +26,8 @@ function wrapLine(text: string, width: number): string[] {
       [line, used] = [piece, size];
     } else [line, used] = [line + space + piece, used + space.length + size];
   };
-  for (const [, gap = '', word = ''] of text.matchAll(/( *)([^ ]+)/g)) {
+  const loosened = text.replace(/[^ ]+/g, (word) => (widthOf(word) > width ? word.replaceAll(GLUE, ' ') : word));
+  for (const [, gap = '', word = ''] of loosened.matchAll(/( *)([^ ]+)/g)) {
     const space = used === 0 && gap.length + widthOf(word) > width ? '' : gap;
     if (widthOf(word) <= width) append(word, space);
     else for (const [index, piece] of piecesOf(word).entries()) append(piece, index === 0 ? space : '');

@@ -79,6 +79,9 @@ export interface Queried {
 // Control characters are taken out of the page's text, so no page can forge a placeholder.
 export const MARK_EDGE = '\u0001';
 
+/** A space at which a line breaks only if it must. */
+export const GLUE = '\u00a0';
+
 export const placeholderOf = (markIndex: number): string => `${MARK_EDGE}${markIndex}${MARK_EDGE}`;
 
 /** Sent from the app's world to an element that has a click listener, which the page script cannot see itself. */

@@ -2,26 +2,32 @@
 import { iconOf } from '../screen/controls.ts';
 import { HEADING } from '../screen/layers.ts';
 import { memo } from '../tree.ts';
-import { type Block, type Rect, unite } from './blocks.ts';
+import { type Block, GLUE, type Rect, unite } from './blocks.ts';
 import type { Flow } from './flow.ts';
 
 const CELL = '[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
 const SIDE_BY_SIDE = /flex|grid|box|^table-row$/;
 
-export function blockOf(element: Element, style: CSSStyleDeclaration, flow: Flow, box: Rect): Block | undefined {
+export function blockOf(
+  element: Element,
+  style: CSSStyleDeclaration,
+  flow: Flow,
+  measure: () => Rect,
+): Block | undefined {
+  const children = flow.finish();
+  if (children.length === 0 && !element.firstElementChild) return undefined;
   const { display } = style;
   const isCell = (display === 'table-cell' || element.matches(CELL)) && element.parentElement?.childElementCount !== 1;
-  const children = flow.finish();
-  const icon = isCell && children.length === 0 && element.firstElementChild ? shownIcon(element) : undefined;
+  const icon = isCell && children.length === 0 ? shownIcon(element) : undefined;
+  if (children.length === 0 && !icon) return undefined;
+  const box = measure();
   if (icon) children.push({ kind: 'text', text: `(${icon})`, ...box, edge: box.left });
-  const [first] = children;
-  if (!first) return undefined;
   if (element.matches(HEADING)) entitle(children);
   const bullet = display.includes('list-item') ? bulletOf(element, style) : undefined;
   const stacked = !flow.isLoose && !SIDE_BY_SIDE.test(display);
   const block: Block =
     children.length === 1 && !bullet
-      ? first
+      ? (children[0] as Block)
       : { kind: 'group', children, stacked, bullet, ...unite(children), edge: box.left };
   if (isCell) return Object.assign(block, box, { edge: box.left, cell: true });
   if (!block.cell) block.edge = box.left;
@@ -44,7 +50,7 @@ function confine(block: Block, box: Rect): void {
 function entitle(blocks: Block[]): void {
   const texts = (block: Block): Block[] => (block.kind === 'group' ? block.children.flatMap(texts) : [block]);
   const title = blocks.flatMap(texts).find((block) => block.kind === 'text');
-  if (title) title.text = `═══ ${title.text.toUpperCase()} ═══`;
+  if (title) title.text = `═══${GLUE}${title.text.toUpperCase()}${GLUE}═══`;
 }
 
 function bulletOf(item: Element, { listStyleType }: CSSStyleDeclaration): string | undefined {

@@ -1,7 +1,7 @@
 // Words that a style sheet adds, such as a required field's star.
 import { all, memo, shadowRoots } from '../tree.ts';
 
-const TELLING = /[\p{L}\p{N}*]/u;
+const TELLING = /[\p{L}\p{N}\p{Sc}*:%]/u;
 const PSEUDO = /::(before|after)/g;
 
 const scanned = new WeakMap<CSSStyleSheet, { size: number; selectors: string[] }>();

@@ -83,7 +83,19 @@ const isOrnament = (element: Element) =>
     .slice(1, 4)
     .some((part) => fieldHolders(document).has(part) && part.getBoundingClientRect().height < 70 && !part.matches(ROW));
 
-const nameOf = (control: Element) => controlNames(control)[0] || iconOf(control) || '';
+const NAMING = '[aria-label], [aria-labelledby], [title], [alt], title, input, slot, label';
+
+function nameOf(control: Element): string {
+  // Working out an accessible name is slow, and a bare icon button has nothing to make one from.
+  const isBare =
+    !control.textContent?.trim() &&
+    !control.shadowRoot &&
+    !control.id &&
+    !control.matches(NAMING) &&
+    !control.querySelector(NAMING);
+  const named = isBare ? '' : controlNames(control)[0] || control.querySelector('[title]')?.getAttribute('title');
+  return named || iconOf(control) || '';
+}
 
 const recordText = memo((row: Element): string => {
   const skip = (part: Element) =>
@@ -111,6 +123,7 @@ export function controlMark(control: Element): Mark {
   const isLink = control.matches('a[href]:not([role=button]), [role=link]');
   const isRich = () =>
     control.firstElementChild !== null &&
+    Boolean(control.textContent?.trim() || control.shadowRoot || fieldHolders(document).has(control)) &&
     (fieldHolders(document).has(control) ||
       all(PRESSABLE, control).length > 0 ||
       linesOf(control, { most: 3 }).length > 2);

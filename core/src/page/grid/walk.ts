@@ -27,6 +27,8 @@ const CHILDLESS = new Set([
   'meter',
 ]);
 
+const MOST_OPTIONS = 10;
+
 interface Scope {
   clips: Clips;
   /** Inside a control or a label. */
@@ -52,7 +54,7 @@ export class Walk {
     [this.#root, this.#shiftY] = [root, shiftY];
     const flow = new Flow();
     this.#visit(root, flow, { clips, enclosed: false });
-    return blockOf(document.documentElement, styleOf(document.documentElement), flow, this.#boxOf(root));
+    return blockOf(document.documentElement, styleOf(document.documentElement), flow, () => this.#boxOf(root));
   }
 
   #visit(element: Element, flow: Flow, outer: Scope): void {
@@ -74,7 +76,7 @@ export class Walk {
     }
     const inner = new Flow();
     this.#fill(element, style, inner, outer);
-    const block = blockOf(element, style, inner, this.#boxOf(element));
+    const block = blockOf(element, style, inner, () => this.#boxOf(element));
     const inLine = display.startsWith('inline') || display === 'math';
     const outOfLine = position === 'absolute' || style.float !== 'none';
     if (!block) {
@@ -89,8 +91,7 @@ export class Walk {
   }
 
   #fill(element: Element, style: CSSStyleDeclaration, flow: Flow, outer: Scope): void {
-    const isSeen = () =>
-      style.visibility === 'visible' && showsIn(areaFor(style, outer.clips), element.getBoundingClientRect());
+    const isSeen = () => style.visibility === 'visible' && showsIn(areaFor(style, outer.clips), extentOf(element));
     const field = fieldsByFace(document).get(element);
     if (field) {
       if (isSeen() && !this.#marked.has(field)) this.#write(this.#faceOf(element, field), element, flow);
@@ -121,8 +122,7 @@ export class Walk {
       const box = this.#boxOf(element);
       const placed = { ...box, edge: box.left };
       if (name !== 'hr' && isSeen()) flow.place({ kind: 'frame', owner: refOf(element), ...placed });
-      else if (name === 'hr' && box.right - box.left > 20 && showsIn(scope.clips.inFlow, thick(element)))
-        flow.place({ kind: 'rule', ...placed });
+      else if (name === 'hr' && box.right - box.left > 20 && isSeen()) flow.place({ kind: 'rule', ...placed });
       return;
     }
     const caption = captionOf(element);
@@ -161,6 +161,7 @@ export class Walk {
   #faceOf(face: Element, field: Element): string {
     const own = this.#placeholder(fieldMark(field), field);
     if (field.matches(`${TOGGLE}, ${RADIO}`)) return `${own} ${shownText(textOf(field), {})}`.trim();
+    if (field instanceof HTMLSelectElement) return `${own} ${shownText(optionsOnShow(field), {})}`.trim();
     if (face === field && field.childElementCount === 0) return own;
     const label = labelElements(field).find((one) => contains(face, one) && isShown(one));
     const floating = label ?? [...face.querySelectorAll('label')].find(isShown);
@@ -201,6 +202,13 @@ function worksUnseen(element: Element, style: CSSStyleDeclaration): boolean {
   return holdsControl && style.pointerEvents !== 'none' && closest(element, RECORD) !== undefined;
 }
 
+/** A list box shows its options without being opened. */
+function optionsOnShow({ multiple, size, options }: HTMLSelectElement): string {
+  const labels = [...options].slice(0, MOST_OPTIONS).map(({ label }) => label);
+  if ((!multiple && size <= 1) || labels.length === 0) return '';
+  return `(${labels.join('; ')}${options.length > MOST_OPTIONS ? `; ${options.length - MOST_OPTIONS} more` : ''})`;
+}
+
 /** The words for something drawn. */
 function captionOf(element: Element): string | undefined {
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
@@ -209,7 +217,10 @@ function captionOf(element: Element): string | undefined {
   return element.role === 'img' && element.ariaHidden !== 'true' ? squeeze(element.ariaLabel ?? '') : undefined;
 }
 
-function thick(line: Element): Rect {
-  const { left, top, right, bottom } = line.getBoundingClientRect();
-  return { left, top: top - 1, right, bottom: bottom + 1 };
+/** A rule is too thin to count as seen otherwise. */
+function extentOf(element: Element): Rect {
+  const box = element.getBoundingClientRect();
+  return element.localName === 'hr'
+    ? { left: box.left, top: box.top - 1, right: box.right, bottom: box.bottom + 1 }
+    : box;
 }

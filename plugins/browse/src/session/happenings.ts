@@ -7,7 +7,10 @@ const told = new WeakMap<object, number>();
 export function happeningsIn({ transport: { journal } }: Page, isShown: (text: string) => boolean): string[] {
   const entries = journal.since(told.get(journal) ?? 0);
   told.set(journal, journal.position);
+  // Scripts that check a form as the page loads raise the same events as a refused submission.
+  const hasLoaded = entries.some(({ kind }) => kind === 'document');
   const notes = entries.flatMap((entry) => {
+    if (entry.kind === 'invalid' && hasLoaded) return [];
     if (entry.kind === 'invalid') return `The form refused ${JSON.stringify(entry.label)}: ${entry.message}`;
     const text = JSON.stringify(journal.redactor.text(entry.text).slice(0, 200));
     if (entry.kind === 'alert') return `Alert ${text} was accepted.`;

@@ -71,8 +71,22 @@ test('nothing visible is lost', async () => {
       <div style="position:relative;height:20px"><span style="position:absolute">under</span><span style="position:absolute">over</span></div>
       <div style="height:0;overflow:hidden"><div style="position:fixed;bottom:0">toast</div></div>
       <p><img alt="A heron" width="40" height="40" src="data:,"></p>
+      <p><select multiple><option selected>Red<option>Blue</select></p><hr style="border:0;height:1px;background:gray">
+      <p><a href="/pick"><span title="Pick" style="display:inline-block;width:9px;height:9px"></span></a></p>
       <label><input type="checkbox" style="display:none" checked> Styled</label>`),
-  ).toEqual(['toast', '────', 'Name *', 'near', 'far', 'under over', '(A heron)', '[#:X] Styled']);
+  ).toEqual([
+    'toast',
+    '────',
+    'Name *',
+    'near',
+    'far',
+    'under over',
+    '(A heron)',
+    '[#:▼ Red] (Red; Blue)',
+    '────',
+    '[#]Pick',
+    '[#:X] Styled',
+  ]);
 });
 
 test('every control has one ref, and nothing else has', async () => {
