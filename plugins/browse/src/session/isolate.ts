@@ -171,5 +171,6 @@ const identify = (session: CdpSession, { userAgent = '' }: Device) =>
 const resize = (session: CdpSession, { viewport, deviceScaleFactor, isMobile }: Device) =>
   Promise.all([
     session.send('Emulation.setDeviceMetricsOverride', { ...viewport, deviceScaleFactor, mobile: isMobile }),
+    session.send('Emulation.setScrollbarsHidden', { hidden: true }),
     session.send('Emulation.setTouchEmulationEnabled', { enabled: isMobile }),
   ]);

@@ -107,7 +107,12 @@ export class Session {
     shareRefBook(page, this.book);
     if (before && before !== tab) {
       this.notes.push(before.obstacle ? 'The tab closed; this is the one before it.' : 'This is a new tab.');
-      await page.until(async () => page.url !== 'about:blank', 1000);
+      // A popup is blank at first, and may get its page just as it is attached to, so the page itself is asked.
+      const address = async () => {
+        const href = await page.evaluate<string>('location.href').catch(() => page.url);
+        return href !== 'about:blank' && href !== '' && href;
+      };
+      tab.url = (await page.until(address)) ?? tab.url;
       await page.settle(0);
     }
     return page;
