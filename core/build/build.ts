@@ -70,6 +70,18 @@ async function buildHost(): Promise<void> {
     target: 'chrome120',
     metafile: true,
   });
+  // One file with nothing to install, since `export` copies it beside each spec.
+  const specSupport = page.then(() =>
+    build({
+      ...forNode,
+      splitting: false,
+      banner: { js: '// Written by Webscope for its exported specs. Each export replaces it.' },
+      entryPoints: [{ in: 'core/src/actions/flows/playwright/app.ts', out: 'playwright' }],
+      outdir: 'dist',
+      define: { PAGE_SCRIPT: JSON.stringify(readFileSync('dist/page.js', 'utf8')) },
+    }),
+  );
+  await Promise.all([host, specSupport]);
   writeNotices('dist', [(await host).metafile, (await page).metafile]);
   await writeToolDefinitions();
   writeFileSync('dist/schema.json', JSON.stringify(z.toJSONSchema(manifestSchema, { io: 'input', target: 'draft-7' })));

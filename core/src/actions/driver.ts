@@ -1,10 +1,11 @@
-import type { StepHooks } from '../api/actions.ts';
+import type { Step, StepHooks } from '../api/actions.ts';
 import type { Answer } from '../api/answers.ts';
 import type { Browser, TabInfo } from '../chrome/browser.ts';
 import type { Mock } from '../chrome/cdp/mocks.ts';
 import { CdpTransport } from '../chrome/cdp/transport.ts';
 import { Page } from '../chrome/page.ts';
 import type { Call } from '../host/call.ts';
+import type { Control } from '../page/protocol.ts';
 import type { Effect } from './effect.ts';
 import { type AppTabs, appTabsOf } from './session/app-tabs.ts';
 
@@ -17,7 +18,16 @@ export type Dispatch = (driver: Driver, action: string, args: unknown[]) => Prom
 export interface Wrapping {
   hooks?: StepHooks;
   mock?: Mock;
-  onEffect?(effect: Effect): void;
+  onEffect?(effect: Effect, step: Step): void;
+  /** A check is about to press a control that it chose itself. */
+  beforePress?(control: Control): Promise<void>;
+  /** A check has seen that something holds, such as a field's value. */
+  onProof?(proof: Step): void;
+}
+
+/** The part of a `Driver` that one step needs. */
+export interface Stepper extends Pick<Driver, 'page' | 'wrappings'> {
+  readonly tabs: Pick<AppTabs, 'scope'>;
 }
 
 /** One call of the `test` tool: the tab that it holds, and what is wrapped around its steps. */
@@ -66,6 +76,10 @@ export class Driver {
       this.wrappings.splice(this.wrappings.indexOf(wrapping), 1);
       if (wrapping.mock) await this.#applyMocks().catch(() => {});
     }
+  }
+
+  proved(proof: Step): void {
+    for (const { onProof } of this.wrappings) onProof?.(proof);
   }
 
   async unwrapped<Value>(work: () => Promise<Value>): Promise<Value> {

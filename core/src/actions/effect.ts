@@ -5,7 +5,7 @@ import { awaitedRequests } from '../chrome/settle.ts';
 import { asSeen, type Exchange } from '../chrome/traffic.ts';
 import { DialogOpen, type NativeDialog } from '../chrome/transport.ts';
 import type { Glance } from '../page/protocol.ts';
-import type { Driver } from './driver.ts';
+import type { Stepper } from './driver.ts';
 
 /** What a step caused. */
 export interface Effect {
@@ -54,7 +54,7 @@ const beforeNativeDialog = new WeakMap<Journal, Glance>();
 
 /** Acts, waits for the page to settle, and gives what happened. The hooks of wrapping actions fire around it. */
 export async function step(
-  driver: Driver,
+  driver: Stepper,
   what: Step,
   act: () => Promise<unknown>,
   options: StepOptions = {},
@@ -88,7 +88,7 @@ export async function step(
     if (await page.until(reacted, LATE_MS)) effect = await outcome(driver, start, await page.settle(start.time));
   }
   for (const { hooks, onEffect } of wrappings.toReversed()) {
-    onEffect?.(effect);
+    onEffect?.(effect, what);
     await hooks?.afterStep?.({ ...what, requests: effect.requests.filter((one) => one.isAppRequest).map(asSeen) });
   }
   return effect;
@@ -102,7 +102,7 @@ function isWanting(effect: Effect, { expects }: StepOptions): boolean {
 }
 
 async function outcome(
-  driver: Driver,
+  driver: Stepper,
   start: { time: number; position: number; url: string; before: Glance },
   pending: string[],
 ): Promise<Effect> {
@@ -153,7 +153,7 @@ function requestsSince({ transport }: Page, time: number): Exchange[] {
     .filter((one) => one.isAppRequest || one.endedAt !== undefined || awaited.includes(one));
 }
 
-async function glanceIfAble({ page, tabs }: Driver): Promise<Glance | undefined> {
+async function glanceIfAble({ page, tabs }: Stepper): Promise<Glance | undefined> {
   if (page.transport.loading || !tabs.scope.includes(page.url)) return undefined;
   return page.glance().catch((error) => (error instanceof DialogOpen ? undefined : Promise.reject(error)));
 }

@@ -2,7 +2,7 @@ import { Unreachable } from '../chrome/page.ts';
 import { DialogOpen } from '../chrome/transport.ts';
 import type { Control } from '../page/protocol.ts';
 import { fold } from '../page/wording.ts';
-import type { Driver } from './driver.ts';
+import type { Stepper } from './driver.ts';
 import { type Effect, step } from './effect.ts';
 import { locate, nameOf, reach, type Search } from './target.ts';
 import { listOf, quote } from './wording.ts';
@@ -18,7 +18,7 @@ const SENDING = /^(save|submit|send|update|sign ?in|log ?in|guardar|enviar|actua
 const NATIVE_ANSWERS: Record<string, boolean> = { ok: true, aceptar: true, cancel: false, cancelar: false };
 
 /** Presses a target, or a control from a snapshot or a row. Throws `NotFound` or `Unreachable`. */
-export async function press(driver: Driver, target: string | Control, search: Search = {}): Promise<Pressed> {
+export async function press(driver: Stepper, target: string | Control, search: Search = {}): Promise<Pressed> {
   const { page } = driver;
   const { dialog } = page.transport;
   const what = { action: 'press', args: [typeof target === 'string' ? target : nameOf(target)] };
@@ -36,6 +36,7 @@ export async function press(driver: Driver, target: string | Control, search: Se
   const find = async (): Promise<Control> =>
     typeof target === 'string' ? locate(page, target, { among: 'pressable', ...search }) : target;
   const first = await find();
+  if (typeof target !== 'string') for (const { beforePress } of driver.wrappings) await beforePress?.(target);
   const sends = first.submits === true || (first.role === 'button' && SENDING.test(first.name));
   let unused: Control | undefined = first;
   const act = async () => {
@@ -56,7 +57,7 @@ export async function press(driver: Driver, target: string | Control, search: Se
 }
 
 /** A disabled button usually waits for the form. */
-async function explain({ page }: Driver, error: unknown): Promise<never> {
+async function explain({ page }: Stepper, error: unknown): Promise<never> {
   if (!(error instanceof Unreachable && error.message.includes(' is disabled'))) throw error;
   const reasons = (await page.snapshot(0)).fields.flatMap(({ label, error: message, required, value }) => {
     if (message) return `${label}: ${quote(message)}`;

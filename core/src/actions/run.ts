@@ -7,6 +7,7 @@ import type { LoadedPlugin } from '../host/load-plugins.ts';
 import { toAnswer } from '../mcp/answer.ts';
 import { BUILT_IN, unknownAction } from './catalogue.ts';
 import { type Dispatch, Driver } from './driver.ts';
+import { recorderOf } from './flows/recorder.ts';
 import { locate } from './target.ts';
 
 /** One call of the `test` tool. However it ends, the tab is put back as it was. */
@@ -26,7 +27,8 @@ const dispatch: Dispatch = async (driver, name, args) => {
   if (builtIn) {
     const parsed = validate(builtIn.args, args, `Wrong args for ${name} ${builtIn.usage ?? '[]'}`);
     if (!builtIn.tabless) await driver.enter();
-    return toAnswer(await builtIn.run(driver, parsed));
+    const run = async () => toAnswer(await builtIn.run(driver, parsed));
+    return host.service(recorderOf).around(driver, { action: name, args }, run);
   }
   const fromPlugin = host.actions.get(name);
   if (!fromPlugin) throw unknownAction(host, name);

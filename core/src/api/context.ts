@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { SeenRequest } from './actions.ts';
 import type { FactKind, FactList, FactQuery, Facts, Route } from './facts/index.ts';
+import type { SavedFlows } from './flows.ts';
 
 /** What a handler gets. Every path is relative to `root`, with `/` between folders, whatever `dir` is. */
 export interface Context<Options = unknown> {
@@ -31,6 +32,8 @@ export interface Context<Options = unknown> {
   matchRoute(method: string, url: string): Promise<Route | undefined>;
   /** The requests that this server's browser tabs have made. */
   traffic(): SeenRequest[];
+  /** The flows that `record` has saved, sorted by name. */
+  flows(): Promise<SavedFlows>;
   /** Hides this value in every later answer. */
   mask(secret: string): void;
   progress(message: string): void;

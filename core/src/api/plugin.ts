@@ -15,4 +15,5 @@ export * from './answers.ts';
 export type * from './context.ts';
 export type * from './definition.ts';
 export type * from './facts/index.ts';
+export type * from './flows.ts';
 export * from './nearest.ts';

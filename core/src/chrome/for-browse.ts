@@ -1,9 +1,9 @@
 // All that the browse plugin may use of the core. The package does not export it.
 export { runScript } from '../actions/basic/script.ts';
-export { receiverOf } from '../actions/basic/upload.ts';
 export { showsText } from '../actions/fill/compare.ts';
 export { fillOne } from '../actions/fill/fill.ts';
 export { typeText } from '../actions/fill/typed.ts';
+export { receiverOf } from '../actions/receiver.ts';
 export { reach } from '../actions/target.ts';
 export { folderForBrowsing } from '../cli/browsing.ts';
 export { exitAfter } from '../cli/process.ts';

@@ -12,6 +12,8 @@ Commands:
   run SCRIPT [ARGS…]         "run help" lists the adapters and scripts
   run_write SCRIPT [ARGS…]   needs WEBSCOPE_WRITE=1
   test ACTION [ARGS…]        "test help" lists the actions
+  replay [NAME…] [--junit FILE]
+                             run saved flows; exit 1 if one fails
   chrome                     open a Chrome that Webscope can drive, to sign in once
   URL [-j] [-i] [-c COLS]    a web page as a text grid; "browse --help" lists the flags
   --serve [PORT]             the same over HTTP
@@ -55,6 +57,7 @@ async function main(): Promise<void> {
 
   if (command === 'help') return program.help();
   if (command === 'new-pack') return console.log((await import('./new-pack.ts')).newPack(invocation.cwd, rest));
+  if (command === 'replay') return (await import('./replay.ts')).replay(rest, invocation);
   if (command === 'chrome') return (await import('./chrome.ts')).chrome(invocation);
   if (command && isStandalone(command)) return runStandalone(command, rest);
   if (command) return (await import('./tool.ts')).runCommand(command, rest, invocation);

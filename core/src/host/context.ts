@@ -58,6 +58,7 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
       return (await project.acrossFiles(host, 'matcher', () => createRouteMatcher(routes)))(method, url);
     },
     traffic: () => host.traffic(),
+    flows: async () => (await import('../actions/flows/saved.ts')).savedFlows(settings),
     mask: (secret) => host.secrets.add(secret),
     progress: call.progress,
     signal: call.signal,

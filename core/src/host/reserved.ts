@@ -7,6 +7,7 @@ export const RESERVED = {
     'run',
     'run_write',
     'test',
+    'replay',
     'chrome',
     'new-pack',
     'hook',

@@ -1,6 +1,3 @@
-import { readdir, readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { parse } from 'jsonc-parser';
 import type { Context } from 'webscope/plugin';
 import { readApp } from '../facts/app.ts';
 import type { Page } from '../facts/page.ts';
@@ -24,7 +21,8 @@ interface Visitor {
 /** The specs and flows that open each page. */
 export async function coverageOf(context: Context, pages: Page[]): Promise<Map<Page, string[]>> {
   const covered = new Map<Page, string[]>();
-  for (const { name, urls } of [...(await context.cached(specs)), ...(await flows(context.storage))])
+  const flows = (await context.flows()).flows.map(({ name, screens }) => ({ name: `flow ${name}`, urls: screens }));
+  for (const { name, urls } of [...(await context.cached(specs)), ...flows])
     for (const page of new Set(urls.flatMap((url) => pageAt(pages, url) ?? [])))
       covered.set(page, [...(covered.get(page) ?? []), name]);
   return covered;
@@ -60,25 +58,6 @@ async function specs(context: Context): Promise<Visitor[]> {
   const visitors: Visitor[] = [];
   for (const { file } of hits) visitors.push({ name: file, urls: await urlsInSpec(context, file) });
   return visitors;
-}
-
-async function flows(storage: string): Promise<Visitor[]> {
-  const folder = join(storage, 'flows');
-  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.json'));
-  return Promise.all(
-    names.map(async (name) => ({
-      name: `flow ${basename(name, '.json')}`,
-      urls: addressesIn(parse(await readFile(join(folder, name), 'utf8'))),
-    })),
-  );
-}
-
-/** Every text in a flow that is an address by itself. A request is saved with its method, so it is not one. */
-function addressesIn(value: unknown): string[] {
-  if (typeof value === 'string') return /^(?:https?:\/)?\//.test(value) ? [value] : [];
-  return typeof value === 'object' && value !== null && !('method' in value)
-    ? Object.values(value).flatMap(addressesIn)
-    : [];
 }
 
 /** The first arguments of a spec's navigation calls, with its top-level constants and imports known. */

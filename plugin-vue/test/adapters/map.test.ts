@@ -38,7 +38,10 @@ test('each screen with its fields, controls, conditions, requests and specs', as
 });
 
 test('--walkthrough numbers the steps, and a saved flow counts', async () => {
-  const flow = { format: 1, url: '/itemform', steps: [{ action: 'press', args: ['Save item'] }] };
+  const flow = {
+    format: 1,
+    steps: [{ action: 'newtab', args: ['/itemform'], caused: { url: '/itemform', requests: [] } }],
+  };
   const app = await openApp({ ...shop, '.webscope/flows/add.json': flow });
   expect((await app.run('map', 'itemform', '--walkthrough')).text.split('\n').slice(1)).toEqual([
     '1. open /itemform src/ItemForm.vue; E2E: flow add',

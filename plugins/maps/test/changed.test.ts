@@ -12,8 +12,11 @@ async function openChanged(edits) {
     'my app/server/orders.js': orders,
     'my app/server/checkout.js': 'export function checkout() {\n  pay();\n  ship();\n}\n',
     'my app/web/Table.vue': '<table />',
-    'my app/.webscope/flows/buy.json': { format: 1, steps: [{ requests: [{ method: 'POST', path: '/api/orders' }] }] },
-    'my app/.webscope/flows/browse.json': `\uFEFF${JSON.stringify({ steps: [['goto', '/people'], { caused: ['GET /api/people 200'] }] })}`,
+    'my app/.webscope/flows/buy.json': {
+      format: 1,
+      steps: [{ action: 'newtab', args: ['/'], caused: { url: '/', requests: ['POST /api/orders 201'] } }],
+    },
+    'my app/.webscope/flows/browse.json': `\uFEFF${JSON.stringify({ format: 1, steps: [{ action: 'newtab', args: ['/people'], caused: { url: '/people', requests: ['GET /api/people 200'] } }] })}`,
   });
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.test', ...args], { cwd: repository });
@@ -60,7 +63,7 @@ test('a line deleted from a service, and a changed component, reach their flows'
       "flow browse",
       "flow buy",
       "unresolved (1):",
-      "  .webscope/flows/torn.json:1 unreadable flow: Unexpected end of JSON input",
+      "  .webscope/flows/torn.json:1 this flow is damaged, so restore it or record it again: Unexpected end of JSON input.",
     ]
   `);
 });

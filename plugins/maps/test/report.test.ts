@@ -23,7 +23,10 @@ async function writeReport(...args) {
     'webscope.json': { plugins: ['./pack.js'] },
     'pack.js': `const facts = ${JSON.stringify(facts)};
       export default { name: 'stated', apiVersion: 1, facts: Object.fromEntries(Object.keys(facts).map((kind) => [kind, () => facts[kind]])) };`,
-    '.webscope/flows/buy.json': { steps: [['goto', '/orders'], { method: 'POST', path: '/api/orders' }] },
+    '.webscope/flows/buy.json': {
+      format: 1,
+      steps: [{ action: 'newtab', args: ['/orders'], caused: { url: '/orders', requests: ['POST /api/orders 201'] } }],
+    },
   });
   await cli(['report', ...args], { cwd: root });
   return readFileSync(join(root, '.webscope', args.length > 0 ? 'module-map.json' : 'report.html'), 'utf8');

@@ -1,7 +1,5 @@
 import { z } from 'zod';
 import { fail } from '../../api/answers.ts';
-import type { Page } from '../../chrome/page.ts';
-import type { Control, Row } from '../../page/protocol.ts';
 import { defineAction } from '../action.ts';
 import { words } from '../arguments.ts';
 import { controlName } from '../describe.ts';
@@ -10,8 +8,8 @@ import { exactChoice, onlyPartialChoice } from '../fill/compare.ts';
 import { closePopup, openPopup, scanPopup } from '../fill/popup.ts';
 import { press } from '../press.ts';
 import { answerWith, describeEffect } from '../report.ts';
-import { findRows, rowsInView } from '../rows.ts';
-import { locate, NotFound, nameOf, reach } from '../target.ts';
+import { buttonOf, theRow } from '../row-button.ts';
+import { locate, nameOf, reach } from '../target.ts';
 import { labelled, listOf, quote } from '../wording.ts';
 
 const MENU_MS = 1000;
@@ -66,37 +64,3 @@ export const row = defineAction({
     return answerWith(driver, `pressed ${quote(name)} in ${quote(found.cells.find(Boolean) ?? text, 40)}`, effect);
   },
 });
-
-/** A row with a cell of just this text wins over one that merely mentions it, wherever in the list each is. */
-async function theRow(page: Page, text: string): Promise<Row> {
-  // A debounced filter may be about to bring it.
-  const arrived = async () => {
-    const { rows } = await rowsInView(page, text, 'words');
-    return rows.length > 0 && rows;
-  };
-  await page.until(arrived, 500);
-  let rows = await findRows(page, text, 'cell');
-  if (rows.length === 0) rows = await findRows(page, text, 'words');
-  if (rows.length === 0) rows = (await page.until(arrived)) ?? [];
-  const [only, second] = rows;
-  if (!only) throw new NotFound(`No row has ${quote(text)}, in the whole list.`);
-  if (!second) return only;
-  const shown = rows.map(({ cells }) => quote(cells.filter(Boolean).join('|'), 60));
-  throw new Error(`${rows.length} rows have ${quote(text)}: ${listOf(shown, 5)}. Give text that only one has.`);
-}
-
-async function buttonOf(page: Page, { ref, controls }: Row, button: string): Promise<Control> {
-  const find = () => locate(page, button, { among: 'pressable', within: ref, patienceMs: 0 });
-  const underPointer = async () => {
-    await page.transport.pointer('move', await page.aim({ ref }));
-    await page.settle(performance.now());
-    return find();
-  };
-  const unlessMissing = (next: () => Promise<Control>) => (error: unknown) =>
-    error instanceof NotFound ? next() : Promise.reject(error);
-  const miss = () =>
-    Promise.reject(
-      new NotFound(`The row has no ${quote(button)}. On offer: ${listOf(controls.map(controlName)) || 'nothing'}`),
-    );
-  return find().catch(unlessMissing(underPointer)).catch(unlessMissing(miss));
-}

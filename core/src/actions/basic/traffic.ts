@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { count } from '../../api/answers.ts';
-import type { Mock } from '../../chrome/cdp/mocks.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import { clip, squeeze } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
 import { json, words } from '../arguments.ts';
 import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
+import { mockOf } from '../mock.ts';
 import { describeRequest } from '../report.ts';
 import { tally } from '../wording.ts';
 import { attempt } from './steps.ts';
@@ -104,43 +104,11 @@ export const simulate = defineAction({
     ],
     z.unknown(),
   ),
-  async run(driver, [pattern, { status: code, body }, action, ...args]) {
-    const mock: Mock = {
-      matches: requestMatcher(pattern),
-      status: code,
-      body:
-        typeof body === 'string' ? body : code === 204 ? '' : JSON.stringify(body ?? { message: `Simulated ${code}` }),
-      contentType: typeof body === 'string' && !/^\s*[[{]/.test(body) ? 'text/html; charset=utf-8' : 'application/json',
-      hits: 0,
-    };
+  async run(driver, [pattern, answering, action, ...args]) {
+    const mock = mockOf(pattern, answering);
     const answer = await driver.wrapped({ mock }, () => attempt(driver, action, args));
     return mock.hits > 0
       ? answer
       : { text: `${answer.text}\nNothing matched ${pattern}, so nothing was simulated.`, isError: true };
   },
 });
-
-export function requestMatcher(pattern: string): Mock['matches'] {
-  const [address = '', wantedMethod] = pattern.trim().split(/\s+/).reverse();
-  const [, origin, path = '', query] = /^(https?:\/\/[^/]+)?([^?]*)(?:\?(.*))?$/.exec(address) ?? [];
-  const segmentsOf = (text: string) => text.split('/').filter(Boolean);
-  const wanted = segmentsOf(path);
-  const isOpenEnded = path.endsWith('*');
-  const fits = (part: string, segment = '') =>
-    /^(\{.*\}|:.+)$/.test(part)
-      ? segment !== ''
-      : part.endsWith('*')
-        ? segment.startsWith(part.slice(0, -1)) && segment !== ''
-        : segment === part || segment === encodeURI(part);
-  return (method, url) => {
-    const target = new URL(url);
-    const segments = segmentsOf(target.pathname);
-    return (
-      (!wantedMethod || wantedMethod.toUpperCase() === method) &&
-      (!origin || origin === target.origin) &&
-      (isOpenEnded || segments.length === wanted.length) &&
-      wanted.every((part, index) => fits(part, segments[index])) &&
-      [...new URLSearchParams(query)].every(([name, value]) => target.searchParams.getAll(name).includes(value))
-    );
-  };
-}

@@ -1,12 +1,11 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
-import type { Page } from '../../chrome/page.ts';
 import { readableFile } from '../../project/shared-files.ts';
 import { defineAction } from '../action.ts';
 import { words } from '../arguments.ts';
 import { step } from '../effect.ts';
+import { receiverOf } from '../receiver.ts';
 import { answerWith } from '../report.ts';
-import { click, locate, NotFound } from '../target.ts';
 import { quote } from '../wording.ts';
 
 export const upload = defineAction({
@@ -29,13 +28,3 @@ export const upload = defineAction({
     );
   },
 });
-
-export async function receiverOf(page: Page, label: string) {
-  const input = await locate(page, label, { among: 'files', patienceMs: 0 }).catch((error) =>
-    error instanceof NotFound ? undefined : Promise.reject(error),
-  );
-  if (input?.disabled) throw new Error(`${quote(label)} is disabled.`);
-  if (input && !input.behindDialog) return input.ref;
-  const button = await locate(page, label);
-  return { open: () => click(page, button) };
-}

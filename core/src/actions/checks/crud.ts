@@ -133,6 +133,7 @@ class Cycle {
       if (rows.length > 1) throw new Error(`${rows.length} rows show ${quote(name)}, so none was deleted`);
       const { told, failed } = await this.#list.remove(row, name);
       if ((await this.#list.rows(name)).length > 0) throw new Error(`${told}, but the row is still there`);
+      this.driver.proved({ action: 'noRow', args: [name] });
       return this.verdict.judge(!failed, `delete: ${told}, gone`);
     }
     if (!this.verdict.failed) throw new Error('the row vanished before it was deleted');
@@ -177,7 +178,7 @@ function markersOf(driver: Driver, { fields, edit }: Plan): [string, string] {
 }
 
 /** The id in a JSON reply, at its top or one level down, as in `{"data": {"id": 7}}`. */
-async function idIn(write: Exchange | undefined): Promise<string | undefined> {
+export async function idIn(write: Exchange | undefined): Promise<string | undefined> {
   const reply = write?.type === 'Document' ? undefined : await write?.readReply();
   try {
     const top = JSON.parse(reply ?? '');

@@ -110,8 +110,10 @@ export const isComparable = ({ kind }: Field): boolean => kind !== 'password' &&
 
 /** The entered values that the open form does not show, each in words. */
 export async function lostValues(driver: Driver, entered: Entered): Promise<string[]> {
+  const shown = new Map<string, FieldValue>();
   const compare = async ([label, before]: [string, Field], patienceMs?: number) => {
     const { value } = await fieldNamed(driver, label, patienceMs);
+    shown.set(label, value);
     return isSame(value, before.value, before.kind === 'number')
       ? []
       : [`${label} is ${showValue(value, 60)}, not ${showValue(before.value, 60)}`];
@@ -124,6 +126,8 @@ export async function lostValues(driver: Driver, entered: Entered): Promise<stri
     lost = await look();
     return lost.length === 0;
   }, 500);
+  if (lost.length === 0)
+    for (const [field, value] of shown) driver.proved({ action: 'expect', args: [{ field, value }] });
   return lost;
 }
 
