@@ -51,9 +51,9 @@ beforeAll(async () => {
   await tab.say('record', 'start', 'note');
   await tab.say('fill', { Title: ODD, Clave: 'hunter two' });
   await tab.say('state');
-  await tab.run('goto', 'https://example.test/');
+  await tab.run('expect', { text: 'Not there', timeout: 1 });
   await tab.say('wrap', 'press', 'Save');
-  const [, ref] = /Bo.*?\[(\d+)\]/.exec(await tab.say('view'));
+  const [, ref] = /Bo.*?\[(\d+)/.exec(await tab.say('view'));
   await tab.say('steps', ['press', `[${ref}]`], ['press', 'OK']);
   await tab.say('simulate', 'POST /api/notes', 500, 'press', 'Save');
   expect(await tab.say('record', 'stop')).toBe(
