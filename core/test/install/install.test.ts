@@ -127,8 +127,10 @@ test('a new pack passes its test, type-checks, and is detected once installed', 
 
   symlinkSync(join(packageRoot, 'node_modules/@types'), join(pack, 'node_modules/@types'));
   writeFiles(pack, {
-    'typed.ts': `import { definePlugin, z } from 'webscope/plugin';
+    'typed.ts': `import { createRouteMatcher, definePlugin, z } from 'webscope/plugin';
 import type { OpenProject } from 'webscope/testing';
+// @ts-expect-error
+createRouteMatcher('not routes');
 export const facts = async (app: OpenProject): Promise<string | undefined> => (await app.facts('route'))[0]?.path;
 export default definePlugin({ name: 'typed', apiVersion: 1, options: z.object({ port: z.number() }),
   adapters: { port: { description: 'Port', run: ({ options }) => options.port.toFixed() },
