@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { unpackExtension } from '@anthropic-ai/mcpb/cli';
+import { unpackExtension } from '@anthropic-ai/mcpb';
 import { execa } from 'execa';
 import { publint } from 'publint';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
