@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { type Point, type Ref, STALE } from '../../page/protocol.ts';
+import { AS_JSON } from '../as-json.ts';
 import { ChromeGone, type Method, type Params, type Result, type Session } from '../connection.ts';
 import type { Keystroke } from '../keys.ts';
 import { DialogOpen, type Frame, Stale, type Transport } from '../transport.ts';
@@ -246,13 +247,6 @@ export class CdpTransport implements Transport {
     session.post('Runtime.releaseObject', { objectId: object.objectId as string });
   }
 }
-
-/** Runs in the page. The protocol's own serializer gives `{}` for elements, dates, maps and proxies. */
-const AS_JSON = `(value) => JSON.stringify(value, (_, item) =>
-  typeof item === 'bigint' || item instanceof Error ? String(item)
-  : item instanceof Element ? item.cloneNode(false).outerHTML
-  : item instanceof Map || item instanceof Set || item instanceof NodeList || item instanceof HTMLCollection ? [...item]
-  : item)`;
 
 function resultOf(
   { result, exceptionDetails }: Protocol.Runtime.EvaluateResponse,
