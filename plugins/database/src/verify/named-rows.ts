@@ -14,6 +14,8 @@ export interface Write {
   route?: Route;
 }
 
+export const isAccepted = ({ request: { status } }: Write): boolean => Number(status) > 0 && Number(status) < 400;
+
 const FORM_VERBS = /^(create|add|new|store|edit|update|change|delete|destroy)$/;
 
 /** The table that a URL is about, and the key in it if it names one: `/orders`, `/orders/17`, `/orders/17/edit`. */

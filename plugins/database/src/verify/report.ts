@@ -4,7 +4,7 @@ import { changedColumns } from '../changes/rows.ts';
 import { showSome } from '../show/cells.ts';
 import type { App } from './app.ts';
 import type { Finding } from './judge.ts';
-import type { Write } from './named-rows.ts';
+import { isAccepted, type Write } from './named-rows.ts';
 import type { TableRow } from './watch.ts';
 
 const ROWS_LISTED = 4;
@@ -39,7 +39,9 @@ export function report(app: App, action: string, outcome: Answer, rounds: Round[
 
   const writes = rounds.flatMap((round) => round.writes);
   const values = rounds.reduce((sum, round) => sum + round.valuesCompared, 0);
-  const doubt = doubtAbout(writes, rounds, values);
+  const hasEvidence = values > 0 || rounds.some(({ rows }) => rows.length > 0);
+  // A check such as `matrix` provokes refusals, and has judged them itself.
+  const doubt = doubtAbout(writes, hasEvidence, /^(PASS|FAIL) /.test(outcome.text));
   const isError = defects > 0 || Boolean(outcome.isError) || doubt !== undefined;
   const totals = `${count(defects, 'defect')} in ${count(writes.length, 'write')}, ${count(values, 'value')} compared`;
   const summary = [totals, outcome.isError && `${action} failed`, doubt].filter(Boolean).join('; ');
@@ -49,13 +51,24 @@ export function report(app: App, action: string, outcome: Answer, rounds: Round[
   return { text: text.join('\n'), isError, more: 'Verify fewer steps at a time.' };
 }
 
-function doubtAbout(writes: Write[], rounds: Round[], values: number): string | undefined {
+function doubtAbout(writes: Write[], hasEvidence: boolean, expectsRefusals: boolean): string | undefined {
   if (writes.some(({ request }) => request.status === undefined)) return 'a request had not finished';
-  if (values > 0 || rounds.some(({ rows }) => rows.length > 0)) return undefined;
+  if (writes.length > 0 && !writes.some(isAccepted)) return 'no write was accepted';
+  const lost = writes.filter(
+    (write, index) => !writes.slice(index).some((later) => isAccepted(later) && isRetry(write, later)),
+  );
+  if (lost.length > 0 && !expectsRefusals) return `${count(lost.length, 'write was', 'writes were')} not accepted`;
+  if (hasEvidence) return undefined;
   if (writes.length === 0) return 'nothing was written';
-  if (writes.every(({ request }) => Number(request.status) >= 400)) return 'no write was accepted';
   return 'no row changed. For another database, start with {"connection": NAME} or {"tenant": NAME}';
 }
+
+/** A refusal is made good by the same request again, as after a corrected field or a renewed token. */
+const isRetry = (first: Write, later: Write): boolean =>
+  first === later ||
+  (first.method === later.method &&
+    first.request.url === later.request.url &&
+    [401, 419, 422].includes(Number(first.request.status)));
 
 function describeWrite({ request, method, route }: Write): string {
   const handler = route ? ` ${route.handler} ${at(route)}` : '';

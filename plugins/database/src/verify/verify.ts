@@ -2,7 +2,7 @@ import { type ActionContext, type Answer, type SeenRequest, z } from 'webscope/p
 import { connect } from '../connection/connect.ts';
 import { type App, studyApp } from './app.ts';
 import { checkWrite } from './check-write.ts';
-import type { Write } from './named-rows.ts';
+import { isAccepted, type Write } from './named-rows.ts';
 import { findOrphans } from './orphans.ts';
 import { type Round, report } from './report.ts';
 import { isTree } from './sent.ts';
@@ -44,7 +44,7 @@ async function checkRound(app: App, writes: Write[]): Promise<Round> {
   const round: Round = { writes, rows: [...changed], findings: [], untied: [], valuesCompared: 0 };
   // Finding what to check must not fail the step: the action still has to clean up after itself.
   try {
-    for (const write of writes.filter(({ request: { status } }) => status && status < 400)) {
+    for (const write of writes.filter(isAccepted)) {
       const { findings, untied, valuesCompared, named } = await checkWrite(app, write, changed);
       round.findings.push(...findings);
       round.untied.push(...untied);

@@ -169,4 +169,26 @@ describe.for(ENGINES)('%s', (name) => {
     expect((await browser.run('verify', 'state')).text).toMatch(/^FAIL .*nothing was written\n/);
     expect((await browser.run('verify', { tenat: 'x' }, 'state')).text).toMatch(/^Usage/);
   });
+
+  test('a refused write is not excused by a row that changed beside it, nor by another write', async () => {
+    const noise = ["INSERT INTO members (name) VALUES ('Someone else')"];
+    expect((await verify('POST /members', { name: 'No' }, noise, 403))[0]).toMatch(/^FAIL .*no write was accepted$/);
+
+    site.routes['/member_phones'] = (_request, response) => response.writeHead(403).end('{}');
+    let isValid = false;
+    site.routes['/members'] = async (_request, response) => {
+      if (isValid) await database.query("INSERT INTO members (name) VALUES ('Second try')");
+      response.writeHead(isValid ? 201 : 422).end('{}');
+      isValid = true;
+    };
+    const send = async (...paths) => {
+      const init = "{method: 'POST', headers: {'content-type': 'application/json'}, body: '{\"name\":\"Second try\"}'}";
+      const steps = paths.map((path) => ['evaluate', `fetch('${path}', ${init}).then(({ status }) => status)`]);
+      return (await browser.run('verify', 'steps', ...steps)).text.split('\n')[0];
+    };
+    expect(await send('/members', '/members')).toBe('PASS verify: 0 defects in 2 writes, 1 value compared');
+    expect(await send('/members', '/member_phones')).toBe(
+      'FAIL verify: 0 defects in 2 writes, 1 value compared; 1 write was not accepted',
+    );
+  });
 });
