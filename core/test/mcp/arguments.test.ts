@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { parseArguments } from '../../src/mcp/arguments.ts';
@@ -36,4 +37,45 @@ test.each([
   [{ values: '[{"Name": ' }, 'Wrong arguments for tool: values: expected array, received string.'],
 ])('%j is refused', (given, message) => {
   expect(() => parseArguments('tool', input, given)).toThrow(message);
+});
+
+test('valid arguments mean the same when a client sends each as JSON text', () => {
+  const valid = fc.record(
+    {
+      query: fc.string({ unit: 'binary' }),
+      page: fc.maxSafeInteger(),
+      regex: fc.boolean(),
+      words: fc.array(fc.oneof(fc.string(), fc.json())),
+      values: fc.array(fc.oneof(fc.string(), fc.integer(), fc.record({ Name: fc.json() }))),
+    },
+    { requiredKeys: [] },
+  );
+  fc.assert(
+    fc.property(valid, (given) => {
+      const asText = Object.entries(given).map(([name, value]) => [
+        name,
+        typeof value === 'string' ? value : JSON.stringify(value),
+      ]);
+      expect(parseArguments('tool', input, given)).toEqual(given);
+      expect(parseArguments('tool', input, Object.fromEntries(asText))).toEqual(given);
+    }),
+    { seed: 9, numRuns: 300 },
+  );
+});
+
+test('any other arguments are made valid, or refused by name', () => {
+  const name = fc.constantFrom(...Object.keys(input.shape), 'constructor', '__proto__', '');
+  fc.assert(
+    fc.property(fc.dictionary(name, fc.oneof(fc.jsonValue(), fc.json())), (given) => {
+      let parsed;
+      try {
+        parsed = parseArguments('tool', input, given);
+      } catch (error) {
+        expect(error.message).toMatch(/^(Unknown tool argument "|Wrong arguments for tool: \w+)/);
+        return;
+      }
+      expect(input.strict().safeParse(parsed).success).toBe(true);
+    }),
+    { seed: 9, numRuns: 500 },
+  );
 });
