@@ -10,10 +10,9 @@ import { longTable, singleSteps, wholeCycle } from './screen/comparisons.ts';
 export default (async () => {
   const app = await startApp({ library: 'vuetify' });
   const cwd = mkdtempSync(join(tmpdir(), 'webscope-bench-'));
-  writeFileSync(
-    join(cwd, 'webscope.json'),
-    JSON.stringify({ project: { base_url: app.url }, browser: { launch: true } }),
-  );
+  // Vuetify blocks the page for longer than the default allows while it draws 5,000 rows.
+  const browser = { launch: true, settle_ms: 30_000 };
+  writeFileSync(join(cwd, 'webscope.json'), JSON.stringify({ project: { base_url: app.url }, browser }));
   const [webscope, playwright, devtools] = await Promise.all([
     connect({ cwd }),
     playwrightMcp(cwd),
