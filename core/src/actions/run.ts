@@ -32,7 +32,10 @@ const dispatch: Dispatch = async (driver, name, args) => {
   }
   const fromPlugin = host.actions.get(name);
   if (!fromPlugin) throw unknownAction(host, name);
-  return toAnswer(await fromPlugin.definition.run(actionContext(driver, fromPlugin.owners[0]), args));
+  const [owner, ...others] = fromPlugin.owners;
+  // An action drives the page, so it cannot run once for each folder as an adapter does.
+  if (others.length > 0) driver.call.notes.add(`${name} ran for ${owner.dir}, the first folder of its pack.`);
+  return toAnswer(await fromPlugin.definition.run(actionContext(driver, owner), args));
 };
 
 function actionContext(driver: Driver, owner: LoadedPlugin): ActionContext {

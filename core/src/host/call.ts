@@ -23,6 +23,11 @@ export class Call {
     return this.#refreshed;
   }
 
+  /** For whatever is built on facts, fresh or cached. */
+  noteMissingPlugin(): void {
+    if (this.host.lacksPlugin) this.notes.add('Incomplete: a plugin failed to load; run help says why.');
+  }
+
   /** What a plugin's handler gets; with no plugin, the same for the core's own use. */
   contextFor(owner?: LoadedPlugin): Context {
     return createContext(this, owner);

@@ -38,6 +38,7 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
     cachedFile: (file, compute) =>
       project.perFile(file, compute, async () => compute({ file, text: await files.read(file) }, { parse })),
     async cached(compute) {
+      call.noteMissingPlugin();
       await call.refreshed();
       return project.acrossFiles(owner ?? host, compute, () => compute(context));
     },

@@ -26,7 +26,7 @@ export async function gatherFacts<Kind extends FactKind>(
   const { host } = call;
   let facts: Facts[Kind][] = [];
   let gaps: Gap[] = [];
-  if (host.lacksPlugin) call.notes.add('Incomplete: a plugin failed to load; run help says why.');
+  call.noteMissingPlugin();
   for (const owner of kind === 'connection' && !host.trusted ? [] : host.plugins) {
     const provide = owner.plugin.facts?.[kind] as FactProvider<Kind> | undefined;
     if (!provide || asking.some((waiting) => waiting.owner === owner && waiting.kind === kind)) continue;

@@ -103,3 +103,14 @@ test("a plugin's tools are listed by set, and its commands run from the shell", 
     exitCode: 0,
   });
 });
+
+test('an answer from the cache still says that a plugin failed to load', async () => {
+  const counting = `const countRoutes = async ({ facts }) => (await facts('route')).length;
+    export default { name: 'counting', apiVersion: 1, adapters: { count: { description: 'Counts', run: ({ cached }) => cached(countRoutes) } } };`;
+  const app = await serveProject({
+    'counting.ts': counting,
+    'webscope.json': { plugins: ['./counting.ts', './gone.ts'] },
+  });
+  const incomplete = '0\nIncomplete: a plugin failed to load; run help says why.';
+  expect([(await app.run('count')).text, (await app.run('count')).text]).toEqual([incomplete, incomplete]);
+});

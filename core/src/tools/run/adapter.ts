@@ -24,5 +24,7 @@ export async function runAdapter(call: Call, adapter: Registered<Adapter>, args:
   return {
     text: answers.map(({ dir, text }) => `[${dir}] ${text}`).join('\n'),
     isError: answers.some(({ isError }) => isError),
+    images: answers.flatMap(({ images = [] }) => images),
+    more: answers.find(({ more }) => more)?.more,
   };
 }
