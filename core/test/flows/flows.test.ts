@@ -171,3 +171,11 @@ test('an empty recording replaces nothing', async () => {
   expect((await tab.run('record', 'stop')).text).toBe('The recording has ended with no step, so note was not saved.');
   expect(flowText(tab.root, 'note')).toBe(before);
 });
+
+test('a row button that was pressed by its position is kept by its row', async () => {
+  await tab.say('goto', '/notes');
+  await tab.say('record', 'start', 'position');
+  await tab.say('steps', ['press', 'Drop#2'], ['press', 'Cancel']);
+  await tab.say('record', 'stop');
+  expect(JSON.parse(flowText(tab.root, 'position')).steps[1]).toMatchObject({ action: 'row', args: ['Bo', 'Drop'] });
+});

@@ -1,11 +1,11 @@
-// Names for elements that were reached by a ref, which means nothing on the next run.
+// Names for elements that were reached by a ref or a position, which means nothing on the next run.
 import type { Step } from '../../api/actions.ts';
 import type { Page } from '../../chrome/page.ts';
 import { matchRef } from '../../grid/ref-target.ts';
 import type { Control, Query } from '../../page/protocol.ts';
 import { includes } from '../../page/wording.ts';
 import { rowsInView } from '../rows.ts';
-import { nameOf } from '../target.ts';
+import { locate, nameOf } from '../target.ts';
 
 const TARGET_AMONG: Record<string, Query['among']> = {
   hover: 'anything',
@@ -27,18 +27,26 @@ export async function byLabel(page: Page, { action, args }: Step, entered: strin
     for (const [target, value] of Object.entries(Object(first))) fields.push([await label(target, 'fields'), value]);
     return { action, args: [Object.fromEntries(fields)] };
   }
-  const pressed = action === 'press' ? await matchRef(page, String(first), 'pressable') : undefined;
+  const pressed = action === 'press' ? await pressedByPlace(page, String(first)) : undefined;
   if (pressed) return pressOf(page, pressed, entered);
   const among = TARGET_AMONG[action];
   return { action, args: among && first !== undefined ? [await label(String(first), among), ...rest] : args };
 }
 
+/** What a ref names, or a position that falls in a row: after a change of order it would reach another record. */
+async function pressedByPlace(page: Page, target: string): Promise<Control | undefined> {
+  const byRef = await matchRef(page, target, 'pressable');
+  if (byRef || !/#\d+$/.test(target)) return byRef;
+  const match = await locate(page, target, { among: 'pressable' });
+  return match.row && !includes(match.name, target) ? match : undefined;
+}
+
 /** The call that presses this control again. A row goes by text that the flow entered, or else by a cell of its own. */
 export async function pressOf(page: Page, control: Control, entered: string[]): Promise<Step> {
-  const { row: rowText } = control;
+  const rowText = control.row ?? (await page.on('record', control.ref));
   const holds = ({ ref, controls }: { ref: string; controls: Control[] }) =>
     ref === control.ref || controls.some((one) => one.ref === control.ref);
-  const own = entered.filter((text) => includes(rowText ?? '', text));
+  const own = entered.filter((text) => includes(rowText, text));
   const shown = rowText ? (await rowsInView(page, rowText.split(' ')[0] ?? '', 'part')).rows.find(holds) : undefined;
   for (const text of [...own, ...(shown?.cells ?? []).filter((cell) => /\p{L}/u.test(cell))]) {
     const [row, another] = (await rowsInView(page, text, 'words')).rows;
