@@ -46,5 +46,5 @@ export const django: Stack = {
     { call: ['audit_types'], expected: /^FAIL \d{2,} findings/ },
     { call: ['plan', 'zabloans'], expected: /form \S+ \/zabloans\/borrow/ },
   ],
-  edit: { file: 'zablending/views.py', call: ['map_back', 'zabloans'], expected: / borrow \S+views\.py:(\d+)/ },
+  edits: [{ file: 'zablending/views.py', call: ['map_back', 'zabloans'], expected: / borrow \S+views\.py:(\d+)/ }],
 };

@@ -61,10 +61,19 @@ export const laravelVue: Stack = {
     { call: ['model', 'Zabinvoice'], expected: /table zabinvoices/ },
     { call: ['audit_types'], expected: /^FAIL \d{3,} findings/ },
     { call: ['plan', 'zabinvoice'], expected: /state change POST/ },
+    { call: ['unique_indexes'], expected: /^FAIL \d{2,} of \d+ unique indexes/ },
+    { call: ['tenant_queries'], expected: /^FAIL \d{2,} uses/ },
   ],
-  edit: {
-    file: 'app/Http/Controllers/Api/ZabinvoiceController.php',
-    call: ['map_back', 'zabinvoice'],
-    expected: /@store \S+:(\d+)/,
-  },
+  edits: [
+    {
+      file: 'app/Http/Controllers/Api/ZabinvoiceController.php',
+      call: ['map_back', 'zabinvoice'],
+      expected: /@store \S+:(\d+)/,
+    },
+    {
+      file: 'resources/js/services/zabinvoices.js',
+      call: ['map_back', 'zabinvoice'],
+      expected: /@store .* ← \S+zabinvoices\.js:(\d+)/,
+    },
+  ],
 };

@@ -17,10 +17,15 @@ export interface Stack {
   packs: string[];
   /** `size` 1 makes a little over 2,000 source files. */
   grow(tree: Tree, size: number): void;
-  /** Each adapter's call, and what its answer must hold. */
-  questions: { call: string[]; expected: RegExp }[];
-  /** A change to a handler's file, and the call that must show it. */
-  edit: { file: string; call: string[]; expected: RegExp };
+  questions: Question[];
+  /** Each file gets one more line, which must move the line number that `expected` captures. */
+  edits: (Question & { file: string })[];
+}
+
+/** An adapter's call, and what its answer must hold. */
+export interface Question {
+  call: string[];
+  expected: RegExp;
 }
 
 export class Tree {
@@ -51,15 +56,17 @@ export function readFolder(folder: string, wanted: RegExp): [string, string][] {
     .map((file) => [file, readFileSync(join(folder, file), 'utf8')]);
 }
 
-/** Distinct prefixes of equal length: `zaa`, `zab`, … */
+/** Distinct prefixes of equal length: `zaa`, `zab`, … `zzz`, `yaa`, … */
 export const prefixes = (amount: number): string[] =>
-  Array.from(
-    { length: amount },
-    (_, index) => `z${String.fromCharCode(97 + Math.floor(index / 26), 97 + (index % 26))}`,
+  Array.from({ length: amount }, (_, index) =>
+    String.fromCharCode(122 - Math.floor(index / 26 ** 2), 97 + (Math.floor(index / 26) % 26), 97 + (index % 26)),
   );
 
 /** With the prefix `zab`, `invoice` becomes `zabinvoice` and `Invoice` becomes `Zabinvoice`. */
 export const renamer =
   (nouns: RegExp, prefix: string) =>
   (text: string): string =>
-    text.replace(nouns, (noun) => (/^[a-z]/.test(noun) ? prefix : `Z${prefix.slice(1)}`) + noun.toLowerCase());
+    text.replace(
+      nouns,
+      (noun) => (/^[a-z]/.test(noun) ? prefix : prefix.charAt(0).toUpperCase() + prefix.slice(1)) + noun.toLowerCase(),
+    );

@@ -1,3 +1,3 @@
 import { installNodePackages, type Need } from '../system.ts';
 
-export default { purposes: ['test'], provide: () => installNodePackages('fixtures/astro') } satisfies Need;
+export default { purposes: ['test', 'bench'], provide: () => installNodePackages('fixtures/astro') } satisfies Need;
