@@ -14,7 +14,6 @@ const UNSEEN_FEATURES = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,Web
 
 export interface LaunchedChrome {
   socketUrl: string;
-
   profile: string;
   close(): Promise<void>;
 }
@@ -44,7 +43,6 @@ export async function launchChrome(executable: string | undefined, { headless = 
     ),
     ...sandboxFlags(),
     ...(headless ? ['--headless'] : []),
-
     '--window-size=1280,900',
     '--disable-dev-shm-usage',
     '--allow-insecure-localhost',
@@ -64,7 +62,8 @@ export async function launchChrome(executable: string | undefined, { headless = 
   const listening = new Promise<string>((resolve, reject) => {
     let log = '';
     child.stderr?.on('data', (chunk) => {
-      log = (log + chunk).slice(-2000);
+      // Only what came earlier is cut: on a busy machine the line arrives at the head of one long chunk.
+      log = log.slice(-2000) + chunk;
       const socketUrl = /DevTools listening on (ws:\S+)\s/.exec(log)?.[1];
       if (socketUrl) resolve(socketUrl);
     });
@@ -72,12 +71,7 @@ export async function launchChrome(executable: string | undefined, { headless = 
     child.on('exit', () => reject(new Error(`${program} ended as it started. ${log.trim().slice(-500)}`)));
   });
   try {
-    return {
-      socketUrl: await withDeadline(listening, START_SECONDS, 'Starting Chrome'),
-
-      profile,
-      close,
-    };
+    return { socketUrl: await withDeadline(listening, START_SECONDS, 'Starting Chrome'), profile, close };
   } catch (error) {
     await close();
     throw error;

@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Connection } from '../../src/chrome/connection.ts';
 import { findSocket, launchLine } from '../../src/chrome/endpoint.ts';
-import { chromeExecutable } from '../../src/chrome/launch.ts';
+import { chromeExecutable, launchChrome } from '../../src/chrome/launch.ts';
 import { servePages } from '../support/browser.ts';
 import { cli, connect, tempProject } from '../support/index.ts';
 
@@ -105,6 +105,15 @@ test('when Chrome goes in mid-call, the call says so, and an old id hits nothing
   });
   expect((await server.test('newtab')).text).toMatch(/headings: Home\nChrome had gone, so this is a new connection/);
   expect((await server.call('test', { action: 'state', tab: id })).text).toMatch(/^No tab of the app is/);
+});
+
+test('the address is found at the head of a long burst of start-up noise', async () => {
+  const burst = `DevTools listening on ws://127.0.0.1:1/devtools/browser/x\n${'dbus is missing\n'.repeat(200)}`;
+  const folder = tempProject({ burst, chrome: '#!/bin/sh\ncat "$(dirname "$0")/burst" >&2\ncat <&3\n' });
+  chmodSync(join(folder, 'chrome'), 0o755);
+  const chrome = await launchChrome(join(folder, 'chrome'));
+  await chrome.close();
+  expect(chrome.socketUrl).toBe('ws://127.0.0.1:1/devtools/browser/x');
 });
 
 test('a self-signed certificate on this machine is accepted, and a dead server is named', async () => {
