@@ -32,6 +32,14 @@ const forNode = {
   },
 } satisfies BuildOptions;
 
+const forPage = {
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: 'chrome120',
+  metafile: true,
+} satisfies BuildOptions;
+
 /** `x.worker.ts` runs in a thread or process of its own, and `x.command.ts` is `webscope x` with no host loaded. */
 const sideEntriesOf = (folder: string) =>
   readdirSync(`${folder}/src`, { recursive: true, encoding: 'utf8' }).flatMap((file) => {
@@ -61,14 +69,11 @@ async function buildHost(): Promise<void> {
     // zod is a dependency for its types, and bundled because start-up needs it. cosmiconfig's use of typescript is never reached.
     external: [...dependenciesOf('.').filter((name) => name !== 'zod'), 'typescript'],
   });
-  const page = build({
-    entryPoints: existsSync('core/src/page/index.ts') ? [{ in: 'core/src/page/index.ts', out: 'page' }] : [],
-    outdir: 'dist',
-    bundle: true,
-    minify: true,
-    format: 'iife',
-    target: 'chrome120',
-    metafile: true,
+  const page = build({ ...forPage, format: 'iife', entryPoints: [{ in: 'core/src/page/index.ts', out: 'page' }] });
+  const bridge = build({
+    ...forPage,
+    format: 'esm',
+    entryPoints: [{ in: 'core/src/page/bridge/index.ts', out: 'bridge' }],
   });
   // One file with nothing to install, since `export` copies it beside each spec.
   const specSupport = page.then(() =>
@@ -81,7 +86,7 @@ async function buildHost(): Promise<void> {
       define: { PAGE_SCRIPT: JSON.stringify(readFileSync('dist/page.js', 'utf8')) },
     }),
   );
-  await Promise.all([host, specSupport]);
+  await Promise.all([host, bridge, specSupport]);
   writeNotices('dist', [(await host).metafile, (await page).metafile]);
   await writeToolDefinitions();
   writeFileSync('dist/schema.json', JSON.stringify(z.toJSONSchema(manifestSchema, { io: 'input', target: 'draft-7' })));

@@ -19,6 +19,7 @@ import { purge } from './checks/purge.ts';
 import { emptySubmit, testRequired } from './checks/required.ts';
 import { tabpass } from './checks/tabpass.ts';
 import { walk } from './checks/walk.ts';
+import { emit } from './emit/emit.ts';
 import { exportFlow, record, replay } from './flows/actions.ts';
 
 const help = defineAction({
@@ -36,7 +37,7 @@ export const BUILT_IN = new Map<string, BuiltInAction>(
     ...{ fill, press, key, hover, scroll, menu, row, upload, wait, expect, steps },
     ...{ evaluate, request, network, payloads, observe, simulate },
     ...{ audit, emptySubmit, testRequired, matrix, crud, tabpass, purge, walk },
-    ...{ record, replay, export: exportFlow },
+    ...{ record, replay, export: exportFlow, emit },
   }),
 );
 

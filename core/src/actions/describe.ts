@@ -11,7 +11,7 @@ const MOST_TABLES = 4;
 export async function describeState(driver: Driver): Promise<string> {
   const { page, tabId } = driver;
   const { dialog: native } = page.transport;
-  const place = `${tabId} ${addressOf(driver, page.url)}`;
+  const place = [tabId, addressOf(driver, page.url)].filter(Boolean).join(' ');
   if (native) return `${place}\n${native.type} ${quote(native.message)} is open: press "OK" or "Cancel"`;
   const screen = await page.snapshot();
   const { title, dialog, headings, fields, tables, notices, text } = screen;

@@ -4,15 +4,29 @@ import type { Browser, TabInfo } from '../chrome/browser.ts';
 import type { Mock } from '../chrome/cdp/mocks.ts';
 import { CdpTransport } from '../chrome/cdp/transport.ts';
 import { Page } from '../chrome/page.ts';
+import type { Transport } from '../chrome/transport.ts';
 import type { Call } from '../host/call.ts';
 import type { Control } from '../page/protocol.ts';
 import type { Effect } from './effect.ts';
 import { type AppTabs, appTabsOf } from './session/app-tabs.ts';
 
 /** A page that gives no answer for this many settling times is taken to hang. */
-const HANG_FACTOR = 4;
+export const HANG_FACTOR = 4;
 
 export type Dispatch = (driver: Driver, action: string, args: unknown[]) => Promise<Answer>;
+
+/** Throws for an action that may not run. */
+export type Admit = (action: string) => void;
+
+type Intercepting = Transport & { intercept(mocks: Mock[]): Promise<void> };
+
+interface Held {
+  /** A document that is reached through a snippet is in no tab that Webscope knows. */
+  info?: TabInfo;
+  page: Page;
+  transport: Intercepting;
+  release?(): Promise<void>;
+}
 
 /** What may be wrapped around the steps of an action. */
 export interface Wrapping {
@@ -34,7 +48,10 @@ export interface Stepper extends Pick<Driver, 'page' | 'wrappings'> {
 export class Driver {
   /** Outermost first. */
   readonly wrappings: Wrapping[] = [];
-  #held?: { info: TabInfo; page: Page; transport: CdpTransport; release(): Promise<void> };
+  /** The only `env:` names that it may fill in, when its steps come from a page. */
+  variables?: string[];
+  #held?: Held;
+  #admit?: Admit;
   #browser?: Promise<Browser>;
 
   constructor(
@@ -54,7 +71,34 @@ export class Driver {
   }
 
   get tabId(): string | undefined {
-    return this.#held?.info.id;
+    return this.#held?.info?.id;
+  }
+
+  /** It runs inside another action, and keeps to one document. */
+  get isConfined(): boolean {
+    return this.#admit !== undefined;
+  }
+
+  /** A driver for a script's steps in this page. Simulations hold for them; the script's own step reports them. */
+  confined(admit: Admit, variables: string[]): Driver {
+    const inner = new Driver(this.call, this.dispatch);
+    inner.#held = this.#held && { ...this.#held, release: undefined };
+    inner.#browser = this.#browser;
+    inner.#admit = admit;
+    inner.variables = variables;
+    inner.wrappings.push(...this.wrappings.map(({ mock }) => ({ mock })));
+    return inner;
+  }
+
+  /** A driver for a later call, in a document that another transport reaches. */
+  inDocument(call: Call, transport: Intercepting, admit: Admit): Driver {
+    const later = new Driver(call, this.dispatch);
+    const { settle_ms: settleMs, navigation_ms: navigationMs } = call.host.settings.manifest.browser;
+    const page = new Page(transport, { settleMs, navigationMs }, (url) => later.checkAddress(url));
+    later.#held = { page, transport };
+    later.#admit = admit;
+    this.tabs.keepLog(transport.traffic);
+    return later;
   }
 
   browser(): Promise<Browser> {
@@ -63,7 +107,8 @@ export class Driver {
   }
 
   /** Runs any action by name. A failure is thrown, or is an answer with `isError`. */
-  run(action: string, args: unknown[] = []): Promise<Answer> {
+  async run(action: string, args: unknown[] = []): Promise<Answer> {
+    this.#admit?.(action);
     return this.dispatch(this, action, args);
   }
 
@@ -122,7 +167,7 @@ export class Driver {
   async release(): Promise<void> {
     const held = this.#held;
     this.#held = undefined;
-    await held?.release();
+    await held?.release?.();
   }
 
   /** Throws unless `test` may act at this address, in that tab. */
@@ -132,7 +177,8 @@ export class Driver {
   }
 
   async checkRemote(url: string, tab: Pick<TabInfo, 'context'> | undefined = this.#held?.info): Promise<void> {
-    await this.tabs.checkRemote(await this.browser(), tab?.context, url);
+    if (this.isConfined && !tab) await this.tabs.checkUserCookies(url);
+    else await this.tabs.checkRemote(await this.browser(), tab?.context, url);
   }
 
   async #applyMocks(): Promise<void> {

@@ -130,9 +130,9 @@ export class Page {
     await this.transport.keys(keys.map((key) => (typeof key === 'string' ? keystroke(key) : key)));
   }
 
-  async evaluate<Value = unknown>(expression: string): Promise<Value> {
+  async evaluate<Value = unknown>(expression: string, extraMs?: number): Promise<Value> {
     await this.checkAddress(this.url);
-    return (await this.transport.evaluate(expression)) as Value;
+    return (await this.transport.evaluate(expression, extraMs)) as Value;
   }
 
   /** `since` is a reading of `performance.now()` from before the action. */

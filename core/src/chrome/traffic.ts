@@ -13,6 +13,8 @@ interface Started {
   /** Chrome's resource type, such as `Fetch` or `Image`. */
   type: string;
   headers: Record<string, string>;
+  /** By `performance.now()`; this moment by default. */
+  startedAt?: number;
   fetchReply(): Promise<string | undefined>;
 }
 
@@ -25,7 +27,7 @@ export class Exchange implements SeenRequest {
   failure?: string;
   simulated = false;
   streams = false;
-  readonly startedAt = performance.now();
+  readonly startedAt: number;
   respondedAt?: number;
   endedAt?: number;
   /** The same request just before it, when the two form a poll. */
@@ -38,6 +40,7 @@ export class Exchange implements SeenRequest {
   constructor(started: Started, redactor: Redactor) {
     this.method = started.method;
     this.type = started.type;
+    this.startedAt = started.startedAt ?? performance.now();
     this.#started = started;
     this.#redactor = redactor;
   }

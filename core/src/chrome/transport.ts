@@ -33,8 +33,8 @@ export interface Transport {
   pointer(action: 'move' | 'click', point: Point): Promise<void>;
   keys(strokes: Keystroke[]): Promise<void>;
   insertText(text: string): Promise<void>;
-  /** Among the app's own scripts. */
-  evaluate(expression: string): Promise<unknown>;
+  /** Among the app's own scripts. `extraMs` is added to the time that it may take. */
+  evaluate(expression: string, extraMs?: number): Promise<unknown>;
   evaluateOn(ref: Ref, functionSource: string): Promise<unknown>;
   /** Tells the page script which elements have click listeners, where the transport can see them. */
   revealListeners?(): Promise<void>;

@@ -4,27 +4,32 @@ import { clip } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
 import { parseIfJson } from '../arguments.ts';
 import { step } from '../effect.ts';
+import { usesActions } from '../emit/page-actions.ts';
+import { withActions } from '../emit/script-actions.ts';
 import { describeEffect, insideApp } from '../report.ts';
 import { sendRequest } from '../request.ts';
 import { LONGEST_BODY } from './traffic.ts';
 
 /** An expression, or a function's body with its `return`, which is what people often write. */
-export const runScript = (page: Page, script: string): Promise<unknown> =>
-  page.evaluate(script).catch((error) => {
-    if (/Illegal return statement/.test(error.message)) return page.evaluate(`(async () => {${script}\n})()`);
+export const runScript = (page: Page, script: string, extraMs?: number): Promise<unknown> =>
+  page.evaluate(script, extraMs).catch((error) => {
+    if (/Illegal return statement/.test(error.message)) return page.evaluate(`(async () => {${script}\n})()`, extraMs);
     throw error;
   });
 
 export const evaluate = defineAction({
   description: 'Runs JavaScript in the page and gives the value as JSON',
   usage: '[js]',
+  details:
+    'In the script, await window.__f.press("Save") runs a page action and gives its text, or throws. window.__e2e holds {requests, errors, warnings, notices}.',
   writes: true,
   args: z.tuple([z.string().min(1)]),
   async run(driver, [script]) {
     const { page } = driver;
     let value: unknown;
     const effect = await step(driver, { action: 'evaluate', args: [script] }, async () => {
-      value = await runScript(page, script);
+      const run = (extraMs?: number) => runScript(page, script, extraMs);
+      value = await (usesActions(script) ? withActions(driver, script, run) : run());
     });
     const json = page.transport.journal.redactor.text(JSON.stringify(value) ?? 'undefined');
     const caused = await describeEffect(driver, { ...effect, changed: false });

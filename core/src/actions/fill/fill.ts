@@ -82,7 +82,7 @@ export async function fillOne(page: Page, label: string, values: string[]): Prom
   return mismatch(attempt);
 }
 
-function resolve({ call: { host }, page }: Driver, wanted: Wanted): Pick<Attempt, 'values' | 'isSecret'> {
+function resolve({ call: { host }, page, variables }: Driver, wanted: Wanted): Pick<Attempt, 'values' | 'isSecret'> {
   const name = typeof wanted === 'string' ? /^env:(\w+)$/.exec(wanted)?.[1] : undefined;
   if (!name)
     return {
@@ -94,6 +94,7 @@ function resolve({ call: { host }, page }: Driver, wanted: Wanted): Pick<Attempt
     };
   if (!host.settings.manifest.allowed_env.includes(name))
     throw new Error(`env:${name} needs ${name} in the manifest's allowed_env.`);
+  if (variables && !variables.includes(name)) throw new Error(`env:${name} must be written out in the script.`);
   const value = host.settings.env[name];
   if (!value) throw new Error(`env:${name} is not set in the server's environment.`);
   host.secrets.add(value);

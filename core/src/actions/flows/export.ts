@@ -1,4 +1,5 @@
 // A flow as a Playwright spec. Every piece of the flow reaches the source as a JSON literal, so text stays text.
+
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Step } from '../../api/actions.ts';
@@ -6,6 +7,7 @@ import type { Context } from '../../api/context.ts';
 import { Redactor } from '../../chrome/redact.ts';
 import { packageFile } from '../../package.ts';
 import { MASK } from '../../page/protocol.ts';
+import { usesActions } from '../emit/page-actions.ts';
 import { withoutPlainReads } from './compare.ts';
 import type { Caused, FlowStep } from './format.ts';
 import { mapTexts } from './references.ts';
@@ -146,6 +148,8 @@ function call({ action, args }: Step): string {
     throw new Error(
       `Nothing was written: ${literal(action)} has no Playwright form. "webscope replay" runs this flow.`,
     );
+  if (method === 'evaluate' && usesActions(String(args[0])))
+    throw new Error('Nothing was written: __f and __e2e have no Playwright form. "webscope replay" runs this flow.');
   // `test` takes a number for its digits.
   return `await app.${method}(${args.map((arg) => literal(typeof arg === 'number' ? String(arg) : arg)).join(', ')});`;
 }

@@ -25,8 +25,9 @@ export class Recorder {
 
   async around(driver: Driver, step: Step, run: () => Promise<Answer>): Promise<Answer> {
     const outer = this.#running.get(driver) ?? [];
-    // The steps of a sign-in belong to their newtab.
-    const isOwnStep = REPLAYED.includes(step.action) && !outer.some(({ action }) => REPLAYED.includes(action));
+    // The steps of a sign-in belong to their newtab, and those of a script to its evaluate.
+    const isOwnStep =
+      !driver.isConfined && REPLAYED.includes(step.action) && !outer.some(({ action }) => REPLAYED.includes(action));
     this.#running.set(driver, [...outer, step]);
     try {
       return await (this.recording && isOwnStep ? this.recording.take(driver, step, simulationsIn(outer), run) : run());

@@ -114,14 +114,18 @@ export class AppTabs {
     if (this.#logs.size > MOST_LOGS) this.#logs.delete([...this.#logs][0] as Traffic);
   }
 
-  /** Refuses to use a person's cookies against another machine, unless the manifest allows it. */
   async checkRemote(browser: Browser, context: string | undefined, url: string): Promise<void> {
-    if (!browser.hasUserCookies(context) || this.host.settings.manifest.project.allow_remote) return;
+    if (browser.hasUserCookies(context)) await this.checkUserCookies(url, ', or use newtab [url, "isolated"]');
+  }
+
+  /** Refuses to use a person's cookies against another machine, unless the manifest allows it. */
+  async checkUserCookies(url: string, otherwise = ''): Promise<void> {
+    if (this.host.settings.manifest.project.allow_remote) return;
     const { hostname } = new URL(url);
     if (this.#loopbackHosts.has(hostname) || (await isLoopback(hostname))) this.#loopbackHosts.add(hostname);
     else {
       throw new Error(
-        `${hostname} is not this machine, and the tab has your cookies. Set project.allow_remote to true, or use newtab [url, "isolated"].`,
+        `${hostname} is not this machine, and the tab has your cookies. Set project.allow_remote to true${otherwise}.`,
       );
     }
   }

@@ -15,6 +15,9 @@ const CHOOSER_WAIT_MS = 3000;
 /** On macOS these chords belong to the menu bar, so the command is named. */
 const EDITING_COMMANDS: Record<string, string> = { a: 'selectAll', z: 'undo' };
 
+/** Scripts may run side by side, and each frees its own objects. */
+let evaluated = 0;
+
 /** One call's way into a tab, with trusted input. */
 export class CdpTransport implements Transport {
   readonly #guard: Guard;
@@ -114,22 +117,19 @@ export class CdpTransport implements Transport {
     await this.#send('Input.insertText', { text });
   }
 
-  async evaluate(expression: string): Promise<unknown> {
+  async evaluate(expression: string, extraMs = 0): Promise<unknown> {
     // The console's mode allows `await` and a repeated `const`, but hands back a promise unawaited.
-    const objectGroup = 'webscope-evaluate';
+    const objectGroup = `webscope-evaluate-${++evaluated}`;
+    const params = { expression, replMode: true, awaitPromise: true, objectGroup };
+    const { session } = this.tab;
     try {
-      const reply = await this.#send('Runtime.evaluate', {
-        expression,
-        replMode: true,
-        awaitPromise: true,
-        objectGroup,
-      });
+      const reply = await this.#send('Runtime.evaluate', params, session, extraMs);
       const { objectId } = reply.result;
       return objectId && !reply.exceptionDetails
-        ? await this.#callOn(this.tab.session, objectId, 'value => value')
+        ? await this.#callOn(session, objectId, 'value => value', extraMs)
         : resultOf(reply);
     } finally {
-      this.tab.session.post('Runtime.releaseObjectGroup', { objectGroup });
+      session.post('Runtime.releaseObjectGroup', { objectGroup });
     }
   }
 
@@ -203,8 +203,13 @@ export class CdpTransport implements Transport {
     return chooser;
   }
 
-  #send<Name extends Method>(method: Name, params: Params<Name>, session = this.tab.session): Promise<Result<Name>> {
-    return this.#guard.run(() => session.send(method, params));
+  #send<Name extends Method>(
+    method: Name,
+    params: Params<Name>,
+    session = this.tab.session,
+    extraMs = 0,
+  ): Promise<Result<Name>> {
+    return this.#guard.run(() => session.send(method, params), { extraMs });
   }
 
   #world(name: string): World {
@@ -213,10 +218,10 @@ export class CdpTransport implements Transport {
     return world;
   }
 
-  async #callOn(session: Session, objectId: string, functionSource: string): Promise<unknown> {
+  async #callOn(session: Session, objectId: string, functionSource: string, extraMs = 0): Promise<unknown> {
     const functionDeclaration = `async function () { return (${AS_JSON})(await (${functionSource}\n)(this)); }`;
     const params = { objectId, functionDeclaration, returnByValue: true, awaitPromise: true };
-    const json = resultOf(await this.#send('Runtime.callFunctionOn', params, session));
+    const json = resultOf(await this.#send('Runtime.callFunctionOn', params, session, extraMs));
     return typeof json === 'string' ? JSON.parse(json) : undefined;
   }
 
