@@ -50,8 +50,8 @@ function unguardedWrite(
   );
   const isHandled = traces.some(
     ({ lookups, caught }) =>
-      columns.some((column) => lookups.has(`${table}.${column}`)) ||
-      [...caught].some((type) => CATCHES_DUPLICATES.test(shortName(type))),
+      columns.some((column) => lookups.includes(`${table}.${column}`)) ||
+      caught.some((type) => CATCHES_DUPLICATES.test(shortName(type))),
   );
   const { method, path, handler } = endpoint.route;
   return hasRule || isHandled ? undefined : `${method} ${path} ${handler} writes ${exposed.column} at ${at(exposed)}`;

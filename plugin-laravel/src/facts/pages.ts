@@ -10,7 +10,7 @@ async function findScreens(context: Context): Promise<{ pages: { screen: Screen;
   const { tracer, handlers, templateGaps } = await analysisOf(context);
   const gaps = [...templateGaps];
   const pages = handlers.flatMap(({ endpoint: { route }, trace: root }) => {
-    const result = [...root.callees][0]?.result;
+    const result = root.callees[0]?.result;
     const renders = /GET|ANY/.test(route.method) ? (result?.kind === 'view' ? result.renders : root.renders) : [];
     return renders.flatMap(({ names, variables, at: { file, line } }) => {
       const templates = names.flatMap((name) => tracer.templates.matching(name));

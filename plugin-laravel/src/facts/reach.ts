@@ -29,10 +29,8 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
         file: route.file,
         line: route.line,
         services: servicesOf(knowledge, trace),
-        models: [...new Set(traces.flatMap(({ models }) => [...models]))].filter((model) =>
-          knowledge.isConcrete(model),
-        ),
-        tables: [...new Set(traces.flatMap(({ tables }) => [...tables]))],
+        models: [...new Set(traces.flatMap(({ models }) => models))].filter((model) => knowledge.isConcrete(model)),
+        tables: [...new Set(traces.flatMap(({ tables }) => tables))],
         ...(Object.keys(links).length > 0 && { links }),
       };
     });
@@ -44,13 +42,13 @@ function servicesOf(knowledge: Knowledge, root: Trace): Reach['services'] {
   const [handler] = root.callees;
   const services = new Map<string, Reach['services'][number]>();
   for (const caller of handler?.closure() ?? []) {
-    for (const callee of caller.callees) {
+    for (const callee of new Set(caller.callees)) {
       const { fn, owner } = callee;
       if (!fn || owner === caller.owner || fn.name === '__construct') continue;
       const name = owner ? `${shortName(owner.name)}::${fn.name}` : fn.name;
       if (services.has(name) || isResource(knowledge, owner) || (owner && isRequest(knowledge, owner.name))) continue;
       const isDirect = caller.owner === handler?.owner && owner !== undefined && !knowledge.model(owner.name);
-      if (isDirect || callee.closure().some(({ written }) => written.size > 0))
+      if (isDirect || callee.closure().some(({ written }) => written.length > 0))
         services.set(name, { name, file: fn.file, line: fn.line });
     }
   }

@@ -7,7 +7,7 @@ export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: 
   const [{ flows, gaps }, { tracer }] = await Promise.all([inputFlowsOf(context), analysisOf(context)]);
   const rules = new Map<string, Rule>();
   for (const { endpoint, traces, rules: applied, stored } of flows) {
-    const touched = applied.length === 0 ? [] : traces.flatMap(({ written }) => [...written]);
+    const touched = applied.length === 0 ? [] : traces.flatMap(({ written }) => written);
     for (const { field, constraints, path, isInternal, file, line } of applied) {
       if (constraints.length === 0) continue;
       const demands = demandsOf(constraints);

@@ -92,10 +92,10 @@ function traceEndpoint(tracer: Tracer, { route, handler, controller, view }: End
   if (!handler) return root;
   for (const { type } of handler.parameters) {
     const found = knowledge.codebase.find(type?.name);
-    if (found && knowledge.model(found.name)) root.models.add(found.name);
+    if (found && knowledge.model(found.name)) root.models.push(found.name);
     else if (found && isRequest(knowledge, found.name)) addFormRequest(knowledge, root, found);
   }
-  root.callees.add(controller ? traceMethod(tracer, controller, handler) : tracer.trace(handler, undefined, []));
+  root.callees.push(controller ? traceMethod(tracer, controller, handler) : tracer.trace(handler, undefined, []));
   return root;
 }
 

@@ -20,9 +20,9 @@ export function writeColumn({ tracer, scope, at }: Place, target: Target, name: 
   const { knowledge, log } = tracer;
   const column = name.replace(/^\w+\.|->.*/g, '');
   log.use(scope, at, target.tables, column, 'write');
-  for (const table of target.tables) scope.trace.written.add(table);
+  for (const table of target.tables) scope.trace.written.push(table);
   const model = knowledge.codebase.find(target.model);
-  if (model) scope.trace.models.add(model.name);
+  if (model) scope.trace.models.push(model.name);
   const isMutated = model && knowledge.codebase.method(model, `set${inMethodName(column)}Attribute`);
   if (value?.kind !== 'input' || isMutated || name.includes('->')) return;
   noteWrite({ tracer, scope, at }, target, asTested(scope, value), column);
@@ -30,7 +30,7 @@ export function writeColumn({ tracer, scope, at }: Place, target: Target, name: 
 
 /** Writes an array of values, or a list of them. */
 export function writeColumns(place: Place, target: Target, values: Shape): void {
-  for (const table of target.tables) place.scope.trace.written.add(table);
+  for (const table of target.tables) place.scope.trace.written.push(table);
   if (values?.kind === 'input') noteWrite(place, target, values);
   else if (values?.kind === 'list') writeColumns(place, target, values.of);
   else if (values?.kind === 'data') {
@@ -116,7 +116,7 @@ export function nameColumnsInSql(place: Place, outer: Query, sql: Text): void {
     )) {
       if (!tracer.knowledge.columnsOf(table)) continue;
       query.joined.set(table, table).set(alias ?? table, table);
-      scope.trace.tables.add(table);
+      scope.trace.tables.push(table);
       tracer.queries.push({ ...place.at, table, connection: outer.connection });
       if (query.tables.length === 0) query.tables = [table];
     }

@@ -53,7 +53,10 @@ export function callForeign(site: Site, className: string): Shape {
       return runCallbacks(site, []) ?? FOREIGN;
     case 'View':
     case 'Response':
-      if (name === 'share') give(scope.trace.shared.set(exactText(first) ?? '', second), first);
+      if (name === 'share') {
+        scope.trace.shared ??= new Map();
+        give(scope.trace.shared.set(exactText(first) ?? '', second), first);
+      }
       return name === 'view' || (name === 'make' && className.endsWith('View'))
         ? addRender(site, first, second)
         : FOREIGN;

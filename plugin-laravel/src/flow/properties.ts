@@ -96,7 +96,7 @@ function readAttribute(
 function relatedShape({ knowledge }: Tracer, scope: Scope, relation: Relation): Shape {
   const related = relation.model ? instanceOf(knowledge, relation.model) : undefined;
   if (related?.kind !== 'instance') return undefined;
-  scope.trace.models.add(related.class);
+  scope.trace.models.push(related.class);
   if (relation.through) related.wraps = { kind: 'row', tables: [relation.through] };
   return isToMany(relation) ? listOf(related) : related;
 }

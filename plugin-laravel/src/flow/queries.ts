@@ -29,7 +29,7 @@ export function rowOf({ model, tables, joined, relation }: Query): Shape {
 
 export function relationQuery({ tracer, scope }: Pick<Site, 'tracer' | 'scope'>, relation: Relation): Query {
   const query = { ...queryOf(tracer.knowledge, tracer.knowledge.model(relation.model)?.name), relation };
-  if (query.model) scope.trace.models.add(query.model);
+  if (query.model) scope.trace.models.push(query.model);
   if (relation.through) query.joined.set(relation.through, relation.through);
   return query;
 }
@@ -38,7 +38,7 @@ export function relationQuery({ tracer, scope }: Pick<Site, 'tracer' | 'scope'>,
 export function fromTable({ tracer, scope, args, at }: Site, query: Query): Query {
   const [table, , alias] = exactText(args[0])?.split(/\s+/) ?? [];
   if (!table) return query.model ? query : { ...query, tables: [] };
-  scope.trace.tables.add(table);
+  scope.trace.tables.push(table);
   tracer.queries.push({ ...at, table, connection: query.connection });
   return { ...query, tables: [table], joined: new Map(query.joined).set(alias ?? exactText(args[1]) ?? table, table) };
 }
@@ -107,7 +107,7 @@ function read(site: Site, query: Query, name: string): void {
     note(conditions.map(({ column }) => column));
     for (const { column, value } of conditions) {
       if (value?.kind === 'input')
-        for (const table of query.tables) scope.trace.lookups.add(`${table}.${column.values[0]?.split('.').at(-1)}`);
+        for (const table of query.tables) scope.trace.lookups.push(`${table}.${column.values[0]?.split('.').at(-1)}`);
     }
   } else if (/^find|paginate$/.test(name)) note(textsIn(args[1]));
   else if (dynamic)
@@ -154,7 +154,7 @@ function write(site: Site, query: Query, name: string): boolean {
     writeColumns(site, { ...target, tolerant: name.endsWith('ignore') }, first);
   else if (/^(in|de)crement$/.test(name)) for (const column of textsIn(first)) nameColumn(site, query, column, 'write');
   else if (/^(attach|detach|sync\w*|toggle|updateexistingpivot)$/.test(name)) {
-    for (const table of pivot) scope.trace.tables.add(table);
+    for (const table of pivot) scope.trace.tables.push(table);
     const extras =
       name.startsWith('sync') && first?.kind === 'data'
         ? [...first.entries.values()].map(({ shape }) => shape)
@@ -172,7 +172,7 @@ function join(site: Site, query: Query): void {
   const [table, , alias] = exactText(first)?.split(/\s+/) ?? [];
   if (table) {
     query.joined.set(alias ?? table, table);
-    site.scope.trace.tables.add(table);
+    site.scope.trace.tables.push(table);
   }
   for (const column of textsIn(...rest)) nameColumn(site, query, column);
   runCallbacks(site, [first?.kind === 'callback' ? queryOf(site.tracer.knowledge, undefined) : query]);

@@ -35,7 +35,7 @@ export function callRecord(site: Site, record: Instance): Shape {
     writeProperty(tracer, scope, record, exactText(first) ?? '', second, at);
     return record;
   }
-  scope.trace.models.add(record.class);
+  scope.trace.models.push(record.class);
   if (/^((force)?[fF]ill|update(Quietly|OrFail)?|newInstance)$/.test(name)) {
     if (args.length > 0) writeColumns(site, { ...query, guarded: name !== 'forceFill' }, first);
     return record;
@@ -54,7 +54,7 @@ export function callModel(site: Site, model: string): Shape {
   const record: Instance = { kind: 'instance', class: model };
   if (EVENT.test(name)) return runCallbacks(site, [record]);
   if (/^without(Events|Timestamps)|^unguarded$/.test(name)) return runCallbacks(site, []);
-  scope.trace.models.add(model);
+  scope.trace.models.push(model);
   return callQuery(site, queryOf(tracer.knowledge, model));
 }
 

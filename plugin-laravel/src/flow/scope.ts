@@ -12,33 +12,36 @@ export interface Scope {
   this?: Instance;
   variables: Map<string, Shape>;
   /** Variables that a `@var` comment has typed. */
-  hinted: Set<string>;
+  hinted: string[];
   results: Shape[];
   /** The fields that enclosing conditions have tested. */
   tested: string[];
   trace: Trace;
 }
 
-/** What one function does, given its arguments. Closures count towards the function that holds them. */
+/**
+ * What one function does, given its arguments. Closures count towards the function that holds them.
+ * Its lists may repeat an item: traces are many, most lists stay empty, and an empty Set is heavy.
+ */
 export class Trace {
   result: Shape;
   /** The receiver's properties afterwards. */
   state?: Map<string, Shape>;
-  readonly callees = new Set<Trace>();
-  readonly models = new Set<string>();
+  readonly callees: Trace[] = [];
+  readonly models: string[] = [];
   /** Tables queried without a model. */
-  readonly tables = new Set<string>();
+  readonly tables: string[] = [];
   /** Tables whose columns it sets. */
-  readonly written = new Set<string>();
+  readonly written: string[] = [];
   readonly writes: InputWrite[] = [];
   readonly validations: Validation[] = [];
   /** Columns, as `table.column`, that were searched for a field's value. */
-  readonly lookups = new Set<string>();
-  readonly caught = new Set<string>();
+  readonly lookups: string[] = [];
+  readonly caught: string[] = [];
   readonly renders: View['renders'] = [];
   /** Given to every template, by `View::share()`. */
-  readonly shared = new Map<string, Shape>();
-  readonly templates = new Set<Trace>();
+  shared?: Map<string, Shape>;
+  readonly templates: Trace[] = [];
   /** The links and forms of a template. The node is the same in each of its traces. */
   readonly requests: (Location & { method: string; url: Shape; node?: Node })[] = [];
   /** Props given to Inertia pages. */

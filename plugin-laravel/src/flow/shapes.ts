@@ -178,21 +178,28 @@ function eitherData(first: Data, second: Data): Data {
 /** Equal for shapes that lead to the same findings. */
 export function signatureOf(shape: Shape, depth = 0): string {
   if (!shape || depth > 3) return '';
-  const inner = (entries: Iterable<[string | number, Shape]>) =>
-    [...entries].map(([key, each]) => `${key}=${signatureOf(each, depth + 1)}`).join();
   switch (shape.kind) {
     case 'text':
       return `'${shape.values}`;
-    case 'instance':
-      return `${shape.class}${shape.others ?? ''}{${inner(shape.state ?? [])}${signatureOf(shape.wraps, depth + 1)}}`;
+    case 'instance': {
+      let state = '';
+      if (shape.state) for (const [name, value] of shape.state) state += `${name}=${signatureOf(value, depth + 1)},`;
+      return `${shape.class}${shape.others ?? ''}{${state}${signatureOf(shape.wraps, depth + 1)}}`;
+    }
     case 'query':
       return `?${shape.model}${shape.tables}${shape.connection}${shape.relation?.through}${[...shape.joined]}`;
-    case 'data':
-      return `[${inner([...shape.entries].map(([key, entry]) => [key, entry.shape]))}${signatureOf(shape.rest)}]`;
+    case 'data': {
+      let entries = '';
+      for (const [key, entry] of shape.entries) entries += `${key}=${signatureOf(entry.shape, depth + 1)},`;
+      return `[${entries}${signatureOf(shape.rest)}]`;
+    }
     case 'list':
       return `*${signatureOf(shape.of, depth + 1)}`;
     case 'callback':
       return `${shape.fn.file}:${shape.fn.line}`;
+    case 'foreign':
+      return shape.class ?? shape.kind;
+    case 'null':
     case 'view':
       return shape.kind;
     default:

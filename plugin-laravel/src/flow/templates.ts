@@ -53,7 +53,7 @@ export class Templates {
   render(tracer: Tracer, renderer: Trace): void {
     for (const { names, variables } of renderer.renders) {
       for (const template of names.flatMap((name) => this.matching(name)))
-        renderer.templates.add(this.trace(tracer, template, variables));
+        renderer.templates.push(this.trace(tracer, template, variables));
     }
   }
 
@@ -103,7 +103,7 @@ export function addRender(
 ): View {
   const render = {
     names: name?.kind === 'text' ? name.values : namesIn(name),
-    variables: new Map([...scope.trace.shared, ...inherited]),
+    variables: new Map([...(scope.trace.shared ?? []), ...inherited]),
     at,
   };
   give(render.variables, data);

@@ -12,7 +12,12 @@ import { visit } from './visit.ts';
 /** Past this many different sets of arguments, a function is traced by its arguments' classes alone. */
 const MOST_CONTEXTS = 80;
 const DEEPEST = 40;
-const RUNNING = 'running';
+
+/** One function of one class, by the signature of its arguments. */
+interface Contexts {
+  traces: Map<string, Trace>;
+  isRunning: boolean;
+}
 
 /** Follows values through the app's code, and notes what they touch. Each function is traced once per set of arguments. */
 export class Tracer {
@@ -23,7 +28,7 @@ export class Tracer {
   fieldsRead: string[] = [];
   /** Closures that may still be waiting for their arguments. */
   readonly callbacks: Callback[] = [];
-  private readonly traces = new Map<Fn, Map<PhpClass | undefined, Map<string, Trace>>>();
+  private readonly traces = new Map<Fn, Map<PhpClass | undefined, Contexts>>();
   private readonly running = new Set<Fn>();
   private depth = 0;
 
@@ -42,9 +47,9 @@ export class Tracer {
   call(caller: Scope, method: Member<Fn> | Fn, receiver: Instance | PhpClass | undefined, args: Shape[]): Shape {
     const given = caller.tested.length === 0 ? args : args.map((arg) => asTested(caller, arg));
     const trace = this.trace(method, receiver, given);
-    caller.trace.callees.add(trace);
+    caller.trace.callees.push(trace);
     if (receiver?.kind !== 'instance') return trace.result;
-    if (trace.state) receiver.state = new Map(trace.state);
+    if (trace.state && trace.state.size + (receiver.state?.size ?? 0) > 0) receiver.state = new Map(trace.state);
     const { result } = trace;
     // A fluent method returns its receiver, not the one that it was first traced with.
     return result?.kind === 'instance' && result.class === receiver.class && result.state === trace.state
@@ -58,28 +63,28 @@ export class Tracer {
     const contexts = this.contextsOf(fn, late);
     let bound = receiver?.kind === 'instance' && !fn.isStatic ? receiver : undefined;
     let args = given;
-    const keyOf = () => [bound, ...args].map((shape) => signatureOf(shape)).join('|');
-    let key = keyOf();
-    if (!contexts.has(key) && contexts.size >= MOST_CONTEXTS) {
+    let key = contextKey(bound, args);
+    if (contexts.traces.size >= MOST_CONTEXTS && !contexts.traces.has(key)) {
       [args, bound] = [args.map(coarse), bound && { kind: 'instance', class: bound.class }];
-      key = keyOf();
+      key = contextKey(bound, args);
     }
-    const known = contexts.get(key);
+    const known = contexts.traces.get(key);
     if (known) return known;
 
     const trace = new Trace(fn.file, fn, late);
     const declared = shapeOfType(this.knowledge, withTypeArgument(fn.returns, owner, late), late);
     trace.result = declared;
     // A method may run inside itself for another class, as a base class's does.
-    if (contexts.has(RUNNING) || this.depth >= DEEPEST) return trace;
-    contexts.set(key, trace).set(RUNNING, trace);
+    if (contexts.isRunning || this.depth >= DEEPEST) return trace;
+    contexts.traces.set(key, trace);
+    contexts.isRunning = true;
     this.depth++;
     const self = bound && { ...bound, state: new Map(bound.state) };
-    const scope: Scope = { ...newScope(trace), fn, self: owner, static: late, this: self };
+    const scope = newScope(trace, owner, self);
     const result = this.run(fn, scope, args);
     this.templates.render(this, trace);
     this.depth--;
-    contexts.delete(RUNNING);
+    contexts.isRunning = false;
     trace.result = refine(this.knowledge, result, declared);
     trace.state = self?.state;
     return trace;
@@ -125,18 +130,24 @@ export class Tracer {
     return this.runBody(fn.body, scope);
   }
 
-  private contextsOf(fn: Fn, late: PhpClass | undefined): Map<string, Trace> {
-    const byClass = this.traces.get(fn) ?? new Map<PhpClass | undefined, Map<string, Trace>>();
-    const contexts = byClass.get(late) ?? new Map<string, Trace>();
+  private contextsOf(fn: Fn, late: PhpClass | undefined): Contexts {
+    const known = this.traces.get(fn)?.get(late);
+    if (known) return known;
+    const byClass = this.traces.get(fn) ?? new Map<PhpClass | undefined, Contexts>();
+    const contexts = { traces: new Map(), isRunning: false };
     this.traces.set(fn, byClass.set(late, contexts));
     return contexts;
   }
 }
 
-export const newScope = (trace: Trace): Scope => ({
+export const newScope = (trace: Trace, self?: PhpClass, receiver?: Instance): Scope => ({
   file: trace.file,
+  fn: trace.fn,
+  self,
+  static: trace.owner,
+  this: receiver,
   variables: new Map(),
-  hinted: new Set(),
+  hinted: [],
   results: [],
   tested: [],
   trace,
@@ -148,6 +159,12 @@ export function remember(instance: Instance | undefined, name: string, shape: Sh
   if (signatureOf(shape) === signatureOf(declared)) return;
   instance.state ??= new Map();
   instance.state.set(name, shape);
+}
+
+function contextKey(receiver: Instance | undefined, args: Shape[]): string {
+  let key = signatureOf(receiver);
+  for (const arg of args) key += `|${signatureOf(arg)}`;
+  return key;
 }
 
 function coarse(shape: Shape): Shape {

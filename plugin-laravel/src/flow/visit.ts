@@ -74,7 +74,7 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
       if (node.value) scope.results.push(visit(tracer, node.value, scope));
       return undefined;
     case 'hint':
-      scope.hinted.add(node.variable);
+      if (!scope.hinted.includes(node.variable)) scope.hinted.push(node.variable);
       scope.variables.set(
         node.variable,
         refine(
@@ -86,7 +86,7 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
       return undefined;
     default:
       if (node.kind === 'try')
-        for (const type of node.catches.flatMap(({ types }) => types)) scope.trace.caught.add(type);
+        for (const type of node.catches.flatMap(({ types }) => types)) scope.trace.caught.push(type);
       for (const child of childrenOf(node)) visit(tracer, child, scope);
       return node.kind === 'block' || node.kind === 'try' ? undefined : FOREIGN;
   }
@@ -174,7 +174,9 @@ function assignment(tracer: Tracer, { operator, target, value }: Assignment, sco
 
 function assign(tracer: Tracer, target: Node, shape: Shape, scope: Scope): void {
   if (target.kind === 'variable') {
-    const hint = scope.hinted.delete(target.name) ? scope.variables.get(target.name) : undefined;
+    const position = scope.hinted.indexOf(target.name);
+    const hint = position < 0 ? undefined : scope.variables.get(target.name);
+    if (position >= 0) scope.hinted.splice(position, 1);
     scope.variables.set(target.name, refine(tracer.knowledge, shape, hint));
   } else if (target.kind === 'property') {
     const object = visit(tracer, target.object, scope);

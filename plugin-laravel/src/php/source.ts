@@ -22,16 +22,19 @@ export class Source {
   text({ node }: Part): string {
     return this.code.slice(node.startIndex, node.endIndex);
   }
-
-  between(left: Part, right: Part): string {
-    return this.code.slice(left.node.endIndex, right.node.startIndex);
-  }
 }
 
 export const partsWithComments = ({ node }: Part): Part[] =>
   node.namedChildren.map((child) => ({ node: child, type: child.type }));
 
-export const partsOf = (part: Part): Part[] => partsWithComments(part).filter(({ type }) => type !== 'comment');
+export function partsOf({ node }: Part): Part[] {
+  const parts: Part[] = [];
+  for (const child of node.namedChildren) {
+    const { type } = child;
+    if (type !== 'comment') parts.push({ node: child, type });
+  }
+  return parts;
+}
 
 export const lineOf = ({ node }: Part): number => node.startPosition.row + 1;
 

@@ -97,7 +97,7 @@ async function unroutedValidators(tracer: Tracer, applied: Set<unknown>): Promis
       const root = new Trace(declared.file);
       for (const method of isRequest(knowledge, declared.name) ? [] : declared.methods.values()) {
         const args = method.parameters.map(({ type }) => (type?.name === 'array' ? ALL_INPUT : undefined));
-        if (method.body) root.callees.add(traceMethod(tracer, declared, method, args));
+        if (method.body) root.callees.push(traceMethod(tracer, declared, method, args));
       }
       if (root.closure().every(({ validations }) => validations.length === 0))
         addFormRequest(knowledge, root, declared);
