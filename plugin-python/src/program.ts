@@ -33,11 +33,30 @@ export async function loadAppSources(context: PythonContext): Promise<Sources> {
       ? await filesMatching(context, `${IMPORTS}(${[...new Set(names)].join('|')})\\b`)
       : [],
   );
-  // `include("api.urls")` needs no import and no installed app.
+  const included = new Set(await includableUrls(context, outside));
   return parseSources(
     context,
-    files.filter((file) => isInside(file) || importers.has(file) || /(^|\/)\w*urls(\.py$|\/)/.test(file)),
+    files.filter((file) => isInside(file) || importers.has(file) || included.has(file)),
   );
+}
+
+/** `include("api.urls")` needs no import and no installed app, only a string elsewhere that starts with `api`. */
+async function includableUrls(context: PythonContext, files: string[]): Promise<string[]> {
+  const { index } = await context.cached(listSources);
+  const candidates = files.filter((file) => /(^|\/)\w*urls(\.py$|\/)/.test(file));
+  const segments = new Set(candidates.flatMap((file) => index.pathOf(file).split('/')));
+  const names = [...segments].filter((name) => /^\w+$/.test(name) && index.find(name));
+  if (names.length === 0) return [];
+  const pattern = `["'](${names.join('|')})[."']`;
+  const isIn = (file: string, path: string) => `${index.pathOf(file)}/`.startsWith(`${path}/`);
+  const named = new Set<string>();
+  for (const { file, text } of await context.files.search(pattern, { regex: true, glob: inApp(context, '**/*.py') })) {
+    for (const [, name = ''] of text.matchAll(/["'](\w+)(?=[."'])/g)) {
+      const path = segments.has(name) && index.find(name);
+      if (path && !isIn(file, path)) named.add(path);
+    }
+  }
+  return candidates.filter((file) => [...named].some((path) => isIn(file, path)));
 }
 
 /** The sources of Django's settings alone. */

@@ -172,3 +172,14 @@ test('Flask: a factory called twice, an overridden prefix, a decorator of the pr
     'DELETE /shop/api/items/<id> Item.delete',
   ]);
 });
+
+test('Django: URL patterns outside the installed apps are read when a string names their package', async () => {
+  const urls = (line) => `from django.urls import include, path\ndef view(request): pass\nurlpatterns = [${line}]\n`;
+  const files = django({
+    'shop/urls.py': urls('path(f"{name}/", include(name + ".urls")) for name in ["api"]'),
+    'api/urls.py': urls('path("v1/", include("legacy.urls"))'),
+    'legacy/urls.py': urls('path("ping/", view)'),
+    'unused/urls.py': 'urlpatterns = [include("unused.more")',
+  });
+  expect(await routeLines(files)).toEqual(['ANY /api/v1/ping/ view']);
+});

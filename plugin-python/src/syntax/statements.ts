@@ -14,8 +14,11 @@ function firstErrorLine(node: SyntaxNode): number {
   return broken ? firstErrorLine(broken) : node.startPosition.row + 1;
 }
 
-const toBlock = (node: Branch | undefined, imports: Import[]): Statement[] =>
-  node ? namedChildren(node).flatMap((child) => toStatements(child, imports)) : [];
+function toBlock(node: Branch | undefined, imports: Import[]): Statement[] {
+  const block: Statement[] = [];
+  for (const child of node ? namedChildren(node) : []) block.push(...toStatements(child, imports));
+  return block;
+}
 
 function toStatements(node: Branch, imports: Import[], decorators: Expression[] = []): Statement[] {
   const parts = namedChildren(node);
@@ -110,8 +113,8 @@ function toWithItem({ children: [item], line }: Branch): Statement {
 
 function toImports(node: Branch): Import[] {
   const parts = namedChildren(node);
-  const from = node.type === 'import_from_statement' ? dotted(parts.shift()) : undefined;
-  return parts.map((part) => {
+  const from = node.type === 'import_from_statement' ? dotted(parts[0]) : undefined;
+  return parts.slice(from === undefined ? 0 : 1).map((part) => {
     const [original, alias] = part.type === 'aliased_import' ? namedChildren(part) : [part];
     const name = part.type === 'wildcard_import' ? '*' : dotted(original);
     return { kind: 'import', module: from ?? name, member: from && name, alias: alias?.text, line: node.line };
@@ -120,5 +123,5 @@ function toImports(node: Branch): Import[] {
 
 function dotted(node: Branch | undefined): string {
   if (!node) return '';
-  return node.text.trim() || node.children.map(dotted).join(node.type === 'dotted_name' ? '.' : '');
+  return node.text.replace(/[\s\\]/g, '') || node.children.map(dotted).join('');
 }

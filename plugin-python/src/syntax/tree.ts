@@ -1,4 +1,4 @@
-import type { Syntax } from 'webscope/plugin';
+import type { Syntax, SyntaxNode } from 'webscope/plugin';
 
 /** A copy of a tree-sitter node. Only leaves have text, and a branch starts on the line of its first such leaf. */
 export interface Branch {
@@ -9,27 +9,42 @@ export interface Branch {
   children: Branch[];
 }
 
-const LEAVES = new Set(['identifier', 'integer', 'float', 'string', 'string_content', 'import_prefix']);
+const LEAVES = new Set(['identifier', 'integer', 'float', 'string', 'string_content', 'import_prefix', 'dotted_name']);
 const IGNORED = new Set(['comment', 'line_continuation', ',', '(', ')', '[', ']', '{', '}', '.', ':']);
 const FORMATTED = /^[a-z]?f/i;
 const NO_CHILDREN: Branch[] = [];
 
+interface NodeType {
+  type: string;
+  role: 'ignored' | 'token' | 'leaf' | 'branch';
+  /** Stands for every token of this type. */
+  token: Branch;
+}
+
+const nodeTypes = new Map<number, NodeType>();
+
+function describeType({ tree: { language } }: SyntaxNode, id: number): NodeType {
+  const type = language.types[id] ?? 'ERROR';
+  const named = type === 'ERROR' || language.nodeTypeIsNamed(id);
+  const role = IGNORED.has(type) ? 'ignored' : !named ? 'token' : LEAVES.has(type) ? 'leaf' : 'branch';
+  const described: NodeType = { type, role, token: { type, named: false, text: '', line: 0, children: NO_CHILDREN } };
+  nodeTypes.set(id, described);
+  return described;
+}
+
 /** Copies the tree in one cursor pass, since every call into the parser's WebAssembly is slow. */
 export function copyTree({ root, text: source }: Syntax): Branch {
-  const { language } = root.tree;
   const cursor = root.walk();
-  const namedTypes: boolean[] = [];
   let line = 1;
   let lineEnd = source.indexOf('\n');
 
   function copy(): Branch | undefined {
     const id = cursor.nodeTypeId;
-    const type = language.types[id] ?? 'ERROR';
-    if (IGNORED.has(type)) return undefined;
-    namedTypes[id] ??= type === 'ERROR' || language.nodeTypeIsNamed(id);
-    const node: Branch = { type, named: namedTypes[id], text: '', line: 0, children: NO_CHILDREN };
-    if (!node.named) return node;
-    if (LEAVES.has(type)) {
+    const { type, role, token } = nodeTypes.get(id) ?? describeType(root, id);
+    if (role === 'ignored') return undefined;
+    if (role === 'token') return token;
+    const node: Branch = { type, named: true, text: '', line: 0, children: NO_CHILDREN };
+    if (role === 'leaf') {
       const start = cursor.startIndex;
       for (; lineEnd !== -1 && lineEnd < start; line++) lineEnd = source.indexOf('\n', lineEnd + 1);
       node.line = line;
@@ -57,7 +72,10 @@ export function copyTree({ root, text: source }: Syntax): Branch {
   }
 }
 
-export const namedChildren = (node: Branch): Branch[] => node.children.filter((child) => child.named);
+const isNamed = (node: Branch): boolean => node.named;
+
+export const namedChildren = ({ children }: Branch): Branch[] =>
+  children.every(isNamed) ? children : children.filter(isNamed);
 
 export const childOfType = (node: Branch, type: string): Branch | undefined =>
   node.children.find((child) => child.type === type && child.named);
