@@ -20,10 +20,12 @@ export function commitEdit(): void {
 }
 
 export function announceFocus(signal: AbortSignal): void {
+  const hasFocus = document.hasFocus.bind(document);
+  replace(Document.prototype, 'hasFocus', () => () => true, signal);
   const announcing = (move: (options?: FocusOptions) => void) =>
     function (this: HTMLElement, options?: FocusOptions) {
       const from = holder();
-      const hears = document.hasFocus();
+      const hears = hasFocus();
       move.call(this, options);
       const to = holder();
       if (hears || from === to) return;

@@ -48,7 +48,9 @@ export function describeBody(body: unknown, headers: Record<string, string>): Pi
     const form = String(new URLSearchParams(fields));
     return describeBody(form, { ...headers, 'content-type': 'application/x-www-form-urlencoded' });
   }
-  return { headers, body: typeof body === 'string' && body.length <= LONGEST_SENT ? body : undefined };
+  const isBinary = body instanceof Blob || body instanceof ArrayBuffer || ArrayBuffer.isView(body);
+  const text = body === undefined || body === null || isBinary || body instanceof ReadableStream ? '' : String(body);
+  return { headers, body: text.length <= LONGEST_SENT ? text : undefined };
 }
 
 /** Gives the request's number, and the address to call in its place if it is simulated. */

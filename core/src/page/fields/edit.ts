@@ -15,7 +15,8 @@ export async function edit(widget: Element, change: Edit): Promise<void> {
       break;
     case 'assign':
       (widget as HTMLInputElement).focus();
-      (widget as HTMLInputElement).value = change.value;
+      // Among the app's own scripts, a framework may have put a setter on the element that swallows the change.
+      Reflect.set(HTMLInputElement.prototype, 'value', change.value, widget);
       announce(widget);
       break;
     case 'select':
