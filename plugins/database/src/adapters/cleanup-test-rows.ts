@@ -71,8 +71,18 @@ function describeGroup({ table, rows, through }: Group, prefix: string, models: 
   const describeRow = (row: Row) => {
     const [column, cell] = [...row].find(([, value]) => value?.toLowerCase().startsWith(prefix.toLowerCase())) ?? [];
     const match = column && showCell(cell, { isSecret: isSecretName(column), width: 40 });
-    const state = isSoftDeleted(table, row, models) && '(soft-deleted)';
-    return [showKey(table, row), match, state].filter(Boolean).join(' ') || 'a row';
+    return [showKey(table, row), match].filter(Boolean).join(' ') || 'a row';
   };
-  return `${table.name}${through ? ` (${through})` : ''}: ${showSome(rows.map(describeRow), 20)}`;
+  // Each check leaves some, and they must not crowd out the rows that the app still shows.
+  const trashed = rows.filter((row) => isSoftDeleted(table, row, models));
+  const live = rows.filter((row) => !trashed.includes(row));
+  const parts = [
+    live.length > 0 && showSome(live.map(describeRow), 20),
+    trashed.length > 0 &&
+      `${trashed.length} soft-deleted: ${showSome(
+        trashed.map((row) => showKey(table, row)),
+        5,
+      )}`,
+  ];
+  return `${table.name}${through ? ` (${through})` : ''}: ${parts.filter(Boolean).join('; ')}`;
 }

@@ -45,7 +45,7 @@ export function judge(app: App, rules: Rule[], tie: Tie): Finding | undefined {
       return note('is stored as it was sent, unhashed');
     if (app.database.connection.engine !== 'sqlite') return undefined;
     if (isOverScale) return note(`${show(sent)} is kept only by SQLite: ${limits.type} is rounded elsewhere`);
-    return length(sent) > (limits.length ?? Infinity)
+    return length(stored ?? '') > (limits.length ?? Infinity)
       ? note(`is kept only by SQLite: too long for ${limits.type}`)
       : undefined;
   }

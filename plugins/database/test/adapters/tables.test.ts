@@ -101,7 +101,7 @@ describe.for(ENGINES)('%s', (engine) => {
     );
     const listed = answer(
       '4 rows with the prefix ZZ_E2E, child rows included. Nothing was deleted.',
-      'buyers: #10 ZZ_E2E gone (soft-deleted), #11 zz_e2e@example.test',
+      'buyers: #11 zz_e2e@example.test; 1 soft-deleted: #10',
       'carts (buyer_id → buyers): #20',
       'cart_lines (cart_id → carts): #30',
     );

@@ -31,7 +31,7 @@ const packFacts = {
 
 const tables = (engine) => [
   `CREATE TABLE members (id ${SERIAL[engine]}, name varchar(40), bio text, password varchar(80), fee integer,
-    rank_no integer DEFAULT 0, active boolean, born date, settings ${engine === 'postgres' ? 'jsonb' : 'json'})`,
+    rank_no integer DEFAULT 0, active boolean, born date, state varchar(2), settings ${engine === 'postgres' ? 'jsonb' : 'json'})`,
   `CREATE TABLE member_phones (id ${SERIAL[engine]}, member_id integer, number varchar(20))`,
   'CREATE TABLE member_tag (member_id integer, tag_id integer)',
   'CREATE TABLE sessions (id integer)',
@@ -85,6 +85,7 @@ describe.for(ENGINES)('%s', (name) => {
       password: 'open sesame',
       fee: 12.5,
       active: true,
+      state: null,
       born: '1990-02-03T00:00:00.000Z',
       settings: { b: [1], a: 'x' },
       phones: [{ number: '333' }, { number: '444' }],
@@ -98,7 +99,7 @@ describe.for(ENGINES)('%s', (name) => {
       'INSERT INTO member_tag VALUES (3, 7), (3, 8)',
     ];
     expect(await verify('POST /members', body, statements)).toEqual([
-      'PASS verify: 0 defects in 1 write, 9 values compared',
+      'PASS verify: 0 defects in 1 write, 10 values compared',
       'POST /members 200 Members.create app.x:1',
       '  member_phones added #3, added #4; member_tag added 2 rows; members added #3',
       '  note: nick trimmed; password hashed; fee cast by Cents',
