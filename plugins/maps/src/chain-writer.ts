@@ -59,11 +59,16 @@ export class ChainWriter {
         ? [`  also ${named.map((route) => [endpointName(route), this.#mark(route)].join(' ').trim()).join(', ')}`]
         : []),
       ...this.external(links),
-      ...(followed.length > 0 ? [`  links to ${followed.join(', ')}`] : []),
+      ...(followed.length > 0 && !this.#style.seen ? [`  links to ${followed.join(', ')}`] : []),
     ];
   }
 
   endpoint(route: Route, links: Link[], { withScreens = false } = {}): string[] {
+    if (this.#style.seen?.has(route)) {
+      // What is tested needs no directions.
+      this.#written.add(route);
+      return [`  ${routeLine(route)} ${this.#mark(route)}`];
+    }
     const callers = unique(links.map(({ call }) => this.#caller(call, withScreens)));
     const origin = callers.length > 0 && `← ${firstOf(callers, this.#style.brief ? 1 : CALLERS_SHOWN)}`;
     const behind = !this.hasWritten(route) && this.#behind(route);
@@ -88,7 +93,7 @@ export class ChainWriter {
         .filter((link) => !dead.includes(link))
         .map(({ call, route }) => (route ? endpointName(route) : callName(call))),
     ]);
-    return names.length > 0 ? [`layout: ${firstOf(names, NAMES_SHOWN)}`] : [];
+    return names.length > 0 && (dead.length > 0 || !this.#style.seen) ? [`layout: ${firstOf(names, NAMES_SHOWN)}`] : [];
   }
 
   #caller(call: Call, withScreens: boolean): string {

@@ -5,7 +5,7 @@ import { asGap, callName, type Link } from './graph/links.ts';
 import { loadReaches } from './graph/reach.ts';
 import { endpointsOf, gapsOf, isEmpty, type Selection, select } from './graph/select.ts';
 import { statusesSeen } from './graph/traffic.ts';
-import { groupBy, unique } from './lists.ts';
+import { firstOf, groupBy, unique } from './lists.ts';
 import { gapLines, gapNote, unknownModule } from './names.ts';
 import { assumptionLines } from './route-lines.ts';
 
@@ -46,12 +46,23 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
     `${name}: ${totals.filter(Boolean).join(', ')}${gapNote(gaps)}${body === versions[0] ? '' : '; shortened, so name one screen for all of it'}`,
     ...(seen?.size === 0 ? ['No request has been seen yet: --seen counts what `test` did in this server.'] : []),
     ...body,
+    ...screensBelow(map, selection, name),
     ...(unmatched.length > 0 ? ['calls that match no route'] : []),
     ...unmatched,
     ...assumptionLines([...endpoints, ...links.map(({ call }) => call)]),
     ...gapLines(gaps),
   ];
   return { text: lines.join('\n'), more: 'Name one screen, file or path.' };
+}
+
+/** A list's forms are often screens of their own, and without this line its map would look complete. */
+function screensBelow(map: AppMap, { screens }: Selection, name: string): string[] {
+  const parent = `${name.replace(/\/$/, '')}/`;
+  const below = map.screens.filter((screen) => screen.path.startsWith(parent) && !screens.includes(screen));
+  if (parent === '/' || below.length === 0) return [];
+  return [
+    `not included: ${firstOf(unique(below.map(({ path }) => path)), 4)}. map_back ${parent.slice(1, -1)} has them too.`,
+  ];
 }
 
 const unmatchedLine = (link: Link): string[] =>

@@ -1,4 +1,4 @@
-import { type Answer, type Context, count, nearest, type Route } from 'webscope/plugin';
+import { type Answer, at, type Context, count, nearest, type Route } from 'webscope/plugin';
 import { groupBy } from './lists.ts';
 import { gapLines, gapNote, isLiteral, mentioning, segmentsOf } from './names.ts';
 import { assumptionLines, routeLine } from './route-lines.ts';
@@ -10,13 +10,16 @@ export async function routes(context: Context, args: string[]): Promise<Answer> 
   const all = await context.facts('route');
   const words = args.flatMap((arg) => arg.split(/\s+/)).filter(Boolean);
   const found = await select(context, all, words);
+  // A gap where a route is stated is about that route alone; any other may hide one that fits the filter.
+  const [stated, shown] = [new Set(all.map(at)), new Set(found.map(at))];
+  const gaps = all.gaps.filter((gap) => shown.has(at(gap)) || !stated.has(at(gap)));
   const filter = words.length > 0 ? ` for ${JSON.stringify(words.join(' '))}` : '';
   const next = found.length > 0 ? '; map_back follows them to tables' : hint(all, words);
   const lines = [
-    `${count(found.length, 'route')}${filter}${gapNote(all.gaps)}${next}`,
+    `${count(found.length, 'route')}${filter}${gapNote(gaps)}${next}`,
     ...(found.length <= SHORT_LIST ? found.map(detailedLine) : linesByFile(found)),
     ...assumptionLines(found),
-    ...gapLines(all.gaps),
+    ...gapLines(gaps),
   ];
   return { text: lines.join('\n'), more: 'Give a filter: part of a path, name or handler.' };
 }

@@ -86,6 +86,14 @@ test('a server-rendered screen starts at the route that serves it', async () => 
   `);
 });
 
+test("a screen's map names the screens under it that it leaves out", async () => {
+  const app = await openFacts();
+  expect(await linesOf(app.run('map_back', '/orders'))).toContain(
+    'not included: /orders/:id. map_back orders has them too.',
+  );
+  expect((await app.run('map_back', 'orders')).text).toContain('screen /orders/:id');
+});
+
 test('a failed provider is reported on a repeat too', async () => {
   const app = await openFacts({ ...shop, call: () => Promise.reject(new Error('broken')) });
   await app.run('map_back', 'order');

@@ -17,6 +17,13 @@ test('a short list has names, middleware, assumptions and gaps', async () => {
   `);
 });
 
+test("a filtered list leaves out the gaps of other routes' handlers", async () => {
+  const gaps = [{ ...place('server/people.js:1'), reason: 'People has no method list' }];
+  const app = await openFacts({ route: { facts: shop.route, gaps } });
+  expect((await app.run('routes', 'people')).text).toContain('People has no method list');
+  expect((await app.run('routes', 'orders')).text).not.toContain('unresolved');
+});
+
 test('a long list names each file once', async () => {
   const many = Array.from({ length: 15 }, (_, index) => route(`GET /a/${index} A.at${index} a.js:${index + 1}`));
   const app = await openFacts({ route: [...many, route('ANY /b B b.js:2', { domain: 'b.test' })] });
