@@ -47,7 +47,7 @@ export interface StepOptions {
 
 /** How long a page that seems to ignore a step may take to react after all. */
 const LATE_MS = 600;
-const NOTHING: Glance = { dialogs: [], popup: [], errors: [], came: [], went: [], states: 0 };
+const NOTHING: Glance = { dialogs: [], popup: [], errors: [], banners: [], came: [], went: [], states: 0 };
 
 /** A native dialog hides the page, so the step that answers it is compared with the page before it opened. */
 const beforeNativeDialog = new WeakMap<Journal, Glance>();
@@ -125,7 +125,10 @@ async function outcome(
   const fieldErrors = [...shown, ...refused].filter(
     (error, index, all) => all.findIndex(({ label }) => label === error.label) === index,
   );
-  const notices = entries.flatMap((entry) => (entry.kind === 'notice' ? entry.text : []));
+  const notices = [
+    ...entries.flatMap((entry) => (entry.kind === 'notice' ? entry.text : [])),
+    ...(seen?.banners ?? []).filter((banner) => loaded || !before.banners.includes(banner)),
+  ];
   return {
     requests: requestsSince(page, start.time).filter(
       ({ url, type }) => inApp || type === 'Document' || driver.tabs.scope.includesOriginOf(url),

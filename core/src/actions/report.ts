@@ -28,8 +28,12 @@ export const insideApp = (driver: Driver, answer: Answer): Promise<Answer> =>
     (error) => ({ text: `${answer.text}\n${messageOf(error)}`, isError: true }),
   );
 
-/** A phrase for each thing that happened. With `sends`, the step was meant to reach the server. */
-export async function describeEffect(driver: Driver, effect: Effect, { sends = false } = {}): Promise<string[]> {
+/** A phrase for each thing that happened. With `sends`, the step was meant to reach the server; `byScript`, the page had no part in it. */
+export async function describeEffect(
+  driver: Driver,
+  effect: Effect,
+  { sends = false, byScript = false } = {},
+): Promise<string[]> {
   const { requests, url, native, popup, came, went } = effect;
   const told = [
     listOf(await describeRequests(driver, requests), MOST_REQUESTS),
@@ -50,32 +54,47 @@ export async function describeEffect(driver: Driver, effect: Effect, { sends = f
     const [verb, lines] = came.length > 0 ? ['shows', came] : ['no longer shows', went];
     parts.push(lines.length > 0 ? `${verb} ${lines.map((line) => quote(line, 60)).join(', ')}` : 'the page changed');
   }
+  if (!byScript && requests.some((one) => one.isAppRequest && isRefused(one)) && !isAnswered(effect))
+    parts.push(came.length > 0 ? `shows ${came.map((line) => quote(line, 60)).join(', ')}` : 'no message shown');
   if (unsent) parts.push(parts.length > 0 ? 'no request sent' : 'no effect seen, no request sent');
   return [...parts, ...effect.pending];
 }
 
+const isRefused = (request: Exchange) =>
+  request.status !== undefined && !succeeded(request) && request.failure !== 'cancelled';
+
+/** The page has said something, or has gone somewhere else. */
+const isAnswered = ({ notices, fieldErrors, opened, popup, native, events, url, loaded }: Effect) =>
+  notices.length + opened.length + popup.length > 0 ||
+  fieldErrors.some(({ fresh }) => fresh) ||
+  events.some(({ kind }) => kind === 'alert') ||
+  Boolean(native || url || loaded);
+
 /** Writes and failures come first when there are too many to show. */
-async function describeRequests(driver: Driver, requests: Exchange[]): Promise<string[]> {
+export async function describeRequests(driver: Driver, requests: Exchange[]): Promise<string[]> {
   const matters = (request: Exchange) => Number(request.isWrite || !succeeded(request));
   const ordered = requests.length > MOST_REQUESTS ? requests.toSorted((a, b) => matters(b) - matters(a)) : requests;
-  return tally(await Promise.all(ordered.map((request) => describeRequest(driver, request))));
+  // Another site's script or font fails on every page, and its long address is not the app's doing.
+  const describe = (request: Exchange) =>
+    request.isAppRequest || driver.tabs.scope.includesOriginOf(request.url) || !request.url.startsWith('http')
+      ? describeRequest(driver, request)
+      : `${request.type.toLowerCase()} from ${new URL(request.url).host} ${outcomeOf(request)}`;
+  return tally(await Promise.all(ordered.map(describe)));
 }
 
 export const succeeded = ({ status = 0 }: Exchange): boolean => status > 0 && status < 400;
 
 /** `POST /api/items 201 (app/items.py:12)` */
 export async function describeRequest(driver: Driver, request: Exchange): Promise<string> {
-  const { method, url, status, failure, simulated } = request;
-  const outcome =
-    status === undefined
-      ? 'pending'
-      : failure === 'cancelled'
-        ? failure
-        : status === 0
-          ? `failed (${failure})`
-          : status;
+  const { method, url, simulated } = request;
   const note = simulated ? 'simulated' : await handlerOf(driver, request);
-  return `${method} ${clip(driver.tabs.scope.shorten(url), 100)} ${outcome}${note ? ` (${note})` : ''}`;
+  return `${method} ${clip(driver.tabs.scope.shorten(url), 100)} ${outcomeOf(request)}${note ? ` (${note})` : ''}`;
+}
+
+function outcomeOf({ status, failure }: Exchange): string {
+  if (status === undefined) return 'pending';
+  if (failure === 'cancelled') return failure;
+  return status === 0 ? `failed (${failure})` : String(status);
 }
 
 async function handlerOf({ call, tabs }: Driver, request: Exchange): Promise<string | undefined> {

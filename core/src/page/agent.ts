@@ -13,6 +13,7 @@ import { aim, frameOrigin } from './screen/aim.ts';
 import { find } from './screen/find.ts';
 import { findRows } from './screen/rows.ts';
 import { scroll } from './screen/scroll.ts';
+import { searchBox } from './screen/search-box.ts';
 import { glance, snapshot, visibleText } from './screen/snapshot.ts';
 import { captioned, linesOf, textOf } from './text.ts';
 import { findShadowRoots, forget } from './tree.ts';
@@ -47,6 +48,7 @@ const primitives: Primitives = {
   },
   frameOrigin: (ref) => frameOrigin(elementOf(ref)),
   rows: findRows,
+  searchBox,
   scroll: (ref, direction) => scroll(ref ? elementOf(ref) : undefined, direction),
   text: (ref) => (ref ? textOf(elementOf(ref)) : visibleText()),
   captioned: (ref) => captioned(elementOf(ref)),

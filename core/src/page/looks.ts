@@ -64,6 +64,12 @@ export function isRed(element: Element): boolean {
   return red > 110 && red - Math.max(green, blue) > 55 && green - blue < 45;
 }
 
+/** It is filled with a shade of red, yellow or green, however pale. Blues and greys are a page's ordinary colours. */
+export function hasSignalColour(element: Element): boolean {
+  const [red, green, blue, alpha] = parseColour(styleOf(element).backgroundColor);
+  return alpha > 0 && Math.max(red, green) - blue >= 8;
+}
+
 const brightness = ([red, green, blue]: Colour) => (0.299 * red + 0.587 * green + 0.114 * blue) / 255;
 
 /** Grey text that barely stands out from its ground, as a placeholder's does. */

@@ -113,6 +113,8 @@ export interface Glance {
   /** The items of open menus, lists and confirmation bubbles. */
   popup: string[];
   errors: { label: string; message: string }[];
+  /** Notices that only their look tells from other text. */
+  banners: string[];
   /** The first lines of text that came and went since the mark, clocks aside. */
   came: string[];
   went: string[];
@@ -201,6 +203,8 @@ export interface Primitives {
   /** Where a frame element's content starts; nothing when it is hidden or behind a dialog. */
   frameOrigin(ref: Ref): Point | undefined;
   rows(text: string, fit: RowFit): RowsInView;
+  /** The label of the list's search box, if it has an empty one. */
+  searchBox(): string | undefined;
   /** Scrolls what holds or lies in this element, or else the main view, by most of a screenful. */
   scroll(ref: Ref | null, direction: Direction): Promise<{ moved: boolean; percent: number }>;
   /** The visible text. */

@@ -42,6 +42,12 @@ test.each([
   ],
   ['<input name="q">', '✗ unlabelled field: q'],
   ['<button><i class="icon-star"></i></button><button><i class="icon-star"></i></button>', '✗ unnamed button: star ×2'],
+  [
+    [7, 8]
+      .map((id) => `<a href="/items/${id}/edit"><svg class="fill-gray-400" width="9" height="9"></svg></a>`)
+      .join(''),
+    '✗ unnamed button: link to /items/{id}/edit ×2',
+  ],
 ])('reports %s', async (html, flaw) => {
   expect(await audit(html)).toEqual([expect.stringMatching(/^FAIL audit \d flaws?$/), flaw]);
 });

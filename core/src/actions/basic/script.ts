@@ -32,7 +32,7 @@ export const evaluate = defineAction({
       value = await (usesActions(script) ? withActions(driver, script, run) : run());
     });
     const json = page.transport.journal.redactor.text(JSON.stringify(value) ?? 'undefined');
-    const caused = await describeEffect(driver, { ...effect, changed: false });
+    const caused = await describeEffect(driver, { ...effect, changed: false }, { byScript: true });
     return insideApp(driver, { text: [json, caused.join('; ')].join('\n').trim() });
   },
 });
@@ -47,7 +47,7 @@ export const request = defineAction({
     const [address = '', method = 'GET'] = line.trim().split(/\s+/).reverse();
     const { effect, reply } = await sendRequest(driver, method.toUpperCase(), address, parseIfJson(body));
     const text = [
-      (await describeEffect(driver, { ...effect, changed: false })).join('; '),
+      (await describeEffect(driver, { ...effect, changed: false }, { byScript: true })).join('; '),
       clip(reply ?? '', LONGEST_BODY),
     ]
       .join('\n')

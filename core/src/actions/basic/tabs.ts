@@ -7,7 +7,7 @@ import { describeState } from '../describe.ts';
 import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
 import { goto as load } from '../navigate.ts';
-import { addressOf, describeEvents, describeRequest, succeeded } from '../report.ts';
+import { addressOf, describeEvents, describeRequests, succeeded } from '../report.ts';
 import { openAs, openTab } from '../session/open.ts';
 import { labelled } from '../wording.ts';
 
@@ -84,7 +84,7 @@ export const goto = defineAction({
 async function arrival(driver: Driver, effect: Effect): Promise<Answer> {
   const troubled = effect.requests.filter((request) => !succeeded(request) && request.failure !== 'cancelled');
   const trouble = [
-    ...labelled('requests', await Promise.all(troubled.map((request) => describeRequest(driver, request))), 6),
+    ...labelled('requests', await describeRequests(driver, troubled), 6),
     ...describeEvents(driver, effect.events),
     ...effect.pending,
   ];

@@ -7,6 +7,7 @@ import { foreground } from '../screen/layers.ts';
 import { columnOf } from '../screen/tables.ts';
 import { textOf } from '../text.ts';
 import { all, contains } from '../tree.ts';
+import { clip } from '../wording.ts';
 import type { Flaw } from './findings.ts';
 import { coveredControls, overflow, overlappingText } from './layout-flaws.ts';
 import { tagOf } from './naming.ts';
@@ -57,5 +58,11 @@ function unnamedButtons(root: Element): Flaw[] {
   return all(PRESSABLE, root)
     .filter((control) => isShown(control) && control.ariaHidden !== 'true' && controlNames(control).length === 0)
     .filter((control) => !fieldBoxes.some((box) => contains(box, control)))
-    .map((control) => ({ kind: 'unnamed button', where: iconOf(control) ?? tagOf(control) }));
+    .map((control) => ({ kind: 'unnamed button', where: iconOf(control) ?? destinationOf(control) ?? tagOf(control) }));
+}
+
+/** Without its ids, so that the rows of a list count as one flaw. */
+function destinationOf(control: Element): string | undefined {
+  const address = control.getAttribute('href')?.replace(/[?#].*/, '');
+  return address ? `link to ${clip(address.replace(/\/\d+(?=\/|$)/g, '/{id}'), 60)}` : undefined;
 }

@@ -44,6 +44,10 @@ export const controlNames = memo((control: Element): string[] => {
 const ICON_STYLE =
   /^(solid|regular|light|outlined?|fw|sm|md|lg|xl|xs|small|large|default|size-.*|only|left|right|root|button|btn|\d.*)$/;
 
+/** Classes that colour or place a picture, such as `fill-gray-400`, do not name it. */
+const UTILITY =
+  /^(fill|stroke|text|bg|border|flex|inline|align|self|items|size|cursor|shadow|ease|rotate|[mp][xytrblse]|min|max)-/;
+
 /** `pencil` for `<i class="icon-pencil">`, `<svg data-icon="pencil">` and the like. */
 export function iconOf(control: Element): string | undefined {
   for (const icon of [control, ...all('*', control).slice(0, 8)]) {
@@ -64,7 +68,7 @@ export function iconOf(control: Element): string | undefined {
 /** Icon sets name a picture as `set-picture`, next to classes for size and style. */
 function iconClass(icon: Element): string | undefined {
   return [...icon.classList]
-    .filter((name) => !/--|__|^\w-|icon$/i.test(name))
+    .filter((name) => !/--|__|^\w-|icon$/i.test(name) && !UTILITY.test(name))
     .map((name) => name.match(/^(?:[a-z]*icon|[a-z]{2,6})-(?:icon-)?([a-z][a-z\d-]*)$/)?.[1])
     .find((name) => name !== undefined && !ICON_STYLE.test(name));
 }

@@ -43,11 +43,16 @@ function floatsFreely(element: Element): boolean {
 
 export function describeDialog(dialog: Element): Dialog {
   const named = [...referenced(dialog, 'aria-labelledby'), ...all(HEADING, dialog)].map((title) => textOf(title));
-  const title = named.find(Boolean) ?? dialog.ariaLabel ?? linesOf(dialog, { most: 1 })[0]?.text ?? '';
+  const title = named.find(Boolean) ?? dialog.ariaLabel ?? firstLineOf(dialog) ?? '';
   return { ref: refOf(dialog), title: clip(title, 100) };
 }
 
-const isPresent = (layer: Element) => isShown(layer) && isOpaque(layer) && linesOf(layer, { most: 1 }).length > 0;
+function firstLineOf(layer: Element): string | undefined {
+  const framed = all('iframe', layer).flatMap((frame) => (frame as HTMLIFrameElement).contentDocument?.body ?? []);
+  return [layer, ...framed].map((part) => linesOf(part, { most: 1 })[0]?.text).find(Boolean);
+}
+
+const isPresent = (layer: Element) => isShown(layer) && isOpaque(layer) && firstLineOf(layer) !== undefined;
 
 /** An outer element with the role too, which adds no content of its own. */
 const wraps = (outer: Element, inner: Element) => contains(outer, inner) && textOf(outer) === textOf(inner);
@@ -84,7 +89,8 @@ function undeclaredModal(root: Document): Element[] {
   const middle = root.body && backdrop() && elementAt(innerWidth / 2, innerHeight / 2);
   const panel = middle && lineage(middle).findLast((element) => styleOf(element).position === 'fixed');
   if (!panel || closest(middle, POPUP) || all(POPUP, panel).some(isShown)) return [];
-  const controls = all(OPERABLE).filter(isShown);
+  // Frameworks show a server's error page in a frame, with no control around it.
+  const controls = all(`${OPERABLE}, iframe`).filter(isShown);
   const inside = controls.filter((control) => contains(panel, control));
   if (!inside.some(isOpaque)) return [];
   return inside.length < controls.length ? [panel] : [];

@@ -1,9 +1,10 @@
 import { cellOf, widgets } from '../fields/widgets.ts';
-import { isOpaque, isRendered, isShown, styleOf } from '../looks.ts';
-import { textOf } from '../text.ts';
-import { all, contains, memo } from '../tree.ts';
+import { hasSignalColour, isOpaque, isRendered, isShown, styleOf } from '../looks.ts';
+import { type Line, linesOf, textOf } from '../text.ts';
+import { all, closest, contains, lineage, memo } from '../tree.ts';
 import { clip } from '../wording.ts';
-import { DIALOG, POPUP } from './layers.ts';
+import { DIALOG, HEADING, POPUP } from './layers.ts';
+import { ROW } from './tables.ts';
 
 const NAMED = ['toast', 'snackbar', 'notification', 'flash', 'messagelist', 'errornote', 'message-notice'];
 
@@ -47,8 +48,23 @@ export function noticesAmong(candidates: Element[]): Element[] {
 }
 
 export const shownNotices = (): string[] => [
-  ...new Set(noticesAmong(all(NOTICE).filter((element) => isShown(element) && isOpaque(element))).map(noticeText)),
+  ...new Set([
+    ...noticesAmong(all(NOTICE).filter((element) => isShown(element) && isOpaque(element))).map(noticeText),
+    ...bannersAmong(document.body ? linesOf(document.body, { most: TOP_LINES, skip: (one) => one.matches(ROW) }) : []),
+  ]),
 ];
+
+const TOP_LINES = 200;
+const NO_BANNER = `${NOTICE}, ${ROW}, ${HEADING}, a, button, [role=button], label, li, nav, header, footer`;
+
+/** Pages styled with utility classes give a notice no role or name: it is a wide, coloured strip with one sentence. */
+export const bannersAmong = (lines: Line[]): string[] =>
+  lines.flatMap(({ text, element }) => {
+    const strip = /\p{L} \S/u.test(text) && !element.closest(ROW) && lineage(element).slice(0, 4).find(hasSignalColour);
+    if (!strip || closest(element, NO_BANNER)) return [];
+    const { width, height } = strip.getBoundingClientRect();
+    return width >= 240 && height < 120 && noticeText(strip) === clip(text, 200) ? noticeText(strip) : [];
+  });
 
 /** A small box of words with no role, pinned over the page. */
 export function isPinnedMessage(element: Element): boolean {

@@ -11,7 +11,7 @@ import { isClock } from '../watch.ts';
 import { clip, digest } from '../wording.ts';
 import { controlsIn, describeControl, PRESSABLE } from './controls.ts';
 import { describeDialog, foreground, HEADING, modals, popups, topModal } from './layers.ts';
-import { NOTICE, shownNotices } from './notices.ts';
+import { bannersAmong, NOTICE, shownNotices } from './notices.ts';
 import { describeRow } from './rows.ts';
 import { farRows, gridsIn } from './tables.ts';
 
@@ -101,7 +101,8 @@ let marked = new Set<string>();
 export function glance(marks: boolean, lastAimed: Element | undefined): Glance {
   const far = new Set(farRows());
   const skip = (element: Element) => far.has(element) || isClock(element);
-  const lines = document.body ? linesOf(document.body, { skip }).map((line) => line.text) : [];
+  const read = document.body ? linesOf(document.body, { skip }) : [];
+  const lines = read.map((line) => line.text);
   const [before, now] = [marked, new Set(lines)];
   if (marks) marked = now;
   const theme = styleOf(foreground()).backgroundColor;
@@ -118,6 +119,7 @@ export function glance(marks: boolean, lastAimed: Element | undefined): Glance {
       const message = errorOf(widget);
       return message ? { label: displayLabel(widget), message } : [];
     }),
+    banners: bannersAmong(read),
     came: firstMissing(now, before),
     went: firstMissing(before, now),
     states: digest([all(STATEFUL).map(stateOf), lines, [...far].map((row) => row.textContent), theme].join()),
