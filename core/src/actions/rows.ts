@@ -5,6 +5,8 @@ import { quote } from './wording.ts';
 
 const LONGEST_SEARCH_MS = 25_000;
 
+export class ListTooLong extends Error {}
+
 /** The matching rows that are in the document now. */
 export async function rowsInView(page: Page, text: string, fit: RowFit): Promise<RowsInView> {
   const frames = await page.askAll('rows', text, fit);
@@ -13,27 +15,30 @@ export async function rowsInView(page: Page, text: string, fit: RowFit): Promise
 
 /**
  * Scrolls and turns pages until some rows match, and leaves them in view. It gives none only when the whole list
- * was searched, and throws when that takes too long.
+ * was searched, and throws `ListTooLong` when that takes too long, or more than `mostTurns`.
  */
 export async function findRows(
   page: Page,
   text: string,
   fit: RowFit = 'words',
   accepts = (_row: Row) => true,
+  mostTurns = Number.POSITIVE_INFINITY,
 ): Promise<Row[]> {
   const giveUpAt = performance.now() + LONGEST_SEARCH_MS;
   const look = async () => {
     const view = await rowsInView(page, text, fit);
     if (performance.now() < giveUpAt) return { ...view, rows: view.rows.filter(accepts) };
-    throw new Error(
+    throw new ListTooLong(
       `${quote(text)} is not in the part of the list that was searched in ${LONGEST_SEARCH_MS / 1000} s. Filter the list first.`,
     );
   };
   let view = await sweep(page, look);
+  let turns = 0;
   const startedMidway = view.previous !== undefined;
   for (const direction of startedMidway ? (['previous', 'next'] as const) : (['next'] as const)) {
     const seen = new Set([view.digest]);
     for (let turner = view[direction]; turner && view.rows.length === 0; turner = view[direction]) {
+      if (++turns > mostTurns) throw new ListTooLong(`${quote(text)} is not within ${mostTurns} pages.`);
       await turnPage(page, turner, async () => (await look()).digest !== view.digest);
       view = await sweep(page, look);
       if (seen.has(view.digest)) break;

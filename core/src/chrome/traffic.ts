@@ -32,6 +32,8 @@ export class Exchange implements SeenRequest {
   endedAt?: number;
   /** The same request just before it, when the two form a poll. */
   previous?: { endedAt?: number; startedAt: number; repeats: number };
+  /** The request that the browser sent next, when this one was redirected. */
+  redirectedTo?: Exchange;
   readonly #started: Started;
   readonly #redactor: Redactor;
   #body?: string;

@@ -36,6 +36,16 @@ describe('crud', () => {
     ]);
   });
 
+  test('fails a write that is stored, but redirected to an error', async () => {
+    const { app, tab } = await openApp({ library: 'classic', rows: 2, defects: ['redirect-to-nowhere'] });
+    expect(faultsIn(await tab.lines('crud', cycle))).toEqual([
+      'FAIL crud',
+      expect.stringMatching('^✗ create: POST /products 30\\d, which leads to GET /products/9999 404$'),
+      expect.stringMatching('^✗ delete: .* which leads to GET /products/9999 404, gone$'),
+    ]);
+    expect(testRows(app)).toEqual([]);
+  });
+
   test('passes on a sound optimistic page, and follows a renamed row', async () => {
     const { app, tab } = await openApp({ library, rows: 2, optimistic: true });
     expect(faultsIn(await tab.lines('crud', { ...cycle, edit: { Name: 'ZZ_E2E Axe' } }))).toEqual(['PASS crud']);

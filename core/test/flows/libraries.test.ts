@@ -47,3 +47,11 @@ test.each(libraries)(
     expect(await playwright(library)).toContain('A row still shows "ZZ_E2E Chisel"');
   },
 );
+
+test('the spec of a crud in a long list uses its search box too', { timeout: 600_000 }, async () => {
+  await app.reset({ library: 'classic', rows: 5000, pageSize: 2 });
+  await tab.say('goto', '/products');
+  await tab.say('steps', ['record', 'start', 'long'], ['crud', cycle], ['record', 'stop'], ['export', 'long']);
+  expect(await playwright('long')).toBe('passed');
+  expect(stored()).toHaveLength(6);
+});

@@ -68,7 +68,8 @@ class Cycle {
     const { driver, verdict } = this;
     await refuseLoginPage(driver);
     for (const name of new Set(this.#names)) {
-      if ((await this.#list.rows(name)).length === 0) continue;
+      // Only the prefix makes a row safe to delete, so without it every page is read.
+      if ((await this.#list.rows(name, { roughly: !this.plan.identify })).length === 0) continue;
       throw new Error(
         `Nothing was done: a row already shows ${quote(name)}. Use another value${this.plan.identify ? '' : ', or purge'}.`,
       );
@@ -80,7 +81,8 @@ class Cycle {
       if (isLate || !(await verdict.attempt(driver, name, () => phase.call(this)))) break;
     }
     const cleaned = await verdict.attempt(driver, 'delete', () => this.#delete());
-    if (!cleaned && this.#mayExist)
+    if (cleaned) await this.#list.restore();
+    else if (this.#mayExist)
       verdict.note(`left behind: ${[...new Set(this.#names)].map((name) => quote(name)).join(' or ')}`);
   }
 

@@ -16,10 +16,12 @@ import { buttonFor, noButton } from './buttons.ts';
 /** Fields as they were read back, by the caller's labels. */
 export type Entered = Record<string, Field>;
 
+export class NotFilled extends Error {}
+
 export async function fillAll(driver: Driver, values: FormValues): Promise<Entered> {
   const { fields } = await fill(driver, values);
   const misses = fields.flatMap(({ label, problem }) => (problem ? `${label}: ${problem}` : []));
-  if (misses.length > 0) throw new Error(misses.join('; '));
+  if (misses.length > 0) throw new NotFilled(misses.join('; '));
   return Object.fromEntries(fields.flatMap(({ label, field }) => (field ? [[label, field]] : [])));
 }
 
@@ -58,13 +60,28 @@ export async function submit(driver: Driver, button?: string, carries = ''): Pro
   if (effect.native) ({ effect } = await press(driver, 'OK'));
   const write = await finishedWrite(driver, effect, carries);
   const { fieldErrors } = effect;
+  const deadEnd = deadEndOf(write);
   const told = [
-    write ? await describeRequest(driver, write) : 'no request sent',
+    write ? await describeWrite(driver, write) : 'no request sent',
     ...(write && !succeeded(write) && effect.notices.length + fieldErrors.length === 0 ? ['no notice shown'] : []),
     ...(fieldErrors.length > 0 ? [listOf(fieldErrors.map(({ label, message }) => `${label}: ${quote(message)}`))] : []),
     ...effect.notices.slice(0, 2).map((notice) => `notice ${quote(notice, 80)}`),
   ].join('; ');
-  return { outcome: outcomeOf(write, fieldErrors.length > 0), write, effect, fieldErrors, disabled: false, told };
+  const outcome = deadEnd ? 'broken' : outcomeOf(write, fieldErrors.length > 0);
+  return { outcome, write, effect, fieldErrors, disabled: false, told };
+}
+
+/** The failed request at the end of a write's redirects: the record may be stored, but the person sees an error. */
+export function deadEndOf(write: Exchange | undefined): Exchange | undefined {
+  let last = write;
+  while (last?.redirectedTo) last = last.redirectedTo;
+  return last && last !== write && (last.status ?? 0) >= 400 ? last : undefined;
+}
+
+export async function describeWrite(driver: Driver, write: Exchange): Promise<string> {
+  const deadEnd = deadEndOf(write);
+  const after = deadEnd ? `, which leads to ${await describeRequest(driver, deadEnd)}` : '';
+  return `${await describeRequest(driver, write)}${after}`;
 }
 
 function outcomeOf(write: Exchange | undefined, showsErrors: boolean): Submission['outcome'] {

@@ -5,12 +5,12 @@ import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
 import { goto } from '../navigate.ts';
 import { press } from '../press.ts';
-import { describeRequest, succeeded } from '../report.ts';
-import { findRows } from '../rows.ts';
+import { succeeded } from '../report.ts';
 import { quote } from '../wording.ts';
 import { buttonFor, buttonNamed, noButton } from './buttons.ts';
 import { pressAndConfirm } from './confirm.ts';
-import { closeDialog, finishedWrite } from './form.ts';
+import { type Looking, RowFinder } from './finder.ts';
+import { closeDialog, deadEndOf, describeWrite, finishedWrite } from './form.ts';
 import { refuseLoginPage } from './verdict.ts';
 
 export interface RowButtons {
@@ -21,6 +21,7 @@ export interface RowButtons {
 
 /** The list of records that a check starts from, and returns to after each step. */
 export class RecordList {
+  readonly finder: RowFinder;
   readonly #url: string;
   /** The request that is known to fetch this list. */
   #source?: string;
@@ -30,14 +31,15 @@ export class RecordList {
     private readonly buttons: RowButtons = {},
   ) {
     this.#url = driver.page.url;
+    this.finder = new RowFinder(driver, () => this.reload());
   }
 
-  rows(text: string, fit: RowFit = 'words', accepts?: (row: Row) => boolean): Promise<Row[]> {
-    return findRows(this.driver.page, text, fit, accepts);
+  rows(text: string, looking?: Looking): Promise<Row[]> {
+    return this.finder.rows(text, looking);
   }
 
   async onlyRow(text: string, fit?: RowFit): Promise<Row> {
-    const rows = await this.rows(text, fit);
+    const rows = await this.rows(text, { fit });
     if (rows[0] && rows.length === 1) return rows[0];
     throw new Error(rows.length === 0 ? `no row shows ${quote(text)}` : `${rows.length} rows show ${quote(text)}`);
   }
@@ -49,6 +51,12 @@ export class RecordList {
     const { loaded } = await goto(driver, this.#url);
     if (!loaded) await goto(driver);
     await refuseLoginPage(driver);
+  }
+
+  /** Leaves the list as the check found it: on its own page, with nothing in its search box. */
+  async restore(): Promise<void> {
+    if (this.driver.page.url !== this.#url) await this.reload();
+    await this.finder.clear();
   }
 
   async comeBack(): Promise<void> {
@@ -108,9 +116,9 @@ export class RecordList {
     const writing = effects.findLast(({ requests }) => requests.some(({ isWrite }) => isWrite));
     const write = writing && (await finishedWrite(driver, writing));
     const request = write ?? effects.flatMap(({ requests }) => requests).find(({ isAppRequest }) => isAppRequest);
-    const told = request ? await describeRequest(driver, request) : 'no request sent';
+    const told = request ? await describeWrite(driver, request) : 'no request sent';
     await this.showStored(text, write);
-    return { told, failed: write !== undefined && !succeeded(write) };
+    return { told, failed: write !== undefined && (!succeeded(write) || deadEndOf(write) !== undefined) };
   }
 
   async #deleteOnItsPage(row: Row, text: string): Promise<Control> {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { at, count } from '../../api/answers.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Field } from '../../page/protocol.ts';
 import { defineAction } from '../action.ts';
@@ -10,6 +11,7 @@ import type { Entered } from './form.ts';
 import { RecordList } from './list.ts';
 import { markerIn } from './marker.ts';
 import { CASES, isFreeText, type Probe, probesFor, variantOf } from './probes.ts';
+import { serverRules } from './server-rules.ts';
 import { type Trial, Trials } from './trials.ts';
 import { refuseLoginPage, runCheck, type Verdict } from './verdict.ts';
 
@@ -34,6 +36,12 @@ export const matrix = defineAction({
   run: (driver, [wanted]) => runCheck(driver, 'matrix', (verdict) => new Matrix(driver, wanted, verdict).run()),
 });
 
+interface FieldProbes {
+  label: string;
+  field: Field;
+  probes: Probe[];
+}
+
 class Matrix {
   readonly #marker: { label: string; text: string };
   readonly #list: RecordList;
@@ -57,18 +65,25 @@ class Matrix {
     const unknown = plan.only?.find((label) => !(label in plan.fields));
     if (unknown) throw new Error(`${quote(unknown)} is in only, but not in fields.`);
     await refuseLoginPage(driver);
-    if ((await this.#list.rows(this.#marker.text, 'part')).length > 0) {
+    if ((await this.#list.rows(this.#marker.text, { fit: 'part', roughly: true })).length > 0) {
       throw new Error(
         `Nothing was done: a row already shows ${quote(this.#marker.text)}. Use another value, or purge.`,
       );
     }
-    const finished = await verdict.attempt(driver, '', () => this.#tryAll());
+    const finished = await verdict.attempt(driver, '', async () => {
+      await this.#tryAll();
+      await this.#cleanUp();
+    });
     if (!finished && this.#trials.leftBehind.length === 0) {
       await verdict.attempt(driver, 'clean-up', async () => {
         await this.#list.reload();
         await this.#cleanUp();
       });
     }
+    if (finished) await this.#list.restore();
+    const { strays } = this.#trials;
+    if (finished && strays > 0)
+      verdict.fail(`${count(strays, 'row')} more than it accepted: the server stores what it refuses, or stores twice`);
     for (const fault of this.#faults) verdict.fail(fault);
     for (const line of labelled('left behind', this.#trials.leftBehind)) verdict.fail(line);
   }
@@ -80,22 +95,51 @@ class Matrix {
     verdict.judge(valid.result === 'saved', `valid: ${valid.result === 'saved' ? 'saved' : valid.told}`);
     this.#fields = valid.entered;
     this.#validWrite = valid.write;
-    await this.#cleanUp();
+
+    const ruleOf = await serverRules(this.driver, valid.write);
+    const rows = (plan.only ?? Object.keys(plan.fields)).flatMap((label): FieldProbes[] => {
+      const field = this.#fields[label];
+      return field ? [{ label, field, probes: probesFor(field, plan.fields[label] ?? null, ruleOf(field)) }] : [];
+    });
+    const saved = await this.#savedTogether(rows);
 
     verdict.note(['field', ...CASES].join('|'));
-    const labels = plan.only ?? Object.keys(plan.fields);
-    for (const [index, label] of labels.entries()) {
-      const field = this.#fields[label];
-      if (!field) continue;
+    for (const [index, { label, field, probes }] of rows.entries()) {
       const cells = new Map<string, string[]>();
-      for (const probe of probesFor(field, plan.fields[label] ?? null)) {
+      for (const probe of probes) {
         // The first field always runs whole, so that going on gets further.
-        if (index > 0 && verdict.isOutOfTime)
-          return verdict.fail(`stopped for lack of time. Go on with only: ${JSON.stringify(labels.slice(index))}`);
-        cells.set(probe.case, [...(cells.get(probe.case) ?? []), await this.#cellFor(label, field, probe)]);
+        if (index > 0 && verdict.isOutOfTime && !saved.has(probe)) {
+          const rest = rows.slice(index).map((row) => row.label);
+          return verdict.fail(`stopped for lack of time. Go on with only: ${JSON.stringify(rest)}`);
+        }
+        const cell = saved.has(probe) ? 'saved' : await this.#cellFor(label, field, probe);
+        cells.set(probe.case, [...(cells.get(probe.case) ?? []), cell]);
       }
       verdict.note([label, ...CASES.map((name) => [...new Set(cells.get(name) ?? ['-'])].join('/'))].join('|'));
     }
+  }
+
+  /**
+   * One record can show that every field takes a duplicate, and one that every text fits its limit. If it is not
+   * saved whole, the fields are tried one by one. The valid record is still stored, and is removed here.
+   */
+  async #savedTogether(rows: FieldProbes[]): Promise<Set<Probe>> {
+    const saved = new Set<Probe>();
+    for (const name of ['duplicate', 'at limit'] as const) {
+      const tried = rows.flatMap(({ label, probes }) =>
+        probes
+          .filter((probe) => probe.case === name && typeof probe.value === 'string')
+          .map((probe) => ({ label, probe })),
+      );
+      const values = {
+        ...this.plan.fields,
+        ...Object.fromEntries(tried.map(({ label, probe }) => [label, probe.value])),
+      };
+      const trial = tried.length > 1 ? await this.#trials.saveIfFillable(values, name === 'at limit') : undefined;
+      if (trial?.result === 'saved') for (const { probe } of tried) saved.add(probe);
+      if (name === 'duplicate' || trial) await this.#cleanUp();
+    }
+    return saved;
   }
 
   async #cellFor(label: string, field: Field, probe: Probe): Promise<string> {
@@ -136,11 +180,12 @@ class Matrix {
 
 const wordFor = ({ result, told }: Trial) => (result === 'error' && /\b5\d\d\b/.test(told) ? '5xx' : result);
 
-function faultOf({ expected }: Probe, { result, told }: Trial, direct?: Trial): string | undefined {
+function faultOf({ expected, rule }: Probe, { result, told }: Trial, direct?: Trial): string | undefined {
   if (result === 'error' || result === 'changed') return told;
   if (result === 'lost') return `neither refused nor stored (${told})`;
-  if (expected === 'saved' && result !== 'saved') return `refused, though the form allows it (${told})`;
-  if (expected === 'refused' && result === 'saved') return "saved, against the form's own rule";
+  const promise = rule && `the rule ${rule.text} (${at(rule)})`;
+  if (expected === 'saved' && result !== 'saved') return `refused, though ${promise ?? 'the form'} allows it (${told})`;
+  if (expected === 'refused' && result === 'saved') return `saved, against ${promise ?? "the form's own rule"}`;
   if (direct?.result === 'saved') return `only the form refuses it; sent directly, it was saved (${direct.told})`;
   return direct?.result === 'error' ? `sent directly, it gave ${direct.told}` : undefined;
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../../errors.ts';
 import type { Row } from '../../page/protocol.ts';
 import { defineAction } from '../action.ts';
 import { words } from '../arguments.ts';
+import { ListTooLong } from '../rows.ts';
 import { listOf, quote } from '../wording.ts';
 import { RecordList } from './list.ts';
 import { testPrefixOf } from './marker.ts';
@@ -22,29 +23,46 @@ export const purge = defineAction({
       );
     }
     await refuseLoginPage(driver);
-    const { removed, left, finished } = await removeRows(new RecordList(driver), prefix, startClock(driver));
+    const list = new RecordList(driver);
+    const { removed, left, finished, onlySearched } = await removeEverywhere(list, prefix, startClock(driver));
+    await list.restore();
     const lines = [
       `purge: removed ${count(removed, 'row')} with ${prefix}`,
       ...(left.length > 0 ? [`could not remove: ${listOf(left, 10, '; ')}`] : []),
+      ...(onlySearched ? ['The list is too long to read, so only what its search box finds was removed.'] : []),
       ...(finished ? [] : ['Stopped for lack of time. Call purge again.']),
     ];
     return { text: lines.join('\n'), isError: left.length > 0 || !finished };
   },
 });
 
+/** The search box may not cover every column, so what it finds goes first, and then every page is read. */
+async function removeEverywhere(list: RecordList, prefix: string, mustStop: () => boolean) {
+  const searched = { ...(await removeRows(list, prefix, mustStop)), onlySearched: false };
+  if (!searched.finished || !(await list.finder.stopSearching())) return searched;
+  try {
+    const rest = await removeRows(list, prefix, mustStop);
+    return { ...rest, removed: searched.removed + rest.removed, onlySearched: false };
+  } catch (error) {
+    if (error instanceof ListTooLong) return { ...searched, onlySearched: true };
+    throw error;
+  }
+}
+
 /** Deletes each row that has a cell starting with `prefix`. `left` names those that stayed, and why. */
 export async function removeRows(list: RecordList, prefix: string, mustStop = () => false) {
   const nameOf = ({ cells }: Row) => cells.find((cell) => cell.startsWith(prefix));
   const stuck = new Map<string, string>();
-  const look = () => list.rows(prefix, 'part', (row) => nameOf(row) !== undefined && !stuck.has(nameOf(row) ?? ''));
+  const rowsThat = (accepts: (row: Row) => boolean) => list.rows(prefix, { fit: 'part', accepts, roughly: true });
+  const look = () => rowsThat((row) => nameOf(row) !== undefined && !stuck.has(nameOf(row) ?? ''));
   let removed = 0;
   let rows = await look();
   for (let [row] = rows; row && !mustStop(); [row] = rows) {
     const name = nameOf(row) ?? '';
-    const namesakes = (found: Row[]) => found.filter((other) => nameOf(other) === name).length;
+    const isNamesake = (other: Row) => nameOf(other) === name;
     try {
       const { told } = await list.remove(row, name);
-      if (namesakes(await list.rows(name)) < namesakes(rows)) removed++;
+      if ((await rowsThat(isNamesake)).length < rows.filter(isNamesake).length) removed++;
       else stuck.set(name, `${told}, but it is still there`);
     } catch (error) {
       stuck.set(name, messageOf(error));

@@ -38,6 +38,13 @@ export async function resendWith(
   return status;
 }
 
+/** The name under which a write carried a field. */
+export function keyOf(field: Field, write: Exchange): string | undefined {
+  const { headers, body = '' } = write.unmasked();
+  const parsed = parseBody(body, headers['content-type'] ?? '');
+  return isBody(parsed) ? placeOf(field, parsed)?.[1] : undefined;
+}
+
 const isBody = (value: unknown): value is Body => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** By the field's name or label, or else as the only key that holds its value. */

@@ -5,7 +5,7 @@ import type { Driver } from '../driver.ts';
 import { fill } from '../fill/fill.ts';
 import { press } from '../press.ts';
 import { quote } from '../wording.ts';
-import { type Entered, fieldNamed, fillAll, isEmpty, lostValues, submit } from './form.ts';
+import { type Entered, fieldNamed, fillAll, isEmpty, lostValues, NotFilled, submit } from './form.ts';
 import type { RecordList } from './list.ts';
 import { removeRows } from './purge.ts';
 import { resendWith } from './resend.ts';
@@ -28,6 +28,10 @@ interface Form {
 export class Trials {
   /** What could not be removed, in words. */
   readonly leftBehind: string[] = [];
+  /** Rows that clean-up found beyond the records that were accepted. */
+  strays = 0;
+  /** The rows with the marker that were saved since the last clean-up. */
+  #stored = 0;
 
   constructor(
     private readonly driver: Driver,
@@ -39,7 +43,7 @@ export class Trials {
   async save(values: FormValues, probed?: string, compare = false): Promise<Trial> {
     const { driver, list, form } = this;
     const name = this.#rowTextOf(values);
-    const rowsBefore = await this.#count(name);
+    const rowsBefore = await this.#countBefore(name);
     await press(driver, form.open);
     const entered = await this.#enter(values, probed);
     const saved = typeof entered === 'string' ? undefined : await submit(driver, form.save, name);
@@ -52,8 +56,7 @@ export class Trials {
       ({ value }) => name && String(value).startsWith(name),
     );
     await list.showStored(name || form.marker.text, write);
-    const isStored = (await this.#count(name)) > rowsBefore;
-    if (isStored && !name) this.leftBehind.push(`a row with no ${form.marker.label}`);
+    const isStored = await this.#wasStored(name, rowsBefore);
     if (saved.outcome === 'broken') return { result: 'error', told };
     if (!isStored) {
       // A refusal that marks no field still leaves the form in front.
@@ -67,26 +70,38 @@ export class Trials {
     return { result: lost.length > 0 ? 'changed' : 'saved', told: lost.join('; ') || told, write, entered };
   }
 
+  /** As `save`, but a field that will not take its value gives no trial instead of ending the check. */
+  async saveIfFillable(values: FormValues, compare: boolean): Promise<Trial | undefined> {
+    try {
+      return await this.save(values, undefined, compare);
+    } catch (error) {
+      if (!(error instanceof NotFilled)) throw error;
+      await this.list.comeBack();
+      return undefined;
+    }
+  }
+
   /** What the server says to a value that the form would not send; nothing when that cannot be asked. */
   async bypassForm(valid: Exchange, label: string, field: Field, value: Wanted): Promise<Trial | undefined> {
     const { marker } = this.form;
     const name = this.#rowTextOf({ [marker.label]: marker.text, [label]: value });
-    const rowsBefore = await this.#count(name);
+    const rowsBefore = await this.#countBefore(name);
     const status = await resendWith(this.driver, valid, field, value);
     if (status === undefined) return undefined;
     const told = `${valid.method} ${status}`;
     if (status === 0 || status >= 500) return { result: 'error', told };
     if (status >= 400) return [400, 409, 422].includes(status) ? { result: 'server', told } : undefined;
     await this.list.reload();
-    const isStored = (await this.#count(name)) > rowsBefore;
-    if (isStored && !name) this.leftBehind.push(`a row with no ${marker.label}`);
+    const isStored = await this.#wasStored(name, rowsBefore);
     return { result: isStored ? 'saved' : 'server', told };
   }
 
   async cleanUp(prefix: string): Promise<void> {
-    const { left } = await removeRows(this.list, prefix);
+    const { removed, left } = await removeRows(this.list, prefix);
     this.leftBehind.push(...left);
     if (left.length > 0) throw new Error('a saved row could not be deleted, so the other cases were not tried');
+    this.strays += Math.max(0, removed - this.#stored);
+    this.#stored = 0;
   }
 
   /** Gives the fields as entered, or why the probed one would not take its value. */
@@ -112,8 +127,21 @@ export class Trials {
     return value.startsWith(text) ? text : value;
   }
 
+  async #wasStored(name: string, rowsBefore: number): Promise<boolean> {
+    if ((await this.#count(name)) <= rowsBefore) return false;
+    const { label, text } = this.form.marker;
+    if (name === text) this.#stored++;
+    else this.leftBehind.push(name ? `a row with ${label} ${quote(name)}` : `a row with no ${label}`);
+    return true;
+  }
+
+  async #countBefore(name: string): Promise<number> {
+    return this.#stored === 0 && name === this.form.marker.text ? 0 : this.#count(name);
+  }
+
   async #count(name: string): Promise<number> {
-    if (name) return (await this.list.rows(name, 'part')).length;
+    if (name) return (await this.list.rows(name, { fit: 'part' })).length;
+    await this.list.finder.clear();
     return (await this.driver.page.snapshot(0)).tables.reduce((sum, { rowCount }) => sum + rowCount, 0);
   }
 }

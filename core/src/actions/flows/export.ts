@@ -26,6 +26,7 @@ const METHODS = [
   'menu',
   'row',
   'noRow',
+  'searchList',
   'upload',
   'evaluate',
   'expect',

@@ -73,6 +73,7 @@ export class NetworkWatch {
       },
       this.redactor,
     );
+    if (redirected) redirected.redirectedTo = exchange;
     const parts = request.postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
     exchange.setBody(request.postData ?? (parts && Buffer.concat(parts).toString()));
     if (request.hasPostData && !exchange.unmasked().body) {

@@ -16,6 +16,7 @@ import { press } from '../../press.ts';
 import { receiverOf } from '../../receiver.ts';
 import { buttonOf, theRow } from '../../row-button.ts';
 import { findRows } from '../../rows.ts';
+import { searchList } from '../../search-list.ts';
 import { Scope } from '../../session/scope.ts';
 import { locate, nameOf, reach } from '../../target.ts';
 import { quote } from '../../wording.ts';
@@ -139,6 +140,10 @@ export class App implements Stepper {
   async row(text: string, button?: string): Promise<void> {
     const row = await theRow(this.page, this.#resolved(text));
     if (button) await this.press(await buttonOf(this.page, row, button));
+  }
+
+  searchList(label: string, text: string): Promise<unknown> {
+    return searchList(this, label, this.#resolved(text));
   }
 
   async noRow(text: string): Promise<void> {
