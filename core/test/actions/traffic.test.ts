@@ -34,7 +34,7 @@ test('network, payloads and observe show requests across reloads, form posts too
   await page.show(`<button onclick="console.warn('careful'); fetch('/refuse', { method: 'PUT', body: '{&quot;n&quot;:1}' })">Try</button>
     <form method="post" action="/form" enctype="multipart/form-data"><input type="hidden" name="_token" value="t0ken"><input name="q" value="é"><button>Send</button></form>`);
   expect(withoutTimes(await page.say('observe', 'press', 'Try')).split('\n')).toEqual([
-    'pressed "Try": PUT /refuse 422',
+    'pressed "Try": PUT /refuse 422; no message shown',
     'PUT /refuse 422',
     '  sent {"n":1}',
     '  got {"error":"no","token":"••••"}',
@@ -57,11 +57,11 @@ const reporter = (
 test('simulate answers for one call only, and says when nothing matched', async () => {
   await page.show(reporter('/api/items/3'));
   expect(await page.say('simulate', 'POST /api/items/{id}', { status: 403, body: 'No' }, 'press', 'Go')).toBe(
-    'pressed "Go": POST /api/items/3 403 (simulated)',
+    'pressed "Go": POST /api/items/3 403 (simulated); shows "403 No"',
   );
   expect(await page.say('read', 'css=#out')).toBe('css=#out="403 No"');
   expect(await page.say('simulate', '/api/*', 0, 'press', 'Go')).toBe(
-    'pressed "Go": POST /api/items/3 failed (ERR_CONNECTION_RESET) (simulated)',
+    'pressed "Go": POST /api/items/3 failed (ERR_CONNECTION_RESET) (simulated); shows "offline"',
   );
   expect((await page.run('simulate', '/api/*', 500, 'press', 'Gone')).isError).toBe(true);
   expect(page.site.received).toEqual([]);
@@ -88,7 +88,7 @@ test('simulate catches what a service worker would have fetched', async () => {
     `${reporter('/items')}<script>navigator.serviceWorker.oncontrollerchange = () => { out.textContent = 'controlled'; }; navigator.serviceWorker.register('sw.js')</script>`;
   await page.show('');
   await page.say('steps', ['goto', '/worker/'], ['wait', 'controlled']);
-  expect(await page.say('simulate', '/items', 503, 'press', 'Go')).toBe('pressed "Go": POST /items 503 (simulated)');
+  expect(await page.say('simulate', '/items', 503, 'press', 'Go')).toContain('POST /items 503 (simulated); shows "503');
   expect(page.site.received).toEqual([]);
 });
 

@@ -115,7 +115,7 @@ test('two servers share one Chrome, one of them through its profile folder', asy
     servers[1].test('press', 'Save'),
   ]);
   expect(answers.map(({ text }) => text)).toEqual([
-    'pressed "Save": POST /app/save 403 (simulated)',
+    'pressed "Save": POST /app/save 403 (simulated); no message shown',
     'pressed "Save": POST /app/save 200',
   ]);
   const idOf = ({ text }) => text.split(' ')[0];

@@ -172,7 +172,7 @@ describe('requests', () => {
       <script>const say = (...parts) => { out.textContent = parts.join(' ') }; function save() { ${callers[name]} }</script>`);
     const shown = () => tab.evaluate('out.textContent');
     expect(await emit('simulate', '/save', { status: 422, body: { why: 'ñ' } }, 'press', 'Save')).toBe(
-      'pressed "Save": POST /save 422 (simulated)',
+      `pressed "Save": POST /save 422 (simulated); shows ${JSON.stringify('422 {"why":"ñ"}')}`,
     );
     expect(await shown()).toBe('422 {"why":"ñ"}');
     expect(await emit('simulate', '/save', 0, 'press', 'Save')).toContain('POST /save failed');
