@@ -85,11 +85,11 @@ function entriesOf({ specifier, findings }: DetectedPack): unknown[] {
 }
 
 /**
- * People open an app through its front end, so a base URL from a pack that states no routes wins.
+ * People open an app through its front end, so a base URL from the pack that states the least of a server wins.
  * Every other base URL is kept as an origin.
  */
 function mergedProject(packs: DetectedPack[]): Record<string, unknown> {
-  const serves = ({ plugin }: DetectedPack) => Number(Boolean(plugin.facts?.route));
+  const serves = ({ plugin }: DetectedPack) => [plugin.facts?.route, plugin.facts?.model].filter(Boolean).length;
   const stated = packs
     .toSorted((a, b) => serves(a) - serves(b))
     .flatMap(({ findings }) => findings.map(({ project = {} }) => project));
