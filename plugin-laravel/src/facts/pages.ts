@@ -1,7 +1,7 @@
 import type { Call, Context, Gap, Screen } from 'webscope/plugin';
 import { analysisOf } from '../flow/analysis.ts';
 import type { Trace } from '../flow/scope.ts';
-import { HOLE, type Shape } from '../flow/shapes.ts';
+import { HOLE, SAME_ROUTE, type Shape } from '../flow/shapes.ts';
 
 /** The Blade pages that GET routes answer with. */
 export const screensOf = (context: Context) => context.cached(findScreens);
@@ -66,7 +66,7 @@ async function withoutDeadBranches(context: Context, calls: Call[]): Promise<Cal
 
 /** None for a URL outside the app; undefined when it is not known. */
 function targetsOf(url: Shape): Pick<Call, 'path' | 'routeName'>[] | undefined {
-  if (url?.kind === 'link') return url.routes.map((routeName) => ({ routeName }));
+  if (url?.kind === 'link' && !url.routes.includes(SAME_ROUTE)) return url.routes.map((routeName) => ({ routeName }));
   if (url?.kind !== 'text') return undefined;
   const paths = url.values
     .map((value) => value.replace(/[?#].*/s, ''))

@@ -1,20 +1,29 @@
-import { MOST_OTHERS, type Shape } from '../flow/shapes.ts';
+import { MOST_OTHERS, SAME_ROUTE, type Shape } from '../flow/shapes.ts';
 
-/** The route that each prop links to, by its dotted path. A path that may hold different routes is left out. */
-export function linksIn(props: Shape[]): Record<string, string> {
-  const routes = new Map<string, Set<string>>();
-  const collect = (shape: Shape, path: string): void => {
-    const below = (key: string | number) => [path, typeof key === 'number' ? '*' : key].filter(Boolean).join('.');
-    if (shape?.kind === 'link') routes.set(path, new Set([...(routes.get(path) ?? []), ...shape.routes]));
-    else if (shape?.kind === 'list') collect(shape.of, below(0));
+/** The route that each field links to, by its dotted path. A path that may hold different routes is left out. */
+export function linksIn(values: Shape[], sameRoute: string | undefined): Record<string, string> {
+  const routes = new Map<string, Set<string | undefined>>();
+  const collect = (shape: Shape, path: string[]): void => {
+    if (shape?.kind === 'link') {
+      const dotted = path.join('.');
+      const names = shape.routes.map((name) => (name === SAME_ROUTE ? sameRoute : name));
+      routes.set(dotted, new Set([...(routes.get(dotted) ?? []), ...names]));
+    } else if (shape?.kind === 'list') collect(shape.of, [...path, '*']);
     else if (shape?.kind === 'data')
-      for (const [key, { shape: first, others = [] }] of shape.entries) {
+      for (const [key, first] of shape.entries) {
+        const { others = [] } = first;
         // Some of its values were dropped, and those may hold other routes.
         if (others.length >= MOST_OTHERS) continue;
-        collect(first, below(key));
-        for (const other of others) collect(other.shape, below(key));
+        const step = typeof key === 'number' ? '*' : key;
+        for (const entry of [first, ...others]) {
+          collect(entry.shape, [...path, step]);
+          for (const { field, value, shape } of entry.variants ?? [])
+            collect(shape, [...path, `[${field}=${value}]`, step]);
+        }
       }
   };
-  for (const shape of props) collect(shape, '');
-  return Object.fromEntries([...routes].flatMap(([path, [only, other]]) => (only && !other ? [[path, only]] : [])));
+  for (const shape of values) collect(shape, []);
+  return Object.fromEntries(
+    [...routes].flatMap(([path, [only, ...others]]) => (only && others.length === 0 ? [[path, only]] : [])),
+  );
 }

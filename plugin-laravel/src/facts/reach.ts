@@ -24,7 +24,13 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
         for (const { name, file: where, line } of missing)
           gaps.set(`${where} ${name}`, { file: where, line, reason: `class ${name} not found` });
       }
-      const links = linksIn(traces.flatMap(({ props }) => props));
+      const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
+      const sameRoute = pagesItself ? route.name : undefined;
+      const links = linksIn(
+        traces.flatMap(({ props }) => props),
+        sameRoute,
+      );
+      const replyLinks = linksIn([trace.callees[0]?.result, ...traces.flatMap(({ replies }) => replies)], sameRoute);
       return {
         file: route.file,
         line: route.line,
@@ -32,6 +38,7 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
         models: [...new Set(traces.flatMap(({ models }) => models))].filter((model) => knowledge.isConcrete(model)),
         tables: [...new Set(traces.flatMap(({ tables }) => tables))],
         ...(Object.keys(links).length > 0 && { links }),
+        ...(Object.keys(replyLinks).length > 0 && { replyLinks }),
       };
     });
   return { facts, gaps: [...analysis.gaps.filter(({ file }) => !wanted || files.has(file)), ...gaps.values()] };

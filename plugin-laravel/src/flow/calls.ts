@@ -170,6 +170,7 @@ export function construct(site: Site, className: string): Shape {
   if (!found) {
     tracer.needs(scope, at, className);
     if (className.endsWith('\\Attribute')) return callForeign(site, className);
+    if (className.endsWith('Paginator')) scope.trace.setsPaginatorPath = true;
     return /(Collection|Paginator)$/.test(className)
       ? (args[0] ?? listOf(undefined))
       : instanceOf(knowledge, className);

@@ -15,7 +15,7 @@ export const fieldOf = ({ path, validated }: Input, name: string): Input => ({
 });
 
 function asData(shape: Shape): Data {
-  if (shape?.kind === 'data') return { ...shape, entries: new Map(shape.entries) };
+  if (shape?.kind === 'data') return { ...shape, entries: new Map(shape.entries), cases: undefined };
   return shape?.kind === 'input' ? { ...emptyData(), rest: shape } : { ...emptyData(), open: true };
 }
 

@@ -42,6 +42,9 @@ export function callForeign(site: Site, className: string): Shape {
     case 'Application':
     case 'Container':
       return name.startsWith('make') ? resolve(site) : undefined;
+    case 'Cache':
+      if (/^(store|driver|memo|tags)$/.test(name)) return { kind: 'foreign', class: className };
+      return /^(remember|flexible)/.test(name) ? runCallbacks(site, []) : undefined;
     case 'Bus':
       return handle(site, first);
     case 'URL':
@@ -53,6 +56,7 @@ export function callForeign(site: Site, className: string): Shape {
       return runCallbacks(site, []) ?? FOREIGN;
     case 'View':
     case 'Response':
+      if (name === 'json') scope.trace.replies.push(first);
       if (name === 'share') {
         scope.trace.shared ??= new Map();
         give(scope.trace.shared.set(exactText(first) ?? '', second), first);

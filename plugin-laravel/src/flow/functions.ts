@@ -49,7 +49,7 @@ export function callFunction(site: Site): Shape {
       return data;
     }
     case 'collect':
-      return args.length === 0 ? listOf(undefined) : (first ?? listOf(undefined));
+      return !first || (first.kind === 'foreign' && !first.class) ? listOf(undefined) : first;
     case 'tap':
       runCallbacks(site, [first]);
       return first;

@@ -1,7 +1,7 @@
 import { elementOf, getWithDefault, mergeData, pick, withKey } from './data.ts';
 import { readProperty } from './properties.ts';
 import { loadRelations } from './queries.ts';
-import { either, exactText, FOREIGN, type Known, listOf, type Shape, textsIn } from './shapes.ts';
+import { either, exactText, FOREIGN, type Known, listOf, SAME_ROUTE, type Shape, textsIn } from './shapes.ts';
 import { runCallbacks, type Site } from './site.ts';
 import { queryOf } from './types.ts';
 
@@ -11,6 +11,7 @@ export const ADDS_ITEM = /^(push|add|prepend)$/;
 const GIVES_ONE = /^(first\w*|last|find|get|pop|shift|random|sole|pull)$/;
 const GIVES_VALUE =
   /^(count|sum|avg|min|max|contains|implode|join|is(Not)?Empty|has|every|some|search|total|links|\w+Page\w*|toJson|reduce|keys|modelKeys|value)$/;
+const PAGE_LINK: Known = { kind: 'link', routes: [SAME_ROUTE] };
 
 /** Collections and paginators. An unknown method is taken to keep the items. */
 export function callList(site: Site, list: Known): Shape {
@@ -20,6 +21,9 @@ export function callList(site: Site, list: Known): Shape {
   if (isKeyed && (name === 'only' || name === 'except')) return pick(list, name, args);
   if (isKeyed && (name === 'get' || name === 'input')) return getWithDefault(site, list, args);
   if (isKeyed && name === 'put') return withKey(list, exactText(first) ?? '', second, at);
+  if (/^(url|(next|previous)PageUrl)$/.test(name)) return PAGE_LINK;
+  if (name === 'linkCollection') return listOf(withKey(undefined, 'url', PAGE_LINK, at));
+  if (name === 'withPath' || name === 'setPath') site.scope.trace.setsPaginatorPath = true;
   const element = elementOf(list);
   if (/^(merge|concat|union)$/.test(name))
     return isKeyed && first?.kind !== 'list' ? mergeData(list, first) : listOf(either(element, elementOf(first)));

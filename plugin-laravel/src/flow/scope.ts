@@ -46,6 +46,10 @@ export class Trace {
   readonly requests: (Location & { method: string; url: Shape; node?: Node })[] = [];
   /** Props given to Inertia pages. */
   readonly props: Shape[] = [];
+  /** What it gives to `response()->json()`. */
+  readonly replies: Shape[] = [];
+  /** A paginator's links may then lead to another route. */
+  setsPaginatorPath = false;
   /** Classes that it needs and the project lacks. */
   readonly missing: (Location & { name: string })[] = [];
 

@@ -19,8 +19,8 @@ export type Known =
   | { kind: 'class'; name: string }
   /** A result of the query builder, without a model. */
   | { kind: 'row'; tables: string[] }
-  | { kind: 'list'; of: Shape }
-  | { kind: 'link'; routes: string[] }
+  | { kind: 'list'; of: Shape; cases?: Case[] }
+  | { kind: 'link'; routes: string[]; cases?: Case[] }
   | { kind: 'guard'; name: string };
 
 /** One of a few strings, in which HOLE stands for a part that is not known. */
@@ -60,6 +60,14 @@ export interface Data {
   rest?: Input;
   /** Something unknown was merged into it. */
   open?: boolean;
+  cases?: Case[];
+}
+
+/** What a value is when a variable or a property equals a text. */
+export interface Case {
+  subject: string;
+  value: string;
+  shape: Shape;
 }
 
 export interface DataEntry {
@@ -67,6 +75,8 @@ export interface DataEntry {
   at: Location;
   /** What the key holds on other paths. */
   others?: DataEntry[];
+  /** What the key holds when another field of the array has this value. */
+  variants?: { field: string; value: string; shape: Shape }[];
 }
 
 /** The request's fields, or one of them: `items.*.name`. */
@@ -94,6 +104,8 @@ export interface Callback {
 }
 
 export const HOLE = '\0';
+/** In a link, the route that is being served. */
+export const SAME_ROUTE = '\0same';
 export const FOREIGN: Known = { kind: 'foreign' };
 export const REQUEST = 'Illuminate\\Http\\Request';
 const MOST_TEXTS = 6;
@@ -134,8 +146,20 @@ export function concatenate(parts: Shape[]): Shape {
 
 const WORTH: Partial<Record<Known['kind'], number>> = { null: 0, foreign: 1, text: 2, data: 3 };
 
-/** What a value is when it may be either: the more telling of the two. */
+export const mayHoldLinks = (shape: Shape): shape is Known & { kind: 'data' | 'list' | 'link' } =>
+  shape?.kind === 'data' || shape?.kind === 'list' || shape?.kind === 'link';
+
+export const casesOf = (shape: Shape): Case[] => (mayHoldLinks(shape) && shape.cases) || [];
+
+/** What a value is when it may be either. */
 export function either(first: Shape, second: Shape): Shape {
+  const merged = moreTelling(first, second);
+  if (!mayHoldLinks(merged) || first === second) return merged;
+  const cases = [...new Set([...casesOf(first), ...casesOf(second)])];
+  return cases.length > 0 ? { ...merged, cases } : merged;
+}
+
+function moreTelling(first: Shape, second: Shape): Shape {
   if (first?.kind === 'input' && second?.kind !== 'input')
     return second?.kind === 'null' || second?.kind === 'data' ? first : { ...first, defaulted: true };
   if (second?.kind === 'input' && first?.kind !== 'input') return either(second, first);
@@ -197,6 +221,8 @@ export function signatureOf(shape: Shape, depth = 0): string {
       return `*${signatureOf(shape.of, depth + 1)}`;
     case 'callback':
       return `${shape.fn.file}:${shape.fn.line}`;
+    case 'link':
+      return `@${shape.routes}`;
     case 'foreign':
       return shape.class ?? shape.kind;
     case 'null':

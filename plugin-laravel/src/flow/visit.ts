@@ -1,11 +1,12 @@
 import type { ArrayLiteral, Assignment, Branch, Node } from '../php/ast.ts';
 import { childrenOf } from '../php/walk.ts';
 import { construct, traceCall } from './calls.ts';
+import { addVariants, conditionsOf, under, withoutCases } from './cases.ts';
 import type { Mention } from './column-log.ts';
 import { elementOf, emptyData, mergeData, readKey, withKey } from './data.ts';
 import { readProperty, writeProperty } from './properties.ts';
 import type { Scope } from './scope.ts';
-import { type Callback, concatenate, either, exactText, FOREIGN, listOf, type Shape } from './shapes.ts';
+import { type Callback, casesOf, concatenate, either, exactText, FOREIGN, listOf, type Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
 import { refine, shapeOfType } from './types.ts';
 
@@ -114,14 +115,15 @@ function constantShape(tracer: Tracer, owner: Shape, name: string, scope: Scope)
 export const isPlain = (node: Node): boolean =>
   node.kind === 'literal' || (node.kind === 'array' && node.items.every(({ value }) => isPlain(value)));
 
-function arrayShape(tracer: Tracer, { items }: ArrayLiteral, scope: Scope): Shape {
+function arrayShape(tracer: Tracer, literal: ArrayLiteral, scope: Scope): Shape {
   let data = emptyData();
-  for (const { key, value, line } of items) {
+  for (const { key, value, line } of literal.items) {
     const name = key && exactText(visit(tracer, key, scope));
     const shape = visit(tracer, value, scope);
     if (value.kind === 'spread') data = mergeData(data, shape);
     else data.entries.set(name ?? data.entries.size, { shape, at: { file: scope.file, line } });
   }
+  addVariants(data, literal, scope);
   return data;
 }
 
@@ -135,17 +137,24 @@ function branch(tracer: Tracer, { test, testText, whenTrue, whenFalse }: Branch,
   tracer.fieldsRead = [];
   visit(tracer, test, scope);
   const outer = scope.tested;
-  const before = testText === undefined || whenFalse ? undefined : new Map(scope.variables);
+  const conditions = conditionsOf(tracer, test, scope);
+  const isCompared = testText !== undefined && (!whenFalse || conditions.length > 0);
+  const before = isCompared ? new Map(scope.variables) : undefined;
   if (tracer.fieldsRead.length > 0) scope.tested = [...outer, ...tracer.fieldsRead];
   const narrowed = narrow(tracer, test, scope);
-  const first = visit(tracer, whenTrue, scope);
+  const first = under(conditions, visit(tracer, whenTrue, scope));
   if (narrowed) scope.variables.set(...narrowed);
   scope.tested = outer;
+  for (const [name, now] of before && conditions.length > 0 ? scope.variables : [])
+    if (now !== before?.get(name)) scope.variables.set(name, under(conditions, now));
   const afterFirst = testText !== undefined && whenFalse ? new Map(scope.variables) : before;
   const result = either(first, visit(tracer, whenFalse, scope));
   for (const [name, earlier] of afterFirst ?? []) {
     const now = scope.variables.get(name);
-    if (now !== earlier && earlier) scope.variables.set(name, either(now, earlier));
+    if (now === earlier || !earlier) continue;
+    // What a test of another kind assigns may replace any of the cases.
+    const overrides = !whenFalse && conditions.length === 0 && casesOf(now).length === 0;
+    scope.variables.set(name, either(now, overrides ? withoutCases(earlier) : earlier));
   }
   return result;
 }

@@ -36,6 +36,53 @@ test('a handler reaches what it really calls, through bindings and jobs', async 
   expect(gapsOf(reach)).toEqual(['app/Shop.php:2 class App\\Gone not found']);
 });
 
+const linksOf = async (body) => {
+  const [{ links, replyLinks }] = await (await shop('', body)).facts('reach');
+  return { links, replyLinks };
+};
+
+test.each([
+  `$data = [];
+   if ($order->status == 'paid') $data = ['url' => route('refund')];
+   if ('open' === $order->status) $data = ['url' => route('pay')];
+   if ($order->status == 'lost') $data = Item::all();`,
+  `if ($order->status == 'paid') $data = ['url' => route('refund')];
+   elseif ($order->status == 'open') $data = ['url' => route('pay')];
+   else $data = ['url' => route('help')];`,
+  `$data = match ($order->status) { 'paid' => ['url' => route('refund')], 'open' => ['url' => route('pay')] };`,
+])('links are told apart by the field that chose them: %s', async (choice) => {
+  const { links } = await linksOf(`$rows = [];
+    foreach (Order::all() as $order) { ${choice} $rows[] = ['kind' => $order->status, 'data' => $data]; }
+    return inertia('Shop', ['rows' => $rows]);`);
+  expect(links).toEqual({ 'rows.*.[kind=paid].data.url': 'refund', 'rows.*.[kind=open].data.url': 'pay' });
+});
+
+test.each([
+  ['another field is passed', '', '$order->id'],
+  ['a later test overrides it', `if ($order->late) $data = ['url' => route('remind')];`, '$order->status'],
+])('links are not told apart when %s', async (_, later, kind) => {
+  const { links } = await linksOf(`$order = Order::first(); $data = ['url' => route('pay')];
+    if ($order->status == 'paid') $data = ['url' => route('refund')];
+    ${later} return inertia('Shop', ['kind' => ${kind}, 'data' => $data]);`);
+  expect(links).toBeUndefined();
+});
+
+test('a JSON reply has links too, also from a cache or a collection of unknown things', async () => {
+  const body = `return response()->json([
+    'next' => \\Cache::store('array')->remember('next', 5, fn () => route('home')),
+    'days' => collect(range(1, 7))->map(fn ($day) => ['url' => route('day', $day)]),
+  ]);`;
+  expect(await linksOf(body)).toEqual({ replyLinks: { next: 'home', 'days.*.url': 'day' } });
+});
+
+test("a paginator's links lead to the route itself, unless its path is set", async () => {
+  const reply = `return ['next' => $page->nextPageUrl(), 'all' => $page->linkCollection()];`;
+  expect(await linksOf(`$page = Order::paginate(); ${reply}`)).toEqual({
+    replyLinks: { next: 'shop', 'all.*.url': 'shop' },
+  });
+  expect(await linksOf(`$page = Order::paginate(); $page->withPath('/other'); ${reply}`)).toEqual({});
+});
+
 test('links are followed into a collection, unless its items disagree', async () => {
   const app = await shop(
     '',

@@ -2,7 +2,7 @@ import { inert, partial } from '../libraries/helpers.ts';
 import { provide } from '../libraries/vue.ts';
 import { bound, call, callBack } from '../machine/calls.ts';
 import { innerScope, type Machine, type Scope } from '../machine/machine.ts';
-import { asState, entriesOf, member, ownMember, unref } from '../machine/members.ts';
+import { asState, entriesOf, member, ownMember, setMember, unref } from '../machine/members.ts';
 import { loadModule, writtenExport } from '../machine/modules.ts';
 import { declared } from '../machine/names.ts';
 import { runBody } from '../machine/statements.ts';
@@ -108,7 +108,13 @@ export function instantiate(project: Project, source: Source, readProp: PropRead
       (props.isTyped && !machine.world.global(name, source.file) ? member(machine, props.values, name) : undefined)
     );
   };
-  return { source, scope: { variables, source }, options, methods };
+  // `@click="chosen = row"` sets a ref or a field of `data`.
+  const store = (name: string, value: Value) => {
+    const local = declared(name, setup);
+    if (local?.kind === 'thing' && local.isRef) setMember(machine, local, 'value', value);
+    else if (!local && !props.names.has(name)) setMember(machine, self, name, value);
+  };
+  return { source, scope: { variables, source, store }, options, methods };
 }
 
 function withMixins(machine: Machine, component: Value, depth = 0): Value[] {

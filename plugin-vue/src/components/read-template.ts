@@ -56,7 +56,7 @@ export function readTemplate(reading: Reading, tags: Tags): Use[] {
 
 function readControls(reading: Reading, placed: Placed, component: Value | undefined): void {
   const { machine, view, observe } = reading;
-  const { element, ancestors, scope } = placed;
+  const { element, ancestors } = placed;
   const addControl = (event: string, line: number, run: () => void) => {
     const { requests, notes } = observe(line, run);
     view.controls.push({ element, event, ancestors, requests, notes });
@@ -64,7 +64,7 @@ function readControls(reading: Reading, placed: Placed, component: Value | undef
   if (hasAddress(element)) addControl('link', element.line, () => followAddress(machine, placed, component));
   for (const [key, binding] of Object.entries(element.directives)) {
     if (key.startsWith('@') && binding.text)
-      addControl(key.slice(1), binding.line, () => runHandler(machine, binding, scope));
+      addControl(key.slice(1), binding.line, () => runHandler(machine, placed, key.slice(1), binding));
     else if (key.startsWith(':') && key !== ':is' && !isPlainHtml(element.tag)) handOver(reading, placed, binding);
   }
 }

@@ -1,12 +1,12 @@
 import { overridden } from '../libraries/http.ts';
 import { INERTIA_FORM, INERTIA_LINK, targetOf } from '../libraries/inertia.ts';
 import { destinationOf } from '../libraries/router.ts';
-import { callBack } from '../machine/calls.ts';
+import { call, callBack } from '../machine/calls.ts';
 import { evaluate } from '../machine/expressions.ts';
 import { innerScope, type Machine, type Scope } from '../machine/machine.ts';
-import { bindItems } from '../machine/names.ts';
+import { bindItems, lookup } from '../machine/names.ts';
 import { noteRequest } from '../machine/requests.ts';
-import { NOTHING, oneOf, text, thing, UNKNOWN, type Value, visitedIn } from '../machine/values.ts';
+import { NOTHING, oneOf, text, thing, UNKNOWN, unknown, type Value, visitedIn } from '../machine/values.ts';
 import { readExpression, readHandler } from '../script/parse.ts';
 import { type Binding, type Element, isElement } from '../script/sfc.ts';
 
@@ -27,12 +27,32 @@ export function* elementsIn(
   const [, aliases, source] = /^(.*?)\s+(?:in|of)\s+(.*)$/s.exec(loop?.text ?? '') ?? [];
   const items = (line: number) =>
     evaluate(machine, readExpression({ file: outer.source.file, text: source ?? '', line, language: 'ts' }), outer);
-  const scope = loop && aliases ? withLocals(machine, outer, aliases, () => oneOf(visitedIn(items(loop.line)))) : outer;
+  const looping = loop && aliases && withLocals(machine, outer, aliases, () => oneOf(visitedIn(items(loop.line))));
+  const scope = narrowed(machine, element, looping || outer);
   yield { element, scope, ancestors };
   const locals = slot?.text || element.attributes.slotScope;
   const inner = locals ? withLocals(machine, scope, locals, () => slotProps(machine, ancestors.at(-1), scope)) : scope;
   const around = [...ancestors, element];
   for (const child of element.children) if (isElement(child)) yield* elementsIn(machine, child, inner, around);
+}
+
+/** Under `v-if="block.type === 'notes'"`, a `block` that the server gave is one of that type. */
+function narrowed(machine: Machine, { directives }: Element, outer: Scope): Scope {
+  const condition = directives['v-if'] ?? directives['v-else-if'];
+  if (!condition?.text.includes('==')) return outer;
+  const scope = innerScope(outer);
+  scope.variables.fallback = (name) => {
+    if (!condition.text.includes(`${name}.`)) return undefined;
+    const test = outer.source.expression(condition);
+    if (test.type !== 'equals') return undefined;
+    const [field, tag] = test.left.type === 'literal' ? [test.right, test.left] : [test.left, test.right];
+    if (field.type !== 'member' || typeof field.key !== 'string' || tag.type !== 'literal') return undefined;
+    if (field.object.type !== 'name' || field.object.name !== name) return undefined;
+    const value = lookup(machine, name, outer);
+    if (value.kind !== 'unknown' || !value.prop || !/^[\w-]+$/.test(`${tag.value}`)) return undefined;
+    return unknown(value.name, `${value.prop}.[${field.key}=${tag.value}]`);
+  };
+  return scope;
 }
 
 /** List components, such as vuedraggable and data tables, hand each of their items to a slot. */
@@ -71,11 +91,21 @@ export function attribute(machine: Machine, { element, scope }: Placed, name: st
   return written === undefined ? undefined : text(written);
 }
 
-export function runHandler(machine: Machine, binding: Binding, scope: Scope): void {
+export function runHandler(machine: Machine, { element, scope: outer }: Placed, event: string, binding: Binding): void {
+  const payload = event === 'change' && /draggable/i.test(element.tag) ? dragged(machine, element, outer) : undefined;
+  const scope = payload ? { ...innerScope(outer), variables: thing({ $event: payload }) } : outer;
   const code = scope.source.expression(binding, readHandler);
   const result = machine.paths.maybe(() => evaluate(machine, code, scope));
-  if (code.type !== 'call' && code.type !== 'assign')
-    callBack(machine, result, { file: scope.source.file, line: binding.line });
+  if (code.type === 'call' || code.type === 'assign') return;
+  const at = { file: scope.source.file, line: binding.line };
+  if (payload) machine.paths.maybe(() => call(machine, result, { args: [payload], at }));
+  else callBack(machine, result, at);
+}
+
+/** vuedraggable's `change` event holds the item that it happened to. */
+function dragged(machine: Machine, list: Element, scope: Scope): Value {
+  const change = slotProps(machine, list, scope);
+  return thing({ moved: change, added: change, removed: change }, { open: true });
 }
 
 /** Whether an element may lead somewhere by its attributes alone. */

@@ -1,5 +1,6 @@
 import { type Effects, type Frame, type Machine, noEffects, type Request } from '../machine/machine.ts';
 import { member } from '../machine/members.ts';
+import { replyIn } from '../machine/replies.ts';
 import { propsIn, truthOf } from '../machine/text.ts';
 import { itemsOf, unknown } from '../machine/values.ts';
 import type { Project } from '../project/load.ts';
@@ -38,7 +39,7 @@ export class Views {
     const switches = this.#read(view, (name) => unknown(name, name), []);
     const requests = this.#withSpecialized(view).flatMap(requestsOf);
     if (requests.length > 0) this.#switches.set(view, switches);
-    const paths = requests.flatMap(propsOfRequest);
+    const paths = requests.flatMap(propsOfRequest).filter((path) => !replyIn(path));
     this.#urlProps.set(view, [...new Set(paths.map((path) => path.replace(/\..*/, '')))]);
     return view;
   }

@@ -1,5 +1,6 @@
 import type { Call } from 'webscope/plugin';
 import type { Request } from '../machine/machine.ts';
+import { readablePath } from '../machine/replies.ts';
 import { NAMED_ROUTE } from '../machine/requests.ts';
 import { HOLE, hasHoles, readable, spell } from '../machine/text.ts';
 import { text } from '../machine/values.ts';
@@ -41,7 +42,7 @@ export function addressOf(
     // What comes before `api/` can only be the site's own address.
     if (!prop && SITE_LIKE.test(name) && /^\/?api\//.test(after))
       return addressOf(project, { url: text(`/${after}`.replace('//', '/'), `${name} is the site's root`) });
-    const shown = rest === hole ? prop || name || 'a run-time value' : readable(rest);
+    const shown = rest === hole ? (prop && readablePath(prop)) || name || 'a run-time value' : readable(rest);
     return { reason: `to a URL from ${shown}`, prop: rest === hole ? prop : undefined };
   }
   const path = withoutQueryHole(rest);

@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
 import type { Context, Gap } from 'webscope/plugin';
 import { componentFiles } from '../components/tags.ts';
-import { type View, withDescendants } from '../components/view.ts';
+import { requestsOf, type View, withDescendants } from '../components/view.ts';
 import { Views } from '../components/views.ts';
 import { boot } from '../project/boot.ts';
 import { loadProject, type Project } from '../project/load.ts';
 import { inertiaOf, nuxtOf } from '../project/package.ts';
 import { filePages, hasFileRoutes } from './file-routes.ts';
-import { addLinks, inertiaPages } from './inertia-screens.ts';
+import { inertiaPages } from './inertia-screens.ts';
 import { isLayoutFile, type Page } from './page.ts';
 import { routerPages } from './router-screens.ts';
+import { ServerLinks } from './server-links.ts';
 
 export interface ShownPage extends Page {
   /** Its component first, then all that this shows. */
@@ -26,6 +27,7 @@ export interface App {
   pages: ShownPage[];
   /** The paths of the server's routes, by name. */
   routePaths: Map<string | undefined, string>;
+  serverLinks: ServerLinks;
   /** Files and routes that could not be read. */
   gaps: Gap[];
 }
@@ -73,8 +75,16 @@ export async function readApp(context: Context): Promise<App> {
     const wrappers = new Set(shown.filter((one) => !outsideLayouts.has(one)));
     return { ...page, layouts: [...asked, ...page.layouts], views: shown, layoutViews, wrappers };
   });
-  await addLinks(context, pages);
-  return { project, views, pages, gaps, routePaths: new Map(routes.map(({ name, path }) => [name, path])) };
+  const requests = pages.flatMap(({ views }) => views.flatMap(requestsOf));
+  const serverLinks = await ServerLinks.open(context, routes, requests);
+  return {
+    project,
+    views,
+    pages,
+    gaps,
+    serverLinks,
+    routePaths: new Map(routes.map(({ name, path }) => [name, path])),
+  };
 }
 
 /** The root component, when the app has just one. */

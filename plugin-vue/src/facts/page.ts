@@ -11,8 +11,6 @@ export interface Page {
   hash?: boolean;
   /** The server's handler that renders it. */
   handler?: Location;
-  /** The names of the routes whose URLs the server passes, by prop path. */
-  links?: Record<string, string>;
 }
 
 /** The address of a file route: without `(groups)` and a last `index`. */

@@ -8,10 +8,15 @@ import type { Page } from './page.ts';
 const addresses = new WeakMap<Request, ReturnType<typeof addressOf>>();
 
 /** A request's address on a page, or undefined when it is not a call to a server. */
-export function resolveRequest({ project }: App, request: Request, page?: Page): Address | Unresolved | undefined {
+export function resolveRequest(
+  { project, serverLinks }: App,
+  request: Request,
+  page?: Page,
+): Address | Unresolved | undefined {
   if (!addresses.has(request)) addresses.set(request, addressOf(project, request));
   const written = addresses.get(request);
-  const routeName = written && 'reason' in written && written.prop && page?.links?.[written.prop];
+  const prop = written && 'reason' in written && written.prop;
+  const routeName = prop && serverLinks.routeAt(prop, project.machine.replied, page);
   const address = routeName ? { routeName } : written;
   if (!address || !request.isAnchor) return address;
   // A plain link reaches the server's routes only where the server renders the pages.

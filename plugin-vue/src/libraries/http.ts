@@ -1,6 +1,7 @@
 import { call, callHandlers } from '../machine/calls.ts';
 import type { Machine } from '../machine/machine.ts';
 import { copyInto, member, orElse, ownMember } from '../machine/members.ts';
+import { replyTo } from '../machine/replies.ts';
 import { NAMED_ROUTE, noteRequest, VERBS } from '../machine/requests.ts';
 import { exactly, spell } from '../machine/text.ts';
 import { concat, printed } from '../machine/text-methods.ts';
@@ -63,8 +64,10 @@ export function makeAxios(machine: Machine, defaults: Thing = partial()): Thing 
     for (const interceptor of interceptors) call(machine, interceptor, { args: [config], at });
     const url = withBase(machine, member(machine, config, 'baseURL'), member(machine, config, 'url'));
     const method = overridden(machine, member(machine, config, 'method'), option(machine, config, 'data'));
+    const earlier = machine.effects.requests.length;
     noteRequest(machine, { method, url, at });
-    return UNKNOWN;
+    const data = replyTo(machine, machine.effects.requests.slice(earlier));
+    return data === UNKNOWN ? UNKNOWN : partial({ data });
   };
   const request = (args: Value[], invocation: Invocation) =>
     machine.paths.each(args[0] ?? UNKNOWN, (first) => {

@@ -8,6 +8,8 @@ export interface Scope {
   variables: Thing;
   outer?: Scope;
   source: Source;
+  /** Takes the assignments to names that `variables` supplies on demand. */
+  store?: (name: string, value: Value) => void;
 }
 
 export interface Frame {
@@ -78,6 +80,8 @@ export class Machine {
   /** One instance of every function met so far. */
   readonly functions = new Map<FunctionCode, Thing>();
   readonly called = new Set<FunctionCode>();
+  /** For each reply that is followed, the requests that it may answer. */
+  readonly replied: Request[][] = [];
   /** What happens outside any component. */
   readonly background = noEffects();
   effects = this.background;

@@ -37,8 +37,9 @@ export function declare(machine: Machine, target: Pattern, value: Value, scope: 
 export function assign(machine: Machine, target: Pattern, value: Value, from: Scope): void {
   destructure(machine, target, value, from, (name, part) => {
     let scope: Scope | undefined = from;
-    while (scope && !scope.variables.slots.has(name)) scope = scope.outer;
-    if (scope) machine.paths.write(scope.variables, name, held(name, part, scope));
+    while (scope && !scope.variables.slots.has(name) && !scope.store) scope = scope.outer;
+    if (scope?.store) scope.store(name, part);
+    else if (scope) machine.paths.write(scope.variables, name, held(name, part, scope));
   });
 }
 

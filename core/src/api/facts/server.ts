@@ -37,6 +37,11 @@ export interface Reach extends Location {
   models: string[];
   /** Tables that it queries without a model. */
   tables: string[];
-  /** Route names by the page prop that carries their URL, dotted, with `*` for any index: `tags.*.url.destroy`. */
+  /**
+   * Route names by the page prop that carries their URL, dotted, with `*` for any index: `tags.*.url.destroy`.
+   * A step such as `[type=notes]` keeps only the objects whose field has that value.
+   */
   links?: Record<string, string>;
+  /** The same for the fields of its JSON reply. */
+  replyLinks?: Record<string, string>;
 }
