@@ -30,7 +30,7 @@ export default definePlugin({
   actions: {
     islands: {
       description: "Each Astro island's directive and whether it hydrated",
-      run: async (context) => (await import('./answers/islands.ts')).islands(context),
+      run: async (context) => (await import('./actions/islands.ts')).islands(context),
     },
   },
 });

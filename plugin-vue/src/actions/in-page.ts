@@ -32,15 +32,14 @@ interface Pinia {
   state: { value: Record<string, unknown> };
 }
 
-interface DomNode {
-  parentNode?: DomNode;
+/** A node with what Vue keeps on it, or a shadow root. */
+interface DomNode extends Node {
   host?: DomNode;
   _vnode?: VirtualNode;
   __vue_app__?: { config: { globalProperties: { $pinia?: Pinia } } };
   __vue__?: Instance2;
 }
 
-type Browser = { document: { querySelectorAll(css: string): Iterable<DomNode> } };
 type Snapshot = (data: unknown) => unknown;
 
 export interface Mounted {
@@ -55,7 +54,7 @@ export interface Mounted {
  * It walks the virtual tree, which production builds keep too.
  */
 export function mountedComponents(target: DomNode | undefined, snapshot: Snapshot): Mounted[] | undefined {
-  const nodes = [...(globalThis as unknown as Browser).document.querySelectorAll('*')];
+  const nodes: DomNode[] = [...document.querySelectorAll('*')];
   const all: Mounted[] = [];
   const around = new Map<DomNode | undefined, { type: Definition; props: unknown }[]>();
   const enter = (chain: { type: Definition; props: unknown }[], type: Definition, props: unknown) => {
@@ -99,7 +98,7 @@ export function mountedComponents(target: DomNode | undefined, snapshot: Snapsho
 
 /** The state of each Pinia store in use; undefined without Pinia. */
 export function piniaState(snapshot: Snapshot): Record<string, unknown> | undefined {
-  const nodes = [...(globalThis as unknown as Browser).document.querySelectorAll('*')];
+  const nodes: DomNode[] = [...document.querySelectorAll('*')];
   const found = nodes.flatMap((node) => node.__vue_app__?.config.globalProperties.$pinia ?? node.__vue__?.$pinia ?? []);
   const stores = [...new Set(found)].flatMap((pinia) => Object.entries(pinia.state.value));
   return found.length === 0 ? undefined : Object.fromEntries(stores.map(([id, state]) => [id, snapshot(state)]));

@@ -2,10 +2,9 @@
 export function snapshot(data: unknown): unknown {
   const [deepest, mostItems, mostKeys, longest] = [5, 5, 40, 200];
   const secret = /passw|pwd|secret|token|api_?key|authorization|cookie|credential/i;
-  const { document } = globalThis as unknown as {
-    document: { querySelectorAll(css: string): Iterable<{ value: string }> };
-  };
-  const passwords = [...document.querySelectorAll('input[type=password]')].map(({ value }) => value).filter(Boolean);
+  const passwords = [...document.querySelectorAll<HTMLInputElement>('input[type=password]')]
+    .map(({ value }) => value)
+    .filter(Boolean);
   const copy = (value: unknown, depth: number): unknown => {
     if (typeof value === 'string') {
       if (passwords.includes(value)) return '***';

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { at, count } from 'webscope/plugin';
 import { unique } from '../lists.ts';
-import { SCRIPT, STYLE } from './assets.ts';
 import { type Box, badges, diagram } from './diagram.ts';
 import { Html, html } from './html.ts';
+import { enliven } from './in-page.ts';
 import type { ModuleMap } from './module-map.ts';
+import { STYLE } from './style.ts';
 
 type Finding = ModuleMap['findings'][number];
 
@@ -40,7 +41,8 @@ export function renderPage(map: ModuleMap): string {
       return section(box, columns, findingList(map.findings.filter(({ table }) => table === box.title)));
     }),
   ];
-  const scriptHash = createHash('sha256').update(SCRIPT).digest('base64');
+  const script = `(${enliven})()`;
+  const scriptHash = createHash('sha256').update(script).digest('base64');
   return html`<!doctype html><html lang="en"><head><meta charset="utf-8">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
@@ -48,7 +50,7 @@ export function renderPage(map: ModuleMap): string {
     <nav aria-label="Index"><h1><a href="#summary">${map.project}</a></h1>
       <input type="search" aria-label="Search" placeholder="Path, handler, table or file ( / )">
       <div id="index">${[index('Screens', screens), index('Endpoints', endpoints), index('Tables', tables)]}</div></nav>
-    <main>${summary(map)}${sections}</main><script>${new Html(SCRIPT)}</script></body></html>`.text;
+    <main>${summary(map)}${sections}</main><script>${new Html(script)}</script></body></html>`.text;
 }
 
 function boxesOf(map: ModuleMap): Record<'screens' | 'endpoints' | 'tables', Box[]> {
