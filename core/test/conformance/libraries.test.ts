@@ -18,6 +18,15 @@ describe.each(libraries)('%s', { timeout: 600_000 }, (library) => {
     expect(fields.filter((line) => line.includes('required')).map((line) => line.split(':')[0])).toEqual(
       Object.keys(required),
     );
+    const kinds = Object.fromEntries(fields.map((line) => /^(\w+): (\w+)/.exec(line).slice(1)));
+    expect(kinds).toEqual({
+      ...{ Name: 'text', Price: 'number', Category: 'select', Condition: 'radio', Notes: 'textarea' },
+      // The pages differ in these: Quasar's date is a plain masked input, and the classic supplier is free text with a datalist.
+      Released: library === 'quasar' ? 'text' : 'date',
+      Tags: 'multiselect',
+      Supplier: library === 'classic' ? 'text' : expect.stringMatching(/^(autocomplete|select)$/),
+      Active: expect.stringMatching(/^(switch|checkbox)$/),
+    });
 
     await tab.say('press', 'New product');
     const miss = await tab.run('fill', { Category: 'Boats' });

@@ -37,8 +37,10 @@ export const displayLabel = (widget: Element): string =>
   clip(labelOf(widget), 80) || `#${foregroundWidgets(document).indexOf(widget) + 1}`;
 
 function entryOf(widget: Element, kind: FieldKind): Field['entry'] {
+  const isTypedDate = kind === 'date' && !widget.matches('[type=date]');
   if (['checkbox', 'switch', 'radio', 'checkboxes'].includes(kind) || widget.matches(LISTBOX)) return 'clicked';
-  if (widget.matches('select') || (widget.matches('input') && ASSIGNED.includes(kind))) return 'assigned';
+  if (widget.matches('select') || (widget.matches('input') && ASSIGNED.includes(kind) && !isTypedDate))
+    return 'assigned';
   if (kind === 'slider') return 'arrows';
   if (isChooser(widget)) return isSearchable(widget) ? 'searchable' : 'popup';
   return all(SEGMENT, widget).length > 0 ? 'segments' : 'typed';

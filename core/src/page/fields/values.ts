@@ -19,6 +19,7 @@ export function kindOf(widget: Element): FieldKind {
   if (widget.matches('[role=slider], input[type=range]')) return 'slider';
   if (isPassword(widget)) return 'password';
   if (isChooser(widget)) return isMultiple(widget) ? 'multiselect' : isSearchable(widget) ? 'autocomplete' : 'select';
+  if (takesDate(widget)) return 'date';
   if (widget instanceof HTMLInputElement) return widget.role === 'spinbutton' ? 'number' : (widget.type as FieldKind);
   if (widget instanceof HTMLTextAreaElement) return 'textarea';
   if (widget.matches(`${EDITABLE}, iframe, [role=textbox]`)) return 'richtext';
@@ -45,6 +46,19 @@ export function isChooser(widget: Element): boolean {
   );
 }
 
+/** A text input that states a date's format, or that a date picker is built around. */
+function takesDate(widget: Element): boolean {
+  if (!(widget instanceof HTMLInputElement) || widget.type !== 'text') return false;
+  if (/^((dd?|mm?|yy|yyyy|aaaa)([-/.]|$)){3}$/i.test(widget.placeholder)) return true;
+  const parts = lineage(widget)
+    .slice(0, 4)
+    .filter((element) => contains(cellOf(widget), element));
+  const classes = parts.map((element) => element.className).join(' ');
+  if (/time/i.test(classes)) return false;
+  const hasCalendar = all('[class*=calendar], [aria-label*=calendar i]', boxOf(widget)).length > 0;
+  return /date-?(picker|editor)/i.test(classes) || (hasCalendar && /picker/i.test(classes));
+}
+
 export const isSearchable = (widget: Element): boolean => widget.matches('input:not([readonly], [inputmode=none])');
 
 function isMultiple(widget: Element): boolean {
@@ -52,7 +66,11 @@ function isMultiple(widget: Element): boolean {
   if (lists.some((list) => list.ariaMultiSelectable === 'true') || understudyOf(widget)?.matches('[multiple]'))
     return true;
   const wrappers = lineage(widget).filter((element) => contains(cellOf(widget), element));
-  return wrappers.some((element) => /multi(ple|select)?\b/i.test(element.className)) || shownChoices(widget).length > 1;
+  const popups = lists.flatMap((list) => lineage(list).slice(0, 4)).filter((element) => !contains(element, widget));
+  return (
+    [...wrappers, ...popups].some((element) => /multi(ple|select)?\b/i.test(element.className)) ||
+    shownChoices(widget).length > 1
+  );
 }
 
 /** One that only carries the value of a custom control around it. */
