@@ -1,5 +1,5 @@
 import type { Page } from '../chrome/page.ts';
-import { clip, fold, hasWords, includes } from '../page/wording.ts';
+import { clip, fold, hasWords, includes, startsWord } from '../page/wording.ts';
 import type { Wanted } from './arguments.ts';
 import { showsText } from './fill/compare.ts';
 import { locate, NotFound } from './target.ts';
@@ -24,16 +24,28 @@ export async function firstUnmet(
   { text, gone, url, field, value }: Condition,
   address: () => string,
 ): Promise<string | undefined> {
-  if (url && !page.url.includes(url)) return `the address is ${address()}`;
+  if (url && !isAt(page.url, url)) return `the address is ${address()}`;
   const [present, absent] = gone === true ? [undefined, text] : [text, gone];
   const shown = present || absent ? await page.text() : '';
-  // "5 items" is not in "25 items".
-  const has = (whole: string, part: string) => (/^\d|\d$/.test(part) ? hasWords : includes)(whole, part);
   if (absent && has(shown, absent)) return `${quote(absent)} is still there`;
-  if (present && !has(shown, present) && !recentNotices(page).some((notice) => has(notice, present))) {
+  if (present && ![shown, ...recentNotices(page)].some((whole) => shows(whole, present))) {
     return `${quote(present)} is not on the page, which starts ${quote(clip(shown, 120))}`;
   }
   return field ? unmetField(page, field, value) : undefined;
+}
+
+/** "5 items" is not in "25 items". */
+const has = (whole: string, part: string) => (/^\d|\d$/.test(part) ? hasWords : includes)(whole, part);
+
+/** "Unsaved" does not show "saved". A capital starts a word even where markup leaves no space before it. */
+const shows = (whole: string, part: string) =>
+  has(whole, part) && (startsWord(whole, part) || (/^\p{Lu}\p{Ll}/u.test(part) && whole.includes(part)));
+
+/** `/login?next=/orders` is not at `/orders`, nor is `/orders/12` at `/orders/1`. */
+function isAt(address: string, part: string): boolean {
+  const isPath = part.includes('/') && !/[?=&]/.test(part);
+  const [, ...after] = (isPath ? address.replace(/\?[^#]*/g, '') : address).split(part);
+  return after.some((rest) => !(/\d$/.test(part) && /^\d/.test(rest)));
 }
 
 function recentNotices({ transport }: Page): string[] {

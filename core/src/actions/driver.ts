@@ -32,6 +32,8 @@ interface Held {
 export interface Wrapping {
   hooks?: StepHooks;
   mock?: Mock;
+  /** A page is in use from now on. */
+  onPage?(page: Page): void;
   onEffect?(effect: Effect, step: Step): void;
   /** A check is about to press a control that it chose itself. */
   beforePress?(control: Control): Promise<void>;
@@ -72,6 +74,10 @@ export class Driver {
 
   get tabId(): string | undefined {
     return this.#held?.info?.id;
+  }
+
+  holds(page: Page): boolean {
+    return this.#held?.page === page;
   }
 
   /** It runs inside another action, and keeps to one document. */
@@ -115,6 +121,7 @@ export class Driver {
   async wrapped<Value>(wrapping: Wrapping, work: () => Promise<Value>): Promise<Value> {
     this.wrappings.push(wrapping);
     try {
+      if (this.#held) wrapping.onPage?.(this.#held.page);
       if (wrapping.mock) await this.#applyMocks();
       return await work();
     } finally {
@@ -134,6 +141,7 @@ export class Driver {
       return await work();
     } finally {
       this.wrappings.push(...wrappings);
+      for (const { onPage } of wrappings) if (this.#held) onPage?.(this.#held.page);
       await this.#applyMocks().catch(() => {});
     }
   }
@@ -161,6 +169,7 @@ export class Driver {
     this.wantedTab = undefined;
     this.tabs.keepLog(tab.traffic);
     await transport.ready();
+    for (const { onPage } of this.wrappings) onPage?.(page);
     if (this.wrappings.some(({ mock }) => mock)) await this.#applyMocks();
   }
 

@@ -3,7 +3,7 @@ import type { Entry, Journal } from '../chrome/journal.ts';
 import type { Page } from '../chrome/page.ts';
 import { awaitedRequests } from '../chrome/settle.ts';
 import { asSeen, type Exchange } from '../chrome/traffic.ts';
-import { DialogOpen, type NativeDialog } from '../chrome/transport.ts';
+import { DialogOpen, type NativeDialog, TabClosed } from '../chrome/transport.ts';
 import type { Glance } from '../page/protocol.ts';
 import type { Stepper } from './driver.ts';
 
@@ -45,6 +45,15 @@ export interface StepOptions {
   followUp?(): Promise<boolean>;
 }
 
+/** How things stood when a step began. */
+interface Start {
+  time: number;
+  position: number;
+  url: string;
+  before: Glance;
+  dialog?: NativeDialog;
+}
+
 /** How long a page that seems to ignore a step may take to react after all. */
 const LATE_MS = 600;
 const NOTHING: Glance = { dialogs: [], popup: [], errors: [], banners: [], came: [], went: [], states: 0 };
@@ -68,14 +77,36 @@ export async function step(
     : dialog
       ? (beforeNativeDialog.get(journal) ?? NOTHING)
       : await page.glance(true);
-  const start = { time: performance.now(), position: journal.position, url: page.url, before };
+  const start = { time: performance.now(), position: journal.position, url: page.url, before, dialog };
   beforeNativeDialog.set(journal, before);
   journal.stepPosition = journal.position;
-  const unlessDialog = (error: unknown) => (error instanceof DialogOpen && !dialog ? undefined : Promise.reject(error));
-  await act().catch(unlessDialog);
+  await act().catch(unlessOwnDialog(start));
 
+  const effect = await aftermath(driver, start, options).catch((error) => {
+    // A step that has more to do, such as reading its values back, is not done.
+    if (!(error instanceof TabClosed) || options.followUp || options.navigates) throw error;
+    journal.add({ kind: 'closed', text: '' });
+    return effectOf(driver, start, undefined, []);
+  });
+  for (const { hooks, onEffect } of wrappings.toReversed()) {
+    onEffect?.(effect, what);
+    await hooks?.afterStep?.({ ...what, requests: effect.requests.filter((one) => one.isAppRequest).map(asSeen) });
+  }
+  return effect;
+}
+
+/** A native dialog that the step itself opened is its effect, and no error. */
+const unlessOwnDialog =
+  ({ dialog }: Start) =>
+  (error: unknown) =>
+    error instanceof DialogOpen && !dialog ? undefined : Promise.reject(error);
+
+async function aftermath(driver: Stepper, start: Start, options: StepOptions): Promise<Effect> {
+  const { page } = driver;
+  const { journal } = page.transport;
+  const { before } = start;
   let pending = await page.settle(start.time);
-  if (!page.transport.dialog && (await options.followUp?.().catch(unlessDialog)))
+  if (!page.transport.dialog && (await options.followUp?.().catch(unlessOwnDialog(start))))
     pending = await page.settle(start.time);
   let effect = await outcome(driver, start, pending);
   if (isWanting(effect, options)) {
@@ -87,10 +118,6 @@ export async function step(
       (!effect.changed && (await glanceIfAble(driver))?.states !== before.states);
     if (await page.until(reacted, LATE_MS)) effect = await outcome(driver, start, await page.settle(start.time));
   }
-  for (const { hooks, onEffect } of wrappings.toReversed()) {
-    onEffect?.(effect, what);
-    await hooks?.afterStep?.({ ...what, requests: effect.requests.filter((one) => one.isAppRequest).map(asSeen) });
-  }
   return effect;
 }
 
@@ -101,14 +128,12 @@ function isWanting(effect: Effect, { expects }: StepOptions): boolean {
   return expects === 'request' ? !answered && fieldErrors.length === 0 : !answered && !effect.changed;
 }
 
-async function outcome(
-  driver: Stepper,
-  start: { time: number; position: number; url: string; before: Glance },
-  pending: string[],
-): Promise<Effect> {
+const outcome = async (driver: Stepper, start: Start, pending: string[]): Promise<Effect> =>
+  effectOf(driver, start, await glanceIfAble(driver), pending);
+
+function effectOf(driver: Stepper, start: Start, seen: Glance | undefined, pending: string[]): Effect {
   const { page } = driver;
   const { before } = start;
-  const seen = await glanceIfAble(driver);
   const after = seen ?? { ...before, came: [], went: [] };
   const inApp = driver.tabs.scope.includes(page.url);
   const entries = page.transport.journal.since(start.position).filter(({ kind }) => inApp || kind === 'document');

@@ -130,6 +130,7 @@ export function describeEvents(driver: Driver, events: Entry[]): string[] {
     ),
     ...textsOf('download').map((name) => `download ${quote(name)}`),
     ...textsOf('chooser').map(() => 'it asks for a file: use upload'),
+    ...textsOf('closed').map(() => 'the window closed'),
     ...(errors.length > 0 ? [`console error ${listOf(tally(errors), 3)}`] : []),
   ];
 }

@@ -1,5 +1,6 @@
 import CDP from 'chrome-remote-interface';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
+import { TabClosed } from './transport.ts';
 
 export type Method = keyof ProtocolMapping.Commands;
 export type Params<Name extends Method> = ProtocolMapping.Commands[Name]['paramsType'][0];
@@ -53,12 +54,6 @@ export class Session {
 export class ChromeGone extends Error {
   constructor() {
     super('Chrome has gone, and its tabs with it. The next call connects again: start with newtab.');
-  }
-}
-
-export class TabClosed extends Error {
-  constructor() {
-    super('The tab has closed. "tabs" lists the others.');
   }
 }
 

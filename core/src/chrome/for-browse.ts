@@ -25,10 +25,10 @@ export { Browser } from './browser.ts';
 export { asImages, takePictures } from './cdp/screenshot.ts';
 export type { Tab } from './cdp/tab.ts';
 export { CdpTransport } from './cdp/transport.ts';
-export { ChromeGone, type Session as CdpSession, TabClosed } from './connection.ts';
+export { ChromeGone, type Session as CdpSession } from './connection.ts';
 export { keystroke } from './keys.ts';
 export { Page, Unreachable } from './page.ts';
-export { DialogOpen, Stale } from './transport.ts';
+export { DialogOpen, Stale, TabClosed } from './transport.ts';
 
 /** Loaded late, with the finder that it needs. */
 export const findChrome = async (configured?: string): Promise<string> =>

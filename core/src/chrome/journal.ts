@@ -3,7 +3,7 @@ import { Redactor } from './redact.ts';
 
 export type Entry =
   | Exclude<PageEvent, { kind: 'secret' }>
-  | { kind: 'alert' | 'download' | 'tab' | 'window' | 'document' | 'chooser'; text: string }
+  | { kind: 'alert' | 'download' | 'tab' | 'window' | 'document' | 'chooser' | 'closed'; text: string }
   /** `browser` is what Chrome itself logs, such as a blocked request. */
   | { kind: 'console'; level: 'error' | 'warning'; source: 'script' | 'browser' | 'network'; text: string };
 

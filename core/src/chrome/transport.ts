@@ -59,3 +59,9 @@ export class DialogOpen extends Error {
     super(`A native ${type} is open: ${JSON.stringify(message)}. Answer it with press "OK" or press "Cancel".`);
   }
 }
+
+export class TabClosed extends Error {
+  constructor() {
+    super('The tab has closed. "tabs" lists the others.');
+  }
+}

@@ -27,6 +27,23 @@ export function hasWords(text: string, part: string): boolean {
   return false;
 }
 
+/** Whether `part` occurs at the start of a word, however the two are spaced. */
+export function startsWord(text: string, part: string): boolean {
+  const [whole, wanted] = [loosen(text), fold(part)];
+  const first = wanted[0] ?? '';
+  for (let at = first ? whole.indexOf(first) : -1; at >= 0; at = whole.indexOf(first, at + 1)) {
+    if (SPACED_LETTER.test(first) && SPACED_LETTER.test(whole[at - 1] ?? '')) continue;
+    if (
+      whole
+        .slice(at, at + wanted.length * 2)
+        .replaceAll(' ', '')
+        .startsWith(wanted)
+    )
+      return true;
+  }
+  return !first;
+}
+
 export const includes = (text: string, part: string): boolean => fold(text).includes(fold(part));
 
 /** Cuts between code points. */

@@ -141,3 +141,24 @@ test('wrong actions and arguments say what was expected', async () => {
   expect((await page.run('simulate', '/x', 42, 'state')).text).toMatch(/^Wrong args for simulate /);
   expect(await page.say('help', 'row')).toMatch(/^row \[text, button or "#N"\] ✎: /);
 });
+
+test('expect does not find a word inside another, or a path inside a query', async () => {
+  page.site.routes['/orders/12'] = '<p>Unsaved changes, inactive</p><p><b>Status</b><b>Paid</b> Ítems  sold 已保存</p>';
+  await page.say('goto', '/orders/12?next=/products');
+  const holds = async (wanted) => !(await page.run('expect', { ...wanted, timeout: 0 })).isError;
+  for (const text of ['Saved', 'active']) expect(await holds({ text }), text).toBe(false);
+  for (const text of ['unsaved change', 'Paid', 'items sold', '保存']) expect(await holds({ text }), text).toBe(true);
+  for (const url of ['/products', '/orders/1']) expect(await holds({ url }), url).toBe(false);
+  for (const url of ['/orders', '/orders/12', 'next=/products']) expect(await holds({ url }), url).toBe(true);
+});
+
+test('observe reports what happens outside a step', async () => {
+  await page.show(`<script>
+    setInterval(async () => {
+      console.error('Tick');
+      await (await fetch('/tick')).text();
+    }, 200);
+  </script>`);
+  const { text } = await page.run('observe', 'wait', { text: 'Never', timeout: 1500 });
+  expect(text).toMatch(/\nGET \/tick 200 \d+ ms\n.*\nerror: Tick/s);
+});

@@ -5,10 +5,8 @@ import { clip, squeeze } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
 import { json, words } from '../arguments.ts';
 import type { Driver } from '../driver.ts';
-import type { Effect } from '../effect.ts';
 import { mockOf } from '../mock.ts';
 import { describeRequest } from '../report.ts';
-import { tally } from '../wording.ts';
 import { attempt } from './steps.ts';
 
 export const LONGEST_BODY = 2000;
@@ -43,7 +41,7 @@ const log = (withBodies: boolean, most: number) =>
 export const network = log(false, 40);
 export const payloads = log(true, 8);
 
-async function detail(driver: Driver, request: Exchange, withBodies: boolean): Promise<string> {
+export async function detail(driver: Driver, request: Exchange, withBodies: boolean): Promise<string> {
   const { startedAt, endedAt, sent, type, isWrite, status = 0 } = request;
   const line = `${await describeRequest(driver, request)}${endedAt ? ` ${Math.round(endedAt - startedAt)} ms` : ''}`;
   if (!withBodies) return line;
@@ -56,30 +54,6 @@ async function detail(driver: Driver, request: Exchange, withBodies: boolean): P
     '\n',
   );
 }
-
-export const observe = defineAction({
-  description: 'Runs an action, and adds bodies and every warning or error',
-  usage: '[action, …args]',
-  tabless: true,
-  args: z.tuple([z.string()], z.unknown()),
-  async run(driver, [action, ...args]) {
-    const lines: Promise<string>[] = [];
-    const messages: string[] = [];
-    const onEffect = ({ requests, events }: Effect) => {
-      const { redactor } = driver.page.transport.journal;
-      lines.push(...requests.map((request) => detail(driver, request, true)));
-      for (const event of events) {
-        if (event.kind === 'console') messages.push(`${event.level}: ${clip(squeeze(redactor.text(event.text)), 500)}`);
-      }
-    };
-    const answer = await driver.wrapped({ onEffect }, () => attempt(driver, action, args));
-    const seen = [...(await Promise.all(lines)), ...tally(messages)];
-    return {
-      ...answer,
-      text: [answer.text, ...(seen.length > 0 ? seen : ['no requests, warnings or errors'])].join('\n'),
-    };
-  },
-});
 
 const status = z.coerce
   .number()

@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { withDeadline } from '../../host/deadline.ts';
-import { TabClosed } from '../connection.ts';
-import { DialogOpen, Stale } from '../transport.ts';
+import { DialogOpen, Stale, TabClosed } from '../transport.ts';
 import type { Tab } from './tab.ts';
 
 /** A frame in another process has a session of its own, which ends when the frame goes. */

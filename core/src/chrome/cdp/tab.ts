@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import { withDeadline } from '../../host/deadline.ts';
-import { ChromeGone, type Session, TabClosed } from '../connection.ts';
+import { ChromeGone, type Session } from '../connection.ts';
 import { Journal } from '../journal.ts';
 import { Traffic } from '../traffic.ts';
-import { DialogOpen, type NativeDialog } from '../transport.ts';
+import { DialogOpen, type NativeDialog, TabClosed } from '../transport.ts';
 import { watchConsole } from './console.ts';
 import { Interceptor, type Mock } from './mocks.ts';
 import { NetworkWatch } from './network.ts';

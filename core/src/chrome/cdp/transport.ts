@@ -3,7 +3,7 @@ import { type Point, type Ref, STALE } from '../../page/protocol.ts';
 import { AS_JSON } from '../as-json.ts';
 import { ChromeGone, type Method, type Params, type Result, type Session } from '../connection.ts';
 import type { Keystroke } from '../keys.ts';
-import { DialogOpen, type Frame, Stale, type Transport } from '../transport.ts';
+import { DialogOpen, type Frame, Stale, TabClosed, type Transport } from '../transport.ts';
 import { thrownText } from './console.ts';
 import { Guard } from './guard.ts';
 import { REVEAL_LISTENERS } from './listeners.ts';
@@ -92,16 +92,14 @@ export class CdpTransport implements Transport {
     const events: Params<'Input.dispatchMouseEvent'>[] = [{ type: 'mouseMoved', ...point }];
     if (action === 'click')
       events.push({ type: 'mousePressed', buttons: 1, ...press }, { type: 'mouseReleased', ...press });
-    await this.#guard.run(() =>
-      Promise.all(events.map((event) => this.tab.session.send('Input.dispatchMouseEvent', event))),
-    );
+    await this.#input(() => events.map((event) => this.#send('Input.dispatchMouseEvent', event)));
   }
 
   async keys(strokes: Keystroke[]): Promise<void> {
     for (const { key, code, keyCode, text, modifiers } of strokes) {
       const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers };
       const command = modifiers === 2 || modifiers === 4 ? EDITING_COMMANDS[key] : undefined;
-      await Promise.all([
+      await this.#input(() => [
         this.#send('Input.dispatchKeyEvent', {
           ...event,
           type: text ? 'keyDown' : 'rawKeyDown',
@@ -210,6 +208,12 @@ export class CdpTransport implements Transport {
     extraMs = 0,
   ): Promise<Result<Name>> {
     return this.#guard.run(() => session.send(method, params), { extraMs });
+  }
+
+  /** Input that closes its own window is never acknowledged, but it did arrive. */
+  async #input(dispatch: () => Promise<unknown>[]): Promise<void> {
+    const wasOpen = !this.tab.obstacle;
+    await Promise.all(dispatch()).catch((error) => (wasOpen && error instanceof TabClosed) || Promise.reject(error));
   }
 
   #world(name: string): World {
