@@ -24,6 +24,8 @@ export interface Transport {
   readonly loading: boolean;
   /** While one is open, everything that needs the page throws `DialogOpen`. */
   readonly dialog: NativeDialog | undefined;
+  /** It ends with its document, so `navigate` throws. */
+  readonly lastsOneDocument?: boolean;
   readonly journal: Journal;
   readonly traffic: Traffic;
   /** The main frame first. */

@@ -17,7 +17,7 @@ afterAll(() => Promise.all([server?.close(), tab?.close(), app?.close()]));
 const emit = async (...call) => tab.evaluate(await server.say('emit', ...call));
 
 async function open(library, options) {
-  await app.reset({ library, rows: 3 });
+  await app.reset({ library, rows: 3, ...options.app });
   await tab.load(`${app.url}/products`, options);
   expect(await tab.evaluate('[document.hasFocus(), document.hidden]')).toEqual([options.hasFocus, false]);
   expect(await emit('wait', app.store().products[2].name)).toMatch(/^seen/);
@@ -55,5 +55,26 @@ describe.each(libraries.filter((library) => library !== 'classic'))('%s', { time
       undefined,
     ]);
     expect(app.store().products).toEqual(before);
+  });
+});
+
+describe('a check that cannot reload', { timeout: 600_000 }, () => {
+  test.each([
+    [{ optimistic: true }, /^FAIL crud\n✗ create: This needs the page loaded again/],
+    [{ defects: ['field-dropped'] }, /^FAIL crud\n.*✗ reopen: Supplier is ""/s],
+  ])('fails and still cleans up: %j', async (options, told) => {
+    await open('aria', { hasFocus: true, app: options });
+    expect(await emit('crud', cycle)).toMatch(told);
+    expect(app.writes.at(-1).method).toBe('DELETE');
+    expect(testRows(app)).toEqual([]);
+  });
+
+  test('purge says what it went by', async () => {
+    await open('aria', { hasFocus: true });
+    for (const name of ['ZZ_E2E one', 'ZZ_E2E two']) app.store().save({ ...sampleProduct, name });
+    await tab.load(`${app.url}/products`);
+    await emit('wait', 'ZZ_E2E two');
+    expect(await emit('purge')).toMatch(/^purge: removed 2 rows with ZZ_E2E\nDeleting was judged by/);
+    expect(app.store().products).toHaveLength(3);
   });
 });

@@ -54,7 +54,7 @@ test('simulations around the script hold inside it, beside its own', async () =>
   await page.show(form);
   const script = '[await __f.simulate("/save", 422, "press", "Save"), await __f.press("Save")].join()';
   expect(await page.say('simulate', '/save', 500, 'evaluate', script)).toMatch(
-    /^".*422 \(simulated\).*500 \(simulated\)"/,
+    /^".*422 \(simulated\).*500 \(simulated\).*"\n/,
   );
   expect(names()).toEqual([]);
 });
@@ -79,4 +79,14 @@ test('a navigation or a native dialog stops it, and says so', async () => {
     failure(expect.stringMatching(/a native dialog opened.*\npressed "Drop": confirm "Sure\?" is open/)),
   );
   await page.say('press', 'Cancel');
+});
+
+test('a flow holds the script as one step, which replays but is not exported', async () => {
+  await page.show(form);
+  await page.say('record', 'start', 'scripted');
+  await page.say('evaluate', 'await __f.press("Save")');
+  expect(await page.say('record', 'stop')).toMatch(/^saved 2 steps/);
+  expect(await page.say('replay', 'scripted')).toMatch(/^PASS/);
+  expect(names()).toEqual(['', '']);
+  expect(await page.run('export', 'scripted')).toEqual(failure(expect.stringContaining('no Playwright form')));
 });

@@ -127,7 +127,7 @@ class Cycle {
 
   async #delete(): Promise<void> {
     if (!this.#mayExist) return this.#list.comeBack();
-    await (this.verdict.failed ? this.#list.reload() : this.#list.comeBack());
+    await (this.verdict.failed ? this.#list.recover() : this.#list.comeBack());
     for (const name of new Set(this.#names.toReversed())) {
       const rows = await this.#list.rows(name);
       const [row] = rows;

@@ -53,6 +53,11 @@ export class RecordList {
     await refuseLoginPage(driver);
   }
 
+  /** Gets back to the list after a failure, so that cleaning up can go on even where no page can be loaded. */
+  recover(): Promise<void> {
+    return this.driver.page.transport.lastsOneDocument ? this.comeBack() : this.reload();
+  }
+
   /** Leaves the list as the check found it: on its own page, with nothing in its search box. */
   async restore(): Promise<void> {
     if (this.driver.page.url !== this.#url) await this.reload();
@@ -117,7 +122,11 @@ export class RecordList {
     const write = writing && (await finishedWrite(driver, writing));
     const request = write ?? effects.flatMap(({ requests }) => requests).find(({ isAppRequest }) => isAppRequest);
     const told = request ? await describeWrite(driver, request) : 'no request sent';
-    await this.showStored(text, write);
+    // The request that fetches the list was made before the snippet came, and no reload can show it.
+    if (write && driver.page.transport.lastsOneDocument && this.#source === undefined) {
+      driver.call.notes.add("Deleting was judged by the server's reply and the screen, since a snippet cannot reload.");
+      await this.comeBack();
+    } else await this.showStored(text, write);
     return { told, failed: write !== undefined && (!succeeded(write) || deadEndOf(write) !== undefined) };
   }
 

@@ -76,7 +76,7 @@ class Matrix {
     });
     if (!finished && this.#trials.leftBehind.length === 0) {
       await verdict.attempt(driver, 'clean-up', async () => {
-        await this.#list.reload();
+        await this.#list.recover();
         await this.#cleanUp();
       });
     }

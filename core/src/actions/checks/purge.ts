@@ -66,7 +66,7 @@ export async function removeRows(list: RecordList, prefix: string, mustStop = ()
       else stuck.set(name, `${told}, but it is still there`);
     } catch (error) {
       stuck.set(name, messageOf(error));
-      await list.reload();
+      await list.recover();
     }
     rows = await look();
   }

@@ -2,7 +2,7 @@
 export const PAGE_ACTIONS = [
   ...['state', 'inventory', 'read', 'view', 'fill', 'press', 'key', 'hover', 'scroll', 'menu', 'row'],
   ...['wait', 'expect', 'steps', 'evaluate', 'request', 'network', 'payloads', 'observe', 'simulate'],
-  ...['audit', 'emptySubmit', 'testRequired', 'matrix', 'crud', 'tabpass', 'purge'],
+  ...['audit', 'emptySubmit', 'testRequired', 'matrix', 'crud', 'purge'],
 ];
 
 /** The calls that `steps`, `observe` and `simulate` hold, once their arguments have been read. */

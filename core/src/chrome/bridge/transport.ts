@@ -27,6 +27,7 @@ export interface Departure extends Sent {
 export class BridgeTransport implements Transport {
   /** A navigation ends the snippet, so there is none to wait for. */
   readonly loading = false;
+  readonly lastsOneDocument = true;
   dialog: NativeDialog | undefined;
   departure?: Departure;
   readonly caveats = new Set<string>();
