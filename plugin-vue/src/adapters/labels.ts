@@ -6,7 +6,7 @@ import { keysOf, translated } from './message-keys.ts';
 const LONGEST = 50;
 const INPUTS = new Set(['input', 'select', 'textarea']);
 
-export function brief(text: string): string {
+function brief(text: string): string {
   const letters = [...text.replace(/\s+/g, ' ').trim()];
   return letters.length > LONGEST ? `${letters.slice(0, LONGEST).join('')}…` : letters.join('');
 }

@@ -26,7 +26,7 @@ export function* elementsIn(
   const { 'v-for': loop, 'v-slot': slot } = element.directives;
   const [, aliases, source] = /^(.*?)\s+(?:in|of)\s+(.*)$/s.exec(loop?.text ?? '') ?? [];
   const items = (line: number) =>
-    evaluate(machine, readExpression({ file: outer.source.file, text: source ?? '', line, language: 'ts' }), outer);
+    evaluate(machine, readExpression(outer.source.inTemplate({ text: source ?? '', line })), outer);
   const looping = loop && aliases && withLocals(machine, outer, aliases, () => oneOf(visitedIn(items(loop.line))));
   const scope = narrowed(machine, element, looping || outer);
   yield { element, scope, ancestors };
@@ -71,7 +71,7 @@ function withLocals(machine: Machine, outer: Scope, parameters: string, first: (
     if (!parameters.includes(name)) return undefined;
     scope.variables.fallback = undefined;
     const list = parameters.replace(/^\(|\)$/g, '');
-    const code = readExpression({ file: outer.source.file, text: `(${list}) => 0`, line: 1, language: 'ts' });
+    const code = readExpression(outer.source.inTemplate({ text: `(${list}) => 0`, line: 1 }));
     if (code.type === 'function') bindItems(machine, code.params, [first(), UNKNOWN, UNKNOWN], scope);
     const slot = scope.variables.slots.get(name);
     return slot?.kind === 'lazy' ? undefined : slot;

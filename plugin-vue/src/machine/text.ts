@@ -3,8 +3,7 @@ import { alternatives, type Unknown, type Value } from './values.ts';
 // Private-use characters, which no URL holds, so that string methods can work on text with holes in it.
 export const HOLE = /\uE000([^\uE001]*)\uE001([^\uE002]*)\uE002/g;
 
-export const holeFor = ({ name, prop = '' }: Pick<Unknown, 'name' | 'prop'>): string =>
-  `\uE000${name}\uE001${prop}\uE002`;
+const holeFor = ({ name, prop = '' }: Pick<Unknown, 'name' | 'prop'>): string => `\uE000${name}\uE001${prop}\uE002`;
 
 export const hasHoles = (value: string): boolean => value.includes('\uE000');
 

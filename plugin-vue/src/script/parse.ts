@@ -1,4 +1,4 @@
-import { type ParserPlugin, parse } from '@babel/parser';
+import { type ParserOptions, type ParserPlugin, parse, parseExpression } from '@babel/parser';
 import type * as Babel from '@babel/types';
 import { type Expression, OPAQUE, type Script, type Statement } from './ir.ts';
 import { lower } from './lower-expression.ts';
@@ -23,18 +23,18 @@ export const emptyScript = (): Script => ({
   changing: new Set(),
 });
 
-function parseProgram({ text, line, language }: Code): Babel.Program {
+function optionsFor({ line, language }: Code): ParserOptions {
   const plugins: ParserPlugin[] = ['decorators-legacy', 'deprecatedImportAssert'];
   if (language.includes('ts')) plugins.push('typescript');
   if (!language.endsWith('ts')) plugins.push('jsx');
-  return parse(text, {
+  return {
     sourceType: 'module',
     startLine: line,
     plugins,
     attachComment: false,
     errorRecovery: true,
     allowReturnOutsideFunction: true,
-  }).program;
+  };
 }
 
 const startLowering = ({ file, text }: Code, changing = new Set<string>()): Lowering => ({
@@ -50,7 +50,7 @@ export function readModule(code: Code, script: Script): Statement[] {
   const at = startLowering(code, script.changing);
   return lowerBlock(
     at,
-    parseProgram(code).body.flatMap((node) => takeModuleSyntax(at, node, script)),
+    parse(code.text, optionsFor(code)).program.body.flatMap((node) => takeModuleSyntax(at, node, script)),
   );
 }
 
@@ -109,10 +109,8 @@ export function readExpression(code: Code): Expression {
     const [name = '', ...keys] = code.text.split('.');
     return keys.reduce<Expression>((object, key) => ({ type: 'member', object, key }), { type: 'name', name });
   }
-  const wrapped = { ...code, text: `(${code.text}\n)` };
   try {
-    const [first] = parseProgram(wrapped).body;
-    return first?.type === 'ExpressionStatement' ? lower(startLowering(wrapped), first.expression) : OPAQUE;
+    return lower(startLowering(code), parseExpression(code.text, optionsFor(code)));
   } catch {
     return OPAQUE;
   }

@@ -11,6 +11,8 @@ export class Source {
   readonly template?: Element;
   /** The text of its `<i18n>` blocks. */
   readonly messages: string[] = [];
+  /** Vue reads a template's expressions as TypeScript only beside such a script. */
+  readonly #templateLanguage: string = 'js';
   readonly #expressions = new Map<Binding, Expression>();
 
   constructor(
@@ -23,6 +25,7 @@ export class Source {
     }
     const { scripts, template, messages } = readSfc(text, (message, line) => this.#fail(message, line));
     for (const script of scripts) this.#read({ ...script, file }, script.isSetup ? 'setup' : 'body');
+    if (scripts.some(({ language }) => language.includes('ts'))) this.#templateLanguage = 'ts';
     this.template = template;
     this.messages = messages;
     const language = template?.attributes.lang ?? 'html';
@@ -32,9 +35,13 @@ export class Source {
 
   /** Template expressions are parsed only when they matter. */
   expression(binding: Binding, read = readExpression): Expression {
-    const expression = this.#expressions.get(binding) ?? read({ ...binding, file: this.file, language: 'ts' });
+    const expression = this.#expressions.get(binding) ?? read(this.inTemplate(binding));
     this.#expressions.set(binding, expression);
     return expression;
+  }
+
+  inTemplate({ text, line }: Binding): Code {
+    return { file: this.file, text, line, language: this.#templateLanguage };
   }
 
   #read(code: Code, part: 'body' | 'setup'): void {
