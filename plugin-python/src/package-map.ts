@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { count, describeGaps, fail, type Reply, unknownName } from 'webscope/plugin';
 import type { PythonContext } from './options.ts';
-import { loadProgram } from './program.ts';
+import { loadAppSources, loadProgram } from './program.ts';
 import type { Resolver } from './resolve/resolver.ts';
 import { importedFiles, listSources, parseSources, type Sources } from './sources.ts';
 import { entryPointsOf } from './stack.ts';
 import { print } from './syntax/print.ts';
+import { readOutline, readPython } from './syntax/statements.ts';
 
 const MOST_NAMES = 8;
 const MOST_FILES = 40;
@@ -15,7 +16,7 @@ const listed = (names: string[]) =>
 
 export async function mapPackages(context: PythonContext, [module]: string[]): Promise<Reply> {
   const resolver = await context.cached(loadProgram);
-  const sources = await parseSources(context, (await context.cached(listSources)).files);
+  const sources = await context.cached(loadEveryFile);
   const all = [...sources.parsed.keys()].sort();
   const wanted = module?.toLowerCase().replace(/\.py$/, '').replaceAll('.', '/');
   const files = all.filter((file) => !wanted || file.toLowerCase().includes(wanted));
@@ -58,6 +59,12 @@ export async function mapPackages(context: PythonContext, [module]: string[]): P
     ...describeGaps(sources.gaps.filter(({ file }) => !wanted || chosen.has(file))),
   ];
   return { text: text.join('\n'), more: 'Give part of a module name.' };
+}
+
+/** The app's files have been read whole already. Of the others an outline will do. */
+async function loadEveryFile(context: PythonContext): Promise<Sources> {
+  const [{ files }, { parsed }] = await Promise.all([context.cached(listSources), context.cached(loadAppSources)]);
+  return parseSources(context, files, (file) => (parsed.has(file) ? readPython : readOutline));
 }
 
 /** Groups by the folders just below the deepest one that holds nearly all of these files. */

@@ -35,7 +35,11 @@ export async function listSources(context: PythonContext): Promise<Tree> {
 }
 
 /** Parses these files and all that they import, even a file that is named like a test. */
-export async function parseSources(context: PythonContext, files: string[]): Promise<Sources> {
+export async function parseSources(
+  context: PythonContext,
+  files: string[],
+  readerOf = (_file: string) => readPython,
+): Promise<Sources> {
   const { index } = await context.cached(listSources);
   const sources: Sources = { index, parsed: new Map(), gaps: [] };
   const queued = new Set(files);
@@ -44,7 +48,7 @@ export async function parseSources(context: PythonContext, files: string[]): Pro
     context.signal.throwIfAborted();
     const batch = queue.slice(next, next + OPEN_AT_ONCE);
     next += batch.length;
-    const results = await Promise.allSettled(batch.map((file) => context.parse(file, readPython)));
+    const results = await Promise.allSettled(batch.map((file) => context.parse(file, readerOf(file))));
     for (const [position, result] of results.entries()) {
       const file = batch[position] as string;
       if (result.status === 'rejected') {

@@ -47,7 +47,7 @@ export function callFileFunction(codebase: Codebase, { name, args }: Invocation)
   }
 }
 
-export class FileInfo extends Native {
+class FileInfo extends Native {
   constructor(readonly path: string) {
     super();
   }

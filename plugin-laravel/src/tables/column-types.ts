@@ -77,7 +77,7 @@ export function columnType(invocation: Invocation, defaultLength: number): Colum
   }
 }
 
-export function integerType(size: string, isUnsigned: boolean): ColumnType {
+function integerType(size: string, isUnsigned: boolean): ColumnType {
   const { name, bits } = INTEGERS.get(size) ?? { name: 'int', bits: 32 };
   const type: ColumnType = { type: 'integer', declaredType: isUnsigned ? `${name} unsigned` : name };
   if (bits === 64) return isUnsigned ? { ...type, min: 0 } : type;

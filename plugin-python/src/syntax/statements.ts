@@ -3,9 +3,18 @@ import { toArguments, toExpression, toParameters } from './expressions.ts';
 import type { Expression, Import, ParsedFile, Statement } from './nodes.ts';
 import { type Branch, childAfter, childOfType, copyTree, namedChildren } from './tree.ts';
 
-export function readPython(syntax: Syntax): ParsedFile {
+export const readPython = (syntax: Syntax): ParsedFile => toFile(syntax, copyTree(syntax));
+
+/** Enough to list a file's definitions and imports, for much less work. */
+export const readOutline = (syntax: Syntax): ParsedFile =>
+  toFile(
+    syntax,
+    copyTree(syntax, (block) => block.includes('import')),
+  );
+
+function toFile(syntax: Syntax, tree: Branch): ParsedFile {
   const imports: Import[] = [];
-  const body = toBlock(copyTree(syntax), imports);
+  const body = toBlock(tree, imports);
   return { body, imports, errorLine: syntax.root.hasError ? firstErrorLine(syntax.root) : undefined };
 }
 

@@ -32,8 +32,8 @@ function describeType({ tree: { language } }: SyntaxNode, id: number): NodeType 
   return described;
 }
 
-/** Copies the tree in one cursor pass, since every call into the parser's WebAssembly is slow. */
-export function copyTree({ root, text: source }: Syntax): Branch {
+/** Copies the tree in one cursor pass, since every call into the parser's WebAssembly is slow. An unwanted block is left empty. */
+export function copyTree({ root, text: source }: Syntax, isWanted?: (block: string) => boolean): Branch {
   const cursor = root.walk();
   let line = 1;
   let lineEnd = source.indexOf('\n');
@@ -51,7 +51,8 @@ export function copyTree({ root, text: source }: Syntax): Branch {
       node.text = source.slice(start, cursor.endIndex);
       if (type !== 'string' || !FORMATTED.test(node.text)) return node;
     }
-    if (cursor.gotoFirstChild()) {
+    const isSkipped = isWanted && type === 'block' && !isWanted(source.slice(cursor.startIndex, cursor.endIndex));
+    if (!isSkipped && cursor.gotoFirstChild()) {
       node.children = [];
       do {
         const child = copy();
