@@ -41,6 +41,6 @@ export default definePlugin({
     table: async (context) => (await import('./schema/index.ts')).tableFacts(context),
     rule: async (context) => (await import('./inputs/rules.ts')).ruleFacts(context),
     columnUse: async (context, query) => (await import('./flow/column-uses.ts')).columnUseFacts(context, query),
-    connection: async (context) => (await import('./connections.ts')).connectionFacts(context),
+    connection: async (context) => (await import('./connections/index.ts')).connectionFacts(context),
   },
 });

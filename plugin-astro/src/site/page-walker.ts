@@ -11,6 +11,7 @@ import {
 import { type CallExpr, dotted, type ElementExpr, type Expr, type FunctionExpr, type Module } from '../code/expr.ts';
 import { SCRIPT } from '../code/read-module.ts';
 import { exactText } from '../code/text.ts';
+import { fieldOf } from './fields.ts';
 import type { Finding, FormField, Page } from './page.ts';
 import { type Request, requestOfCall, requestOfForm } from './requests.ts';
 import { calledName } from './schema.ts';
@@ -239,19 +240,7 @@ export class PageWalker {
 function partsOf(expr: Expr): Expr[] {
   if (expr.kind === 'object') return expr.fields.map(({ value }) => value);
   if (expr.kind === 'fallback') return [expr.first, expr.second];
-  return expr.kind === 'other'
-    ? expr.inner
-    : expr.kind === 'join'
-      ? expr.parts
-      : expr.kind === 'list'
-        ? expr.items
-        : [];
-}
-
-function fieldOf(evaluator: Evaluator, tag: string, props: Value): FormField[] {
-  const text = (name: string) => exactText(evaluator, evaluator.member(props, name));
-  const type = tag === 'input' ? (text('type') ?? 'text') : tag;
-  if (/^(submit|reset|button)$/.test(type)) return [];
-  const required = literalOf(evaluator.member(props, 'required'));
-  return [{ name: text('name') || text('id') || undefined, type, required: required === '' || Boolean(required) }];
+  if (expr.kind === 'other') return expr.inner;
+  if (expr.kind === 'join') return expr.parts;
+  return expr.kind === 'list' ? expr.items : [];
 }

@@ -3,18 +3,19 @@ import picomatch from 'picomatch';
 import type { Codebase } from '../php/codebase.ts';
 import { derive, type Invocation, Native, PhpArray, phpString, textOf, UNKNOWN, type Value } from './values.ts';
 
-const FOLDERS = new Map([
+export const APP_FOLDERS = new Map([
   ['base_path', '.'],
   ['app_path', 'app'],
   ['config_path', 'config'],
   ['database_path', 'database'],
   ['resource_path', 'resources'],
+  ['storage_path', 'storage'],
   ['module_path', 'Modules'],
 ]);
 
 /** Functions on paths. The project's root stands in for `/`, and only its PHP files exist. */
 export function callFileFunction(codebase: Codebase, { name, args }: Invocation): Value | undefined {
-  const folder = FOLDERS.get(name);
+  const folder = APP_FOLDERS.get(name);
   if (folder) return derive(args, (...parts) => posix.join('/', codebase.path(folder, ...parts.map(phpString))));
   const given = textOf(args[0]);
   if (given === undefined) return undefined;

@@ -1,8 +1,9 @@
 import type { Location } from 'webscope/plugin';
+import { either } from './either.ts';
 import { readProperty } from './properties.ts';
 import { rowOf } from './queries.ts';
 import type { Scope } from './scope.ts';
-import { type Data, either, exactText, FOREIGN, type Input, namesIn, type Shape } from './shapes.ts';
+import { type Data, exactText, FOREIGN, type Input, namesIn, type Shape } from './shapes.ts';
 import type { Site } from './site.ts';
 import type { Tracer } from './tracer.ts';
 

@@ -1,8 +1,9 @@
 import { DIRECTIVE } from '../blade/compile.ts';
 import { elementOf, emptyData, getWithDefault, mergeData, pick } from './data.ts';
+import { either } from './either.ts';
 import { callList, keyOfEach } from './lists.ts';
 import { ALL_INPUT, validate } from './requests.ts';
-import { concatenate, either, exactText, FOREIGN, listOf, namesIn, REQUEST, type Shape, text } from './shapes.ts';
+import { concatenate, exactText, FOREIGN, listOf, namesIn, REQUEST, type Shape, text } from './shapes.ts';
 import { runCallbacks, type Site } from './site.ts';
 import { addRender, callDirective } from './templates.ts';
 import { instanceOf } from './types.ts';

@@ -1,7 +1,8 @@
 import { elementOf, getWithDefault, mergeData, pick, withKey } from './data.ts';
+import { either } from './either.ts';
 import { readProperty } from './properties.ts';
-import { loadRelations } from './queries.ts';
-import { either, exactText, FOREIGN, type Known, listOf, SAME_ROUTE, type Shape, textsIn } from './shapes.ts';
+import { loadRelations } from './relations.ts';
+import { exactText, FOREIGN, type Known, listOf, SAME_ROUTE, type Shape, textsIn } from './shapes.ts';
 import { runCallbacks, type Site } from './site.ts';
 import { queryOf } from './types.ts';
 

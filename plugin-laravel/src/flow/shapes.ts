@@ -106,11 +106,10 @@ export interface Callback {
 export const HOLE = '\0';
 /** In a link, the route that is being served. */
 export const SAME_ROUTE = '\0same';
+
 export const FOREIGN: Known = { kind: 'foreign' };
 export const REQUEST = 'Illuminate\\Http\\Request';
-const MOST_TEXTS = 6;
-/** How many other values of one key are kept. */
-export const MOST_OTHERS = 24;
+export const MOST_TEXTS = 6;
 
 export const text = (...values: string[]): Shape => (values.length > MOST_TEXTS ? FOREIGN : { kind: 'text', values });
 
@@ -144,91 +143,7 @@ export function concatenate(parts: Shape[]): Shape {
   return { kind: 'text', values: [...new Set(values)], at };
 }
 
-const WORTH: Partial<Record<Known['kind'], number>> = { null: 0, foreign: 1, text: 2, data: 3 };
-
 export const mayHoldLinks = (shape: Shape): shape is Known & { kind: 'data' | 'list' | 'link' } =>
   shape?.kind === 'data' || shape?.kind === 'list' || shape?.kind === 'link';
 
 export const casesOf = (shape: Shape): Case[] => (mayHoldLinks(shape) && shape.cases) || [];
-
-/** What a value is when it may be either. */
-export function either(first: Shape, second: Shape): Shape {
-  const merged = moreTelling(first, second);
-  if (!mayHoldLinks(merged) || first === second) return merged;
-  const cases = [...new Set([...casesOf(first), ...casesOf(second)])];
-  return cases.length > 0 ? { ...merged, cases } : merged;
-}
-
-function moreTelling(first: Shape, second: Shape): Shape {
-  if (first?.kind === 'input' && second?.kind !== 'input')
-    return second?.kind === 'null' || second?.kind === 'data' ? first : { ...first, defaulted: true };
-  if (second?.kind === 'input' && first?.kind !== 'input') return either(second, first);
-  if (!first || !second) {
-    const known = first ?? second;
-    if (known?.kind === 'text') return { ...known, values: [...new Set([...known.values, HOLE])] };
-    return known?.kind === 'null' || known?.kind === 'foreign' ? undefined : known;
-  }
-  if (first.kind === 'text' && second.kind === 'text') {
-    const values = [...new Set([...first.values, ...second.values])];
-    return values.length > MOST_TEXTS ? FOREIGN : { ...first, values };
-  }
-  if (first.kind === 'link' && second.kind === 'link')
-    return { kind: 'link', routes: [...new Set([...first.routes, ...second.routes])] };
-  if (first.kind === 'view' && second.kind === 'view')
-    return { kind: 'view', renders: [...new Set([...first.renders, ...second.renders])] };
-  if (first.kind === 'list' && second.kind === 'list') return listOf(either(first.of, second.of));
-  if (first.kind === 'data' && second.kind === 'data') return eitherData(first, second);
-  if (first.kind === 'instance' && second.kind === 'instance' && first !== second) {
-    const others = new Set([...(first.others ?? []), second.class, ...(second.others ?? [])]);
-    others.delete(first.class);
-    return others.size > 0 ? { ...first, others: [...others] } : first;
-  }
-  return (WORTH[second.kind] ?? 4) > (WORTH[first.kind] ?? 4) ? second : first;
-}
-
-function eitherData(first: Data, second: Data): Data {
-  const entries = new Map(first.entries);
-  for (const [key, entry] of second.entries) {
-    const known = entries.get(key);
-    if (!known) entries.set(key, entry);
-    else if (known !== entry && typeof key === 'string') {
-      const all = new Set([...(known.others ?? []), entry, ...(entry.others ?? [])]);
-      entries.set(key, { ...known, others: [...all].slice(0, MOST_OTHERS) });
-    }
-  }
-  return { kind: 'data', entries, rest: first.rest ?? second.rest, open: first.open || second.open };
-}
-
-/** Equal for shapes that lead to the same findings. */
-export function signatureOf(shape: Shape, depth = 0): string {
-  if (!shape || depth > 3) return '';
-  switch (shape.kind) {
-    case 'text':
-      return `'${shape.values}`;
-    case 'instance': {
-      let state = '';
-      if (shape.state) for (const [name, value] of shape.state) state += `${name}=${signatureOf(value, depth + 1)},`;
-      return `${shape.class}${shape.others ?? ''}{${state}${signatureOf(shape.wraps, depth + 1)}}`;
-    }
-    case 'query':
-      return `?${shape.model}${shape.tables}${shape.connection}${shape.relation?.through}${[...shape.joined]}`;
-    case 'data': {
-      let entries = '';
-      for (const [key, entry] of shape.entries) entries += `${key}=${signatureOf(entry.shape, depth + 1)},`;
-      return `[${entries}${signatureOf(shape.rest)}]`;
-    }
-    case 'list':
-      return `*${signatureOf(shape.of, depth + 1)}`;
-    case 'callback':
-      return `${shape.fn.file}:${shape.fn.line}`;
-    case 'link':
-      return `@${shape.routes}`;
-    case 'foreign':
-      return shape.class ?? shape.kind;
-    case 'null':
-    case 'view':
-      return shape.kind;
-    default:
-      return Object.values(shape).join();
-  }
-}

@@ -2,15 +2,18 @@ import type { Location } from 'webscope/plugin';
 import type { Fn, PhpClass } from '../php/ast.ts';
 import type { Member } from '../php/codebase.ts';
 import { ColumnLog } from './column-log.ts';
+import { either } from './either.ts';
 import type { Knowledge } from './knowledge.ts';
 import { asTested, type Scope, Trace } from './scope.ts';
-import { type Callback, either, type Instance, listOf, type Shape, signatureOf } from './shapes.ts';
+import { type Callback, type Instance, listOf, type Shape } from './shapes.ts';
+import { contextKey, signatureOf } from './signature.ts';
 import type { Templates } from './templates.ts';
 import { refine, shapeOfType, withTypeArgument } from './types.ts';
 import { visit } from './visit.ts';
 
 /** Past this many different sets of arguments, a function is traced by its arguments' classes alone. */
 const MOST_CONTEXTS = 80;
+
 const DEEPEST = 40;
 
 /** One function of one class, by the signature of its arguments. */
@@ -159,12 +162,6 @@ export function remember(instance: Instance | undefined, name: string, shape: Sh
   if (signatureOf(shape) === signatureOf(declared)) return;
   instance.state ??= new Map();
   instance.state.set(name, shape);
-}
-
-function contextKey(receiver: Instance | undefined, args: Shape[]): string {
-  let key = signatureOf(receiver);
-  for (const arg of args) key += `|${signatureOf(arg)}`;
-  return key;
 }
 
 function coarse(shape: Shape): Shape {

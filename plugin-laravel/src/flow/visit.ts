@@ -1,12 +1,15 @@
-import type { ArrayLiteral, Assignment, Branch, Node } from '../php/ast.ts';
+import type { ArrayLiteral, Node } from '../php/ast.ts';
 import { childrenOf } from '../php/walk.ts';
+import { assign, assignment } from './assignments.ts';
+import { branch } from './branches.ts';
 import { construct, traceCall } from './calls.ts';
-import { addVariants, conditionsOf, under, withoutCases } from './cases.ts';
+import { addVariants } from './cases.ts';
 import type { Mention } from './column-log.ts';
-import { elementOf, emptyData, mergeData, readKey, withKey } from './data.ts';
-import { readProperty, writeProperty } from './properties.ts';
+import { elementOf, emptyData, mergeData, readKey } from './data.ts';
+import { either } from './either.ts';
+import { readProperty } from './properties.ts';
 import type { Scope } from './scope.ts';
-import { type Callback, casesOf, concatenate, either, exactText, FOREIGN, listOf, type Shape } from './shapes.ts';
+import { type Callback, concatenate, exactText, FOREIGN, type Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
 import { refine, shapeOfType } from './types.ts';
 
@@ -93,7 +96,7 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
   }
 }
 
-const mentionOf = ({ file }: Scope, node: { line: number }): Mention => ({ file, line: node.line, node });
+export const mentionOf = ({ file }: Scope, node: { line: number }): Mention => ({ file, line: node.line, node });
 
 function classShape({ knowledge }: Tracer, written: string, scope: Scope): Shape {
   const relative = written === 'static' ? scope.static?.name : written === 'self' ? scope.self?.name : written;
@@ -127,86 +130,8 @@ function arrayShape(tracer: Tracer, literal: ArrayLiteral, scope: Scope): Shape 
   return data;
 }
 
-function binary(operator: string, left: Shape, right: Shape): Shape {
+export function binary(operator: string, left: Shape, right: Shape): Shape {
   if (operator === '??' || operator === '?:') return either(left, right);
   const isArray = (shape: Shape) => shape?.kind === 'data';
   return operator === '+' && (isArray(left) || isArray(right)) ? mergeData(right, left) : FOREIGN;
-}
-
-function branch(tracer: Tracer, { test, testText, whenTrue, whenFalse }: Branch, scope: Scope): Shape {
-  tracer.fieldsRead = [];
-  visit(tracer, test, scope);
-  const outer = scope.tested;
-  const conditions = conditionsOf(tracer, test, scope);
-  const isCompared = testText !== undefined && (!whenFalse || conditions.length > 0);
-  const before = isCompared ? new Map(scope.variables) : undefined;
-  if (tracer.fieldsRead.length > 0) scope.tested = [...outer, ...tracer.fieldsRead];
-  const narrowed = narrow(tracer, test, scope);
-  const first = under(conditions, visit(tracer, whenTrue, scope));
-  if (narrowed) scope.variables.set(...narrowed);
-  scope.tested = outer;
-  for (const [name, now] of before && conditions.length > 0 ? scope.variables : [])
-    if (now !== before?.get(name)) scope.variables.set(name, under(conditions, now));
-  const afterFirst = testText !== undefined && whenFalse ? new Map(scope.variables) : before;
-  const result = either(first, visit(tracer, whenFalse, scope));
-  for (const [name, earlier] of afterFirst ?? []) {
-    const now = scope.variables.get(name);
-    if (now === earlier || !earlier) continue;
-    // What a test of another kind assigns may replace any of the cases.
-    const overrides = !whenFalse && conditions.length === 0 && casesOf(now).length === 0;
-    scope.variables.set(name, either(now, overrides ? withoutCases(earlier) : earlier));
-  }
-  return result;
-}
-
-/** Applies `$x instanceof Y`, and gives what to restore afterwards. */
-function narrow(tracer: Tracer, test: Node, scope: Scope): [string, Shape] | undefined {
-  if (test.kind !== 'binary') return undefined;
-  if (test.operator === '&&') return narrow(tracer, test.left, scope) ?? narrow(tracer, test.right, scope);
-  const { operator, left, right } = test;
-  if (operator !== 'instanceof' || left.kind !== 'variable' || right.kind !== 'class') return undefined;
-  if (tracer.knowledge.codebase.find(right.name)?.kind !== 'class') return undefined;
-  const before = scope.variables.get(left.name);
-  scope.variables.set(left.name, refine(tracer.knowledge, before, shapeOfType(tracer.knowledge, right, scope.self)));
-  return [left.name, before];
-}
-
-function assignment(tracer: Tracer, { operator, target, value }: Assignment, scope: Scope): Shape {
-  let shape = visit(tracer, value, scope);
-  if (operator !== '=') {
-    const current = visit(tracer, target, scope);
-    shape = operator === '.=' ? concatenate([current, shape]) : binary(operator.slice(0, -1), current, shape);
-  }
-  assign(tracer, target, shape, scope);
-  return shape;
-}
-
-function assign(tracer: Tracer, target: Node, shape: Shape, scope: Scope): void {
-  if (target.kind === 'variable') {
-    const position = scope.hinted.indexOf(target.name);
-    const hint = position < 0 ? undefined : scope.variables.get(target.name);
-    if (position >= 0) scope.hinted.splice(position, 1);
-    scope.variables.set(target.name, refine(tracer.knowledge, shape, hint));
-  } else if (target.kind === 'property') {
-    const object = visit(tracer, target.object, scope);
-    writeProperty(tracer, scope, object, target.name, shape, mentionOf(scope, target));
-  } else if (target.kind === 'array') {
-    for (const [index, { value }] of target.items.entries()) {
-      assign(tracer, value, shape?.kind === 'data' ? shape.entries.get(index)?.shape : undefined, scope);
-    }
-  } else if (target.kind === 'index') assignElement(tracer, target, shape, scope);
-}
-
-function assignElement(tracer: Tracer, target: Node & { kind: 'index' }, shape: Shape, scope: Scope): void {
-  const at = { file: scope.file, line: target.line };
-  const key = exactText(visit(tracer, target.index, scope));
-  const isAttributes = target.object.kind === 'property' && target.object.name === 'attributes';
-  const array = visit(tracer, target.object, scope);
-  if (array?.kind === 'instance') {
-    // A mutator stores the value in its own way.
-    if (key) writeProperty(tracer, scope, array, key, isAttributes ? undefined : shape, at);
-  } else if (key !== undefined) assign(tracer, target.object, withKey(array, key, shape, at), scope);
-  else if (array?.kind !== 'input' && !(target.index && array?.kind === 'data' && array.entries.size > 0)) {
-    assign(tracer, target.object, listOf(either(shape, array && elementOf(array))), scope);
-  }
 }

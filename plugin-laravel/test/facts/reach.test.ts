@@ -59,6 +59,8 @@ test.each([
 
 test.each([
   ['another field is passed', '', '$order->id'],
+  ['an else overrides it', `if ($order->late) log(); else $data = ['url' => route('remind')];`, '$order->status'],
+  ['a choice overrides it', `$data = $order->late ? ['url' => route('remind')] : $data;`, '$order->status'],
   ['a later test overrides it', `if ($order->late) $data = ['url' => route('remind')];`, '$order->status'],
 ])('links are not told apart when %s', async (_, later, kind) => {
   const { links } = await linksOf(`$order = Order::first(); $data = ['url' => route('pay')];

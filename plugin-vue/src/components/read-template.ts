@@ -6,9 +6,10 @@ import { exactly } from '../machine/text.ts';
 import { alternatives, itemsOf, UNKNOWN, type Value } from '../machine/values.ts';
 import { isDottedName } from '../script/parse.ts';
 import type { Binding } from '../script/sfc.ts';
+import { followAddress, hasAddress, runHandler } from './controls.ts';
 import type { Instance } from './instance.ts';
 import { componentFiles, isPlainHtml, type Tags } from './tags.ts';
-import { attribute, boundValue, elementsIn, followAddress, hasAddress, type Placed, runHandler } from './template.ts';
+import { attribute, boundValue, elementsIn, type Placed } from './template.ts';
 import type { View } from './view.ts';
 
 /** A component being read. `observe` gathers what a piece of it does. */

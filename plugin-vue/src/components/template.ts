@@ -1,13 +1,8 @@
-import { overridden } from '../libraries/http.ts';
-import { INERTIA_FORM, INERTIA_LINK, targetOf } from '../libraries/inertia.ts';
-import { destinationOf } from '../libraries/router.ts';
-import { call, callBack } from '../machine/calls.ts';
 import { evaluate } from '../machine/expressions.ts';
 import { innerScope, type Machine, type Scope } from '../machine/machine.ts';
 import { bindItems, lookup } from '../machine/names.ts';
-import { noteRequest } from '../machine/requests.ts';
-import { NOTHING, oneOf, text, thing, UNKNOWN, unknown, type Value, visitedIn } from '../machine/values.ts';
-import { readExpression, readHandler } from '../script/parse.ts';
+import { oneOf, text, thing, UNKNOWN, unknown, type Value, visitedIn } from '../machine/values.ts';
+import { readExpression } from '../script/parse.ts';
 import { type Binding, type Element, isElement } from '../script/sfc.ts';
 
 /** An element with the names that its expressions see. */
@@ -56,7 +51,7 @@ function narrowed(machine: Machine, { directives }: Element, outer: Scope): Scop
 }
 
 /** List components, such as vuedraggable and data tables, hand each of their items to a slot. */
-function slotProps(machine: Machine, owner: Element | undefined, scope: Scope): Value {
+export function slotProps(machine: Machine, owner: Element | undefined, scope: Scope): Value {
   const { ':list': list, ':items': items, 'v-model': model } = owner?.directives ?? {};
   const source = list ?? items ?? model;
   if (!source) return UNKNOWN;
@@ -89,51 +84,4 @@ export function attribute(machine: Machine, { element, scope }: Placed, name: st
   if (binding) return boundValue(machine, binding, scope);
   const written = element.attributes[name];
   return written === undefined ? undefined : text(written);
-}
-
-export function runHandler(machine: Machine, { element, scope: outer }: Placed, event: string, binding: Binding): void {
-  const payload = event === 'change' && /draggable/i.test(element.tag) ? dragged(machine, element, outer) : undefined;
-  const scope = payload ? { ...innerScope(outer), variables: thing({ $event: payload }) } : outer;
-  const code = scope.source.expression(binding, readHandler);
-  const result = machine.paths.maybe(() => evaluate(machine, code, scope));
-  if (code.type === 'call' || code.type === 'assign') return;
-  const at = { file: scope.source.file, line: binding.line };
-  if (payload) machine.paths.maybe(() => call(machine, result, { args: [payload], at }));
-  else callBack(machine, result, at);
-}
-
-/** vuedraggable's `change` event holds the item that it happened to. */
-function dragged(machine: Machine, list: Element, scope: Scope): Value {
-  const change = slotProps(machine, list, scope);
-  return thing({ moved: change, added: change, removed: change }, { open: true });
-}
-
-/** Whether an element may lead somewhere by its attributes alone. */
-export const hasAddress = ({ attributes, directives }: Element): boolean =>
-  ['href', 'action', 'to'].some((name) => name in attributes || `:${name}` in directives);
-
-/** Follows a link or a form's action. `component` is what the tag stands for. */
-export function followAddress(machine: Machine, placed: Placed, component: Value | undefined): void {
-  const { element, scope } = placed;
-  const read = (name: string) => attribute(machine, placed, name) ?? NOTHING;
-  const at = {
-    file: scope.source.file,
-    line: (element.directives[':href'] ?? element.directives[':action'] ?? element).line,
-  };
-  if (component === INERTIA_LINK) {
-    const target = targetOf(machine, read('href'), read('method'));
-    noteRequest(machine, { ...target, at, link: target.method === NOTHING });
-  } else if (component === INERTIA_FORM || (element.tag === 'form' && !element.preventsSubmit)) {
-    const { url, method } = targetOf(machine, read('action'), read('method'));
-    const override = element.children.filter(isElement).find(({ attributes }) => attributes.name === '_method');
-    const body =
-      override && thing({ _method: attribute(machine, { ...placed, element: override }, 'value') ?? NOTHING });
-    if (url.kind !== 'text' || !url.text.startsWith('#'))
-      noteRequest(machine, { url, method: overridden(machine, method, body), at });
-  } else if (element.tag === 'a') {
-    noteRequest(machine, { url: read('href'), method: NOTHING, at, link: true, isAnchor: true });
-  } else {
-    const destination = destinationOf(machine, read('to'));
-    if (destination) machine.effects.notes.push(destination);
-  }
 }

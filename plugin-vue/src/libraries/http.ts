@@ -1,7 +1,6 @@
 import { call, callHandlers } from '../machine/calls.ts';
 import type { Machine } from '../machine/machine.ts';
 import { copyInto, member, orElse, ownMember } from '../machine/members.ts';
-import { replyTo } from '../machine/replies.ts';
 import { NAMED_ROUTE, noteRequest, VERBS } from '../machine/requests.ts';
 import { exactly, spell } from '../machine/text.ts';
 import { concat, printed } from '../machine/text-methods.ts';
@@ -16,7 +15,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../machine/values.ts';
-import { identity, inert, partial, sameFor, toValue } from './helpers.ts';
+import { identity, partial, sameFor, toValue } from './helpers.ts';
 
 /** A POST whose body has `_method` is served as that method. */
 export function overridden(machine: Machine, method: Value, body: Value | undefined): Value {
@@ -25,7 +24,7 @@ export function overridden(machine: Machine, method: Value, body: Value | undefi
   return override?.kind === 'text' ? override : method;
 }
 
-function withBase(machine: Machine, base: Value, url: Value): Value {
+export function withBase(machine: Machine, base: Value, url: Value): Value {
   return machine.paths.each(printed(url), (path) =>
     machine.paths.each(base, (prefix) => {
       const written = spell(path);
@@ -40,10 +39,10 @@ function withBase(machine: Machine, base: Value, url: Value): Value {
 }
 
 /** An option that is written out. Options that the source does not show are taken to leave the base URL alone. */
-const option = (machine: Machine, options: Value, key: string): Value =>
+export const option = (machine: Machine, options: Value, key: string): Value =>
   machine.paths.each(options, (one) => (one.kind === 'thing' && ownMember(machine, one, key)) || NOTHING);
 
-function merged(machine: Machine, ...sources: Value[]): Thing {
+export function merged(machine: Machine, ...sources: Value[]): Thing {
   const result = thing();
   for (const source of sources) copyInto(machine, result, source);
   return result;
@@ -55,63 +54,6 @@ export function makeFetch(machine: Machine): Thing {
     noteRequest(machine, { method: overridden(machine, method, options && option(machine, options, 'body')), url, at });
     return UNKNOWN;
   });
-}
-
-export function makeAxios(machine: Machine, defaults: Thing = partial()): Thing {
-  const interceptors: Value[] = [];
-  const send = (config: Thing, { at }: Invocation): Value => {
-    if (!config.slots.has('baseURL')) config.slots.set('baseURL', option(machine, defaults, 'baseURL'));
-    for (const interceptor of interceptors) call(machine, interceptor, { args: [config], at });
-    const url = withBase(machine, member(machine, config, 'baseURL'), member(machine, config, 'url'));
-    const method = overridden(machine, member(machine, config, 'method'), option(machine, config, 'data'));
-    const earlier = machine.effects.requests.length;
-    noteRequest(machine, { method, url, at });
-    const data = replyTo(machine, machine.effects.requests.slice(earlier));
-    return data === UNKNOWN ? UNKNOWN : partial({ data });
-  };
-  const request = (args: Value[], invocation: Invocation) =>
-    machine.paths.each(args[0] ?? UNKNOWN, (first) => {
-      const isConfig = first.kind === 'thing' && printed(first) === first;
-      const config = isConfig ? merged(machine, first) : merged(machine, args[1] ?? NOTHING, thing({ url: first }));
-      if (first.kind === 'unknown' && args.length === 1) config.open = true;
-      return send(config, invocation);
-    });
-  const shortcut = (name: string) => {
-    const verb = name.replace(/^\$|Form$/g, '');
-    const hasBody = ['post', 'put', 'patch'].includes(verb);
-    return native(([url = UNKNOWN, second = NOTHING, third = NOTHING], invocation) => {
-      const given = thing({ url, method: text(verb), data: hasBody ? second : NOTHING });
-      return send(merged(machine, hasBody ? third : second, given), invocation);
-    });
-  };
-  const intercept = native(([handler = UNKNOWN]) => {
-    // Most only set headers, and running those for every request would cost time for nothing.
-    const changing =
-      handler.kind === 'thing' && machine.world.sources.get(handler.closure?.file ?? '')?.script.changing;
-    if (changing && (changing.has('.url') || changing.has('.baseURL'))) interceptors.push(handler);
-    return UNKNOWN;
-  });
-  const axios = native(request, {
-    ...sameFor(
-      VERBS.flatMap((verb) => [verb, `$${verb}`, `${verb}Form`]),
-      shortcut,
-    ),
-    ...sameFor(['request', '$request'], () => native(request)),
-    defaults,
-    interceptors: partial({ request: partial({ use: intercept }), response: partial({ use: inert() }) }),
-    create: native(([config = NOTHING]) => makeAxios(machine, merged(machine, defaults, config))),
-    setBaseURL: native(([base = UNKNOWN]) => {
-      defaults.slots.set('baseURL', base);
-      return NOTHING;
-    }),
-  });
-  axios.slots.set('default', axios);
-  // Any of these methods, chosen at run time.
-  axios.fallback = (key) =>
-    key === '*'
-      ? native(([url = UNKNOWN], invocation) => send(thing({ url, method: UNKNOWN }), invocation))
-      : undefined;
-  return axios;
 }
 
 /** ky, ofetch and the `useFetch` composables, which all take `(url, options)`. */

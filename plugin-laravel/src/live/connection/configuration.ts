@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Context } from 'webscope/plugin';
 import { Evaluator } from '../../evaluate/evaluator.ts';
+import { APP_FOLDERS } from '../../evaluate/file-functions.ts';
 import { derive, isScalar, PhpArray, phpString, plain, textOf, type Value } from '../../evaluate/values.ts';
 import { codebaseOf } from '../../php/codebase.ts';
 import type { Environment } from '../environment.ts';
@@ -12,13 +13,8 @@ export type Setting = string | undefined | typeof COMPUTED | Settings;
 export type Settings = { [key: string]: Setting };
 
 export const section = (setting: Setting): Settings => (typeof setting === 'object' ? setting : {});
-export const text = (setting: Setting): string | undefined => (typeof setting === 'string' ? setting : undefined);
 
-const FOLDERS = new Map([
-  ['base_path', '.'],
-  ['database_path', 'database'],
-  ['storage_path', 'storage'],
-]);
+export const text = (setting: Setting): string | undefined => (typeof setting === 'string' ? setting : undefined);
 
 /** A file of config/, with the app's .env applied. No PHP runs. */
 export async function readConfiguration(
@@ -37,7 +33,7 @@ export async function readConfiguration(
     if (called === 'count' && args[0] instanceof PhpArray && !args[0].incomplete) return args[0].entries.size;
     if (called === 'intval' || called === '(int)')
       return derive(args, (text) => Number.parseInt(phpString(text), 10) || 0);
-    const folder = FOLDERS.get(called);
+    const folder = APP_FOLDERS.get(called);
     return folder && join(context.root, context.dir, folder, first);
   });
   const value = await evaluator.include(file);

@@ -1,26 +1,15 @@
 import { posix } from 'node:path';
-import { unescape as unescapeUrl } from 'node:querystring';
 import type { Connection, Gap, Location, NormalChanges } from 'webscope/plugin';
-import { distinct } from './distinct.ts';
-import type { PythonContext } from './options.ts';
-import { findSettings, loadAppSources, loadSettingsSources } from './program.ts';
-import { FLASK_APP } from './resolve/attributes.ts';
-import { libraryName } from './resolve/classes.ts';
-import { Resolver } from './resolve/resolver.ts';
-import {
-  argument,
-  type Dict,
-  dict,
-  isAbsent,
-  locationOf,
-  type Made,
-  scalarOf,
-  shortName,
-  textOf,
-  type Value,
-} from './resolve/values.ts';
-import { unresolved } from './routes/endpoint.ts';
-import { findApps } from './routes/factories.ts';
+import { distinct } from '../distinct.ts';
+import type { PythonContext } from '../options.ts';
+import { findSettings, loadAppSources, loadSettingsSources } from '../program.ts';
+import { FLASK_APP } from '../resolve/attributes.ts';
+import { libraryName } from '../resolve/classes.ts';
+import { Resolver } from '../resolve/resolver.ts';
+import { argument, type Dict, locationOf, textOf, type Value } from '../resolve/values.ts';
+import { unresolved } from '../routes/endpoint.ts';
+import { findApps } from '../routes/factories.ts';
+import { fromParts, fromSettings, fromUrl } from './targets.ts';
 
 const DJANGO_NORMAL: NormalChanges = {
   values: ['trim', 'emptyToNull', 'hash'],
@@ -39,9 +28,8 @@ const DJANGO_NORMAL: NormalChanges = {
   ],
   tables: ['django_session', 'django_admin_log'],
 };
-const SQLALCHEMY_NORMAL: NormalChanges = { values: ['hash'], fields: ['csrf_token', 'submit'] };
 
-type Target = Omit<Connection, 'name' | 'isDefault'>;
+const SQLALCHEMY_NORMAL: NormalChanges = { values: ['hash'], fields: ['csrf_token', 'submit'] };
 
 interface Declared {
   name: string;
@@ -120,71 +108,4 @@ function engines(resolver: Resolver, dir: string): Declared[] {
     return value ? [{ ...shared, value, location: locationOf(call), folder: dir }] : [];
   });
   return [...ofFlask, ...created];
-}
-
-function engineNamed(name: string): Connection['engine'] | undefined {
-  if (/postg|psql|pgsql/.test(name)) return 'postgres';
-  if (/mysql|mariadb/.test(name)) return 'mysql';
-  return /sqlite|spatialite/.test(name) ? 'sqlite' : undefined;
-}
-
-const tlsFor = (mode?: string | null): Connection['tls'] =>
-  mode === 'require' ? mode : mode?.startsWith('verify') ? 'verify' : undefined;
-
-function fromUrl(text: string): Target | undefined {
-  const [, scheme = '', rest = ''] = /^([\w+]+):\/\/(.*)/.exec(text) ?? [];
-  const engine = engineNamed(scheme);
-  if (engine === 'sqlite')
-    return /^\/?(:memory:)?$/.test(rest) ? undefined : { engine, database: rest.slice(1).replace(/\?.*/, '') };
-  const url = engine && URL.parse(`db://${rest}`);
-  if (!url) return undefined;
-  const [database = '', user, password] = [url.pathname.slice(1), url.username, url.password].map(
-    (part) => unescapeUrl(part) || undefined,
-  );
-  return {
-    engine,
-    database,
-    user,
-    password,
-    host: url.hostname || undefined,
-    port: Number(url.port) || undefined,
-    tls: tlsFor(url.searchParams.get('sslmode')),
-  };
-}
-
-/** Pydantic's `PostgresDsn.build(…)` and SQLAlchemy's `URL.create(…)`. */
-function fromParts(call: Made): Target | undefined {
-  const { kwargs, args } = call;
-  const parts = {
-    ENGINE: kwargs.get('scheme') ?? kwargs.get('drivername') ?? args[0],
-    NAME: kwargs.get('path') ?? kwargs.get('database'),
-    HOST: kwargs.get('host'),
-    PORT: kwargs.get('port'),
-    USER: kwargs.get('username'),
-    PASSWORD: kwargs.get('password'),
-  };
-  const given = Object.entries(parts).filter((part): part is [string, Value] => part[1] !== undefined);
-  return /^(build|create)$/.test(shortName(call)) ? fromSettings(dict(given)) : undefined;
-}
-
-function fromSettings({ entries }: Dict): Target | undefined {
-  const given = ['ENGINE', 'NAME', 'HOST', 'PORT', 'USER', 'PASSWORD'].map((key) => entries.get(key));
-  if (given.some((value) => value && value.kind !== 'constant')) return undefined;
-  const [backend = '', database, host, port, user, password] = given.map((value) =>
-    isAbsent(value) ? undefined : String(scalarOf(value)) || undefined,
-  );
-  const engine = engineNamed(backend);
-  if (!engine || !database || database === ':memory:') return undefined;
-  if (engine === 'sqlite') return { engine, database };
-  const options = entries.get('OPTIONS');
-  const tls = tlsFor(options?.kind === 'dict' ? textOf(options.entries.get('sslmode')) : undefined);
-  return {
-    engine,
-    database,
-    ...(host?.startsWith('/') ? { socket: host } : { host }),
-    port: Number(port) || undefined,
-    user,
-    password,
-    tls,
-  };
 }
