@@ -4,7 +4,7 @@ import type { Control, Field, Snapshot, Table } from '../page/protocol.ts';
 import { clip } from '../page/wording.ts';
 import type { Driver } from './driver.ts';
 import { addressOf } from './report.ts';
-import { labelled, listOf, quote, showValue, tally } from './wording.ts';
+import { labelled, listOf, listOfNames, quote, showValue, tally } from './wording.ts';
 
 const MOST_TABLES = 4;
 
@@ -63,7 +63,7 @@ function fieldLine({ label, kind, required, locked, limits, options }: Field): s
     limit === undefined || name === 'step' ? [] : `${name} ${limit}`,
   );
   const traits = [kind, required && 'required', locked && 'locked', ...bounds].filter(Boolean).join(' ');
-  return `${label}: ${traits}${options?.length ? ` [${listOf(options, 8)}]` : ''}`;
+  return `${label}: ${traits}${options?.length ? ` [${listOfNames(options, 8)}]` : ''}`;
 }
 
 /** A nameless control goes by its position, and by its icon where that has a name. */

@@ -1,3 +1,4 @@
+import type { Exchange } from '../chrome/traffic.ts';
 import type { Stepper } from './driver.ts';
 import { step } from './effect.ts';
 import { fillOne } from './fill/fill.ts';
@@ -6,6 +7,9 @@ import { locate } from './target.ts';
 
 /** Longer than the usual debounce. */
 const REACTION_MS = 1000;
+
+const carries = ({ url, sent }: Exchange, text: string) =>
+  [...new URL(url).searchParams.values(), JSON.stringify(sent ?? '')].some((value) => value.includes(text));
 
 /** Puts text into a list's search box, and says what made the list react. `needsEnter` saves waiting to find that out. */
 export async function searchList(
@@ -19,11 +23,10 @@ export async function searchList(
   let cause: 'typing' | 'enter' | 'nothing' = 'nothing';
   await step(driver, { action: 'searchList', args: [label, text] }, async () => {
     const [since, before] = [performance.now(), await digest()];
-    // A poll is no reaction. The first word is the part that no encoding changes.
-    const word = /\w+/.exec(text)?.[0] ?? '';
+    const wasAskedFor = (part: string) => page.transport.traffic.since(since).some((one) => carries(one, part));
+    // A throttled box asks for the start of the text first. Its later request would undo the next click.
     const hasReacted = async () =>
-      page.transport.traffic.since(since).some(({ url, sent }) => JSON.stringify([url, sent]).includes(word)) ||
-      (await digest()) !== before;
+      wasAskedFor(text) || (!wasAskedFor(text.slice(0, -1)) && (await digest()) !== before);
     const problem = await fillOne(page, label, text ? [text] : []);
     if (problem) throw new Error(`${label}: ${problem}`);
     if (!needsEnter && (await page.until(hasReacted, REACTION_MS))) {

@@ -8,6 +8,13 @@ export function listOf(items: string[], most = 12, separator = ', '): string {
   return items.length > most ? `${shown} (+${items.length - most} more)` : shown;
 }
 
+/** As `listOf`, with quotes around a name that has a comma of its own. */
+export const listOfNames = (names: string[], most?: number): string =>
+  listOf(
+    names.map((name) => (name.includes(', ') ? quote(name) : name)),
+    most,
+  );
+
 /** Equal items once each, with their count. */
 export function tally(items: string[]): string[] {
   const counts = new Map<string, number>();

@@ -205,3 +205,9 @@ test('inventory reads a searchable list that fades in slowly, and leaves it clos
   expect(await page.say('inventory')).toContain('\nTown: autocomplete [Oslo]');
   expect(await page.say('evaluate', 'towns.hidden')).toBe('true');
 });
+
+test('an option with a comma is listed as one', async () => {
+  await page.show('<label>Firm <select><option>Acme<option>Rowe, Terry and Co</select></label>');
+  expect(await page.say('inventory')).toContain('[Acme, "Rowe, Terry and Co"]');
+  expect((await page.run('fill', { Firm: 'Zed' })).text).toContain('On offer: Acme, "Rowe, Terry and Co"');
+});

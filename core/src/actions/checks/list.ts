@@ -88,7 +88,9 @@ export class RecordList {
       .since(write.respondedAt ?? Number.POSITIVE_INFINITY)
       .filter((request) => request.isAppRequest && !request.isWrite && request.status === 200);
     for (const read of reads) {
-      if (read.endpoint === this.#source || read.type === 'Document') return true;
+      // An app that fetches its pages by script is redirected to the list's own address.
+      const isThisPage = read === write.redirectedTo && read.url === this.#url && this.driver.page.url === this.#url;
+      if (read.endpoint === this.#source || read.type === 'Document' || isThisPage) return true;
       if (!(await read.readReply())?.includes(text)) continue;
       this.#source = read.endpoint;
       return true;

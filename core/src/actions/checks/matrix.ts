@@ -12,6 +12,7 @@ import { RecordList } from './list.ts';
 import { markerIn } from './marker.ts';
 import { CASES, isFreeText, type Probe, probesFor, variantOf } from './probes.ts';
 import { serverRules } from './server-rules.ts';
+import { type FieldProbes, tryTogether } from './together.ts';
 import { type Trial, Trials } from './trials.ts';
 import { refuseLoginPage, runCheck, type Verdict } from './verdict.ts';
 
@@ -35,12 +36,6 @@ export const matrix = defineAction({
   args: z.tuple([json(plan)]),
   run: (driver, [wanted]) => runCheck(driver, 'matrix', (verdict) => new Matrix(driver, wanted, verdict).run()),
 });
-
-interface FieldProbes {
-  label: string;
-  field: Field;
-  probes: Probe[];
-}
 
 class Matrix {
   readonly #marker: { label: string; text: string };
@@ -72,12 +67,12 @@ class Matrix {
     }
     const finished = await verdict.attempt(driver, '', async () => {
       await this.#tryAll();
-      await this.#cleanUp();
+      await this.#trials.cleanUp();
     });
     if (!finished && this.#trials.leftBehind.length === 0) {
       await verdict.attempt(driver, 'clean-up', async () => {
         await this.#list.recover();
-        await this.#cleanUp();
+        await this.#trials.cleanUp();
       });
     }
     if (finished) await this.#list.restore();
@@ -101,45 +96,22 @@ class Matrix {
       const field = this.#fields[label];
       return field ? [{ label, field, probes: probesFor(field, plan.fields[label] ?? null, ruleOf(field)) }] : [];
     });
-    const saved = await this.#savedTogether(rows);
+    const settled = await tryTogether(this.#trials, plan.fields, rows);
 
     verdict.note(['field', ...CASES].join('|'));
     for (const [index, { label, field, probes }] of rows.entries()) {
       const cells = new Map<string, string[]>();
       for (const probe of probes) {
         // The first field always runs whole, so that going on gets further.
-        if (index > 0 && verdict.isOutOfTime && !saved.has(probe)) {
+        if (index > 0 && verdict.isOutOfTime && !settled.has(probe)) {
           const rest = rows.slice(index).map((row) => row.label);
           return verdict.fail(`stopped for lack of time. Go on with only: ${JSON.stringify(rest)}`);
         }
-        const cell = saved.has(probe) ? 'saved' : await this.#cellFor(label, field, probe);
+        const cell = settled.get(probe) ?? (await this.#cellFor(label, field, probe));
         cells.set(probe.case, [...(cells.get(probe.case) ?? []), cell]);
       }
       verdict.note([label, ...CASES.map((name) => [...new Set(cells.get(name) ?? ['-'])].join('/'))].join('|'));
     }
-  }
-
-  /**
-   * One record can show that every field takes a duplicate, and one that every text fits its limit. If it is not
-   * saved whole, the fields are tried one by one. The valid record is still stored, and is removed here.
-   */
-  async #savedTogether(rows: FieldProbes[]): Promise<Set<Probe>> {
-    const saved = new Set<Probe>();
-    for (const name of ['duplicate', 'at limit'] as const) {
-      const tried = rows.flatMap(({ label, probes }) =>
-        probes
-          .filter((probe) => probe.case === name && typeof probe.value === 'string')
-          .map((probe) => ({ label, probe })),
-      );
-      const values = {
-        ...this.plan.fields,
-        ...Object.fromEntries(tried.map(({ label, probe }) => [label, probe.value])),
-      };
-      const trial = tried.length > 1 ? await this.#trials.saveIfFillable(values, name === 'at limit') : undefined;
-      if (trial?.result === 'saved') for (const { probe } of tried) saved.add(probe);
-      if (name === 'duplicate' || trial) await this.#cleanUp();
-    }
-    return saved;
   }
 
   async #cellFor(label: string, field: Field, probe: Probe): Promise<string> {
@@ -154,7 +126,7 @@ class Matrix {
         ? await this.#trials.bypassForm(this.#validWrite, label, field, probe.value)
         : undefined;
     if (isDuplicate || [trial, direct].some((one) => one && one.result !== 'form' && one.result !== 'server'))
-      await this.#cleanUp();
+      await this.#trials.cleanUp();
     const fault = faultOf(probe, trial, direct);
     const shown =
       String(probe.value).length > 20 ? `${String(probe.value).length} characters` : JSON.stringify(probe.value);
@@ -171,10 +143,6 @@ class Matrix {
         return [label, field && isFreeText(field) ? variantOf(value, field) : value];
       }),
     );
-  }
-
-  #cleanUp(): Promise<void> {
-    return this.#trials.cleanUp(this.#marker.text);
   }
 }
 

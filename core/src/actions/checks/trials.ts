@@ -16,6 +16,8 @@ export interface Trial {
   told: string;
   write?: Exchange;
   entered?: Entered;
+  /** The labels of the fields that a refusal marked. */
+  marked?: string[];
 }
 
 interface Form {
@@ -49,7 +51,11 @@ export class Trials {
     const saved = typeof entered === 'string' ? undefined : await submit(driver, form.save, name);
     if (typeof entered === 'string' || !saved || saved.outcome === 'form' || saved.outcome === 'server') {
       await list.comeBack();
-      return { result: saved?.outcome === 'server' ? 'server' : 'form', told: saved?.told ?? String(entered) };
+      return {
+        result: saved?.outcome === 'server' ? 'server' : 'form',
+        told: saved?.told ?? String(entered),
+        marked: saved?.fieldErrors.map(({ label }) => label),
+      };
     }
     const { write, told } = saved;
     const staysOpen = (await driver.page.snapshot(0)).fields.some(
@@ -96,8 +102,8 @@ export class Trials {
     return { result: isStored ? 'saved' : 'server', told };
   }
 
-  async cleanUp(prefix: string): Promise<void> {
-    const { removed, left } = await removeRows(this.list, prefix);
+  async cleanUp(): Promise<void> {
+    const { removed, left } = await removeRows(this.list, this.form.marker.text);
     this.leftBehind.push(...left);
     if (left.length > 0) throw new Error('a saved row could not be deleted, so the other cases were not tried');
     this.strays += Math.max(0, removed - this.#stored);

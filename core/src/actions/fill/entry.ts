@@ -1,6 +1,6 @@
 import type { Page } from '../../chrome/page.ts';
 import type { Choice, Field } from '../../page/protocol.ts';
-import { listOf, quote } from '../wording.ts';
+import { listOfNames, quote } from '../wording.ts';
 
 /** The field cannot take the value. The message goes on from the field's label. */
 export class Refused extends Error {}
@@ -14,7 +14,7 @@ export type Enter = (page: Page, field: Field, values: string[], again: boolean)
 export function noSuchOption(wanted: string, offered: Pick<Choice, 'text'>[]): Refused {
   const texts = [...new Set(offered.map(({ text }) => text).filter(Boolean))];
   return new Refused(
-    `no option ${quote(wanted)}. ${texts.length > 0 ? `On offer: ${listOf(texts, 30)}` : 'It offers none.'}`,
+    `no option ${quote(wanted)}. ${texts.length > 0 ? `On offer: ${listOfNames(texts, 30)}` : 'It offers none.'}`,
   );
 }
 
