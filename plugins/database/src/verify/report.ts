@@ -30,7 +30,7 @@ export function report(app: App, action: string, outcome: Answer, rounds: Round[
     const details = [
       describeRows(rows, app.models),
       ...fresh.filter(({ isDefect }) => isDefect).map(({ text }) => text),
-      ...(notes.length > 0 ? [`note: ${notes.join('; ')}`] : []),
+      ...(notes.length > 0 ? [`note: ${joinNotes(notes)}`] : []),
       ...(freshUntied.length > 0 ? [`tied to no column: ${showSome(freshUntied, 12)}`] : []),
     ];
     const headings = writes.length > 0 ? writes.map(describeWrite) : ['With no write request:'];
@@ -69,6 +69,17 @@ const isRetry = (first: Write, later: Write): boolean =>
   (first.method === later.method &&
     first.request.url === later.request.url &&
     [401, 419, 422].includes(Number(first.request.status)));
+
+/** A note is a field's path and then what happened to it. Fields that fared alike share one. */
+function joinNotes(notes: string[]): string {
+  const pathsByFate = new Map<string, string[]>();
+  for (const note of notes) {
+    const [path = '', ...words] = note.split(' ');
+    const fate = words.join(' ');
+    pathsByFate.set(fate, [...(pathsByFate.get(fate) ?? []), path]);
+  }
+  return [...pathsByFate].map(([fate, paths]) => `${paths.join(', ')} ${fate}`).join('; ');
+}
 
 function describeWrite({ request, method, route }: Write): string {
   const handler = route ? ` ${route.handler} ${at(route)}` : '';

@@ -4,6 +4,7 @@ import { type App, studyApp } from './app.ts';
 import { checkWrite } from './check-write.ts';
 import { isAccepted, type Write } from './named-rows.ts';
 import { findOrphans } from './orphans.ts';
+import { findOverreach } from './overreach.ts';
 import { type Round, report } from './report.ts';
 import { isTree } from './sent.ts';
 
@@ -47,6 +48,7 @@ async function checkRound(app: App, writes: Write[]): Promise<Round> {
     for (const write of writes.filter(isAccepted)) {
       const { findings, untied, valuesCompared, named } = await checkWrite(app, write, changed);
       round.findings.push(...findings);
+      if (writes.length === 1) round.findings.push(...findOverreach(app, write, changed));
       round.untied.push(...untied);
       round.valuesCompared += valuesCompared;
       if (named?.isUnwatched) round.rows.push(named);

@@ -192,4 +192,23 @@ describe.for(ENGINES)('%s', (name) => {
       'FAIL verify: 0 defects in 2 writes, 1 value compared; 1 write was not accepted',
     );
   });
+
+  test('a write to one row that reaches its neighbours fails', async () => {
+    await database.query("INSERT INTO members (id, name) VALUES (51, 'A'), (52, 'B'), (53, 'C')");
+    const reordered = ["UPDATE members SET name = 'A2' WHERE id = 51", 'UPDATE members SET rank_no = 9 WHERE id > 50'];
+    expect((await verify('PUT /members/51', { name: 'A2' }, reordered))[0]).toMatch(/^PASS/);
+    expect(await verify('PUT /members/51', { name: 'A3' }, ["UPDATE members SET name = 'A3' WHERE id > 50"])).toContain(
+      '  overreach: it also overwrote 2 other rows of members: #52, #53',
+    );
+    expect(await verify('DELETE /members/52', undefined, ['DELETE FROM members WHERE id > 51'])).toContain(
+      '  overreach: it also deleted 1 other row of members: #53',
+    );
+  });
+
+  test('fields that fared alike share a note', async () => {
+    const insert = ["INSERT INTO members (id, name) VALUES (60, 'Terse')"];
+    expect(await verify('POST /members', { name: 'Terse', bio: '', born: '' }, insert)).toContain(
+      '  note: bio, born empty → NULL',
+    );
+  });
 });
