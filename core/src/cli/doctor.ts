@@ -8,6 +8,7 @@ import { withDeadline } from '../host/deadline.ts';
 import { Host } from '../host/host.ts';
 import { diagnoseScripts } from '../tools/run/doctor.ts';
 import { toolsOf } from '../tools/sets.ts';
+import { diagnoseLogins } from './doctor-logins.ts';
 import { exitAfter } from './process.ts';
 
 const CHECK_SECONDS = 30;
@@ -35,6 +36,7 @@ async function diagnose(host: Host): Promise<Diagnosis[]> {
     diagnoseManifest(host),
     diagnosePlugins(host),
     diagnoseScripts(host),
+    diagnoseLogins(host),
     attempt('Correct --tools, or "tools" in the manifest.', async () => [
       {
         level: 'ok',

@@ -48,6 +48,15 @@ test('--doctor says where each pack came from, and a warning is no failure', asy
   expect(stdout).toMatch(/^warning no tea\n +fix: Boil water\.$/m);
 });
 
+test('--doctor names the variables that a sign-in cannot read', async () => {
+  const logins = { admin: [['fill', { User: 'env:SHOP_USER', Password: 'env:SHOP_PASSWORD' }]] };
+  const cwd = tempProject({ 'webscope.json': { allowed_env: ['SHOP_USER'], project: { logins } } });
+  const { stdout, exitCode } = await cli(['--doctor'], { cwd });
+  expect(exitCode).toBe(1);
+  expect(stdout).toContain('warning signing in as admin needs SHOP_USER, which is not set here');
+  expect(stdout).toContain('problem signing in as admin needs SHOP_PASSWORD, which is not allowed');
+});
+
 test('--doctor fails on a broken manifest, with its fix', async () => {
   const { stdout, exitCode } = await cli(['--doctor'], { cwd: tempProject({ 'webscope.json': '{"trim": 3}' }) });
   expect(exitCode).toBe(1);
