@@ -60,3 +60,17 @@ test('a filter narrows it, and visiting nothing is no pass', async () => {
   });
   expect(await tab.run('walk', 'boats')).toEqual({ isError: true, text: 'FAIL walk\n✗ No screen matches "boats".' });
 });
+
+test('a fault that every screen has is told once', async () => {
+  const layout = '<a href="/items/7"><svg width="9" height="9"></svg></a>';
+  Object.assign(site.routes, {
+    '/items': `${layout}Items`,
+    '/items/new': `${layout}<button><i class="icon-star"></i></button>`,
+    '/items/7': `${layout}Seven`,
+  });
+  expect((await tab.run('walk', 'items')).text.split('\n')).toEqual([
+    'FAIL walk 0 of 3 screens sound',
+    '✗ every screen: unnamed button: link to /items/{id}',
+    '✗ /items/new (routes.ts:4): unnamed button: star',
+  ]);
+});

@@ -1,15 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { at, count, describeGaps } from '../../api/answers.ts';
 import type { Screen } from '../../api/facts/index.ts';
+import type { Flaw } from '../../page/checks/findings.ts';
 import { includes } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
 import { words } from '../arguments.ts';
 import type { Driver } from '../driver.ts';
 import { goto } from '../navigate.ts';
-import { addressOf, describeEvents, describeRequest, succeeded } from '../report.ts';
+import { addressOf, describeEvents, describeRequests, succeeded } from '../report.ts';
 import { labelled, quote } from '../wording.ts';
 import { describeFlaws } from './audit.ts';
 import { loginNote, runCheck, type Verdict } from './verdict.ts';
+
+type Fault = string | Flaw;
 
 const SIGN_OUT = /(log|sign)[-_]?(out|off)|cerrar[-_]?sesion|\bsalir\b/i;
 const SIGN_IN = /(log|sign)[-_]?(in|up)|register|password|auth|ingresar|sesion/i;
@@ -50,10 +54,12 @@ async function visitScreens(driver: Driver, verdict: Verdict, filter: string, fr
   };
   await gatherLinks();
   const skipped: string[] = [];
+  let unvisited: string | undefined;
+  const faulty = new Map<string, Fault[]>();
   let [visited, sound] = [0, 0];
   for (const screen of order.slice(start)) {
     if (verdict.isOutOfTime) {
-      verdict.fail(`stopped for lack of time. Go on with ${JSON.stringify([filter, screen.path])}.`);
+      unvisited = screen.path;
       break;
     }
     const path = hasParameters(screen)
@@ -66,14 +72,37 @@ async function visitScreens(driver: Driver, verdict: Verdict, filter: string, fr
     visited++;
     await verdict.attempt(driver, path, async () => {
       const faults = await faultsAt(driver, root, path);
-      if (faults.length > 0) verdict.fail(`${path} (${at(screen)}): ${faults.join('; ')}`);
+      if (faults.length > 0) faulty.set(`${path} (${at(screen)})`, faults);
       else sound++;
     });
     await gatherLinks();
   }
+  for (const line of describeFaulty(faulty, visited)) verdict.fail(line);
+  if (unvisited) verdict.fail(`stopped for lack of time. Go on with ${JSON.stringify([filter, unvisited])}.`);
   verdict.summary = `${sound} of ${count(visited, 'screen')} sound`;
   if (visited === 0) verdict.fail('no screen could be visited');
   for (const line of [...labelled('skipped', skipped), ...describeGaps(stated.gaps, 3)]) verdict.note(line);
+}
+
+/** A fault of the layout is on every screen, and is told once. */
+function describeFaulty(faulty: Map<string, Fault[]>, visited: number): string[] {
+  const screens = [...faulty.values()];
+  const isEverywhere = (fault: Fault) =>
+    visited > 2 &&
+    screens.filter((faults) => faults.some((other) => isDeepStrictEqual(other, fault))).length === visited;
+  const line = (place: string, faults: Fault[]) => {
+    const flaws = describeFlaws(faults.filter((fault) => typeof fault !== 'string'));
+    return labelled(place, [...faults.filter((fault) => typeof fault === 'string'), ...flaws], undefined, '; ');
+  };
+  return [
+    ...line('every screen', screens[0]?.filter(isEverywhere) ?? []),
+    ...[...faulty].flatMap(([place, faults]) =>
+      line(
+        place,
+        faults.filter((fault) => !isEverywhere(fault)),
+      ),
+    ),
+  ];
 }
 
 /** What a screen's path is appended to. An app that routes after a # shows so in its address. */
@@ -89,7 +118,7 @@ function patternOf({ path }: Screen): RegExp {
   return new RegExp(`^${literals.map((text) => text.replace(/[^\w/]/g, '\\$&')).join('[^/]+')}/?$`);
 }
 
-async function faultsAt(driver: Driver, root: string, path: string): Promise<string[]> {
+async function faultsAt(driver: Driver, root: string, path: string): Promise<Fault[]> {
   const { page } = driver;
   const { requests, events, pending } = await goto(driver, root + path);
   const login = SIGN_IN.test(path) ? undefined : await loginNote(driver);
@@ -100,15 +129,13 @@ async function faultsAt(driver: Driver, root: string, path: string): Promise<str
   const { fields, controls } = await page.snapshot(0);
   const isBlank = fields.length + controls.length === 0 && (await page.text()).trim() === '';
   const faults = [
-    ...(await Promise.all(failed.slice(0, 4).map((request) => describeRequest(driver, request)))),
+    ...(await describeRequests(driver, failed)).slice(0, 4),
     ...describeEvents(
       driver,
       events.filter(({ kind }) => kind === 'console'),
     ),
     ...pending,
-    ...(isBlank
-      ? ['the page is blank']
-      : describeFlaws((await page.askAll('audit', null)).flatMap((flaws) => flaws ?? []))),
+    ...(isBlank ? ['the page is blank'] : (await page.askAll('audit', null)).flatMap((flaws) => flaws ?? [])),
   ];
   return faults.length > 0 && page.url !== root + path ? [`now at ${addressOf(driver, page.url)}`, ...faults] : faults;
 }
