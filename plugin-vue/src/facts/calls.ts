@@ -15,14 +15,17 @@ export async function calls(context: Context): Promise<Stated<Call>> {
   const app = await context.cached(readApp);
   const { project, pages, views } = app;
   const sites = new Map<string, Site>();
-  const gaps = new Map<Request, Gap>();
+  const gaps = new Map<string, Gap & { screens: string[] }>();
 
   const state = (request: Request, page?: ShownPage, isLayout = false): void => {
     const { file, line, method, via, link } = request;
     const address = resolveRequest(app, request, page);
     if (!address) return;
     if ('reason' in address) {
-      gaps.set(request, { file, line, reason: `${method} ${address.reason}` });
+      const reason = `${method} ${address.reason}`;
+      const gap = gaps.get(`${file} ${line} ${reason}`) ?? { file, line, reason, screens: [] };
+      if (page && !gap.screens.includes(page.file)) gap.screens.push(page.file);
+      gaps.set(`${file} ${line} ${reason}`, gap);
       return;
     }
     const key = [file, line, method, address.routeName ?? address.path?.replace(/\{\w*\}/g, '{}')].join(' ');

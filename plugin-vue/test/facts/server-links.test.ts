@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callsIn, optionsSfc, requiring, sfc } from '../support.ts';
+import { callsIn, openApp, optionsSfc, requiring, routerFor, sfc } from '../support.ts';
 
 /** The calls of one Inertia page, given the links of its props and of each named route's reply. */
 function callsOfPage(page, { links, replies = {}, files = {} }) {
@@ -86,4 +86,15 @@ test.each([
 ])('an item that the template picks is the one that a dialog acts on (%#)', async (component, script) => {
   const page = component(script, '<a v-for="row in rows" @click="chosen = row" /><button @click="drop" />');
   expect(await callsOfPage(page, { links: { 'rows.*.url': 'destroy' } })).toEqual(['DELETE destroy ← Home']);
+});
+
+test('a gap in a shared component names the screens that it is about', async () => {
+  const using = (links) => sfc(`import Pager from './Pager.vue'; defineProps(['next']);`, `<Pager ${links} />`);
+  const app = await openApp({
+    ...routerFor('Home', 'About'),
+    'src/Pager.vue': sfc(`defineProps(['links']);`, '<a v-for="link in links" @click="fetch(link.url)" />'),
+    'src/Home.vue': using(':links="next"'),
+    'src/About.vue': using(`:links="[{ url: '/api/about' }]"`),
+  });
+  expect((await app.facts('call')).gaps).toMatchObject([{ file: 'src/Pager.vue', screens: ['src/Home.vue'] }]);
 });

@@ -48,6 +48,7 @@ test('a call is never tied to a route by guesswork', async () => {
   const gaps = [
     { ...place('a.js:8'), reason: 'computed URL' },
     { ...place('far.js:1'), reason: 'computed URL' },
+    { ...place('a.js:9'), reason: 'computed on another screen', screens: ['web/OrderList.vue'] },
   ];
   const app = await openFacts({ ...shop, call: { facts, gaps } });
   expect(await linesOf(app.run('map_back', '/people'))).toMatchInlineSnapshot(`

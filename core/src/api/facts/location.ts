@@ -8,4 +8,6 @@ export interface Location {
 /** Something that static reading could not resolve: a syntax error, a missing class, a computed path. */
 export interface Gap extends Location {
   reason: string;
+  /** In a file that screens share, the files of those that it is about. */
+  screens?: string[];
 }

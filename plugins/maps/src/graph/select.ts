@@ -88,7 +88,8 @@ export function gapsOf(map: AppMap, selection: Selection, name: string): Gap[] {
     ...endpointsOf(selection).map(({ file }) => file),
   ]);
   const mentions = mentioning(name);
-  const isNear = ({ file, reason }: Gap) => files.has(file) || mentions(file, reason);
+  const isNear = ({ file, reason, screens = [] }: Gap) =>
+    (screens.length > 0 ? screens : [file]).some((one) => files.has(one)) || mentions(file, reason);
   const missesRoute = isEmpty(selection) || links.some(({ state }) => state === 'unmatched');
   // A gap where a route is stated is about its handler, so it hides no route.
   const stated = new Set(map.routes.map(at));
