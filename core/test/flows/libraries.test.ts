@@ -30,15 +30,17 @@ test.each(libraries)(
     await tab.say('steps', ['record', 'start', library], ['crud', cycle], ['record', 'stop']);
     const recorded = stored();
     expect(recorded).toHaveLength(3);
+    const withId = (id) =>
+      recorded.map((write) => (write.body?.id ? { ...write, body: { ...write.body, id } } : write));
 
     await app.reset({ library, rows: 6 });
     expect(await tab.say('replay', library)).toBe(`PASS replay ${library}: 2 steps`);
-    expect(stored()).toEqual(recorded);
+    expect(stored()).toEqual(withId(7));
 
     await app.reset({ library, rows: 5 });
     await tab.say('export', library);
     expect(await playwright(library)).toBe('passed');
-    expect(stored()).toEqual(recorded);
+    expect(stored()).toEqual(withId(6));
 
     if (library !== 'classic') return;
     await app.reset({ library, rows: 5, defects: ['value-cut'] });

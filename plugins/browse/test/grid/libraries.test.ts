@@ -20,9 +20,9 @@ test.each(libraries)(
     const list = await browser.waitFor({ text: 'Drum 0005' });
     const controls = Object.values(list.elements);
     const named = (pattern) => controls.filter(({ text }) => pattern.test(text));
-    expect([named(/^(edit|pencil)$/i).length, named(/^delete$/i).length]).toEqual([5, 5]);
+    expect([named(/^(edit|pencil)$/i).length, named(/^(delete|trash-can)$/i).length]).toEqual([5, 5]);
     const others = controls.filter(
-      ({ text, semantic }) => semantic !== 'input' && !/^(edit|pencil|delete|go)$/i.test(text),
+      ({ text, semantic }) => semantic !== 'input' && !/^(edit|pencil|delete|trash-can|go)$/i.test(text),
     );
     expect(others.map(({ text }) => text).sort()).toEqual([...MENU, 'New product'].sort());
     const dates = list.view.split('\n').map((line) => line.search(/Released|2024-/));
