@@ -3,8 +3,8 @@ import { displayLabel } from './fields/describe.ts';
 import { isPassword, revealed } from './fields/values.ts';
 import { cellOf, widgets } from './fields/widgets.ts';
 import type { PageEvent } from './protocol.ts';
-import { isPinnedMessage, NOTICE, noticesAmong, noticeText } from './screen/notices.ts';
-import { all, contains, forget } from './tree.ts';
+import { isCounter, isPinnedMessage, NOTICE, noticesAmong, noticesIn, noticeText } from './screen/notices.ts';
+import { all, contains, forget, lineage } from './tree.ts';
 import { stopWatching, watch } from './watch.ts';
 
 const MOST_EXAMINED = 300;
@@ -50,6 +50,11 @@ function reportNotices(records: MutationRecord[]): void {
     if (type === 'attributes' && unhidden) shown.add(element);
   }
   const worded = (elements: Set<Element>) => [...elements].filter((element) => element.textContent?.trim());
+  for (const element of added) {
+    const repeated = element.parentElement?.closest(NOTICE);
+    if (repeated && isCounter(element))
+      for (const part of [...lineage(repeated), ...noticesIn(repeated)]) lastSaid.delete(part);
+  }
   const around = worded(changed).flatMap((element) => element.closest(NOTICE) ?? []);
   const inside = worded(new Set([...added, ...shown])).flatMap((element) => {
     const notices = [...(element.matches(NOTICE) ? [element] : []), ...element.querySelectorAll(NOTICE)];
@@ -62,7 +67,7 @@ function announce(candidates: Element[]): void {
   if (candidates.length === 0) return;
   forget();
   for (const element of candidates) if (noticeText(element) === '') lastSaid.delete(element);
-  const whole = candidates.flatMap((element) => [element, ...element.querySelectorAll(NOTICE)]);
+  const whole = candidates.flatMap((element) => [element, ...noticesIn(element)]);
   for (const notice of noticesAmong([...new Set(whole)])) {
     const text = noticeText(notice);
     if (lastSaid.get(notice) !== text) send({ kind: 'notice', text });

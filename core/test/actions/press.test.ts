@@ -68,6 +68,20 @@ test('a toast that is gone at once is still reported, with errors from scripts',
   expect(await page.say('expect', 'Saved!')).toBe('PASS "Saved!"');
 });
 
+test('a repeated notice reads the same, in a stack of web components or under a counting badge', async () => {
+  await page.show(`<div class="toast-stack" id="stack"></div><div role="alert"><div id="grouped"></div></div>
+    <button onclick="const toast = document.createElement('x-toast'); toast.textContent = 'Saved';
+      toast.style.display = 'contents'; toast.attachShadow({ mode: 'open' }).innerHTML = '<p role=alert><slot></slot></p>'; stack.append(toast)">Stack</button>
+    <button onclick="grouped.innerHTML += grouped.innerHTML ? '<b style=position:absolute>2</b>' : 'Sent'">Group</button>`);
+  for (const [button, notice] of [
+    ['Stack', 'Saved'],
+    ['Stack', 'Saved'],
+    ['Group', 'Sent'],
+    ['Group', 'Sent'],
+  ])
+    expect(await page.say('press', button)).toBe(`pressed "${button}": notice "${notice}"`);
+});
+
 test('a new tab and a download are reported', async () => {
   page.site.routes['/report'] = (_, response) =>
     response.writeHead(200, { 'content-disposition': 'attachment; filename=report.csv' }).end('a,b');

@@ -6,11 +6,13 @@ import { clip } from '../wording.ts';
 import { DIALOG, HEADING, POPUP } from './layers.ts';
 import { ROW } from './tables.ts';
 
+const DECLARED = '[role=alert], [role=status]';
 const NAMED = ['toast', 'snackbar', 'notification', 'flash', 'messagelist', 'errornote', 'message-notice'];
 
 /** By role, or by the plain words that pages use for such things in class names. */
 export const NOTICE = [
-  '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], .alert, .notice, .message, .error, .success',
+  DECLARED,
+  '[aria-live=polite], [aria-live=assertive], .alert, .notice, .message, .error, .success',
   ...NAMED.map((word) => `[class*=${word} i]`),
 ].join(', ');
 
@@ -24,14 +26,24 @@ export const noticeText = memo((element: Element): string => {
     element.querySelector('input, select, textarea, table, [role=option]')
   )
     return '';
-
-  const text = textOf(element, { fading: true, most: 8, skip: (part) => part.matches('button, [role=button]') });
+  const skip = (part: Element) => part.matches('button, [role=button]') || isCounter(part);
+  const text = textOf(element, { fading: true, most: 8, skip });
   if (!/\p{L}/u.test(text)) return '';
   const belongsToField = widgets(document).some(
     (widget) => contains(cellOf(widget), element) && describes(element, widget),
   );
   return belongsToField ? '' : clip(text, 200);
 });
+
+/** The badge that counts how often the same notice has come. */
+export const isCounter = (part: Element): boolean =>
+  /^\d+$/.test(part.textContent ?? '') && styleOf(part).position === 'absolute';
+
+/** A web component keeps its role in its shadow root. */
+export const noticesIn = (holder: Element): Element[] =>
+  [...holder.querySelectorAll('*')].flatMap(
+    (part) => part.shadowRoot?.querySelector(DECLARED) ?? (part.matches(NOTICE) ? part : []),
+  );
 
 /** A lone field's area can be wide enough to take in a banner above it, which is not that field's message. */
 const describes = (message: Element, widget: Element) =>
@@ -40,11 +52,12 @@ const describes = (message: Element, widget: Element) =>
 /** The innermost elements with a notice's text. */
 export function noticesAmong(candidates: Element[]): Element[] {
   const worded = candidates.filter((element) => noticeText(element) !== '');
-  const declared = (element: Element) => element.matches('[role=alert], [role=status]');
+  const holds = (outer: Element, inner: Element) => lineage(inner).includes(outer);
+  const declared = (element: Element) => element.matches(DECLARED);
   const whole = worded.filter(
-    (element) => declared(element) || !worded.some((other) => declared(other) && other.contains(element)),
+    (element) => declared(element) || !worded.some((other) => declared(other) && holds(other, element)),
   );
-  return whole.filter((element) => !whole.some((other) => other !== element && element.contains(other)));
+  return whole.filter((element) => !whole.some((other) => other !== element && holds(element, other)));
 }
 
 export const shownNotices = (): string[] => [
