@@ -3,5 +3,5 @@ import { showDatabase } from './demo/database.ts';
 import { showScreen } from './demo/screen.ts';
 
 await showCode();
-await showScreen();
 await showDatabase();
+await showScreen();

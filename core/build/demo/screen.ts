@@ -21,6 +21,15 @@ export async function showScreen(): Promise<void> {
       const saved = app.store().products.find(({ name }) => name === product.Name);
       if (!saved) throw new Error('The app did not receive the record.');
       console.log(`\nThe app now holds: ${JSON.stringify(saved)}`);
+
+      const fields = { ...product, Name: 'ZZ_E2E chisel' };
+      await test('crud', { open: 'New product', fields, edit: { Price: 99 } });
+      await test('steps', ['press', 'New product'], ['fill', fields]);
+      await ask(
+        'test',
+        { action: 'simulate', args: ['POST /api/products', 403, 'press', 'Save'] },
+        /403 \(simulated\)/,
+      );
     });
   } finally {
     await app.close();
