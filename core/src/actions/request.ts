@@ -1,24 +1,9 @@
 import type { Driver } from './driver.ts';
 import { type Effect, step } from './effect.ts';
+import { type Outgoing, sendFromPage } from './send-from-page.ts';
 
 const LONGEST_REPLY = 200_000;
 const CREDENTIAL_HEADER = /^(authorization|x-(.*-)?(requested-with|token|csrftoken|key|tenant.*|company.*))$/;
-
-/** Runs in the page. Each pair is a place where apps keep a CSRF token, and the header that carries it back. */
-const SEND = `async ({ url, method, headers, body, longest }) => {
-  const cookie = (name) => document.cookie.split('; ').find((pair) => pair.startsWith(name + '='))?.slice(name.length + 1);
-  const stated = (selector) => { const element = document.querySelector(selector); return element?.content ?? element?.value; };
-  const xsrf = cookie('XSRF-TOKEN');
-  const tokens = {
-    'x-xsrf-token': xsrf && decodeURIComponent(xsrf),
-    'x-csrftoken': cookie('csrftoken') ?? stated('[name=csrfmiddlewaretoken], [name=csrf_token]'),
-    'x-csrf-token': xsrf ? undefined : stated('meta[name=csrf-token], [name=_token], [name=authenticity_token], [name=_csrf]'),
-  };
-  if (method !== 'GET') for (const [name, token] of Object.entries(tokens)) if (token) headers[name] = token;
-  const send = (credentials) => fetch(url, { method, headers, body, credentials });
-  const reply = await send(headers.authorization ? 'same-origin' : 'include').catch(() => undefined);
-  return reply && { status: reply.status, text: (await reply.text()).slice(0, longest) };
-}`;
 
 /** Calls the app from inside the tab. An object goes as JSON, and text as a form. There is no `reply` if the connection failed. */
 export async function sendRequest(
@@ -53,8 +38,9 @@ export async function sendRequest(
     }),
   };
   const payload = !hasBody ? undefined : typeof body === 'string' ? body : JSON.stringify(body);
-  const call = `(${SEND})(${JSON.stringify({ url, method, headers, body: payload, longest: LONGEST_REPLY })})`;
-  let answer: { status: number; text: string } | undefined;
+  const outgoing: Outgoing = { url: url.href, method, headers, body: payload, longest: LONGEST_REPLY };
+  const call = `(${sendFromPage})(${JSON.stringify(outgoing)})`;
+  let answer: Awaited<ReturnType<typeof sendFromPage>>;
   const effect = await step(driver, { action: 'request', args: [`${method} ${address}`, body] }, async () => {
     answer = await page.evaluate(call);
   });

@@ -9,45 +9,12 @@ import { LONGEST_BODY } from '../basic/traffic.ts';
 import type { Driver } from '../driver.ts';
 import { succeeded } from '../report.ts';
 import { PAGE_ACTIONS } from './page-actions.ts';
+import { installRelay } from './relay.ts';
 
 const MOST_CAPTURED = 50;
 /** The script as a whole. Each of its own stretches has the usual time. */
 const LONGEST_SCRIPT_MS = 10 * 60_000;
 const RELAY = "window[Symbol.for('webscope.actions')]";
-
-/** Runs in the page. Calls wait in a queue, which Node empties one at a time. */
-const INSTALL = `(names, capture) => {
-  const queue = [];
-  let wake = () => {};
-  let isOver = false;
-  const call = (name) => (...args) => {
-    const entry = { name, args, isAwaited: false };
-    const result = new Promise((resolve, reject) => Object.assign(entry, { resolve, reject }));
-    result.catch(() => {});
-    queue.push(entry);
-    wake();
-    const watched = (method) => (...handlers) => ((entry.isAwaited = true), result[method](...handlers));
-    return { then: watched('then'), catch: watched('catch'), finally: watched('finally') };
-  };
-  window.__f = Object.fromEntries(names.map((name) => [name, call(name)]));
-  window.__e2e = capture;
-  ${RELAY} = {
-    async next() {
-      if (queue.length === 0 && !isOver) await new Promise((resolve) => { wake = resolve; });
-      return queue[0] && [queue[0].name, ...queue[0].args];
-    },
-    answer({ text, isError }, capture) {
-      Object.assign(window.__e2e, capture);
-      const { resolve, reject, isAwaited } = queue.shift();
-      isError ? reject(new Error(text)) : resolve(text);
-      return isAwaited;
-    },
-    end() {
-      isOver = true;
-      wake();
-    },
-  };
-}`;
 const REMOVE = `delete window.__f, delete window.__e2e, delete ${RELAY}`;
 
 /** Runs a script that may call actions. `run` evaluates it, with that much more time. */
@@ -58,7 +25,9 @@ export async function withActions(
 ): Promise<unknown> {
   const { page } = driver;
   const names = PAGE_ACTIONS.filter((name) => name !== 'evaluate');
-  await page.evaluate(`(${INSTALL})(${JSON.stringify(RESERVED.actions)}, ${await captureOf(page)})`);
+  await page.evaluate(
+    `void (${RELAY} = (${installRelay})(${JSON.stringify(RESERVED.actions)}, ${await captureOf(page)}))`,
+  );
   // The app's own scripts can call `__f` too, so it reaches no file, no pack and no variable that this one does not name.
   const inner = driver.confined((action) => admit(names, action), script.match(/(?<=env:)\w+/g) ?? []);
   const told: string[] = [];
