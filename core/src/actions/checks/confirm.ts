@@ -1,5 +1,5 @@
 import type { Control } from '../../page/protocol.ts';
-import { includes } from '../../page/wording.ts';
+import { fold, includes } from '../../page/wording.ts';
 import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
 import { press } from '../press.ts';
@@ -16,7 +16,8 @@ export async function pressAndConfirm(
 ): Promise<Effect[]> {
   const { page } = driver;
   const effects: Effect[] = [];
-  const seen = new Set((await page.snapshot(0)).controls.map(({ ref }) => ref));
+  const [startUrl, { controls: atStart }] = [page.url, await page.snapshot(0)];
+  const seen = new Set(atStart.map(({ ref }) => ref));
   let next: Control | string | undefined = control;
   while (next && effects.length <= MOST_QUESTIONS) {
     const { effect }: { effect: Effect } = await press(driver, next);
@@ -28,10 +29,18 @@ export async function pressAndConfirm(
   async function answerTo({ opened, popup, loaded, url, requests }: Effect): Promise<Control | undefined> {
     const asksInPlace = opened.length + popup.length > 0;
     if (!asksInPlace && requests.some(({ isWrite }) => isWrite)) return undefined;
-    // A new page is a question only if it names the record: a list's own Delete button may mean other rows.
-    if (!asksInPlace && (loaded || url) && !(await asksAbout(driver, subject))) return undefined;
-    const fresh = (await page.snapshot(0)).controls.filter(({ ref }) => !seen.has(ref));
-    for (const { ref } of fresh) seen.add(ref);
+    // A page is a question only while it names the record: a list's own Delete button may mean other rows.
+    if (!asksInPlace && !(await (loaded || url ? asksAbout(driver, subject) : stillShows(driver, subject))))
+      return undefined;
+    const { controls } = await page.snapshot(0);
+    // A list that is drawn anew has new elements, and they delete other records.
+    const mayBeRedrawn = (one: Control) =>
+      controls.some((other) => other !== one && looksAlike(one, other)) ||
+      (page.url === startUrl && atStart.some((other) => looksAlike(one, other)));
+    const fresh = controls.filter(
+      (one) => !seen.has(one.ref) && !isOfAnotherRow(one, subject) && (asksInPlace || !mayBeRedrawn(one)),
+    );
+    for (const { ref } of controls) seen.add(ref);
     const buttons = fresh.filter(({ role }) => role === 'button');
     const answer =
       (confirm && buttonNamed(confirm, fresh)) ||
@@ -40,6 +49,18 @@ export async function pressAndConfirm(
     if (!answer && opened.length > 0) throw noButton('confirming', '"confirm"', fresh);
     return answer;
   }
+}
+
+const looksAlike = (one: Control, other: Control) => one.name === other.name && one.icon === other.icon;
+
+/** A menu's item is a row of its own. */
+const isOfAnotherRow = ({ row, name }: Control, subject: string) =>
+  row !== undefined && fold(row) !== fold(name) && !includes(row, subject);
+
+/** In its text, or as the value of a field. */
+export async function stillShows({ page }: Driver, subject: string): Promise<boolean> {
+  const { fields } = await page.snapshot(0);
+  return includes(`${fields.map(({ value }) => value).join(' ')} ${await page.text()}`, subject);
 }
 
 async function asksAbout({ page }: Driver, subject: string): Promise<boolean> {

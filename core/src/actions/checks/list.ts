@@ -8,10 +8,12 @@ import { press } from '../press.ts';
 import { succeeded } from '../report.ts';
 import { quote } from '../wording.ts';
 import { buttonFor, buttonNamed, noButton } from './buttons.ts';
-import { pressAndConfirm } from './confirm.ts';
+import { pressAndConfirm, stillShows } from './confirm.ts';
 import { type Looking, RowFinder } from './finder.ts';
 import { closeDialog, deadEndOf, describeWrite, finishedWrite } from './form.ts';
 import { refuseLoginPage } from './verdict.ts';
+
+const EVERYTHING = /\b(all|everything|tod[oa]s?)\b/i;
 
 export interface RowButtons {
   editButton?: string;
@@ -134,11 +136,14 @@ export class RecordList {
 
   async #deleteOnItsPage(row: Row, text: string): Promise<Control> {
     const { deleteButton } = this.buttons;
+    const { page } = this.driver;
+    const onList = new Set((await page.snapshot(0)).controls.map(({ name }) => name));
     await this.open(row, text);
-    const { controls, fields } = await this.driver.page.snapshot(0);
-    const shown = `${fields.map(({ value }) => value).join(' ')} ${await this.driver.page.text()}`;
-    const control = deleteButton ? buttonNamed(deleteButton, controls) : buttonFor('delete', controls);
-    if (control && includes(shown, text)) return control;
+    const { controls } = await page.snapshot(0);
+    // "Delete account" in the layout, or "Delete all", is not this record's.
+    const own = controls.filter(({ name }) => !/\s/.test(name) || !(onList.has(name) || EVERYTHING.test(name)));
+    const control = deleteButton ? buttonNamed(deleteButton, controls) : buttonFor('delete', own);
+    if (control && (await stillShows(this.driver, text))) return control;
     await this.comeBack();
     throw noButton('delete', '"deleteButton"', row.controls);
   }
