@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { definePlugin } from 'webscope/plugin';
 import { drive, servePages } from '../support/browser.ts';
 
@@ -73,4 +73,25 @@ test('a fault that every screen has is told once', async () => {
     '✗ every screen: unnamed button: link to /items/{id}',
     '✗ /items/new (routes.ts:4): unnamed button: star',
   ]);
+});
+
+test.each([
+  '/items/:id',
+  '/items/:id(\\d+)',
+  '/items/<int:pk>/',
+  '/items/[id]',
+  '/items/[...slug]',
+  '/items/{id}/{tab?}',
+])('the parameter of %s comes from a link', async (path) => {
+  const stated = ['/list/:page?', path].map((one) => ({ path: one, file: 'routes.ts', line: 1 }));
+  const app = await servePages({ '/list': '<a href="/items/7">Seven</a>', '/items/7': answer(200, {}, 'Seven') });
+  onTestFinished(app.close);
+  const other = await drive(app.url, {
+    plugins: [{ name: 'screens', apiVersion: 1, facts: { screen: () => stated } }],
+  });
+  onTestFinished(other.close);
+  visits.length = 0;
+  await other.say('newtab', '/list');
+  expect(await other.say('walk')).toBe('PASS walk 2 of 2 screens sound');
+  expect(visits).toEqual(['/items/7']);
 });

@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { at, count, describeGaps } from '../../api/answers.ts';
 import type { Screen } from '../../api/facts/index.ts';
+import { parsePath } from '../../host/matching/pattern.ts';
+import { createRouteMatcher } from '../../host/route-matcher.ts';
 import type { Flaw } from '../../page/checks/findings.ts';
 import { includes } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
@@ -29,7 +31,16 @@ export const walk = defineAction({
     runCheck(driver, 'walk', (verdict) => visitScreens(driver, verdict, filter ?? '', from)),
 });
 
-const hasParameters = ({ path }: Screen) => /\{[^}]*[^}?]\}/.test(path);
+/** The path without its optional parameters; nothing if it has another. A catch-all needs a value too. */
+function plainPath({ path }: Screen): string | undefined {
+  const tokens = parsePath(path);
+  const literals = tokens.filter((token) => typeof token === 'string');
+  if (literals.length === tokens.length) return path;
+  const needsValue = tokens.some((token) => typeof token !== 'string' && (!token.optional || token.spans));
+  return needsValue ? undefined : literals.join('') || '/';
+}
+
+const hasParameters = (screen: Screen) => plainPath(screen) === undefined;
 
 async function visitScreens(driver: Driver, verdict: Verdict, filter: string, from?: string): Promise<void> {
   const stated = await driver.call.contextFor().facts('screen');
@@ -45,6 +56,7 @@ async function visitScreens(driver: Driver, verdict: Verdict, filter: string, fr
   if (start < 0) throw new Error(`${quote(from ?? '')} is not one of the screens.`);
 
   const root = rootOf(driver);
+  const screenAt = createRouteMatcher(screens.map((screen) => ({ ...screen, method: 'GET', handler: '' })));
   const linked = new Set<string>();
   const gatherLinks = async () => {
     for (const link of await driver.page.evaluate<string[]>(LINKS).catch(() => [])) {
@@ -62,9 +74,7 @@ async function visitScreens(driver: Driver, verdict: Verdict, filter: string, fr
       unvisited = screen.path;
       break;
     }
-    const path = hasParameters(screen)
-      ? [...linked].find((link) => patternOf(screen).test(link))
-      : screen.path.replace(/\/\{[^}]*\?\}/g, '') || '/';
+    const path = plainPath(screen) ?? [...linked].find((link) => screenAt('GET', link)?.path === screen.path);
     if (!path || SIGN_OUT.test(path)) {
       skipped.push(`${screen.path} (${path ? 'signs out' : 'no link to it'})`);
       continue;
@@ -111,11 +121,6 @@ function rootOf({ page, call }: Driver): string {
   const here = new URL(page.url);
   const base = new URL(call.contextFor().project.base_url ?? here.origin);
   return hashed ?? `${here.origin}${base.pathname.replace(/\/$/, '')}`;
-}
-
-function patternOf({ path }: Screen): RegExp {
-  const literals = path.replace(/\/\{[^}]*\?\}|\/$/g, '').split(/\{[^}]*\}/);
-  return new RegExp(`^${literals.map((text) => text.replace(/[^\w/]/g, '\\$&')).join('[^/]+')}/?$`);
 }
 
 async function faultsAt(driver: Driver, root: string, path: string): Promise<Fault[]> {
