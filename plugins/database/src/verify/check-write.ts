@@ -1,5 +1,6 @@
 import type { Rule } from 'webscope/plugin';
 import type { LiveTable } from '../catalog/catalog.ts';
+import { showKey } from '../changes/lookup.ts';
 import { fold } from '../names.ts';
 import type { App } from './app.ts';
 import { type Finding, judge } from './judge.ts';
@@ -18,6 +19,8 @@ export interface CheckedWrite {
   valuesCompared: number;
   /** The row that the request names, when it is not among the changed ones. */
   named?: TableRow;
+  /** It was answered with a redirect, and the table that it is about took nothing. */
+  isSentBack?: boolean;
 }
 
 /** Follows each value that an accepted request sent to the column that should hold it. */
@@ -25,7 +28,7 @@ export async function checkWrite(app: App, write: Write, changed: TableRow[]): P
   const { request, route } = write;
   const named = await namedRow(app, write, changed);
   const own = [...changed, ...(named ? [named] : [])].filter(({ after }) => after);
-  if (write.method === 'DELETE') return { findings: [], untied: [], valuesCompared: 0, named };
+  if (write.method === 'DELETE') return { findings: survivor(named, changed), untied: [], valuesCompared: 0, named };
 
   const sent = readRecords(request.sent, {
     ignored: app.normal.fields,
@@ -61,7 +64,21 @@ export async function checkWrite(app: App, write: Write, changed: TableRow[]): P
   }
   if (sent.length > MOST_RECORDS) unplaced.push(`all after the first ${MOST_RECORDS} records`);
   if (typeof request.sent === 'string') unplaced.push('a body that is neither JSON nor a form');
-  return { findings, untied: [...new Set(unplaced.map(withoutIndexes))], valuesCompared: ties.length, named };
+  const isSentBack = !wasTaken && homeless.some(expectedTable);
+  return {
+    findings,
+    untied: [...new Set(unplaced.map(withoutIndexes))],
+    valuesCompared: ties.length,
+    named,
+    isSentBack,
+  };
+}
+
+/** A delete that names a row may only unlink it, but then some other row goes or changes. */
+function survivor(named: TableRow | undefined, changed: TableRow[]): Finding[] {
+  if (!named?.after || named.isUnwatched || changed.some(({ before }) => before)) return [];
+  const row = `${named.table.name} ${showKey(named.table, named.after)}`;
+  return [{ subject: row, isDefect: true, text: `kept ${row}: the delete left it as it was` }];
 }
 
 const isRemoval = ({ path, fields }: SentRecord): boolean =>

@@ -41,8 +41,6 @@ export function judge(app: App, rules: Rule[], tie: Tie): Finding | undefined {
   const isOverScale = limits.scale !== undefined && decimalsOf(sent) > limits.scale;
   const length = (text: string) => [...text].length;
   if (holdsValue(stored, field.value, column)) {
-    if (isSecret && /pass/i.test(column.name) && !isEmpty(field.value))
-      return note('is stored as it was sent, unhashed');
     if (app.database.connection.engine !== 'sqlite') return undefined;
     if (isOverScale) return note(`${show(sent)} is kept only by SQLite: ${limits.type} is rounded elsewhere`);
     return length(stored ?? '') > (limits.length ?? Infinity)
@@ -66,7 +64,10 @@ export function judge(app: App, rules: Rule[], tie: Tie): Finding | undefined {
   if (maskHashes(stored) !== stored && (normal.includes('hash') || cast)) {
     return isUntouched ? defect('dropped', `the hash did not change${obstacle}`) : note('hashed');
   }
-  if (IS_MASKED.test(sent)) return note('is secret, and was not compared');
+  if (IS_MASKED.test(sent)) {
+    const isBare = /pass/i.test(column.name) && maskHashes(stored) === stored;
+    return note(`is secret, and was not compared${isBare ? ', but it is not stored as a password hash' : ''}`);
+  }
   if (holdsValue(stored, sent.trim(), column))
     return normal.includes('trim') ? note('trimmed') : defect('altered', values);
   if (cast && !PLAIN_CAST.test(cast) && !(obstacle && isUntouched)) return note(`cast by ${cast}`);

@@ -12,6 +12,8 @@ export interface Write {
   /** The method that the app takes it for: a form sends POST, and names another in a field. */
   method: string;
   route?: Route;
+  /** A form that came back by a redirect, with nothing stored. */
+  isSentBack?: boolean;
 }
 
 export const isAccepted = ({ request: { status } }: Write): boolean => Number(status) > 0 && Number(status) < 400;

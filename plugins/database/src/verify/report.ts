@@ -54,13 +54,14 @@ export function report(app: App, action: string, outcome: Answer, rounds: Round[
 function doubtAbout(writes: Write[], hasEvidence: boolean, expectsRefusals: boolean): string | undefined {
   if (writes.some(({ request }) => request.status === undefined)) return 'a request had not finished';
   if (writes.length > 0 && !writes.some(isAccepted)) return 'no write was accepted';
+  if (writes.length === 0 && !hasEvidence) return 'nothing was written';
+  if (!hasEvidence) return 'no row changed. For another database, start with {"connection": NAME} or {"tenant": NAME}';
   const lost = writes.filter(
-    (write, index) => !writes.slice(index).some((later) => isAccepted(later) && isRetry(write, later)),
+    (write, index) =>
+      !writes.slice(index).some((later) => isAccepted(later) && !later.isSentBack && isRetry(write, later)),
   );
-  if (lost.length > 0 && !expectsRefusals) return `${count(lost.length, 'write was', 'writes were')} not accepted`;
-  if (hasEvidence) return undefined;
-  if (writes.length === 0) return 'nothing was written';
-  return 'no row changed. For another database, start with {"connection": NAME} or {"tenant": NAME}';
+  if (lost.length === 0 || expectsRefusals) return undefined;
+  return `${count(lost.length, 'write was', 'writes were')} not accepted`;
 }
 
 /** A refusal is made good by the same request again, as after a corrected field or a renewed token. */
@@ -68,7 +69,7 @@ const isRetry = (first: Write, later: Write): boolean =>
   first === later ||
   (first.method === later.method &&
     first.request.url === later.request.url &&
-    [401, 419, 422].includes(Number(first.request.status)));
+    (first.isSentBack || [401, 419, 422].includes(Number(first.request.status))));
 
 /** A note is a field's path and then what happened to it. Fields that fared alike share one. */
 function joinNotes(notes: string[]): string {

@@ -46,7 +46,8 @@ async function checkRound(app: App, writes: Write[]): Promise<Round> {
   // Finding what to check must not fail the step: the action still has to clean up after itself.
   try {
     for (const write of writes.filter(isAccepted)) {
-      const { findings, untied, valuesCompared, named } = await checkWrite(app, write, changed);
+      const { findings, untied, valuesCompared, named, isSentBack } = await checkWrite(app, write, changed);
+      write.isSentBack = isSentBack;
       round.findings.push(...findings);
       if (writes.length === 1) round.findings.push(...findOverreach(app, write, changed));
       round.untied.push(...untied);

@@ -171,6 +171,30 @@ describe.for(ENGINES)('%s', (name) => {
     expect((await browser.run('verify', { tenat: 'x' }, 'state')).text).toMatch(/^Usage/);
   });
 
+  test('a delete that only logs, and a password that is stored bare', async () => {
+    expect(await verify('DELETE /members/1', undefined, ['INSERT INTO member_tag VALUES (1, 99)'])).toContain(
+      '  kept members #1: the delete left it as it was',
+    );
+    const unlinked = await verify('DELETE /tags/99/members/1', undefined, ['DELETE FROM member_tag WHERE tag_id = 99']);
+    expect(unlinked[0]).toMatch(/^PASS/);
+    expect(
+      await verify('PUT /members/1', { password: 'open sesame' }, [
+        "UPDATE members SET password = 'open sesame' WHERE id = 1",
+      ]),
+    ).toContain('  note: password is secret, and was not compared, but it is not stored as a password hash');
+  });
+
+  test('a form that is redirected with nothing stored fails, unless it is then sent with success', async () => {
+    site.routes['/members'] = async (_request, response, body) => {
+      if (body === 'name=Stored') await database.query("INSERT INTO members (name) VALUES ('Stored')");
+      response.writeHead(302, { location: '/' }).end();
+    };
+    const send = async (...names) =>
+      (await browser.run('verify', 'steps', ...names.map((one) => ['request', 'POST /members', `name=${one}`]))).text;
+    expect(await send('Stored', 'Lost')).toMatch(/^FAIL .*; 1 write was not accepted\n/);
+    expect(await send('Lost', 'Stored')).toMatch(/^PASS /);
+  });
+
   test('a refused write is not excused by a row that changed beside it, nor by another write', async () => {
     const noise = ["INSERT INTO members (name) VALUES ('Someone else')"];
     expect((await verify('POST /members', { name: 'No' }, noise, 403))[0]).toMatch(/^FAIL .*no write was accepted$/);
