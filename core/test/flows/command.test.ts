@@ -68,3 +68,16 @@ test('webscope replay signs in, reports for CI, and exits 1 on a failure or on n
   expect(report).toContain('<failure message="FAIL replay add at step 4 of 4: press &#34;Save&#34;">');
   expect(report).toContain("'&#60;'");
 });
+
+test("a token in a sign-in's address stays out of the spec", async () => {
+  const cwd = tempProject({
+    'webscope.json': {
+      project: { base_url: 'http://127.0.0.1:1', logins: { admin: [['goto', '/magic?lang=es&token=s3cret']] } },
+    },
+    '.webscope/flows/home.json': { format: 1, env: [], steps: [{ action: 'newtab', args: ['/'], caused: {} }] },
+  });
+  expect((await cli(['test', 'export', 'home'], { cwd })).stdout).toContain('It needs FLOW_ADMIN_TOKEN');
+  expect(readFileSync(join(cwd, '.webscope/playwright/home.spec.mjs'), 'utf8')).toContain(
+    'await app.goto("/magic?lang=es&token={env:FLOW_ADMIN_TOKEN}");',
+  );
+});

@@ -179,3 +179,9 @@ test('a row button that was pressed by its position is kept by its row', async (
   await tab.say('record', 'stop');
   expect(JSON.parse(flowText(tab.root, 'position')).steps[1]).toMatchObject({ action: 'row', args: ['Bo', 'Drop'] });
 });
+
+test('a password given as a number is not saved', async () => {
+  await tab.say('steps', ['goto', '/notes'], ['record', 'start', 'pin'], ['fill', { Title: 12, Clave: 987654 }]);
+  await tab.say('record', 'stop');
+  expect(JSON.parse(flowText(tab.root, 'pin')).steps[1].args).toEqual([{ Title: 12, Clave: 'env:FLOW_CLAVE' }]);
+});

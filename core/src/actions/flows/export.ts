@@ -11,7 +11,7 @@ import { usesActions } from '../emit/page-actions.ts';
 import { withoutPlainReads } from './compare.ts';
 import type { Caused, FlowStep } from './format.ts';
 import { mapTexts } from './references.ts';
-import { variableFor } from './secrets.ts';
+import { PAIR, variableFor } from './secrets.ts';
 import { FlowStore, writeWhole } from './store.ts';
 import { titleOf } from './title.ts';
 
@@ -125,21 +125,20 @@ class Spec {
 
   /** With no page to ask which field is the password, only what names the user is written out. */
   #withoutSecrets(role: string, { action, args }: Step): Step {
-    const hide = (text: string, label: string) => {
-      const named = /^env:(\w+)$/.exec(text)?.[1];
-      if (!named && IDENTITY.test(label) && new Redactor().data(text, label) !== MASK) return text;
-      const name = named ?? variableFor(`${role} ${label}`);
+    const isSecret = (text: string, label: string) => new Redactor().data(text, label) === MASK;
+    const reference = (label: string, name = variableFor(`${role} ${label}`)) => {
       this.env.add(name);
       return `env:${name}`;
     };
-    const asText = (form: unknown) =>
-      Object.fromEntries(
-        Object.entries(Object(form)).map(([label, value]) => [
-          label,
-          typeof value === 'number' ? String(value) : value,
-        ]),
+    const hide = (text: string, label: string) => {
+      const named = /^env:(\w+)$/.exec(text)?.[1];
+      if (named || isSecret(text, label) || (action === 'fill' && !IDENTITY.test(label)))
+        return reference(label, named);
+      return text.replace(PAIR, (pair, start, field, value) =>
+        isSecret(value, field) ? `${start}${field}={${reference(field)}}` : pair,
       );
-    return { action, args: action === 'fill' ? mapTexts(args.map(asText), hide) : args };
+    };
+    return { action, args: mapTexts(args, hide) };
   }
 }
 

@@ -3,6 +3,11 @@
 /** A copy of JSON data with each text changed. `key` is the name that the text stands under. */
 export function mapTexts<Data>(data: Data, change: (text: string, key: string) => string, key = ''): Data {
   if (typeof data === 'string') return change(data, key) as Data;
+  // A password of digits may have come as a number. Webscope's own numbers are no secrets.
+  if (typeof data === 'number' && key !== 'status' && key !== 'timeout') {
+    const changed = change(String(data), key);
+    return changed === String(data) ? data : (changed as Data);
+  }
   if (Array.isArray(data)) return data.map((item) => mapTexts(item, change, key)) as Data;
   if (typeof data !== 'object' || data === null) return data;
   return Object.fromEntries(Object.entries(data).map(([name, item]) => [name, mapTexts(item, change, name)])) as Data;

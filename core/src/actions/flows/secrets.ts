@@ -6,7 +6,7 @@ import { mapTexts } from './references.ts';
 
 /** Inside other text, a shorter secret would match ordinary words. */
 const SHORTEST_IN_TEXT = 4;
-const PAIR = /(^|[?&#])([\w.[\]-]+)=([^&#\s]+)/g;
+export const PAIR = /(^|[?&#])([\w.[\]-]+)=([^&#\s]+)/g;
 const FREE_TEXT = ['evaluate', 'request', 'wait', 'expect', 'key'];
 
 /** The secrets that a recording met, and the environment variable that stands for each. */
