@@ -137,7 +137,9 @@ describe('navigation', () => {
   test('names the step at which it happened', async () => {
     await show('<a href=/next>Go</a>');
     const loaded = tab.nextLoad();
-    expect(await emit('steps', ['read'], ['press', 'Go'], ['read'])).toMatch(/navigated away.*FAIL at step 2 of 3/s);
+    expect(await emit('steps', ['read'], ['press', 'Go'], ['read'])).toMatch(
+      /^FAIL The page navigated away.*FAIL at step 2 of 3/s,
+    );
     await loaded;
   });
 

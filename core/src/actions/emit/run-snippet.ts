@@ -50,13 +50,14 @@ async function departed(driver: Driver, answer: Answer, departure: Departure, si
     };
   const requests = driver.page.transport.traffic.since(since);
   const before = await Promise.all(requests.slice(-8).map((request) => describeRequest(driver, request)));
+  const isError = answer.text.startsWith('FAIL');
   const lines = [
     `The page navigated away (${load}), which ends a snippet: what came of it is not known. Call emit again for the new page.`,
     ...(before.length > 0 ? [`before that: ${listOf(before, 8)}`] : []),
     // Several steps or a check say how far they got.
-    ...(answer.text.startsWith('FAIL') ? [answer.text] : []),
+    ...(isError ? [answer.text] : []),
   ];
-  return { text: lines.join('\n') };
+  return { text: lines.join('\n'), isError };
 }
 
 /** The text passes through another tool, and queries often hold tokens. */
