@@ -14,6 +14,7 @@ Commands:
   test ACTION [ARGS…]        "test help" lists the actions
   replay [NAME…] [--junit FILE]
                              run saved flows; exit 1 if one fails
+  report [--json]            write one offline page of screens, endpoints and tables
   chrome                     open a Chrome that Webscope can drive, to sign in once
   URL [-j] [-i] [-c COLS]    a web page as a text grid; "browse --help" lists the flags
   --serve [PORT]             the same over HTTP
