@@ -100,7 +100,7 @@ test('an upload goes to a labelled input, or through a button and its hidden one
   expect(await page.say('press', 'Attach')).toBe('pressed "Attach": it asks for a file: use upload');
   await page.say('upload', 'Attach', 'photo.txt');
   expect(await page.run('upload', 'Photo', '.env')).toEqual(failure('".env" is a secret file, and is left alone.'));
-  expect((await page.run('upload', 'Photo', process.execPath)).text).toMatch(
+  expect((await page.run('upload', 'Photo', '/bin/sh')).text).toMatch(
     /is outside the project's root and the temp folder/,
   );
   expect(page.sent()).toEqual(['pixels', 'pixels']);
