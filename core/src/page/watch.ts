@@ -1,5 +1,5 @@
 // Follows the document's changes: what appeared, and when it last moved.
-import { isOpaque, isShown } from './looks.ts';
+import { isFloating, isOpaque, isShown, styleOf } from './looks.ts';
 import { all, contains, forget, shadowRoots } from './tree.ts';
 
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow], [aria-hidden=true])';
@@ -111,8 +111,26 @@ function transitions(): Animation[] {
 
 const subjectOf = (animation: Animation) => (animation.effect as KeyframeEffect | null)?.target ?? undefined;
 
+/** A click could miss: the element moves, or something that takes clicks moves over it. */
 export const isMoving = (element: Element): boolean =>
-  transitions().some((animation) => contains(subjectOf(animation) ?? element, element));
+  transitions().some((animation) => {
+    const subject = subjectOf(animation) ?? element;
+    return contains(subject, element) || mayCover(subject, element);
+  });
+
+/** A list that shrinks away is back at its full size for a frame when its animation ends. */
+function mayCover(layer: Element, element: Element): boolean {
+  if (!(layer instanceof HTMLElement) || contains(element, layer)) return false;
+  if (!isFloating(layer) || styleOf(layer).pointerEvents === 'none') return false;
+  const [over, under] = [layer.getBoundingClientRect(), element.getBoundingClientRect()];
+  const [across, down] = [Math.abs(layer.offsetWidth - over.width), Math.abs(layer.offsetHeight - over.height)];
+  return (
+    over.left - across < under.right &&
+    over.right + across > under.left &&
+    over.top - down < under.bottom &&
+    over.bottom + down > under.top
+  );
+}
 
 export async function quiet(quietMs: number, capMs: number): Promise<'quiet' | 'busy' | 'changing'> {
   const started = performance.now();

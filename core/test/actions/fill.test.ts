@@ -106,6 +106,48 @@ test('an option that does not exist lists them all, and one that does not stick 
   );
 });
 
+test('a field is not clicked beside a list that is still shrinking away over it', async () => {
+  await page.show(`<div id="box" role="combobox" aria-label="Colour" aria-controls="list" aria-expanded="false" tabindex="0" style="height: 20px"></div>
+    <div id="list" role="listbox" hidden style="position: absolute; top: 30px; width: 100%; height: 200px; transform-origin: top; background: white">
+      <div role="option">Red</div></div>
+    <label style="position: absolute; top: 180px"><input id="urgent" type="checkbox"> Urgent</label>
+    <div style="margin-top: 300px">${saveButton('JSON.stringify([box.textContent, urgent.checked, besideList])')}</div>
+    <script>
+      let besideList;
+      urgent.onmousedown = () => { besideList = !list.hidden; };
+      box.onclick = () => { list.hidden = false; box.ariaExpanded = true; };
+      list.onclick = () => {
+        box.textContent = 'Red';
+        box.ariaExpanded = false;
+        const shrinking = list.animate({ scale: [0.5, 0.4] }, 900);
+        // Webscope speeds animations up; this one stands for a page that is slow to draw.
+        shrinking.playbackRate = 0.1;
+        shrinking.onfinish = () => { list.hidden = true; };
+        setTimeout(() => shrinking.finish(), 400);
+      };
+    </script>`);
+  expect(await page.say('fill', { Colour: 'Red', Urgent: true })).toBe('filled 2 fields');
+  expect(JSON.parse(await saved())).toEqual(['Red', true, false]);
+});
+
+test('a list that closes by itself before the pick is opened again', async () => {
+  await page.show(`<div id="box" role="combobox" aria-label="Colour" aria-controls="list" aria-expanded="false" tabindex="0" style="height: 20px"></div>
+    ${saveButton('box.textContent')}
+    <div id="list" role="listbox" hidden style="position: absolute; top: 60px"><div role="option">Red</div></div>
+    <script>
+      let openings = 0;
+      const show = (open) => { list.hidden = !open; box.ariaExpanded = open; };
+      box.onclick = () => {
+        show(true);
+        list.inert = ++openings === 1;
+        if (list.inert) setTimeout(show, 400, false);
+      };
+      list.onclick = () => { box.textContent = 'Red'; show(false); };
+    </script>`);
+  expect(await page.say('fill', { Colour: 'Red' })).toBe('filled 1 field');
+  expect(await saved()).toBe('Red');
+});
+
 test('a field that depends on an earlier one is waited for', async () => {
   page.site.routes['/cities'] = (_, response) => setTimeout(() => response.end('<option>Bergen<option>Oslo'), 300);
   await page.show(`<p><label>Country <select onchange="fetch('/cities').then((r) => r.text()).then((html) => { city.innerHTML = html; city.disabled = false; })"><option><option>Norway</select></label>

@@ -1,5 +1,5 @@
 // Custom selects and autocompletes: open, pick, read back.
-import type { Page } from '../../chrome/page.ts';
+import { type Page, Unreachable } from '../../chrome/page.ts';
 import { Stale } from '../../chrome/transport.ts';
 import type { Choice, Field } from '../../page/protocol.ts';
 import { fold } from '../../page/wording.ts';
@@ -58,8 +58,9 @@ async function pick(page: Page, field: Field, wanted: string, multiple: boolean)
       if (!(multiple && choice.selected)) await clickChoice(page, choice);
       return choice.text;
     } catch (error) {
-      // The list was rendered anew, as it is when a search's results arrive.
-      if (!(error instanceof Stale) || tries === 3) throw error;
+      // A list is rendered anew when a search's results arrive, and closes when the page moves the focus.
+      const hasClosed = error instanceof Unreachable && !(await page.on('choices', field.ref)).popup;
+      if (!(error instanceof Stale || hasClosed) || tries === 3) throw error;
     }
   }
 }
