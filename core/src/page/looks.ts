@@ -23,6 +23,9 @@ export const isOpaque = (element: Element): boolean => element.checkVisibility({
 
 export const isFloating = (element: Element): boolean => ['fixed', 'absolute'].includes(styleOf(element).position);
 
+export const overlaps = (a: DOMRect, b: DOMRect): boolean =>
+  a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
+
 export const isDisabled = (element: Element): boolean =>
   element.matches(':disabled') || closest(element, '[aria-disabled=true], button:disabled') !== undefined;
 

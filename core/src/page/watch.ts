@@ -1,5 +1,5 @@
 // Follows the document's changes: what appeared, and when it last moved.
-import { isFloating, isOpaque, isShown, styleOf } from './looks.ts';
+import { isFloating, isOpaque, isShown, overlaps, styleOf } from './looks.ts';
 import { all, contains, forget, shadowRoots } from './tree.ts';
 
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow], [aria-hidden=true])';
@@ -122,14 +122,10 @@ export const isMoving = (element: Element): boolean =>
 function mayCover(layer: Element, element: Element): boolean {
   if (!(layer instanceof HTMLElement) || contains(element, layer)) return false;
   if (!isFloating(layer) || styleOf(layer).pointerEvents === 'none') return false;
-  const [over, under] = [layer.getBoundingClientRect(), element.getBoundingClientRect()];
-  const [across, down] = [Math.abs(layer.offsetWidth - over.width), Math.abs(layer.offsetHeight - over.height)];
-  return (
-    over.left - across < under.right &&
-    over.right + across > under.left &&
-    over.top - down < under.bottom &&
-    over.bottom + down > under.top
-  );
+  const { x, y, width, height } = layer.getBoundingClientRect();
+  const [across, down] = [Math.abs(layer.offsetWidth - width), Math.abs(layer.offsetHeight - height)];
+  const reach = new DOMRect(x - across, y - down, width + 2 * across, height + 2 * down);
+  return overlaps(reach, element.getBoundingClientRect());
 }
 
 export async function quiet(quietMs: number, capMs: number): Promise<'quiet' | 'busy' | 'changing'> {

@@ -2,7 +2,7 @@ import { itemsOf, popupOf } from '../fields/choices.ts';
 import { describeField, displayLabel, errorOf, foregroundWidgets } from '../fields/describe.ts';
 import { labelElements } from '../fields/labels.ts';
 import { boxOf, cellOf, TOGGLE } from '../fields/widgets.ts';
-import { isShown, styleOf } from '../looks.ts';
+import { isShown, overlaps, styleOf } from '../looks.ts';
 import type { Glance, Snapshot } from '../protocol.ts';
 import { refOf } from '../refs.ts';
 import { linesOf, textOf } from '../text.ts';
@@ -58,8 +58,7 @@ export function looseControls(): Element[] {
 function isOrnament(control: Element): boolean {
   const widget = formWidgets().find((one) => contains(cellOf(one), control));
   if (!widget) return false;
-  const [frame, own] = [boxOf(widget).getBoundingClientRect(), control.getBoundingClientRect()];
-  return own.left < frame.right && own.right > frame.left && own.top < frame.bottom && own.bottom > frame.top;
+  return overlaps(control.getBoundingClientRect(), boxOf(widget).getBoundingClientRect());
 }
 
 export function snapshot(firstRows: number): Snapshot {
