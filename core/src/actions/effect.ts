@@ -103,21 +103,24 @@ const unlessOwnDialog =
 
 async function aftermath(driver: Stepper, start: Start, options: StepOptions): Promise<Effect> {
   const { page } = driver;
-  const { journal } = page.transport;
-  const { before } = start;
-  let pending = await page.settle(start.time);
-  if (!page.transport.dialog && (await options.followUp?.().catch(unlessOwnDialog(start))))
-    pending = await page.settle(start.time);
-  let effect = await outcome(driver, start, pending);
-  if (isWanting(effect, options)) {
-    const position = journal.position;
-    const reacted = async () =>
-      page.transport.dialog !== undefined ||
-      journal.position > position ||
-      page.transport.traffic.since(start.time).length > effect.requests.length ||
-      (!effect.changed && (await glanceIfAble(driver))?.states !== before.states);
-    if (await page.until(reacted, LATE_MS)) effect = await outcome(driver, start, await page.settle(start.time));
-  }
+  const awaited = () => awaitedRequests(page.transport, start.time);
+  const settle = async () => ({ pending: await page.settle(start.time), givenUp: awaited() });
+  let settled = await settle();
+  if (!page.transport.dialog && (await options.followUp?.().catch(unlessOwnDialog(start)))) settled = await settle();
+
+  const look = async () => effectOf(driver, start, await glanceIfAble(driver), settled.pending);
+  let effect = await look();
+  const settleAndLook = async () => {
+    settled = await settle();
+    effect = await look();
+  };
+  const hasReacted = async () => {
+    effect = await look();
+    return !isWanting(effect, options);
+  };
+  if (isWanting(effect, options) && (await page.until(hasReacted, LATE_MS))) await settleAndLook();
+  // A request may begin while the page is being read.
+  if (awaited().some((request) => !settled.givenUp.includes(request))) await settleAndLook();
   return effect;
 }
 
@@ -127,9 +130,6 @@ function isWanting(effect: Effect, { expects }: StepOptions): boolean {
   const answered = opened.length + popup.length + notices.length + events.length > 0;
   return expects === 'request' ? !answered && fieldErrors.length === 0 : !answered && !effect.changed;
 }
-
-const outcome = async (driver: Stepper, start: Start, pending: string[]): Promise<Effect> =>
-  effectOf(driver, start, await glanceIfAble(driver), pending);
 
 function effectOf(driver: Stepper, start: Start, seen: Glance | undefined, pending: string[]): Effect {
   const { page } = driver;

@@ -26,6 +26,12 @@ test('a disabled Save, a form that sends nothing and a dead button all say so', 
   expect(await page.say('press', 'Dead')).toBe('pressed "Dead": no effect seen');
 });
 
+test.each([0, 120])('a late field error is seen, though other text changed after %i ms', async (ms) => {
+  await page.show(`<p id="old">Welcome</p><div><label>Name <input></label><span id="why" style="color: red"></span></div>
+    <button onclick="setTimeout(() => old.remove(), ${ms}); setTimeout(() => why.append('Required'), 400)">Save</button>`);
+  expect(await page.say('press', 'Save')).toBe('pressed "Save": field errors: Name: "Required"; no request sent');
+});
+
 test('exact beats partial, and real ambiguity is settled by position or selector', async () => {
   const button = (name, id) => `<button id="${id}" onclick="fetch('/${id}')">${name}</button>`;
   await page.show(`<section><h2>Home</h2>${button('Añadir', 'a')}</section><section><h2>Work</h2>${button('Añadir', 'b')}</section>

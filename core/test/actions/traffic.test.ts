@@ -21,6 +21,15 @@ test('a request that outlasts the step is said to be pending', async () => {
   expect(await page.say('press', 'Save')).toBe('pressed "Save": POST /slow pending');
 });
 
+test('a request that begins while the settled page is being read is waited for', async () => {
+  page.site.routes['/late'] = (_, response) => setTimeout(() => response.end(), 1000);
+  // A sandboxed frame has a process of its own: while it is busy the page runs on, but cannot be read to the end.
+  await page.show(`<iframe sandbox="allow-scripts" srcdoc="<script>
+      onmessage = () => { for (const end = Date.now() + 800; Date.now() < end; ); }</script>"></iframe>
+    <button onclick="frames[0].postMessage('', '*'); setTimeout(() => fetch('/late', { method: 'POST' }), 400)">Save</button>`);
+  expect(await page.say('press', 'Save')).toBe('pressed "Save": POST /late 200');
+});
+
 test('the step after a debounced search waits for its target', async () => {
   await page.show(`<input aria-label="Search" oninput="clearTimeout(this.t); this.t = setTimeout(() => { found.hidden = false; }, 700)">
     <div id="found" hidden>${saveButton("'late'")}</div>`);
