@@ -7,6 +7,8 @@ export interface Action<Options = unknown> {
   usage?: string;
   /** Changes the app's data. */
   writes?: boolean;
+  /** Its answer starts with PASS or FAIL. */
+  check?: boolean;
   run(context: ActionContext<Options>, args: unknown[]): Promise<Reply> | Reply;
 }
 

@@ -151,6 +151,11 @@ test('wrong actions and arguments say what was expected', async () => {
   expect(await page.say('help', 'row')).toMatch(/^row \[text, button or "#N"\] ✎: /);
 });
 
+test("help marks a plugin's check as it marks the host's", async () => {
+  expect(await page.say('help', 'crud')).toContain('] ✎✓: ');
+  expect(await page.say('help', 'verify')).toContain('] ✎✓: ');
+});
+
 test('expect does not find a word inside another, or a path inside a query', async () => {
   page.site.routes['/orders/12'] = '<p>Unsaved changes, inactive</p><p><b>Status</b><b>Paid</b> Ítems  sold 已保存</p>';
   await page.say('goto', '/orders/12?next=/products');

@@ -55,6 +55,7 @@ export default definePlugin({
       description: 'Runs an action, and checks each value that it sent against the rows that changed',
       usage: '[{connection, tenant}?, action, …args]',
       writes: true,
+      check: true,
       run: async (context, args) => (await import('./verify/verify.ts')).verify(context, args),
     },
   },
