@@ -134,6 +134,57 @@ describe('navigation', () => {
     expect(await emit('read')).toBe('Arrived');
   });
 
+  const keepBusy = 'for (const end = performance.now() + 300; performance.now() < end; );';
+
+  test.each([
+    ['location.assign("/next")', 'push'],
+    ['location.replace("/next")', 'replace'],
+    ['location.reload()', 'reload'],
+    ['link.click()', 'push'],
+    ['plain.submit()', 'push'],
+    ['posting.submit()', 'push'],
+  ])('is told although the page stays busy after %s', async (leave, type) => {
+    await show(`<a id=link href=/next></a><form id=plain action=/next></form><form id=posting method=post action=/next></form>
+      <button onclick='${leave}; ${keepBusy}'>Go</button>`);
+    const loaded = tab.nextLoad();
+    expect(await emit('press', 'Go')).toMatch(/^The page navigated away \(/);
+    await loaded;
+    expect(await tab.evaluate('navigation.activation.navigationType')).toBe(type);
+  });
+
+  test.each([
+    [`<a href=/other onclick="location.assign('/next')">Go</a>`, 'GET /other', true],
+    [
+      `<form method=post action=/other><button onclick="location.assign('/next'); ${keepBusy}">Go</button></form>`,
+      'POST /other',
+      true,
+    ],
+    [
+      `<button onclick="location.assign('/other'); file.click()">Go</button><a id=file href=/next download></a>`,
+      'GET /other',
+      true,
+    ],
+    [
+      `<button onclick="location.assign('/next'); location.assign('/other'); ${keepBusy}">Go</button>`,
+      'GET /other',
+      true,
+    ],
+    ['<a href=/other rel=noreferrer>Go</a>', 'GET /other', false],
+    ['<base target=_blank><a href=/other target=_self>Go</a>', 'GET /other', true],
+  ])('ends where it would without a snippet: %s', async (html, arrival, hasReferrer) => {
+    const arrivals = [];
+    site.routes['/other'] = ({ method, url, headers }, response) => {
+      arrivals.push([`${method} ${url}`, 'referer' in headers]);
+      response.writeHead(200, { 'content-type': 'text/html' }).end('Other');
+    };
+    await show(html);
+    const loaded = tab.nextLoad();
+    expect(await emit('press', 'Go')).toMatch(/^The page navigated away/);
+    await loaded;
+    expect(await emit('read')).toBe('Other');
+    expect(arrivals).toEqual([[arrival, hasReferrer]]);
+  });
+
   test('names the step at which it happened', async () => {
     await show('<a href=/next>Go</a>');
     const loaded = tab.nextLoad();

@@ -4,6 +4,7 @@ import type { Primitives } from '../protocol.ts';
 import { startReporting } from '../report.ts';
 import { announceFocus } from './focus.ts';
 import { insertText, keys } from './keyboard.ts';
+import { watchNavigation } from './navigation.ts';
 import { connect, disconnect, plainFetch, tell } from './outbox.ts';
 import { pointer } from './pointer.ts';
 import type { Commands, Order } from './protocol.ts';
@@ -65,7 +66,8 @@ async function run(address: string, documentId: string): Promise<string> {
     const broken = (reason: string) => finish(`FAIL ${reason} The action may be half done.`);
     announceFocus(signal);
     watchForUnfollowed(new URL('/', address).href, signal);
-    watchSurroundings(signal, finish);
+    watchSurroundings(signal);
+    watchNavigation(signal, finish);
     const obey = (order: Order) => {
       if ('channel' in order) connect(order.channel, broken);
       else if ('text' in order) finish(order.text);

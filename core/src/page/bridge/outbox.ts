@@ -28,6 +28,8 @@ export function tell(message: Message): void {
   else while (waiting.reduce((sum, { json }) => sum + json.length, 0) > MOST_WAITING_CHARACTERS) waiting.shift();
 }
 
+export const caveat = (text: string): void => tell({ kind: 'caveat', text });
+
 /** Blocks the page until Node answers, as a native dialog would. Gives nothing when no snippet is running. */
 export function ask<Asked extends Question>(question: Asked): Answers[Asked['kind']] | undefined {
   if (!line) return undefined;

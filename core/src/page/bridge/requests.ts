@@ -1,5 +1,5 @@
 // Follows the page's fetch and XMLHttpRequest calls, and sends those that are simulated to Node in place of the app.
-import { ask, plainFetch, plainOpen, plainSend, tell } from './outbox.ts';
+import { ask, caveat, plainFetch, plainOpen, plainSend, tell } from './outbox.ts';
 import type { Sent } from './protocol.ts';
 
 const LONGEST_SENT = 256 * 1024;
@@ -29,7 +29,7 @@ export function watchForUnfollowed(server: string, signal: AbortSignal): void {
     for (const { name, initiatorType, startTime } of list.getEntries() as PerformanceResourceTiming[]) {
       const isCall = ['fetch', 'xmlhttprequest', 'beacon'].includes(initiatorType);
       if (isCall && startTime >= since && !name.startsWith(server) && !followed.has(withoutFragment(name)))
-        tell({ kind: 'caveat', text: `The page also called ${pathOf(name)}, in a way that a snippet cannot follow.` });
+        caveat(`The page also called ${pathOf(name)}, in a way that a snippet cannot follow.`);
     }
   });
   observer.observe({ type: 'resource' });

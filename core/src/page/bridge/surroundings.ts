@@ -1,28 +1,15 @@
-// What the browser itself would tell a debugger: dialogs, console messages, new tabs and navigation.
+// What the browser itself would tell a debugger: dialogs, console messages and new tabs.
 import { isShown } from '../looks.ts';
-import { ask, tell } from './outbox.ts';
+import { ask, caveat, tell } from './outbox.ts';
 import { replace } from './replace.ts';
-import { describeBody, intercept, pathOf } from './requests.ts';
+import { intercept, pathOf } from './requests.ts';
 
 const LONGEST_MESSAGE = 2000;
 
-/** The part of the Navigation API that is used here. */
-interface Navigating extends Event {
-  destination: { url: string; sameDocument: boolean };
-  downloadRequest: string | null;
-  formData: FormData | null;
-  intercept(...args: unknown[]): void;
-}
-
-const browser = window as unknown as { navigation?: EventTarget; NavigateEvent?: { prototype: Navigating } };
-
-const caveat = (text: string) => tell({ kind: 'caveat', text });
-
-export function watchSurroundings(signal: AbortSignal, finish: (text: string) => void): void {
+export function watchSurroundings(signal: AbortSignal): void {
   relayDialogs(signal);
   watchConsole(signal);
   watchNewTabs(signal);
-  watchNavigation(signal, finish);
   if (document.hidden) caveat('The tab is hidden, so the app draws late or not at all. Bring it to the front.');
   mentionFrames();
 }
@@ -91,33 +78,4 @@ function watchNewTabs(signal: AbortSignal): void {
     }
   };
   addEventListener('click', onClick, { signal });
-}
-
-/** The snippet must resolve before its document goes, or its text is lost with it. */
-function watchNavigation(signal: AbortSignal, finish: (text: string) => void): void {
-  const { navigation, NavigateEvent } = browser;
-  const routed = new WeakSet<Event>();
-  // A router may keep a navigation inside the document, which the event does not show.
-  const noting = (intercept: Navigating['intercept']) =>
-    function (this: Navigating, ...args: unknown[]) {
-      intercept.apply(this, args);
-      routed.add(this);
-    };
-  if (NavigateEvent) replace(NavigateEvent.prototype, 'intercept', noting, signal);
-  const onNavigate = (event: Event) => {
-    const { destination, downloadRequest, formData } = event as Navigating;
-    if (event.defaultPrevented || routed.has(event) || destination.sameDocument) return;
-    if (downloadRequest !== null) {
-      const text = downloadRequest || (pathOf(destination.url).split('/').pop() ?? '');
-      return tell({ kind: 'event', event: { kind: 'download', text } });
-    }
-    if (!/^https?:/.test(destination.url)) return caveat(`The page opened ${pathOf(destination.url)}.`);
-    const method = formData ? 'POST' : 'GET';
-    const answer = ask({ kind: 'leaving', method, address: destination.url, ...describeBody(formData, {}) });
-    if (answer?.stay) event.preventDefault();
-    if (answer) finish(answer.text);
-  };
-  navigation?.addEventListener('navigate', onNavigate, { signal });
-  const onLeaving = () => finish('The page navigated away, which ends a snippet. Call emit again for the new page.');
-  addEventListener(navigation ? 'pagehide' : 'beforeunload', onLeaving, { signal });
 }
