@@ -1,7 +1,7 @@
 // A snippet must resolve before its document goes, or its text is lost with it.
 import { ask, caveat, tell } from './outbox.ts';
 import { replace } from './replace.ts';
-import { describeBody, pathOf } from './requests.ts';
+import { describeBody, isWeb, pathOf } from './requests.ts';
 
 /** Long enough for a form that the same click submitted to go first. */
 const POSTPONED_MS = 50;
@@ -22,7 +22,6 @@ const onNavigating = (listener: (event: Navigating) => void, signal: AbortSignal
   browser.navigation?.addEventListener('navigate', listener as EventListener, { signal });
 
 const leavesDocument = (event: Navigating) => !event.defaultPrevented && !event.destination.sameDocument;
-const isWeb = (event: Navigating) => /^https?:/.test(event.destination.url);
 
 export function watchNavigation(signal: AbortSignal, finish: (text: string) => void): void {
   const { navigation, NavigateEvent } = browser;
@@ -41,7 +40,7 @@ export function watchNavigation(signal: AbortSignal, finish: (text: string) => v
       const text = downloadRequest || (pathOf(destination.url).split('/').pop() ?? '');
       return tell({ kind: 'event', event: { kind: 'download', text } });
     }
-    if (!isWeb(event)) return caveat(`The page opened ${pathOf(destination.url)}.`);
+    if (!isWeb(destination.url)) return caveat(`The page opened ${pathOf(destination.url)}.`);
     const method = formData ? 'POST' : 'GET';
     const answer = ask({ kind: 'leaving', method, address: destination.url, ...describeBody(formData, {}) });
     if (!answer) return;
@@ -68,7 +67,7 @@ function postpone(event: Navigating): void {
   }, POSTPONED_MS);
   // As in the browser, the last page that is asked for wins.
   const onLater = (later: Navigating) => {
-    if (!leavesDocument(later) || later.downloadRequest !== null || !isWeb(later)) return;
+    if (!leavesDocument(later) || later.downloadRequest !== null || !isWeb(later.destination.url)) return;
     clearTimeout(timer);
     waiting.abort();
     postpone(later);

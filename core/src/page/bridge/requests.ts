@@ -39,6 +39,8 @@ export function watchForUnfollowed(server: string, signal: AbortSignal): void {
 
 export const pathOf = (address: string): string => address.replace(`${location.origin}/`, '/').split(/[?#]/)[0] ?? '';
 
+export const isWeb = (address: string): boolean => /^https?:/.test(address);
+
 const withoutFragment = (address: string) => address.split('#')[0] ?? '';
 
 /** A body as text. Files are named and not read. */
@@ -73,7 +75,7 @@ function captureFetch(): void {
   window.fetch = async (input, init) => {
     const given = input instanceof Request ? input : undefined;
     const address = new URL(given?.url ?? String(input), document.baseURI).href;
-    if (!/^https?:/.test(address)) return plainFetch(input, init);
+    if (!isWeb(address)) return plainFetch(input, init);
     const method = (init?.method ?? given?.method ?? 'GET').toUpperCase();
     const headers = Object.fromEntries(new Headers(init?.headers ?? given?.headers));
     const isText = /json|text|urlencoded/.test(headers['content-type'] ?? '');
@@ -123,7 +125,7 @@ function captureXhr(): void {
   };
   prototype.send = function (body) {
     const sent = opened.get(this);
-    if (!sent || !/^https?:/.test(sent.address)) return plainSend.call(this, body);
+    if (!sent || !isWeb(sent.address)) return plainSend.call(this, body);
     const { method, address, headers, isAsync } = sent;
     const { id, simulatedAt } = begin('XHR', { method, address, ...describeBody(body, headers) });
     followXhr(id, this);
