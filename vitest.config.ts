@@ -1,16 +1,27 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const source = (file: string) => fileURLToPath(new URL(`core/src/api/${file}`, import.meta.url));
+const source = (file: string) => fileURLToPath(new URL(`core/src/entries/${file}`, import.meta.url));
 
-export default defineConfig({
+/** These need no Chrome, PHP, Python or database server, and nothing installed beyond `npm ci`. */
+const QUICK = [
+  'core/test/{config,host,mcp,project,tools}/*.test.ts',
+  'core/test/{docs,actions/compare,actions/scope}.test.ts',
+  'plugins/maps/test/{changed,data,map-back,overview,routes}.test.ts',
+  'plugin-laravel/test/{audits,facts,models}/*.test.ts',
+  'plugin-vue/test/{adapters,facts}/*.test.ts',
+  'plugin-python/test/{column-uses,rules,schema,templates}.test.ts',
+  'plugin-astro/test/{detect,map-web,routes}.test.ts',
+];
+
+export default defineConfig(({ mode }) => ({
   resolve: { alias: { 'webscope/plugin': source('plugin.ts'), 'webscope/testing': source('testing.ts') } },
   test: {
-    include: ['{core,plugins/*,plugin-*}/test/**/*.test.ts'],
-    globalSetup: 'core/test/support/scratch.ts',
+    include: mode === 'quick' ? QUICK : ['{core,plugins/*,plugin-*}/test/**/*.test.ts'],
+    globalSetup: ['core/test/support/fresh-build.ts', 'core/test/support/scratch.ts'],
     // Tests start real servers and browsers; no test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 180_000,
     maxWorkers: 2,
   },
-});
+}));

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import markdown from 'markdown-it';
 import { startApp } from '../../fixtures/ui/app.ts';
 import { type Connection, connect } from '../build/mcp-client.ts';
-import { packageFile } from '../src/package.ts';
+import { packageFile } from '../src/config/package.ts';
 import { type Benchmark, type Figure, sideBySide, timed, tokens } from './measure.ts';
 import { chromeDevtoolsMcp, playwrightMcp } from './peers.ts';
 

@@ -7,7 +7,7 @@ import CDP from 'chrome-remote-interface';
 import { startApp } from '../../fixtures/ui/app.ts';
 import type { Defect } from '../../fixtures/ui/shared/settings.ts';
 import { connect } from '../build/mcp-client.ts';
-import { sandboxFlags } from '../src/chrome/launch.ts';
+import { sandboxFlags } from '../src/browser/chrome/launch.ts';
 import { type Benchmark, type Figure, residentMegabytes } from './measure.ts';
 import { crudPlan } from './screen/webscope.ts';
 

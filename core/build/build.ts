@@ -60,8 +60,8 @@ async function buildHost(): Promise<void> {
       { in: 'core/src/cli/main.ts', out: 'cli' },
       { in: 'core/src/cli/mcp.ts', out: 'mcp' },
       { in: 'plugins/browse/src/library.ts', out: 'library' },
-      { in: 'core/src/api/plugin.ts', out: 'plugin' },
-      { in: 'core/src/api/testing.ts', out: 'testing' },
+      { in: 'core/src/entries/plugin.ts', out: 'plugin' },
+      { in: 'core/src/entries/testing.ts', out: 'testing' },
       ...plugins.map((folder) => ({ in: `${folder}/src/index.ts`, out: folder })),
       ...packs.map((folder) => ({ in: `${folder}/src/index.ts`, out: `packs/webscope-${folder}` })),
       ...['core', ...plugins].flatMap(sideEntriesOf),
@@ -69,11 +69,15 @@ async function buildHost(): Promise<void> {
     // zod is a dependency for its types, and bundled because start-up needs it. cosmiconfig's use of typescript is never reached.
     external: [...dependenciesOf('.').filter((name) => name !== 'zod'), 'typescript'],
   });
-  const page = build({ ...forPage, format: 'iife', entryPoints: [{ in: 'core/src/page/index.ts', out: 'page' }] });
+  const page = build({
+    ...forPage,
+    format: 'iife',
+    entryPoints: [{ in: 'core/src/browser/page/index.ts', out: 'page' }],
+  });
   const bridge = build({
     ...forPage,
     format: 'esm',
-    entryPoints: [{ in: 'core/src/page/bridge/index.ts', out: 'bridge' }],
+    entryPoints: [{ in: 'core/src/browser/page/bridge/index.ts', out: 'bridge' }],
   });
   // One file with nothing to install, since `export` copies it beside each spec.
   const specSupport = page.then(() =>
@@ -81,7 +85,7 @@ async function buildHost(): Promise<void> {
       ...forNode,
       splitting: false,
       banner: { js: '// Written by Webscope for its exported specs. Each export replaces it.' },
-      entryPoints: [{ in: 'core/src/actions/flows/playwright/app.ts', out: 'playwright' }],
+      entryPoints: [{ in: 'core/src/browser/flows/playwright/app.ts', out: 'playwright' }],
       outdir: 'dist',
       define: { PAGE_SCRIPT: JSON.stringify(readFileSync('dist/page.js', 'utf8')) },
     }),

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { messageOf } from '../src/errors.ts';
+import { messageOf } from '../src/api/errors.ts';
 import type { Need, Purpose } from './system.ts';
 
 const purpose = process.argv[2] as Purpose;

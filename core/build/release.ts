@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { version } from '../src/package.ts';
+import { version } from '../src/config/package.ts';
 import { buildBundle } from './release/bundle.ts';
 import { registryEntry } from './release/registry-entry.ts';
 import { runVisibly } from './system.ts';

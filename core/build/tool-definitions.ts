@@ -2,7 +2,7 @@ import { copyFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from '../src/api/definition.ts';
-import { inputSchemaOf } from '../src/mcp/arguments.ts';
+import { inputSchemaOf } from '../src/host/arguments.ts';
 
 /** The tool set `grid`, for an API that calls functions, and the prompt that goes with it. It reads the built plugin. */
 export async function writeToolDefinitions(): Promise<void> {

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BUILT_IN } from '../src/actions/catalogue.ts';
+import { BUILT_IN } from '../src/browser/catalogue.ts';
+import { packageFile } from '../src/config/package.ts';
 import { Host } from '../src/host/host.ts';
 import { stacks } from '../src/host/plugin-source.ts';
 import { RESERVED } from '../src/host/reserved.ts';
-import { packageFile } from '../src/package.ts';
 import { TOOL_SETS } from '../src/tools/sets.ts';
 import { tempProject } from './support/index.ts';
 

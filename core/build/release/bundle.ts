@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packExtension } from '@anthropic-ai/mcpb/cli';
-import { version } from '../../src/package.ts';
+import { version } from '../../src/config/package.ts';
 import { runVisibly } from '../system.ts';
 import { SUMMARY } from './registry-entry.ts';
 

@@ -1,4 +1,4 @@
-import { version } from '../../src/package.ts';
+import { version } from '../../src/config/package.ts';
 
 export const SUMMARY = "Short, right answers for coding agents about a web app's code, database and live screen";
 

@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findSocket, portOf } from '../chrome/endpoint.ts';
-import { chromeExecutable, sandboxFlags } from '../chrome/launch.ts';
+import { findSocket, portOf } from '../browser/chrome/endpoint.ts';
+import { chromeExecutable, sandboxFlags } from '../browser/chrome/launch.ts';
 import type { Invocation } from '../config/settings.ts';
 import type { Host } from '../host/host.ts';
-import { answerOf } from '../mcp/invoke.ts';
+import { answerOf } from '../host/invoke.ts';
 import { oneCall } from './one-call.ts';
 
 const START_MS = 30_000;

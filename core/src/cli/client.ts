@@ -4,10 +4,10 @@ import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify } from 'jsonc-parser';
 import which from 'which';
+import { messageOf } from '../api/errors.ts';
 import { unknownName } from '../api/nearest.ts';
 import { parseJsonc } from '../config/jsonc.ts';
-import { messageOf } from '../errors.ts';
-import { packageFile } from '../package.ts';
+import { packageFile } from '../config/package.ts';
 import { existingManifest } from './init.ts';
 
 interface Client {

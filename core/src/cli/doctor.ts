@@ -1,8 +1,8 @@
 import { count } from '../api/answers.ts';
 import type { Diagnosis } from '../api/definition.ts';
-import { diagnoseChrome } from '../chrome/doctor.ts';
+import { messageOf } from '../api/errors.ts';
+import { diagnoseChrome } from '../browser/chrome/doctor.ts';
 import type { Invocation } from '../config/settings.ts';
-import { messageOf } from '../errors.ts';
 import { Call } from '../host/call.ts';
 import { withDeadline } from '../host/deadline.ts';
 import { Host } from '../host/host.ts';

@@ -1,28 +1,10 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { messageOf } from '../errors.ts';
-import { version } from '../package.ts';
+import { messageOf } from '../api/errors.ts';
+import { version } from '../config/package.ts';
 import { isBrowsing } from './browsing.ts';
-import { isStandalone, runStandalone } from './standalone.ts';
-
-const COMMANDS = `
-Commands:
-  search QUERY [--path P] [--regex] [--mode hits|files|defs] [--page N]
-  read [FILE] [--symbol NAME] [--lines 120-180]
-  run SCRIPT [ARGS…]         "run help" lists the adapters and scripts
-  run_write SCRIPT [ARGS…]   needs WEBSCOPE_WRITE=1
-  test ACTION [ARGS…]        "test help" lists the actions
-  replay [NAME…] [--junit FILE]
-                             run saved flows; exit 1 if one fails
-  report [--json]            write one offline page of screens, endpoints and tables
-  chrome                     open a Chrome that Webscope can drive, to sign in once
-  URL [-j] [-i] [-c COLS]    a web page as a text grid; "browse --help" lists the flags
-  --serve [PORT]             the same over HTTP
-  install                    get a Chrome, if this machine has none
-  hook                       Claude Code's PostToolUse hook
-  new-pack NAME              scaffold a pack, with its tests
-
-With no command, webscope is an MCP server on stdin and stdout.`;
+import { COMMANDS, commandsHelp, runInHost } from './commands.ts';
+import { runStandalone } from './standalone.ts';
 
 const program = new Command('webscope')
   .description("Short, right answers about a web app's code, database and live screen.")
@@ -42,10 +24,13 @@ const program = new Command('webscope')
   .option('--force', 'overwrite what is there')
   .option('--doctor', 'check the set-up and say how to fix it')
   .version(version, '--version')
-  .addHelpText('after', COMMANDS)
+  .addHelpText(
+    'after',
+    () => `\nCommands:\n${commandsHelp()}\n\nWith no command, webscope is an MCP server on stdin and stdout.`,
+  )
   .passThroughOptions();
 
-async function main(): Promise<void> {
+async function main(): Promise<unknown> {
   const words = process.argv.slice(2);
   if (isBrowsing(words)) return runStandalone('browse', words);
   const firstCommand = words.findIndex((word, index) => !word.startsWith('-') && !words[index - 1]?.startsWith('-'));
@@ -57,11 +42,7 @@ async function main(): Promise<void> {
   const invocation = { cwd: process.cwd(), env: process.env, manifest: flags.manifest, tools: flags.tools };
 
   if (command === 'help') return program.help();
-  if (command === 'new-pack') return console.log((await import('./new-pack.ts')).newPack(invocation.cwd, rest));
-  if (command === 'replay') return (await import('./replay.ts')).replay(rest, invocation);
-  if (command === 'chrome') return (await import('./chrome.ts')).chrome(invocation);
-  if (command && isStandalone(command)) return runStandalone(command, rest);
-  if (command) return (await import('./tool.ts')).runCommand(command, rest, invocation);
+  if (command) return (COMMANDS[command]?.run ?? runInHost)(command, rest, invocation);
   if (flags.agent) {
     if (flags.init || flags.client !== undefined) await (await import('./set-up.ts')).setUp(invocation.cwd, flags);
     return runStandalone('agent', [

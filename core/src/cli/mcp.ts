@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { version } from '../package.ts';
+import { version } from '../config/package.ts';
 import { folderForBrowsing } from './browsing.ts';
 import { serve } from './serve.ts';
 

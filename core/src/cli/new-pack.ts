@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { packageRoot, version } from '../package.ts';
+import { packageRoot, version } from '../config/package.ts';
 
 /** `webscope new-pack NAME`: a pack with a detector, an adapter, a fact and their tests. */
 export function newPack(cwd: string, words: string[]): string {

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { FlowStore, writeWhole } from '../actions/flows/store.ts';
-import { runTest } from '../actions/run.ts';
 import { type Answer, count } from '../api/answers.ts';
+import { messageOf } from '../api/errors.ts';
+import { runTest } from '../browser/run.ts';
 import type { Invocation } from '../config/settings.ts';
-import { messageOf } from '../errors.ts';
 import type { Call } from '../host/call.ts';
-import { answerOf } from '../mcp/invoke.ts';
+import { FlowStore, writeWhole } from '../host/flow-files/store.ts';
+import { answerOf } from '../host/invoke.ts';
 import { junitReport, type Outcome } from './junit.ts';
 import { oneCall } from './one-call.ts';
 

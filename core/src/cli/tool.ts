@@ -1,11 +1,11 @@
 import { Command } from 'commander';
 import { unknownName } from '../api/nearest.ts';
 import type { Invocation } from '../config/settings.ts';
+import { inputSchemaOf } from '../host/arguments.ts';
+import { answerOf, invoke } from '../host/invoke.ts';
 import { RESERVED } from '../host/reserved.ts';
-import { inputSchemaOf } from '../mcp/arguments.ts';
-import { answerOf, invoke } from '../mcp/invoke.ts';
+import type { HostTool } from '../host/tool.ts';
 import { TOOL_SETS } from '../tools/sets.ts';
-import type { HostTool } from '../tools/tool.ts';
 import { oneCall } from './one-call.ts';
 
 /** `webscope NAME …`, for one of the host's tools or a plugin's command. */

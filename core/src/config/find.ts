@@ -5,7 +5,7 @@ import { inspect } from 'node:util';
 import type { Loader } from 'cosmiconfig';
 // The public factory first reads package.json as strict JSON, so a BOM there would stop the server.
 import { Explorer } from 'cosmiconfig/dist/Explorer.js';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../api/errors.ts';
 import { ancestors, repositoryRoot } from '../project/folders.ts';
 import { parseJsonc } from './jsonc.ts';
 import { importDefault } from './user-modules.ts';

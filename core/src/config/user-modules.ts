@@ -1,5 +1,5 @@
 import type { Jiti } from 'jiti';
-import { packageFile } from '../package.ts';
+import { packageFile } from './package.ts';
 
 let loader: Promise<Jiti> | undefined;
 

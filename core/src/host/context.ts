@@ -44,7 +44,7 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
     },
     async exec(command, options) {
       if (!host.trusted) throw new Error('No program is run without a manifest. "webscope --init" writes one.');
-      const { execForPlugin } = await import('../processes/exec.ts');
+      const { execForPlugin } = await import('./exec.ts');
       return execForPlugin(call, command, { cwd: dir, ...options });
     },
     facts: (kind, query) =>
@@ -59,7 +59,7 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
       return (await project.acrossFiles(host, 'matcher', () => createRouteMatcher(routes)))(method, url);
     },
     traffic: () => host.traffic(),
-    flows: async () => (await import('../actions/flows/saved.ts')).savedFlows(settings),
+    flows: async () => (await import('./flow-files/saved.ts')).savedFlows(settings),
     mask: (secret) => host.secrets.add(secret),
     progress: call.progress,
     signal: call.signal,

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Detection, DetectorContext, Plugin } from '../api/definition.ts';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../api/errors.ts';
 import { createFiles } from '../project/files.ts';
 import { appFolders, type Folder } from '../project/folders.ts';
 import { Project } from '../project/project.ts';

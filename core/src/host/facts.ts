@@ -1,7 +1,7 @@
 import type { Context } from '../api/context.ts';
 import type { FactProvider, Stated } from '../api/definition.ts';
+import { messageOf } from '../api/errors.ts';
 import type { FactKind, FactList, FactQuery, Facts, Gap } from '../api/facts/index.ts';
-import { messageOf } from '../errors.ts';
 import type { Call } from './call.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
 

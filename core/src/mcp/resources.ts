@@ -19,7 +19,7 @@ export function serveResources(server: Server, session: Session): void {
     if (!session.host || !resources().some((resource) => resource.uri === uri)) {
       throw new McpError(ErrorCode.InvalidParams, `There is no resource ${uri}.`);
     }
-    const { describeActions } = await import('../actions/catalogue.ts');
+    const { describeActions } = await import('../browser/catalogue.ts');
     return { contents: [{ uri, mimeType: ACTIONS.mimeType, text: describeActions(session.host) }] };
   });
 }

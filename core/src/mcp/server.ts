@@ -7,11 +7,11 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { type Answer, fail } from '../api/answers.ts';
 import { unknownName } from '../api/nearest.ts';
+import { version } from '../config/package.ts';
+import { inputSchemaOf } from '../host/arguments.ts';
 import { Call } from '../host/call.ts';
-import { version } from '../package.ts';
-import type { HostTool } from '../tools/tool.ts';
-import { inputSchemaOf } from './arguments.ts';
-import { invoke } from './invoke.ts';
+import { invoke } from '../host/invoke.ts';
+import type { HostTool } from '../host/tool.ts';
 import { reportProgress } from './progress.ts';
 import { serveResources } from './resources.ts';
 import type { Session } from './session.ts';

@@ -1,8 +1,8 @@
+import { messageOf } from '../api/errors.ts';
 import type { Invocation } from '../config/settings.ts';
-import { messageOf } from '../errors.ts';
 import { Host } from '../host/host.ts';
+import type { HostTool } from '../host/tool.ts';
 import { TOOL_SETS, toolsOf } from '../tools/sets.ts';
-import type { HostTool } from '../tools/tool.ts';
 import { instructionsFor } from './instructions.ts';
 
 /**

@@ -1,6 +1,6 @@
 import type { Reply } from '../api/answers.ts';
+import { toAnswer } from '../host/answer.ts';
 import type { Call } from '../host/call.ts';
-import { toAnswer } from '../mcp/answer.ts';
 
 /** A secret may be a plain word that code uses too, and an agent would copy its stars into an edit. */
 export function notingMasks(call: Call, quotedSource: Reply): Reply {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { defineTool } from '../host/tool.ts';
 import { notingMasks } from './masked-source.ts';
-import { defineTool } from './tool.ts';
 
 export const readTool = defineTool({
   name: 'read',

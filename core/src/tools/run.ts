@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { defineTool } from '../host/tool.ts';
 import { catalogue, declaresWrites } from './run/catalogue.ts';
-import { defineTool } from './tool.ts';
 
 const input = z.object({ script: z.string(), args: z.array(z.string()).optional() });
 

@@ -1,11 +1,11 @@
 import { unknownName } from '../api/nearest.ts';
 import type { Host } from '../host/host.ts';
+import type { HostTool } from '../host/tool.ts';
 import { readTool } from './read.ts';
 import { runTool, runWriteTool } from './run.ts';
 import { searchTool } from './search.ts';
 import { inSpanish } from './spanish.ts';
 import { testTool } from './test.ts';
-import type { HostTool } from './tool.ts';
 
 const code = [searchTool, readTool, runTool, runWriteTool];
 

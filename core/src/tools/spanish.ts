@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { HostTool } from './tool.ts';
+import type { HostTool } from '../host/tool.ts';
 
 /** The `es` tool set is `code` under these names. */
 export const SPANISH_TOOLS: Record<string, string> = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineTool } from './tool.ts';
+import { defineTool } from '../host/tool.ts';
 
 export const testTool = defineTool({
   name: 'test',
@@ -7,5 +7,5 @@ export const testTool = defineTool({
   input: z.object({ action: z.string(), tab: z.string().optional(), args: z.array(z.unknown()).optional() }),
   positional: ['action', 'args'],
   readOnly: false,
-  run: async (call, input) => (await import('../actions/run.ts')).runTest(call, input),
+  run: async (call, input) => (await import('../browser/run.ts')).runTest(call, input),
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { showsText } from '../../src/actions/fill/compare.ts';
-import { requestMatcher } from '../../src/actions/mock.ts';
+import { showsText } from '../../src/browser/actions/fill/compare.ts';
+import { requestMatcher } from '../../src/browser/actions/mock.ts';
 
 test.each([
   ['12.50', '12.5', true],

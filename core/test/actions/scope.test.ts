@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isLoopback, Scope } from '../../src/actions/session/scope.ts';
+import { isLoopback, Scope } from '../../src/browser/actions/session/scope.ts';
 
 const scope = new Scope({
   base_url: 'http://localhost:8000/app',

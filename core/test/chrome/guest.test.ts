@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { Connection } from '../../src/chrome/connection.ts';
-import { launchChrome } from '../../src/chrome/launch.ts';
+import { Connection } from '../../src/browser/chrome/connection.ts';
+import { launchChrome } from '../../src/browser/chrome/launch.ts';
 import { drive, servePages } from '../support/browser.ts';
 import { connect, tempProject } from '../support/index.ts';
 

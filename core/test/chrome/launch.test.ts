@@ -4,9 +4,9 @@ import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Connection } from '../../src/chrome/connection.ts';
-import { findSocket, launchLine } from '../../src/chrome/endpoint.ts';
-import { chromeExecutable, launchChrome } from '../../src/chrome/launch.ts';
+import { Connection } from '../../src/browser/chrome/connection.ts';
+import { findSocket, launchLine } from '../../src/browser/chrome/endpoint.ts';
+import { chromeExecutable, launchChrome } from '../../src/browser/chrome/launch.ts';
 import { servePages } from '../support/browser.ts';
 import { cli, connect, tempProject } from '../support/index.ts';
 

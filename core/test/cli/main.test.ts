@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { version } from '../../src/package.ts';
+import { version } from '../../src/config/package.ts';
 import { cli, tempProject } from '../support/index.ts';
 import { laravelApp, packSource } from '../support/packs.ts';
 import { serveProject } from '../support/serve.ts';

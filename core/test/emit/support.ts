@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { Browser } from '../../src/chrome/browser.ts';
+import { Browser } from '../../src/browser/chrome/browser.ts';
 
 /** Stands for the user's tab and the tool that evaluates JavaScript in it. Webscope has no connection to this Chrome. */
 export async function openUserTab() {

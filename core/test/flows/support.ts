@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { chromeExecutable } from '../../src/chrome/launch.ts';
+import { chromeExecutable } from '../../src/browser/chrome/launch.ts';
 
 const modules = resolve('fixtures/playwright/node_modules');
 

@@ -4,7 +4,7 @@ import { unpackExtension } from '@anthropic-ai/mcpb';
 import { execa } from 'execa';
 import { publint } from 'publint';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { packageRoot } from '../../src/package.ts';
+import { packageRoot } from '../../src/config/package.ts';
 import { cli, connect, tempProject, writeFiles } from '../support/index.ts';
 import { laravelApp } from '../support/packs.ts';
 

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { exitAfter, folderForBrowsing, loadSettings } from '../../../core/src/chrome/for-browse.ts';
+import { exitAfter, folderForBrowsing, loadSettings } from '../../../core/src/entries/for-browse.ts';
 import { readFlags, SHELL_COLS } from './cli/flags.ts';
 import { prompt, runLine } from './cli/prompt.ts';
 import { Session } from './session/session.ts';

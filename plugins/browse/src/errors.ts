@@ -7,7 +7,7 @@ import {
   StaleRef,
   UnknownRef,
   Unreachable,
-} from '../../../core/src/chrome/for-browse.ts';
+} from '../../../core/src/entries/for-browse.ts';
 
 /** Each code with its HTTP status. */
 export const STATUSES = {

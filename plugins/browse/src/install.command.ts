@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import which from 'which';
-import { findChrome } from '../../../core/src/chrome/for-browse.ts';
+import { findChrome } from '../../../core/src/entries/for-browse.ts';
 
 /** Each package manager's commands, and whether they need root. */
 const MANAGERS: Record<string, { commands: string[]; asRoot: boolean }> = {

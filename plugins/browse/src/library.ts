@@ -1,4 +1,4 @@
-import { browserSettings, DEFAULT_COLS } from '../../../core/src/chrome/for-browse.ts';
+import { browserSettings, DEFAULT_COLS } from '../../../core/src/entries/for-browse.ts';
 import { readInput } from './operations/arguments.ts';
 import { perform } from './operations/perform.ts';
 import { diff, find, networkLog } from './operations/recall.ts';

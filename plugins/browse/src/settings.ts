@@ -1,6 +1,6 @@
 // Sessions as the manifest, the environment and the flags set them up.
 import { z } from 'webscope/plugin';
-import { CHARACTERS_PER_TOKEN, type Settings } from '../../../core/src/chrome/for-browse.ts';
+import { CHARACTERS_PER_TOKEN, type Settings } from '../../../core/src/entries/for-browse.ts';
 import { DEVICES, type Device, deviceNamed } from './devices.ts';
 import { BrowseError } from './errors.ts';
 import { cols as colsSchema } from './operations/table.ts';

@@ -1,9 +1,9 @@
 import { type Answer, fail } from '../../api/answers.ts';
 import type { Adapter } from '../../api/definition.ts';
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../api/errors.ts';
+import { toAnswer } from '../../host/answer.ts';
 import type { Call } from '../../host/call.ts';
 import type { Registered } from '../../host/registry.ts';
-import { toAnswer } from '../../mcp/answer.ts';
 
 /** Runs an adapter once for each folder that its pack is listed with. */
 export async function runAdapter(call: Call, adapter: Registered<Adapter>, args: string[]): Promise<Answer> {

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import which from 'which';
 import type { Diagnosis } from '../../api/definition.ts';
+import { messageOf } from '../../api/errors.ts';
 import type { Script } from '../../config/schema.ts';
 import type { Settings } from '../../config/settings.ts';
-import { messageOf } from '../../errors.ts';
 import type { Host } from '../../host/host.ts';
 import { commandOf } from './script.ts';
 

@@ -1,6 +1,6 @@
 import { count } from '../../api/answers.ts';
+import { CHARACTERS_PER_TOKEN } from '../../host/answer.ts';
 import type { Call } from '../../host/call.ts';
-import { CHARACTERS_PER_TOKEN } from '../../mcp/answer.ts';
 
 /** The characters that an answer may take, less some for the host's notes. */
 export const roomOf = (call: Call): number =>

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { messageOf } from '../../../../core/src/chrome/for-browse.ts';
+import { messageOf } from '../../../../core/src/entries/for-browse.ts';
 import { operationNamed, usageOf } from '../operations/arguments.ts';
 import { perform } from '../operations/perform.ts';
 import { type Name, OPERATIONS, operations } from '../operations/table.ts';

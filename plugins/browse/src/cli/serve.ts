@@ -1,5 +1,5 @@
 import { z } from 'webscope/plugin';
-import { exitAfter, type Settings } from '../../../../core/src/chrome/for-browse.ts';
+import { exitAfter, type Settings } from '../../../../core/src/entries/for-browse.ts';
 import { isLoopback } from '../http/access.ts';
 import { createHttpServer } from '../http/server.ts';
 import { numberFrom, poolOf } from '../settings.ts';

@@ -1,4 +1,4 @@
-import { inputSchemaOf, version } from '../../../../core/src/chrome/for-browse.ts';
+import { inputSchemaOf, version } from '../../../../core/src/entries/for-browse.ts';
 import { STATUSES } from '../errors.ts';
 import { type Name, OPERATIONS, type Operation, operations, sessionId } from '../operations/table.ts';
 

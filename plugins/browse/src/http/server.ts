@@ -1,5 +1,5 @@
 import fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import { version } from '../../../../core/src/chrome/for-browse.ts';
+import { version } from '../../../../core/src/entries/for-browse.ts';
 import { asBrowseError, BrowseError, STATUSES } from '../errors.ts';
 import { dispatch } from '../operations/dispatch.ts';
 import type { Pool } from '../session/pool.ts';

@@ -9,7 +9,7 @@ import {
   type Page,
   type Tab,
   takePictures,
-} from '../../../../core/src/chrome/for-browse.ts';
+} from '../../../../core/src/entries/for-browse.ts';
 import { DESKTOP } from '../devices.ts';
 import { asBrowseError } from '../errors.ts';
 import type { ShotInput } from '../index.ts';

@@ -1,5 +1,5 @@
 import type { Answer, Context } from 'webscope/plugin';
-import { callOf, DEFAULT_COLS, type Host } from '../../../../core/src/chrome/for-browse.ts';
+import { callOf, DEFAULT_COLS, type Host } from '../../../../core/src/entries/for-browse.ts';
 import type { BrowseInput } from '../index.ts';
 import { operationNamed, usageOf } from '../operations/arguments.ts';
 import { dispatch } from '../operations/dispatch.ts';

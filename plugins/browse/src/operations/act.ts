@@ -12,7 +12,7 @@ import {
   showsText,
   TabClosed,
   typeText,
-} from '../../../../core/src/chrome/for-browse.ts';
+} from '../../../../core/src/entries/for-browse.ts';
 import { asBrowseError, BrowseError } from '../errors.ts';
 import type { Session } from '../session/session.ts';
 import type { PageResult } from '../shapes.ts';

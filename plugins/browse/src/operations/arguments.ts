@@ -1,5 +1,5 @@
 import { unknownName } from 'webscope/plugin';
-import { inputSchemaOf, messageOf, parseArguments } from '../../../../core/src/chrome/for-browse.ts';
+import { inputSchemaOf, messageOf, parseArguments } from '../../../../core/src/entries/for-browse.ts';
 import { BrowseError } from '../errors.ts';
 import { type Input, type Name, OPERATIONS, operations } from './table.ts';
 

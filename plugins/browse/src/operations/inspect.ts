@@ -1,4 +1,4 @@
-import { fold, MASK, type Page, runScript, takePictures } from '../../../../core/src/chrome/for-browse.ts';
+import { fold, MASK, type Page, runScript, takePictures } from '../../../../core/src/entries/for-browse.ts';
 import { asBrowseError, BrowseError } from '../errors.ts';
 import { matchEach } from '../patterns.ts';
 import type { Session } from '../session/session.ts';

@@ -1,4 +1,4 @@
-import { linesBelow, previousStart, windowAt } from '../../../../core/src/chrome/for-browse.ts';
+import { linesBelow, previousStart, windowAt } from '../../../../core/src/entries/for-browse.ts';
 import { load } from '../session/load.ts';
 import type { Session } from '../session/session.ts';
 import { deviceFrom } from '../settings.ts';

@@ -1,5 +1,5 @@
 // Runs the table's operations in a session.
-import { MASK } from '../../../../core/src/chrome/for-browse.ts';
+import { MASK } from '../../../../core/src/entries/for-browse.ts';
 import { DEVICES } from '../devices.ts';
 import { asBrowseError, BrowseError } from '../errors.ts';
 import { targetOf } from '../session/recorder.ts';

@@ -1,5 +1,5 @@
 // Answers from what a session has already seen. They need no browser, so the library gives them at once.
-import { fold, type PlacedMark } from '../../../../core/src/chrome/for-browse.ts';
+import { fold, type PlacedMark } from '../../../../core/src/entries/for-browse.ts';
 import { BrowseError } from '../errors.ts';
 import type { Session } from '../session/session.ts';
 import { elementOf, type Sight } from '../session/sight.ts';

@@ -1,5 +1,5 @@
 import { z } from 'webscope/plugin';
-import { readGrid } from '../../../../core/src/chrome/for-browse.ts';
+import { readGrid } from '../../../../core/src/entries/for-browse.ts';
 import { BrowseError } from '../errors.ts';
 import { type Target, targetOf } from '../session/recorder.ts';
 import type { Session } from '../session/session.ts';

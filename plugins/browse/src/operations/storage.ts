@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { z } from 'webscope/plugin';
-import { messageOf, type Page, writableFile } from '../../../../core/src/chrome/for-browse.ts';
+import { messageOf, type Page, writableFile } from '../../../../core/src/entries/for-browse.ts';
 import { BrowseError } from '../errors.ts';
 import { BLANK_PATH } from '../policy/gate.ts';
 import type { Session } from '../session/session.ts';

@@ -1,6 +1,6 @@
 // Results as text, for an agent or a person.
 import { type Answer, count } from 'webscope/plugin';
-import { squeeze } from '../../../../core/src/chrome/for-browse.ts';
+import { squeeze } from '../../../../core/src/entries/for-browse.ts';
 import type { Session } from '../session/session.ts';
 import { resultOf, type Sight } from '../session/sight.ts';
 import type { BatchResult, PageElement, PageResult } from '../shapes.ts';

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { CdpSession } from '../../../../core/src/chrome/for-browse.ts';
+import type { CdpSession } from '../../../../core/src/entries/for-browse.ts';
 import type { Policy } from './policy.ts';
 
 /** A path that every origin seems to serve as an empty page, with no request made. It gives access to its storage. */

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { Browser, type BrowserSettings, type CdpSession } from '../../../../core/src/chrome/for-browse.ts';
+import { Browser, type BrowserSettings, type CdpSession } from '../../../../core/src/entries/for-browse.ts';
 import { holdNewTargets } from '../policy/gate.ts';
 
 type Keeper = (session: CdpSession, target: Protocol.Target.TargetInfo) => void;

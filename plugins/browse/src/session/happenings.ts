@@ -1,4 +1,4 @@
-import type { Page } from '../../../../core/src/chrome/for-browse.ts';
+import type { Page } from '../../../../core/src/entries/for-browse.ts';
 
 const MOST_TOLD = 8;
 const told = new WeakMap<object, number>();

@@ -6,7 +6,7 @@ import {
   ChromeGone,
   Page,
   type Tab,
-} from '../../../../core/src/chrome/for-browse.ts';
+} from '../../../../core/src/entries/for-browse.ts';
 import type { Device } from '../devices.ts';
 import { BrowseError } from '../errors.ts';
 import { Gate } from '../policy/gate.ts';

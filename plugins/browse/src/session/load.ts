@@ -1,4 +1,4 @@
-import { ChromeGone, messageOf, type Page } from '../../../../core/src/chrome/for-browse.ts';
+import { ChromeGone, messageOf, type Page } from '../../../../core/src/entries/for-browse.ts';
 import { BrowseError } from '../errors.ts';
 import { describeBlocked } from '../policy/policy.ts';
 import type { Isolate } from './isolate.ts';

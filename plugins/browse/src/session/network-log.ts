@@ -1,4 +1,4 @@
-import type { CdpSession } from '../../../../core/src/chrome/for-browse.ts';
+import type { CdpSession } from '../../../../core/src/entries/for-browse.ts';
 import { asExpression, matchEach } from '../patterns.ts';
 import type { NetworkEntry, NetworkFilter } from '../shapes.ts';
 

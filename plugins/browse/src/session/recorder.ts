@@ -1,4 +1,4 @@
-import { MASK, type PlacedMark } from '../../../../core/src/chrome/for-browse.ts';
+import { MASK, type PlacedMark } from '../../../../core/src/entries/for-browse.ts';
 import type { RecordedStep } from '../shapes.ts';
 
 /** What a recorded step knows of its element, to find it on a fresh page. */

@@ -9,7 +9,7 @@ import {
   shareRefBook,
   type Tab,
   windowAt,
-} from '../../../../core/src/chrome/for-browse.ts';
+} from '../../../../core/src/entries/for-browse.ts';
 import { DESKTOP, type Device } from '../devices.ts';
 import { asBrowseError, BrowseError, CHROME_GONE } from '../errors.ts';
 import { describeBlocked, type Policy } from '../policy/policy.ts';

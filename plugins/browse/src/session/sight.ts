@@ -1,4 +1,10 @@
-import { type Grid, linesBelow, type PlacedMark, textIn, type Window } from '../../../../core/src/chrome/for-browse.ts';
+import {
+  type Grid,
+  linesBelow,
+  type PlacedMark,
+  textIn,
+  type Window,
+} from '../../../../core/src/entries/for-browse.ts';
 import type { PageElement, PageResult } from '../shapes.ts';
 
 /** One reading of the page. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { launchChrome } from '../../../../core/src/chrome/launch.ts';
+import { launchChrome } from '../../../../core/src/browser/chrome/launch.ts';
 import { servePages } from '../../../../core/test/support/browser.ts';
 import { AgentBrowser } from '../../src/library.ts';
 import { failureOf, forgetConfiguredChrome, newBrowser, refOf } from '../support/library.ts';

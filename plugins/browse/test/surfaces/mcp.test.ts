@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { packageFile } from '../../../../core/src/package.ts';
+import { packageFile } from '../../../../core/src/config/package.ts';
 import { connect, tempProject } from '../../../../core/test/support/index.ts';
 import { APPLICATION, apply, serveApplication } from '../support/application.ts';
 import { ownChrome } from '../support/http.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { CLI, isolatedEnvironment } from '../../../../core/build/mcp-client.ts';
-import { packageFile, packageRoot } from '../../../../core/src/package.ts';
+import { packageFile, packageRoot } from '../../../../core/src/config/package.ts';
 import { cli, tempProject } from '../../../../core/test/support/index.ts';
 import { APPLICATION, apply, serveApplication } from '../support/application.ts';
 import { ownChrome, startServer } from '../support/http.ts';

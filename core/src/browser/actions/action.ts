@@ -1,0 +1,31 @@
+import type { z } from 'zod';
+import type { Answer } from '../../api/answers.ts';
+import type { Host } from '../../host/host.ts';
+import type { Driver } from './driver.ts';
+
+/** One of the `test` tool's own actions. `help` and the argument check derive from it. */
+export interface BuiltInAction<Args = unknown> {
+  description: string;
+  /** Its arguments as they are written: `[text, button]`. */
+  usage?: string;
+  /** More for `help NAME`. */
+  details?: string;
+  /** Changes the app's data. */
+  writes?: boolean;
+  /** Its answer starts with PASS or FAIL. */
+  check?: boolean;
+  /** It can run with no tab open, and so `driver.page` is not ready for it. */
+  tabless?: boolean;
+  /** Reads the `args` array; usually a tuple. */
+  args: z.ZodType<Args>;
+  run(driver: Driver, args: Args): Promise<string | Answer>;
+}
+
+/** Every action there is. Those that run others, such as `replay`, reach it through their driver. */
+export interface Catalogue {
+  builtIn: ReadonlyMap<string, BuiltInAction>;
+  run(driver: Driver, action: string, args: unknown[]): Promise<Answer>;
+  unknown(host: Host, action: string): Error;
+}
+
+export const defineAction = <Args>(action: BuiltInAction<Args>): BuiltInAction<Args> => action;

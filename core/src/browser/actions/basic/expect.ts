@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { fail } from '../../../api/answers.ts';
+import { defineAction } from '../action.ts';
+import { json, words } from '../arguments.ts';
+import { type Condition, firstUnmet } from '../condition.ts';
+import type { Driver } from '../driver.ts';
+import { isLoginPage } from '../navigate.ts';
+import { addressOf } from '../report.ts';
+import { quote } from '../wording.ts';
+
+const WAIT_MS = 10_000;
+
+const condition = z
+  .strictObject({
+    text: words.optional(),
+    gone: z.union([words, z.literal(true)]).optional(),
+    url: words.optional(),
+    field: words.optional(),
+    value: z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]).optional(),
+    timeout: z.number().min(0).max(50_000).optional(),
+  })
+  .refine(
+    ({ text, gone, url, field }) => text ?? url ?? field ?? typeof gone === 'string',
+    'expected text, gone, url or field',
+  )
+  .refine(({ field, value }) => value === undefined || field !== undefined, 'a value needs its field');
+
+const args = z.tuple([json(z.preprocess((given) => (typeof given === 'object' ? given : { text: given }), condition))]);
+const usage = '[text] or [{text, gone, url, field, value}]';
+
+export const wait = defineAction({
+  description: 'Waits for text, its absence, an address or a value',
+  usage,
+  details: 'It waits 10 s, or "timeout" milliseconds.',
+  args,
+  async run(driver, [wanted]) {
+    const unmet = await outlast(driver, wanted, wanted.timeout ?? WAIT_MS);
+    return unmet ? fail(`Gave up waiting: ${unmet}`) : `seen: ${summary(wanted)}`;
+  },
+});
+
+export const expect = defineAction({
+  description: 'The same, as a check',
+  usage,
+  details: 'It waits as long as a step does, or "timeout" milliseconds.',
+  check: true,
+  args,
+  async run(driver, [wanted]) {
+    const unmet = await outlast(driver, wanted, wanted.timeout);
+    return unmet ? fail(`FAIL ${unmet}`) : `PASS ${summary(wanted)}`;
+  },
+});
+
+function summary({ text, gone, url, field, value }: Condition): string {
+  const parts = [
+    text && `${gone === true ? 'no ' : ''}${quote(text)}`,
+    typeof gone === 'string' && `no ${quote(gone)}`,
+    url && `at ${url}`,
+  ];
+  return [...parts, field && (value === undefined ? `field ${field}` : `${field} has that value`)]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** What still does not hold when time is up. */
+async function outlast(driver: Driver, wanted: Condition, ms: number | undefined): Promise<string | undefined> {
+  let unmet: string | undefined = 'the page kept changing';
+  await driver.page.until(async () => {
+    unmet = await firstUnmet(driver.page, wanted, () => addressOf(driver, driver.page.url));
+    return unmet === undefined;
+  }, ms);
+  // Absence proves nothing on a page that the test never meant to be on.
+  const provesLittle =
+    unmet !== undefined ||
+    (wanted.gone !== undefined && !wanted.url && !wanted.field && (!wanted.text || wanted.gone === true));
+  if (provesLittle && isLoginPage(await driver.page.snapshot(0)))
+    return `${unmet ? `${unmet}; ` : ''}this is a login page`;
+  return unmet;
+}

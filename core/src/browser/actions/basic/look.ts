@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { count } from '../../../api/answers.ts';
+import { type Page, Unreachable } from '../../chrome/page.ts';
+import type { Field, Snapshot } from '../../page/protocol.ts';
+import { defineAction } from '../action.ts';
+import { noArguments, words } from '../arguments.ts';
+import { describeInventory, describeState } from '../describe.ts';
+import type { Driver } from '../driver.ts';
+import { SUGGESTION_MS } from '../fill/chosen.ts';
+import { closePopup, openPopup } from '../fill/popup.ts';
+import { goto } from '../navigate.ts';
+import { press } from '../press.ts';
+import { addressOf, answerWith } from '../report.ts';
+import { locate, NotFound } from '../target.ts';
+import { quote, showValue } from '../wording.ts';
+
+const MOST_OPENED = 12;
+
+const DISMISS = /^(cancel|close|dismiss|cancelar|cerrar|[×✕x])$/i;
+
+export const state = defineAction({
+  description: 'What the screen shows: fields, buttons, tables, notices',
+  args: noArguments,
+  run: describeState,
+});
+
+export const inventory = defineAction({
+  description:
+    'Fields with their rules and options, buttons and row buttons; with a button, those of the form that it opens',
+  usage: '[button?]',
+  args: z.tuple([words.optional()]),
+  async run(driver, [button]) {
+    const { page } = driver;
+    const from = page.url;
+    const before = button ? await page.snapshot(0) : undefined;
+    const pressed = button ? await press(driver, button) : undefined;
+    const opened = pressed && (await answerWith(driver, `pressed ${quote(pressed.name)}`, pressed.effect));
+    if (opened?.isError || pressed?.effect.native) return { text: opened?.text ?? '', isError: true };
+    // A dialog that is drawn for the first time may show only after the page has gone quiet.
+    const screen = await page.until(async () => {
+      const now = await page.snapshot(1);
+      return (
+        (!before || now.dialog !== undefined || page.url !== from || now.fields.length !== before.fields.length) && now
+      );
+    });
+    if (!screen) return { text: `No form opened. ${opened?.text}`, isError: true };
+    for (const field of screen.fields.filter(hidesOptions).slice(0, MOST_OPENED))
+      field.options = await peek(page, field);
+    const place = screen.dialog ? `dialog ${quote(screen.dialog.title)}` : addressOf(driver, page.url);
+    const closing = before && !(await leave(driver, screen, before, from)) ? ', left open' : '';
+    return [`${place}: ${count(screen.fields.length, 'field')}${closing}`, ...describeInventory(screen)].join('\n');
+  },
+});
+
+const hidesOptions = ({ entry, locked }: Field) => !locked && (entry === 'popup' || entry === 'searchable');
+
+async function peek(page: Page, field: Field): Promise<string[] | undefined> {
+  try {
+    const { choices, multiple } = await openPopup(
+      page,
+      field,
+      field.entry === 'searchable' ? SUGGESTION_MS : page.limits.settleMs,
+    );
+    if (multiple) field.kind = 'multiselect';
+    await closePopup(page, field);
+    await page.on('edit', field.ref, { do: 'blur' });
+    return choices.map(({ text }) => text).filter(Boolean);
+  } catch (error) {
+    if (error instanceof Unreachable) return undefined;
+    throw error;
+  }
+}
+
+/** Closes the form without saving, and tells whether that worked. */
+async function leave(driver: Driver, form: Snapshot, before: Snapshot, from: string): Promise<boolean> {
+  const { page } = driver;
+  if (!form.dialog && page.url !== from) return (await goto(driver, from)) && true;
+  const dismiss = form.controls.findLast(({ name, icon }) => DISMISS.test(name || (icon ?? '')));
+  if (dismiss) await press(driver, dismiss);
+  else await driver.run('key', ['Escape']);
+  if (page.transport.dialog) await press(driver, 'OK');
+  const now = await page.snapshot(0);
+  return now.dialog?.title === before.dialog?.title && now.fields.length === before.fields.length;
+}
+
+export const read = defineAction({
+  description: 'The values of fields, or the text beside a caption; with no label, the whole text',
+  usage: '[label…]',
+  args: z.array(words).max(100),
+  async run({ page }, labels) {
+    if (labels.length === 0) return (await page.text()) || 'The page shows no text.';
+    const lines: string[] = [];
+    for (const label of labels) lines.push(`${label}=${await shownFor(page, label)}`);
+    return lines.join('\n');
+  },
+});
+
+async function shownFor(page: Page, label: string): Promise<string> {
+  const field = await locate(page, label, { among: 'fields', patienceMs: 0 }).catch((error) =>
+    error instanceof NotFound ? undefined : Promise.reject(error),
+  );
+  const match = field?.exact ? field : await locate(page, label);
+  if (match.role === 'field') return showValue((await page.on('field', match.ref)).value, 5000);
+  return quote(await page.on(label.startsWith('css=') || !match.exact ? 'text' : 'captioned', match.ref), 5000);
+}

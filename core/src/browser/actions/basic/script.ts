@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import type { Page } from '../../chrome/page.ts';
+import { clip } from '../../page/wording.ts';
+import { defineAction } from '../action.ts';
+import { parseIfJson } from '../arguments.ts';
+import { step } from '../effect.ts';
+import { describeEffect, insideApp } from '../report.ts';
+import { sendRequest } from '../request.ts';
+import { usesActions } from '../scripting/page-actions.ts';
+import { withActions } from '../scripting/script-actions.ts';
+import { LONGEST_BODY } from './traffic.ts';
+
+/** An expression, or a function's body with its `return`, which is what people often write. */
+export const runScript = (page: Page, script: string, extraMs?: number): Promise<unknown> =>
+  page.evaluate(script, extraMs).catch((error) => {
+    if (/Illegal return statement/.test(error.message)) return page.evaluate(`(async () => {${script}\n})()`, extraMs);
+    throw error;
+  });
+
+export const evaluate = defineAction({
+  description: 'Runs JavaScript in the page and gives the value as JSON',
+  usage: '[js]',
+  details:
+    'In the script, await window.__f.press("Save") runs a page action and gives its text, or throws. window.__e2e holds {requests, errors, warnings, notices}.',
+  writes: true,
+  args: z.tuple([z.string().min(1)]),
+  async run(driver, [script]) {
+    const { page } = driver;
+    let value: unknown;
+    const effect = await step(driver, { action: 'evaluate', args: [script] }, async () => {
+      const run = (extraMs?: number) => runScript(page, script, extraMs);
+      value = await (usesActions(script) ? withActions(driver, script, run) : run());
+    });
+    const json = page.transport.journal.redactor.text(JSON.stringify(value) ?? 'undefined');
+    const caused = await describeEffect(driver, { ...effect, changed: false }, { byScript: true });
+    return insideApp(driver, { text: [json, caused.join('; ')].join('\n').trim() });
+  },
+});
+
+export const request = defineAction({
+  description: "Calls the app directly, with the tab's cookies and CSRF token",
+  usage: '["PUT /api/items/3", body?]',
+  details: 'An object is sent as JSON, and text such as "a=1&b=2" as a form.',
+  writes: true,
+  args: z.tuple([z.string().regex(/^\s*([a-z]+\s+)?\S+\s*$/i, 'expected a method and a path'), z.unknown().optional()]),
+  async run(driver, [line, body]) {
+    const [address = '', method = 'GET'] = line.trim().split(/\s+/).reverse();
+    const { effect, reply } = await sendRequest(driver, method.toUpperCase(), address, parseIfJson(body));
+    const text = [
+      (await describeEffect(driver, { ...effect, changed: false }, { byScript: true })).join('; '),
+      clip(reply ?? '', LONGEST_BODY),
+    ]
+      .join('\n')
+      .trim();
+    return { text, isError: reply === undefined };
+  },
+});

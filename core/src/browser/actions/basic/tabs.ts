@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { type Answer, count, fail } from '../../../api/answers.ts';
+import { messageOf } from '../../../api/errors.ts';
+import { defineAction } from '../action.ts';
+import { json, noArguments } from '../arguments.ts';
+import { describeState } from '../describe.ts';
+import type { Driver } from '../driver.ts';
+import type { Effect } from '../effect.ts';
+import { goto as load } from '../navigate.ts';
+import { addressOf, describeEvents, describeRequests, succeeded } from '../report.ts';
+import { openAs, openTab } from '../session/open.ts';
+import { labelled } from '../wording.ts';
+
+export const tabs = defineAction({
+  description: "The app's tabs",
+  tabless: true,
+  args: noArguments,
+  async run(driver) {
+    const { usable, others } = await driver.tabs.list(await driver.browser());
+    const summary = `${count(usable.length, 'tab')}${others > 0 ? `, and ${others} outside the app` : ''}`;
+    return [
+      usable.length > 0 ? summary : `${summary}. Open one with newtab.`,
+      ...usable.map((tab) => driver.tabs.describe(tab)),
+    ].join('\n');
+  },
+});
+
+export const closetab = defineAction({
+  description: 'Closes a tab that this server opened',
+  usage: '[tab?]',
+  tabless: true,
+  args: z.tuple([z.string().optional()]),
+  async run(driver, [wanted]) {
+    const browser = await driver.browser();
+    const tab = wanted ? await driver.tabs.choose(browser, wanted) : await driver.chosenTab();
+    if (!tab.ours) {
+      const shell = driver.call.host.oneShot ? ' From a shell, put newtab and closetab in one steps call.' : '';
+      throw new Error(`Tab ${tab.id} was not opened by this server, so it stays open.${shell}`);
+    }
+    if (tab.id === driver.tabId) await driver.release();
+    await driver.tabs.closeTab(browser, tab);
+    return `closed ${tab.id}`;
+  },
+});
+
+const opener = (window: boolean) =>
+  defineAction({
+    description: `Opens a ${window ? 'window' : 'tab'} and gives its state`,
+    usage: '[url, "isolated" or {as: role}?]',
+    details:
+      'The url may be relative. "isolated" has no cookies; {as} signs in with project.logins, once for each role.',
+    tabless: true,
+    args: z.tuple([
+      z.string().optional(),
+      json(
+        z
+          .union([z.literal('isolated'), z.strictObject({ as: z.string() })], {
+            error: 'expected "isolated" or {"as": role}',
+          })
+          .nullish(),
+      ),
+    ]),
+    async run(driver, [address = '', mode]) {
+      const url = driver.tabs.scope.resolve(address);
+      const opening =
+        mode && mode !== 'isolated'
+          ? openAs(driver, url, mode.as, window)
+          : openTab(driver, url, mode === 'isolated', window);
+      return arrival(driver, await opening);
+    },
+  });
+
+export const newtab = opener(false);
+export const newwindow = opener(true);
+
+export const goto = defineAction({
+  description: 'Loads a page and gives its state; with no url, reloads',
+  usage: '[url]',
+  args: z.tuple([z.string().optional()]),
+  run: async (driver, [address]) => arrival(driver, await load(driver, address)),
+});
+
+/** The state of a page that has just loaded, and whatever went wrong on the way. */
+async function arrival(driver: Driver, effect: Effect): Promise<Answer> {
+  const troubled = effect.requests.filter((request) => !succeeded(request) && request.failure !== 'cancelled');
+  const trouble = [
+    ...labelled('requests', await describeRequests(driver, troubled), 6),
+    ...describeEvents(driver, effect.events),
+    ...effect.pending,
+  ];
+  const place = `${driver.tabId} ${addressOf(driver, driver.page.url)}`;
+  if (driver.page.transport.loading && !effect.native) return fail([place, ...trouble].join('\n'));
+  try {
+    const state = await describeState(driver);
+    const passing = effect.notices.filter((notice) => !state.includes(JSON.stringify(notice)));
+    const refused =
+      (effect.requests.find(({ type, status = 0 }) => type === 'Document' && (status < 300 || status >= 400))?.status ??
+        0) >= 400;
+    return {
+      text: [
+        state,
+        ...labelled(
+          'notices, now gone',
+          passing.map((notice) => JSON.stringify(notice)),
+        ),
+        ...trouble,
+      ].join('\n'),
+      isError: refused,
+    };
+  } catch (error) {
+    return fail([place, ...trouble, messageOf(error)].join('\n'));
+  }
+}

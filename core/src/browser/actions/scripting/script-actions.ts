@@ -1,0 +1,85 @@
+// `window.__f` and `window.__e2e`, for the length of one `evaluate`.
+import type { Answer } from '../../../api/answers.ts';
+import { RESERVED } from '../../../host/reserved.ts';
+import type { Page } from '../../chrome/page.ts';
+import { DialogOpen, Stale } from '../../chrome/transport.ts';
+import { clip } from '../../page/wording.ts';
+import { attempt } from '../basic/steps.ts';
+import { LONGEST_BODY } from '../basic/traffic.ts';
+import type { Driver } from '../driver.ts';
+import { succeeded } from '../report.ts';
+import { PAGE_ACTIONS } from './page-actions.ts';
+import { installRelay } from './relay.ts';
+
+const MOST_CAPTURED = 50;
+/** The script as a whole. Each of its own stretches has the usual time. */
+const LONGEST_SCRIPT_MS = 10 * 60_000;
+const RELAY = "window[Symbol.for('webscope.actions')]";
+const REMOVE = `delete window.__f, delete window.__e2e, delete ${RELAY}`;
+
+/** Runs a script that may call actions. `run` evaluates it, with that much more time. */
+export async function withActions(
+  driver: Driver,
+  script: string,
+  run: (extraMs: number) => Promise<unknown>,
+): Promise<unknown> {
+  const { page } = driver;
+  const names = PAGE_ACTIONS.filter((name) => name !== 'evaluate');
+  await page.evaluate(
+    `void (${RELAY} = (${installRelay})(${JSON.stringify(RESERVED.actions)}, ${await captureOf(page)}))`,
+  );
+  // The app's own scripts can call `__f` too, so it reaches no file, no pack and no variable that this one does not name.
+  const inner = driver.confined((action) => admit(names, action), script.match(/(?<=env:)\w+/g) ?? []);
+  const told: string[] = [];
+  const running = run(LONGEST_SCRIPT_MS);
+  running.finally(() => page.evaluate(`${RELAY}.end()`)).catch(() => {});
+  try {
+    for (;;) {
+      const call = await page.evaluate<[string, ...unknown[]] | undefined>(`${RELAY}.next()`);
+      if (!call) return await running;
+      const position = page.transport.journal.position;
+      const answer = await attempt(inner, call[0], call.slice(1));
+      told.push(answer.text);
+      if (page.transport.journal.since(position).some(({ kind }) => kind === 'document')) throw new Stale();
+      const isAwaited = await page.evaluate(
+        `${RELAY}.answer(${JSON.stringify(masked(driver, answer))}, ${await captureOf(page)})`,
+      );
+      // Nothing in the script would hear of this failure.
+      if (answer.isError && !isAwaited) throw new Error(answer.text);
+    }
+  } catch (error) {
+    if (!(error instanceof Stale || error instanceof DialogOpen)) throw error;
+    const cause = error instanceof Stale ? 'the page navigated away' : 'a native dialog opened';
+    throw new Error([`The script stopped, since ${cause}. Use steps for this.`, ...told.slice(-1)].join('\n'));
+  } finally {
+    await page.evaluate(REMOVE).catch(() => {});
+  }
+}
+
+const masked = ({ call }: Driver, { text, isError }: Answer) => ({ text: call.host.secrets.mask(text), isError });
+
+function admit(names: string[], action: string): void {
+  if (!names.includes(action)) throw new Error(`${action} is not a page action, so a script cannot run it.`);
+}
+
+async function captureOf({ transport: { traffic, journal } }: Page): Promise<string> {
+  const requests = traffic
+    .since(0)
+    .filter(({ isAppRequest }) => isAppRequest)
+    .slice(-MOST_CAPTURED)
+    .map(async (request) => {
+      const { method, url, status, sent, simulated, isWrite, endedAt } = request;
+      const reply = endedAt && (isWrite || !succeeded(request)) ? await request.readReply() : undefined;
+      return { method, url, status, sent, got: reply && clip(reply, LONGEST_BODY), simulated: simulated || undefined };
+    });
+  const entries = journal.since(0);
+  const latest = (texts: string[]) => texts.slice(-MOST_CAPTURED).map((text) => journal.redactor.text(text));
+  const logged = (level: string) =>
+    latest(entries.flatMap((entry) => (entry.kind === 'console' && entry.level === level ? entry.text : [])));
+  return JSON.stringify({
+    requests: await Promise.all(requests),
+    errors: logged('error'),
+    warnings: logged('warning'),
+    notices: latest(entries.flatMap((entry) => (entry.kind === 'notice' ? entry.text : []))),
+  });
+}

@@ -1,0 +1,101 @@
+import { nearest } from '../../api/nearest.ts';
+import { type Page, Unreachable } from '../chrome/page.ts';
+import { Stale } from '../chrome/transport.ts';
+import { matchRef } from '../grid/ref-target.ts';
+import type { Control, Match, Point, Query } from '../page/protocol.ts';
+import { listOf, quote } from './wording.ts';
+
+export interface Search extends Partial<Omit<Query, 'target'>> {
+  /** How long to wait for it to appear; the settling time by default. */
+  patienceMs?: number;
+}
+
+export class NotFound extends Error {}
+export class Ambiguous extends Error {}
+
+/** A closer name may be about to appear, as in a dialog that is still loading. */
+const PARTIAL_PATIENCE_MS = 150;
+const DIALOG_PATIENCE_MS = 100;
+const UNREACHABLE_PATIENCE_MS = 1200;
+
+/** The one thing that a target names, waiting for it if need be. A miss lists what is there. */
+export async function locate(
+  page: Page,
+  target: string,
+  { among = 'anything', within, patienceMs }: Search = {},
+): Promise<Match> {
+  const byRef = within ? undefined : await matchRef(page, target, among);
+  if (byRef) return byRef;
+  const [, stem, position] = /^(.*)#(\d+)$/s.exec(target) ?? [];
+  const started = performance.now();
+  const waited = () => performance.now() - started;
+  let known: string[] = [];
+  let problem: string | undefined;
+  const look = async () => {
+    // "Order #2" may be a name in itself.
+    const whole =
+      stem === '' || (stem && target.startsWith('css=')) ? undefined : await page.find({ target, among, within });
+    const byPosition = stem !== undefined && !whole?.matches.some((match) => match.exact || match.role !== 'text');
+    const found = byPosition || !whole ? await page.find({ target: (stem ?? '').trim(), among, within }) : whole;
+    const match = found.matches[byPosition ? Number(position) - 1 : 0];
+    known = found.known;
+    problem = !match && found.total > 0 ? `There are only ${found.total} of ${quote(stem || 'them')}.` : undefined;
+    // What a dialog hides is named as such only if it is the one match, and the dialog stays.
+    if (match?.behindDialog && (found.total > 1 || (waited() < DIALOG_PATIENCE_MS && patienceMs !== 0)))
+      return undefined;
+    if (!byPosition && found.total > 1) throw new Ambiguous(ambiguity(target, found.matches, found.total));
+    const hasWaited = waited() >= Math.min(PARTIAL_PATIENCE_MS, patienceMs ?? PARTIAL_PATIENCE_MS);
+    return match && (match.exact || hasWaited) ? match : undefined;
+  };
+  const match = await page.until(look, patienceMs);
+  if (match) return match;
+  const close = nearest(target, known);
+  const offer = [...new Set([...close, ...known])];
+  const kind = among === 'fields' ? 'field' : among === 'files' ? 'file input' : 'target';
+  throw new NotFound(
+    problem ??
+      `No ${kind} ${quote(target)}. ${offer.length > 0 ? `On offer: ${listOf(offer, 20)}` : 'There is none here.'}`,
+  );
+}
+
+function ambiguity(target: string, matches: Match[], total: number): string {
+  const shown = matches
+    .slice(0, 6)
+    .map(
+      ({ name, role, place }, index) => `#${index + 1} ${role} ${quote(name, 40)}${place ? ` in ${quote(place)}` : ''}`,
+    );
+  const remedy = matches.every(({ row }) => row) ? ', or use row [text, button]' : '';
+  return `${quote(target)} fits ${total}: ${shown.join(', ')}${total > shown.length ? ', …' : ''}. Say ${quote(`${target}#1`)}${remedy}.`;
+}
+
+export const nameOf = ({ name, icon }: Pick<Control, 'name' | 'icon'>): string => name || icon || 'unnamed';
+
+/**
+ * A point that hits what `find` gives. A control that is covered or disabled gets a moment to become usable, and
+ * one that is replaced meanwhile is found again.
+ */
+export async function reach<Found extends Pick<Control, 'ref' | 'name' | 'icon' | 'row'>>(
+  page: Page,
+  find: () => Promise<Found>,
+  { patienceMs = UNREACHABLE_PATIENCE_MS, evenDisabled = false } = {},
+): Promise<{ control: Found; point: Point }> {
+  let failure: Error = new Stale();
+  const attempt = async () => {
+    const control = await find();
+    try {
+      return { control, point: await page.aim(control, evenDisabled) };
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      failure = new Unreachable(`${quote(nameOf(control))} ${error.message}.`);
+      return undefined;
+    }
+  };
+  const reached = await page.until(attempt, Math.min(patienceMs, page.limits.settleMs));
+  if (!reached) throw failure;
+  return reached;
+}
+
+/** Clicks an element that is already known. */
+export async function click(page: Page, control: Pick<Control, 'ref' | 'name' | 'row'>): Promise<void> {
+  await page.transport.pointer('click', (await reach(page, async () => control)).point);
+}

@@ -1,0 +1,88 @@
+import type { Driver } from '../actions/driver.ts';
+import { findRows, ListTooLong } from '../actions/rows.ts';
+import { searchList } from '../actions/search-list.ts';
+import type { Row, RowFit } from '../page/protocol.ts';
+import { fieldNamed } from './form.ts';
+
+/** Up to here, turning pages is about as quick as searching, and assumes less. */
+const MOST_TURNS = 3;
+
+export interface Looking {
+  fit?: RowFit;
+  accepts?: (row: Row) => boolean;
+  /** The search box's "no rows" will do, though it has yet to show that it searches this column. */
+  roughly?: boolean;
+}
+
+/** Finds a check's rows. A check looks many times, so in a long list it uses the search box instead of the pager. */
+export class RowFinder {
+  #box?: string;
+  #mayUseBox = true;
+  #needsEnter = false;
+  /** Until the box has found a row of this check, an empty result may only mean that it searches other columns. */
+  #isProven = false;
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly reload: () => Promise<void>,
+  ) {}
+
+  async rows(text: string, { fit = 'words', accepts, roughly }: Looking = {}): Promise<Row[]> {
+    const { page } = this.driver;
+    const turnPages = (most?: number) => findRows(page, text, fit, accepts, most);
+    if (!this.#box) {
+      const box = this.#mayUseBox ? await page.ask('searchBox') : undefined;
+      if (!box) return turnPages();
+      try {
+        return await turnPages(MOST_TURNS);
+      } catch (error) {
+        if (!(error instanceof ListTooLong)) throw error;
+        this.#box = box;
+      }
+    }
+    if (!(await this.#search(text))) return turnPages();
+    const found = await turnPages();
+    this.#isProven ||= found.length > 0;
+    if (this.#isProven || roughly) return found;
+    await this.clear();
+    const missed = await turnPages();
+    if (missed.length > 0) this.#giveUpBox();
+    return missed;
+  }
+
+  async clear(): Promise<void> {
+    if (this.#box) await this.#search('');
+  }
+
+  /** From now on every page is read. Says whether that is a change. */
+  async stopSearching(): Promise<boolean> {
+    const wasSearching = this.#box !== undefined;
+    await this.clear();
+    this.#giveUpBox();
+    return wasSearching;
+  }
+
+  /** False when the box turns out not to be this list's. */
+  async #search(text: string): Promise<boolean> {
+    const { driver } = this;
+    const label = this.#box ?? '';
+    const path = () => new URL(driver.page.url).pathname;
+    const before = path();
+    try {
+      if ((await fieldNamed(driver, label)).value === text) return true;
+      const cause = await searchList(driver, label, text, this.#needsEnter);
+      this.#needsEnter ||= cause === 'enter';
+      if (path() === before) return true;
+    } catch (error) {
+      if (driver.call.signal.aborted) throw error;
+    }
+    this.#giveUpBox();
+    await this.reload();
+    return false;
+  }
+
+  #giveUpBox(): void {
+    this.#box = undefined;
+    this.#mayUseBox = false;
+  }
+}

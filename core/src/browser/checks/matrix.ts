@@ -1,0 +1,159 @@
+import { z } from 'zod';
+import { at, count } from '../../api/answers.ts';
+import { defineAction } from '../actions/action.ts';
+import { type FormValues, json, words } from '../actions/arguments.ts';
+import type { Driver } from '../actions/driver.ts';
+import { labelled, quote } from '../actions/wording.ts';
+import type { Exchange } from '../chrome/traffic.ts';
+import type { Field } from '../page/protocol.ts';
+import { rowButtons, someValues } from './crud.ts';
+import type { Entered } from './form.ts';
+import { RecordList } from './list.ts';
+import { markerIn } from './marker.ts';
+import { CASES, isFreeText, type Probe, probesFor, variantOf } from './probes.ts';
+import { serverRules } from './server-rules.ts';
+import { type FieldProbes, tryTogether } from './together.ts';
+import { type Trial, Trials } from './trials.ts';
+import { refuseLoginPage, runCheck, type Verdict } from './verdict.ts';
+
+const plan = z.strictObject({
+  open: words,
+  fields: someValues,
+  save: words.optional(),
+  only: z.array(words).min(1).optional(),
+  ...rowButtons,
+});
+
+type Plan = z.output<typeof plan>;
+
+export const matrix = defineAction({
+  description: 'Per field: empty, at the limit, past it, wrong type, duplicate. Deletes what it saved',
+  usage: '[{open, fields, save?, only?}]',
+  details:
+    'Start on the list. fields are valid values, one with the test prefix; only lists the labels to try. A cell says who refused the value (form, server), or saved, or 5xx. form+server: the request, sent past the form, was refused too.',
+  writes: true,
+  check: true,
+  args: z.tuple([json(plan)]),
+  run: (driver, [wanted]) => runCheck(driver, 'matrix', (verdict) => new Matrix(driver, wanted, verdict).run()),
+});
+
+class Matrix {
+  readonly #marker: { label: string; text: string };
+  readonly #list: RecordList;
+  readonly #trials: Trials;
+  readonly #faults: string[] = [];
+  #fields: Entered = {};
+  #validWrite?: Exchange;
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly plan: Plan,
+    private readonly verdict: Verdict,
+  ) {
+    this.#marker = markerIn(driver, plan.fields);
+    this.#list = new RecordList(driver, plan);
+    this.#trials = new Trials(driver, this.#list, { ...plan, marker: this.#marker });
+  }
+
+  async run(): Promise<void> {
+    const { driver, verdict, plan } = this;
+    const unknown = plan.only?.find((label) => !(label in plan.fields));
+    if (unknown) throw new Error(`${quote(unknown)} is in only, but not in fields.`);
+    await refuseLoginPage(driver);
+    if ((await this.#list.rows(this.#marker.text, { fit: 'part', roughly: true })).length > 0) {
+      throw new Error(
+        `Nothing was done: a row already shows ${quote(this.#marker.text)}. Use another value, or purge.`,
+      );
+    }
+    const finished = await verdict.attempt(driver, '', async () => {
+      await this.#tryAll();
+      await this.#trials.cleanUp();
+    });
+    if (!finished && this.#trials.leftBehind.length === 0) {
+      await verdict.attempt(driver, 'clean-up', async () => {
+        await this.#list.recover();
+        await this.#trials.cleanUp();
+      });
+    }
+    if (finished) await this.#list.restore();
+    const { strays } = this.#trials;
+    if (finished && strays > 0)
+      verdict.fail(`${count(strays, 'row')} more than it accepted: the server stores what it refuses, or stores twice`);
+    for (const fault of this.#faults) verdict.fail(fault);
+    for (const line of labelled('left behind', this.#trials.leftBehind)) verdict.fail(line);
+  }
+
+  async #tryAll(): Promise<void> {
+    const { verdict, plan } = this;
+    const valid = await this.#trials.save(plan.fields, undefined, true);
+    if (!valid.entered) throw new Error(`the valid values were not saved: ${valid.told}`);
+    verdict.judge(valid.result === 'saved', `valid: ${valid.result === 'saved' ? 'saved' : valid.told}`);
+    this.#fields = valid.entered;
+    this.#validWrite = valid.write;
+
+    const ruleOf = await serverRules(this.driver, valid.write);
+    const rows = (plan.only ?? Object.keys(plan.fields)).flatMap((label): FieldProbes[] => {
+      const field = this.#fields[label];
+      return field ? [{ label, field, probes: probesFor(field, plan.fields[label] ?? null, ruleOf(field)) }] : [];
+    });
+    const settled = await tryTogether(this.#trials, plan.fields, rows);
+
+    verdict.note(['field', ...CASES].join('|'));
+    for (const [index, { label, field, probes }] of rows.entries()) {
+      const cells = new Map<string, string[]>();
+      for (const probe of probes) {
+        // The first field always runs whole, so that going on gets further.
+        if (index > 0 && verdict.isOutOfTime && !settled.has(probe)) {
+          const rest = rows.slice(index).map((row) => row.label);
+          return verdict.fail(`stopped for lack of time. Go on with only: ${JSON.stringify(rest)}`);
+        }
+        const cell = settled.get(probe) ?? (await this.#cellFor(label, field, probe));
+        cells.set(probe.case, [...(cells.get(probe.case) ?? []), cell]);
+      }
+      verdict.note([label, ...CASES.map((name) => [...new Set(cells.get(name) ?? ['-'])].join('/'))].join('|'));
+    }
+  }
+
+  async #cellFor(label: string, field: Field, probe: Probe): Promise<string> {
+    const { fields } = this.plan;
+    const isDuplicate = probe.case === 'duplicate';
+    if (isDuplicate && (await this.#trials.save(fields)).result !== 'saved')
+      throw new Error('the valid values were not saved a second time');
+    const values = { ...(isDuplicate ? this.#variants() : fields), [label]: probe.value };
+    const trial = await this.#trials.save(values, label, probe.case.endsWith('limit'));
+    const direct =
+      trial.result === 'form' && probe.expected === 'refused' && this.#validWrite
+        ? await this.#trials.bypassForm(this.#validWrite, label, field, probe.value)
+        : undefined;
+    if (isDuplicate || [trial, direct].some((one) => one && one.result !== 'form' && one.result !== 'server'))
+      await this.#trials.cleanUp();
+    const fault = faultOf(probe, trial, direct);
+    const shown =
+      String(probe.value).length > 20 ? `${String(probe.value).length} characters` : JSON.stringify(probe.value);
+    if (fault) this.#faults.push(`${label}, ${probe.case}${probe.case === 'empty' ? '' : ` (${shown})`}: ${fault}`);
+    return direct ? `form+${wordFor(direct)}` : wordFor(trial);
+  }
+
+  #variants(): FormValues {
+    return Object.fromEntries(
+      Object.entries(this.plan.fields).map(([label, value]) => {
+        const field = this.#fields[label];
+        // Clean-up finds this check's rows by their start.
+        if (label === this.#marker.label) return [label, `${value}2`];
+        return [label, field && isFreeText(field) ? variantOf(value, field) : value];
+      }),
+    );
+  }
+}
+
+const wordFor = ({ result, told }: Trial) => (result === 'error' && /\b5\d\d\b/.test(told) ? '5xx' : result);
+
+function faultOf({ expected, rule }: Probe, { result, told }: Trial, direct?: Trial): string | undefined {
+  if (result === 'error' || result === 'changed') return told;
+  if (result === 'lost') return `neither refused nor stored (${told})`;
+  const promise = rule && `the rule ${rule.text} (${at(rule)})`;
+  if (expected === 'saved' && result !== 'saved') return `refused, though ${promise ?? 'the form'} allows it (${told})`;
+  if (expected === 'refused' && result === 'saved') return `saved, against ${promise ?? "the form's own rule"}`;
+  if (direct?.result === 'saved') return `only the form refuses it; sent directly, it was saved (${direct.told})`;
+  return direct?.result === 'error' ? `sent directly, it gave ${direct.told}` : undefined;
+}

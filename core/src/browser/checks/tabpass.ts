@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import { count } from '../../api/answers.ts';
+import { defineAction } from '../actions/action.ts';
+import { type FormValues, json, words } from '../actions/arguments.ts';
+import type { Driver } from '../actions/driver.ts';
+import { showsText } from '../actions/fill/compare.ts';
+import { press } from '../actions/press.ts';
+import { quote } from '../actions/wording.ts';
+import type { Row, Table } from '../page/protocol.ts';
+import { fold } from '../page/wording.ts';
+import { buttonFor, noButton } from './buttons.ts';
+import { pressAndConfirm } from './confirm.ts';
+import { someValues } from './crud.ts';
+import { closeDialog, fieldNamed, fillAll, submit } from './form.ts';
+import { RecordList } from './list.ts';
+import { refuseLoginPage, runCheck, type Verdict } from './verdict.ts';
+
+const plan = z.strictObject({
+  tab: words.optional(),
+  add: words,
+  rows: z.array(someValues).min(1),
+  edit: z.record(z.string(), someValues).default({}),
+  remove: z.array(words).default([]),
+  save: words,
+  reopen: words.optional(),
+});
+
+type Plan = z.output<typeof plan>;
+
+export const tabpass = defineAction({
+  description: 'Enters child rows, changes and drops some, saves, reloads and compares',
+  usage: '[{tab?, add, rows, edit?, remove?, save, reopen?}]',
+  details:
+    'Start on the parent\'s form. A row goes by its first value: rows [{"Item":"A","Qty":1},{"Item":"B","Qty":2}], edit {"A":{"Qty":5}}, remove ["B"]. If the form is a dialog, reopen is the text of its row in the list. The saved rows stay.',
+  writes: true,
+  check: true,
+  args: z.tuple([json(plan)]),
+  run: (driver, [wanted]) => runCheck(driver, 'tabpass', (verdict) => exercise(driver, wanted, verdict)),
+});
+
+const nameOf = (row: FormValues) => String(Object.values(row)[0]);
+
+async function exercise(
+  driver: Driver,
+  { tab, add, rows, edit, remove, save, reopen }: Plan,
+  verdict: Verdict,
+): Promise<void> {
+  const names = rows.map(nameOf);
+  const stranger = [...Object.keys(edit), ...remove].find((name) => !names.includes(name));
+  if (stranger)
+    throw new Error(
+      `Nothing was done: edit and remove name rows by their first value (${names.join(', ')}), not ${quote(stranger)}.`,
+    );
+  const kept = rows.filter((row) => !remove.includes(nameOf(row))).map((row) => ({ ...row, ...edit[nameOf(row)] }));
+  if (kept.length === 0) throw new Error('Nothing was done: keep at least one row, or the save would prove nothing.');
+  await refuseLoginPage(driver);
+  const screen = new RecordList(driver);
+  if (tab) await press(driver, tab);
+  for (const name of new Set([...names, ...kept.map(nameOf)])) {
+    if ((await screen.rows(name)).length > 0) throw new Error(`Nothing was done: a row already shows ${quote(name)}.`);
+  }
+  const rowsBefore = await rowCount(driver);
+
+  for (const row of rows) {
+    if (verdict.isOutOfTime) throw new Error('stopped for lack of time, with nothing saved. Try fewer rows.');
+    await addRow(driver, add, row);
+  }
+  for (const name of remove) {
+    const { controls } = await screen.onlyRow(name);
+    const button = buttonFor('drop', controls);
+    if (!button) throw noButton('remove', 'row, as a step of its own', controls);
+    await pressAndConfirm(driver, button, name);
+  }
+  for (const [name, values] of Object.entries(edit)) await editRow(driver, await screen.onlyRow(name), values);
+  verdict.note(`entered ${rows.length}, changed ${Object.keys(edit).length}, dropped ${remove.length}`);
+
+  const saved = await submit(driver, save, nameOf(kept[0] ?? {}));
+  if (saved.outcome !== 'sent' && saved.outcome !== 'unsent') throw new Error(`save: ${saved.told}`);
+  verdict.note(`save: ${saved.told}`);
+  await screen.reload();
+  if (reopen) await screen.open(await screen.onlyRow(reopen), reopen);
+  if (tab) await press(driver, tab);
+
+  const faults: string[] = [];
+  for (const row of kept) faults.push(...(await differences(driver, screen, row)));
+  for (const name of remove)
+    if ((await screen.rows(name)).length > 0) faults.push(`${quote(name)} was dropped, but came back`);
+  const gained = (await rowCount(driver)) - rowsBefore;
+  if (faults.length === 0 && gained !== kept.length)
+    faults.push(`the table gained ${count(gained, 'row')}, not ${kept.length}`);
+  verdict.judge(faults.length === 0, `after a reload: ${faults.join('; ') || `${count(kept.length, 'row')} kept`}`);
+}
+
+const rowCount = async ({ page }: Driver) =>
+  (await page.snapshot(0)).tables.reduce((sum, table) => sum + table.rowCount, 0);
+
+async function addRow(driver: Driver, add: string, values: FormValues): Promise<void> {
+  const known = new Set((await driver.page.snapshot(0)).fields.map(({ ref }) => ref));
+  const { effect } = await press(driver, add);
+  if (effect.opened.length > 0) return fillDialog(driver, values);
+  await fillAll(driver, await byPosition(driver, values, (ref) => !known.has(ref)));
+}
+
+async function editRow(driver: Driver, row: Row, values: FormValues): Promise<void> {
+  const button = buttonFor('edit', row.controls);
+  if (button && (await press(driver, button)).effect.opened.length > 0) return fillDialog(driver, values);
+  const own = await fieldsIn(driver, row);
+  await fillAll(driver, await byPosition(driver, values, (ref) => own.includes(ref)));
+}
+
+async function fillDialog(driver: Driver, values: FormValues): Promise<void> {
+  await fillAll(driver, values);
+  const { effect, told } = await submit(driver);
+  if (!effect?.closed.length) throw new Error(`the row's dialog stayed open: ${told}`);
+}
+
+const fieldsIn = async ({ page }: Driver, row: Row, target = '') =>
+  (await page.find({ target, among: 'fields', within: row.ref })).matches.map(({ ref }) => ref);
+
+/** Every row has a field of each label, so one row's are named by position: `Quantity#3`. */
+async function byPosition({ page }: Driver, values: FormValues, isOwn: (ref: string) => boolean): Promise<FormValues> {
+  const named = Object.entries(values).map(async ([label, value]) => {
+    const index = (await page.find({ target: label, among: 'fields' })).matches.findIndex(({ ref }) => isOwn(ref));
+    if (index < 0) throw new Error(`the row has no field ${quote(label)}`);
+    return [`${label}#${index + 1}`, value];
+  });
+  return Object.fromEntries(await Promise.all(named));
+}
+
+async function differences(driver: Driver, screen: RecordList, expected: FormValues): Promise<string[]> {
+  const name = nameOf(expected);
+  const [row] = await screen.rows(name);
+  if (!row) return [`${quote(name)} is missing`];
+  const { tables } = await driver.page.snapshot(0);
+  const faults: string[] = [];
+  for (const [label, wanted] of Object.entries(expected)) {
+    const shown = await valueIn(driver, screen, { name, label, tables });
+    if (!showsText(shown, String(wanted ?? '')))
+      faults.push(`${label} of ${quote(name)} is ${quote(shown)}, not ${quote(String(wanted))}`);
+  }
+  return faults;
+}
+
+/** From the row's own field, its cell under that heading, or else its dialog. */
+async function valueIn(
+  driver: Driver,
+  screen: RecordList,
+  { name, label, tables }: { name: string; label: string; tables: Table[] },
+): Promise<string> {
+  const row = await screen.onlyRow(name);
+  const [field] = await fieldsIn(driver, row, label);
+  if (field) return String((await driver.page.on('field', field)).value);
+  const columns = tables.find((table) => table.columns.length === row.cells.length)?.columns ?? [];
+  const cell = row.cells[columns.findIndex((column) => fold(column) === fold(label))];
+  if (cell !== undefined) return cell;
+  await screen.open(row, name);
+  const { value } = await fieldNamed(driver, label);
+  await closeDialog(driver);
+  return String(value);
+}

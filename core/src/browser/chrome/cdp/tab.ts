@@ -1,0 +1,222 @@
+import type { Protocol } from 'devtools-protocol';
+import { withDeadline } from '../../../host/deadline.ts';
+import { ChromeGone, type Session } from '../connection.ts';
+import { Journal } from '../journal.ts';
+import { Traffic } from '../traffic.ts';
+import { DialogOpen, type NativeDialog, TabClosed } from '../transport.ts';
+import { watchConsole } from './console.ts';
+import { Interceptor, type Mock } from './mocks.ts';
+import { NetworkWatch } from './network.ts';
+import { Worlds } from './worlds.ts';
+
+const TINY_CAST = { format: 'jpeg', maxWidth: 1, maxHeight: 1, everyNthFrame: 100_000 } as const;
+/** Transitions end this many times sooner during a call. */
+const ANIMATION_RATE = 20;
+
+interface Identity {
+  id: string;
+  targetId: string;
+  url: string;
+  /** The Chrome is someone else's. */
+  guest: boolean;
+  /** Whether a page at this address is any business of ours. */
+  concerns(url: string): boolean;
+}
+
+/** An attached tab: what it is doing, and what a call changes in it and must put back. */
+export class Tab {
+  readonly id: string;
+  readonly mainFrameId: string;
+  readonly journal = new Journal();
+  readonly traffic = new Traffic();
+  readonly worlds = new Worlds(
+    (event) => this.journal.add(event),
+    () => this.#changed(),
+  );
+  url: string;
+  loading = false;
+  crashed = false;
+  dialog: NativeDialog | undefined;
+  isHeld = false;
+  onFileChooser?: (session: Session, input: Protocol.DOM.BackendNodeId | undefined) => void;
+  readonly #guest: boolean;
+  readonly #concerns: Identity['concerns'];
+  readonly #network = new NetworkWatch(this.traffic, this.journal.redactor, {
+    onChange: () => this.#changed(),
+    wants: (url) => this.#concerns(this.url) || this.#concerns(url),
+  });
+  readonly #interceptor = new Interceptor(this.#network);
+  readonly #sessions = new Set<Session>();
+  readonly #listeners = new Set<() => void>();
+  #closed = false;
+  #unansweredAlert?: string;
+  #turn: Promise<void> = Promise.resolve();
+  /** Settles when the tab has answered the first commands. */
+  readonly ready: Promise<unknown>;
+
+  constructor(
+    readonly session: Session,
+    { id, targetId, url, guest, concerns }: Identity,
+  ) {
+    this.id = id;
+    this.mainFrameId = targetId;
+    this.url = url;
+    this.#guest = guest;
+    this.#concerns = concerns;
+    this.#followMainFrame();
+    this.ready = this.#adopt(session);
+    this.ready.catch(() => {});
+  }
+
+  /** Why the page cannot answer now. */
+  get obstacle(): Error | undefined {
+    if (!this.session.connection.isOpen) return new ChromeGone();
+    if (this.#closed) return new TabClosed();
+    if (this.crashed) return new Error(`Tab ${this.id} crashed. "goto" loads it again.`);
+    return this.dialog && new DialogOpen(this.dialog);
+  }
+
+  /** Calls back on every event until the returned function is called. */
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Waits for the calls before it, and prepares the tab. The returned function puts everything back. */
+  async hold(): Promise<() => Promise<void>> {
+    const earlier = this.#turn;
+    let passOn = () => {};
+    this.#turn = new Promise((resolve) => {
+      passOn = resolve;
+    });
+    await earlier;
+    this.isHeld = true;
+    if (this.#unansweredAlert !== undefined) this.#accept(this.#unansweredAlert);
+    void this.#emulate();
+    return async () => {
+      this.isHeld = false;
+      const restored = Promise.allSettled([this.#emulate(), this.intercept([])]);
+      // A page that cannot answer now runs these commands as soon as it can.
+      if (!this.obstacle && !this.loading) await withDeadline(restored, 1, 'Restoring').catch(() => {});
+      this.#detachIfElsewhere();
+      passOn();
+    };
+  }
+
+  async intercept(mocks: Mock[]): Promise<void> {
+    const wasOn = this.#interceptor.isOn;
+    this.#interceptor.use(mocks);
+    if (wasOn !== this.#interceptor.isOn)
+      await Promise.all([...this.#sessions].map((one) => this.#interceptor.apply(one)));
+  }
+
+  /** Stops the page script, which would otherwise outlive the connection. */
+  async leave(): Promise<void> {
+    const stops = this.worlds
+      .all()
+      .map(({ session, uniqueContextId }) =>
+        session.send('Runtime.evaluate', { expression: 'webscope.call("","stop",[])', uniqueContextId }),
+      );
+    await withDeadline(Promise.allSettled(stops), 0.5, 'Leaving');
+  }
+
+  markClosed(): void {
+    this.#closed = true;
+    this.#changed();
+  }
+
+  /** A tab that has gone on to another site is the user's own affair again. */
+  #detachIfElsewhere(): void {
+    if (!this.#guest || this.isHeld || !/^https?:/.test(this.url) || this.#concerns(this.url)) return;
+    const detach = () =>
+      this.session.connection.browser.post('Target.detachFromTarget', { sessionId: this.session.id });
+    this.leave().then(detach, detach);
+  }
+
+  #changed(): void {
+    for (const listener of [...this.#listeners]) listener();
+  }
+
+  #emulate(): Promise<unknown> {
+    const playbackRate = this.isHeld ? ANIMATION_RATE : 1;
+    return Promise.allSettled([
+      // A background tab draws no frames unless it believes that it has the focus.
+      this.session.send('Emulation.setFocusEmulationEnabled', { enabled: this.isHeld || !this.#guest }),
+      // Even then it draws about one a second, unless something captures them.
+      this.isHeld ? this.session.send('Page.startScreencast', TINY_CAST) : this.session.send('Page.stopScreencast'),
+      this.session.send('Animation.setPlaybackRate', { playbackRate }),
+      // A step must not leave the system's file dialog on the user's screen.
+      ...[...this.#sessions].map((one) => one.send('Page.setInterceptFileChooserDialog', { enabled: this.isHeld })),
+    ]);
+  }
+
+  /** Follows the tab's own session, or that of a frame in another process. */
+  #adopt(session: Session): Promise<unknown> {
+    this.#sessions.add(session);
+    session.on('Target.attachedToTarget', ({ sessionId }) =>
+      this.#adopt(session.connection.session(sessionId)).catch(() => {}),
+    );
+    session.on('Target.detachedFromTarget', ({ sessionId }) => {
+      for (const gone of this.#sessions) if (gone.id === sessionId) this.#sessions.delete(gone);
+      this.worlds.remove((world) => world.session.id === sessionId);
+    });
+    session.on('Page.downloadWillBegin', ({ suggestedFilename }) =>
+      this.journal.add({ kind: 'download', text: suggestedFilename }),
+    );
+    session.on('Page.windowOpen', ({ url }) => this.journal.add({ kind: 'window', text: url }));
+    session.on('Page.fileChooserOpened', ({ backendNodeId }) => {
+      if (this.onFileChooser) this.onFileChooser(session, backendNodeId);
+      else this.journal.add({ kind: 'chooser', text: '' });
+      this.#changed();
+    });
+    const watching = [this.#network.watch(session), watchConsole(session, this.journal), this.worlds.install(session)];
+    this.#interceptor.watch(session);
+    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'iframe' }] };
+    return Promise.all([
+      ...watching,
+      session.send('Target.setAutoAttach', frames),
+      this.#interceptor.isOn && this.#interceptor.apply(session),
+    ]);
+  }
+
+  #followMainFrame(): void {
+    const { session } = this;
+    const set = (change: Partial<Pick<Tab, 'url' | 'loading' | 'crashed' | 'dialog'>>, frameId = this.mainFrameId) => {
+      if (frameId !== this.mainFrameId) return;
+      Object.assign(this, change);
+      this.#changed();
+    };
+    session.on('Page.frameStartedLoading', ({ frameId }) => set({ loading: true }, frameId));
+    session.on('Page.frameStoppedLoading', ({ frameId }) => set({ loading: false }, frameId));
+    session.on('Page.domContentEventFired', () => set({ loading: false }));
+    session.on('Page.navigatedWithinDocument', ({ frameId, url }) => set({ url }, frameId));
+    session.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.parentId) return;
+      this.#network.abandonAllBut(frame.loaderId);
+      this.journal.add({ kind: 'document', text: frame.url });
+      set({ url: frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''), crashed: false });
+      this.#detachIfElsewhere();
+      // The rate belongs to the document.
+      if (this.isHeld) session.post('Animation.setPlaybackRate', { playbackRate: ANIMATION_RATE });
+    });
+    session.on('Inspector.targetCrashed', () => set({ crashed: true, loading: false, dialog: undefined }));
+    session.on('Inspector.targetReloadedAfterCrash', () => set({ crashed: false }));
+    session.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
+      const text = type === 'beforeunload' ? 'Leave the page?' : message;
+      if (type === 'confirm' || type === 'prompt') set({ dialog: { type, message, reply: defaultPrompt } });
+      else if (this.isHeld) this.#accept(text);
+      // Between calls it is the user's to answer.
+      else this.#unansweredAlert = text;
+    });
+    session.on('Page.javascriptDialogClosed', () => {
+      this.#unansweredAlert = undefined;
+      set({ dialog: undefined });
+    });
+    session.post('Inspector.enable');
+  }
+
+  #accept(text: string): void {
+    this.journal.add({ kind: 'alert', text });
+    this.session.post('Page.handleJavaScriptDialog', { accept: true });
+  }
+}

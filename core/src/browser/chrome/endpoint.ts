@@ -1,0 +1,51 @@
+// Where a running Chrome listens, and what to tell someone who has none.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { BrowserSettings } from '../../config/settings.ts';
+
+const PROBE_MS = 3000;
+
+/** The address of the configured Chrome's socket; nothing when no Chrome shows itself there. */
+export async function findSocket({
+  cdp,
+  profile,
+}: Pick<BrowserSettings, 'cdp' | 'profile'>): Promise<string | undefined> {
+  if (profile) return socketOfProfile(profile);
+  if (/^wss?:/i.test(cdp)) return cdp;
+  try {
+    const reply = await fetch(new URL('/json/version', cdp), { signal: AbortSignal.timeout(PROBE_MS) });
+    const { webSocketDebuggerUrl } = (await reply.json()) as { webSocketDebuggerUrl: string };
+    // A Chrome in a container states the address that it has inside.
+    return new URL(new URL(webSocketDebuggerUrl).pathname, cdp).href.replace(/^http/, 'ws');
+  } catch {
+    return undefined;
+  }
+}
+
+async function socketOfProfile(folder: string): Promise<string | undefined> {
+  const text = await readFile(join(folder, 'DevToolsActivePort'), 'utf8').catch(() => '');
+  const [port, path] = text.trim().split(/\s+/);
+  return path ? `ws://127.0.0.1:${port}${path}` : undefined;
+}
+
+export const portOf = (cdp: string): string => new URL(cdp).port || '9222';
+
+export function launchLine(port: string, platform = process.platform): string {
+  const flag = `--remote-debugging-port=${port}`;
+  if (platform === 'win32') return `start chrome ${flag} --user-data-dir="%USERPROFILE%\\.webscope\\chrome"`;
+  const program = platform === 'darwin' ? 'open -na "Google Chrome" --args' : 'google-chrome';
+  return `${program} ${flag} --user-data-dir="$HOME/.webscope/chrome"`;
+}
+
+export function howToGetChrome({ cdp, profile }: BrowserSettings): string {
+  const headless = 'Or set browser.launch (WEBSCOPE_LAUNCH=1) for a headless one.';
+  if (profile) return `Open that Chrome and allow remote debugging at chrome://inspect/#remote-debugging. ${headless}`;
+  return [
+    `Run "webscope chrome", or: ${launchLine(portOf(cdp))}`,
+    'Chrome 136 and later ignore the port unless --user-data-dir names a folder other than the default profile.',
+    headless,
+  ].join('\n');
+}
+
+export const noChromeAt = ({ cdp, profile }: BrowserSettings): string =>
+  `No Chrome answers ${profile ? `for the profile ${profile}` : `at ${cdp}`}.`;

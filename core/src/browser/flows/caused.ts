@@ -1,0 +1,56 @@
+// From the effects of a step to what a flow keeps of them.
+
+import type { Caused } from '../../host/flow-files/format.ts';
+import type { Effect } from '../actions/effect.ts';
+import type { Scope } from '../actions/session/scope.ts';
+import type { Exchange } from '../chrome/traffic.ts';
+import { generalised, isRead, placeOf, requestLine } from './compare.ts';
+
+const isLocal = (url: string) => /^https?:\/\/([^/]*\.)?(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(url);
+
+/** The app's own calls. Other sites, streams and the beats of a poll come and go by themselves. */
+export const ownRequests = (scope: Scope, requests: Exchange[]): Exchange[] =>
+  [...new Set(requests)].filter(
+    (request) =>
+      request.isAppRequest &&
+      request.method !== 'OPTIONS' &&
+      !request.streams &&
+      (request.isWrite || (request.failure !== 'cancelled' && (request.previous?.repeats ?? 0) < 2)) &&
+      (scope.includesOriginOf(request.url) || isLocal(request.url)),
+  );
+
+/** As it was seen. A read counts once, however often it was made. */
+export function causedBy(scope: Scope, effects: Effect[], url?: string): Caused {
+  const lines = ownRequests(
+    scope,
+    effects.flatMap(({ requests }) => requests),
+  ).flatMap(({ method, url, status }) =>
+    // A reply from the cache is the same reply.
+    status === undefined ? [] : requestLine(method, url, status === 304 ? 200 : status),
+  );
+  const some = (texts: string[]) => (texts.length > 0 ? texts : undefined);
+  const all = (pick: (effect: Effect) => string[]) => some([...new Set(effects.flatMap(pick))]);
+  return {
+    requests: some(lines.filter((line, index) => !isRead(line) || lines.indexOf(line) === index)),
+    notices: all(({ notices, events }) => [
+      ...notices,
+      ...events.flatMap((event) => (event.kind === 'alert' ? event.text : [])),
+    ]),
+    errors: all(({ fieldErrors }) =>
+      fieldErrors.filter(({ fresh }) => fresh).map(({ label, message }) => `${label}: ${message}`),
+    ),
+    dialogs: all(({ opened, native }) => [...opened, ...(native ? [native.message] : [])]),
+    url: url && placeOf(url),
+  };
+}
+
+/** As it is saved: with placeholders for what the next run will word differently. */
+export function forKeeping(caused: Caused, ids: string[]): Caused {
+  const general = (texts?: string[]) => texts && [...new Set(texts.map((text) => generalised(text, ids)))];
+  return {
+    ...caused,
+    notices: general(caused.notices),
+    errors: general(caused.errors),
+    dialogs: general(caused.dialogs),
+  };
+}

@@ -1,0 +1,80 @@
+// What may vary from run to run, and what may not. Exported specs use this too.
+import type { Caused } from '../../host/flow-files/format.ts';
+
+/** A number, a UUID, or a long run of letters and digits such as a ULID or a hash. */
+const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|(?=\w*\d)[a-z\d]{16,})(?=$|\.\w+$)/i;
+const VARYING: Record<string, string> = { '{id}': '[\\w-]+', '{time}': '\\d[\\d:/.T-]*( ?[AaPp][Mm])?' };
+
+export const idsIn = (url: string): string[] => url.split(/[/?#]/).flatMap((part) => ID.exec(part)?.[0] ?? []);
+
+const withoutIds = (path: string) => path.replace(/[^/]+/g, (segment) => segment.replace(ID, '{id}'));
+
+/** An address without its origin, query and ids. */
+export function placeOf(url: string): string {
+  const { pathname, hash } = new URL(url);
+  return withoutIds(pathname + (/^#!?\/[^?]*/.exec(hash)?.[0] ?? ''));
+}
+
+export const requestLine = (method: string, url: string, status: number): string =>
+  `${method} ${withoutIds(new URL(url).pathname)} ${status}`;
+
+export const isRead = (request: string): boolean => /^(GET|HEAD) /.test(request);
+
+/** A page may poll, cache or prefetch, so one more read that went well is no difference. */
+const isPlainRead = (request: string): boolean => isRead(request) && / [23]\d\d$/.test(request);
+
+/** A message with placeholders for times, and for the ids that the step is known to be about. */
+export const generalised = (message: string, ids: string[]): string =>
+  message
+    .replace(/\b(\d{4}-\d\d-\d\d|\d\d?\/\d\d?\/\d{2,4}|\d\d?:\d\d(:\d\d)?( ?[ap]m\b)?)/gi, '{time}')
+    .replace(/#\d+\b/g, '#{id}')
+    .replace(/\w[\w-]*/g, (word) => (ids.includes(word) ? '{id}' : word));
+
+function fits(recorded: string, message: string): boolean {
+  const parts = recorded.split(/(\{id\}|\{time\})/);
+  const pattern = parts.map((part, index) => (index % 2 ? VARYING[part] : part.replace(/[^\w\s]/g, '\\$&')));
+  return recorded === message || new RegExp(`^${pattern.join('')}$`).test(message);
+}
+
+/** Each way in which a step's effect is not the recorded one, in words. */
+export function differences(recorded: Caused, seen: Caused): string[] {
+  const messages = (kind: 'notices' | 'errors' | 'dialogs', name: string) => {
+    const [before, now] = [recorded[kind] ?? [], seen[kind] ?? []];
+    const missing = before.filter((one) => !now.some((other) => fits(one, other)));
+    const surplus = now.filter((other) => !before.some((one) => fits(one, other)));
+    const told = (texts: string[]) => texts.map((text) => `${name} ${JSON.stringify(text)}`);
+    // Whether a form is a dialog is a matter of markup, unless a recorded one fails to open.
+    return contrast(told(missing), kind === 'dialogs' && missing.length === 0 ? [] : told(surplus));
+  };
+  return [
+    ...requestDifferences(recorded.requests ?? [], seen.requests ?? []),
+    ...messages('notices', 'notice'),
+    ...messages('errors', 'field error'),
+    ...messages('dialogs', 'dialog'),
+    ...(recorded.url && recorded.url !== seen.url ? [`expected to be at ${recorded.url}, but at ${seen.url}`] : []),
+  ];
+}
+
+function requestDifferences(recorded: string[], seen: string[]): string[] {
+  const unmatched = [...seen];
+  const missing = recorded.filter((request) => {
+    const index = unmatched.indexOf(request);
+    if (index >= 0) unmatched.splice(index, 1);
+    return index < 0;
+  });
+  return contrast(
+    missing,
+    unmatched.filter((request) => !isPlainRead(request)),
+  );
+}
+
+function contrast(missing: string[], surplus: string[]): string[] {
+  if (missing.length > 0) return [`expected ${missing.join(', ')}, got ${surplus.join(', ') || 'none'}`];
+  return surplus.length > 0 ? [`unexpected ${surplus.join(', ')}`] : [];
+}
+
+/** How often a check reloads and turns pages depends on the data, and it judges what it reads by itself. */
+export const withoutPlainReads = (caused: Caused): Caused => ({
+  ...caused,
+  requests: caused.requests?.filter((request) => !isPlainRead(request)),
+});

@@ -1,0 +1,157 @@
+// A flow as a Playwright spec. Every piece of the flow reaches the source as a JSON literal, so text stays text.
+
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Step } from '../../api/actions.ts';
+import type { Context } from '../../api/context.ts';
+import { packageFile } from '../../config/package.ts';
+import type { Caused, FlowStep } from '../../host/flow-files/format.ts';
+import { FlowStore, writeWhole } from '../../host/flow-files/store.ts';
+import { usesActions } from '../actions/scripting/page-actions.ts';
+import { Redactor } from '../chrome/redact.ts';
+import { MASK } from '../page/protocol.ts';
+import { withoutPlainReads } from './compare.ts';
+import { mapTexts } from './references.ts';
+import { PAIR, variableFor } from './secrets.ts';
+import { titleOf } from './title.ts';
+
+const SUPPORT = 'webscope.mjs';
+const METHODS = [
+  'goto',
+  'fill',
+  'press',
+  'key',
+  'hover',
+  'scroll',
+  'menu',
+  'row',
+  'noRow',
+  'searchList',
+  'upload',
+  'evaluate',
+  'expect',
+];
+const IDENTITY = /mail|user|login|name|tenant|usuario|correo|nombre/i;
+const STEP_MS = 30_000;
+
+export function writeSpec(context: Context, name: string): string {
+  const store = new FlowStore(context);
+  const { env, steps } = store.read(name);
+  const spec = new Spec(context, new Set(env));
+  const folder = join(context.storage, 'playwright');
+  const file = join(folder, basename(store.pathOf(name)).replace(/\.json$/i, '.spec.mjs'));
+  const source = spec.source(name, steps);
+  writeWhole(join(folder, SUPPORT), readFileSync(packageFile('dist/playwright.js'), 'utf8'));
+  writeWhole(file, source);
+  const needs = spec.env.size > 0 ? ` It needs ${[...spec.env].join(', ')} in the environment.` : '';
+  return `wrote ${store.shown(file)}, and ${SUPPORT} beside it. Run it with @playwright/test.${needs}`;
+}
+
+const literal = (value: unknown) => JSON.stringify(value);
+const indented = (lines: string[]) => lines.map((line) => line && `  ${line}`);
+
+class Spec {
+  #tabs = 0;
+  #tab = 0;
+
+  constructor(
+    private readonly context: Context,
+    readonly env: Set<string>,
+  ) {}
+
+  source(name: string, steps: FlowStep[]): string {
+    const { base_url, origins } = this.context.project;
+    const body = steps.flatMap((step, index) => [
+      `await test.step(${literal(`${index + 1}. ${titleOf(step)}`)}, async () => {`,
+      ...indented(this.#step(step)),
+      '});',
+    ]);
+    const base = `baseURL${base_url ? ` ?? ${literal(base_url)}` : ''}`;
+    return [
+      "import { test } from '@playwright/test';",
+      `import { App } from './${SUPPORT}';`,
+      '',
+      `test(${literal(name)}, async ({ browser, context, baseURL }) => {`,
+      ...indented([
+        `test.setTimeout(${(steps.flatMap((step) => step.moves ?? step).length + 1) * STEP_MS});`,
+        `const app = new App({ browser, context, base_url: ${base}, origins: ${literal(origins)}, env: ${literal([...this.env])} });`,
+        '',
+        ...body,
+        'await app.close();',
+      ]),
+      '});\n',
+    ].join('\n');
+  }
+
+  #step(step: FlowStep): string[] {
+    if (step.action === 'newtab') {
+      this.#tab = ++this.#tabs;
+      if (step.simulate)
+        throw new Error('A simulated newtab cannot be exported. Record it as newtab, then a simulated goto.');
+      return [...this.#newtab(step), ...(step.caused.requests ? [] : ['app.forget();']), expectation(step.caused)];
+    }
+    const tab = step.tab ?? this.#tabs;
+    const switching = tab === this.#tab ? [] : [`app.useTab(${tab});`];
+    this.#tab = tab;
+    const moves = step.moves?.map((move) => ({ ...move, caused: withoutPlainReads(move.caused) })) ?? [step];
+    const lines = moves.flatMap((move) =>
+      ['expect', 'wait', 'noRow'].includes(move.action) ? call(move) : [call(move), expectation(move.caused)],
+    );
+    if (!step.simulate) return [...switching, ...lines];
+    return [
+      ...switching,
+      `await app.simulate(${step.simulate.map(literal).join(', ')});`,
+      ...lines,
+      'await app.simulate();',
+    ];
+  }
+
+  #newtab({ args: [url = '', mode] }: FlowStep): string[] {
+    const { logins } = this.context.project;
+    if (mode === 'isolated') return [`await app.newtab(${literal(url)}, { isolated: true });`];
+    const roles = Object.keys(logins);
+    const role = mode ? String(Object(mode).as) : roles.length === 1 ? roles[0] : undefined;
+    if (role === undefined) return [`await app.newtab(${literal(url)});`];
+    if (!roles.includes(role)) throw new Error(`project.logins has no role ${literal(role)}.`);
+    const steps = (logins[role] ?? []).map(([action, ...args]) =>
+      this.#withoutSecrets(role, { action: String(action), args }),
+    );
+    return [
+      `await app.newtab(${literal(url)}, {`,
+      ...indented([...(mode ? [`as: ${literal(role)},`] : []), 'async signIn() {', ...indented(steps.map(call)), '},']),
+      '});',
+    ];
+  }
+
+  /** With no page to ask which field is the password, only what names the user is written out. */
+  #withoutSecrets(role: string, { action, args }: Step): Step {
+    const isSecret = (text: string, label: string) => new Redactor().data(text, label) === MASK;
+    const reference = (label: string, name = variableFor(`${role} ${label}`)) => {
+      this.env.add(name);
+      return `env:${name}`;
+    };
+    const hide = (text: string, label: string) => {
+      const named = /^env:(\w+)$/.exec(text)?.[1];
+      if (named || isSecret(text, label) || (action === 'fill' && !IDENTITY.test(label)))
+        return reference(label, named);
+      return text.replace(PAIR, (pair, start, field, value) =>
+        isSecret(value, field) ? `${start}${field}={${reference(field)}}` : pair,
+      );
+    };
+    return { action, args: mapTexts(args, hide) };
+  }
+}
+
+function call({ action, args }: Step): string {
+  const method = action === 'wait' ? 'expect' : action;
+  if (!METHODS.includes(method))
+    throw new Error(
+      `Nothing was written: ${literal(action)} has no Playwright form. "webscope replay" runs this flow.`,
+    );
+  if (method === 'evaluate' && usesActions(String(args[0])))
+    throw new Error('Nothing was written: __f and __e2e have no Playwright form. "webscope replay" runs this flow.');
+  // `test` takes a number for its digits.
+  return `await app.${method}(${args.map((arg) => literal(typeof arg === 'number' ? String(arg) : arg)).join(', ')});`;
+}
+
+const expectation = (caused: Caused) => `await app.caused(${literal(caused)});`;

@@ -1,0 +1,154 @@
+import type { Step } from '../../api/actions.ts';
+import type { Answer } from '../../api/answers.ts';
+import { type Flow, type FlowStep, FORMAT, MOST_STEPS, type Simulation } from '../../host/flow-files/format.ts';
+import type { Host } from '../../host/host.ts';
+import { parseIfJson } from '../actions/arguments.ts';
+import type { Driver, Wrapping } from '../actions/driver.ts';
+import type { Effect } from '../actions/effect.ts';
+import { isLoginPage } from '../actions/navigate.ts';
+import type { Scope } from '../actions/session/scope.ts';
+import { idIn } from '../checks/crud.ts';
+import { causedBy, forKeeping } from './caused.ts';
+import { idsIn } from './compare.ts';
+import { byLabel, pressOf } from './labels.ts';
+import { mapTexts } from './references.ts';
+import { FlowSecrets } from './secrets.ts';
+
+/** Their arguments are targets or code, even where they look like JSON. */
+const TAKES_TEXT = ['press', 'hover', 'scroll', 'menu', 'row', 'upload', 'key', 'evaluate'];
+/** The checks whose every move can be named by label. */
+const WITH_MOVES = ['crud', 'emptySubmit'];
+
+/** A step with its effects still live, so that a slow request has its status by the time the flow is saved. */
+interface Taken extends Step, Pick<FlowStep, 'tab' | 'simulate'> {
+  effects: Effect[];
+  url?: string;
+  moves?: Taken[];
+}
+
+/** The steps between `record start` and `record stop`. */
+export class Recording {
+  readonly secrets: FlowSecrets;
+  failures = 0;
+  readonly #steps: Taken[] = [];
+  readonly #tabs: string[] = [];
+  readonly #ids: string[] = [];
+  /** Text that the flow has typed, by which it knows its own rows. The latest comes first. */
+  readonly #entered: string[] = [];
+
+  constructor(
+    readonly name: string,
+    host: Host,
+  ) {
+    this.secrets = new FlowSecrets(host.settings);
+  }
+
+  /** Runs one action, and keeps it if it works. */
+  async take(driver: Driver, given: Step, simulate: Simulation[], run: () => Promise<Answer>): Promise<Answer> {
+    if (this.#steps.length >= MOST_STEPS - 1)
+      throw new Error(`A flow has at most ${MOST_STEPS} steps. Save this one with record ["stop"].`);
+    const opens = given.action === 'newtab' || given.action === 'newwindow';
+    const args = TAKES_TEXT.includes(given.action) ? given.args : given.args.map(parseIfJson);
+    const effects: Effect[] = [];
+    const moves: Taken[] = [];
+    let isKept = false;
+    try {
+      if (!opens) await this.#enter(driver);
+      const call = opens ? { action: 'newtab', args } : await byLabel(driver.page, { ...given, args }, this.#entered);
+      const hasMoves = WITH_MOVES.includes(call.action);
+      this.#noteEntered(call);
+      const answer = await driver.wrapped({ onEffect: (effect) => effects.push(effect) }, () =>
+        hasMoves ? driver.wrapped(this.#noting(driver, moves), run) : run(),
+      );
+      if (answer.isError) return answer;
+      const { page, tabs, tabId = '' } = driver;
+      if (opens) this.#tabs.push(tabId);
+      const tab = this.#tabs.indexOf(tabId) + 1;
+      const loads = opens || call.action === 'goto';
+      const [address, ...rest] = call.args;
+      this.#keep(driver, {
+        action: call.action,
+        args: loads && typeof address === 'string' ? [tabs.scope.shorten(address), ...rest] : call.args,
+        tab: tab < this.#tabs.length ? tab : undefined,
+        simulate: simulate.length > 0 ? simulate : undefined,
+        // What comes before a new tab's last load depends on whether its role had signed in already.
+        effects: opens ? effects.slice(-1) : effects,
+        url: loads || effects.some(({ url }) => url) ? page.url : undefined,
+        moves: hasMoves ? moves : undefined,
+      });
+      this.#ids.push(...(await idsOf(effects)));
+      isKept = true;
+      return answer;
+    } finally {
+      if (!isKept) this.failures++;
+    }
+  }
+
+  toFlow(scope: Scope): Flow {
+    const saved = ({ action, args, tab, simulate, effects, url, moves }: Taken): FlowStep => ({
+      action,
+      args,
+      tab,
+      simulate,
+      caused: forKeeping(causedBy(scope, effects, url), this.#ids),
+      moves: moves?.map(saved),
+    });
+    const steps = this.#steps.map((step) => this.secrets.hide(saved(step)));
+    return { format: FORMAT, env: this.secrets.names, steps };
+  }
+
+  #keep({ page }: Driver, step: Taken): void {
+    this.secrets.learn([step.args, step.simulate], page.transport.journal.redactor);
+    this.#steps.push(step);
+  }
+
+  /** A tab that was open already is, for the flow, a new tab at its present address and in its role. */
+  async #enter(driver: Driver): Promise<void> {
+    await driver.enter();
+    const { id, context } = await driver.chosenTab();
+    if (this.#tabs.includes(id)) return;
+    const { page, tabs } = driver;
+    const role = [...tabs.roles].find(([, own]) => own === context)?.[0];
+    const signsIn = !page.transport.dialog && isLoginPage(await page.snapshot(0));
+    const mode = signsIn ? ['isolated'] : role ? [{ as: role }] : [];
+    this.#tabs.push(id);
+    this.#keep(driver, { action: 'newtab', args: [tabs.scope.shorten(page.url), ...mode], effects: [], url: page.url });
+  }
+
+  #noteEntered({ action, args }: Step): void {
+    if (action !== 'fill' && action !== 'crud') return;
+    const texts: string[] = [];
+    mapTexts(args, (text) => {
+      if (text.trim()) texts.push(text);
+      return text;
+    });
+    this.#entered.unshift(...texts);
+  }
+
+  #noting(driver: Driver, moves: Taken[]): Wrapping {
+    let pressed: Step | undefined;
+    const { testPrefix } = driver.call.contextFor();
+    const marked = this.#entered.toSorted(
+      (a, b) => Number(b.startsWith(testPrefix)) - Number(a.startsWith(testPrefix)),
+    );
+    return {
+      async beforePress(control) {
+        pressed = await pressOf(driver.page, control, marked);
+      },
+      onEffect(effect, { action, args }) {
+        const loaded = action === 'goto' ? { action, args: [driver.tabs.scope.shorten(String(args[0]))] } : undefined;
+        moves.push({ ...(pressed ?? loaded ?? { action, args }), effects: [effect], url: effect.url });
+        pressed = undefined;
+      },
+      onProof: (proof) => moves.push({ ...proof, effects: [] }),
+    };
+  }
+}
+
+/** The ids of the records that these effects are about. */
+async function idsOf(effects: Effect[]): Promise<string[]> {
+  const writes = effects.flatMap(({ requests }) => requests).filter(({ isWrite, status }) => isWrite && status);
+  const created = await Promise.all(writes.map(idIn));
+  const addresses = [...writes, ...effects].flatMap(({ url }) => url ?? []);
+  return [...created.flatMap((id) => id ?? []), ...addresses.flatMap(idsIn)];
+}

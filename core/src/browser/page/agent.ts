@@ -1,0 +1,85 @@
+// What Node can ask of a document, whichever transport carries the question.
+import { audit } from './audit/audit.ts';
+import { choicesOf } from './fields/choices.ts';
+import { describeField } from './fields/describe.ts';
+import { edit } from './fields/edit.ts';
+import { rawText } from './fields/values.ts';
+import { frameContent, query } from './layout/content.ts';
+import { recordOf } from './layout/marks.ts';
+import type { Primitives } from './protocol.ts';
+import { elementOf, nameFrame, refOf } from './refs.ts';
+import { reportSecrets, stopReporting } from './report.ts';
+import { aim, frameOrigin } from './screen/aim.ts';
+import { find } from './screen/find.ts';
+import { findRows } from './screen/rows.ts';
+import { scroll } from './screen/scroll.ts';
+import { searchBox } from './screen/search-box.ts';
+import { glance, snapshot, visibleText } from './screen/snapshot.ts';
+import { captioned, linesOf, textOf } from './text.ts';
+import { findShadowRoots, forget } from './tree.ts';
+import { beginStep, endStep, forgetAppeared, quiet } from './watch.ts';
+
+let lastAimed: WeakRef<Element> | undefined;
+
+const primitives: Primitives = {
+  snapshot(rows) {
+    reportSecrets();
+    return snapshot(rows);
+  },
+  glance(marks) {
+    reportSecrets();
+    const seen = glance(marks, lastAimed?.deref());
+    if (marks) beginStep();
+    else endStep();
+    return seen;
+  },
+  find,
+  field: (ref) => describeField(elementOf(ref)),
+  holds: (ref, text) => rawText(elementOf(ref)) === text,
+  edit(ref, change) {
+    if (change.do === 'focus') forgetAppeared();
+    return edit(elementOf(ref), change);
+  },
+  choices: (ref) => choicesOf(elementOf(ref)),
+  aim(ref, options) {
+    lastAimed = new WeakRef(elementOf(ref));
+    forgetAppeared();
+    return aim(elementOf(ref), options);
+  },
+  frameOrigin: (ref) => frameOrigin(elementOf(ref)),
+  rows: findRows,
+  searchBox,
+  scroll: (ref, direction) => scroll(ref ? elementOf(ref) : undefined, direction),
+  text: (ref) => (ref ? textOf(elementOf(ref)) : visibleText()),
+  captioned: (ref) => captioned(elementOf(ref)),
+  quiet,
+  audit,
+  grid() {
+    reportSecrets();
+    return JSON.stringify({ frame: refOf(document.documentElement).split(':')[0], ...frameContent() });
+  },
+  record: (ref) => recordOf(elementOf(ref)),
+  lines: (ref) => linesOf(ref ? elementOf(ref) : document.documentElement).map(({ text }) => text),
+  query,
+  stop: stopReporting,
+};
+
+const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'audit', 'grid', 'query'];
+
+export const agent = {
+  async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {
+    nameFrame(frame);
+    if (READS_WHOLE_PAGE.includes(name)) findShadowRoots();
+    forget();
+    try {
+      return await (primitives[name] as (...args: unknown[]) => unknown)(...args);
+    } finally {
+      forget();
+    }
+  },
+  elementOf,
+  refOf(frame: string, element: Element) {
+    nameFrame(frame);
+    return refOf(element);
+  },
+};

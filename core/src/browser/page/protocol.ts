@@ -1,0 +1,235 @@
+// What Node and the page say to each other. Both sides compile this file, so it names no DOM type.
+import type { Flaw } from './audit/findings.ts';
+import type { Queried } from './layout/blocks.ts';
+
+/** An element, as `frame:number`. It is never reused. */
+export type Ref = string;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export type FieldValue = string | boolean | string[];
+
+export type FieldKind =
+  | 'text'
+  | 'textarea'
+  | 'richtext'
+  | 'password'
+  | 'email'
+  | 'url'
+  | 'tel'
+  | 'search'
+  | 'number'
+  | 'date'
+  | 'time'
+  | 'datetime-local'
+  | 'month'
+  | 'week'
+  | 'color'
+  | 'file'
+  | 'select'
+  | 'multiselect'
+  | 'autocomplete'
+  | 'checkbox'
+  | 'checkboxes'
+  | 'switch'
+  | 'radio'
+  | 'slider';
+
+export interface Field {
+  ref: Ref;
+  /** `#N` for a nameless one. */
+  label: string;
+  /** The `name` attribute. */
+  name?: string;
+  kind: FieldKind;
+  /** A password's is masked. */
+  value: FieldValue;
+  required: boolean;
+  locked: boolean;
+  limits: Partial<Record<'minlength' | 'maxlength' | 'min' | 'max' | 'step' | 'pattern', string>>;
+  /** Known without opening the field: those of native selects, radio groups and checkbox groups. */
+  options?: string[];
+  error?: string;
+  placeholder?: string;
+  /** How a value gets in: typed, assigned to a native picker, chosen from a popup, clicked, or typed part by part. */
+  entry: 'typed' | 'assigned' | 'popup' | 'searchable' | 'clicked' | 'arrows' | 'segments';
+}
+
+export interface Control {
+  ref: Ref;
+  /** Its text or accessible name; empty when it has neither. */
+  name: string;
+  icon?: string;
+  /** It shows no words, whatever its name. */
+  wordless?: boolean;
+  role: 'button' | 'link' | 'tab' | 'item' | 'field' | 'text';
+  disabled?: boolean;
+  selected?: boolean;
+  /** It submits its form. */
+  submits?: boolean;
+  /** The text of its row. Rows get recycled, so the control is refused once this has changed. */
+  row?: string;
+}
+
+export interface Row {
+  ref: Ref;
+  cells: string[];
+  controls: Control[];
+}
+
+export interface Table {
+  ref: Ref;
+  columns: string[];
+  rowCount: number;
+  /** The first few. */
+  rows: Row[];
+}
+
+/** What a person sees: the topmost modal dialog, or else the page. */
+export interface Snapshot {
+  title: string;
+  headings: string[];
+  dialog?: Dialog;
+  fields: Field[];
+  /** Those outside table rows and fields. */
+  controls: Control[];
+  tables: Table[];
+  notices: string[];
+  /** The start of the text that is in no field, control or table. */
+  text: string;
+}
+
+export interface Dialog {
+  ref: Ref;
+  title: string;
+}
+
+/** The little that is compared before and after a step. */
+export interface Glance {
+  dialogs: Dialog[];
+  /** The items of open menus, lists and confirmation bubbles. */
+  popup: string[];
+  errors: { label: string; message: string }[];
+  /** Notices that only their look tells from other text. */
+  banners: string[];
+  /** The first lines of text that came and went since the mark, clocks aside. */
+  came: string[];
+  went: string[];
+  /** A digest of the controls' values and states, and of the order of the text. */
+  states: number;
+}
+
+export interface Query {
+  target: string;
+  /** Mere text is `pressable` when it is named in full, or the pointer treats it as a link. */
+  among: 'controls' | 'pressable' | 'fields' | 'files' | 'anything';
+  within?: Ref;
+}
+
+export interface Match extends Control {
+  /** Lower is better; matches of equal rank are ambiguous. */
+  rank: number;
+  exact: boolean;
+  behindDialog: boolean;
+  /** Words that tell it from its namesakes. */
+  place: string;
+}
+
+export interface Choice {
+  ref: Ref;
+  text: string;
+  /** Its first line, when it has several. */
+  title: string;
+  selected: boolean;
+  disabled: boolean;
+}
+
+export interface Choices {
+  /** The open popup; missing for a group whose choices are always shown. */
+  popup?: Ref;
+  holdsFocus: boolean;
+  multiple: boolean;
+  choices: Choice[];
+}
+
+/** The text is a whole cell, whole words of the row, or any part of it. */
+export type RowFit = 'cell' | 'words' | 'part';
+
+export interface RowsInView {
+  rows: Row[];
+  /** Of all rows, matching or not. */
+  digest: number;
+  /** Something inside the list, to scroll by. */
+  list?: Ref;
+  next?: Control;
+  previous?: Control;
+}
+
+export type Edit =
+  /** Focuses it and selects what it holds. */
+  | { do: 'focus' }
+  | { do: 'blur' }
+  | { do: 'assign'; value: string }
+  | { do: 'select'; options: string[] }
+  /** Keeps the next Enter from submitting the form. */
+  | { do: 'holdSubmit' };
+
+export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
+
+/** What the page reports of its own accord. */
+export type PageEvent =
+  | { kind: 'notice'; text: string }
+  | { kind: 'invalid'; label: string; message: string }
+  | { kind: 'secret'; text: string };
+
+/** Everything that Node can ask of a frame. */
+export interface Primitives {
+  snapshot(rows: number): Snapshot;
+  /** `mark` makes this the state that the next glance is compared with. */
+  glance(mark: boolean): Glance;
+  /** The best matches; on a miss, the names on offer. */
+  find(query: Query): { matches: Match[]; total: number; known: string[] };
+  field(ref: Ref): Field;
+  /** Whether a field holds this text, which for a password only the page can tell. */
+  holds(ref: Ref, text: string): boolean;
+  edit(ref: Ref, edit: Edit): Promise<void>;
+  /** The choices of a field, or of the menu that a control opened. */
+  choices(ref: Ref): Choices;
+  /** Scrolls to it, waits until it is still, and gives a point that hits it, or why there is none. */
+  aim(ref: Ref, options: { row?: string; evenDisabled?: boolean }): Promise<Point | { problem: string }>;
+  /** Where a frame element's content starts; nothing when it is hidden or behind a dialog. */
+  frameOrigin(ref: Ref): Point | undefined;
+  rows(text: string, fit: RowFit): RowsInView;
+  /** The label of the list's search box, if it has an empty one. */
+  searchBox(): string | undefined;
+  /** Scrolls what holds or lies in this element, or else the main view, by most of a screenful. */
+  scroll(ref: Ref | null, direction: Direction): Promise<{ moved: boolean; percent: number }>;
+  /** The visible text. */
+  text(ref: Ref | null): string;
+  /** The text that a caption stands for, such as the `dd` after a `dt`; else its own. */
+  captioned(ref: Ref): string;
+  /** Resolves once nothing has changed for `quietMs`; after `capMs`, to what is still going on. */
+  quiet(quietMs: number, capMs: number): Promise<'quiet' | 'busy' | 'changing'>;
+  /** Null when the selector matches nothing. */
+  audit(selector: string | null): Flaw[] | null;
+  /** The frame's name and its `FrameContent`, as JSON text: the protocol is slow to carry so many objects. */
+  grid(): string;
+  /** The first words of the row that holds it. */
+  record(ref: Ref): string;
+  /** The visible text of an element or of the whole document, a line for each block. */
+  lines(ref: Ref | null): string[];
+  /** Null when the selector is not valid. */
+  query(selector: string): Queried[] | null;
+  /** Ends the watch on this document. */
+  stop(): void;
+}
+
+/** Starts the message of an error about an element that has left the page. */
+export const STALE = 'That element is gone';
+
+export const NO_FOCUS = 'it does not take the focus';
+
+export const MASK = '••••';

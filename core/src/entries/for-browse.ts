@@ -1,0 +1,36 @@
+// All that the browse plugin may use of the core. The package does not export it.
+
+export { messageOf } from '../api/errors.ts';
+export { runScript } from '../browser/actions/basic/script.ts';
+export { showsText } from '../browser/actions/fill/compare.ts';
+export { fillOne } from '../browser/actions/fill/fill.ts';
+export { typeText } from '../browser/actions/fill/typed.ts';
+export { receiverOf } from '../browser/actions/receiver.ts';
+export { reach } from '../browser/actions/target.ts';
+export { Browser } from '../browser/chrome/browser.ts';
+export { asImages, takePictures } from '../browser/chrome/cdp/screenshot.ts';
+export type { Tab } from '../browser/chrome/cdp/tab.ts';
+export { CdpTransport } from '../browser/chrome/cdp/transport.ts';
+export { ChromeGone, type Session as CdpSession } from '../browser/chrome/connection.ts';
+export { keystroke } from '../browser/chrome/keys.ts';
+export { Page, Unreachable } from '../browser/chrome/page.ts';
+export { DialogOpen, Stale, TabClosed } from '../browser/chrome/transport.ts';
+export { DEFAULT_COLS, type Grid, type PlacedMark, readGrid } from '../browser/grid/grid.ts';
+export { RefBook, StaleRef, shareRefBook, UnknownRef } from '../browser/grid/ref-book.ts';
+export { linesBelow, previousStart, textIn, type Window, windowAt } from '../browser/grid/window.ts';
+export { MASK } from '../browser/page/protocol.ts';
+export { fold, squeeze } from '../browser/page/wording.ts';
+export { folderForBrowsing } from '../cli/browsing.ts';
+export { exitAfter } from '../cli/process.ts';
+export { version } from '../config/package.ts';
+export { type BrowserSettings, browserSettings, loadSettings, type Settings } from '../config/settings.ts';
+export { CHARACTERS_PER_TOKEN } from '../host/answer.ts';
+export { inputSchemaOf, parseArguments } from '../host/arguments.ts';
+export { callOf } from '../host/context.ts';
+export { withDeadline } from '../host/deadline.ts';
+export type { Host } from '../host/host.ts';
+export { FileRefused, readableFile, writableFile } from '../project/shared-files.ts';
+
+/** Loaded late, with the finder that it needs. */
+export const findChrome = async (configured?: string): Promise<string> =>
+  (await import('../browser/chrome/launch.ts')).chromeExecutable(configured);

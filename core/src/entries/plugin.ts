@@ -1,0 +1,25 @@
+import type { z } from 'zod';
+import type { Plugin } from '../api/definition.ts';
+import type { Route } from '../api/facts/index.ts';
+import { createRouteMatcher as createMatcher } from '../host/route-matcher.ts';
+
+/** Types a plugin, inferring `context.options` from its `options` schema. */
+export function definePlugin<Schema extends z.ZodType = z.ZodType<Record<string, unknown>>>(
+  plugin: Plugin<z.output<Schema>> & { options?: Schema },
+): Plugin<z.output<Schema>> {
+  return plugin;
+}
+
+// The type is spelled out here because the host's declarations are not published.
+/** Finds the route that serves a URL or a path, as `context.matchRoute` does, among routes of your own. */
+export const createRouteMatcher: (routes: Route[]) => (method: string, url: string) => Route | undefined =
+  createMatcher;
+
+export { z } from 'zod';
+export type * from '../api/actions.ts';
+export * from '../api/answers.ts';
+export type * from '../api/context.ts';
+export type * from '../api/definition.ts';
+export type * from '../api/facts/index.ts';
+export type * from '../api/flows.ts';
+export * from '../api/nearest.ts';

@@ -1,0 +1,26 @@
+import { type Answer, fail, type Reply } from '../api/answers.ts';
+import { messageOf } from '../api/errors.ts';
+import { CHARACTERS_PER_TOKEN, cutToLimit, toAnswer } from './answer.ts';
+import { parseArguments } from './arguments.ts';
+import type { Call } from './call.ts';
+import type { HostTool } from './tool.ts';
+
+/** The one way to call a tool, from MCP, the shell or a test. It never throws. */
+export const invoke = (call: Call, tool: HostTool, given: Record<string, unknown>): Promise<Answer> =>
+  answerOf(call, () => tool.run(call, parseArguments(tool.name, tool.input, given)));
+
+/** Runs the work, and gives its reply or its failure as an answer: masked, well formed and within the limit. */
+export async function answerOf(call: Call, work: () => Promise<Reply> | Reply): Promise<Answer> {
+  const { secrets, settings, project } = call.host;
+  let answer: Answer;
+  try {
+    answer = toAnswer(await work());
+  } catch (error) {
+    answer = fail(messageOf(error));
+  }
+  if (call.incomplete) project.forget();
+  const limit = settings.manifest.token_limit * CHARACTERS_PER_TOKEN;
+  const notes = call.notes.size > 0 ? `\n${cutToLimit(secrets.mask([...call.notes].join('\n')), limit / 2, '')}` : '';
+  const text = cutToLimit(secrets.mask(answer.text), limit - notes.length, answer.more) + notes;
+  return { text, isError: answer.isError === true, ...(answer.images && { images: answer.images }) };
+}
