@@ -7,7 +7,7 @@ export interface Action<Options = unknown> {
   usage?: string;
   /** Changes the app's data. */
   writes?: boolean;
-  /** Its answer starts with PASS or FAIL. */
+  /** It answers with a verdict: see `conclude`. If it throws, the verdict is `UNSURE`. */
   check?: boolean;
   run(context: ActionContext<Options>, args: unknown[]): Promise<Reply> | Reply;
 }
@@ -28,7 +28,26 @@ export interface ActionPage {
 
 export interface StepHooks {
   beforeStep?(step: Step): Promise<void> | void;
-  afterStep?(step: Step & { requests: SeenRequest[] }): Promise<void> | void;
+  afterStep?(step: FinishedStep): Promise<void> | void;
+  /** A check has reopened its record, and the form shows this field as it was entered. */
+  onShown?(label: string): void;
+  /** A check asks for the keys of the stored rows that hold its record's marker: none, once the record is gone. */
+  keysOf?(marker: string): Promise<string[] | undefined>;
+}
+
+export interface FinishedStep extends Step {
+  requests: SeenRequest[];
+  /** The field errors and the list of errors that the page shows in answer. A form that shows any was refused. */
+  complaints: string[];
+  /** Given for the steps by which a check changes its own record. */
+  intent?: Intent;
+}
+
+export interface Intent {
+  /** A `trial` saves values that the app may rightly refuse. The check judges the refusal itself. */
+  does: 'create' | 'edit' | 'delete' | 'trial';
+  /** Text that only this record holds. For an edit, the text that it holds afterwards. */
+  marker: string;
 }
 
 export interface Step {

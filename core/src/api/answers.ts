@@ -1,9 +1,14 @@
 import type { Gap, Location } from './facts/index.ts';
 
+/** `FAIL` needs evidence of a defect in the app. What could not be driven or seen is `UNSURE`. */
+export type Verdict = 'PASS' | 'FAIL' | 'UNSURE';
+
 /** Plain text, led by a one-line summary. The host cuts it to the token limit. */
 export interface Answer {
   text: string;
   isError?: boolean;
+  /** A check's result. Any but `PASS` makes the answer an error. */
+  verdict?: Verdict;
   images?: { mimeType: string; base64: string }[];
   /** How to get the rest, said only if the answer is cut. */
   more?: string;
@@ -14,6 +19,17 @@ export type Reply = unknown;
 
 /** A failed answer, such as a check that found defects. */
 export const fail = (text: string): Answer => ({ text, isError: true });
+
+/** A check's answer, whose text starts with its verdict. */
+export const conclude = (verdict: Verdict, text: string): Answer => ({
+  text: `${verdict} ${text}`,
+  verdict,
+  isError: verdict !== 'PASS',
+});
+
+/** A defect outweighs a doubt, and a doubt outweighs any number of passes. */
+export const worstOf = (verdicts: (Verdict | undefined)[]): Verdict =>
+  (['FAIL', 'UNSURE'] as const).find((verdict) => verdicts.includes(verdict)) ?? 'PASS';
 
 export const at = ({ file, line }: Location): string => `${file}:${line}`;
 

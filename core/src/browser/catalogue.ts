@@ -55,7 +55,7 @@ const lineOf = (name: string, { usage, description, writes, check }: Described) 
 
 export const describeActions = (host: Host): string =>
   [
-    'test {action, tab?, args?}. ✎ changes data; ✓ answers PASS or FAIL. Targets are labels and button texts.',
+    'test {action, tab?, args?}. ✎ changes data; ✓ answers PASS, FAIL or UNSURE. Targets are labels and button texts.',
     ...[...actionsOf(host)].map(([name, action]) => lineOf(name, action)),
   ].join('\n');
 

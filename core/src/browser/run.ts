@@ -1,5 +1,5 @@
 import type { ActionContext } from '../api/actions.ts';
-import { type Answer, fail } from '../api/answers.ts';
+import { type Answer, conclude, fail, type Reply } from '../api/answers.ts';
 import { messageOf } from '../api/errors.ts';
 import { validate } from '../config/validate.ts';
 import { toAnswer } from '../host/answer.ts';
@@ -30,7 +30,7 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
   if (builtIn) {
     const parsed = validate(builtIn.args, args, `Wrong args for ${name} ${builtIn.usage ?? '[]'}`);
     if (!builtIn.tabless) await driver.enter();
-    const run = async () => toAnswer(await builtIn.run(driver, parsed));
+    const run = () => answerFrom(name, builtIn, () => builtIn.run(driver, parsed));
     return host.service(recorderOf).around(driver, { action: name, args }, run);
   }
   const fromPlugin = host.actions.get(name);
@@ -38,7 +38,19 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
   const [owner, ...others] = fromPlugin.owners;
   // An action drives the page, so it cannot run once for each folder as an adapter does.
   if (others.length > 0) driver.call.notes.add(`${name} ran for ${owner.dir}, the first folder of its pack.`);
-  return toAnswer(await fromPlugin.definition.run(actionContext(driver, owner), args));
+  const { definition } = fromPlugin;
+  return answerFrom(name, definition, () => definition.run(actionContext(driver, owner), args));
+}
+
+/** A check always ends in a verdict. One that throws has shown no defect. */
+async function answerFrom(name: string, { check }: { check?: boolean }, run: () => Reply): Promise<Answer> {
+  if (!check) return toAnswer(await run());
+  try {
+    const answer = toAnswer(await run());
+    return { ...answer, verdict: answer.verdict ?? (answer.isError ? 'FAIL' : 'PASS') };
+  } catch (error) {
+    return conclude('UNSURE', `${name}: ${messageOf(error)}`);
+  }
 }
 
 function actionContext(driver: Driver, owner: LoadedPlugin): ActionContext {

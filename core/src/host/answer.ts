@@ -4,12 +4,12 @@ export const CHARACTERS_PER_TOKEN = 4;
 
 export function toAnswer(reply: Reply): Answer {
   if (typeof reply === 'string') return { text: reply };
-  if (isAnswer(reply)) return reply;
+  if (isAnswer(reply)) return reply.verdict ? { ...reply, isError: reply.verdict !== 'PASS' } : reply;
   if (reply === undefined) return { text: 'No value.' };
   return { text: JSON.stringify(reply, (_, value) => (typeof value === 'bigint' ? String(value) : value)) ?? '' };
 }
 
-const ANSWER_KEYS = ['text', 'isError', 'images', 'more'];
+const ANSWER_KEYS = ['text', 'isError', 'verdict', 'images', 'more'];
 
 // Data that merely has a `text` key among others is still data.
 const isAnswer = (reply: Reply): reply is Answer =>

@@ -22,5 +22,6 @@ export async function answerOf(call: Call, work: () => Promise<Reply> | Reply): 
   const limit = settings.manifest.token_limit * CHARACTERS_PER_TOKEN;
   const notes = call.notes.size > 0 ? `\n${cutToLimit(secrets.mask([...call.notes].join('\n')), limit / 2, '')}` : '';
   const text = cutToLimit(secrets.mask(answer.text), limit - notes.length, answer.more) + notes;
-  return { text, isError: answer.isError === true, ...(answer.images && { images: answer.images }) };
+  const { isError, verdict, images } = answer;
+  return { text, isError: isError === true, ...(verdict && { verdict }), ...(images && { images }) };
 }

@@ -62,10 +62,12 @@ const describe = ({ name, description, input, readOnly, destructive }: HostTool)
   annotations: readOnly ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint: destructive ?? true },
 });
 
-const toResult = ({ text, isError, images = [] }: Answer): CallToolResult => ({
+const toResult = ({ text, isError, verdict, images = [] }: Answer): CallToolResult => ({
   content: [
     { type: 'text', text },
     ...images.map(({ mimeType, base64 }) => ({ type: 'image' as const, mimeType, data: base64 })),
   ],
   ...(isError && { isError }),
+  // Some clients show structuredContent in place of the text.
+  ...(verdict && { _meta: { 'webscope/verdict': verdict } }),
 });

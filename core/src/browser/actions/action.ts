@@ -12,7 +12,7 @@ export interface BuiltInAction<Args = unknown> {
   details?: string;
   /** Changes the app's data. */
   writes?: boolean;
-  /** Its answer starts with PASS or FAIL. */
+  /** It answers with a verdict. */
   check?: boolean;
   /** It can run with no tab open, and so `driver.page` is not ready for it. */
   tabless?: boolean;

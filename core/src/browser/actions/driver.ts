@@ -1,4 +1,4 @@
-import type { Step, StepHooks } from '../../api/actions.ts';
+import type { Intent, Step, StepHooks } from '../../api/actions.ts';
 import type { Answer } from '../../api/answers.ts';
 import type { Call } from '../../host/call.ts';
 import type { Browser, TabInfo } from '../chrome/browser.ts';
@@ -31,6 +31,7 @@ interface Held {
 export interface Wrapping {
   hooks?: StepHooks;
   mock?: Mock;
+  intent?: Intent;
   /** A page is in use from now on. */
   onPage?(page: Page): void;
   onEffect?(effect: Effect, step: Step): void;
@@ -189,7 +190,13 @@ export class Driver {
     else await this.tabs.checkRemote(await this.browser(), tab?.context, url);
   }
 
+  /** The last that fits answers. A simulated request reaches no server, so no guard needs to hold it. */
+  get #mocks(): Mock[] {
+    const mocks = this.wrappings.flatMap(({ mock }) => mock ?? []);
+    return mocks.toSorted((a, b) => Number(b.isGuard ?? 0) - Number(a.isGuard ?? 0));
+  }
+
   async #applyMocks(): Promise<void> {
-    await this.#held?.transport.intercept(this.wrappings.flatMap(({ mock }) => mock ?? []));
+    await this.#held?.transport.intercept(this.#mocks);
   }
 }

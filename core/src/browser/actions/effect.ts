@@ -25,6 +25,8 @@ export interface Effect {
   notices: string[];
   /** Every field error that shows now; `fresh` ones came with this step. */
   fieldErrors: { label: string; message: string; fresh: boolean }[];
+  /** Errors that came with this step, and that the page lists beside a form but ties to no field. */
+  listedErrors: string[];
   /** Alerts, console messages, new tabs and downloads. */
   events: Entry[];
   /** Lines of text that came and went. */
@@ -56,7 +58,16 @@ interface Start {
 
 /** How long a page that seems to ignore a step may take to react after all. */
 const LATE_MS = 600;
-const NOTHING: Glance = { dialogs: [], popup: [], errors: [], banners: [], came: [], went: [], states: 0 };
+const NOTHING: Glance = {
+  dialogs: [],
+  popup: [],
+  errors: [],
+  listedErrors: [],
+  banners: [],
+  came: [],
+  went: [],
+  states: 0,
+};
 
 /** A native dialog hides the page, so the step that answers it is compared with the page before it opened. */
 const beforeNativeDialog = new WeakMap<Journal, Glance>();
@@ -90,10 +101,20 @@ export async function step(
   });
   for (const { hooks, onEffect } of wrappings.toReversed()) {
     onEffect?.(effect, what);
-    await hooks?.afterStep?.({ ...what, requests: effect.requests.filter((one) => one.isAppRequest).map(asSeen) });
+    await hooks?.afterStep?.({
+      ...what,
+      requests: effect.requests.filter((one) => one.isAppRequest).map(asSeen),
+      complaints: complaintsIn(effect),
+      intent: wrappings.findLast(({ intent }) => intent)?.intent,
+    });
   }
   return effect;
 }
+
+export const complaintsIn = ({ fieldErrors, listedErrors }: Effect): string[] => [
+  ...fieldErrors.map(({ label, message }) => `${label}: ${message}`),
+  ...listedErrors,
+];
 
 /** A native dialog that the step itself opened is its effect, and no error. */
 const unlessOwnDialog =
@@ -166,6 +187,9 @@ function effectOf(driver: Stepper, start: Start, seen: Glance | undefined, pendi
     native: page.transport.dialog,
     notices: [...new Set(notices)].filter((notice) => !fieldErrors.some(({ message }) => message === notice)),
     fieldErrors,
+    listedErrors: (seen?.listedErrors ?? []).filter(
+      (text) => (loaded || !before.listedErrors.includes(text)) && !fieldErrors.some(({ message }) => message === text),
+    ),
     events: entries.filter(({ kind }) => !['notice', 'invalid', 'document'].includes(kind)),
     came: loaded ? [] : after.came,
     went: loaded ? [] : after.went,

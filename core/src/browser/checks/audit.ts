@@ -4,7 +4,7 @@ import { defineAction } from '../actions/action.ts';
 import { words } from '../actions/arguments.ts';
 import { listOf, quote, tally } from '../actions/wording.ts';
 import type { Flaw } from '../page/audit/findings.ts';
-import { refuseLoginPage, runCheck } from './verdict.ts';
+import { refuseLoginPage, runCheck } from './findings.ts';
 
 export const audit = defineAction({
   description:
@@ -14,13 +14,13 @@ export const audit = defineAction({
   check: true,
   args: z.tuple([words.optional()]),
   run: (driver, [selector]) =>
-    runCheck(driver, 'audit', async (verdict) => {
+    runCheck(driver, 'audit', async (findings) => {
       if (!selector) await refuseLoginPage(driver);
       const frames = await driver.page.askAll('audit', selector?.replace(/^css=/, '') ?? null);
       if (frames.every((flaws) => flaws === null)) throw new Error(`Nothing shown matches ${quote(selector ?? '')}.`);
       const flaws = frames.flatMap((found) => found ?? []);
-      verdict.summary = count(flaws.length, 'flaw');
-      for (const line of describeFlaws(flaws)) verdict.fail(line);
+      findings.summary = count(flaws.length, 'flaw');
+      for (const line of describeFlaws(flaws)) findings.fail(line);
     }),
 });
 

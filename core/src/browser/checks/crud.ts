@@ -8,6 +8,7 @@ import { describeRequest } from '../actions/report.ts';
 import { quote } from '../actions/wording.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import { fold } from '../page/wording.ts';
+import { type Findings, refuseLoginPage, runCheck } from './findings.ts';
 import {
   type Entered,
   fieldNamed,
@@ -20,7 +21,6 @@ import {
 } from './form.ts';
 import { RecordList } from './list.ts';
 import { markerIn, testPrefixOf } from './marker.ts';
-import { refuseLoginPage, runCheck, type Verdict } from './verdict.ts';
 
 export const someValues = formValues.refine((values) => Object.keys(values).length > 0, 'expected at least one field');
 
@@ -45,7 +45,7 @@ export const crud = defineAction({
   writes: true,
   check: true,
   args: z.tuple([json(plan)]),
-  run: (driver, [wanted]) => runCheck(driver, 'crud', (verdict) => new Cycle(driver, wanted, verdict).run()),
+  run: (driver, [wanted]) => runCheck(driver, 'crud', (findings) => new Cycle(driver, wanted, findings).run()),
 });
 
 class Cycle {
@@ -58,14 +58,14 @@ class Cycle {
   constructor(
     private readonly driver: Driver,
     private readonly plan: Plan,
-    private readonly verdict: Verdict,
+    private readonly findings: Findings,
   ) {
     this.#list = new RecordList(driver, plan);
     this.#names = plan.identify ? [plan.identify, plan.identify] : markersOf(driver, plan);
   }
 
   async run(): Promise<void> {
-    const { driver, verdict } = this;
+    const { driver, findings } = this;
     await refuseLoginPage(driver);
     for (const name of new Set(this.#names)) {
       // Only the prefix makes a row safe to delete, so without it every page is read.
@@ -76,14 +76,14 @@ class Cycle {
     }
     const phases = { create: this.#create, reopen: this.#reopen, edit: this.#edit };
     for (const [name, phase] of Object.entries(phases)) {
-      const isLate = name !== 'create' && verdict.isOutOfTime;
-      if (isLate) verdict.fail(`${name}: not tried, for lack of time. Use fewer fields, or go step by step.`);
-      if (isLate || !(await verdict.attempt(driver, name, () => phase.call(this)))) break;
+      const isLate = name !== 'create' && findings.isOutOfTime;
+      if (isLate) findings.fail(`${name}: not tried, for lack of time. Use fewer fields, or go step by step.`);
+      if (isLate || !(await findings.attempt(driver, name, () => phase.call(this)))) break;
     }
-    const cleaned = await verdict.attempt(driver, 'delete', () => this.#delete());
+    const cleaned = await findings.attempt(driver, 'delete', () => this.#delete());
     if (cleaned) await this.#list.restore();
     else if (this.#mayExist)
-      verdict.note(`left behind: ${[...new Set(this.#names)].map((name) => quote(name)).join(' or ')}`);
+      findings.note(`left behind: ${[...new Set(this.#names)].map((name) => quote(name)).join(' or ')}`);
   }
 
   async #create(): Promise<void> {
@@ -92,7 +92,7 @@ class Cycle {
     this.#mayExist = true;
     const saved = await this.#save(this.#names[0]);
     const id = await idIn(saved.write);
-    this.verdict.note(`create: ${await this.#requestOf(saved)}${id ? `, id ${id}` : ''}`);
+    this.findings.note(`create: ${await this.#requestOf(saved)}${id ? `, id ${id}` : ''}`);
   }
 
   async #reopen(): Promise<void> {
@@ -100,7 +100,7 @@ class Cycle {
     const fields = Object.entries(this.#entered);
     const unread = fields.filter(([, field]) => !isComparable(field)).map(([label]) => label);
     const kept = `${count(fields.length - unread.length, 'field')} kept${unread.length > 0 ? `; not compared: ${unread.join(', ')}` : ''}`;
-    this.verdict.judge(lost.length === 0, `reopen: ${lost.join('; ') || kept}`);
+    this.findings.judge(lost.length === 0, `reopen: ${lost.join('; ') || kept}`);
     // The edit is judged on its own, from what the form holds now.
     if (lost.length === 0) return;
     for (const [label, field] of fields)
@@ -122,12 +122,12 @@ class Cycle {
     this.#entered = { ...Object.fromEntries(untouched), ...edited };
     const told = await this.#requestOf(await this.#save(this.#names[1]));
     const lost = await this.#openAndCompare(this.#names[1]);
-    this.verdict.judge(lost.length === 0, `edit: ${told}, ${lost.length > 0 ? `but ${lost.join('; ')}` : 'kept'}`);
+    this.findings.judge(lost.length === 0, `edit: ${told}, ${lost.length > 0 ? `but ${lost.join('; ')}` : 'kept'}`);
   }
 
   async #delete(): Promise<void> {
     if (!this.#mayExist) return this.#list.comeBack();
-    await (this.verdict.failed ? this.#list.recover() : this.#list.comeBack());
+    await (this.findings.verdict !== 'PASS' ? this.#list.recover() : this.#list.comeBack());
     for (const name of new Set(this.#names.toReversed())) {
       const rows = await this.#list.rows(name);
       const [row] = rows;
@@ -136,9 +136,9 @@ class Cycle {
       const { told, failed } = await this.#list.remove(row, name);
       if ((await this.#list.rows(name)).length > 0) throw new Error(`${told}, but the row is still there`);
       this.driver.proved({ action: 'noRow', args: [name] });
-      return this.verdict.judge(!failed, `delete: ${told}, gone`);
+      return this.findings.judge(!failed, `delete: ${told}, gone`);
     }
-    if (!this.verdict.failed) throw new Error('the row vanished before it was deleted');
+    if (!(this.findings.verdict !== 'PASS')) throw new Error('the row vanished before it was deleted');
   }
 
   async #save(name: string): Promise<Submission> {
@@ -157,7 +157,8 @@ class Cycle {
     const errors = saved.effect?.events.filter(
       (event) => event.kind === 'console' && event.level === 'error' && event.source === 'script',
     );
-    for (const error of errors ?? []) if ('text' in error) this.verdict.note(`console error ${quote(error.text, 120)}`);
+    for (const error of errors ?? [])
+      if ('text' in error) this.findings.note(`console error ${quote(error.text, 120)}`);
     return saved;
   }
 

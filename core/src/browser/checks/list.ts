@@ -10,8 +10,8 @@ import { hasWords, includes } from '../page/wording.ts';
 import { buttonFor, buttonNamed, noButton } from './buttons.ts';
 import { pressAndConfirm, stillShows } from './confirm.ts';
 import { type Looking, RowFinder } from './finder.ts';
+import { refuseLoginPage } from './findings.ts';
 import { closeDialog, deadEndOf, describeWrite, finishedWrite } from './form.ts';
-import { refuseLoginPage } from './verdict.ts';
 
 const EVERYTHING = /\b(all|everything|tod[oa]s?)\b/i;
 

@@ -7,6 +7,7 @@ import { labelled, quote } from '../actions/wording.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Field } from '../page/protocol.ts';
 import { rowButtons, someValues } from './crud.ts';
+import { type Findings, refuseLoginPage, runCheck } from './findings.ts';
 import type { Entered } from './form.ts';
 import { RecordList } from './list.ts';
 import { markerIn } from './marker.ts';
@@ -14,7 +15,6 @@ import { CASES, isFreeText, type Probe, probesFor, variantOf } from './probes.ts
 import { serverRules } from './server-rules.ts';
 import { type FieldProbes, tryTogether } from './together.ts';
 import { type Trial, Trials } from './trials.ts';
-import { refuseLoginPage, runCheck, type Verdict } from './verdict.ts';
 
 const plan = z.strictObject({
   open: words,
@@ -34,7 +34,7 @@ export const matrix = defineAction({
   writes: true,
   check: true,
   args: z.tuple([json(plan)]),
-  run: (driver, [wanted]) => runCheck(driver, 'matrix', (verdict) => new Matrix(driver, wanted, verdict).run()),
+  run: (driver, [wanted]) => runCheck(driver, 'matrix', (findings) => new Matrix(driver, wanted, findings).run()),
 });
 
 class Matrix {
@@ -48,7 +48,7 @@ class Matrix {
   constructor(
     private readonly driver: Driver,
     private readonly plan: Plan,
-    private readonly verdict: Verdict,
+    private readonly findings: Findings,
   ) {
     this.#marker = markerIn(driver, plan.fields);
     this.#list = new RecordList(driver, plan);
@@ -56,7 +56,7 @@ class Matrix {
   }
 
   async run(): Promise<void> {
-    const { driver, verdict, plan } = this;
+    const { driver, findings, plan } = this;
     const unknown = plan.only?.find((label) => !(label in plan.fields));
     if (unknown) throw new Error(`${quote(unknown)} is in only, but not in fields.`);
     await refuseLoginPage(driver);
@@ -65,12 +65,12 @@ class Matrix {
         `Nothing was done: a row already shows ${quote(this.#marker.text)}. Use another value, or purge.`,
       );
     }
-    const finished = await verdict.attempt(driver, '', async () => {
+    const finished = await findings.attempt(driver, '', async () => {
       await this.#tryAll();
       await this.#trials.cleanUp();
     });
     if (!finished && this.#trials.leftBehind.length === 0) {
-      await verdict.attempt(driver, 'clean-up', async () => {
+      await findings.attempt(driver, 'clean-up', async () => {
         await this.#list.recover();
         await this.#trials.cleanUp();
       });
@@ -78,16 +78,18 @@ class Matrix {
     if (finished) await this.#list.restore();
     const { strays } = this.#trials;
     if (finished && strays > 0)
-      verdict.fail(`${count(strays, 'row')} more than it accepted: the server stores what it refuses, or stores twice`);
-    for (const fault of this.#faults) verdict.fail(fault);
-    for (const line of labelled('left behind', this.#trials.leftBehind)) verdict.fail(line);
+      findings.fail(
+        `${count(strays, 'row')} more than it accepted: the server stores what it refuses, or stores twice`,
+      );
+    for (const fault of this.#faults) findings.fail(fault);
+    for (const line of labelled('left behind', this.#trials.leftBehind)) findings.fail(line);
   }
 
   async #tryAll(): Promise<void> {
-    const { verdict, plan } = this;
+    const { findings, plan } = this;
     const valid = await this.#trials.save(plan.fields, undefined, true);
     if (!valid.entered) throw new Error(`the valid values were not saved: ${valid.told}`);
-    verdict.judge(valid.result === 'saved', `valid: ${valid.result === 'saved' ? 'saved' : valid.told}`);
+    findings.judge(valid.result === 'saved', `valid: ${valid.result === 'saved' ? 'saved' : valid.told}`);
     this.#fields = valid.entered;
     this.#validWrite = valid.write;
 
@@ -98,19 +100,19 @@ class Matrix {
     });
     const settled = await tryTogether(this.#trials, plan.fields, rows);
 
-    verdict.note(['field', ...CASES].join('|'));
+    findings.note(['field', ...CASES].join('|'));
     for (const [index, { label, field, probes }] of rows.entries()) {
       const cells = new Map<string, string[]>();
       for (const probe of probes) {
         // The first field always runs whole, so that going on gets further.
-        if (index > 0 && verdict.isOutOfTime && !settled.has(probe)) {
+        if (index > 0 && findings.isOutOfTime && !settled.has(probe)) {
           const rest = rows.slice(index).map((row) => row.label);
-          return verdict.fail(`stopped for lack of time. Go on with only: ${JSON.stringify(rest)}`);
+          return findings.fail(`stopped for lack of time. Go on with only: ${JSON.stringify(rest)}`);
         }
         const cell = settled.get(probe) ?? (await this.#cellFor(label, field, probe));
         cells.set(probe.case, [...(cells.get(probe.case) ?? []), cell]);
       }
-      verdict.note([label, ...CASES.map((name) => [...new Set(cells.get(name) ?? ['-'])].join('/'))].join('|'));
+      findings.note([label, ...CASES.map((name) => [...new Set(cells.get(name) ?? ['-'])].join('/'))].join('|'));
     }
   }
 

@@ -6,9 +6,9 @@ import { words } from '../actions/arguments.ts';
 import { ListTooLong } from '../actions/rows.ts';
 import { listOf, quote } from '../actions/wording.ts';
 import type { Row } from '../page/protocol.ts';
+import { refuseLoginPage, startClock } from './findings.ts';
 import { RecordList } from './list.ts';
 import { testPrefixOf } from './marker.ts';
-import { refuseLoginPage, startClock } from './verdict.ts';
 
 export const purge = defineAction({
   description: "Deletes the list's test rows",

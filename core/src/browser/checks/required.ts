@@ -8,8 +8,8 @@ import { describeRequest } from '../actions/report.ts';
 import { labelled, quote } from '../actions/wording.ts';
 import type { Field } from '../page/protocol.ts';
 import { someValues } from './crud.ts';
+import { type Findings, runCheck } from './findings.ts';
 import { fieldNamed, fillAll, isEmpty, type Submission, submit } from './form.ts';
-import { runCheck, type Verdict } from './verdict.ts';
 
 const LATE_ERROR_MS = 1000;
 
@@ -50,12 +50,12 @@ export const testRequired = defineAction({
   check: true,
   args: z.tuple([someValues, words.nullish(), words.optional()]),
   run: (driver, [valid, button, from]) =>
-    runCheck(driver, 'testRequired', (verdict) => leaveEachEmpty(driver, verdict, valid, button ?? undefined, from)),
+    runCheck(driver, 'testRequired', (findings) => leaveEachEmpty(driver, findings, valid, button ?? undefined, from)),
 });
 
 async function leaveEachEmpty(
   driver: Driver,
-  verdict: Verdict,
+  findings: Findings,
   valid: FormValues,
   button?: string,
   from?: string,
@@ -75,12 +75,12 @@ async function leaveEachEmpty(
   const order = [...required.filter(isChosen), ...required.filter((field) => !isChosen(field))];
   const start = from ? order.findIndex((field) => labelOf(field) === from) : 0;
   if (start < 0) throw new Error(`${quote(from ?? '')} is not one of the required fields.`);
-  verdict.summary = count(order.length - start, 'field');
+  findings.summary = count(order.length - start, 'field');
   let unfilled = Object.keys(valid);
   for (const [index, field] of [...order.entries()].slice(start)) {
     const label = labelOf(field) ?? field.label;
-    if (verdict.isOutOfTime)
-      return verdict.fail(`stopped for lack of time. Open the form afresh and go on with from = ${quote(label)}.`);
+    if (findings.isOutOfTime)
+      return findings.fail(`stopped for lack of time. Open the form afresh and go on with from = ${quote(label)}.`);
     const waiting = order.slice(index).filter(isChosen).map(labelOf);
     const due = unfilled.filter((other) => other !== label && !waiting.includes(other));
     if (due.length > 0) await fillAll(driver, Object.fromEntries(due.map((other) => [other, valid[other] ?? null])));
@@ -89,15 +89,15 @@ async function leaveEachEmpty(
       ? []
       : (await fill(driver, { [label]: field.kind === 'checkbox' ? false : '' })).fields;
     if (emptied?.problem) {
-      verdict.note(`${label}: cannot be emptied`);
+      findings.note(`${label}: cannot be emptied`);
       continue;
     }
     const result = await withLateError(driver, field, await submit(driver, button));
-    verdict.judge(...judge(label, field, result));
+    findings.judge(...judge(label, field, result));
     if (result.outcome === 'form' || result.outcome === 'server') continue;
     const untried = order.slice(index + 1).map(labelOf);
     if (untried[0])
-      verdict.note(
+      findings.note(
         `not tried: ${untried.join(', ')}. Open the form afresh and go on with from = ${quote(untried[0])}.`,
       );
     return;

@@ -11,9 +11,9 @@ import { fold } from '../page/wording.ts';
 import { buttonFor, noButton } from './buttons.ts';
 import { pressAndConfirm } from './confirm.ts';
 import { someValues } from './crud.ts';
+import { type Findings, refuseLoginPage, runCheck } from './findings.ts';
 import { closeDialog, fieldNamed, fillAll, submit } from './form.ts';
 import { RecordList } from './list.ts';
-import { refuseLoginPage, runCheck, type Verdict } from './verdict.ts';
 
 const plan = z.strictObject({
   tab: words.optional(),
@@ -35,7 +35,7 @@ export const tabpass = defineAction({
   writes: true,
   check: true,
   args: z.tuple([json(plan)]),
-  run: (driver, [wanted]) => runCheck(driver, 'tabpass', (verdict) => exercise(driver, wanted, verdict)),
+  run: (driver, [wanted]) => runCheck(driver, 'tabpass', (findings) => exercise(driver, wanted, findings)),
 });
 
 const nameOf = (row: FormValues) => String(Object.values(row)[0]);
@@ -43,7 +43,7 @@ const nameOf = (row: FormValues) => String(Object.values(row)[0]);
 async function exercise(
   driver: Driver,
   { tab, add, rows, edit, remove, save, reopen }: Plan,
-  verdict: Verdict,
+  findings: Findings,
 ): Promise<void> {
   const names = rows.map(nameOf);
   const stranger = [...Object.keys(edit), ...remove].find((name) => !names.includes(name));
@@ -62,7 +62,7 @@ async function exercise(
   const rowsBefore = await rowCount(driver);
 
   for (const row of rows) {
-    if (verdict.isOutOfTime) throw new Error('stopped for lack of time, with nothing saved. Try fewer rows.');
+    if (findings.isOutOfTime) throw new Error('stopped for lack of time, with nothing saved. Try fewer rows.');
     await addRow(driver, add, row);
   }
   for (const name of remove) {
@@ -72,11 +72,11 @@ async function exercise(
     await pressAndConfirm(driver, button, name);
   }
   for (const [name, values] of Object.entries(edit)) await editRow(driver, await screen.onlyRow(name), values);
-  verdict.note(`entered ${rows.length}, changed ${Object.keys(edit).length}, dropped ${remove.length}`);
+  findings.note(`entered ${rows.length}, changed ${Object.keys(edit).length}, dropped ${remove.length}`);
 
   const saved = await submit(driver, save, nameOf(kept[0] ?? {}));
   if (saved.outcome !== 'sent' && saved.outcome !== 'unsent') throw new Error(`save: ${saved.told}`);
-  verdict.note(`save: ${saved.told}`);
+  findings.note(`save: ${saved.told}`);
   await screen.reload();
   if (reopen) await screen.open(await screen.onlyRow(reopen), reopen);
   if (tab) await press(driver, tab);
@@ -88,7 +88,7 @@ async function exercise(
   const gained = (await rowCount(driver)) - rowsBefore;
   if (faults.length === 0 && gained !== kept.length)
     faults.push(`the table gained ${count(gained, 'row')}, not ${kept.length}`);
-  verdict.judge(faults.length === 0, `after a reload: ${faults.join('; ') || `${count(kept.length, 'row')} kept`}`);
+  findings.judge(faults.length === 0, `after a reload: ${faults.join('; ') || `${count(kept.length, 'row')} kept`}`);
 }
 
 const rowCount = async ({ page }: Driver) =>

@@ -13,7 +13,7 @@ import { labelled, quote } from '../actions/wording.ts';
 import type { Flaw } from '../page/audit/findings.ts';
 import { includes } from '../page/wording.ts';
 import { describeFlaws } from './audit.ts';
-import { loginNote, runCheck, type Verdict } from './verdict.ts';
+import { type Findings, loginNote, runCheck } from './findings.ts';
 
 type Fault = string | Flaw;
 
@@ -28,7 +28,7 @@ export const walk = defineAction({
   check: true,
   args: z.tuple([z.string().nullish(), words.optional()]),
   run: (driver, [filter, from]) =>
-    runCheck(driver, 'walk', (verdict) => visitScreens(driver, verdict, filter ?? '', from)),
+    runCheck(driver, 'walk', (findings) => visitScreens(driver, findings, filter ?? '', from)),
 });
 
 /** The path without its optional parameters; nothing if it has another. A catch-all needs a value too. */
@@ -42,7 +42,7 @@ function plainPath({ path }: Screen): string | undefined {
 
 const hasParameters = (screen: Screen) => plainPath(screen) === undefined;
 
-async function visitScreens(driver: Driver, verdict: Verdict, filter: string, from?: string): Promise<void> {
+async function visitScreens(driver: Driver, findings: Findings, filter: string, from?: string): Promise<void> {
   const stated = await driver.call.contextFor().facts('screen');
   const screens = [...new Map(stated.map((screen) => [screen.path, screen])).values()];
   const wanted = screens.filter(({ path, name = '' }) => includes(`${path} ${name}`, filter));
@@ -70,7 +70,7 @@ async function visitScreens(driver: Driver, verdict: Verdict, filter: string, fr
   const faulty = new Map<string, Fault[]>();
   let [visited, sound] = [0, 0];
   for (const screen of order.slice(start)) {
-    if (verdict.isOutOfTime) {
+    if (findings.isOutOfTime) {
       unvisited = screen.path;
       break;
     }
@@ -80,18 +80,18 @@ async function visitScreens(driver: Driver, verdict: Verdict, filter: string, fr
       continue;
     }
     visited++;
-    await verdict.attempt(driver, path, async () => {
+    await findings.attempt(driver, path, async () => {
       const faults = await faultsAt(driver, root, path);
       if (faults.length > 0) faulty.set(`${path} (${at(screen)})`, faults);
       else sound++;
     });
     await gatherLinks();
   }
-  for (const line of describeFaulty(faulty, visited)) verdict.fail(line);
-  if (unvisited) verdict.fail(`stopped for lack of time. Go on with ${JSON.stringify([filter, unvisited])}.`);
-  verdict.summary = `${sound} of ${count(visited, 'screen')} sound`;
-  if (visited === 0) verdict.fail('no screen could be visited');
-  for (const line of [...labelled('skipped', skipped), ...describeGaps(stated.gaps, 3)]) verdict.note(line);
+  for (const line of describeFaulty(faulty, visited)) findings.fail(line);
+  if (unvisited) findings.fail(`stopped for lack of time. Go on with ${JSON.stringify([filter, unvisited])}.`);
+  findings.summary = `${sound} of ${count(visited, 'screen')} sound`;
+  if (visited === 0) findings.fail('no screen could be visited');
+  for (const line of [...labelled('skipped', skipped), ...describeGaps(stated.gaps, 3)]) findings.note(line);
 }
 
 /** A fault of the layout is on every screen, and is told once. */

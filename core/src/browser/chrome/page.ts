@@ -79,6 +79,7 @@ export class Page {
       dialogs: all.flatMap(({ dialogs }) => dialogs),
       popup: all.flatMap(({ popup }) => popup),
       errors: all.flatMap(({ errors }) => errors),
+      listedErrors: all.flatMap(({ listedErrors }) => listedErrors),
       banners: all.flatMap(({ banners }) => banners),
       came: all.flatMap(({ came }) => came),
       went: all.flatMap(({ went }) => went),

@@ -7,6 +7,8 @@ const APP_TYPES = ['Document', 'XHR', 'Fetch', 'EventSource'];
 /** A request that starts this soon after its twin ended continues a poll. */
 const POLL_GAP_MS = 250;
 
+export const isWriteMethod = (method: string): boolean => !['GET', 'HEAD', 'OPTIONS'].includes(method);
+
 interface Started {
   method: string;
   url: string;
@@ -62,7 +64,7 @@ export class Exchange implements SeenRequest {
   }
 
   get isWrite(): boolean {
-    return !['GET', 'HEAD', 'OPTIONS'].includes(this.method);
+    return isWriteMethod(this.method);
   }
 
   get sent(): unknown {

@@ -7,7 +7,7 @@ import type { Driver } from '../actions/driver.ts';
 import type { Effect } from '../actions/effect.ts';
 import { mockOf } from '../actions/mock.ts';
 import { isLoginPage } from '../actions/navigate.ts';
-import { startClock } from '../checks/verdict.ts';
+import { startClock } from '../checks/findings.ts';
 import type { TabInfo } from '../chrome/browser.ts';
 import { causedBy } from './caused.ts';
 import { withoutPlainReads } from './compare.ts';

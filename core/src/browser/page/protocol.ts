@@ -113,6 +113,8 @@ export interface Glance {
   /** The items of open menus, lists and confirmation bubbles. */
   popup: string[];
   errors: { label: string; message: string }[];
+  /** Red text that stands in or just above a form, and belongs to no field. */
+  listedErrors: string[];
   /** Notices that only their look tells from other text. */
   banners: string[];
   /** The first lines of text that came and went since the mark, clocks aside. */

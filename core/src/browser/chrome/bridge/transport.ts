@@ -185,7 +185,8 @@ export class BridgeTransport implements Transport {
   }
 
   #answer(question: Question): Promise<Answers['dialog']> | Answers['mock'] | undefined {
-    const mockFor = (method: string, url: string) => this.#mocks.findLast(({ matches }) => matches(method, url));
+    const mockFor = (...request: Parameters<Mock['matches']>) =>
+      this.#mocks.findLast(({ matches }) => matches(...request));
     if (question.kind === 'leaving') {
       const { method, address } = question;
       const isHeldBack = mockFor(method, address) !== undefined;
@@ -202,7 +203,9 @@ export class BridgeTransport implements Transport {
       });
     }
     const exchange = this.document.openRequest(question.id);
-    const mock = exchange && mockFor(exchange.method, exchange.unmasked().url);
+    if (!exchange) return {};
+    const { url, headers, body = '' } = exchange.unmasked();
+    const mock = mockFor(exchange.method, url, { body, contentType: headers['content-type'] ?? '' });
     if (!mock) return {};
     mock.hits++;
     exchange.simulated = true;

@@ -1,9 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from '../connection.ts';
-import type { NetworkWatch } from './network.ts';
+import { bodyOf, type NetworkWatch } from './network.ts';
 
 export interface Mock {
-  matches(method: string, url: string): boolean;
+  matches(method: string, url: string, sent?: { body: string; contentType: string }): boolean;
+  /** It only holds requests back, and leaves the page where it is. */
+  isGuard?: boolean;
   /** 0 drops the connection. */
   status: number;
   body: string;
@@ -11,6 +13,8 @@ export interface Mock {
   /** How many requests it has answered. */
   hits: number;
 }
+
+const ACTING_TYPES = ['Document', 'XHR', 'Fetch', 'Ping'] as const;
 
 /** Answers requests in the server's place while it has mocks. */
 export class Interceptor {
@@ -21,6 +25,11 @@ export class Interceptor {
 
   get isOn(): boolean {
     return this.#mocks.length > 0;
+  }
+
+  /** A guard alone leaves the cache, and the files that a page loads, as they are. */
+  get mode(): 'off' | 'guards' | 'simulates' {
+    return this.#mocks.some(({ isGuard }) => !isGuard) ? 'simulates' : this.isOn ? 'guards' : 'off';
   }
 
   watch(session: Session): void {
@@ -35,18 +44,23 @@ export class Interceptor {
   }
 
   apply(session: Session): Promise<unknown> {
+    const simulates = this.mode === 'simulates';
+    const patterns = simulates ? [{ urlPattern: '*' }] : ACTING_TYPES.map((resourceType) => ({ resourceType }));
     return Promise.all([
       // A service worker's own fetches would not pass through this tab.
       session.send('Network.setBypassServiceWorker', { bypass: this.isOn }),
-      session.send('Network.setCacheDisabled', { cacheDisabled: this.isOn }),
-      this.isOn ? session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] }) : session.send('Fetch.disable'),
+      session.send('Network.setCacheDisabled', { cacheDisabled: simulates }),
+      this.isOn ? session.send('Fetch.enable', { patterns }) : session.send('Fetch.disable'),
     ]);
   }
 
   #answer(session: Session, { requestId, request, networkId }: Protocol.Fetch.RequestPausedEvent): void {
     const header = (name: string) => Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
     const preflightFor = request.method === 'OPTIONS' ? header('access-control-request-method') : undefined;
-    const mock = this.#mocks.findLast((one) => one.matches(preflightFor ?? request.method, request.url));
+    const sent = { body: bodyOf(request) ?? '', contentType: header('content-type') ?? '' };
+    const mock = this.#mocks.findLast(
+      (one) => !(one.isGuard && preflightFor) && one.matches(preflightFor ?? request.method, request.url, sent),
+    );
     if (!mock) {
       session.post('Fetch.continueRequest', { requestId });
       return;
@@ -68,7 +82,9 @@ export class Interceptor {
     mock.hits++;
     if (networkId) this.#mark(networkId);
     const body = Buffer.from(mock.body).toString('base64');
-    if (mock.status === 0) session.post('Fetch.failRequest', { requestId, errorReason: 'ConnectionReset' });
+    // An aborted page load leaves the present page in place, where a reset would show Chrome's error page.
+    const errorReason = mock.isGuard ? 'Aborted' : 'ConnectionReset';
+    if (mock.status === 0) session.post('Fetch.failRequest', { requestId, errorReason });
     else
       session.post('Fetch.fulfillRequest', {
         requestId,

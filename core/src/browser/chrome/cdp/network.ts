@@ -74,8 +74,7 @@ export class NetworkWatch {
       this.redactor,
     );
     if (redirected) redirected.redirectedTo = exchange;
-    const parts = request.postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
-    exchange.setBody(request.postData ?? (parts && Buffer.concat(parts).toString()));
+    exchange.setBody(bodyOf(request));
     if (request.hasPostData && !exchange.unmasked().body) {
       session.send('Network.getRequestPostData', { requestId }).then(
         ({ postData }) => exchange.setBody(postData),
@@ -104,6 +103,11 @@ export class NetworkWatch {
     this.tab.onChange();
     return exchange;
   }
+}
+
+export function bodyOf({ postData, postDataEntries }: Protocol.Network.Request): string | undefined {
+  const parts = postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
+  return postData ?? (parts && Buffer.concat(parts).toString());
 }
 
 const isRedirect = ({ status = 0 }: Exchange) => status >= 300 && status < 400 && status !== 304;

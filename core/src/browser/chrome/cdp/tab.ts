@@ -104,9 +104,9 @@ export class Tab {
   }
 
   async intercept(mocks: Mock[]): Promise<void> {
-    const wasOn = this.#interceptor.isOn;
+    const before = this.#interceptor.mode;
     this.#interceptor.use(mocks);
-    if (wasOn !== this.#interceptor.isOn)
+    if (before !== this.#interceptor.mode)
       await Promise.all([...this.#sessions].map((one) => this.#interceptor.apply(one)));
   }
 

@@ -10,6 +10,7 @@ import { all, closest, contains, lineage, memo } from '../tree.ts';
 import { isClock } from '../watch.ts';
 import { clip, digest } from '../wording.ts';
 import { controlsIn, describeControl, PRESSABLE } from './controls.ts';
+import { errorsListedAmong } from './error-list.ts';
 import { describeDialog, foreground, HEADING, modals, popups, topModal } from './layers.ts';
 import { bannersAmong, NOTICE, shownNotices } from './notices.ts';
 import { describeRow } from './rows.ts';
@@ -118,6 +119,7 @@ export function glance(marks: boolean, lastAimed: Element | undefined): Glance {
       const message = errorOf(widget);
       return message ? { label: displayLabel(widget), message } : [];
     }),
+    listedErrors: errorsListedAmong(read, formWidgets()),
     banners: bannersAmong(read),
     came: firstMissing(now, before),
     went: firstMissing(before, now),

@@ -1,8 +1,11 @@
-import type { Answer } from '../../api/answers.ts';
+import { type Answer, conclude, type Verdict, worstOf } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
 import type { Driver } from '../actions/driver.ts';
 import { isLoginPage } from '../actions/navigate.ts';
 import { addressOf } from '../actions/report.ts';
+
+/** Thrown with evidence that the app is at fault. Any other error only shows that a check could not go on. */
+export class Defect extends Error {}
 
 /** Starts the clock, and gives the function that tells when it is time to wrap up. */
 export function startClock({ call }: Driver): () => boolean {
@@ -10,17 +13,13 @@ export function startClock({ call }: Driver): () => boolean {
   return () => performance.now() > stopAt;
 }
 
-/** What a check has found so far. It passes only if nothing failed and it reached its end. */
-export class Verdict {
+/** What a check has found so far. */
+export class Findings {
   readonly #lines: string[] = [];
-  #failed = false;
+  verdict: Verdict = 'PASS';
   summary = '';
 
   constructor(private readonly isLate: () => boolean) {}
-
-  get failed(): boolean {
-    return this.#failed;
-  }
 
   get isOutOfTime(): boolean {
     return this.isLate();
@@ -31,8 +30,14 @@ export class Verdict {
   }
 
   fail(line: string): void {
-    this.#failed = true;
+    this.verdict = 'FAIL';
     this.#lines.push(`✗ ${line}`);
+  }
+
+  /** Says what could not be driven or seen, and what would settle it. */
+  doubt(line: string): void {
+    this.verdict = worstOf([this.verdict, 'UNSURE']);
+    this.#lines.push(`? ${line}`);
   }
 
   judge(holds: boolean, line: string): void {
@@ -40,33 +45,33 @@ export class Verdict {
     else this.fail(line);
   }
 
-  /** Runs one part of a check; whatever it throws is a failure under this name. */
+  /** Runs one part of a check, and says whether it reached its end. What it throws is told under this name. */
   async attempt(driver: Driver, name: string, work: () => Promise<unknown>): Promise<boolean> {
     try {
       await work();
       return true;
     } catch (error) {
       if (driver.call.signal.aborted) throw error;
-      const reason = (await loginNote(driver).catch(() => undefined)) ?? messageOf(error);
-      this.fail(name ? `${name}: ${reason}` : reason);
+      const named = (reason: string) => (name ? `${name}: ${reason}` : reason);
+      if (error instanceof Defect) this.fail(named(error.message));
+      else this.doubt(named((await loginNote(driver).catch(() => undefined)) ?? messageOf(error)));
       return false;
     }
   }
 
   toAnswer(check: string): Answer {
-    const headline = [this.#failed ? 'FAIL' : 'PASS', check, this.summary].filter(Boolean).join(' ');
-    return { text: [headline, ...this.#lines].join('\n'), isError: this.#failed };
+    return conclude(this.verdict, [[check, this.summary].filter(Boolean).join(' '), ...this.#lines].join('\n'));
   }
 }
 
 export async function runCheck(
   driver: Driver,
   name: string,
-  check: (verdict: Verdict) => Promise<void>,
+  check: (findings: Findings) => Promise<void>,
 ): Promise<Answer> {
-  const verdict = new Verdict(startClock(driver));
-  await verdict.attempt(driver, '', () => check(verdict));
-  return verdict.toAnswer(name);
+  const findings = new Findings(startClock(driver));
+  await findings.attempt(driver, '', () => check(findings));
+  return findings.toAnswer(name);
 }
 
 export async function loginNote(driver: Driver): Promise<string | undefined> {
