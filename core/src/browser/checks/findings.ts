@@ -3,6 +3,7 @@ import { messageOf } from '../../api/errors.ts';
 import type { Driver } from '../actions/driver.ts';
 import { isLoginPage } from '../actions/navigate.ts';
 import { addressOf } from '../actions/report.ts';
+import { Ledger } from './ledger.ts';
 
 /** Thrown with evidence that the app is at fault. Any other error only shows that a check could not go on. */
 export class Defect extends Error {}
@@ -71,6 +72,9 @@ export async function runCheck(
 ): Promise<Answer> {
   const findings = new Findings(startClock(driver));
   await findings.attempt(driver, '', () => check(findings));
+  const { own, earlier } = driver.catalogue.builtIn.get(name)?.writes ? new Ledger(driver).close() : {};
+  if (own) findings.doubt(own);
+  if (earlier) findings.note(earlier);
   return findings.toAnswer(name);
 }
 

@@ -1,0 +1,90 @@
+// The test records that may exist. Each is a file of its own, so that it outlasts a crash and no two servers clash.
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { writeWhole } from '../../host/flow-files/store.ts';
+import type { Driver } from '../actions/driver.ts';
+import { listOf, quote } from '../actions/wording.ts';
+
+interface Noted {
+  marker: string;
+  /** The address of the list, or of the form, without its query. */
+  place: string;
+  /** It was in that list when last looked for, so a whole list without it shows that it is gone. */
+  isListed?: boolean;
+}
+
+export class LedgerEntry {
+  constructor(
+    readonly file: string,
+    public noted: Noted,
+  ) {}
+
+  get isOpen(): boolean {
+    return existsSync(this.file);
+  }
+
+  update(change: Partial<Noted>): void {
+    this.noted = { ...this.noted, ...change };
+    writeWhole(this.file, `${JSON.stringify(this.noted)}\n`);
+  }
+
+  /** Only for a record that was seen to be gone, or never to have been stored. */
+  strike(): void {
+    rmSync(this.file, { force: true });
+  }
+}
+
+const notedInCall = new WeakMap<Driver, LedgerEntry[]>();
+
+export const placeOf = (url: string): string => url.replace(/\?[^#]*/g, '');
+
+export class Ledger {
+  readonly #folder: string;
+
+  constructor(private readonly driver: Driver) {
+    this.#folder = join(driver.call.host.settings.storage, 'ledger');
+  }
+
+  /** Call it before the first write. */
+  note(marker: string, url = this.driver.page.url): LedgerEntry {
+    const ignoreFile = join(this.#folder, '.gitignore');
+    if (!existsSync(ignoreFile)) writeWhole(ignoreFile, '*\n');
+    const entry = new LedgerEntry(join(this.#folder, `${randomUUID()}.json`), { marker, place: placeOf(url) });
+    entry.update({});
+    notedInCall.set(this.driver, [...(notedInCall.get(this.driver) ?? []), entry]);
+    return entry;
+  }
+
+  entries(): LedgerEntry[] {
+    const names = existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => name.endsWith('.json')) : [];
+    return names.map((name) => join(this.#folder, name)).map((file) => new LedgerEntry(file, read(file)));
+  }
+
+  /** What the check that is ending has left, and what earlier ones have, each as a line. */
+  close(): { own?: string; earlier?: string } {
+    const own = (notedInCall.get(this.driver) ?? []).filter(({ isOpen }) => isOpen);
+    notedInCall.delete(this.driver);
+    const earlier = this.entries().filter(({ file }) => !own.some((entry) => entry.file === file));
+    const { tabs, call } = this.driver;
+    const ownNames = own.map(({ noted }) => `${quote(noted.marker)}${noted.isListed ? '' : ' (if it was stored)'}`);
+    const earlierNames = earlier.map(({ noted }) => `${quote(noted.marker, 60)} at ${tabs.scope.shorten(noted.place)}`);
+    const folder = relative(call.host.settings.root, this.#folder).replaceAll('\\', '/');
+    return {
+      own: own.length > 0 ? `left behind: ${[...new Set(ownNames)].join(', ')}` : undefined,
+      earlier:
+        earlier.length > 0
+          ? `from earlier checks, not seen to be gone: ${listOf([...new Set(earlierNames)], 10)}. Use purge there, or delete their files in ${folder}.`
+          : undefined,
+    };
+  }
+}
+
+function read(file: string): Noted {
+  try {
+    const { marker, place, isListed } = JSON.parse(readFileSync(file, 'utf8'));
+    return { marker: marker.trim(), place: new URL(place).href, isListed: isListed === true };
+  } catch {
+    return { marker: `an unreadable entry`, place: 'about:blank' };
+  }
+}
