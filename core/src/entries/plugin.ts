@@ -23,3 +23,14 @@ export type * from '../api/definition.ts';
 export type * from '../api/facts/index.ts';
 export type * from '../api/flows.ts';
 export * from '../api/nearest.ts';
+export {
+  isKeyColumn,
+  isSecretValue,
+  isValueColumn,
+  maskData,
+  maskDocument,
+  maskText,
+  secretsOfVariable,
+} from '../api/secrets/mask.ts';
+export { isSecretName, MASK } from '../api/secrets/names.ts';
+export { isPasswordHash } from '../api/secrets/shapes.ts';

@@ -1,0 +1,81 @@
+import { isSecretName, MASK, maybeSecretName, wordsOf } from './names.ts';
+import { secretsByName, type TextKind } from './pairs.ts';
+import { secretsByShape } from './shapes.ts';
+import { looksGenerated, looksMadeUp } from './values.ts';
+
+/** Masks what is a secret by its shape, or by the name before it. Lines stay where they are. */
+export function maskText(text: string, kind: TextKind = 'settings'): string {
+  const spans = [...secretsByShape(text), ...secretsByName(text, kind)].sort(([a], [b]) => a - b);
+  let masked = '';
+  let position = 0;
+  for (const [start, end] of spans) {
+    if (start >= position) masked += text.slice(position, start) + MASK;
+    position = Math.max(position, end);
+  }
+  return masked + text.slice(position);
+}
+
+/** Whether a value that stands under this name, in a row, a body or an environment, is a secret as a whole. */
+export const isSecretValue = (name: string, value: string): boolean =>
+  value !== '' && (isSecretName(name) || (maybeSecretName(name) && looksGenerated(value)));
+
+/** In a key/value row, the column that names the setting and the one that holds it. */
+export const isKeyColumn = (name: string): boolean =>
+  /(^|_)(key|name|setting|option|param|parameter|property|variable|var|path|field|label)$/.test(wordsOf(name));
+export const isValueColumn = (name: string): boolean => /(^|_)(value|val|payload|content|data)$/.test(wordsOf(name));
+
+/** What describes a secret is not part of it: `token: { id, name, expires_at }`. */
+const DESCRIBES =
+  /(^|_)(id|uuid|name|label|title|description|type|kind|status|scopes?|abilities|at|on|in|url|email|user|username|host|port|provider)$/;
+const COMPLAINTS = /^(errors?|messages?|rules|labels|translations|violations)$/;
+const SENTENCE = /^\p{Lu}\p{L}*( \S+){2,}[.!]$/u;
+
+/** A copy of JSON-like data with its secrets masked. `name` is what the data stands under. */
+export function maskData(data: unknown, name = '', maskString: (text: string) => string = maskText): unknown {
+  function visit(value: unknown, under: string, isComplaint: boolean): unknown {
+    if (typeof value === 'number') return isSecretName(under) && String(value).length > 3 ? MASK : value;
+    if (typeof value === 'string') {
+      const isWording = isComplaint ? !looksMadeUp(value) : value.length < 300 && SENTENCE.test(value);
+      return isSecretValue(under, value) && !isWording ? MASK : maskString(value);
+    }
+    if (Array.isArray(value)) return value.map((item) => visit(item, under, isComplaint));
+    if (value === null || typeof value !== 'object') return value;
+    const entries = Object.entries(value);
+    const setting = entries.find(([key, item]) => isKeyColumn(key) && typeof item === 'string' && isSecretName(item));
+    const nameFor = (key: string): string => {
+      if (setting && isValueColumn(key)) return String(setting[1]);
+      if (DESCRIBES.test(wordsOf(key)) || isSecretName(key)) return key;
+      return isSecretName(under) || (maybeSecretName(under) && !maybeSecretName(key)) ? under : key;
+    };
+    return Object.fromEntries(
+      entries.map(([key, item]) => [key, visit(item, nameFor(key), isComplaint || COMPLAINTS.test(wordsOf(key)))]),
+    );
+  }
+  return visit(data, name, false);
+}
+
+/** Masks a body or a cell: as data where it is JSON, else as text. */
+export function maskDocument(text: string, maskString: (text: string) => string = maskText): string {
+  let parsed: unknown;
+  try {
+    parsed = /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    // Not JSON after all.
+  }
+  if (parsed === undefined) return maskString(text);
+  const masked = JSON.stringify(maskData(parsed, '', maskString));
+  // Parsing rounds big integers, so a text with nothing to hide is given as it came.
+  return masked === JSON.stringify(parsed) ? text : masked;
+}
+
+/** The secrets in a variable of an environment, each as it might be printed. */
+export function secretsOfVariable(name: string, value: string): string[] {
+  const password = URL.parse(value)?.password;
+  if (password)
+    return [password, new URLSearchParams(`p=${password.replace(/[+&]/g, encodeURIComponent)}`).get('p') ?? ''];
+  const isNamed = isSecretName(name) || (maybeSecretName(name) && looksMadeUp(value));
+  // Output is trimmed by lines, so a key that spans several is masked by lines too.
+  return isNamed || (looksGenerated(value) && !value.includes('/')) || value.includes('PRIVATE KEY')
+    ? value.split(/\r?\n/)
+    : [];
+}

@@ -1,0 +1,41 @@
+/** What stands in the place of a secret, whatever its length. */
+export const MASK = '••••';
+
+// The secret word ends the name: `password_changed_at` and `token_count` are not secrets.
+const SECRET =
+  /(pass(word|wd|wort|phrase|code)|contrasena|kennwort|wachtwoord|mot_de_passe|secret|token|(api|private|secret|access|session|encryption|signing|master|licen[cs]e|account)_?key|(^|_)(pass|pwd|pw|senha|salt|pepper|t?otp|pin|pin_code|cv[vc]|jwt|[cx]srf|credentials?|authorization|cookie|(app|auth|client|service|crypto?|hmac|jwt|ssh|nonce)_key|(recovery|backup|otp|mfa|2fa|reset)_codes?))$/;
+const QUALIFIER =
+  /(_(hash|digest|enc|encrypted|ciphertext|confirm|confirmation|again|repeat|value|plain|raw|base|b64|old|new|prod|production|live|test|dev|staging)|_?\d{1,2}){1,3}$/;
+const ABOUT_A_SECRET =
+  /^(is|has|show|hide|use|needs?|requires?|must|can|should|forgot|remember(?=_pass))_|(page|next|prev|sync|continuation|cancel|cancellation|design|boarding|first|second|render|per)_(token|pass)$/;
+const SOMETIMES_SECRET =
+  /(^|_)(keys?|auth|bearer|signature|sig|hmac|sid|session|session_?id|\w*sessid|tokens|secrets|passwords|cookies|dsn|webhook)$/;
+const PUBLIC_KEY = /(public|publishable|site|primary|foreign|cache|sort|idempotency|row|object|storage|file)_keys?$/;
+const LONGEST_NAME = 100;
+
+/** `smtp_password` for "SMTP password *", `smtpPassword` and `smtp[password]`. */
+export const wordsOf = (name: string): string =>
+  name
+    .slice(-LONGEST_NAME)
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .replace(/(?<=[a-z\d])(?=[A-Z])/g, '_')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '_')
+    .replace(/^_|_$/g, '');
+
+/** Whether a column, field, label, key or variable of this name holds a secret. */
+export function isSecretName(name: string): boolean {
+  const words = wordsOf(name).replace(QUALIFIER, '');
+  return SECRET.test(words) && !ABOUT_A_SECRET.test(words);
+}
+
+/** A name such as `key`, which holds a secret when its value looks like one. */
+export function maybeSecretName(name: string): boolean {
+  const words = wordsOf(name).replace(QUALIFIER, '');
+  return SOMETIMES_SECRET.test(words) && !PUBLIC_KEY.test(words);
+}
+
+/** Every name that passes either test holds one of these, so a text without any has no named secret. */
+export const STEMS =
+  'pass|pw|contrase|kennwort|wachtwoord|senha|secret|token|key|salt|pepper|otp|pin|cv[vc]|jwt|[cx]srf|credential|auth|cookie|(?:recovery|backup|mfa|2fa|reset).?code|bearer|sig|hmac|sid|session|dsn|webhook';

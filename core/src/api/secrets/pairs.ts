@@ -1,0 +1,124 @@
+// Finds secrets by the name before them, in any text: code, settings, logs, markup, forms and links.
+import { isSecretName, maybeSecretName, STEMS } from './names.ts';
+import type { Span } from './shapes.ts';
+import { isPlaceholder, looksGenerated, looksMadeUp, readsAsWording } from './values.ts';
+
+/**
+ * What a bare word after a secret's name is. In `settings` and a program's output it is the value; in `code`, a
+ * variable. In `wording`, such as a translation or a manual, even a quoted word is no secret.
+ */
+export type TextKind = 'settings' | 'code' | 'wording';
+
+const QUOTE = String.raw`\\{0,3}["'\x60]|&quot;|&#0?3[49];`;
+const NAME_END = new RegExp(String.raw`(?:${STEMS})[\wñ-]{0,40}`, 'gi');
+const NAME_START = /(?:[A-Za-z]{1,12} )?[\w.-]*$/;
+const BETWEEN = new RegExp(
+  [
+    String.raw`(?:${QUOTE})?(?:\]|%5D|\))?`,
+    // The value has a key of its own: name="token" value="…", or {"key": "token", "value": "…"}.
+    String.raw`(?<apart>[\s,:{]{1,40}(?:[\w-]{1,20}="[^"\n]{0,80}"\s{1,40}){0,3}(?:${QUOTE})?(?:value|content|default)(?:${QUOTE})?)?`,
+    String.raw`(?::[ \t]?(?:str|string|String|SecretStr|bytes)(?=[ \t]?=))?`,
+    String.raw`(?<sign>[ \t]{0,40}(?:=>|[!=]==?|:=|:-|[=:,]|\|\||\?\?|\?:|\bor\b)[ \t]{0,40}|;s:\d+:|>| \[\d+:| )`,
+    String.raw`(?<call>[\w:.\\]{1,40}\(|\[\s{0,40}|\(?\n[ \t]{0,40}(?=["']))?(?:[bru]?(?<quote>${QUOTE}))?`,
+  ].join(''),
+  'y',
+);
+const BARE = /[^\s"'`&<>;,\\()[\]{}]+/y;
+const TO_END_OF_LINE = /(?:[^\s]|[ \t]{1,40}(?![\s#;]|$))+/y;
+const TO_END_OF_ELEMENT = /[^<\n]{1,2000}(?=<\/)/y;
+const NEXT_IN_LIST = /\\?["'],\s{0,40}\\?["']([^"'\\\n]{1,200})/y;
+const STARTS_A_SETTING = /(^|\n)[ \t]*(?:[-#;] ?|export |set |ENV |ARG )?["']?$/;
+const LOOK_BEHIND = 100;
+const LONGEST_JUDGED = 300;
+
+interface Pair {
+  name: string;
+  /** The text that leads up to the name. */
+  before: string;
+  sign: string;
+  isApart: boolean;
+  call?: string;
+  quote?: string;
+}
+
+export function secretsByName(text: string, kind: TextKind): Span[] {
+  const spans: Span[] = [];
+  NAME_END.lastIndex = 0;
+  for (let stem = NAME_END.exec(text); stem; stem = NAME_END.exec(text)) {
+    BETWEEN.lastIndex = NAME_END.lastIndex;
+    const { sign, apart, call, quote } = BETWEEN.exec(text)?.groups ?? {};
+    const start = BETWEEN.lastIndex;
+    if (sign === undefined) continue;
+    const lead = text.slice(Math.max(0, stem.index - LOOK_BEHIND), stem.index);
+    if (sign === ' ' && !/(--|ENV )[\w-]{0,40}$/.test(lead.slice(-44))) continue;
+    const { name, before } = nameOf(lead, stem[0]);
+    const isCertain = isSecretName(name);
+    if (!isCertain && !maybeSecretName(name)) continue;
+
+    const pair = { name, before, sign: sign.trim(), isApart: apart !== undefined, call, quote };
+    const isSetting =
+      kind === 'settings' && /^[=:]$/.test(pair.sign) && (pair.isApart || STARTS_A_SETTING.test(before));
+    let end = endOfValue(text, start, pair, isSetting);
+    const value = text.slice(start, Math.min(end, start + LONGEST_JUDGED));
+    const isCode = !quote && !isSetting && /[([]/.test(text.charAt(end));
+    const isSecret = !isCode && (isCertain ? isCredential(value, pair, kind, isSetting) : looksGenerated(value));
+    if (isSecret) spans.push([start, end]);
+    while (isSecret && call?.startsWith('[')) {
+      NEXT_IN_LIST.lastIndex = end;
+      const item = NEXT_IN_LIST.exec(text)?.[1];
+      if (item === undefined) break;
+      end = NEXT_IN_LIST.lastIndex;
+      spans.push([end - item.length, end]);
+    }
+    if (isSecret || value.length === LONGEST_JUDGED) NAME_END.lastIndex = end;
+  }
+  return spans;
+}
+
+/** The whole name around a stem. The word before it counts only in a label such as "API key". */
+function nameOf(lead: string, ending: string): { name: string; before: string } {
+  let from = lead.length;
+  while (from > 0 && /[\w-]/.test(lead.charAt(from - 1))) from--;
+  const word = lead.slice(from) + ending;
+  const label = /^keys?$/i.test(word) ? (NAME_START.exec(lead.slice(-14))?.[0] ?? '') + ending : word;
+  const name = isSecretName(label) ? label : word;
+  return { name, before: lead.slice(0, from).replace(/\b[\w.]{1,60}\.$/, '') };
+}
+
+function endOfValue(text: string, start: number, { quote, sign, before }: Pair, isSetting: boolean): number {
+  // In YAML and scripts the quote may open before the name: - "PASSWORD=…"
+  const closing = quote ?? (isSetting ? /["']$/.exec(before)?.[0] : undefined);
+  if (closing && (quote || sign === '=')) {
+    let end = start;
+    while (end < text.length && text[end] !== '\n' && !text.startsWith(closing, end)) end += text[end] === '\\' ? 2 : 1;
+    return Math.min(end, text.length);
+  }
+  const pattern = sign === '>' ? TO_END_OF_ELEMENT : isSetting && !closing ? TO_END_OF_LINE : BARE;
+  pattern.lastIndex = start;
+  const value = pattern.exec(text)?.[0] ?? '';
+  // A form's body may start with its secret.
+  const nextField = isSetting && sign === '=' ? value.search(/&[\w%[\]]+=/) : -1;
+  return start + (nextField < 0 ? value.length : nextField);
+}
+
+function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: boolean): boolean {
+  const { name, before, sign, call, quote, isApart } = pair;
+  if (looksGenerated(value)) return Boolean(quote) || sign !== ',';
+  if (isPlaceholder(value)) return false;
+  const isConstant = name === name.toUpperCase();
+  const isField = sign === '=' && /[?&]$|&amp;$|%5B$/.test(before);
+  if (sign === ',') {
+    const isArgument = /\(\s*["']$/.test(before) && quote && !call;
+    return Boolean(isArgument) && (looksMadeUp(value) || (isConstant && !readsAsWording(value)));
+  }
+  if (sign === '>') return /<$/.test(before) && (looksMadeUp(value) || (kind === 'settings' && !readsAsWording(value)));
+  if (!quote && !isSetting && !isField) {
+    // `token = sha1sum` and `password: form.field2` are code; a password has more digits or a sign.
+    const isName = /^[a-z_$][\w$]*([.?!]+[a-z_$][\w$]*)+!?$|^[a-z_$]+\d?[a-z_]*!?$/i.test(value);
+    return !call && ((looksMadeUp(value) && !isName) || (kind === 'settings' && sign === '=' && value.length > 3));
+  }
+  if (looksMadeUp(value)) return true;
+  if (kind === 'wording' || call || /^[!=]=/.test(sign)) return false;
+  if (!readsAsWording(value)) return !isApart || kind === 'settings' || isConstant;
+  return (isConstant || /phrase/i.test(name)) && (isSetting || /^[a-z\d ]+$/.test(value));
+}

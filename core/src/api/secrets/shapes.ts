@@ -1,0 +1,70 @@
+/** Where a secret starts and ends in a text. */
+export type Span = [start: number, end: number];
+
+// Each starts with fixed text, which keeps the search linear. None matches a number, a UUID or a ULID.
+const TOKENS = [
+  /[sr]k_(?:live|test)_[A-Za-z\d]{16,}|whsec_[\w+/=]{20,}/, // Stripe
+  /sk-(?:proj|ant|svcacct|admin|or)-[\w-]{20,}|sk-[A-Za-z\d]{32,}|gsk_[A-Za-z\d]{40,}|hf_[A-Za-z\d]{30,}/, // Models
+  /gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{40,}|gl(?:pat|ptt|rt|dt)-[\w.-]{20,}/, // Forges
+  /npm_[A-Za-z\d]{36}|pypi-Ag[\w-]{40,}|dckr_pat_[\w-]{20,}/, // Registries
+  /A[KS]IA[A-Z2-7]{16}\b|AIza[\w-]{35}|GOCSPX-[\w-]{20,}|ya29\.[\w.-]{30,}|do[opr]_v1_[a-f\d]{64}|hv[sbr]\.[\w-]{24,}/, // Clouds
+  /xox[abeprs]-\d[\w-]{10,}|xapp-\d-[\w-]{10,}|SG\.[\w-]{20,30}\.[\w-]{30,}|key-[a-f\d]{32}\b/, // Chat and mail
+  /shp(?:at|ca|pa|ss)_[A-Za-z\d]{32,}|lin_api_\w{32,}|glsa_\w{32,}|sb_secret_[\w-]{20,}|sntry[su]_[\w+/=]{40,}/,
+  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{8,}/, // JWT
+  /eyJpdiI6[\w+/=%]{40,}|base64:[A-Za-z\d+/]{43}=|django-insecure-[^\s'"]{20,}/, // Frameworks
+  /(?:pbkdf2[_:]sha\d+|scrypt)[$:]\d[\w$:=+/\\]{20,}/,
+];
+const CRYPT_HASH =
+  /\$2[abxy]\$\d\d\$[./\w\\]{53,}|\$(?:argon2\w{1,2}|scrypt|pbkdf2[\w-]{0,8}|apr1|[156yPHS])\$[\w$=,+./\\]{22,}/;
+const WHOLE = new RegExp(`\\b(?:${TOKENS.map(({ source }) => source).join('|')})|${CRYPT_HASH.source}`, 'g');
+
+/** The last group is the secret; what comes before it stays. */
+const AFTER_A_SIGN = [
+  /:\\?\/\\?\/[^\s:/@'"`<>]{0,200}:([^\s/'"`<>]{1,200})@/g,
+  /\b(?:Bearer|Basic|Token) ([\w.~+/|-]{12,}=*)/g,
+  /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks|api\.telegram\.org(?=\/bot\d))\/([\w/:-]{30,})/g,
+  /\/(?:reset[-_]password|password[-_/]reset|reset(?:\/\w{1,8})?|magic[-_]link|invit(?:e|ation)s?)\/([\w-]{30,})/g,
+];
+const REFERENCE = /^[$%{[(*•]|[{}]|^(pass(word|wd)?|pwd|secret|x+|\.+)$/i;
+const KEY_START = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
+// A key's lines may be quoted and joined in code, or follow headers.
+const KEY_LINE =
+  /(?:\\{1,4}[rn]|[\s"'`,.#*>]|\+(?=\s)|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,80}(?=[\n\\])){0,200}((?:[A-Za-z\d/=+]|\\\/)+)/y;
+const KEY_END = /(?:\\+[rn]|[\s"'`,.+#*>]){0,200}-----END/y;
+
+/** Matches every text that has a secret by shape and none of the names' stems. ripgrep reads it too. */
+export const SHAPE_SIGNS = `${WHOLE.source}|://[^ /]*:[^ /]*@|Basic |/services/|/bot|reset|magic|invit`;
+
+export const isRecordId = (value: string): boolean =>
+  /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[0-7][\da-hjkmnp-tv-z]{25})$/i.test(value);
+
+export const isPasswordHash = (text: string): boolean =>
+  CRYPT_HASH.test(text) || /^(pbkdf2[_:]|scrypt[$:])[\w$:=+/\\]{20,}/.test(text);
+
+/** Private keys, well-known tokens, password hashes, and the passwords and tokens of addresses. */
+export function secretsByShape(text: string): Span[] {
+  const spans = [...text.matchAll(WHOLE)].map(({ 0: found, index }): Span => [index, index + found.length]);
+  for (const pattern of AFTER_A_SIGN) {
+    for (const { 0: found, 1: value = '', index } of text.matchAll(pattern)) {
+      const isSecret = found.endsWith('@')
+        ? !REFERENCE.test(value)
+        : /\d|=$|([a-z][A-Z].{0,9}){4}/.test(value) && !(found.startsWith('/') && isRecordId(value));
+      const start = index + found.lastIndexOf(value);
+      if (isSecret) spans.push([start, start + value.length]);
+    }
+  }
+  for (const { 0: fence, index } of text.matchAll(KEY_START)) addKeyLines(text, index + fence.length, spans);
+  return spans;
+}
+
+/** Line by line, so that a file keeps its line numbers. A key that was cut short has no end to wait for. */
+function addKeyLines(text: string, start: number, spans: Span[]): void {
+  KEY_LINE.lastIndex = start;
+  for (let match = KEY_LINE.exec(text); match; match = KEY_LINE.exec(text)) {
+    const { 1: line = '' } = match;
+    const end = KEY_LINE.lastIndex;
+    KEY_END.lastIndex = end;
+    if (line.length < 16 && !line.endsWith('=') && !line.startsWith('=') && !KEY_END.test(text)) return;
+    spans.push([end - line.length, end]);
+  }
+}

@@ -1,0 +1,43 @@
+// A name such as `password` also stands before labels, rules, types and variables. These tell a credential from them.
+import { isSecretName, maybeSecretName, wordsOf } from './names.ts';
+import { isRecordId } from './shapes.ts';
+
+const REFERENCE =
+  /•|^\*+$|^[$%@:]\w+$|^\$\w+[-[.]|\$[{(]|\{\{|#\{|\{\w*\}|%[(s]|<\?|<%|^<.*>$|^\[.*\]$|^[{!]|^\{?env[:(]|^%.*%$|^(\.{0,2}|~)\/[\w./-]*$|^\w+:\/\/|^#[\w-]+$/;
+const RULE = /^[a-z_]+(:[^|]*)?(\|[a-z_]+(:[^|]*)?)+$|^(min|max|size|same|in|regex|digits|required_\w+|exists|unique):/;
+const VOCABULARY = new Set(
+  `true false null nil none undefined yes no on off required optional nullable sometimes confirmed hashed encrypted
+  string str text varchar char int integer number boolean bool bytes array object any hidden include omit same-origin
+  inherit read write basic bearer default empty invalid expired missing unknown utf8 utf-8 base64 sha1 sha256 sha512 md5
+  bcrypt argon2 argon2id hs256 rs256 oauth2 id name email value`.split(/\s+/),
+);
+
+/** Whether it stands for something else: a variable, a template, a path, a rule, a type or the secret's own name. */
+export function isPlaceholder(value: string): boolean {
+  if (!/[\p{L}\p{N}]/u.test(value) || /^(\d{1,3}|x+)$/i.test(value) || VOCABULARY.has(value.toLowerCase())) return true;
+  if (REFERENCE.test(value) || RULE.test(value)) return true;
+  return /^[a-z_.:[\] -]+\d?$/i.test(value) && !looksGenerated(value) && namesASecret(value);
+}
+
+const namesASecret = (value: string): boolean =>
+  wordsOf(value)
+    .split('_')
+    .some((word) => isSecretName(word) || maybeSecretName(word));
+
+/** Unlike any word or name: letters with digits or signs, as people make passwords. */
+export const looksMadeUp = (value: string): boolean =>
+  looksGenerated(value) ||
+  (/^[!-~]{6,}$/.test(value) && /[a-z]/i.test(value) && /\d|[a-z][!@#$%^&*+]/i.test(value) && !isPlaceholder(value));
+
+/** Long, and changing between capitals, small letters and digits more often than words do. */
+export function looksGenerated(value: string): boolean {
+  if (!/^[\w+/=.:|~%-]{16,}$/.test(value) || isRecordId(value)) return false;
+  const sample = value.slice(0, 200);
+  const changes = sample.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0;
+  const capitals = sample.match(/[a-z](?=[A-Z])/g)?.length ?? 0;
+  return changes >= 3 ? (changes + capitals) * 7 >= sample.length : capitals * 4.5 >= sample.length;
+}
+
+/** "Password", "Mot de passe", "密码" and "The token has expired." */
+export const readsAsWording = (value: string): boolean =>
+  /\s/.test(value) || /^[A-Z][a-z]+[.:!?]?$/.test(value) || (/[^\0-~]/.test(value) && !/\d/.test(value));
