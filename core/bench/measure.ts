@@ -10,7 +10,7 @@ export interface Figure {
 }
 
 /** What each `*.bench.ts` default-exports. */
-export type Benchmark = () => Promise<Figure[]>;
+export type Benchmark = (args: string[]) => Promise<Figure[]>;
 
 export const tokens = (text: string): number => countTokens(text);
 

@@ -2,12 +2,18 @@ import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import type { Benchmark, Figure } from './measure.ts';
 
-const wanted = process.argv.slice(2);
 const names = readdirSync(new URL('.', import.meta.url))
   .filter((file) => file.endsWith('.bench.ts'))
   .map((file) => file.replace('.bench.ts', ''));
-const unknown = wanted.filter((name) => !names.includes(name));
-if (unknown.length > 0) throw new Error(`No benchmark is named ${unknown.join(', ')}. There are: ${names.join(', ')}`);
+
+// The words after a benchmark's name are its own arguments.
+const wanted: { name: string; args: string[] }[] = [];
+for (const word of process.argv.slice(2)) {
+  const last = wanted.at(-1);
+  if (names.includes(word) || !last) wanted.push({ name: word, args: [] });
+  else last.args.push(word);
+}
+const unknown = (name: string) => new Error(`No benchmark is named ${name}. There are: ${names.join(', ')}`);
 
 const holds = ({ value, atMost }: Figure) => atMost === undefined || value <= atMost;
 
@@ -20,9 +26,11 @@ function row(figure: Figure): string {
 }
 
 console.log(`Node ${process.versions.node}, ${cpus().length} cores (${cpus()[0]?.model})`);
-for (const name of wanted.length > 0 ? wanted : names) {
+for (const { name, args } of wanted.length > 0 ? wanted : names.map((name) => ({ name, args: [] }))) {
+  if (!names.includes(name)) throw unknown(name);
   const { default: benchmark }: { default: Benchmark } = await import(`./${name}.bench.ts`);
-  const figures = await benchmark();
+  if (args[0] && benchmark.length === 0) throw unknown(args[0]);
+  const figures = await benchmark(args);
   console.log(['', `| ${name} | Measured | Target |`, '|---|---|---|', ...figures.map(row)].join('\n'));
   if (!figures.every(holds)) process.exitCode = 1;
 }

@@ -18,7 +18,7 @@ export async function startServer(
   program: string,
   args: string[],
   probe: () => Promise<unknown>,
-  options: Pick<Options, 'cwd' | 'uid' | 'gid' | 'killSignal'> = {},
+  options: Pick<Options, 'cwd' | 'env' | 'uid' | 'gid' | 'killSignal'> = {},
 ): Promise<() => Promise<void>> {
   const server = execa(program, args, { ...options, all: true, reject: false });
   let lastWords: string | undefined;

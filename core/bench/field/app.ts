@@ -1,0 +1,50 @@
+import type { EngineName, TestDatabase } from '../../../plugins/database/test/support/engines.ts';
+
+/** The administrator's, in every app. */
+export const PASSWORD = 'admin-pass-5517';
+
+/** A field of the plan, and where the app stores it. */
+export interface StoredField {
+  label: string;
+  column: string;
+  /** When it is not the record type's own. */
+  table?: string;
+}
+
+export interface RecordType {
+  name: string;
+  /** The path of the list. */
+  list: string;
+  table: string;
+  /** Whether it must pass, with every defect named. The others may be UNSURE. */
+  expected: boolean;
+  /** The argument of `crud`. */
+  plan: { open: string; fields: Record<string, unknown>; edit: Record<string, unknown>; [hint: string]: unknown };
+  lose: StoredField;
+  /** Text of more than 8 characters. */
+  cut: StoredField;
+  /** The record's delete takes a neighbour with it, or its edit also writes this column of a neighbour. */
+  harm: 'delete' | { overwrite: string };
+  /** The column that is NULL until the app marks a row as deleted. */
+  deletedAt?: string;
+}
+
+export interface Place {
+  /** A scratch folder, which is also the project that Webscope opens. */
+  root: string;
+  port: number;
+  url: string;
+  /** Empty. */
+  database: TestDatabase;
+}
+
+export interface FieldApp {
+  name: string;
+  engine: EngineName;
+  /** Installs the app if need be, starts it and seeds it. Resolves to the function that stops it. */
+  start(place: Place): Promise<() => Promise<void>>;
+  login?: [action: string, ...args: unknown[]][];
+  /** What the sound app changes beside the record, as `table` or `table.column`: logs, sessions and counters. */
+  bookkeeping: string[];
+  types: RecordType[];
+}
