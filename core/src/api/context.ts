@@ -36,6 +36,8 @@ export interface Context<Options = unknown> {
   flows(): Promise<SavedFlows>;
   /** Hides this value in every later answer. */
   mask(secret: string): void;
+  /** Adds a line under this call's answer, once. */
+  note(line: string): void;
   progress(message: string): void;
   signal: AbortSignal;
 }
@@ -62,8 +64,11 @@ export interface Files {
   /** Matching lines, through ripgrep. Literal and case-sensitive unless told otherwise. */
   search(query: string, options?: SearchOptions): Promise<Hit[]>;
   /** The variables of a `.env` file, the one secret file that a plugin may open; none when it is missing. */
-  dotenv(path: string): Promise<Record<string, string>>;
+  dotenv(path: string, dialect?: DotenvDialect): Promise<Record<string, string>>;
 }
+
+/** Reads as phpdotenv or python-dotenv does, references included. With none, as npm's dotenv, which expands nothing. */
+export type DotenvDialect = 'php' | 'python';
 
 export interface SearchOptions {
   regex?: boolean;

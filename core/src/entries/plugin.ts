@@ -19,6 +19,7 @@ export { z } from 'zod';
 export type * from '../api/actions.ts';
 export * from '../api/answers.ts';
 export type * from '../api/context.ts';
+export * from '../api/database-url.ts';
 export type * from '../api/definition.ts';
 export type * from '../api/facts/index.ts';
 export type * from '../api/flows.ts';

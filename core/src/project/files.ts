@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Files, Hit, SearchOptions } from '../api/context.ts';
+import { parseDotenv } from './dotenv.ts';
 import type { Project } from './project.ts';
 import { ripgrep, SIZE_LIMIT_FLAG } from './ripgrep.ts';
 import { admit, confine } from './sandbox.ts';
@@ -30,14 +31,12 @@ export function createFiles(project: Project, refreshed: () => Promise<void>): F
       return project.files.filter((file) => matches(file));
     },
     search: (query, options) => searchLines(root, query, options),
-    async dotenv(path) {
+    async dotenv(path, dialect) {
       if (!/^\.env(\.|$)|\.env$/i.test(basename(path))) throw new Error(`${path} is not a .env file.`);
       const confined = confine(root, path);
       project.dependOn(confined.relative);
       if (!existsSync(confined.absolute)) return {};
-      // Bundled, a CommonJS package has only a default export.
-      const { default: dotenv } = await import('dotenv');
-      return dotenv.parse(readText(confined));
+      return parseDotenv(confined.relative, readText(confined), dialect);
     },
   };
 }

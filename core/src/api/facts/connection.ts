@@ -17,6 +17,18 @@ export interface Connection {
   tls?: 'require' | 'verify';
   /** PostgreSQL's search path. */
   schemas?: string[];
+  /**
+   * The driver's other settings, as the app spells them: `sslmode`, `options`, `unix_socket`. They win over the fields
+   * above. `null` is a value that only running the app would give. One that Webscope cannot honour refuses the connection.
+   */
+  parameters?: Record<string, string | null>;
+  /**
+   * The app's variables, with `undefined` for those that it asks for in vain. They tell whether it runs in production,
+   * and whether a shell or a container could point it at another database.
+   */
+  variables?: Record<string, string | undefined>;
+  /** Said under each answer, when this may not be the database that a person expects. */
+  caveat?: string;
   tablePrefix?: string;
   /** The tenant that it belongs to. */
   tenant?: string;
