@@ -15,7 +15,7 @@ import { upload } from './actions/basic/upload.ts';
 import { screenshot, view } from './actions/basic/view.ts';
 import { audit } from './checks/audit.ts';
 import { crud } from './checks/crud.ts';
-import { matrix } from './checks/matrix.ts';
+import { matrix } from './checks/matrix/matrix.ts';
 import { purge } from './checks/purge.ts';
 import { emptySubmit, testRequired } from './checks/required.ts';
 import { tabpass } from './checks/tabpass.ts';

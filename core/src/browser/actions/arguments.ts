@@ -33,6 +33,8 @@ export const formValues = json(
   ),
 );
 
+export const someValues = formValues.refine((values) => Object.keys(values).length > 0, 'expected at least one field');
+
 export type FormValues = z.output<typeof formValues>;
 export type Wanted = FormValues[string];
 

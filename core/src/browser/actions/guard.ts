@@ -9,6 +9,8 @@ export interface Leaving {
   method: string;
   url: string;
   isWrite: boolean;
+  /** It would replace the page, as a link or a plain form does. */
+  isPageLoad: boolean;
   /** The fields of a JSON or form body; any other body as text. Nothing in it is masked. */
   sent: unknown;
 }
@@ -26,7 +28,13 @@ export class Guard {
   during<Value>(work: () => Promise<Value>): Promise<Value> {
     const matches: Mock['matches'] = (method, url, sent) => {
       const fields = sent && parseBody(sent.body, sent.contentType);
-      const isHeld = this.forbids({ method, url, isWrite: isWriteMethod(method), sent: fields });
+      const isHeld = this.forbids({
+        method,
+        url,
+        isWrite: isWriteMethod(method),
+        isPageLoad: sent?.isPageLoad ?? true,
+        sent: fields,
+      });
       if (isHeld) this.held.push(`${method} ${addressOf(this.driver, url)}`);
       return isHeld;
     };

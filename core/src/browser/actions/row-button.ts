@@ -13,9 +13,12 @@ export async function theRow(page: Page, text: string): Promise<Row> {
     return rows.length > 0 && rows;
   };
   await page.until(arrived, 500);
-  let rows = await findRows(page, text, 'cell');
-  if (rows.length === 0) rows = await findRows(page, text, 'words');
+  let rows = await findRows(page, text, { fit: 'cell' });
+  if (rows.length === 0) rows = await findRows(page, text);
   if (rows.length === 0) rows = (await page.until(arrived)) ?? [];
+  // Outside a table, a heading or a sentence may have the text too.
+  if (rows.some(({ controls }) => controls.length > 0))
+    rows = rows.filter(({ controls, place }) => place === 'table' || controls.length > 0);
   const [only, second] = rows;
   if (!only) throw new NotFound(`No row has ${quote(text)}, in the whole list.`);
   if (!second) return only;

@@ -1,5 +1,5 @@
 import type { Page } from '../chrome/page.ts';
-import type { Control, Row, RowFit, RowsInView } from '../page/protocol.ts';
+import type { Control, FoundRow, RowFit, RowsInView } from '../page/protocol.ts';
 import { click } from './target.ts';
 import { quote } from './wording.ts';
 
@@ -7,9 +7,19 @@ const LONGEST_SEARCH_MS = 25_000;
 
 export class ListTooLong extends Error {}
 
+export interface RowSearch {
+  fit?: RowFit;
+  accepts?: (row: FoundRow) => boolean;
+  mostTurns?: number;
+  /** The lines that told the list's records apart before the sought one was made. */
+  earlier?: string[];
+  /** Runs on each page or screenful. */
+  onView?: (view: RowsInView) => Promise<void> | void;
+}
+
 /** The matching rows that are in the document now. */
-export async function rowsInView(page: Page, text: string, fit: RowFit): Promise<RowsInView> {
-  const frames = await page.askAll('rows', text, fit);
+export async function rowsInView(page: Page, text: string, fit: RowFit, earlier?: string[]): Promise<RowsInView> {
+  const frames = await page.askAll('rows', text, fit, earlier ?? null);
   return frames.find(({ rows }) => rows.length > 0) ?? frames.find(({ list }) => list) ?? frames[0];
 }
 
@@ -17,16 +27,14 @@ export async function rowsInView(page: Page, text: string, fit: RowFit): Promise
  * Scrolls and turns pages until some rows match, and leaves them in view. It gives none only when the whole list
  * was searched, and throws `ListTooLong` when that takes too long, or more than `mostTurns`.
  */
-export async function findRows(
-  page: Page,
-  text: string,
-  fit: RowFit = 'words',
-  accepts = (_row: Row) => true,
-  mostTurns = Number.POSITIVE_INFINITY,
-): Promise<Row[]> {
+export async function findRows(page: Page, text: string, search: RowSearch = {}): Promise<FoundRow[]> {
+  const { fit = 'words', accepts = () => true, mostTurns = Number.POSITIVE_INFINITY, earlier, onView } = search;
   const giveUpAt = performance.now() + LONGEST_SEARCH_MS;
+  const digests = new Set<number>();
   const look = async () => {
-    const view = await rowsInView(page, text, fit);
+    const view = await rowsInView(page, text, fit, earlier);
+    if (!digests.has(view.digest)) await onView?.(view);
+    digests.add(view.digest);
     if (performance.now() < giveUpAt) return { ...view, rows: view.rows.filter(accepts) };
     throw new ListTooLong(
       `${quote(text)} is not in the part of the list that was searched in ${LONGEST_SEARCH_MS / 1000} s. Filter the list first.`,
@@ -34,18 +42,33 @@ export async function findRows(
   };
   let view = await sweep(page, look);
   let turns = 0;
-  const startedMidway = view.previous !== undefined;
-  for (const direction of startedMidway ? (['previous', 'next'] as const) : (['next'] as const)) {
+  for (const turnerIn of waysThrough(view)) {
     const seen = new Set([view.digest]);
-    for (let turner = view[direction]; turner && view.rows.length === 0; turner = view[direction]) {
+    for (let turner = turnerIn(view); turner && view.rows.length === 0; turner = turnerIn(view)) {
       if (++turns > mostTurns) throw new ListTooLong(`${quote(text)} is not within ${mostTurns} pages.`);
       await turnPage(page, turner, async () => (await look()).digest !== view.digest);
       view = await sweep(page, look);
-      if (seen.has(view.digest)) break;
+      if (seen.has(view.digest) && (view.next || view.previous)) break;
       seen.add(view.digest);
     }
   }
   return view.rows;
+}
+
+/** Each way gives the control that leads to a part of the list not yet seen. */
+function waysThrough(start: RowsInView): ((view: RowsInView) => Control | undefined)[] {
+  if (start.previous) return [({ previous }) => previous, ({ next }) => next];
+  if (start.next) return [({ next }) => next];
+  const visited = new Set<number>();
+  return [
+    ({ numbers }) => {
+      for (const { number, control } of numbers) if (!control) visited.add(number);
+      const [lowest] = numbers.filter(({ number }) => !visited.has(number)).sort((a, b) => a.number - b.number);
+      if (lowest) visited.add(lowest.number);
+      else if (visited.size < Math.max(0, ...visited)) throw new ListTooLong('The pager leaves out some of its pages.');
+      return lowest?.control;
+    },
+  ];
 }
 
 async function turnPage(page: Page, turner: Control, hasTurned: () => Promise<boolean>): Promise<void> {

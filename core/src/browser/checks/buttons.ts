@@ -48,7 +48,15 @@ export function buttonFor(purpose: Purpose, offered: Control[]): Control | undef
   ];
   // Beside a form's own Delete, a small icon of that name may delete the record that a field points to.
   const wordedFirst = controls.toSorted((a, b) => Number(a.wordless ?? 0) - Number(b.wordless ?? 0));
-  return tests.map((test) => wordedFirst.find(test)).find(Boolean);
+  // "Add comment" beside a form does not save it, where the form has a submit button of its own.
+  const isBeside = ({ name, submits }: Control) =>
+    purpose === 'save' &&
+    !submits &&
+    !SAVING.includes(leading(name)) &&
+    controls.some(({ sendsFields }) => sendsFields) &&
+    /\s/.test(name);
+  const likely = wordedFirst.filter((control) => !isBeside(control));
+  return tests.map((test) => likely.find(test)).find(Boolean);
 }
 
 /** The control with this name, icon or `#N`. */

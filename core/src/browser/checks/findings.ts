@@ -1,8 +1,10 @@
 import { type Answer, conclude, type Verdict, worstOf } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
 import type { Driver } from '../actions/driver.ts';
+import { showsDefect } from '../actions/error-page.ts';
 import { isLoginPage } from '../actions/navigate.ts';
-import { addressOf } from '../actions/report.ts';
+import { addressOf, describeRequest } from '../actions/report.ts';
+import type { Exchange } from '../chrome/traffic.ts';
 import { Ledger } from './ledger.ts';
 
 /** Thrown with evidence that the app is at fault. Any other error only shows that a check could not go on. */
@@ -76,6 +78,13 @@ export async function runCheck(
   if (own) findings.doubt(own);
   if (earlier) findings.note(earlier);
   return findings.toAnswer(name);
+}
+
+/** An error page where `expected` should be is a defect, unless it only turns this role away. */
+export async function refuseErrorPage(driver: Driver, failed: Exchange | undefined, expected: string): Promise<void> {
+  if (!failed) return;
+  const told = `${await describeRequest(driver, failed)} in place of ${expected}`;
+  throw showsDefect(failed) ? new Defect(told) : new Error(told);
 }
 
 export async function loginNote(driver: Driver): Promise<string | undefined> {

@@ -3,11 +3,14 @@
 import type { FormValues } from '../actions/arguments.ts';
 import type { Driver } from '../actions/driver.ts';
 import { type Effect, step } from '../actions/effect.ts';
+import { errorPageIn, showsDefect } from '../actions/error-page.ts';
+import { showsText } from '../actions/fill/compare.ts';
 import { fill } from '../actions/fill/fill.ts';
-import { press } from '../actions/press.ts';
+import { type Pressed, press } from '../actions/press.ts';
 import { describeRequest, succeeded } from '../actions/report.ts';
 import { locate, NotFound } from '../actions/target.ts';
 import { listOf, quote, showValue } from '../actions/wording.ts';
+import { parseBody } from '../chrome/bodies.ts';
 import { Unreachable } from '../chrome/page.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Control, Field, FieldValue } from '../page/protocol.ts';
@@ -35,8 +38,11 @@ export async function fieldNamed({ page }: Driver, label: string, patienceMs?: n
 export const isEmpty = ({ value }: Field): boolean => value === false || String(value) === '';
 
 export interface Submission {
-  /** Who refused it, if anyone. `sent` says only that nobody did: whether it was stored is for the caller to see. */
-  outcome: 'sent' | 'unsent' | 'form' | 'server' | 'broken';
+  /**
+   * Who refused it, if anyone. `sent` says only that nobody did: whether it was stored is for the caller to see.
+   * `denied` is a reply about the caller and not the values, such as a 403, or no reply.
+   */
+  outcome: 'sent' | 'unsent' | 'form' | 'server' | 'denied' | 'broken';
   /** The request that carried the form. */
   write?: Exchange;
   /** Missing when the button could not be pressed. */
@@ -49,57 +55,79 @@ export interface Submission {
 
 const REFUSING_STATUSES = [400, 409, 422];
 
-/** Presses the save button. `carries` is text of the form, which tells its request from other writes. */
-export async function submit(driver: Driver, button?: string, carries = ''): Promise<Submission> {
-  let effect: Effect;
+/** Presses the save button. `isItsWrite` tells the form's request from others, such as a usage ping. */
+export async function submit(driver: Driver, button?: string, isItsWrite = (_: Exchange) => true): Promise<Submission> {
+  let pressed: Pressed;
   try {
-    ({ effect } = await press(driver, button ?? (await saveButton(driver))));
+    pressed = await press(driver, button ?? (await saveButton(driver)));
   } catch (error) {
     if (!(error instanceof Unreachable && error.message.includes(' is disabled'))) throw error;
     return { outcome: 'form', fieldErrors: (await driver.page.glance()).errors, disabled: true, told: error.message };
   }
-  if (effect.native) ({ effect } = await press(driver, 'OK'));
-  const write = await finishedWrite(driver, effect, carries);
-  const { fieldErrors } = effect;
-  const deadEnd = deadEndOf(write);
+  const { effect } = pressed.effect.native ? await press(driver, 'OK') : pressed;
+  const writes = effect.requests.filter((request) => request.isWrite && request.isAppRequest && isItsWrite(request));
+  const write = await finished(driver, writes.find(({ status = 0 }) => status >= 400) ?? writes[0]);
+  const { fieldErrors, listedErrors } = effect;
+  const errorPage = write && errorPageIn(driver.page.transport.traffic.since(write.startedAt));
+  const complaints = [
+    ...fieldErrors.map(({ label, message }) => `${label}: ${quote(message)}`),
+    ...listedErrors.filter((text) => !effect.notices.includes(text)).map((text) => quote(text)),
+  ];
   const told = [
-    write ? await describeWrite(driver, write) : 'no request sent',
-    ...(write && !succeeded(write) && effect.notices.length + fieldErrors.length === 0 ? ['no notice shown'] : []),
-    ...(fieldErrors.length > 0 ? [listOf(fieldErrors.map(({ label, message }) => `${label}: ${quote(message)}`))] : []),
+    write
+      ? await describeWrite(driver, write, errorPage)
+      : `${button ? '' : `pressed ${quote(pressed.name)}, `}no request sent`,
+    ...(write && !succeeded(write) && effect.notices.length + complaints.length === 0 ? ['no notice shown'] : []),
+    ...(complaints.length > 0 ? [listOf(complaints)] : []),
     ...effect.notices.slice(0, 2).map((notice) => `notice ${quote(notice, 80)}`),
   ].join('; ');
-  const outcome = deadEnd ? 'broken' : outcomeOf(write, fieldErrors.length > 0);
+  const outcome = outcomeOf(write, errorPage, fieldErrors.length + listedErrors.length > 0);
   return { outcome, write, effect, fieldErrors, disabled: false, told };
 }
 
-/** The failed request at the end of a write's redirects: the record may be stored, but the person sees an error. */
-export function deadEndOf(write: Exchange | undefined): Exchange | undefined {
-  let last = write;
-  while (last?.redirectedTo) last = last.redirectedTo;
-  return last && last !== write && (last.status ?? 0) >= 400 ? last : undefined;
+/** Whether a write has any of these values in it. One whose body Chrome does not show may have. */
+export function carriesAny(values: FieldValue[], write: Exchange): boolean {
+  const { url, headers, body } = write.unmasked();
+  if (body === undefined && headers['content-type']) return true;
+  const leavesOf = (sent: unknown): string[] =>
+    typeof sent === 'object' && sent !== null ? Object.values(sent).flatMap(leavesOf) : [String(sent)];
+  const sent = [
+    ...new URL(url).searchParams.values(),
+    ...leavesOf(parseBody(body ?? '', headers['content-type'] ?? '')),
+  ];
+  const core = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  // A short value is found in any long text by chance.
+  const holds = (leaf: string, value: string) =>
+    leaf === value || (core(value).length > 3 && core(leaf).includes(core(value)));
+  return values.flat().some((value) => value !== '' && sent.some((leaf) => holds(leaf, String(value))));
 }
 
-export async function describeWrite(driver: Driver, write: Exchange): Promise<string> {
-  const deadEnd = deadEndOf(write);
-  const after = deadEnd ? `, which leads to ${await describeRequest(driver, deadEnd)}` : '';
+const lastOf = (request: Exchange): Exchange => (request.redirectedTo ? lastOf(request.redirectedTo) : request);
+
+/** `errorPage` is where the write led: the record may be stored, but the person sees an error. */
+export async function describeWrite(driver: Driver, write: Exchange, errorPage?: Exchange): Promise<string> {
+  const end = [errorPage, lastOf(write)].find((one) => one && one !== write && (one.status ?? 0) >= 400);
+  const after = end ? `, which leads to ${await describeRequest(driver, end)}` : '';
   return `${await describeRequest(driver, write)}${after}`;
 }
 
-function outcomeOf(write: Exchange | undefined, showsErrors: boolean): Submission['outcome'] {
+export function outcomeOf(
+  write: Exchange | undefined,
+  errorPage?: Exchange,
+  showsErrors = false,
+): Submission['outcome'] {
   if (!write) return showsErrors ? 'form' : 'unsent';
+  const failed = [write, lastOf(write), errorPage].find(
+    (one) => one && (one === write ? !succeeded(one) : (one.status ?? 0) >= 400),
+  );
   // A server-rendered form comes back with its errors and a status of 200.
-  if (succeeded(write)) return showsErrors ? 'server' : 'sent';
-  return REFUSING_STATUSES.includes(write.status ?? 0) ? 'server' : 'broken';
+  if (!failed) return showsErrors ? 'server' : 'sent';
+  if (failed === write && REFUSING_STATUSES.includes(write.status ?? 0)) return 'server';
+  return showsDefect(failed) ? 'broken' : 'denied';
 }
 
-/** The step's write, waited for if the server is slower than a step is patient. */
-export async function finishedWrite(
-  { page }: Driver,
-  { requests }: Effect,
-  carries = '',
-): Promise<Exchange | undefined> {
-  const writes = requests.filter((request) => request.isWrite && request.isAppRequest);
-  const write = writes.find(({ sent }) => carries && JSON.stringify(sent ?? '').includes(carries)) ?? writes[0];
+/** Waits for a write, if the server is slower than a step is patient. */
+export async function finished({ page }: Driver, write: Exchange | undefined): Promise<Exchange | undefined> {
   if (write && write.status === undefined) {
     await page.until(async () => write.status !== undefined, page.limits.navigationMs);
     await page.settle(write.startedAt);
@@ -132,9 +160,7 @@ export async function lostValues(driver: Driver, entered: Entered): Promise<stri
   const compare = async ([label, before]: [string, Field], patienceMs?: number) => {
     const { value } = await fieldNamed(driver, label, patienceMs);
     shown.set(label, value);
-    return isSame(value, before.value, before.kind === 'number')
-      ? []
-      : [`${label} is ${showValue(value, 60)}, not ${showValue(before.value, 60)}`];
+    return isKept(value, before) ? [] : [`${label} is ${showValue(value, 60)}, not ${showValue(before.value, 60)}`];
   };
   const comparable = Object.entries(entered).filter(([, field]) => isComparable(field));
   const look = async () => (await Promise.all(comparable.map((entry) => compare(entry)))).flat();
@@ -144,10 +170,17 @@ export async function lostValues(driver: Driver, entered: Entered): Promise<stri
     lost = await look();
     return lost.length === 0;
   }, 500);
+  for (const [label, field] of comparable)
+    if (isKept(shown.get(label) ?? '', field)) for (const { hooks } of driver.wrappings) hooks?.onShown?.(field.label);
   if (lost.length === 0)
     for (const [field, value] of shown) driver.proved({ action: 'expect', args: [{ field, value }] });
   return lost;
 }
+
+/** An app may tidy words, as by lowering an address or adding a slash, so long as it loses none of them. */
+const isKept = (shown: FieldValue, { value, kind, entry }: Field) =>
+  isSame(shown, value, kind === 'number') ||
+  (entry === 'typed' && kind !== 'number' && /\p{L}/u.test(String(value)) && showsText(String(shown), String(value)));
 
 export function isSame(shown: FieldValue, expected: FieldValue, isNumeric: boolean): boolean {
   const plain = (value: FieldValue) =>

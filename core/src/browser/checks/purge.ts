@@ -1,74 +1,186 @@
 import { z } from 'zod';
 import { count } from '../../api/answers.ts';
-import { messageOf } from '../../api/errors.ts';
 import { defineAction } from '../actions/action.ts';
-import { words } from '../actions/arguments.ts';
+import { json, words } from '../actions/arguments.ts';
+import type { Driver } from '../actions/driver.ts';
 import { ListTooLong } from '../actions/rows.ts';
-import { listOf, quote } from '../actions/wording.ts';
-import type { Row } from '../page/protocol.ts';
-import { refuseLoginPage, startClock } from './findings.ts';
-import { RecordList } from './list.ts';
+import { labelled, quote } from '../actions/wording.ts';
+import type { FoundRow, RowsInView } from '../page/protocol.ts';
+import { includes } from '../page/wording.ts';
+import { crudPlan } from './crud.ts';
+import { type Findings, refuseLoginPage, runCheck } from './findings.ts';
+import { Ledger, type LedgerEntry, placeOf } from './ledger.ts';
 import { testPrefixOf } from './marker.ts';
+import { RecordList } from './record/list.ts';
+import { OwnRecord } from './record/own-record.ts';
+import { NotItsOwn, NoWayIn, RowActions, type RowButtons } from './record/row-actions.ts';
+import { stillThere } from './record/still-there.ts';
+
+/** A whole plan of `crud` will do. */
+const hints = crudPlan.partial().extend({ prefix: words.optional() });
+
+const CREATES = /^(add|new|create|export|import|print|back|nuev|crear|agregar)/i;
 
 export const purge = defineAction({
   description: "Deletes the list's test rows",
-  usage: '[prefix?]',
+  usage: '[prefix?, {editButton, deleteButton, confirm}?]',
   details: 'A prefix narrows the rows, and must itself start with the test prefix.',
   writes: true,
-  args: z.tuple([words.optional()]),
-  async run(driver, [prefix = testPrefixOf(driver)]) {
-    if (!prefix.startsWith(testPrefixOf(driver))) {
-      throw new Error(
-        `Nothing was done: the prefix must start with ${testPrefixOf(driver)}, so that only test rows get deleted.`,
-      );
-    }
-    await refuseLoginPage(driver);
-    const list = new RecordList(driver);
-    const { removed, left, finished, onlySearched } = await removeEverywhere(list, prefix, startClock(driver));
-    await list.restore();
-    const lines = [
-      `purge: removed ${count(removed, 'row')} with ${prefix}`,
-      ...(left.length > 0 ? [`could not remove: ${listOf(left, 10, '; ')}`] : []),
-      ...(onlySearched ? ['The list is too long to read, so only what its search box finds was removed.'] : []),
-      ...(finished ? [] : ['Stopped for lack of time. Call purge again.']),
-    ];
-    return { text: lines.join('\n'), isError: left.length > 0 || !finished };
+  check: true,
+  args: z.tuple([json(z.union([words, hints])).nullish(), json(hints).optional()]),
+  run(driver, [first, second]) {
+    const { prefix = testPrefixOf(driver), ...buttons } = {
+      ...(typeof first === 'string' ? { prefix: first } : first),
+      ...second,
+    };
+    return runCheck(driver, 'purge', (findings) => new Purge(driver, prefix, buttons, findings).run());
   },
 });
 
-/** The search box may not cover every column, so what it finds goes first, and then every page is read. */
-async function removeEverywhere(list: RecordList, prefix: string, mustStop: () => boolean) {
-  const searched = { ...(await removeRows(list, prefix, mustStop)), onlySearched: false };
-  if (!searched.finished || !(await list.finder.stopSearching())) return searched;
-  try {
-    const rest = await removeRows(list, prefix, mustStop);
-    return { ...rest, removed: searched.removed + rest.removed, onlySearched: false };
-  } catch (error) {
-    if (error instanceof ListTooLong) return { ...searched, onlySearched: true };
-    throw error;
-  }
-}
+class Purge {
+  readonly #list: RecordList;
+  readonly #rows: RowActions;
+  /** What the ledger has for this list. */
+  readonly #entries: LedgerEntry[];
+  readonly #removed: string[] = [];
+  /** The names of the rows that would not go. */
+  readonly #stuck = new Set<string>();
+  /** Those that have the prefix in some other record's name. */
+  readonly #spared = new Set<string>();
+  #unknownButton?: string;
 
-/** Deletes each row that has a cell starting with `prefix`. `left` names those that stayed, and why. */
-export async function removeRows(list: RecordList, prefix: string, mustStop = () => false) {
-  const nameOf = ({ cells }: Row) => cells.find((cell) => cell.startsWith(prefix));
-  const stuck = new Map<string, string>();
-  const rowsThat = (accepts: (row: Row) => boolean) => list.rows(prefix, { fit: 'part', accepts, roughly: true });
-  const look = () => rowsThat((row) => nameOf(row) !== undefined && !stuck.has(nameOf(row) ?? ''));
-  let removed = 0;
-  let rows = await look();
-  for (let [row] = rows; row && !mustStop(); [row] = rows) {
-    const name = nameOf(row) ?? '';
-    const isNamesake = (other: Row) => nameOf(other) === name;
-    try {
-      const { told } = await list.remove(row, name);
-      if ((await rowsThat(isNamesake)).length < rows.filter(isNamesake).length) removed++;
-      else stuck.set(name, `${told}, but it is still there`);
-    } catch (error) {
-      stuck.set(name, messageOf(error));
-      await list.recover();
-    }
-    rows = await look();
+  constructor(
+    private readonly driver: Driver,
+    private readonly prefix: string,
+    buttons: RowButtons,
+    private readonly findings: Findings,
+  ) {
+    this.#list = new RecordList(driver);
+    this.#rows = new RowActions(driver, this.#list, buttons);
+    const place = placeOf(this.#list.url);
+    this.#entries = new Ledger(driver)
+      .entries()
+      .filter(({ noted }) => noted.place === place && noted.marker.startsWith(prefix));
   }
-  return { removed, left: [...stuck].map(([name, why]) => `${quote(name, 60)} (${why})`), finished: rows.length === 0 };
+
+  async run(): Promise<void> {
+    const { driver, prefix, findings } = this;
+    if (!prefix.startsWith(testPrefixOf(driver)))
+      throw new Error(
+        `Nothing was done: the prefix must start with ${testPrefixOf(driver)}, so that only test rows get deleted.`,
+      );
+    await refuseLoginPage(driver);
+    let isWhole = false;
+    await findings.attempt(driver, '', async () => {
+      isWhole = await this.#removeEverywhere();
+      await this.#list.restore();
+    });
+    if (isWhole && this.#unknownButton)
+      findings.doubt(
+        `${quote(this.#unknownButton)} under the list was not pressed. If it loads more rows, press it and purge again.`,
+      );
+    const isClean = isWhole && findings.verdict === 'PASS';
+    findings.summary = `removed ${count(this.#removed.length, 'row')} with ${prefix}${isClean ? ', none left' : ''}`;
+    const named = (names: Iterable<string>) => [...names].map((name) => quote(name, 60));
+    for (const line of [
+      ...labelled('removed', named(this.#removed), Number.POSITIVE_INFINITY),
+      ...labelled('kept, since the prefix is not in their own name', named(this.#spared)),
+    ])
+      findings.note(line);
+    if (isClean && !new URL(this.#list.url).search && this.#spared.size === 0)
+      for (const entry of this.#entries) if (entry.noted.isListed) entry.strike();
+  }
+
+  /** The search box may not cover every column, so what it finds goes first, and then every page is read. */
+  async #removeEverywhere(): Promise<boolean> {
+    if (!(await this.#removeAll())) return false;
+    if (!(await this.#list.finder.stopSearching())) return true;
+    try {
+      return await this.#removeAll();
+    } catch (error) {
+      if (!(error instanceof ListTooLong)) throw error;
+      this.findings.doubt('The list is too long to read, so only what its search box finds was removed.');
+      return false;
+    }
+  }
+
+  async #removeAll(): Promise<boolean> {
+    const { driver, findings } = this;
+    for (let [row] = await this.#next(); row; [row] = await this.#next()) {
+      if (findings.isOutOfTime && this.#removed.length > 0) {
+        findings.doubt('Stopped for lack of time. Call purge again.');
+        return false;
+      }
+      const [found, name] = [row, this.#nameOf(row) ?? ''];
+      if (await findings.attempt(driver, `could not remove ${quote(name, 60)}`, () => this.#remove(found, name)))
+        continue;
+      this.#stuck.add(name);
+      await this.#list.recover();
+    }
+    return true;
+  }
+
+  #next(): Promise<FoundRow[]> {
+    const accepts = (row: FoundRow) => {
+      const name = this.#nameOf(row);
+      if (!name && row.cells.some((cell) => cell.startsWith(this.prefix))) this.#spared.add(row.name);
+      return name !== undefined && !this.#stuck.has(name) && !this.#spared.has(name);
+    };
+    const onView = ({ unknown }: RowsInView) => {
+      if (unknown && !CREATES.test(unknown.name)) this.#unknownButton = unknown.name;
+    };
+    return this.#list.rows(this.prefix, { fit: 'part', accepts, onView, roughly: true });
+  }
+
+  /** The row's own name if it has the prefix, or a marker that a check left in this list. */
+  #nameOf({ name, cells }: FoundRow): string | undefined {
+    if (name.startsWith(this.prefix)) return name;
+    return this.#entries
+      .map(({ noted }) => noted.marker)
+      .find((marker) => cells.some((cell) => includes(cell, marker)));
+  }
+
+  async #remove(found: FoundRow, name: string): Promise<void> {
+    const record = new OwnRecord(this.driver, this.#list.others, name);
+    const namesakes = () =>
+      this.#list.rows(this.prefix, {
+        fit: 'part',
+        roughly: true,
+        accepts: (row) => row.place === found.place && this.#nameOf(row) === name,
+      });
+    if (!(await this.#isItsOwnName(found, record))) {
+      this.#spared.add(name);
+      return;
+    }
+    const before = await namesakes();
+    // Only the row that was opened is proved, and its namesake may be a real record that points at it.
+    const row = before.find(({ cells }) => cells.join() === found.cells.join()) ?? before[0];
+    if (!row) throw new Error('its row is no longer in the list');
+    const removal = await this.#rows.remove(row, record);
+    const after = await namesakes();
+    if (after.length >= before.length && after.some(({ cells }) => cells.join() === row.cells.join()))
+      throw stillThere(removal, true);
+    this.#removed.push(name);
+    for (const entry of this.#entries)
+      if (after.length === 0 && includes(name, entry.noted.marker) && entry.noted.marker.length >= name.length)
+        entry.strike();
+  }
+
+  /** A list of orders may lead with the customer's name. The record's form tells, where the row has one. */
+  async #isItsOwnName(row: FoundRow, record: OwnRecord): Promise<boolean> {
+    const isProved = await this.#rows.openPage(row, record).then(
+      () => true,
+      (error) => {
+        if (error instanceof NoWayIn) return row.name === record.marker;
+        if (error instanceof NotItsOwn) return undefined;
+        throw error;
+      },
+    );
+    const { fields } = await this.driver.page.snapshot(0);
+    await this.#list.comeBack();
+    const onlyPoints = fields.some(({ entry, value }) => entry !== 'typed' && includes(String(value), record.marker));
+    if (isProved === undefined && !onlyPoints)
+      throw new Error('what its row opens does not show that name. Name the button with "editButton"');
+    return isProved === true;
+  }
 }

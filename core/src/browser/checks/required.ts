@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { count } from '../../api/answers.ts';
 import { defineAction } from '../actions/action.ts';
-import { type FormValues, words } from '../actions/arguments.ts';
+import { type FormValues, someValues, words } from '../actions/arguments.ts';
 import type { Driver } from '../actions/driver.ts';
 import { fill } from '../actions/fill/fill.ts';
 import { describeRequest } from '../actions/report.ts';
 import { labelled, quote } from '../actions/wording.ts';
 import type { Field } from '../page/protocol.ts';
-import { someValues } from './crud.ts';
 import { type Findings, runCheck } from './findings.ts';
 import { fieldNamed, fillAll, isEmpty, type Submission, submit } from './form.ts';
 

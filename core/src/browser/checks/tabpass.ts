@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { count } from '../../api/answers.ts';
 import { defineAction } from '../actions/action.ts';
-import { type FormValues, json, words } from '../actions/arguments.ts';
+import { type FormValues, json, someValues, words } from '../actions/arguments.ts';
 import type { Driver } from '../actions/driver.ts';
 import { showsText } from '../actions/fill/compare.ts';
 import { press } from '../actions/press.ts';
@@ -9,11 +9,12 @@ import { quote } from '../actions/wording.ts';
 import type { Row, Table } from '../page/protocol.ts';
 import { fold } from '../page/wording.ts';
 import { buttonFor, noButton } from './buttons.ts';
-import { pressAndConfirm } from './confirm.ts';
-import { someValues } from './crud.ts';
-import { type Findings, refuseLoginPage, runCheck } from './findings.ts';
-import { closeDialog, fieldNamed, fillAll, submit } from './form.ts';
-import { RecordList } from './list.ts';
+import { Defect, type Findings, refuseLoginPage, runCheck } from './findings.ts';
+import { carriesAny, closeDialog, fieldNamed, fillAll, submit } from './form.ts';
+import { pressAndConfirm } from './record/confirm.ts';
+import { RecordList } from './record/list.ts';
+import { OwnRecord } from './record/own-record.ts';
+import { RowActions } from './record/row-actions.ts';
 
 const plan = z.strictObject({
   tab: words.optional(),
@@ -38,6 +39,14 @@ export const tabpass = defineAction({
   run: (driver, [wanted]) => runCheck(driver, 'tabpass', (findings) => exercise(driver, wanted, findings)),
 });
 
+const recordOf = (driver: Driver, list: RecordList, name: string) =>
+  new OwnRecord(driver, list.others, name, (fields) => fields.length > 0);
+
+async function open(driver: Driver, list: RecordList, name: string): Promise<void> {
+  const record = recordOf(driver, list, name);
+  await new RowActions(driver, list).openPage(await list.onlyRowOf(record), record);
+}
+
 const nameOf = (row: FormValues) => String(Object.values(row)[0]);
 
 async function exercise(
@@ -56,9 +65,8 @@ async function exercise(
   await refuseLoginPage(driver);
   const screen = new RecordList(driver);
   if (tab) await press(driver, tab);
-  for (const name of new Set([...names, ...kept.map(nameOf)])) {
-    if ((await screen.rows(name)).length > 0) throw new Error(`Nothing was done: a row already shows ${quote(name)}.`);
-  }
+  const entered = [...rows, ...kept].flatMap((row) => Object.values(row));
+  await screen.survey([...names, ...kept.map(nameOf)], entered, {}, 'Use other values.');
   const rowsBefore = await rowCount(driver);
 
   for (const row of rows) {
@@ -66,19 +74,22 @@ async function exercise(
     await addRow(driver, add, row);
   }
   for (const name of remove) {
-    const { controls } = await screen.onlyRow(name);
+    const { controls } = await screen.onlyRowOf(recordOf(driver, screen, name));
     const button = buttonFor('drop', controls);
     if (!button) throw noButton('remove', 'row, as a step of its own', controls);
-    await pressAndConfirm(driver, button, name);
+    await pressAndConfirm(driver, button, recordOf(driver, screen, name));
   }
-  for (const [name, values] of Object.entries(edit)) await editRow(driver, await screen.onlyRow(name), values);
+  for (const [name, values] of Object.entries(edit))
+    await editRow(driver, await screen.onlyRowOf(recordOf(driver, screen, name)), values);
   findings.note(`entered ${rows.length}, changed ${Object.keys(edit).length}, dropped ${remove.length}`);
 
-  const saved = await submit(driver, save, nameOf(kept[0] ?? {}));
-  if (saved.outcome !== 'sent' && saved.outcome !== 'unsent') throw new Error(`save: ${saved.told}`);
+  const saved = await submit(driver, save, (write) => carriesAny(kept.map(nameOf), write));
+  if (saved.outcome !== 'sent' && saved.outcome !== 'unsent')
+    throw new (saved.outcome === 'broken' ? Defect : Error)(`save: ${saved.told}`);
   findings.note(`save: ${saved.told}`);
+  findings.note(`the saved rows stay: ${kept.map((row) => quote(nameOf(row))).join(', ')}`);
   await screen.reload();
-  if (reopen) await screen.open(await screen.onlyRow(reopen), reopen);
+  if (reopen) await open(driver, new RecordList(driver), reopen);
   if (tab) await press(driver, tab);
 
   const faults: string[] = [];
@@ -147,13 +158,13 @@ async function valueIn(
   screen: RecordList,
   { name, label, tables }: { name: string; label: string; tables: Table[] },
 ): Promise<string> {
-  const row = await screen.onlyRow(name);
+  const row = await screen.onlyRowOf(recordOf(driver, screen, name));
   const [field] = await fieldsIn(driver, row, label);
   if (field) return String((await driver.page.on('field', field)).value);
   const columns = tables.find((table) => table.columns.length === row.cells.length)?.columns ?? [];
   const cell = row.cells[columns.findIndex((column) => fold(column) === fold(label))];
   if (cell !== undefined) return cell;
-  await screen.open(row, name);
+  await open(driver, screen, name);
   const { value } = await fieldNamed(driver, label);
   await closeDialog(driver);
   return String(value);

@@ -7,7 +7,7 @@ import type { Driver, Wrapping } from '../actions/driver.ts';
 import type { Effect } from '../actions/effect.ts';
 import { isLoginPage } from '../actions/navigate.ts';
 import type { Scope } from '../actions/session/scope.ts';
-import { idIn } from '../checks/crud.ts';
+import { idIn } from '../checks/record/keys.ts';
 import { causedBy, forKeeping } from './caused.ts';
 import { idsIn } from './compare.ts';
 import { byLabel, pressOf } from './labels.ts';
@@ -148,7 +148,9 @@ export class Recording {
 /** The ids of the records that these effects are about. */
 async function idsOf(effects: Effect[]): Promise<string[]> {
   const writes = effects.flatMap(({ requests }) => requests).filter(({ isWrite, status }) => isWrite && status);
-  const created = await Promise.all(writes.map(idIn));
+  const created = await Promise.all(
+    writes.map(async (write) => (write.type === 'Document' ? undefined : idIn(await write.readReply()))),
+  );
   const addresses = [...writes, ...effects].flatMap(({ url }) => url ?? []);
   return [...created.flatMap((id) => id ?? []), ...addresses.flatMap(idsIn)];
 }

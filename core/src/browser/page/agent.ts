@@ -11,7 +11,7 @@ import { elementOf, nameFrame, refOf } from './refs.ts';
 import { reportSecrets, stopReporting } from './report.ts';
 import { aim, frameOrigin } from './screen/aim.ts';
 import { find } from './screen/find.ts';
-import { findRows } from './screen/rows.ts';
+import { describeRow, findRows, listing } from './screen/rows.ts';
 import { scroll } from './screen/scroll.ts';
 import { searchBox } from './screen/search-box.ts';
 import { glance, snapshot, visibleText } from './screen/snapshot.ts';
@@ -48,6 +48,8 @@ const primitives: Primitives = {
   },
   frameOrigin: (ref) => frameOrigin(elementOf(ref)),
   rows: findRows,
+  row: (ref) => describeRow(elementOf(ref)),
+  listing,
   searchBox,
   scroll: (ref, direction) => scroll(ref ? elementOf(ref) : undefined, direction),
   text: (ref) => (ref ? textOf(elementOf(ref)) : visibleText()),
@@ -64,7 +66,7 @@ const primitives: Primitives = {
   stop: stopReporting,
 };
 
-const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'audit', 'grid', 'query'];
+const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'listing', 'audit', 'grid', 'query'];
 
 export const agent = {
   async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {

@@ -70,6 +70,10 @@ export interface Control {
   selected?: boolean;
   /** It submits its form. */
   submits?: boolean;
+  /** That form has fields for a person to fill. */
+  sendsFields?: boolean;
+  /** Where it leads or posts to, as far as the page says. It may hold secrets, so no answer shows it as it is. */
+  address?: string;
   /** The text of its row. Rows get recycled, so the control is refused once this has changed. */
   row?: string;
 }
@@ -78,6 +82,36 @@ export interface Row {
   ref: Ref;
   cells: string[];
   controls: Control[];
+}
+
+export interface FoundRow extends Row {
+  /** What the record itself is called. */
+  name: string;
+  /** The link or button around the sought text, or that text if a click on it can reach no other. */
+  opener?: Control;
+  /** Where in the page that text stands. A notice or a filter's chip with the same words stands elsewhere. */
+  place: string;
+  /** The names of the records beside it. */
+  neighbours: string[];
+}
+
+/** What a list shows of the records that it has. */
+export interface Listing {
+  /** Its lines of text, by how often they occur. */
+  once: string[];
+  repeated: string[];
+  names: string[];
+  addresses: string[];
+}
+
+export interface Pager {
+  /** The next page, or "Load more". */
+  next?: Control;
+  previous?: Control;
+  /** The page in view has no control. */
+  numbers: { number: number; control?: Control }[];
+  /** A button under the list that might load more. */
+  unknown?: Control;
 }
 
 export interface Table {
@@ -160,14 +194,12 @@ export interface Choices {
 /** The text is a whole cell, whole words of the row, or any part of it. */
 export type RowFit = 'cell' | 'words' | 'part';
 
-export interface RowsInView {
-  rows: Row[];
+export interface RowsInView extends Pager {
+  rows: FoundRow[];
   /** Of all rows, matching or not. */
   digest: number;
   /** Something inside the list, to scroll by. */
   list?: Ref;
-  next?: Control;
-  previous?: Control;
 }
 
 export type Edit =
@@ -204,7 +236,10 @@ export interface Primitives {
   aim(ref: Ref, options: { row?: string; evenDisabled?: boolean }): Promise<Point | { problem: string }>;
   /** Where a frame element's content starts; nothing when it is hidden or behind a dialog. */
   frameOrigin(ref: Ref): Point | undefined;
-  rows(text: string, fit: RowFit): RowsInView;
+  /** `earlier` are lines that belong to other records. */
+  rows(text: string, fit: RowFit, earlier: string[] | null): RowsInView;
+  row(ref: Ref): Row;
+  listing(): Listing;
   /** The label of the list's search box, if it has an empty one. */
   searchBox(): string | undefined;
   /** Scrolls what holds or lies in this element, or else the main view, by most of a screenful. */

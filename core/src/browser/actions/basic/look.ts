@@ -1,14 +1,16 @@
 import { z } from 'zod';
-import { count } from '../../../api/answers.ts';
+import { count, fail } from '../../../api/answers.ts';
 import { type Page, Unreachable } from '../../chrome/page.ts';
 import type { Field, Snapshot } from '../../page/protocol.ts';
 import { defineAction } from '../action.ts';
 import { noArguments, words } from '../arguments.ts';
 import { describeInventory, describeState } from '../describe.ts';
 import type { Driver } from '../driver.ts';
+import { crashIn, errorPageIn } from '../error-page.ts';
 import { SUGGESTION_MS } from '../fill/chosen.ts';
 import { closePopup, openPopup } from '../fill/popup.ts';
 import { goto } from '../navigate.ts';
+import { pressToOpen } from '../open-form.ts';
 import { press } from '../press.ts';
 import { addressOf, answerWith } from '../report.ts';
 import { locate, NotFound } from '../target.ts';
@@ -32,10 +34,13 @@ export const inventory = defineAction({
   async run(driver, [button]) {
     const { page } = driver;
     const from = page.url;
-    const before = button ? await page.snapshot(0) : undefined;
-    const pressed = button ? await press(driver, button) : undefined;
-    const opened = pressed && (await answerWith(driver, `pressed ${quote(pressed.name)}`, pressed.effect));
-    if (opened?.isError || pressed?.effect.native) return { text: opened?.text ?? '', isError: true };
+    const opening = button ? { before: await page.snapshot(0), ...(await pressToOpen(driver, button)) } : undefined;
+    const { effect, name = '' } = opening ?? {};
+    const opened = effect && (await answerWith(driver, `pressed ${quote(name)}`, effect));
+    if (opening?.sends) driver.call.notes.add(`${quote(name)} sends a form, so it was kept from doing that.`);
+    if (opened?.isError || effect?.native) return fail(opened?.text ?? '');
+    if (effect && errorPageIn(effect.requests)) return fail(`An error page opened in place of a form: ${opened?.text}`);
+    const before = opening?.sends ? undefined : opening?.before;
     // A dialog that is drawn for the first time may show only after the page has gone quiet.
     const screen = await page.until(async () => {
       const now = await page.snapshot(1);
@@ -43,7 +48,9 @@ export const inventory = defineAction({
         (!before || now.dialog !== undefined || page.url !== from || now.fields.length !== before.fields.length) && now
       );
     });
-    if (!screen) return { text: `No form opened. ${opened?.text}`, isError: true };
+    if (!screen) return fail(`No form opened. ${opened?.text}`);
+    if (effect && screen.fields.length === 0 && crashIn(effect.requests))
+      return fail(`No form opened. ${opened?.text}`);
     for (const field of screen.fields.filter(hidesOptions).slice(0, MOST_OPENED))
       field.options = await peek(page, field);
     const place = screen.dialog ? `dialog ${quote(screen.dialog.title)}` : addressOf(driver, page.url);

@@ -3,7 +3,7 @@ import type { Session } from '../connection.ts';
 import { bodyOf, type NetworkWatch } from './network.ts';
 
 export interface Mock {
-  matches(method: string, url: string, sent?: { body: string; contentType: string }): boolean;
+  matches(method: string, url: string, sent?: { body: string; contentType: string; isPageLoad: boolean }): boolean;
   /** It only holds requests back, and leaves the page where it is. */
   isGuard?: boolean;
   /** 0 drops the connection. */
@@ -54,10 +54,14 @@ export class Interceptor {
     ]);
   }
 
-  #answer(session: Session, { requestId, request, networkId }: Protocol.Fetch.RequestPausedEvent): void {
+  #answer(session: Session, { requestId, request, networkId, resourceType }: Protocol.Fetch.RequestPausedEvent): void {
     const header = (name: string) => Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
     const preflightFor = request.method === 'OPTIONS' ? header('access-control-request-method') : undefined;
-    const sent = { body: bodyOf(request) ?? '', contentType: header('content-type') ?? '' };
+    const sent = {
+      body: bodyOf(request) ?? '',
+      contentType: header('content-type') ?? '',
+      isPageLoad: resourceType === 'Document',
+    };
     const mock = this.#mocks.findLast(
       (one) => !(one.isGuard && preflightFor) && one.matches(preflightFor ?? request.method, request.url, sent),
     );

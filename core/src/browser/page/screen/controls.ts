@@ -6,11 +6,13 @@ import { refOf } from '../refs.ts';
 import { isLigatureIcon, textOf } from '../text.ts';
 import { all, closest, descendantsExcept, lineage, memo } from '../tree.ts';
 import { clip, squeeze } from '../wording.ts';
+import { addressOf } from './addresses.ts';
 import { ROW } from './tables.ts';
 
 const BUTTON = 'button, summary, [role=button], input:is([type=button], [type=submit], [type=reset], [type=image])';
 const ITEM = '[role^=menuitem], [role=option], [role=treeitem]';
 export const PRESSABLE = `${BUTTON}, ${ITEM}, a[href], [role=link], [role=tab]`;
+const FILLED = 'select, textarea, input:not([type=submit], [type=button], [type=checkbox])';
 const FIELD_PART =
   'input, select, textarea, label, [role=combobox], [role=switch], [role=checkbox], [role=radio], [role=slider]';
 
@@ -75,6 +77,7 @@ function iconClass(icon: Element): string | undefined {
 
 export function describeControl(control: Element): Control {
   const name = clip(controlNames(control)[0] ?? '', 80);
+  const form = ((control as HTMLButtonElement).type === 'submit' && (control as HTMLButtonElement).form) || undefined;
   return {
     ref: refOf(control),
     name,
@@ -83,8 +86,9 @@ export function describeControl(control: Element): Control {
     role: roleOf(control),
     disabled: isDisabled(control) || undefined,
     selected: control.ariaSelected === 'true' || undefined,
-    submits:
-      ((control as HTMLButtonElement).type === 'submit' && Boolean((control as HTMLButtonElement).form)) || undefined,
+    submits: form ? true : undefined,
+    sendsFields: form && [...form.elements].some((one) => one.matches(FILLED) && isShown(one)),
+    address: addressOf(control),
     row: rowText(control),
   };
 }

@@ -1,21 +1,24 @@
-import { isDisabled, isShown } from '../looks.ts';
-import type { Primitives, Row } from '../protocol.ts';
+import type { Control, FoundRow, Listing, Primitives, Row } from '../protocol.ts';
 import { refOf } from '../refs.ts';
-import { linesOf, textOf } from '../text.ts';
-import { all, closest, lineage, parentOf } from '../tree.ts';
+import { type Line, linesOf, textOf } from '../text.ts';
+import { all, closest, contains, descendants, parentOf } from '../tree.ts';
 import { clip, digest, fold, hasWords, includes } from '../wording.ts';
-import { controlNames, controlsIn, describeControl, iconOf, PRESSABLE } from './controls.ts';
+import { addressesIn } from './addresses.ts';
+import { controlsIn, describeControl, PRESSABLE } from './controls.ts';
+import { type IsOld, itemAround, partOfRow, pathTo } from './items.ts';
 import { foreground } from './layers.ts';
 import { NOTICE } from './notices.ts';
-import { cellsOf, gridsIn, ROW } from './tables.ts';
+import { pagerOf } from './pager.ts';
+import { cellsOf, columnOf, farRows, gridsIn, ROW } from './tables.ts';
 
 const MOST_ROWS = 200;
 const TYPED = 'input:not([type=hidden], [type=checkbox], [type=radio], [type=password], [type=submit], [type=button])';
-const NEXT = /^(go to )?(the )?(next( page)?|(pagina )?siguiente)\b|^[›>→]$|^(chevron|arrow|angle)-right$/;
-const PREVIOUS = /^(go to )?(the )?(prev(ious)?( page)?|(pagina )?anterior)\b|^[‹<←]$|^(chevron|arrow|angle)-left$/;
+const NAME_HEADING =
+  /^((first|last|full|display|user) ?)?(name|title|subject|nombre|t[ií]tulo|nom|nome|naam|titre|titel|titolo)\W*$/i;
 
-function cellTexts(row: Element): string[] {
-  if (!row.matches(ROW)) return linesOf(row, { skip: (element) => element.matches('button') }).map((line) => line.text);
+function cellTexts(row: Element, sought = ''): string[] {
+  const isButton = (element: Element) => element.matches('button') && !(sought && includes(textOf(element), sought));
+  if (!row.matches(ROW)) return linesOf(row, { skip: isButton }).map((line) => line.text);
   return cellsOf(row).map((cell) => {
     const typed = all(TYPED, cell);
     const words = textOf(cell, {
@@ -29,70 +32,126 @@ function cellTexts(row: Element): string[] {
 const isOnlyName = (button: Element, cell: Element) =>
   cell.nextElementSibling !== null && all(PRESSABLE, cell).length === 1 && textOf(button) !== '';
 
-export const describeRow = (row: Element): Row => ({
+export const describeRow = (row: Element, sought?: string): Row => ({
   ref: refOf(row),
-  cells: cellTexts(row).map((text) => clip(text, 500)),
-  controls: controlsIn(row).map(describeControl),
+  cells: cellTexts(row, sought).map((text) => clip(text, 500)),
+  controls: [...(row.matches(PRESSABLE) && !row.matches(ROW) ? [row] : []), ...controlsIn(row)].map(describeControl),
 });
 
-export const findRows: Primitives['rows'] = (text, fit) => {
-  const grids = gridsIn(foreground());
+/** What the record itself is called: its cell under "Name" or "Title", or else its first words. */
+function nameOf(row: Element): string {
+  const wordsIn = (part: Element) => {
+    const lines = linesOf(part, { most: 6 }).map(({ text }) => text);
+    const typed = all(TYPED, part).map((input) => (input as HTMLInputElement).value);
+    // An avatar's initials are no name.
+    return [...lines, ...typed].find((text) => /\p{L}/u.test(text) && !/^\p{Lu}{1,2}$/u.test(text));
+  };
+  const cells = row.matches(ROW) ? cellsOf(row) : [row];
+  const headed = cells.filter((cell) => NAME_HEADING.test(columnOf(cell) ?? ''));
+  for (const cell of [...headed, ...cells]) {
+    const name = wordsIn(cell);
+    if (name) return clip(name, 500);
+  }
+  return '';
+}
+
+/** The innermost element that holds the text: a click on it lands on no other link of the row. */
+function holderIn(root: Element, text: string): Element {
+  const holds = (element: Element) => includes(element.textContent ?? '', text) && textOf(element) !== '';
+  const holders = descendants(root).filter(holds);
+  return holders.find((one) => !holders.some((other) => other !== one && contains(one, other))) ?? root;
+}
+
+// A card may have a class such as "error" too, but a notice has no buttons beyond the one that closes it.
+const isAside = (element: Element) =>
+  element.matches('nav, label, option') || (element.matches(NOTICE) && controlsIn(element).length < 2);
+
+function tally(lines: Line[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { text } of lines) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return counts;
+}
+
+function nearLines(): Line[] {
+  const far = new Set(farRows());
+  return linesOf(foreground(), { skip: (element) => far.has(element) });
+}
+
+export function listing(): Listing {
+  const counts = [...tally(nearLines())];
+  const rows = gridsIn(foreground()).flatMap((grid) => grid.rows);
+  return {
+    once: counts.flatMap(([text, times]) => (times === 1 ? text : [])),
+    repeated: counts.flatMap(([text, times]) => (times > 1 ? text : [])),
+    names: rows.slice(0, MOST_ROWS).map(nameOf),
+    addresses: addressesIn(foreground()).slice(0, MOST_ROWS * 10),
+  };
+}
+
+function oldAmong(earlier: string[]): IsOld {
+  const known = new Set(earlier);
+  let counts: Map<string, number> | undefined;
+  return (text) => {
+    if (!known.has(text)) return false;
+    counts ??= tally(nearLines());
+    return counts.get(text) === 1;
+  };
+}
+
+export const findRows: Primitives['rows'] = (text, fit, earlier) => {
+  const root = foreground();
+  const grids = gridsIn(root);
   const inTables = grids.flatMap((grid) => grid.rows);
-  const mentions = (row: Element) => includes(row.textContent ?? '', text) || row.querySelector(TYPED) !== null;
-  const candidates = inTables.length > 0 ? inTables.filter(mentions) : listItemsWith(text);
-  const read = candidates.map((row) => ({ row, cells: cellTexts(row) }));
-  const found = read.filter(({ cells }) => {
+  const isOld = earlier ? oldAmong(earlier) : undefined;
+  const fits = (row: Element) => {
+    const cells = cellTexts(row, text);
     if (fit === 'cell') return cells.some((cell) => fold(cell) === fold(text));
     return (fit === 'words' ? hasWords : includes)(cells.join(' '), text);
-  });
-  const largest = grids.toSorted((a, b) => b.rows.length - a.rows.length)[0];
-  const list = largest?.element;
+  };
+  const mentions = (row: Element) => includes(row.textContent ?? '', text) || row.querySelector(TYPED) !== null;
+  const inRows = inTables.filter((row) => mentions(row) && fits(row)).slice(0, MOST_ROWS);
+  const innermost = inRows.filter((row) => !inRows.some((other) => other !== row && contains(row, other)));
+  const lines = inTables.length > 0 ? [] : linesOf(root, { skip: isAside }).filter((line) => includes(line.text, text));
+  const found = new Map([
+    ...innermost.map((row) => {
+      const holder = holderIn(row, text);
+      return [partOfRow(holder, row, isOld), holder] as const;
+    }),
+    ...lines
+      .slice(0, MOST_ROWS)
+      .map(({ element }) => holderIn(element, text))
+      .map((holder) => [itemAround(holder, root, isOld), holder] as const)
+      .filter(([item]) => fits(item))
+      .reverse(),
+  ]);
+  const rows = [...found]
+    .filter(([row]) => ![...found.keys()].some((other) => other !== row && contains(other, row)))
+    .sort(([a], [b]) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  const list = grids.toSorted((a, b) => b.rows.length - a.rows.length)[0]?.element;
   return {
-    rows: found.slice(0, MOST_ROWS).map(({ row }) => describeRow(row)),
-    digest: digest(
-      inTables.length > 0 ? inTables.map((row) => row.textContent).join() : (foreground().textContent ?? ''),
-    ),
+    rows: rows.map(([row, holder]) => describeFound(row, holder, text, inTables.length > 0)),
+    digest: digest(inTables.length > 0 ? inTables.map((row) => row.textContent).join() : (root.textContent ?? '')),
     list: list && refOf(list),
-    next: pager(NEXT, 'next'),
-    previous: pager(PREVIOUS, 'prev'),
+    ...pagerOf(list),
   };
 };
 
-/** In a list of cards or items, the row is the nearest repeated thing around the text that has a control. */
-function listItemsWith(text: string): Element[] {
-  const lines = linesOf(foreground(), {
-    skip: (element) => element.matches(`${NOTICE}, nav, form:has(input:not([type=hidden]))`),
-  });
-  const isItem = (element: Element) => {
-    const siblings = [...(parentOf(element)?.children ?? [])];
-    const repeated = siblings.some(
-      (other) => other !== element && other.className === element.className && other.tagName === element.tagName,
-    );
-    return (element.matches('li, article, [role=listitem]') || repeated) && controlsIn(element).length > 0;
-  };
-  const items = lines
-    .filter((line) => includes(line.text, text))
-    .flatMap(({ element }) => lineage(element).slice(0, 6).find(isItem) ?? []);
-  return [...new Set(items)];
+function openerOf(holder: Element, row: Element, text: string): Control | undefined {
+  const around = closest(holder, PRESSABLE);
+  if (around && !around.matches(ROW) && contains(row, around)) return describeControl(around);
+  return all(PRESSABLE, holder).length > 0 ? undefined : { ref: refOf(holder), name: text, role: 'text' };
 }
 
-function pager(words: RegExp, rel: string) {
-  const turns = (control: Element) => {
-    // Some pagers put the name on the list item around the button.
-    const names = [...controlNames(control), control.parentElement?.getAttribute('title') ?? ''];
-    const plain = (name: string) =>
-      name
-        .normalize('NFKD')
-        .replace(/[\u0300-\u036f«»]/g, '')
-        .trim()
-        .toLowerCase();
-    const inPager = closest(control, 'nav, [class*=pagina], [class*=pager]') !== undefined;
-    const named = names.some(
-      (name) =>
-        words.test(plain(name)) && (inPager || /page|p.gina/i.test(name) || !(control as HTMLButtonElement).form),
-    );
-    return control.matches(`[rel=${rel}]`) || named || (inPager && words.test(iconOf(control) ?? ''));
+function describeFound(row: Element, holder: Element, text: string, isInTable: boolean): FoundRow {
+  const siblings = [...(parentOf(row)?.children ?? [])].filter((one) => one !== row && one.localName === row.localName);
+  return {
+    ...describeRow(row, text),
+    name: nameOf(row),
+    opener: openerOf(holder, row, text),
+    place: isInTable ? 'table' : pathTo(holder),
+    neighbours: siblings
+      .slice(0, 30)
+      .filter((one) => one.matches(ROW) || controlsIn(one).length > 0)
+      .map(nameOf),
   };
-  const control = all(PRESSABLE, foreground()).find((one) => !one.closest(ROW) && isShown(one) && turns(one));
-  return control && !isDisabled(control) ? describeControl(control) : undefined;
 }

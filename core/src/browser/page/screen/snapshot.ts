@@ -80,7 +80,7 @@ export function snapshot(firstRows: number): Snapshot {
       ref: refOf(element),
       columns: header.map((cell) => textOf(cell)),
       rowCount: Math.max(rows.length, Number(element.ariaRowCount) - 1),
-      rows: rows.slice(0, firstRows).map(describeRow),
+      rows: rows.slice(0, firstRows).map((row) => describeRow(row)),
     })),
     notices: shownNotices(),
     text: clip(

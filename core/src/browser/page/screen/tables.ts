@@ -43,7 +43,10 @@ export function gridsIn(root: Element): Grid[] {
   const grids = all(TABLE, root)
     .filter((table) => isShown(table) && !table.matches('[role=presentation]'))
     .map((element) => ({ element, header: headerOf(element), rows: rowsOf(element).filter(isDataRow) }))
-    .filter(({ element, header }) => header.length > 0 || !element.querySelector('input, select, textarea'));
+    .filter(
+      ({ element, header }) =>
+        header.length > 0 || !element.querySelector('input:not([type=checkbox], [type=hidden]), select, textarea'),
+    );
   return grids.filter(
     ({ header, rows }, index) => rows.length > 0 || !header[0] || grids[index + 1]?.header[0] !== header[0],
   );

@@ -1,8 +1,8 @@
-import { at } from '../../api/answers.ts';
-import type { Rule } from '../../api/facts/index.ts';
-import type { Driver } from '../actions/driver.ts';
-import type { Exchange } from '../chrome/traffic.ts';
-import type { Field } from '../page/protocol.ts';
+import { at } from '../../../api/answers.ts';
+import type { Rule } from '../../../api/facts/index.ts';
+import type { Driver } from '../../actions/driver.ts';
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { Field } from '../../page/protocol.ts';
 import { keyOf } from './resend.ts';
 
 /** Gives the function that finds what a pack says the write's handler demands of a field. */

@@ -1,7 +1,7 @@
 // The values that `matrix` tries in a field.
-import type { Rule } from '../../api/facts/index.ts';
-import type { Wanted } from '../actions/arguments.ts';
-import type { Field } from '../page/protocol.ts';
+import type { Rule } from '../../../api/facts/index.ts';
+import type { Wanted } from '../../actions/arguments.ts';
+import type { Field } from '../../page/protocol.ts';
 
 export const CASES = ['empty', 'at limit', 'past limit', 'wrong type', 'duplicate'] as const;
 

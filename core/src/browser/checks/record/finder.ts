@@ -1,15 +1,13 @@
-import type { Driver } from '../actions/driver.ts';
-import { findRows, ListTooLong } from '../actions/rows.ts';
-import { searchList } from '../actions/search-list.ts';
-import type { Row, RowFit } from '../page/protocol.ts';
-import { fieldNamed } from './form.ts';
+import type { Driver } from '../../actions/driver.ts';
+import { findRows, ListTooLong, type RowSearch, rowsInView } from '../../actions/rows.ts';
+import { searchList } from '../../actions/search-list.ts';
+import type { FoundRow } from '../../page/protocol.ts';
+import { fieldNamed } from '../form.ts';
 
 /** Up to here, turning pages is about as quick as searching, and assumes less. */
 const MOST_TURNS = 3;
 
-export interface Looking {
-  fit?: RowFit;
-  accepts?: (row: Row) => boolean;
+export interface Looking extends Omit<RowSearch, 'mostTurns'> {
   /** The search box's "no rows" will do, though it has yet to show that it searches this column. */
   roughly?: boolean;
 }
@@ -21,15 +19,18 @@ export class RowFinder {
   #needsEnter = false;
   /** Until the box has found a row of this check, an empty result may only mean that it searches other columns. */
   #isProven = false;
+  /** Where the page repeats whatever is searched for, as in a filter's chip or "No results for …". */
+  #echoes?: string[];
 
   constructor(
     private readonly driver: Driver,
     private readonly reload: () => Promise<void>,
   ) {}
 
-  async rows(text: string, { fit = 'words', accepts, roughly }: Looking = {}): Promise<Row[]> {
+  async rows(text: string, { roughly, ...search }: Looking = {}): Promise<FoundRow[]> {
     const { page } = this.driver;
-    const turnPages = (most?: number) => findRows(page, text, fit, accepts, most);
+    const accepts = (row: FoundRow) => !this.#echoes?.includes(row.place) && (search.accepts?.(row) ?? true);
+    const turnPages = (mostTurns?: number) => findRows(page, text, { ...search, accepts, mostTurns });
     if (!this.#box) {
       const box = this.#mayUseBox ? await page.ask('searchBox') : undefined;
       if (!box) return turnPages();
@@ -42,12 +43,22 @@ export class RowFinder {
     }
     if (!(await this.#search(text))) return turnPages();
     const found = await turnPages();
+    if (!this.#echoes && found.some(({ place }) => place !== 'table')) {
+      await this.#learnEchoes(`${text}qzx`);
+      return this.rows(text, { roughly, ...search });
+    }
     this.#isProven ||= found.length > 0;
     if (this.#isProven || roughly) return found;
     await this.clear();
     const missed = await turnPages();
     if (missed.length > 0) this.#giveUpBox();
     return missed;
+  }
+
+  async #learnEchoes(nonsense: string): Promise<void> {
+    await this.#search(nonsense);
+    const { rows } = await rowsInView(this.driver.page, nonsense, 'part');
+    this.#echoes = rows.map(({ place }) => place).filter((place) => place !== 'table');
   }
 
   async clear(): Promise<void> {

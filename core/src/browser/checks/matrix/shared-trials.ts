@@ -1,7 +1,7 @@
 // The cases of `matrix` that one record can settle for many fields. What it leaves open is tried field by field.
 
-import type { FormValues } from '../actions/arguments.ts';
-import type { Field } from '../page/protocol.ts';
+import type { FormValues } from '../../actions/arguments.ts';
+import type { Field } from '../../page/protocol.ts';
 import type { Probe } from './probes.ts';
 import type { Trial, Trials } from './trials.ts';
 

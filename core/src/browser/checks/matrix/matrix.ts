@@ -1,23 +1,23 @@
 import { z } from 'zod';
-import { at, count } from '../../api/answers.ts';
-import { defineAction } from '../actions/action.ts';
-import { type FormValues, json, words } from '../actions/arguments.ts';
-import type { Driver } from '../actions/driver.ts';
-import { labelled, quote } from '../actions/wording.ts';
-import type { Exchange } from '../chrome/traffic.ts';
-import type { Field } from '../page/protocol.ts';
-import { rowButtons, someValues } from './crud.ts';
-import { type Findings, refuseLoginPage, runCheck } from './findings.ts';
-import type { Entered } from './form.ts';
-import { RecordList } from './list.ts';
-import { markerIn } from './marker.ts';
+import { at, count } from '../../../api/answers.ts';
+import { defineAction } from '../../actions/action.ts';
+import { type FormValues, json, someValues, words } from '../../actions/arguments.ts';
+import type { Driver } from '../../actions/driver.ts';
+import { quote } from '../../actions/wording.ts';
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { Field } from '../../page/protocol.ts';
+import { Defect, type Findings, refuseLoginPage, runCheck } from '../findings.ts';
+import type { Entered } from '../form.ts';
+import { markerIn } from '../marker.ts';
+import { RecordList } from '../record/list.ts';
+import { rowButtons } from '../record/row-actions.ts';
 import { CASES, isFreeText, type Probe, probesFor, variantOf } from './probes.ts';
 import { serverRules } from './server-rules.ts';
-import { type FieldProbes, tryTogether } from './together.ts';
+import { type FieldProbes, tryTogether } from './shared-trials.ts';
 import { type Trial, Trials } from './trials.ts';
 
 const plan = z.strictObject({
-  open: words,
+  open: words.optional(),
   fields: someValues,
   save: words.optional(),
   only: z.array(words).min(1).optional(),
@@ -42,6 +42,7 @@ class Matrix {
   readonly #list: RecordList;
   readonly #trials: Trials;
   readonly #faults: string[] = [];
+  readonly #doubts: string[] = [];
   #fields: Entered = {};
   #validWrite?: Exchange;
 
@@ -51,7 +52,7 @@ class Matrix {
     private readonly findings: Findings,
   ) {
     this.#marker = markerIn(driver, plan.fields);
-    this.#list = new RecordList(driver, plan);
+    this.#list = new RecordList(driver);
     this.#trials = new Trials(driver, this.#list, { ...plan, marker: this.#marker });
   }
 
@@ -60,16 +61,13 @@ class Matrix {
     const unknown = plan.only?.find((label) => !(label in plan.fields));
     if (unknown) throw new Error(`${quote(unknown)} is in only, but not in fields.`);
     await refuseLoginPage(driver);
-    if ((await this.#list.rows(this.#marker.text, { fit: 'part', roughly: true })).length > 0) {
-      throw new Error(
-        `Nothing was done: a row already shows ${quote(this.#marker.text)}. Use another value, or purge.`,
-      );
-    }
+    const looking = { fit: 'part', roughly: true } as const;
+    await this.#list.survey([this.#marker.text], Object.values(plan.fields), looking, 'Use another value, or purge.');
     const finished = await findings.attempt(driver, '', async () => {
       await this.#tryAll();
       await this.#trials.cleanUp();
     });
-    if (!finished && this.#trials.leftBehind.length === 0) {
+    if (!finished && !this.#trials.isStuck) {
       await findings.attempt(driver, 'clean-up', async () => {
         await this.#list.recover();
         await this.#trials.cleanUp();
@@ -82,13 +80,14 @@ class Matrix {
         `${count(strays, 'row')} more than it accepted: the server stores what it refuses, or stores twice`,
       );
     for (const fault of this.#faults) findings.fail(fault);
-    for (const line of labelled('left behind', this.#trials.leftBehind)) findings.fail(line);
+    for (const line of this.#doubts) findings.doubt(line);
   }
 
   async #tryAll(): Promise<void> {
     const { findings, plan } = this;
     const valid = await this.#trials.save(plan.fields, undefined, true);
-    if (!valid.entered) throw new Error(`the valid values were not saved: ${valid.told}`);
+    if (!valid.entered)
+      throw new (valid.result === 'error' ? Defect : Error)(`the valid values were not saved: ${valid.told}`);
     findings.judge(valid.result === 'saved', `valid: ${valid.result === 'saved' ? 'saved' : valid.told}`);
     this.#fields = valid.entered;
     this.#validWrite = valid.write;
@@ -107,7 +106,7 @@ class Matrix {
         // The first field always runs whole, so that going on gets further.
         if (index > 0 && findings.isOutOfTime && !settled.has(probe)) {
           const rest = rows.slice(index).map((row) => row.label);
-          return findings.fail(`stopped for lack of time. Go on with only: ${JSON.stringify(rest)}`);
+          return findings.doubt(`stopped for lack of time. Go on with only: ${JSON.stringify(rest)}`);
         }
         const cell = settled.get(probe) ?? (await this.#cellFor(label, field, probe));
         cells.set(probe.case, [...(cells.get(probe.case) ?? []), cell]);
@@ -132,7 +131,13 @@ class Matrix {
     const fault = faultOf(probe, trial, direct);
     const shown =
       String(probe.value).length > 20 ? `${String(probe.value).length} characters` : JSON.stringify(probe.value);
-    if (fault) this.#faults.push(`${label}, ${probe.case}${probe.case === 'empty' ? '' : ` (${shown})`}: ${fault}`);
+    const subject = `${label}, ${probe.case}${probe.case === 'empty' ? '' : ` (${shown})`}`;
+    if (trial.result === 'denied') this.#doubts.push(`${subject}: ${trial.told}`);
+    else if (trial.result === 'lost')
+      this.#doubts.push(
+        `${subject}: neither refused nor in the list (${trial.told}). verify can tell whether it was stored`,
+      );
+    else if (fault) this.#faults.push(`${subject}: ${fault}`);
     return direct ? `form+${wordFor(direct)}` : wordFor(trial);
   }
 
@@ -148,11 +153,11 @@ class Matrix {
   }
 }
 
-const wordFor = ({ result, told }: Trial) => (result === 'error' && /\b5\d\d\b/.test(told) ? '5xx' : result);
+const wordFor = ({ result, told }: Trial) =>
+  result === 'error' && /\b5\d\d\b/.test(told) ? '5xx' : result === 'denied' ? 'error' : result;
 
 function faultOf({ expected, rule }: Probe, { result, told }: Trial, direct?: Trial): string | undefined {
   if (result === 'error' || result === 'changed') return told;
-  if (result === 'lost') return `neither refused nor stored (${told})`;
   const promise = rule && `the rule ${rule.text} (${at(rule)})`;
   if (expected === 'saved' && result !== 'saved') return `refused, though ${promise ?? 'the form'} allows it (${told})`;
   if (expected === 'refused' && result === 'saved') return `saved, against ${promise ?? "the form's own rule"}`;

@@ -1,10 +1,10 @@
-import type { Wanted } from '../actions/arguments.ts';
-import type { Driver } from '../actions/driver.ts';
-import { sendRequest } from '../actions/request.ts';
-import { parseBody } from '../chrome/bodies.ts';
-import type { Exchange } from '../chrome/traffic.ts';
-import type { Field } from '../page/protocol.ts';
-import { fold } from '../page/wording.ts';
+import type { Wanted } from '../../actions/arguments.ts';
+import type { Driver } from '../../actions/driver.ts';
+import { sendRequest } from '../../actions/request.ts';
+import { parseBody } from '../../chrome/bodies.ts';
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { Field } from '../../page/protocol.ts';
+import { fold } from '../../page/wording.ts';
 
 type Body = Record<string, unknown>;
 

@@ -1,0 +1,107 @@
+import type { Driver } from '../../actions/driver.ts';
+import type { Effect } from '../../actions/effect.ts';
+import { press } from '../../actions/press.ts';
+import { quote } from '../../actions/wording.ts';
+import type { Control } from '../../page/protocol.ts';
+import { fold, hasWords, includes } from '../../page/wording.ts';
+import { buttonFor, buttonNamed, noButton } from '../buttons.ts';
+import type { OwnRecord } from './own-record.ts';
+
+const MOST_QUESTIONS = 4;
+
+/** Presses a control that removes the record, and says yes as often as the page asks about it. Gives every step's effect. */
+export async function pressAndConfirm(
+  driver: Driver,
+  control: Control,
+  record: OwnRecord,
+  confirm?: string,
+): Promise<Effect[]> {
+  const { page } = driver;
+  const { marker } = record;
+  const effects: Effect[] = [];
+  const [startUrl, { controls: atStart }] = [page.url, await page.snapshot(0)];
+  const seen = new Set(atStart.map(({ ref }) => ref));
+  let next: Control | string | undefined = control;
+  while (next && effects.length <= MOST_QUESTIONS) {
+    const { effect }: { effect: Effect } = await press(driver, next);
+    effects.push(effect);
+    next = effect.native ? 'OK' : await answerTo(effect);
+    if (next) await refuseAnother(effect);
+  }
+  return effects;
+
+  async function refuseAnother({ native, popup, loaded, url }: Effect): Promise<void> {
+    const { dialog } = native ? { dialog: undefined } : await page.snapshot(0);
+    // A whole page has its menus too, so there only the lines about this record are the question.
+    const onPage = async () => (await page.ask('lines', null)).filter((line) => includes(line, marker));
+    const lines = native
+      ? [native.message]
+      : dialog
+        ? await page.on('lines', dialog.ref)
+        : loaded || url
+          ? await onPage()
+          : popup;
+    const question = lines.join(' ').replaceAll(marker, ' ');
+    const another = [...record.others.names].find(
+      (name) => name.length > 2 && question.includes(name) && hasWords(question, name),
+    );
+    if (!another) return;
+    if (native) await press(driver, 'Cancel');
+    throw new Error(
+      `the question names ${quote(another)}, another record, so it was not confirmed: ${quote(lines.join(' '), 120)}`,
+    );
+  }
+
+  async function answerTo({ opened, popup, loaded, url, requests }: Effect): Promise<Control | undefined> {
+    const asksInPlace = opened.length + popup.length > 0;
+    const write = requests.findLast(({ isWrite }) => isWrite);
+    // A posted form may be answered with the page that asks.
+    if (!asksInPlace && write && (write.type !== 'Document' || write.redirectedTo)) return undefined;
+    // A page is a question only while it names the record: a list's own Delete button may mean other rows.
+    if (!asksInPlace && !(await (loaded || url ? asksAbout(driver, marker) : stillShows(driver, marker))))
+      return undefined;
+    const { controls } = await page.snapshot(0);
+    // A list that is drawn anew has new elements, and they delete other records.
+    const mayBeRedrawn = (one: Control) =>
+      controls.some((other) => other !== one && looksAlike(one, other)) ||
+      (page.url === startUrl && atStart.some((other) => looksAlike(one, other))) ||
+      // The list that a delete leads back to may have a notice about the record, and one other record left.
+      (write !== undefined &&
+        one.address !== write.unmasked().url &&
+        !(one.address && record.keys.areNamedBy(one.address)));
+    const fresh = controls.filter(
+      (one) =>
+        !seen.has(one.ref) &&
+        !isOfAnotherRow(one, marker) &&
+        !(one.address && record.keys.namesAnother(one.address)) &&
+        (asksInPlace || !mayBeRedrawn(one)),
+    );
+    for (const { ref } of controls) seen.add(ref);
+    const buttons = fresh.filter(({ role }) => role === 'button');
+    const answer =
+      (confirm && buttonNamed(confirm, fresh)) ||
+      buttonFor('confirm', buttons) ||
+      (asksInPlace ? buttonFor('confirm', fresh) : undefined);
+    if (!answer && opened.length > 0) throw noButton('confirming', '"confirm"', fresh);
+    return answer;
+  }
+}
+
+const looksAlike = (one: Control, other: Control) => one.name === other.name && one.icon === other.icon;
+
+/** A menu's item is a row of its own. */
+const isOfAnotherRow = ({ row, name }: Control, subject: string) =>
+  row !== undefined && fold(row) !== fold(name) && !includes(row, subject);
+
+/** In its text, or as the value of a field. */
+async function stillShows({ page }: Driver, subject: string): Promise<boolean> {
+  const { fields } = await page.snapshot(0);
+  return includes(`${fields.map(({ value }) => value).join(' ')} ${await page.text()}`, subject);
+}
+
+async function asksAbout({ page }: Driver, subject: string): Promise<boolean> {
+  const { rows } = await page.ask('rows', subject, 'words', null);
+  const { tables } = await page.snapshot(0);
+  const isList = rows.length > 0 && tables.some(({ columns }) => columns.length > 1);
+  return !isList && includes(await page.text(), subject);
+}

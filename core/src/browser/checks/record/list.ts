@@ -1,0 +1,144 @@
+import type { Driver } from '../../actions/driver.ts';
+import { errorPageIn } from '../../actions/error-page.ts';
+import { goto } from '../../actions/navigate.ts';
+import { press } from '../../actions/press.ts';
+import { quote } from '../../actions/wording.ts';
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { FoundRow, RowFit } from '../../page/protocol.ts';
+import { includes } from '../../page/wording.ts';
+import { refuseErrorPage, refuseLoginPage } from '../findings.ts';
+import { closeDialog } from '../form.ts';
+import { type Looking, RowFinder } from './finder.ts';
+import { OtherRecords } from './keys.ts';
+import type { OwnRecord } from './own-record.ts';
+
+/** The list of records that a check starts from, and returns to after each step. */
+export class RecordList {
+  readonly finder: RowFinder;
+  readonly url: string;
+  readonly others = new OtherRecords();
+  /** The request that is known to fetch this list. */
+  #source?: string;
+  /** The lines that the list had before the check wrote anything, and whether each tells one record from the rest. */
+  #earlier?: Map<string, boolean>;
+
+  constructor(private readonly driver: Driver) {
+    this.url = driver.page.url;
+    this.others.noteSetting(this.url);
+    this.finder = new RowFinder(driver, () => this.reload());
+  }
+
+  /** Reads the list before anything is written. It must not show the marker, so whatever shows it later has appeared. */
+  async survey(markers: string[], entered: unknown[], looking: Looking, remedy: string): Promise<void> {
+    const earlier = new Map<string, boolean>();
+    const onView = async () => {
+      for (const { once, repeated, names, addresses } of await this.driver.page.askAll('listing')) {
+        for (const line of once) earlier.set(line, earlier.get(line) ?? true);
+        for (const line of repeated) earlier.set(line, false);
+        for (const name of names) this.others.names.add(name);
+        for (const address of addresses) this.others.noteAddress(address);
+      }
+    };
+    for (const marker of new Set(markers)) {
+      if ((await this.rows(marker, { ...looking, onView })).length > 0)
+        throw new Error(`Nothing was done: a row already shows ${quote(marker)}. ${remedy}`);
+    }
+    // The new record will show these too.
+    for (const value of entered.flat().map(String)) {
+      earlier.delete(value);
+      this.others.names.delete(value);
+    }
+    this.#earlier = earlier;
+  }
+
+  async rows(text: string, looking?: Looking): Promise<FoundRow[]> {
+    const earlier = this.#earlier && [...this.#earlier].flatMap(([line, isTelling]) => (isTelling ? line : []));
+    // An older record may mention the new one, as a parent does its latest child.
+    const isNew = ({ name }: FoundRow) => !(this.#earlier?.get(name) && this.others.names.has(name));
+    const accepts = (row: FoundRow) => isNew(row) && (looking?.accepts?.(row) ?? true);
+    const rows = await this.finder.rows(text, { ...looking, earlier, accepts });
+    for (const name of rows.flatMap(({ neighbours }) => neighbours))
+      if (!includes(name, text) && (this.#earlier?.get(name) ?? !this.#earlier)) this.others.names.add(name);
+    return rows;
+  }
+
+  /** The record's row, if the list has one. */
+  async rowOf(record: OwnRecord, fit?: RowFit): Promise<FoundRow | undefined> {
+    const look = () => this.rows(record.marker, { fit, accepts: ({ place }) => place === (record.place ?? place) });
+    let rows = await look();
+    // A notice about the record does not outlast a reload.
+    if (rows.length > 1 && !this.driver.page.transport.lastsOneDocument) {
+      await this.reload();
+      rows = await look();
+    }
+    if (rows.length > 1) throw new Error(`${rows.length} rows show ${quote(record.marker)}, so none was touched`);
+    record.place ??= rows[0]?.place;
+    return rows[0];
+  }
+
+  async onlyRowOf(record: OwnRecord, fit?: RowFit): Promise<FoundRow> {
+    const row = await this.rowOf(record, fit);
+    if (!row) throw new Error(`no row shows ${quote(record.marker)}`);
+    return row;
+  }
+
+  async reload(): Promise<void> {
+    const { driver } = this;
+    if (driver.page.transport.dialog) await press(driver, 'Cancel');
+    // A plain reload could post a form again, so it is kept for an address with a #, which going to does not load.
+    const first = await goto(driver, this.url);
+    const { requests } = first.loaded ? first : await goto(driver);
+    await refuseErrorPage(driver, errorPageIn(requests), 'the list');
+    await refuseLoginPage(driver);
+  }
+
+  /** Gets back to the list after a failure, so that cleaning up can go on even where no page can be loaded. */
+  recover(): Promise<void> {
+    return this.driver.page.transport.lastsOneDocument ? this.comeBack() : this.reload();
+  }
+
+  /** Leaves the list as the check found it: on its own page, with nothing in its search box. */
+  async restore(): Promise<void> {
+    if (this.driver.page.url !== this.url) await this.reload();
+    await this.finder.clear();
+  }
+
+  async comeBack(): Promise<void> {
+    const { page } = this.driver;
+    // A refused form may come back at the list's own address.
+    const showsReply = page.transport.traffic.since(0).findLast(({ type }) => type === 'Document')?.isWrite;
+    if (page.url !== this.url || page.transport.dialog || showsReply) return this.reload();
+    // A dialog that is already on its way out, or that will not close, is no fault of the record.
+    await closeDialog(this.driver).catch(() => undefined);
+    if (page.transport.dialog || (await page.glance()).dialogs.length > 0) await this.reload();
+  }
+
+  /**
+   * Shows the list as the server has it. A page may draw its own copy of a record that was never stored, so it is
+   * loaded again unless it has fetched the list since the write.
+   */
+  async showStored(text: string, write: Exchange | undefined): Promise<void> {
+    if (write && (await this.#wasFetchedAfter(write, text))) await this.comeBack();
+    else await this.reload();
+  }
+
+  /** A snippet cannot reload, and the request that fetches the list may have been made before it came. */
+  get canShowStored(): boolean {
+    return !this.driver.page.transport.lastsOneDocument || this.#source !== undefined;
+  }
+
+  async #wasFetchedAfter(write: Exchange, text: string): Promise<boolean> {
+    const reads = this.driver.page.transport.traffic
+      .since(write.respondedAt ?? Number.POSITIVE_INFINITY)
+      .filter((request) => request.isAppRequest && !request.isWrite && request.status === 200);
+    for (const read of reads) {
+      // An app that fetches its pages by script is redirected to the list's own address.
+      const isThisPage = read === write.redirectedTo && read.url === this.url && this.driver.page.url === this.url;
+      if (read.endpoint === this.#source || read.type === 'Document' || isThisPage) return true;
+      if (!(await read.readReply())?.includes(text)) continue;
+      this.#source = read.endpoint;
+      return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,112 @@
+import type { Intent } from '../../../api/actions.ts';
+import type { Driver } from '../../actions/driver.ts';
+import { Guard } from '../../actions/guard.ts';
+import { quote } from '../../actions/wording.ts';
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { Field, Snapshot } from '../../page/protocol.ts';
+import { includes } from '../../page/wording.ts';
+import { idIn, keysBeside, type OtherRecords, OwnKeys } from './keys.ts';
+
+const MOST_REPLIES = 6;
+
+/** The one record that a check may change, and how to know it. */
+export class OwnRecord {
+  readonly keys: OwnKeys;
+  /** Where its row was seen to stand. */
+  place?: string;
+
+  constructor(
+    private readonly driver: Driver,
+    readonly others: OtherRecords,
+    /** Text that only this record has. */
+    public marker: string,
+    /** For a marker that is not the record's own text, such as its date: whether a form is this record's. */
+    private readonly isItsForm?: (fields: Field[]) => boolean,
+  ) {
+    this.keys = new OwnKeys(others);
+  }
+
+  get hasOwnText(): boolean {
+    return this.isItsForm === undefined;
+  }
+
+  /** A select that shows the marker only points at the record, and a search box only looks for it. */
+  isInForm({ fields }: Snapshot): boolean {
+    if (this.isItsForm) return this.isItsForm(fields);
+    const isTyped = ({ entry, kind, label, name, placeholder }: Field) =>
+      entry === 'typed' && !/search|filter|buscar|filtr/i.test([kind, label, name, placeholder].join(' '));
+    return fields.some((field) => isTyped(field) && this.#isIn(String(field.value)));
+  }
+
+  /** The page or dialog in front is about this record. */
+  isShownBy(screen: Snapshot): boolean {
+    if (this.isInForm(screen)) return true;
+    const titles = screen.dialog ? [screen.dialog.title] : screen.headings.slice(0, 2);
+    return this.hasOwnText && titles.some((title) => includes(title, this.marker)) && !this.anotherIn(screen);
+  }
+
+  /** The name of another record, in the first text field. */
+  anotherIn({ fields }: Snapshot): string | undefined {
+    const value = String(fields.find(({ kind, entry }) => kind === 'text' && entry === 'typed')?.value ?? '');
+    return this.others.names.has(value) && value !== '' ? value : undefined;
+  }
+
+  /** Learns its keys from the reply to its creation, the page that followed, what the page has read, and the database. */
+  async learnFrom(write: Exchange | undefined): Promise<string | undefined> {
+    const reply = write?.type === 'Document' ? undefined : await write?.readReply();
+    const id = idIn(reply);
+    this.keys.allow([...(id ? [id] : []), ...((await this.storedKeys()) ?? [])]);
+    if (!write) return undefined;
+    this.others.noteSetting(write.unmasked().url);
+    if (write.redirectedTo) this.keys.allowIn(write.redirectedTo.unmasked().url);
+    await this.learnFromReplies(write.startedAt);
+    return id;
+  }
+
+  async learnFromReplies(since: number): Promise<void> {
+    const calls = this.driver.page.transport.traffic
+      .since(since)
+      .filter(({ type, endedAt, status = 0 }) => ['XHR', 'Fetch'].includes(type) && endedAt && status < 300);
+    const replies = await Promise.all(calls.slice(-MOST_REPLIES).map((call) => call.readReply()));
+    if (this.hasOwnText) this.keys.prove(replies.flatMap((reply) => keysBeside(this.marker, reply)));
+  }
+
+  /** What the database holds under its marker, when a wrapping action such as `verify` can tell. */
+  async storedKeys(): Promise<string[] | undefined> {
+    for (const { hooks } of this.driver.wrappings) {
+      const keys = await hooks?.keysOf?.(this.marker);
+      if (keys) return keys;
+    }
+    return undefined;
+  }
+
+  /** Runs steps that may write. A write that names another record is held, and ends the check. */
+  async guarded<Value>(
+    does: Intent['does'] | 'open',
+    work: () => Promise<Value>,
+    marker = this.marker,
+  ): Promise<Value> {
+    const { driver, keys, others } = this;
+    const isNew = does === 'create' || does === 'trial';
+    const guard = new Guard(
+      driver,
+      ({ isWrite, method, url, sent }) =>
+        isWrite && (isNew ? others.isChangedBy(method, url, sent) : keys.namesAnother(url, sent)),
+    );
+    const intent = does === 'open' ? undefined : { does, marker };
+    const refuse = () => {
+      if (guard.held.length > 0)
+        throw new Error(`${guard.held[0]} names a record other than ${quote(this.marker)}, so it was held back`);
+    };
+    return guard.during(() => driver.wrapped({ intent }, work)).finally(refuse);
+  }
+
+  /** A list may join several fields into one name, as "Ann Lee" joins "Ann" and "Lee". */
+  #isIn(value: string): boolean {
+    const { testPrefix } = this.driver.call.contextFor();
+    return (
+      includes(value, this.marker.replace(/(…|\.\.\.)$/, '')) ||
+      (value.startsWith(testPrefix) && includes(this.marker, value))
+    );
+  }
+}

@@ -1,0 +1,96 @@
+// The controls that show more of a list.
+import { isDisabled, isShown } from '../looks.ts';
+import type { Pager } from '../protocol.ts';
+import { linesOf, textOf } from '../text.ts';
+import { all, closest, lineage } from '../tree.ts';
+import { controlNames, describeControl, iconOf, PRESSABLE } from './controls.ts';
+import { foreground } from './layers.ts';
+import { ROW } from './tables.ts';
+
+const NEXT =
+  /^(go to )?(the )?(next|(pagina )?(siguiente|seguinte|successiva)|proxima|(page )?suivante?|nachste|weiter|volgende)\b|^[›>→]$|^(chevron|arrow|angle)-right$|^(次へ|下一页)/;
+const PREVIOUS =
+  /^(go to )?(the )?(prev(ious)?|(pagina )?(anterior|precedente)|(page )?precedente?|vorherige|vorige)\b|^[‹<←]$|^(chevron|arrow|angle)-left$|^(前へ|上一页)/;
+const MORE =
+  /^((load|show|see|view) (\d+ )?(more|older)|older|(cargar|mostrar|ver|carregar) ma(s|is)|(charger|afficher|voir) plus|(mehr|weitere) (laden|anzeigen)|(carica|mostra) altri|meer (laden|tonen))\b|^(もっと見る|加载更多)/;
+const PAGING_PARAMETER = /^(page|paged|p|offset|start|skip)$/i;
+const CURSOR_PARAMETER = /^(cursor|after)$/i;
+
+const plain = (name: string) =>
+  name
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f«»]/g, '')
+    .trim()
+    .toLowerCase();
+
+export function pagerOf(table: Element | undefined): Pager {
+  const controls = all(PRESSABLE, foreground()).filter((one) => !one.closest(ROW) && isShown(one));
+  const usable = (control: Element | undefined) =>
+    control && !isDisabled(control) ? describeControl(control) : undefined;
+  const numbers = numberedPages(controls);
+  const next = controls.find((one) => turns(one, NEXT, 'next'));
+  const more = next || numbers.length > 0 ? undefined : (controls.findLast(loadsMore) ?? controls.find(leadsOn));
+  return {
+    next: usable(next ?? more),
+    previous: usable(controls.find((one) => turns(one, PREVIOUS, 'prev'))),
+    numbers: numbers.map(({ number, control }) => ({ number, control: usable(control) })),
+    unknown: next || more || numbers.length > 0 ? undefined : usable(table && loneButtonAfter(table)),
+  };
+}
+
+function turns(control: Element, words: RegExp, rel: string): boolean {
+  // Some pagers put the name on the list item around the button.
+  const names = [...controlNames(control), control.parentElement?.getAttribute('title') ?? ''];
+  const inPager = closest(control, 'nav, [class*=pagina], [class*=pager]') !== undefined;
+  const named = names.some(
+    (name) => words.test(plain(name)) && (inPager || /page|p.gina/i.test(name) || !(control as HTMLButtonElement).form),
+  );
+  return control.matches(`[rel=${rel}]`) || named || (inPager && words.test(iconOf(control) ?? ''));
+}
+
+const loadsMore = (control: Element) =>
+  !control.matches('[aria-expanded], [aria-haspopup]') && controlNames(control).some((name) => MORE.test(plain(name)));
+
+/** A link to this same list, further on, in whatever words. */
+function leadsOn(control: Element): boolean {
+  if (!(control instanceof HTMLAnchorElement) || control.pathname !== location.pathname) return false;
+  const here = new URLSearchParams(location.search);
+  return [...new URLSearchParams(control.search)].some(([name, value]) =>
+    CURSOR_PARAMETER.test(name)
+      ? value !== (here.get(name) ?? '')
+      : PAGING_PARAMETER.test(name) && Number(value) > Number(here.get(name) ?? 1),
+  );
+}
+
+/** Numbers that count up side by side. The one that is no control, or is marked as current, is the page in view. */
+function numberedPages(controls: Element[]): { number: number; control?: Element }[] {
+  const numberOf = (control: Element) => Number(/^\d+$/.exec(textOf(control, { most: 2 }))?.[0]);
+  const numbered = controls.filter((control) => numberOf(control) > 0);
+  for (const group of new Set(numbered.flatMap((control) => lineage(control).slice(1, 3)))) {
+    const own = numbered.filter((control) => group.contains(control));
+    const words = linesOf(group, { most: 40, skip: (element) => own.includes(element) }).map(({ text }) => text);
+    const isCurrent = (control: Element) =>
+      control.closest('[aria-current]:not([aria-current=false])') ||
+      (control as HTMLAnchorElement).href === location.href;
+    // "1 2 3 25 products": only a number that stands apart from words, or opens the line, is a page.
+    const marked = words.flatMap((text) => /^[\s.…]*(\d+)(?![\d,.]*\s*\p{L})/u.exec(text)?.[1] ?? []);
+    const pages = [
+      ...own.map((control) => ({ number: numberOf(control), control: isCurrent(control) ? undefined : control })),
+      ...marked.slice(0, 1).map((text) => ({ number: Number(text) })),
+    ];
+    const has = (number: number) => pages.some((page) => page.number === number);
+    if (words.length < 12 && has(1) && pages.some(({ number }) => has(number + 1))) return pages;
+  }
+  return [];
+}
+
+/** A button of its own just under a table may load more, in words that are not known here. */
+function loneButtonAfter(table: Element): Element | undefined {
+  const next = lineage(table)
+    .slice(0, 3)
+    .map((element) => element.nextElementSibling)
+    .find(Boolean);
+  const [button, another] = next ? [next, ...all('*', next)].filter((one) => one.matches(PRESSABLE)) : [];
+  const isAlone = next && button && !another && textOf(next) === textOf(button) && isShown(button);
+  return isAlone && button.matches('button, [role=button]') && !(button as HTMLButtonElement).form ? button : undefined;
+}
