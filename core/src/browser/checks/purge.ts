@@ -168,19 +168,21 @@ class Purge {
 
   /** A list of orders may lead with the customer's name. The record's form tells, where the row has one. */
   async #isItsOwnName(row: FoundRow, record: OwnRecord): Promise<boolean> {
-    const isProved = await this.#rows.openPage(row, record).then(
-      () => true,
-      (error) => {
-        if (error instanceof NoWayIn) return row.name === record.marker;
-        if (error instanceof NotItsOwn) return undefined;
-        throw error;
-      },
+    const failure = await this.#rows.openPage(row, record).then(
+      () => undefined,
+      (error) => (error instanceof NoWayIn || error instanceof NotItsOwn ? error : Promise.reject(error)),
     );
-    const { fields } = await this.driver.page.snapshot(0);
+    const screen = await this.driver.page.snapshot(0);
     await this.#list.comeBack();
-    const onlyPoints = fields.some(({ entry, value }) => entry !== 'typed' && includes(String(value), record.marker));
-    if (isProved === undefined && !onlyPoints)
-      throw new Error('what its row opens does not show that name. Name the button with "editButton"');
-    return isProved === true;
+    if (failure instanceof NoWayIn) return row.name === record.marker;
+    if (!failure && record.isInForm(screen)) return true;
+    if (screen.fields.some(({ entry, value }) => entry !== 'typed' && includes(String(value), record.marker)))
+      return false;
+    // "Order of ZZ_E2E Ann" is not Ann's page.
+    if (!failure && [screen.dialog?.title, ...screen.headings].some((title) => title?.startsWith(record.marker)))
+      return true;
+    throw (
+      failure ?? new Error('its page only mentions that name. Name the button that opens its form with "editButton"')
+    );
   }
 }

@@ -72,6 +72,11 @@ export class RowActions {
   /** Deletes the record through the screen, and then shows the stored list. */
   async remove(row: FoundRow, record: OwnRecord): Promise<Removal> {
     const { driver, list, buttons } = this;
+    // Its other links tell its id, in case Delete has the wrong one.
+    for (const { address } of [record.hasOwnText ? row.opener : undefined, buttonFor('edit', row.controls)].flatMap(
+      (one) => one ?? [],
+    ))
+      if (address) record.keys.adopt(address);
     const control =
       (await this.#rowControl(row, record, 'delete', buttons.deleteButton)) ??
       (await this.#deleteOnItsPage(row, record));
