@@ -6,7 +6,7 @@ import { freePort } from '../../../plugins/database/test/support/server-process.
 import type { FieldApp, Place } from './app.ts';
 
 /** Nothing is timed here, so no verdict may depend on the machine being quick. */
-export const PATIENT = { check_ms: 300_000, navigation_ms: 60_000 };
+export const PATIENT = { check_ms: 300_000, navigation_ms: 60_000, settle_ms: 10_000 };
 
 export interface Instance extends Place {
   manifest: string;

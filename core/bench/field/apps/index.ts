@@ -1,7 +1,9 @@
 import type { FieldApp } from '../app.ts';
 import { django } from './django.ts';
+import { filament } from './filament.ts';
 import { flaskAdmin } from './flask-admin.ts';
 import { gitea, giteaOnMariadb } from './gitea.ts';
+import { wagtail } from './wagtail.ts';
 
 /** The slowest first, so that the two that run side by side end together. */
-export const APPS: FieldApp[] = [gitea, flaskAdmin, django, giteaOnMariadb];
+export const APPS: FieldApp[] = [filament, wagtail, gitea, flaskAdmin, django, giteaOnMariadb];
