@@ -72,7 +72,12 @@ async function buildHost(): Promise<void> {
   const page = build({
     ...forPage,
     format: 'iife',
-    entryPoints: [{ in: 'core/src/browser/page/index.ts', out: 'page' }],
+    entryPoints: [
+      { in: 'core/src/browser/page/index.ts', out: 'page' },
+      { in: 'core/src/browser/page/audit/axe.ts', out: 'axe' },
+    ],
+    // Else axe would register itself with an app's AMD loader.
+    define: { define: 'undefined' },
   });
   const bridge = build({
     ...forPage,

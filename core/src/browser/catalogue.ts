@@ -17,9 +17,10 @@ import { audit } from './checks/audit.ts';
 import { crud } from './checks/crud.ts';
 import { matrix } from './checks/matrix/matrix.ts';
 import { purge } from './checks/purge.ts';
-import { emptySubmit, testRequired } from './checks/required.ts';
+import { emptySubmit } from './checks/required/empty-submit.ts';
+import { testRequired } from './checks/required/test-required.ts';
 import { tabpass } from './checks/tabpass.ts';
-import { walk } from './checks/walk.ts';
+import { walk } from './checks/walk/walk.ts';
 import { emit } from './emit/emit.ts';
 import { exportFlow, record, replay } from './flows/actions.ts';
 

@@ -66,7 +66,31 @@ test('passes what only looks like a flaw, and leaves the page where it was', asy
   expect(await tab.say('evaluate', 'scrollY')).toBe('0');
 });
 
-test('a selector narrows it, and one that matches nothing fails', async () => {
+test.each([
+  '<footer style="display: flex; gap: 6px">Version: <b>1.2</b> Page: <b>3 ms</b> Template: <b>1 ms</b></footer>',
+  '<p>Lost? <br> Then <a href="/help">ask</a> us.</p>',
+  '<p>Inbox<span style="position: absolute; left: 8px; clip: rect(0 0 0 0)">three unread</span></p>',
+  '<p>Under a panel<span style="position: absolute; left: 8px; background: white">Panel</span></p>',
+  '<label><input type="range"><span style="position: absolute; width: 1px; height: 1px; overflow: hidden">Width</span></label>',
+  '<input title="Search"><a href="/"><img alt="Home" width="9" height="9"></a>',
+])('passes %s', async (html) => {
+  expect(await audit(html)).toEqual(['PASS audit 0 flaws']);
+});
+
+test('a caption that is not tied to its field is a note', async () => {
+  const html = `<div>City <input></div>
+    <fieldset><legend>Range</legend><div><input><input></div></fieldset>`;
+  expect(await audit(html)).toEqual(['PASS audit 0 flaws', 'named by sight only: "City", "Range" ×2']);
+});
+
+test('looks into frames and shadow roots, under any content policy, and shows the app no axe', async () => {
+  const lines = await audit(`<meta http-equiv="content-security-policy" content="script-src 'none'">
+    <div><template shadowrootmode="open"><input name="inner"></template></div><iframe srcdoc="<input name=framed>"></iframe>`);
+  expect(lines).toEqual(['FAIL audit 2 flaws', '✗ unlabelled field: inner, framed']);
+  expect(await tab.say('evaluate', 'typeof axe')).toContain('undefined');
+});
+
+test('a selector narrows it, and one that matches nothing is no pass', async () => {
   expect(await audit('<p>NaN</p><main>Fine</main>', 'main')).toEqual(['PASS audit 0 flaws']);
-  expect(await audit('<p>Fine</p>', 'main')).toEqual(['FAIL audit', '✗ Nothing shown matches "main".']);
+  expect(await audit('<p>Fine</p>', 'main')).toEqual(['UNSURE audit', '? Nothing shown matches "main".']);
 });

@@ -42,11 +42,11 @@ afterAll(async () => {
 test('reports each faulty screen with its source, takes parameters from links, and never signs out', async () => {
   expect((await tab.run('walk')).text.split('\n')).toEqual([
     'FAIL walk 4 of 7 screens sound',
+    expect.stringContaining('? /private (routes.ts:7): landed on a login page (/login)'),
     expect.stringMatching(
       /^✗ \/broken \(routes.ts:5\): GET \/api\/total 500; console error ".*no total"; raw value: "Total: NaN"$/,
     ),
     '✗ /blank (routes.ts:6): the page is blank',
-    expect.stringContaining('✗ /private (routes.ts:7): landed on a login page (/login)'),
     'skipped: /logout (signs out), /users/{id} (no link to it)',
   ]);
   expect(visits).toEqual(['/api/total', '/private', '/items/7']);
@@ -54,11 +54,11 @@ test('reports each faulty screen with its source, takes parameters from links, a
 
 test('a filter narrows it, and visiting nothing is no pass', async () => {
   expect(await tab.say('walk', 'items')).toBe('PASS walk 3 of 3 screens sound');
-  expect(await tab.run('walk', 'users')).toEqual({
+  expect(await tab.run('walk', 'users')).toMatchObject({
     isError: true,
-    text: expect.stringContaining('no screen could be visited'),
+    text: expect.stringMatching(/^UNSURE .*\n\? no screen could be visited/),
   });
-  expect(await tab.run('walk', 'boats')).toEqual({ isError: true, text: 'FAIL walk\n✗ No screen matches "boats".' });
+  expect((await tab.run('walk', 'boats')).text).toBe('UNSURE walk\n? No screen matches "boats".');
 });
 
 test('a fault that every screen has is told once', async () => {
@@ -83,8 +83,12 @@ test.each([
   '/items/[...slug]',
   '/items/{id}/{tab?}',
 ])('the parameter of %s comes from a link', async (path) => {
-  const stated = ['/list/:page?', path].map((one) => ({ path: one, file: 'routes.ts', line: 1 }));
-  const app = await servePages({ '/list': '<a href="/items/7">Seven</a>', '/items/7': answer(200, {}, 'Seven') });
+  const stated = ['/list/:page?', '/items', path].map((one) => ({ path: one, file: 'routes.ts', line: 1 }));
+  const app = await servePages({
+    '/list': '<a href="/items/7">Seven</a>',
+    '/items': 'Items',
+    '/items/7': answer(200, {}, 'Seven'),
+  });
   onTestFinished(app.close);
   const other = await drive(app.url, {
     plugins: [{ name: 'screens', apiVersion: 1, facts: { screen: () => stated } }],
@@ -92,6 +96,6 @@ test.each([
   onTestFinished(other.close);
   visits.length = 0;
   await other.say('newtab', '/list');
-  expect(await other.say('walk')).toBe('PASS walk 2 of 2 screens sound');
+  expect(await other.say('walk')).toBe('PASS walk 3 of 3 screens sound');
   expect(visits).toEqual(['/items/7']);
 });

@@ -81,6 +81,20 @@ describe('the server', () => {
         .end(body);
     });
 
+  test("audits with no eval, and leaves the app's own axe alone", async () => {
+    await show('<script>axe = "ours"</script><input name="q">', {
+      policy: "script-src 'unsafe-inline' http://127.0.0.1:*",
+    });
+    expect(await emit('audit')).toBe('FAIL audit 1 flaw\n✗ unlabelled field: q');
+    expect(await tab.evaluate('axe')).toBe('ours');
+  });
+
+  test("holds a real record's trial save, and puts its value back", async () => {
+    await show(`<label>Name <input id=box required value=Anvil></label>${saveButton('box.value')}`);
+    expect(await emit('testRequired', { Name: 'ZZ_E2E' })).toMatch(/UNSURE .*\n.*POST \/save was held/);
+    expect([sent(), await tab.evaluate('box.value')]).toEqual([[], 'Anvil']);
+  });
+
   test('refuses another origin, a wrong token and an oversized body', async () => {
     const address = addressIn(await server.say('emit', 'state'));
     const own = { origin: site.url };

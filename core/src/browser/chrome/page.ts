@@ -55,6 +55,16 @@ export class Page {
     });
   }
 
+  /** Gives every frame a further script of `dist`. */
+  load(script: string): Promise<void> {
+    return this.#again(async () => {
+      const [main, ...inner] = (await this.#frames())
+        .slice(0, MOST_FRAMES)
+        .map(({ name }) => this.transport.load?.(name, script));
+      await Promise.all([main, Promise.allSettled(inner)]);
+    });
+  }
+
   async snapshot(rows = 3): Promise<Snapshot> {
     const [main, ...inner] = await this.askAll('snapshot', rows);
     const all = [main, ...inner];

@@ -32,6 +32,8 @@ export interface Transport {
   frames(): Promise<Frame[]>;
   /** Calls one of the page's `Primitives`. */
   ask(frame: string, primitive: string, args: unknown[]): Promise<unknown>;
+  /** Runs a further script of `dist` beside the page script, where the transport can. */
+  load?(frame: string, script: string): Promise<void>;
   pointer(action: 'move' | 'click', point: Point): Promise<void>;
   keys(strokes: Keystroke[]): Promise<void>;
   insertText(text: string): Promise<void>;

@@ -1,8 +1,10 @@
 // What Node can ask of a document, whichever transport carries the question.
 import { audit } from './audit/audit.ts';
+import { links } from './audit/links.ts';
 import { choicesOf } from './fields/choices.ts';
 import { describeField } from './fields/describe.ts';
 import { edit } from './fields/edit.ts';
+import { typedOver } from './fields/typed-over.ts';
 import { rawText } from './fields/values.ts';
 import { frameContent, query } from './layout/content.ts';
 import { recordOf } from './layout/marks.ts';
@@ -36,6 +38,7 @@ const primitives: Primitives = {
   find,
   field: (ref) => describeField(elementOf(ref)),
   holds: (ref, text) => rawText(elementOf(ref)) === text,
+  typedOver: (ref) => typedOver(elementOf(ref)),
   edit(ref, change) {
     if (change.do === 'focus') forgetAppeared();
     return edit(elementOf(ref), change);
@@ -56,6 +59,7 @@ const primitives: Primitives = {
   captioned: (ref) => captioned(elementOf(ref)),
   quiet,
   audit,
+  links,
   grid() {
     reportSecrets();
     return JSON.stringify({ frame: refOf(document.documentElement).split(':')[0], ...frameContent() });
@@ -66,7 +70,7 @@ const primitives: Primitives = {
   stop: stopReporting,
 };
 
-const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'listing', 'audit', 'grid', 'query'];
+const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'listing', 'audit', 'links', 'grid', 'query'];
 
 export const agent = {
   async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {

@@ -62,10 +62,12 @@ function paint(css: string): number[] | undefined {
   return [...canvas.getImageData(0, 0, 1, 1).data].map((part, index) => (index === 3 ? part / 255 : part));
 }
 
-export function isRed(element: Element): boolean {
-  const [red, green, blue] = parseColour(styleOf(element).color);
-  return red > 110 && red - Math.max(green, blue) > 55 && green - blue < 45;
-}
+const isRedColour = ([red, green, blue, alpha]: Colour) =>
+  alpha > 0 && red > 110 && red - Math.max(green, blue) > 55 && green - blue < 45;
+
+export const isRed = (element: Element): boolean => isRedColour(parseColour(styleOf(element).color));
+
+export const isRedFilled = (element: Element): boolean => isRedColour(parseColour(styleOf(element).backgroundColor));
 
 /** It is filled with a shade of red, yellow or green, however pale. Blues and greys are a page's ordinary colours. */
 export function hasSignalColour(element: Element): boolean {

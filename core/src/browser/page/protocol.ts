@@ -1,5 +1,5 @@
 // What Node and the page say to each other. Both sides compile this file, so it names no DOM type.
-import type { Flaw } from './audit/findings.ts';
+import type { Flaw, Link } from './audit/findings.ts';
 import type { Queried } from './layout/blocks.ts';
 
 /** An element, as `frame:number`. It is never reused. */
@@ -229,6 +229,8 @@ export interface Primitives {
   field(ref: Ref): Field;
   /** Whether a field holds this text, which for a password only the page can tell. */
   holds(ref: Ref, text: string): boolean;
+  /** What a field held before it was typed in; null if it has not been. */
+  typedOver(ref: Ref): string | null;
   edit(ref: Ref, edit: Edit): Promise<void>;
   /** The choices of a field, or of the menu that a control opened. */
   choices(ref: Ref): Choices;
@@ -250,8 +252,10 @@ export interface Primitives {
   captioned(ref: Ref): string;
   /** Resolves once nothing has changed for `quietMs`; after `capMs`, to what is still going on. */
   quiet(quietMs: number, capMs: number): Promise<'quiet' | 'busy' | 'changing'>;
-  /** Null when the selector matches nothing. */
-  audit(selector: string | null): Flaw[] | null;
+  /** Null when the selector matches nothing. The frame must have loaded `axe.js`. */
+  audit(selector: string | null): Promise<Flaw[] | null>;
+  /** Every link, shown or not. */
+  links(): Link[];
   /** The frame's name and its `FrameContent`, as JSON text: the protocol is slow to carry so many objects. */
   grid(): string;
   /** The first words of the row that holds it. */

@@ -1,5 +1,6 @@
 // What may be gone by the time Node asks: notices, refused fields, and passwords to keep out of answers.
 import { displayLabel } from './fields/describe.ts';
+import { noteTyping } from './fields/typed-over.ts';
 import { isPassword, revealed } from './fields/values.ts';
 import { cellOf, widgets } from './fields/widgets.ts';
 import type { PageEvent } from './protocol.ts';
@@ -23,6 +24,7 @@ export function startReporting(sender: (event: PageEvent) => void): void {
   });
   addEventListener('DOMContentLoaded', () => announce(all(NOTICE)), options);
   addEventListener('invalid', reportInvalid, options);
+  noteTyping(options);
 }
 
 export function stopReporting(): void {

@@ -6,10 +6,9 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { packageFile } from '../../../config/package.ts';
 import { LARGEST_BATCH_BYTES, type Order } from '../../page/bridge/protocol.ts';
-import type { Mock } from '../cdp/mocks.ts';
 import { BridgedDocument } from './document.ts';
 import { parseBatch } from './messages.ts';
-import { BridgeTransport } from './transport.ts';
+import { BridgeTransport, type Reply } from './transport.ts';
 
 const SNIPPET_MINUTES = 15;
 const MOST_DOCUMENTS = 10;
@@ -79,7 +78,7 @@ export class BridgeServer {
   async #run(work: Work, documentId: string, stream: ServerResponse): Promise<void> {
     const over = new AbortController();
     const send = (order: Order) => void (stream.writable && stream.write(`${JSON.stringify(order)}\n`));
-    const offer = (mock: Mock) => this.#serve(over.signal, (_, response) => simulate(mock, response));
+    const offer = (reply: Reply) => this.#serve(over.signal, (_, response) => simulate(reply, response));
     const transport = new BridgeTransport(this.#documentOf(documentId), { send, offer }, this.answerMs);
     stream.writeHead(200, { 'content-type': 'application/x-ndjson' }).on('close', () => {
       transport.end(new Error('The page has gone.'));
@@ -109,7 +108,7 @@ export class BridgeServer {
   }
 }
 
-function simulate({ status, contentType, body }: Mock, response: ServerResponse): void {
+function simulate({ status, contentType, body }: Reply, response: ServerResponse): void {
   if (status === 0) response.destroy();
   else response.writeHead(status, 'Simulated', { 'content-type': contentType }).end(body);
 }

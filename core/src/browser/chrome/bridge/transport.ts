@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { packageFile } from '../../../config/package.ts';
 import type { Answers, Batch, Commands, Order, Question, Sent } from '../../page/bridge/protocol.ts';
 import { type Point, type Ref, STALE } from '../../page/protocol.ts';
 import { AS_JSON } from '../as-json.ts';
@@ -11,11 +13,13 @@ const MOST_CAVEATS = 5;
 /** Counted across snippets, so that a late result of one is not taken for the next one's. */
 let ordered = 0;
 
+export type Reply = Pick<Mock, 'status' | 'contentType' | 'body'>;
+
 /** The server's end of one running snippet. */
 export interface Line {
   send(order: Order): void;
-  /** The address at which the page gets this simulated reply. */
-  offer(mock: Mock): string;
+  /** The address at which the page gets this reply. */
+  offer(reply: Reply): string;
 }
 
 /** The document is about to be replaced; or would be, had that not been a request to simulate. */
@@ -108,6 +112,11 @@ export class BridgeTransport implements Transport {
       error.message = error.message.replace(/^Error: /, '');
       throw error;
     });
+  }
+
+  async load(_frame: string, script: string): Promise<void> {
+    const body = await readFile(packageFile(`dist/${script}`), 'utf8');
+    await this.#order('load', [this.line.offer({ status: 200, contentType: 'text/javascript; charset=utf-8', body })]);
   }
 
   async pointer(action: 'move' | 'click', point: Point): Promise<void> {

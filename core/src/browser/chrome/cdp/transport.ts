@@ -1,4 +1,6 @@
+import { readFile } from 'node:fs/promises';
 import type { Protocol } from 'devtools-protocol';
+import { packageFile } from '../../../config/package.ts';
 import { type Point, type Ref, STALE } from '../../page/protocol.ts';
 import { AS_JSON } from '../as-json.ts';
 import { ChromeGone, type Method, type Params, type Result, type Session } from '../connection.ts';
@@ -85,6 +87,14 @@ export class CdpTransport implements Transport {
     const params = { expression, uniqueContextId, returnByValue: true, awaitPromise: true };
     const reply = await this.#guard.run(() => session.send('Runtime.evaluate', params), { extraMs });
     return resultOf(reply, (text) => text.replace(/^Error: /, ''));
+  }
+
+  async load(frame: string, script: string): Promise<void> {
+    const { session, uniqueContextId, loaded } = this.#world(frame);
+    if (loaded.has(script)) return;
+    const expression = await readFile(packageFile(`dist/${script}`), 'utf8');
+    resultOf(await this.#send('Runtime.evaluate', { expression, uniqueContextId }, session));
+    loaded.add(script);
   }
 
   async pointer(action: 'move' | 'click', point: Point): Promise<void> {

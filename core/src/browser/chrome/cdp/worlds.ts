@@ -13,6 +13,8 @@ export interface World {
   contextId: number;
   uniqueContextId: string;
   owner?: Ref;
+  /** The further scripts that it has been given. */
+  loaded: Set<string>;
 }
 
 let script: string | undefined;
@@ -37,7 +39,8 @@ export class Worlds {
       if (auxData?.isDefault) this.#appContexts.set(auxData.frameId, { session, uniqueContextId: uniqueId });
       if (name !== this.#worldName) return;
       const { frameId } = auxData;
-      this.#byFrame.set(frameId, { name: String(++named), frameId, session, contextId: id, uniqueContextId: uniqueId });
+      const place = { frameId, session, contextId: id, uniqueContextId: uniqueId };
+      this.#byFrame.set(frameId, { ...place, name: String(++named), loaded: new Set() });
       this.onChange();
     });
     session.on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) =>

@@ -1,14 +1,24 @@
 // Things that are in each other's way, or outside the page.
-import { isOpaque, isShown, scrolls, styleOf } from '../looks.ts';
+import { isFloating, isOpaque, isShown, scrolls, styleOf } from '../looks.ts';
 import { controlNames, PRESSABLE } from '../screen/controls.ts';
 import { DIALOG, POPUP } from '../screen/layers.ts';
 import { NOTICE } from '../screen/notices.ts';
-import { linesOf } from '../text.ts';
-import { all, childrenOf, closest, contains, descendants, elementAt, lineage, memo, parentOf } from '../tree.ts';
+import { isLigatureIcon } from '../text.ts';
+import {
+  all,
+  childrenOf,
+  closest,
+  contains,
+  descendants,
+  descendantsExcept,
+  elementAt,
+  lineage,
+  memo,
+  parentOf,
+} from '../tree.ts';
+import { squeeze } from '../wording.ts';
 import type { Flaw } from './findings.ts';
 import { quote, tagOf, wordsOrTag } from './naming.ts';
-
-const MOST_CONTROLS = 300;
 
 export function overflow(root: Element): Flaw[] {
   const scroller = root === document.body ? document.documentElement : root;
@@ -53,21 +63,46 @@ const layerOf = (element: Element) =>
     (one) => ['fixed', 'sticky'].includes(styleOf(one).position) || one.matches(`${POPUP}, ${DIALOG}`),
   );
 
-export function overlappingText(root: Element): Flaw[] {
+/** The boxes that each run of text is drawn in, one for each of its lines. */
+function piecesOf(root: Element): { element: Element; text: string; box: Box }[] {
   const range = document.createRange();
-  const pieces = linesOf(root).flatMap(({ element, text }) =>
-    [...childrenOf(element)]
-      .filter((node) => node instanceof Text && node.data.trim())
-      .flatMap((node) => {
-        range.selectNodeContents(node);
-        return [...range.getClientRects()];
-      })
-      .map(({ left, right, top, bottom, height }) => {
+  return [root, ...descendantsExcept(root, isUnread)].flatMap((element) =>
+    childrenOf(element).flatMap((node) => {
+      const text = node instanceof Text ? squeeze(node.data) : '';
+      if (!text || !isInked(element)) return [];
+      range.selectNodeContents(node);
+      return [...range.getClientRects()].map(({ left, right, top, bottom, height }) => {
         // A line's box is taller than its letters, and those of close-set lines touch.
         const letters = { left, right, top: top + height / 4, bottom: bottom - height / 4 };
         return { element, text, box: shared(letters, clipOf(element)) };
-      }),
+      });
+    }),
   );
+}
+
+function isUnread(element: Element): boolean {
+  const { display, opacity, clip, clipPath } = styleOf(element);
+  const isFolded = element.matches('details:not([open]) > :not(summary)');
+  const isCut = clip !== 'auto' || clipPath.startsWith('inset');
+  return display === 'none' || opacity === '0' || isFolded || isCut || element.matches('select, textarea, svg');
+}
+
+const isInked = (element: Element) =>
+  styleOf(element).visibility === 'visible' &&
+  !isTransparent(styleOf(element).color) &&
+  !isLigatureIcon(element) &&
+  !element.matches('details:not([open])');
+
+const isTransparent = (colour: string) => /^rgba\(.*, 0\)$/.test(colour);
+
+/** A badge or panel that floats on a ground of its own hides the text below it, and mixes with none. */
+const floatsOver = (upper: Element, lower: Element) =>
+  lineage(upper).some(
+    (one) => !contains(one, lower) && isFloating(one) && !isTransparent(styleOf(one).backgroundColor),
+  );
+
+export function overlappingText(root: Element): Flaw[] {
+  const pieces = piecesOf(root);
   pieces.sort((a, b) => a.box.top - b.box.top);
   const flaws = new Set<string>();
   for (const [index, upper] of pieces.entries()) {
@@ -78,17 +113,18 @@ export function overlappingText(root: Element): Flaw[] {
     ) {
       const { left, right, top, bottom } = shared(upper.box, lower.box);
       const collide = right - left > 4 && bottom - top > 2 && upper.text !== lower.text;
-      if (collide && layerOf(upper.element) === layerOf(lower.element))
+      const [a, b] = [upper.element, lower.element];
+      if (collide && layerOf(a) === layerOf(b) && !floatsOver(a, b) && !floatsOver(b, a))
         flaws.add(`${quote(upper.text)} and ${quote(lower.text)}`);
     }
   }
   return [...flaws].map((where) => ({ kind: 'overlapping text', where }));
 }
 
-export function coveredControls(root: Element): Flaw[] {
+export function coveredControls(root: Element, most: number): Flaw[] {
   const controls = all(PRESSABLE, root)
     .filter((control) => isShown(control) && isOpaque(control) && styleOf(control).pointerEvents !== 'none')
-    .slice(0, MOST_CONTROLS);
+    .slice(0, most);
   const scrolled = [...new Set(controls.flatMap(lineage))].map((element) => ({
     element,
     left: element.scrollLeft,

@@ -18,6 +18,7 @@ const commands: Commands = {
     if (primitive === 'glance') mentionFrames();
     return agent.call(frame, primitive as keyof Primitives, args);
   },
+  load: async (address) => void (await import(address)),
   apply: (functionSource, ref) => compile(functionSource)(ref && agent.elementOf(ref)),
   ...{ pointer, keys, insertText, intercept, replyOf },
 };

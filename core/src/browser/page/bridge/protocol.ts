@@ -12,6 +12,8 @@ export interface Stroke {
 /** Everything that Node can have the page do. */
 export interface Commands {
   ask(frame: string, primitive: string, args: unknown[]): unknown;
+  /** Runs the script at this address. */
+  load(address: string): Promise<void>;
   pointer(action: 'move' | 'click', point: Point): Promise<void>;
   keys(strokes: Stroke[]): Promise<void>;
   insertText(text: string): void;

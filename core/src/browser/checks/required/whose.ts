@@ -1,0 +1,78 @@
+// Whose record a form, or a write, is about.
+import type { Driver } from '../../actions/driver.ts';
+import type { Leaving } from '../../actions/guard.ts';
+import { quote } from '../../actions/wording.ts';
+import type { Field } from '../../page/protocol.ts';
+import { isEmpty } from '../form.ts';
+import { testPrefixOf } from '../marker.ts';
+
+export type Owner = { is: 'new' } | { is: 'test'; marker: string } | { is: 'unproved'; because: string };
+
+const WORDED: Field['kind'][] = ['text', 'textarea', 'richtext', 'email', 'url'];
+const ID = /^(\d+|[\da-f]{8}-[\da-f-]{27}|[\da-f]{24,}|(?=.*\d)[\da-z]{20,32})(\.\w+)?$/i;
+const EDITS = /^(edit|update|change|save|editar|actualizar|guardar|modifi|bearbeiten)/i;
+const WRAPPERS = ['data', 'variables', 'input'];
+const SAYS_NEW = /^(new|create|add|nuev[oa]|crear|agregar|añadir)\b/i;
+
+export async function ownerOf(driver: Driver): Promise<Owner> {
+  const { page } = driver;
+  const prefix = testPrefixOf(driver);
+  const { fields, dialog } = await page.snapshot(0);
+  const read = await Promise.all(
+    fields.map(async (field) => ({ ...field, typedOver: await page.on('typedOver', field.ref) })),
+  );
+  const worded = read.filter(({ kind, locked }) => WORDED.includes(kind) && !locked);
+  const isMarked = ({ value }: Field) => String(value).startsWith(prefix);
+  // A form that was sent back shows what had been typed, and not what is stored.
+  const wasSentBack = page.transport.traffic.since(0).findLast(({ type }) => type === 'Document')?.isWrite;
+  // Only the field that names the record counts: a real order may have a test line.
+  const name = worded.find(({ required }) => required) ?? worded[0];
+  if (name && isMarked(name) && name.typedOver === null && !wasSentBack)
+    return { is: 'test', marker: String(name.value) };
+
+  const required = read.filter((field) => field.required && !field.locked);
+  const opensEmpty = (field: (typeof read)[number]) => (field.typedOver === null ? isEmpty(field) : !field.typedOver);
+  const lastStep = segmentsOf(page.url).at(-1) ?? '';
+  const saysNew = SAYS_NEW.test(dialog ? dialog.title : lastStep);
+  // What was typed beside a test value is the caller's own.
+  const shown = worded.filter(({ typedOver }) => typedOver === null || !worded.some(isMarked));
+  const texts = [...worded.map(({ typedOver }) => typedOver ?? ''), ...shown.map(({ value }) => String(value))];
+  const text = texts.find((one) => /\p{L}/u.test(one));
+  const unproved = (because: string): Owner => ({ is: 'unproved', because });
+  if (required.length > 0 && required.every(({ kind }) => kind === 'password'))
+    return unproved('it only sets a password');
+  if (saysNew && (required.length === 0 || required.some(opensEmpty) || text === undefined)) return { is: 'new' };
+  if (text !== undefined) return unproved(`it shows ${quote(text, 40)}`);
+  if (!dialog && editsAt(page.url)) return unproved('its address names a record');
+  const typed = read.filter(({ entry, locked, kind }) => entry === 'typed' && !locked && kind !== 'search');
+  const isBlank = required.length > 0 ? required.some(opensEmpty) : typed.length > 0 && typed.every(opensEmpty);
+  return isBlank ? { is: 'new' } : unproved('it opened filled in');
+}
+
+/** Those of the path, and of a route after a #. */
+const segmentsOf = (url: string) =>
+  url
+    .replace(/^\w+:\/\/[^/]*|\?[^#]*/g, '')
+    .split(/[/#]/)
+    .filter(Boolean);
+
+/** `/items/7/edit`, but not `/projects/7/tasks`. */
+function editsAt(url: string): boolean {
+  const [last = '', before = ''] = segmentsOf(url).toReversed();
+  return (EDITS.test(last) && ID.test(before)) || (EDITS.test(before) && ID.test(last));
+}
+
+export function namesRecord({ method, url, sent }: Leaving): boolean {
+  const body = typeof sent === 'object' && sent ? Object.entries(sent) : [];
+  const inner = body.flatMap(([key, value]) => (WRAPPERS.includes(key) && value ? Object.entries(value) : []));
+  const given = [...new URL(url).searchParams, ...body, ...inner];
+  const has = (key: RegExp, value: RegExp) =>
+    given.some(([name, text]) => key.test(name) && value.test(`${text ?? ''}`));
+  return (
+    !['POST', 'GET'].includes(method) ||
+    has(/^_method$/i, /put|patch|delete/i) ||
+    has(/^(_?id|pk|uuid)$|^\w+\[id\]$/i, /^(?!(0|-1|new|null|undefined)?$)/) ||
+    ID.test(segmentsOf(url).at(-1) ?? '') ||
+    editsAt(url)
+  );
+}

@@ -1,0 +1,59 @@
+// One screen, loaded and judged.
+import type { Driver } from '../../actions/driver.ts';
+import type { Guard } from '../../actions/guard.ts';
+import { goto } from '../../actions/navigate.ts';
+import { addressOf, describeEvents, describeRequests, succeeded } from '../../actions/report.ts';
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { Flaw } from '../../page/audit/findings.ts';
+import { flawsOf, isFault } from '../audit.ts';
+import { loginNote } from '../findings.ts';
+
+export type Fault = string | Flaw;
+
+export interface Visit {
+  faults: Fault[];
+  /** What went wrong after a request was held, and may have for that reason. */
+  unproved: Fault[];
+  held: string[];
+}
+
+const SIGN_IN = /(log|sign)[-_]?(in|up)|register|password|auth|ingresar|sesion/i;
+const OF_THE_MARKUP: Flaw['kind'][] = ['unlabelled field', 'unnamed button'];
+
+export async function visit(driver: Driver, guard: Guard, root: string, path: string): Promise<Visit> {
+  const { page } = driver;
+  const heldBefore = guard.held.length;
+  const { requests, events, pending, loaded } = await goto(driver, root + path);
+  const firstHeld = requests.findIndex(wasHeld);
+  const isRedirectHeld = !loaded && requests[firstHeld]?.type === 'Document';
+  if (isRedirectHeld) throw new Error(`it leads to ${guard.held.at(-1)}, which was held`);
+  const login = SIGN_IN.test(path) ? undefined : await loginNote(driver);
+  if (login) throw new Error(login);
+
+  const { fields, controls } = await page.snapshot(0);
+  const isBlank = fields.length + controls.length === 0 && (await page.text()).trim() === '';
+  const flaws = isBlank ? [] : (await flawsOf(driver)).filter(isFault);
+  const held = [...new Set(guard.held.slice(heldBefore))];
+  const failed = async (some: typeof requests) => (await describeRequests(driver, some.filter(hasFailed))).slice(0, 4);
+  const cut = firstHeld < 0 ? requests.length : firstHeld;
+  const certain = await failed(requests.slice(0, cut));
+  const symptoms = [
+    ...(await failed(requests.slice(cut))),
+    ...describeEvents(
+      driver,
+      events.filter(({ kind }) => kind === 'console'),
+    ),
+    ...pending,
+    ...(isBlank ? ['the page is blank'] : flaws),
+  ];
+  const mayFollow = (fault: Fault) =>
+    held.length > 0 && (typeof fault === 'string' || !OF_THE_MARKUP.includes(fault.kind));
+  const faults = [...certain, ...symptoms.filter((fault) => !mayFollow(fault))];
+  if (faults.length > 0 && page.url !== root + path) faults.unshift(`now at ${addressOf(driver, page.url)}`);
+  return { faults, unproved: symptoms.filter(mayFollow), held };
+}
+
+const wasHeld = ({ simulated, status }: Exchange) => simulated && !status;
+
+const hasFailed = (request: Exchange) =>
+  !succeeded(request) && !wasHeld(request) && request.failure !== 'cancelled' && !request.url.endsWith('/favicon.ico');

@@ -1,0 +1,43 @@
+// A page's links, with all that tells one that acts from one that opens a page.
+import { isRed, isRedFilled } from '../looks.ts';
+import { iconOf } from '../screen/controls.ts';
+import { all } from '../tree.ts';
+import { clip, squeeze } from '../wording.ts';
+import type { Link } from './findings.ts';
+
+const SENDS = /(^|[-:])method$|^(data-)?hx-(post|put|patch|delete)$/;
+const SCRIPTED = /^(on|@|[\w-]+:)(click|mousedown)|^(data-)?(ng-click|remote|action|ajax)$/;
+const DANGER = /danger|destructive|negative/i;
+
+export function links(): Link[] {
+  const anchors = all('a[href]').filter((link) => link instanceof HTMLAnchorElement);
+  const red = new Set(anchors.filter((link) => isRedFilled(link) || faceOf(link).some(isRed)));
+  // Where most links are red, that is the site's colour.
+  const warns = (link: HTMLAnchorElement) => red.has(link) && red.size * 2 <= anchors.length;
+  return anchors.map((link) => {
+    const parts = [link, ...all('*', link).slice(0, 8)];
+    const said = (...names: string[]) =>
+      parts.flatMap((part) => names.flatMap((name) => part.getAttribute(name) ?? []));
+    const styling = [...said('class', 'id', 'data-icon', 'data-lucide'), iconOf(link) ?? ''].join(' ');
+    return {
+      url: link.href,
+      words: clip(squeeze([link.textContent, ...said('aria-label', 'title', 'alt')].join(' ')), 200),
+      styling,
+      warning: warningOf(link),
+      hint: isScripted(link) ? 'runs a script' : warns(link) ? 'is red' : undefined,
+      isForm: [...link.attributes].some(({ name, value }) => SENDS.test(name) && !/^get$/i.test(value)),
+    };
+  });
+}
+
+/** A red count beside a link's words is no warning; a red icon that stands alone is. */
+const faceOf = (link: Element) => (link.textContent?.trim() ? [link] : [link, ...link.children]);
+
+const isScripted = (link: Element) => link.getAttributeNames().some((name) => SCRIPTED.test(name));
+
+function warningOf(link: Element): string | undefined {
+  const asks = ({ name, value }: Attr) =>
+    /confirm/i.test(name) || (name !== 'href' && (name === 'class' ? /confirm/i : /confirm\w*\(|^modal$/i).test(value));
+  if ([...link.attributes].some(asks)) return 'asks first';
+  return faceOf(link).some(({ classList }) => DANGER.test(classList.value)) ? 'is styled as a danger' : undefined;
+}
