@@ -60,7 +60,7 @@ export interface SeenRequest {
   url: string;
   /** Missing while it is pending; 0 when the connection failed. */
   status?: number;
-  /** The fields of a JSON or form body, with passwords masked; any other body as text. */
+  /** The fields of a JSON or form body, with secrets masked; any other body as text. */
   sent?: unknown;
   /** The reply's text, while Chrome still holds it. */
   readReply(): Promise<string | undefined>;

@@ -12,6 +12,8 @@ export interface Answer {
   images?: { mimeType: string; base64: string }[];
   /** How to get the rest, said only if the answer is cut. */
   more?: string;
+  /** The handler has masked secrets by name and shape itself, so the host masks only the values that it knows. */
+  isMasked?: boolean;
 }
 
 /** What a handler returns: text, an `Answer`, or any other value, which is shown as JSON. Throwing fails the call. */

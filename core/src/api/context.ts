@@ -34,7 +34,7 @@ export interface Context<Options = unknown> {
   traffic(): SeenRequest[];
   /** The flows that `record` has saved, sorted by name. */
   flows(): Promise<SavedFlows>;
-  /** Hides this value in every later answer. */
+  /** Hides this value in every later answer. A plain word is hidden only in what pages and scripts put out. */
   mask(secret: string): void;
   /** Adds a line under this call's answer, once. */
   note(line: string): void;
@@ -49,6 +49,8 @@ export interface ProjectSettings {
   /** A role's sign-in steps, each `[action, ...args]`. */
   logins: Record<string, unknown[][]>;
   database?: string | Record<string, string>;
+  /** What a person has allowed to be shown unmasked: paths, and `table.column`. */
+  reveal: { files: string[]; columns: string[] };
   container?: string;
   workdir?: string;
   [declaredByPlugin: string]: unknown;

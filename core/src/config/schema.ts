@@ -32,6 +32,10 @@ export const projectSchema = z.looseObject({
   database: z
     .union([z.string(), z.record(z.string(), z.string())], { error: 'expected a URL, env:NAME, or a map of those' })
     .optional(),
+  reveal: z
+    .looseObject({ files: names.default([]), columns: names.default([]) })
+    .prefault({})
+    .describe('Files, by their path from the root, and columns, as table.column, that are shown unmasked.'),
   container: z.string().optional().describe("The container in which the app's own programs run."),
   workdir: z.string().optional().describe("The app's folder in that container."),
 });

@@ -1,6 +1,7 @@
 // All that the browse plugin may use of the core. The package does not export it.
 
 export { messageOf } from '../api/errors.ts';
+export { isSecretName, MASK } from '../api/secrets/names.ts';
 export { runScript } from '../browser/actions/basic/script.ts';
 export { showsText } from '../browser/actions/fill/compare.ts';
 export { fillOne } from '../browser/actions/fill/fill.ts';
@@ -18,7 +19,6 @@ export { DialogOpen, Stale, TabClosed } from '../browser/chrome/transport.ts';
 export { DEFAULT_COLS, type Grid, type PlacedMark, readGrid } from '../browser/grid/grid.ts';
 export { RefBook, StaleRef, shareRefBook, UnknownRef } from '../browser/grid/ref-book.ts';
 export { linesBelow, previousStart, textIn, type Window, windowAt } from '../browser/grid/window.ts';
-export { MASK } from '../browser/page/protocol.ts';
 export { fold, squeeze } from '../browser/page/wording.ts';
 export { folderForBrowsing } from '../cli/browsing.ts';
 export { exitAfter } from '../cli/process.ts';

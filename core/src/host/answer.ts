@@ -9,7 +9,7 @@ export function toAnswer(reply: Reply): Answer {
   return { text: JSON.stringify(reply, (_, value) => (typeof value === 'bigint' ? String(value) : value)) ?? '' };
 }
 
-const ANSWER_KEYS = ['text', 'isError', 'verdict', 'images', 'more'];
+const ANSWER_KEYS = ['text', 'isError', 'verdict', 'images', 'more', 'isMasked'];
 
 // Data that merely has a `text` key among others is still data.
 const isAnswer = (reply: Reply): reply is Answer =>

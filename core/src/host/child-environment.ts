@@ -1,12 +1,9 @@
-import { unescape as percentDecode } from 'node:querystring';
+import { secretsOfVariable } from '../api/secrets/mask.ts';
 import { SPANISH_VARIABLES } from '../config/spanish.ts';
 import type { Host } from './host.ts';
 
 const BASICS = ['HOME', 'LANG', 'LC_ALL', 'PATH', 'TMPDIR'];
 const WINDOWS_BASICS = ['APPDATA', 'COMSPEC', 'LOCALAPPDATA', 'PATHEXT', 'SYSTEMROOT', 'TEMP', 'TMP', 'USERPROFILE'];
-
-const SECRET_NAME = /SECRET|TOKEN|PASS|PWD|KEY|CREDENTIAL|AUTH|PRIVATE|COOKIE|SESSION|SALT|SIGNATURE|WEBHOOK|DSN/i;
-const RANDOM_LOOKING = /^(?=.*\d)(?=.*[a-z])[\w+=-]{20,}$/i;
 
 /** A child's whole environment. The secrets in it are masked in every answer from here on. */
 export function childEnvironment(host: Host, added: Record<string, string> = {}): Record<string, string> {
@@ -15,18 +12,10 @@ export function childEnvironment(host: Host, added: Record<string, string> = {})
     Object.fromEntries(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])));
   const passed = { ...pick(manifest.allowed_env), ...added };
   for (const [name, value] of Object.entries(passed)) {
-    for (const secret of secretsIn(name, value)) host.secrets.add(secret);
+    for (const secret of secretsOfVariable(name, value)) host.secrets.add(secret);
   }
   const basics = pick(process.platform === 'win32' ? [...BASICS, ...WINDOWS_BASICS] : BASICS);
   const { WEBSCOPE_ROOT: raiz, WEBSCOPE_MANIFEST: manifiesto } = SPANISH_VARIABLES;
   const inSpanish: Record<string, string> = spanish ? { [raiz]: root, [manifiesto]: manifestPath } : {};
   return { ...basics, ...passed, WEBSCOPE_ROOT: root, WEBSCOPE_MANIFEST: manifestPath, ...inSpanish };
-}
-
-// Masking every value would turn each "production" or "local" in later answers into stars.
-function secretsIn(name: string, value: string): string[] {
-  // Output is trimmed by lines, so a key that spans several is masked by lines too.
-  const whole = SECRET_NAME.test(name) || RANDOM_LOOKING.test(value) ? value.split(/\r?\n/) : [];
-  const password = URL.parse(value)?.password;
-  return password ? [...whole, password, percentDecode(password)] : whole;
 }

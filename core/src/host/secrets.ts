@@ -1,17 +1,15 @@
-// Masking a value like "1" or "on" would garble answers and hide nothing.
-const SHORTEST_MASKED = 4;
+import { KnownSecrets } from '../api/secrets/known.ts';
+import { maskText } from '../api/secrets/mask.ts';
 
-/** Values that no answer may show. */
-export class Secrets {
-  readonly #values = new Set<string>();
-
-  add(value: string): void {
-    if (value.length >= SHORTEST_MASKED) this.#values.add(value);
+/** The values that the host has learnt are secrets, and the mask that every answer passes through. */
+export class Secrets extends KnownSecrets {
+  /** An answer may quote code, so a bare word after `password:` stays. */
+  mask(text: string): string {
+    return maskText(this.maskDistinct(text), 'code');
   }
 
-  mask(text: string): string {
-    return [...this.#values]
-      .sort((a, b) => b.length - a.length)
-      .reduce((masked, value) => masked.replaceAll(value, '***'), text);
+  /** For what a program printed. */
+  maskOutput(text: string): string {
+    return maskText(this.maskEchoes(text), 'settings');
   }
 }

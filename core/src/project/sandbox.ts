@@ -36,11 +36,12 @@ function realPath(path: string): string {
   return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
-/** Like `confine`, and refuses secret files by their name or their link's target. */
-export function admit(root: string, path: string): SandboxPath {
+/** Like `confine`, and refuses secret files by their name or their link's target, unless that target is `revealed`. */
+export function admit(root: string, path: string, revealed: string[] = []): SandboxPath {
   const confined = confine(root, path);
+  if (revealed.includes(confined.target)) return confined;
   if (isSecretFile(confined.relative) || isSecretFile(confined.target)) {
-    throw new Error(`${path} may hold secrets and is never shown. Look for a *.example file, or ask the user.`);
+    throw new Error(`${path} may hold secrets and is not shown. Look for a *.example file, or ask the user.`);
   }
   return confined;
 }

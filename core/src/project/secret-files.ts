@@ -1,14 +1,26 @@
-const SECRET_NAME = /^(\.env(\..*)?|.*\.(pem|key|p12)|id_(rsa|ed25519).*|auth\.json|\.npmrc)$/s;
+/** Files that exist to hold secrets, by their own name. In any other file a secret is masked where it stands. */
+const SECRET_NAMES = [
+  /^\.env([._-].*)?$|\.env(\.(local|dev|development|prod|production|staging|test|bak))?$|^\.(envrc|flaskenv|dev\.vars(\..*)?)$/s,
+  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn)$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*_key$/,
+  /^[._](npmrc|pypirc|netrc|pgpass|my\.cnf|mylogin\.cnf|git-credentials|htpasswd|s3cfg|boto|dockercfg|vault[-_]?(token|pass.*))$/,
+  /^(auth\.json|kubeconfig|htpasswd|pgpass\.conf|cookies\.txt|client_secret.*\.json)$|\.tfstate(\.backup)?$|\.tfvars(\.json)?$|\.har$/,
+  /^\.?secrets?(\.[\w-]+)?\.(toml|ya?ml|json|ini|txt|properties)$|^\.secrets?$|\.secrets?$|^\.\w+_history$/,
+];
+/** The same by their folder. Laravel's cached configuration is its .env, filled in. */
+const SECRET_PLACES =
+  /(^|\/)(\.git|\.ssh|\.gnupg|\.aws|\.kube)(\/|$)|(^|\/)(\.docker\/config\.json$|bootstrap\/cache\/config\.php$|storage\/framework\/sessions\/|playwright\/\.auth\/)/;
+const MAYBE_SECRET = /(^|\/)(credentials|\.?secrets\/)/;
+const SOURCE_CODE = /\.(php|[cm]?[jt]sx?|vue|astro|svelte|html|erb|twig|py|go|rs|java|kt|cs|rb|exs?|s?css)$/;
 
-const SOURCE_CODE = /\.(php|[cm]?[jt]sx?|vue|astro|svelte|html|py|go|rs|java|kt|cs|rb|s?css)$/;
+export const isSourceCode = (path: string): boolean => SOURCE_CODE.test(path.toLowerCase());
 
 /** Whether a path, relative to the root, is one that no answer may show. */
 export function isSecretFile(path: string): boolean {
   // Windows and macOS open these names in any letter case.
   const folded = path.toLowerCase();
-  const segments = folded.split('/');
-  if (segments.includes('.git')) return true;
-  if (folded.endsWith('.example')) return false;
-  if (SECRET_NAME.test(segments.at(-1) ?? '')) return true;
-  return segments.some((segment) => segment.startsWith('credentials')) && !SOURCE_CODE.test(folded);
+  if (SECRET_PLACES.test(folded)) return true;
+  if (/[._-](example|sample|template|dist)(\.env)?$/.test(folded) || /(^|\/)(example|sample)\.env$/.test(folded))
+    return false;
+  const name = folded.slice(folded.lastIndexOf('/') + 1);
+  return SECRET_NAMES.some((pattern) => pattern.test(name)) || (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded));
 }

@@ -1,12 +1,46 @@
-import type { Reply } from '../api/answers.ts';
-import { toAnswer } from '../host/answer.ts';
+// What `search` and `read` both see of a file, so that neither tells what the other hides.
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { Answer } from '../api/answers.ts';
+import { maskText } from '../api/secrets/mask.ts';
+import { MASK } from '../api/secrets/names.ts';
+import type { TextKind } from '../api/secrets/pairs.ts';
 import type { Call } from '../host/call.ts';
+import type { Host } from '../host/host.ts';
+import { isSourceCode } from '../project/secret-files.ts';
 
-/** A secret may be a plain word that code uses too, and an agent would copy its stars into an edit. */
-export function notingMasks(call: Call, quotedSource: Reply): Reply {
-  const { text } = toAnswer(quotedSource);
-  if (call.host.secrets.mask(text) !== text) {
-    call.notes.add("*** hides text that equals a secret's value; the file itself differs there.");
-  }
-  return quotedSource;
+const WORDING = /\.(mdx?|rst|po|pot|xlf|xliff|resx|arb)$|(^|\/)(lang|locales?|i18n|intl|translations|messages)\//i;
+const STORAGE_STATE = /^\s*\{\s*"cookies":\s*\[/;
+
+/** The files that a person has allowed in the manifest. */
+export const revealedFiles = ({ settings }: Host): string[] =>
+  settings.manifest.project.reveal.files.map((file) => posix.normalize(file.replaceAll('\\', '/')));
+
+const kindOf = (file: string): TextKind => (WORDING.test(file) ? 'wording' : isSourceCode(file) ? 'code' : 'settings');
+
+/** The whole text at once: a range or a hit alone may start inside a key. */
+export function maskSource(host: Host, file: string, text: string): string {
+  if (revealedFiles(host).includes(file)) return text;
+  const known = host.secrets.maskDistinct(text);
+  return STORAGE_STATE.test(text)
+    ? known.replace(/("value":\s*")(?:[^"\\]|\\.)+/g, `$1${MASK}`)
+    : maskText(known, kindOf(file));
+}
+
+/** A file's masked text; nothing when it holds no secret. */
+export function maskedTextOf(host: Host, file: string): Promise<string | undefined> {
+  return host.project.perFile(file, host.secrets.edition, () => {
+    const bytes = readFileSync(join(host.settings.root, file));
+    // ripgrep finds text in UTF-16 too.
+    const encoding = { 255: 'utf-16le', 254: 'utf-16be' }[bytes[0] ?? 0];
+    const text = new TextDecoder(encoding).decode(bytes).replaceAll('\r\n', '\n');
+    const masked = maskSource(host, file, text);
+    return masked === text ? undefined : masked;
+  });
+}
+
+/** Quotes masked source. An agent would otherwise copy the mask into an edit. */
+export function quoting(call: Call, text: string, hasSecrets: boolean): Answer {
+  if (hasSecrets && text.includes(MASK)) call.notes.add(`${MASK} hides a secret; the file itself differs there.`);
+  return { text, isMasked: true };
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { defineTool } from '../host/tool.ts';
-import { notingMasks } from './masked-source.ts';
 
 export const readTool = defineTool({
   name: 'read',
@@ -8,5 +7,5 @@ export const readTool = defineTool({
   input: z.object({ file: z.string().optional(), symbol: z.string().optional(), lines: z.string().optional() }),
   positional: ['file'],
   readOnly: true,
-  run: async (call, request) => notingMasks(call, await (await import('./read/answer.ts')).read(call, request)),
+  run: async (call, request) => (await import('./read/answer.ts')).read(call, request),
 });

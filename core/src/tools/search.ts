@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { defineTool } from '../host/tool.ts';
-import { notingMasks } from './masked-source.ts';
 
 export const searchTool = defineTool({
   name: 'search',
@@ -17,5 +16,5 @@ export const searchTool = defineTool({
   }),
   positional: ['query'],
   readOnly: true,
-  run: async (call, request) => notingMasks(call, await (await import('./search/answer.ts')).search(call, request)),
+  run: async (call, request) => (await import('./search/answer.ts')).search(call, request),
 });

@@ -7,5 +7,8 @@ export const testTool = defineTool({
   input: z.object({ action: z.string(), tab: z.string().optional(), args: z.array(z.unknown()).optional() }),
   positional: ['action', 'args'],
   readOnly: false,
-  run: async (call, input) => (await import('../browser/run.ts')).runTest(call, input),
+  async run(call, input) {
+    const answer = await (await import('../browser/run.ts')).runTest(call, input);
+    return { ...answer, text: call.host.secrets.maskEchoes(answer.text) };
+  },
 });

@@ -97,5 +97,5 @@ test('a masked value never shows again', async () => {
     throw new Error('refused: open sesame');
   });
   const app = await openProject({ root: tempProject(), plugins: [leaky] });
-  expect(await app.run('ask')).toEqual({ text: 'refused: ***', isError: true });
+  expect(await app.run('ask')).toEqual({ text: 'refused: ••••', isError: true });
 });

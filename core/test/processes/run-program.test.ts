@@ -91,7 +91,7 @@ test('exec gives input, variables and whole output, or fails', async () => {
   const { exec } = await family();
   const options = { input: 'in ', env: { NOTE: 'seen', DB_PASSWORD: 'hidden' } };
   const { text } = await exec(['sh', '-c', 'cat; echo $NOTE $DB_PASSWORD; echo bad >&2; exit 2'], options);
-  expect(JSON.parse(text)).toEqual({ exitCode: 2, timedOut: false, stdout: 'in seen ***', stderr: 'bad' });
+  expect(JSON.parse(text)).toEqual({ exitCode: 2, timedOut: false, stdout: 'in seen ••••', stderr: 'bad' });
   expect(JSON.parse((await exec(['sleep', '99'], { timeout: 0.1 })).text)).toEqual({
     timedOut: true,
     stdout: '',

@@ -1,17 +1,74 @@
-import { expect, onTestFinished, test } from 'vitest';
-import { connect, tempProject } from '../support/index.ts';
+import { expect, test } from 'vitest';
+import { serveProject } from '../support/serve.ts';
 
-test('code that a mask has changed says so', async () => {
-  const cwd = tempProject({
-    'webscope.json': { allowed_env: ['DB_PASSWORD'], scripts: { noop: { cmd: ['echo'] } } },
-    'user.js': 'user.password = hash;',
-    'post.js': 'post.title = text;',
+const NOTE = '•••• hides a secret; the file itself differs there.';
+const VALUE = ['Made', 'Up', 42].join('');
+const fence = (side) => `-----${side} PRIVATE KEY-----`;
+const KEY_LINE = VALUE.repeat(8);
+
+const files = {
+  'mail.js': `const host = 'mail.test';\nconst smtpPassword = '${VALUE}';\n`,
+  'deploy.yml': `signer: |\n  ${fence('BEGIN')}\n  ${KEY_LINE}\n  ${KEY_LINE}\n  ${fence('END')}\nregion: north\n`,
+  'web.config': Buffer.from(`\uFEFF<add key="ApiKey" value="${VALUE}" />`, 'utf16le'),
+};
+
+test('a value is masked, the answer says so, and the rest stays readable', async () => {
+  const { call } = await serveProject(files);
+  const read = async (file, lines) => (await call('read', { file, lines })).text;
+  expect(await read('mail.js')).toBe(`mail.js:1-2\nconst host = 'mail.test';\nconst smtpPassword = '••••';\n${NOTE}`);
+  expect(await read('mail.js', '1')).toBe("mail.js:1-1\nconst host = 'mail.test';");
+  expect(await read('deploy.yml', '4-6')).toBe(`deploy.yml:4-6\n  ••••\n  ${fence('END')}\nregion: north\n${NOTE}`);
+  expect((await call('search', { query: 'region' })).text).toMatch(/\ndeploy.yml:6: region: north$/);
+  expect((await call('search', { query: 'apikey' })).text).toMatch(/value="••••" \/>\n•••• hides/);
+});
+
+test('no search tells a right guess at a secret from a wrong one', async () => {
+  const right = await serveProject(files);
+  const wrong = await serveProject({
+    'mail.js': files['mail.js'].replace(VALUE, 'other-1'),
+    'deploy.yml': files['deploy.yml'].replaceAll(VALUE, 'Other123'),
   });
-  const client = await connect({ cwd, env: { DB_PASSWORD: 'password' } });
-  onTestFinished(() => client.close());
-  await client.call('run', { script: 'noop' });
-  const note = "*** hides text that equals a secret's value; the file itself differs there.";
-  expect((await client.call('read', { file: 'user.js' })).text).toBe(`user.js:1-1\nuser.*** = hash;\n${note}`);
-  expect((await client.call('search', { query: 'hash' })).text.split('\n').at(-1)).toBe(note);
-  expect((await client.call('read', { file: 'post.js' })).text).toBe('post.js:1-1\npost.title = text;');
+  const queries = [
+    { query: 'MadeUp' },
+    { query: "Password = 'M" },
+    { query: "Password = '[^M]", regex: true },
+    { query: "Password = '.{8}'", regex: true },
+    { query: "Password = '[A-Z]", regex: true },
+    { query: '^  Made', regex: true },
+  ];
+  for (const query of queries)
+    for (const mode of ['hits', 'files'])
+      expect(await right.call('search', { ...query, mode })).toEqual(await wrong.call('search', { ...query, mode }));
+  expect((await right.call('search', { query: "Password = '.+'", regex: true })).text).toContain('mail.js:2');
+});
+
+test('a known value is masked in code, unless it is a word that code uses', async () => {
+  const { call, run } = await serveProject(
+    {
+      'webscope.json': { allowed_env: ['DB_PASSWORD', 'API_TOKEN'], scripts: { noop: { cmd: ['echo'] } } },
+      'user.js': `user.password = connect('${VALUE}');`,
+    },
+    { env: { DB_PASSWORD: 'password', API_TOKEN: VALUE } },
+  );
+  await run('noop');
+  expect((await call('read', { file: 'user.js' })).text).toBe(`user.js:1-1\nuser.password = connect('••••');\n${NOTE}`);
+});
+
+test('the manifest reveals the files that it names, and no other', async () => {
+  const { call } = await serveProject({
+    ...files,
+    '.env.testing': `API_TOKEN=${VALUE}`,
+    '.env': `API_TOKEN=${VALUE}`,
+    'webscope.json': { project: { reveal: { files: ['./mail.js', '.env.testing'] } } },
+  });
+  expect((await call('read', { file: '.env.testing' })).text).toBe(`.env.testing:1-1\nAPI_TOKEN=${VALUE}`);
+  expect((await call('search', { query: VALUE, mode: 'files' })).text.split('\n').slice(1)).toEqual([
+    '.env.testing:1',
+    'mail.js:1',
+  ]);
+});
+
+test('a saved storage state shows no cookie', async () => {
+  const { call } = await serveProject({ 'state.json': { cookies: [{ name: 'id', value: 'plain' }], origins: [] } });
+  expect((await call('read', { file: 'state.json' })).text).toMatch(/"value": ?"••••"/);
 });

@@ -54,8 +54,8 @@ test('the environment is built from nothing, and its secrets are masked', async 
     },
   );
   expect(JSON.parse((await run('env')).text.split('\n')[1])).toEqual({
-    API_TOKEN: '***',
-    DB_URL: 'mysql://app:***@db/shop',
+    API_TOKEN: '••••',
+    DB_URL: 'mysql://app:••••@db/shop',
     APP_ENV: 'local',
     HOME: process.env.HOME,
     PATH: process.env.PATH,
@@ -166,7 +166,7 @@ test('trimmed output fits, keeps its end and hides a secret, however it arrives'
       const text = [...lines.map((parts) => parts.join('')), 'end'].join('\n');
       const output = new TrimmedOutput({ head: 3, tail: 10 }, 1000);
       for (let at = 0; at < text.length; at += step) output.add('stdout', text.slice(at, at + step));
-      const shown = output.finish((part) => part.replaceAll('topsecret', '***'));
+      const shown = output.finish((part) => part.replaceAll('topsecret', '••••'));
       const kept = shown.filter((row) => !row.includes('left out'));
       expect(kept.length + Number(/\[(\d+) lines? left/.exec(shown.join())?.[1] ?? 0)).toBe(lines.length + 1);
       expect(kept.join('\n').length).toBeLessThanOrEqual(1000);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Context } from 'webscope/plugin';
+import { type Context, secretsOfVariable } from 'webscope/plugin';
 
 export type Environment = Map<string, string | boolean | null>;
 
@@ -26,10 +26,9 @@ export async function readEnvironment({ files, dir }: Context): Promise<Environm
   return environment;
 }
 
-/** Logs and PHP's output may repeat them. A plain word is spared: masking "password" would garble every answer. */
+/** Logs and PHP's output may repeat them. */
 export async function maskSecrets(context: Context): Promise<void> {
   for (const [name, value] of await readEnvironment(context)) {
-    const isSecret = /(PASSWORD|SECRET|KEY|TOKEN)$/.test(name) && typeof value === 'string';
-    if (isSecret && !/^[a-z]{0,10}$/.test(value)) context.mask(value);
+    if (typeof value === 'string') for (const secret of secretsOfVariable(name, value)) context.mask(secret);
   }
 }

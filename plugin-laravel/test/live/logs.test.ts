@@ -30,7 +30,7 @@ test("entries have their level and the app's own frames, though a container wrot
     expect((await (await appWith(log)).run('logs')).text.split('\n')).toEqual([
       '3 entries in storage/logs/laravel-2025-05-01.log',
       '2025-05-01 10:00:00 INFO Paid {"invoice":7}',
-      '2025-05-01 10:00:01 ERROR PaymentFailed: Key *** refused',
+      '2025-05-01 10:00:01 ERROR PaymentFailed: Key •••• refused',
       '  at app/Pay.php:9',
       '  at routes/web.php:4',
       '2025-05-01 10:00:02 WARNING Slow query',

@@ -18,7 +18,7 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(root, { recursive: true }));
 
-const RAN = { text: 'Ran .webscope/hello.php; its transaction was rolled back.\nÉ***', isError: false };
+const RAN = { text: 'Ran .webscope/hello.php; its transaction was rolled back.\nÉ••••', isError: false };
 
 test('PHP is started by the argument list, and a notice before the app boots is left out', async () => {
   const php = ['php', '-d', `auto_prepend_file="${root}/bin with space/notice.php"`];

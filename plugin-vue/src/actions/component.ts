@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type ActionContext, count, fail, type Reply } from 'webscope/plugin';
+import { type ActionContext, count, fail, maskData, type Reply } from 'webscope/plugin';
 import { type Mounted, mountedComponents } from './in-page.ts';
 import { snapshot } from './snapshot.ts';
 
@@ -36,7 +36,7 @@ export async function component({ page, files }: ActionContext, [target]: unknow
   return [
     ...shown.flatMap((one, index) => [
       `${index === 0 ? `"${target}" is in` : 'drawn by'} ${title(one)}`,
-      `  props: ${JSON.stringify(one.props)}`,
+      `  props: ${JSON.stringify(maskData(one.props))}`,
     ]),
     ...outer.map((one) => `inside ${title(one)}`),
   ].join('\n');

@@ -1,13 +1,14 @@
-/** A short copy of reactive data with secrets masked. It runs in the page, so it refers to nothing outside itself. */
-export function snapshot(data: unknown): unknown {
+import { MASK } from 'webscope/plugin';
+
+/** A short copy of reactive data without typed passwords. It runs in the page, so it refers to nothing outside itself. */
+function shortCopy(data: unknown, mask: string): unknown {
   const [deepest, mostItems, mostKeys, longest] = [5, 5, 40, 200];
-  const secret = /passw|pwd|secret|token|api_?key|authorization|cookie|credential/i;
   const passwords = [...document.querySelectorAll<HTMLInputElement>('input[type=password]')]
     .map(({ value }) => value)
     .filter(Boolean);
   const copy = (value: unknown, depth: number): unknown => {
     if (typeof value === 'string') {
-      if (passwords.includes(value)) return '***';
+      if (passwords.includes(value)) return mask;
       return value.length > longest ? `${[...value].slice(0, longest).join('')}…` : value;
     }
     if (typeof value === 'function' || typeof value === 'bigint' || typeof value === 'symbol')
@@ -21,12 +22,13 @@ export function snapshot(data: unknown): unknown {
       return items.length > mostItems ? [...shown, `(${items.length - mostItems} more)`] : shown;
     }
     const entries: [unknown, unknown][] = value instanceof Map ? [...value] : Object.entries(value);
-    const shown = entries
-      .slice(0, mostKeys)
-      .map(([key, item]) => [key, secret.test(String(key)) && item && item !== true ? '***' : copy(item, depth + 1)]);
+    const shown = entries.slice(0, mostKeys).map(([key, item]) => [key, copy(item, depth + 1)]);
     return Object.fromEntries(
       entries.length > mostKeys ? [...shown, ['…', `${entries.length - mostKeys} more`]] : shown,
     );
   };
   return copy(data, 0);
 }
+
+/** The source of a function of the data. */
+export const snapshot = `(data) => (${shortCopy})(data, ${JSON.stringify(MASK)})`;

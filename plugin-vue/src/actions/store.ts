@@ -1,4 +1,4 @@
-import { type ActionContext, count, fail, type Reply, unknownName } from 'webscope/plugin';
+import { type ActionContext, count, fail, maskData, type Reply, unknownName } from 'webscope/plugin';
 import { piniaState } from './in-page.ts';
 import { snapshot } from './snapshot.ts';
 
@@ -15,5 +15,5 @@ export async function store({ page }: ActionContext, [id]: unknown[]): Promise<R
     ].join('\n');
   if (!Object.hasOwn(stores, id))
     return fail(`${unknownName('store', id, Object.keys(stores))} A store exists once the page has used it.`);
-  return `${id}: ${JSON.stringify(stores[id])}`;
+  return `${id}: ${JSON.stringify(maskData(stores[id]))}`;
 }

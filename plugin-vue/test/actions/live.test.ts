@@ -81,7 +81,7 @@ test('store shows the live state, short and without secrets', async () => {
     '1 store in use. Give an id for its state.\n  cart: items, paid, authToken, pin',
   );
   expect(await browser.say('store', 'cart')).toBe(
-    'cart: {"items":[1,2,3,4,5,"(2 more)"],"paid":true,"authToken":"***","pin":"***"}',
+    'cart: {"items":[1,2,3,4,5,"(2 more)"],"paid":true,"authToken":"••••","pin":"••••"}',
   );
   expect(await browser.run('store', 'carts')).toMatchObject({
     isError: true,

@@ -7,15 +7,18 @@ const PLAIN_WORD = /^(\p{L}\p{Ll}{0,11}|\d{1,7})$/u;
 const EVERYDAY =
   /^(admin|administrator|root|user|test|testing|demo|guest|local|postgres|mysql|redis|example|welcome)$/i;
 
-/** Whether masking this value wherever it stands would garble text, and so give it away: `password`, `admin`, `1234`. */
-export const isPlainWord = (value: string): boolean => value.length < SHORTEST_IN_TEXT || PLAIN_WORD.test(value);
+const isPlainWord = (value: string): boolean => PLAIN_WORD.test(value);
+
+/** Whether masking this value in any text would garble the text, and so give the value away: `password`, `admin`. */
+export const isEverydayWord = (value: string): boolean =>
+  value.length < SHORTEST_IN_TEXT || (isPlainWord(value) && (EVERYDAY.test(value) || isPlaceholder(value)));
 
 /** Values that are known to be secrets, whatever they look like. */
 export class KnownSecrets {
   readonly #values = new Set<string>();
   #patterns?: { anywhere?: RegExp; alone?: RegExp };
-  /** Grows with each new value, for those who keep what they masked. */
-  version = 0;
+  /** Another object after each new value: a key for those who keep what they masked. */
+  edition = {};
 
   constructor(private readonly most = Number.POSITIVE_INFINITY) {}
 
@@ -24,7 +27,7 @@ export class KnownSecrets {
     this.#values.add(value);
     if (this.#values.size > this.most) this.#values.delete([...this.#values][0] as string);
     this.#patterns = undefined;
-    this.version++;
+    this.edition = {};
   }
 
   has(value: string): boolean {
@@ -45,8 +48,8 @@ export class KnownSecrets {
 
   #compiled(): { anywhere?: RegExp; alone?: RegExp } {
     if (this.#patterns) return this.#patterns;
-    const values = [...this.#values].filter(({ length }) => length >= SHORTEST_IN_TEXT);
-    const words = values.filter((value) => isPlainWord(value) && !EVERYDAY.test(value) && !isPlaceholder(value));
+    const values = [...this.#values].filter((value) => !isEverydayWord(value));
+    const words = values.filter(isPlainWord);
     const spellings = values.filter((value) => !isPlainWord(value)).flatMap(spellingsOf);
     this.#patterns = {
       anywhere: spellings.length > 0 ? new RegExp(anyOf(spellings), 'g') : undefined,

@@ -15,6 +15,10 @@ export function maskText(text: string, kind: TextKind = 'settings'): string {
   return masked + text.slice(position);
 }
 
+/** What `maskText` would hide in a piece of code. */
+export const secretsIn = (text: string): string[] =>
+  [...secretsByShape(text), ...secretsByName(text, 'code')].map((span) => text.slice(...span));
+
 /** Whether a value that stands under this name, in a row, a body or an environment, is a secret as a whole. */
 export const isSecretValue = (name: string, value: string): boolean =>
   value !== '' && (isSecretName(name) || (maybeSecretName(name) && looksGenerated(value)));
@@ -54,28 +58,29 @@ export function maskData(data: unknown, name = '', maskString: (text: string) =>
   return visit(data, name, false);
 }
 
-/** Masks a body or a cell: as data where it is JSON, else as text. */
+const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]{15,}(?![\d.eE])/g;
+
+/** Masks a body or a cell: as data where it is JSON, else as text. One with nothing to hide stays as it came. */
 export function maskDocument(text: string, maskString: (text: string) => string = maskText): string {
-  let parsed: unknown;
+  if (!/^\s*[[{]/.test(text)) return maskString(text);
   try {
-    parsed = /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+    // Parsing would round a long number, so it travels as marked text.
+    const exact = text.replace(STRING_OR_LONG_NUMBER, (found) => (found.startsWith('"') ? found : `"\uE000${found}"`));
+    const parsed: unknown = JSON.parse(exact);
+    const masked = JSON.stringify(maskData(parsed, '', maskString));
+    return masked === JSON.stringify(parsed) ? text : masked.replace(/"\uE000([-\d.]+)"/g, '$1');
   } catch {
-    // Not JSON after all.
+    return maskString(text);
   }
-  if (parsed === undefined) return maskString(text);
-  const masked = JSON.stringify(maskData(parsed, '', maskString));
-  // Parsing rounds big integers, so a text with nothing to hide is given as it came.
-  return masked === JSON.stringify(parsed) ? text : masked;
 }
 
 /** The secrets in a variable of an environment, each as it might be printed. */
 export function secretsOfVariable(name: string, value: string): string[] {
   const password = URL.parse(value)?.password;
   if (password)
-    return [password, new URLSearchParams(`p=${password.replace(/[+&]/g, encodeURIComponent)}`).get('p') ?? ''];
-  const isNamed = isSecretName(name) || (maybeSecretName(name) && looksMadeUp(value));
+    return [password, new URLSearchParams(`=${password.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? ''];
+  const isNamed = isSecretName(name) || (maybeSecretName(name) && (looksMadeUp(value) || /webhook|dsn/i.test(name)));
+  const isPath = /^[.~]*\/[\w./-]*$/.test(value);
   // Output is trimmed by lines, so a key that spans several is masked by lines too.
-  return isNamed || (looksGenerated(value) && !value.includes('/')) || value.includes('PRIVATE KEY')
-    ? value.split(/\r?\n/)
-    : [];
+  return !isPath && (isNamed || looksGenerated(value)) ? value.split(/\r?\n/) : secretsIn(value);
 }

@@ -10,6 +10,7 @@ const ABOUT_A_SECRET =
   /^(is|has|show|hide|use|needs?|requires?|must|can|should|forgot|remember(?=_pass))_|(page|next|prev|sync|continuation|cancel|cancellation|design|boarding|first|second|render|per)_(token|pass)$/;
 const SOMETIMES_SECRET =
   /(^|_)(keys?|auth|bearer|signature|sig|hmac|sid|session|session_?id|\w*sessid|tokens|secrets|passwords|cookies|dsn|webhook)$/;
+const SECRET_FOR_SOMETHING = /(^|_)(password|secret|token|api_?key)_(?!(.*_)?(id|name|url|path|file)$)/;
 const PUBLIC_KEY = /(public|publishable|site|primary|foreign|cache|sort|idempotency|row|object|storage|file)_keys?$/;
 const LONGEST_NAME = 100;
 
@@ -30,10 +31,10 @@ export function isSecretName(name: string): boolean {
   return SECRET.test(words) && !ABOUT_A_SECRET.test(words);
 }
 
-/** A name such as `key`, which holds a secret when its value looks like one. */
+/** A name such as `key` or `TOKEN_GITHUB`, which holds a secret when its value looks like one. */
 export function maybeSecretName(name: string): boolean {
   const words = wordsOf(name).replace(QUALIFIER, '');
-  return SOMETIMES_SECRET.test(words) && !PUBLIC_KEY.test(words);
+  return SOMETIMES_SECRET.test(words) ? !PUBLIC_KEY.test(words) : SECRET_FOR_SOMETHING.test(words);
 }
 
 /** Every name that passes either test holds one of these, so a text without any has no named secret. */

@@ -19,7 +19,7 @@ const BETWEEN = new RegExp(
     String.raw`(?<apart>[\s,:{]{1,40}(?:[\w-]{1,20}="[^"\n]{0,80}"\s{1,40}){0,3}(?:${QUOTE})?(?:value|content|default)(?:${QUOTE})?)?`,
     String.raw`(?::[ \t]?(?:str|string|String|SecretStr|bytes)(?=[ \t]?=))?`,
     String.raw`(?<sign>[ \t]{0,40}(?:=>|[!=]==?|:=|:-|[=:,]|\|\||\?\?|\?:|\bor\b)[ \t]{0,40}|;s:\d+:|>| \[\d+:| )`,
-    String.raw`(?<call>[\w:.\\]{1,40}\(|\[\s{0,40}|\(?\n[ \t]{0,40}(?=["']))?(?:[bru]?(?<quote>${QUOTE}))?`,
+    String.raw`(?<call>[\w:.\\]{1,40}\(|\[\s{0,40}|\n *string\(\d+\) |\(?\n[ \t]{0,40}(?=["']))?(?:[bru]?(?<quote>${QUOTE}))?`,
   ].join(''),
   'y',
 );

@@ -10,7 +10,7 @@ const TOKENS = [
   /A[KS]IA[A-Z2-7]{16}\b|AIza[\w-]{35}|GOCSPX-[\w-]{20,}|ya29\.[\w.-]{30,}|do[opr]_v1_[a-f\d]{64}|hv[sbr]\.[\w-]{24,}/, // Clouds
   /xox[abeprs]-\d[\w-]{10,}|xapp-\d-[\w-]{10,}|SG\.[\w-]{20,30}\.[\w-]{30,}|key-[a-f\d]{32}\b/, // Chat and mail
   /shp(?:at|ca|pa|ss)_[A-Za-z\d]{32,}|lin_api_\w{32,}|glsa_\w{32,}|sb_secret_[\w-]{20,}|sntry[su]_[\w+/=]{40,}/,
-  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,}\.[\w-]{8,}/, // JWT
+  /eyJ[\w-]{8,2000}\.eyJ[\w.-]{8,}/, // JWT
   /eyJpdiI6[\w+/=%]{40,}|base64:[A-Za-z\d+/]{43}=|django-insecure-[^\s'"]{20,}/, // Frameworks
   /(?:pbkdf2[_:]sha\d+|scrypt)[$:]\d[\w$:=+/\\]{20,}/,
 ];
@@ -26,14 +26,11 @@ const AFTER_A_SIGN = [
   /\/(?:reset[-_]password|password[-_/]reset|reset(?:\/\w{1,8})?|magic[-_]link|invit(?:e|ation)s?)\/([\w-]{30,})/g,
 ];
 const REFERENCE = /^[$%{[(*•]|[{}]|^(pass(word|wd)?|pwd|secret|x+|\.+)$/i;
-const KEY_START = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
+const KEY_FENCE = /-----(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 // A key's lines may be quoted and joined in code, or follow headers.
 const KEY_LINE =
   /(?:\\{1,4}[rn]|[\s"'`,.#*>]|\+(?=\s)|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,80}(?=[\n\\])){0,200}((?:[A-Za-z\d/=+]|\\\/)+)/y;
 const KEY_END = /(?:\\+[rn]|[\s"'`,.+#*>]){0,200}-----END/y;
-
-/** Matches every text that has a secret by shape and none of the names' stems. ripgrep reads it too. */
-export const SHAPE_SIGNS = `${WHOLE.source}|://[^ /]*:[^ /]*@|Basic |/services/|/bot|reset|magic|invit`;
 
 export const isRecordId = (value: string): boolean =>
   /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[0-7][\da-hjkmnp-tv-z]{25})$/i.test(value);
@@ -53,7 +50,10 @@ export function secretsByShape(text: string): Span[] {
       if (isSecret) spans.push([start, start + value.length]);
     }
   }
-  for (const { 0: fence, index } of text.matchAll(KEY_START)) addKeyLines(text, index + fence.length, spans);
+  for (const { 0: fence, 1: side, index } of text.matchAll(KEY_FENCE)) {
+    if (side === 'BEGIN') addKeyLines(text, index + fence.length, spans);
+    else addLinesAbove(text, index, spans);
+  }
   return spans;
 }
 
@@ -66,5 +66,15 @@ function addKeyLines(text: string, start: number, spans: Span[]): void {
     KEY_END.lastIndex = end;
     if (line.length < 16 && !line.endsWith('=') && !line.startsWith('=') && !KEY_END.test(text)) return;
     spans.push([end - line.length, end]);
+  }
+}
+
+/** The tail of a program's output may start inside a key. */
+function addLinesAbove(text: string, fence: number, spans: Span[]): void {
+  for (let end = fence - 1; end > 0 && text[end] === '\n'; ) {
+    const start = text.lastIndexOf('\n', end - 1) + 1;
+    if (!/^[A-Za-z\d/=+]+$/.test(text.slice(start, end))) return;
+    spans.push([start, end]);
+    end = start - 1;
   }
 }

@@ -5,6 +5,7 @@ import { isRecordId } from './shapes.ts';
 const REFERENCE =
   /•|^\*+$|^[$%@:]\w+$|^\$\w+[-[.]|\$[{(]|\{\{|#\{|\{\w*\}|%[(s]|<\?|<%|^<.*>$|^\[.*\]$|^[{!]|^\{?env[:(]|^%.*%$|^(\.{0,2}|~)\/[\w./-]*$|^\w+:\/\/|^#[\w-]+$/;
 const RULE = /^[a-z_]+(:[^|]*)?(\|[a-z_]+(:[^|]*)?)+$|^(min|max|size|same|in|regex|digits|required_\w+|exists|unique):/;
+const VERSION = /^[~^<>=v ]*\d+\.[\dx*]+(\.[\dx*]+(-[\w.]+)?)?([ ,|].*)?$/;
 const VOCABULARY = new Set(
   `true false null nil none undefined yes no on off required optional nullable sometimes confirmed hashed encrypted
   string str text varchar char int integer number boolean bool bytes array object any hidden include omit same-origin
@@ -15,7 +16,7 @@ const VOCABULARY = new Set(
 /** Whether it stands for something else: a variable, a template, a path, a rule, a type or the secret's own name. */
 export function isPlaceholder(value: string): boolean {
   if (!/[\p{L}\p{N}]/u.test(value) || /^(\d{1,3}|x+)$/i.test(value) || VOCABULARY.has(value.toLowerCase())) return true;
-  if (REFERENCE.test(value) || RULE.test(value)) return true;
+  if (REFERENCE.test(value) || RULE.test(value) || VERSION.test(value)) return true;
   return /^[a-z_.:[\] -]+\d?$/i.test(value) && !looksGenerated(value) && namesASecret(value);
 }
 

@@ -1,60 +1,54 @@
-import { MASK } from '../page/protocol.ts';
+import { isEverydayWord, KnownSecrets } from '../../api/secrets/known.ts';
+import { isSecretValue, maskData, maskDocument, maskText } from '../../api/secrets/mask.ts';
+import { isSecretName, MASK } from '../../api/secrets/names.ts';
 
-const SECRET_NAME =
-  /pass(word|wd|code|phrase)|(^|[^a-z])(pass|pwd|otp|pin|jwt)($|[^a-z])|contrase|secret|token|csrf|xsrf|api_?-?key|authorization|cookie|session_?id/i;
 const MOST_PASSWORDS = 50;
-/** Shorter ones are masked only as whole values: inside text they would garble ordinary words. */
-const SHORTEST_IN_TEXT = 4;
 
-/** Keeps a tab's passwords, and whatever is named like a secret, out of answers. */
+/** Applies the rule for secrets to a tab's requests, and adds the passwords that were typed in it. */
 export class Redactor {
-  readonly #passwords = new Set<string>();
+  readonly #passwords = new KnownSecrets(MOST_PASSWORDS);
 
   add(password: string): void {
-    if (password) this.#passwords.add(password);
-    if (this.#passwords.size > MOST_PASSWORDS) this.#passwords.delete([...this.#passwords][0] as string);
+    this.#passwords.add(password);
   }
 
+  /** Only the typed passwords: the host masks the rest in answers, and a program gets what it asked for. */
   text(text: string): string {
-    return [...this.#passwords]
-      .filter((password) => password.length >= SHORTEST_IN_TEXT)
-      .flatMap((password) => [
-        password,
-        JSON.stringify(password).slice(1, -1),
-        encodeURIComponent(password.toWellFormed()),
-      ])
-      .sort((a, b) => b.length - a.length)
-      .reduce((masked, spelling) => masked.replaceAll(spelling, MASK), text);
+    return this.#passwords.maskEchoes(text);
   }
 
-  /** A parsed body. */
+  /** What a page sent. */
   data(value: unknown, name = ''): unknown {
-    if (Array.isArray(value)) return value.map((item) => this.data(item, name));
-    if (value !== null && typeof value === 'object') {
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.data(item, key)]));
-    }
-    if (typeof value !== 'string' || value === '') return value;
-    return SECRET_NAME.test(name) || this.#passwords.has(value) ? MASK : value;
+    return maskData(value, name, (text) => (this.#passwords.has(text) ? MASK : this.#inside(text)));
   }
 
-  /** A body of any kind. */
+  /** A body of any kind. In a reply, `"role": "admin"` is no echo of the password `admin`. */
   body(text: string): string {
-    try {
-      const parsed: unknown = JSON.parse(text);
-      const masked = JSON.stringify(this.data(parsed));
-      // Parsing rounds big integers, so a body with nothing to hide is given as it came.
-      return masked === JSON.stringify(parsed) ? text : masked;
-    } catch {
-      return this.text(text).replace(/<(input|meta)\b[^>]*>/gi, (tag) =>
-        SECRET_NAME.test(tag) ? tag.replace(/\b(value|content)=("[^"]*"|'[^']*')/i, `$1="${MASK}"`) : tag,
-      );
-    }
+    return maskDocument(text, (part) =>
+      this.#passwords.has(part) && !isEverydayWord(part) ? MASK : this.#inside(withoutSecretTags(part)),
+    );
   }
 
   url(url: string): string {
-    return url.replace(/^(\w+:\/\/)[^/@]*@/, '$1').replace(/([?&#])([^=&#?]+)=([^&#]+)/g, (pair, start, name) => {
-      const value = [...new URLSearchParams(pair.slice(1)).values()][0];
-      return this.data(value, name) === MASK ? `${start}${name}=${MASK}` : pair;
-    });
+    const masked = url
+      .replace(/^(\w+:\/\/)[^/@]*@/, '$1')
+      .replace(/([?&#])([^=&#?]+)=([^&#]+)/g, (pair, start, written) => {
+        const [[name = '', value = ''] = []] = new URLSearchParams(pair.slice(1));
+        const isTyped = this.#passwords.has(value) && !isEverydayWord(value);
+        return isTyped || isSecretValue(name, value) ? `${start}${written}=${MASK}` : pair;
+      });
+    return maskText(masked, 'code');
+  }
+
+  #inside(text: string): string {
+    return maskText(this.#passwords.maskEchoes(text), 'code');
   }
 }
+
+/** In a tag the value may come before the name. */
+const withoutSecretTags = (text: string): string =>
+  text.replace(/<(input|meta)\b[^<>]*>/gi, (tag) =>
+    [...tag.matchAll(/\b(?:name|id|type)=["']?([^"'\s>]+)/gi)].some(([, name = '']) => isSecretName(name))
+      ? tag.replace(/\b(value|content)=("[^"]+"|'[^']+')/i, `$1="${MASK}"`)
+      : tag,
+  );

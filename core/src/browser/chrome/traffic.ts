@@ -70,7 +70,7 @@ export class Exchange implements SeenRequest {
   get sent(): unknown {
     if (!this.#body) return undefined;
     const parsed = parseBody(this.#body, this.#started.headers['content-type'] ?? '');
-    return typeof parsed === 'string' ? this.#redactor.text(parsed) : this.#redactor.data(parsed);
+    return typeof parsed === 'string' ? this.#redactor.body(parsed) : this.#redactor.data(parsed);
   }
 
   /** As it left, for sending again. Header names are in lower case. */

@@ -1,13 +1,18 @@
 // What may vary from run to run, and what may not. Exported specs use this too.
+import { maskText } from '../../api/secrets/mask.ts';
+import { MASK } from '../../api/secrets/names.ts';
 import type { Caused } from '../../host/flow-files/format.ts';
 
 /** A number, a UUID, or a long run of letters and digits such as a ULID or a hash. */
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|(?=\w*\d)[a-z\d]{16,})(?=$|\.\w+$)/i;
-const VARYING: Record<string, string> = { '{id}': '[\\w-]+', '{time}': '\\d[\\d:/.T-]*( ?[AaPp][Mm])?' };
+const VARYING: Record<string, string> = { '{id}': '[\\w-]+', '{time}': '\\d[\\d:/.T-]*( ?[AaPp][Mm])?', [MASK]: '.+' };
 
 export const idsIn = (url: string): string[] => url.split(/[/?#]/).flatMap((part) => ID.exec(part)?.[0] ?? []);
 
-const withoutIds = (path: string) => path.replace(/[^/]+/g, (segment) => segment.replace(ID, '{id}'));
+const withoutIds = (path: string) =>
+  maskText(path, 'code')
+    .replace(/•+|(%E2%80%A2)+/g, '{id}')
+    .replace(/[^/]+/g, (segment) => segment.replace(ID, '{id}'));
 
 /** An address without its origin, query and ids. */
 export function placeOf(url: string): string {
@@ -23,15 +28,15 @@ export const isRead = (request: string): boolean => /^(GET|HEAD) /.test(request)
 /** A page may poll, cache or prefetch, so one more read that went well is no difference. */
 const isPlainRead = (request: string): boolean => isRead(request) && / [23]\d\d$/.test(request);
 
-/** A message with placeholders for times, and for the ids that the step is known to be about. */
+/** A message with placeholders for secrets, for times, and for the ids that the step is known to be about. */
 export const generalised = (message: string, ids: string[]): string =>
-  message
+  maskText(message, 'code')
     .replace(/\b(\d{4}-\d\d-\d\d|\d\d?\/\d\d?\/\d{2,4}|\d\d?:\d\d(:\d\d)?( ?[ap]m\b)?)/gi, '{time}')
     .replace(/#\d+\b/g, '#{id}')
     .replace(/\w[\w-]*/g, (word) => (ids.includes(word) ? '{id}' : word));
 
 function fits(recorded: string, message: string): boolean {
-  const parts = recorded.split(/(\{id\}|\{time\})/);
+  const parts = recorded.split(/(\{id\}|\{time\}|••••)/);
   const pattern = parts.map((part, index) => (index % 2 ? VARYING[part] : part.replace(/[^\w\s]/g, '\\$&')));
   return recorded === message || new RegExp(`^${pattern.join('')}$`).test(message);
 }

@@ -4,12 +4,11 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Step } from '../../api/actions.ts';
 import type { Context } from '../../api/context.ts';
+import { isSecretValue, secretsIn } from '../../api/secrets/mask.ts';
 import { packageFile } from '../../config/package.ts';
 import type { Caused, FlowStep } from '../../host/flow-files/format.ts';
 import { FlowStore, writeWhole } from '../../host/flow-files/store.ts';
 import { usesActions } from '../actions/scripting/page-actions.ts';
-import { Redactor } from '../chrome/redact.ts';
-import { MASK } from '../page/protocol.ts';
 import { withoutPlainReads } from './compare.ts';
 import { mapTexts } from './references.ts';
 import { PAIR, variableFor } from './secrets.ts';
@@ -125,17 +124,20 @@ class Spec {
 
   /** With no page to ask which field is the password, only what names the user is written out. */
   #withoutSecrets(role: string, { action, args }: Step): Step {
-    const isSecret = (text: string, label: string) => new Redactor().data(text, label) === MASK;
     const reference = (label: string, name = variableFor(`${role} ${label}`)) => {
       this.env.add(name);
       return `env:${name}`;
     };
     const hide = (text: string, label: string) => {
       const named = /^env:(\w+)$/.exec(text)?.[1];
-      if (named || isSecret(text, label) || (action === 'fill' && !IDENTITY.test(label)))
+      if (named || isSecretValue(label, text) || (action === 'fill' && !IDENTITY.test(label)))
         return reference(label, named);
-      return text.replace(PAIR, (pair, start, field, value) =>
-        isSecret(value, field) ? `${start}${field}={${reference(field)}}` : pair,
+      const linked = text.replace(PAIR, (pair, start, field, value) =>
+        isSecretValue(field, value) ? `${start}${field}={${reference(field)}}` : pair,
+      );
+      return secretsIn(linked).reduce(
+        (hidden, secret, index) => hidden.replaceAll(secret, `{${reference(`${action} secret ${index + 1}`)}}`),
+        linked,
       );
     };
     return { action, args: mapTexts(args, hide) };

@@ -1,11 +1,11 @@
+import { isEverydayWord } from '../../api/secrets/known.ts';
+import { secretsIn } from '../../api/secrets/mask.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { FlowStep, Move } from '../../host/flow-files/format.ts';
 import type { Redactor } from '../chrome/redact.ts';
 import { MASK } from '../page/protocol.ts';
 import { mapTexts } from './references.ts';
 
-/** Inside other text, a shorter secret would match ordinary words. */
-const SHORTEST_IN_TEXT = 4;
 export const PAIR = /(^|[?&#])([\w.[\]-]+)=([^&#\s]+)/g;
 const FREE_TEXT = ['evaluate', 'request', 'wait', 'expect', 'key'];
 
@@ -24,7 +24,7 @@ export class FlowSecrets {
   /** Takes note of the secrets among a step's arguments. The redactor knows which values went into password fields. */
   learn(args: unknown[], redactor: Redactor): void {
     const consider = (value: string, key: string) => {
-      if (redactor.data(value, key) === MASK) this.#add(value, key);
+      if (value !== MASK && redactor.data(value, key) === MASK) this.#add(value, key);
     };
     mapTexts(args, (text, key) => {
       const name = /^env:(\w+)$/.exec(text)?.[1];
@@ -33,6 +33,7 @@ export class FlowSecrets {
         this.#used.add(name);
       } else consider(text, key);
       for (const [, , field = '', value = ''] of text.matchAll(PAIR)) consider(decoded(value), field);
+      for (const secret of secretsIn(text)) if (!this.#nameOf(decoded(secret))) this.#add(secret, key);
       return text;
     });
   }
@@ -76,8 +77,10 @@ export class FlowSecrets {
       const name = this.#nameOf(decoded(value));
       return name ? `${start}${field}={${reference(name)}}` : pair;
     });
-    for (const [name, value] of anywhere ? this.values : []) {
-      if (value.length >= SHORTEST_IN_TEXT) hidden = hidden.replaceAll(value, () => `{${reference(name)}}`);
+    const inText = new Set(secretsIn(hidden));
+    for (const [name, value] of this.values) {
+      if ((anywhere && !isEverydayWord(value)) || inText.has(value))
+        hidden = hidden.replaceAll(value, () => `{${reference(name)}}`);
     }
     return hidden;
   }

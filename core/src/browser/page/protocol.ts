@@ -273,4 +273,4 @@ export const STALE = 'That element is gone';
 
 export const NO_FOCUS = 'it does not take the focus';
 
-export const MASK = '••••';
+export { MASK } from '../../api/secrets/names.ts';

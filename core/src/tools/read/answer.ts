@@ -1,11 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { type Answer, count } from '../../api/answers.ts';
 import type { Call } from '../../host/call.ts';
-import { admit } from '../../project/sandbox.ts';
+import { admit, confine } from '../../project/sandbox.ts';
+import { isSecretFile } from '../../project/secret-files.ts';
 import { symbolsNamed } from '../../project/symbols/match.ts';
 import { hasSymbols, MOST_PARSED_MEGABYTES, symbolsOf } from '../../project/symbols/of-file.ts';
 import { ancestorsOf, qualifiedName } from '../../project/symbols/symbol.ts';
 import { linesOf, readText } from '../../project/text.ts';
+import { maskSource, quoting, revealedFiles } from '../masked-source.ts';
 import {
   type Declaration,
   declarationsNamed,
@@ -18,7 +20,7 @@ import { roomOf } from '../search/paging.ts';
 import { checkQuery } from '../search/pattern.ts';
 import { scopeOf } from '../search/scope.ts';
 import { outline } from './outline.ts';
-import { parseRange, type Range, type Source, showRange } from './range.ts';
+import { parseRange, type Range, type RangeOptions, type Source, showRange } from './range.ts';
 
 const SHORT_FILE_LINES = 200;
 const MOST_LISTED = 30;
@@ -40,7 +42,7 @@ export async function read(call: Call, request: Request): Promise<Answer | strin
     throw new Error(range ? 'lines needs a file.' : 'Give a file, a symbol, or both.');
   }
 
-  const { relative, absolute } = admit(root, file);
+  const { relative, absolute } = admit(root, file, revealedFiles(call.host));
   if (!existsSync(absolute)) throw await missingPath(call, relative);
   if (statSync(absolute).isDirectory()) {
     if (name) return showMatches(call, await findInProject(call, name, relative), range);
@@ -48,21 +50,26 @@ export async function read(call: Call, request: Request): Promise<Answer | strin
   }
   if (name) return showMatches(call, await findInFile(call, name, relative), range);
   const source = sourceOf(call, relative);
-  return range ? showRange(source, range, roomOf(call)) : showFile(call, source);
+  return range ? quote(call, source, range) : showFile(call, source);
 }
 
 /** Answers cite `path:12-30`, so agents pass that back. */
 function withoutLineSuffix(root: string, { file, lines }: Request): Request {
   const [, path, suffix] = /^(.+):(\d+(?:-\d+)?)$/.exec(file?.slice(0, 5000) ?? '') ?? [];
-  return file && path && !existsSync(admit(root, file).absolute)
+  return file && path && !existsSync(confine(root, file).absolute)
     ? { file: path, lines: lines || suffix }
     : { file, lines };
 }
 
-const sourceOf = (call: Call, file: string): Source => ({
-  file,
-  lines: linesOf(readText(admit(call.host.settings.root, file))),
-});
+function sourceOf({ host }: Call, file: string): Source {
+  const place = admit(host.settings.root, file, revealedFiles(host));
+  const text = readText(place);
+  const masked = maskSource(host, confine(host.settings.root, file).target, text);
+  return { file, lines: linesOf(masked), hasSecrets: masked !== text };
+}
+
+const quote = (call: Call, source: Source, range: Range, options?: RangeOptions): Answer =>
+  quoting(call, showRange(source, range, roomOf(call), options), source.hasSecrets);
 
 async function findInProject(call: Call, name: string, folder?: string): Promise<Declaration[]> {
   const scope = await scopeOf(call, folder);
@@ -112,18 +119,18 @@ async function showDeclaration(call: Call, { file, symbol }: Declaration): Promi
     if (members.length > 1)
       return asOutline(`${file}:${symbol.first}-${symbol.last}${label}`, outline(members, roomOf(call)));
   }
-  return showRange(source, symbol, roomOf(call), { label });
+  return quote(call, source, symbol, { label });
 }
 
 async function showFile(call: Call, source: Source): Promise<Answer | string> {
   const { file, lines } = source;
   const whole = { first: 1, last: lines.length };
   if (lines.length === 1 && lines[0] === '') return `${file}:1-1 (empty)`;
-  if (lines.length <= SHORT_FILE_LINES && fits(call, source, whole)) return showRange(source, whole, roomOf(call));
-  const symbols = (await symbolsOf(call.host.project, file)) ?? [];
+  if (lines.length <= SHORT_FILE_LINES && fits(call, source, whole)) return quote(call, source, whole);
+  const symbols = isSecretFile(file) ? [] : ((await symbolsOf(call.host.project, file)) ?? []);
   if (symbols.length > 0) return asOutline(`${file}:1-${lines.length}`, outline(symbols, roomOf(call)));
   // With nothing to outline, the opening shows what kind of file it is.
-  return showRange(source, whole, roomOf(call), { mostLines: SHORT_FILE_LINES });
+  return quote(call, source, whole, { mostLines: SHORT_FILE_LINES });
 }
 
 const fits = (call: Call, { lines }: Source, { first, last }: Range): boolean =>

@@ -20,6 +20,12 @@ export function parseRange(text: string): Range {
 export interface Source {
   file: string;
   lines: string[];
+  hasSecrets: boolean;
+}
+
+export interface RangeOptions {
+  label?: string;
+  mostLines?: number;
 }
 
 /** Characters kept free for the first and the last line of an answer, the path aside. */
@@ -30,7 +36,7 @@ export function showRange(
   { file, lines }: Source,
   wanted: Range,
   room: number,
-  { label = '', mostLines = Number.POSITIVE_INFINITY } = {},
+  { label = '', mostLines = Number.POSITIVE_INFINITY }: RangeOptions = {},
 ): string {
   const { first } = wanted;
   if (first > lines.length) throw new Error(`${file} has only ${count(lines.length, 'line')}.`);

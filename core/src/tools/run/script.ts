@@ -25,7 +25,7 @@ export async function runScript(call: Call, name: string, script: Script, args: 
     signal: call.signal,
     onOutput: (stream, text) => output.add(stream, text),
   });
-  const lines = output.finish((text) => secrets.mask(text));
+  const lines = output.finish((text) => secrets.maskOutput(text));
   const summary = `${name}: ${describe(ending, script)}${lines.length === 0 ? ', no output' : ''}`;
   return { text: [summary, ...lines].join('\n'), isError: ending.timedOut || ending.exitCode !== 0 };
 }

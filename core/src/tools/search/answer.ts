@@ -1,4 +1,4 @@
-import { count } from '../../api/answers.ts';
+import { type Answer, count } from '../../api/answers.ts';
 import type { Call } from '../../host/call.ts';
 import { declarationsMatching, declarationsNamed, describeDeclaration, noSuchDeclaration } from './declarations.ts';
 import { countByFile, listFiles } from './files.ts';
@@ -13,7 +13,10 @@ interface Request extends Pattern {
   page?: number;
 }
 
-export async function search(call: Call, { path, mode = 'hits', page = 1, ...pattern }: Request): Promise<string> {
+export async function search(
+  call: Call,
+  { path, mode = 'hits', page = 1, ...pattern }: Request,
+): Promise<Answer | string> {
   checkQuery(pattern.query);
   if (pattern.query === '' && mode !== 'files') throw new Error('The query is empty. To list files, set mode "files".');
   const scope = await scopeOf(call, path);

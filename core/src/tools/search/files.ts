@@ -1,5 +1,6 @@
 import { count } from '../../api/answers.ts';
 import { countsPerFolder } from './folders.ts';
+import { withoutSecrets } from './masked-hits.ts';
 import { pageOfRows, roomOf } from './paging.ts';
 import { nothingFound, type Pattern } from './pattern.ts';
 import { countHits } from './scan.ts';
@@ -7,7 +8,7 @@ import type { Scope } from './scope.ts';
 import { inReadingOrder } from './standing.ts';
 
 export async function countByFile(scope: Scope, pattern: Pattern, page: number): Promise<string> {
-  const files = inReadingOrder(await countHits(scope, pattern));
+  const files = inReadingOrder(await withoutSecrets(scope, pattern, countHits(scope, pattern)));
   if (files.length === 0) return nothingFound(pattern, scope.label);
   const total = files.reduce((sum, entry) => sum + entry.count, 0);
   return pageOfRows(scope.call, {

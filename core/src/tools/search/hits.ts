@@ -1,5 +1,7 @@
-import { count } from '../../api/answers.ts';
+import { type Answer, count } from '../../api/answers.ts';
+import { quoting } from '../masked-source.ts';
 import { countsPerFolder } from './folders.ts';
+import { withoutSecrets } from './masked-hits.ts';
 import { checkPage, pageNote, roomOf } from './paging.ts';
 import { nothingFound, type Pattern, patternFlags } from './pattern.ts';
 import { rank, symbolsForHits } from './rank.ts';
@@ -19,9 +21,13 @@ interface Slice {
   to: number;
 }
 
-export async function searchHits(scope: Scope, pattern: Pattern, page: number): Promise<string> {
+export async function searchHits(scope: Scope, pattern: Pattern, page: number): Promise<Answer | string> {
   const { call } = scope;
-  const files = await rank(call.host.project, await scan(scope, pattern), pattern.query);
+  const files = await rank(
+    call.host.project,
+    await withoutSecrets(scope, pattern, scan(scope, pattern)),
+    pattern.query,
+  );
   if (files.length === 0) return nothingFound(pattern, scope.label);
   const total = files.reduce((sum, entry) => sum + entry.count, 0);
   const room = roomOf(call);
@@ -44,7 +50,11 @@ export async function searchHits(scope: Scope, pattern: Pattern, page: number): 
     text = [...heading, ...shown.map((file) => renderFile(file, width))].join('\n');
     if (text.length <= room) break;
   }
-  return text;
+  return quoting(
+    call,
+    text,
+    files.some(({ hasSecrets }) => hasSecrets),
+  );
 }
 
 /** First the best few, spread over files; then all the others, each once. */

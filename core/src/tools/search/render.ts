@@ -1,3 +1,4 @@
+import { maskText } from '../../api/secrets/mask.ts';
 import { stemOf } from '../../project/symbols/match.ts';
 import { ancestorsOf, type CodeSymbol, symbolAround } from '../../project/symbols/symbol.ts';
 import { fromBytes, type RawHit } from './scan.ts';
@@ -32,7 +33,10 @@ export function renderFile({ file, hits, symbols }: ShownFile, width: number): s
 /** Enough for `read`: the owner is left out where the file is named after it. */
 function shortName(symbol: CodeSymbol, file: string): string {
   const owner = symbol.kind === 'heading' ? undefined : ancestorsOf(symbol).at(-1)?.name;
-  const name = owner === undefined || owner === stemOf(file) ? symbol.name : `${owner}.${symbol.name}`;
+  const name = maskText(
+    owner === undefined || owner === stemOf(file) ? symbol.name : `${owner}.${symbol.name}`,
+    'wording',
+  );
   return name.length > 60 ? `${name.slice(0, 59)}…` : name;
 }
 

@@ -20,6 +20,8 @@ export interface FileHits {
   count: number;
   /** Missing when there were too many in all. */
   hits?: RawHit[];
+  /** The hits are those of its masked text. */
+  hasSecrets?: boolean;
 }
 
 export const fromBytes = (bytes: string): string =>
@@ -43,8 +45,8 @@ export async function scan(scope: Scope, pattern: Pattern): Promise<FileHits[]> 
 }
 
 export async function scanLines(scope: Scope, flags: string[], signal: AbortSignal, onHit?: () => void) {
-  const found: Required<FileHits>[] = [];
-  let current: Required<FileHits> | undefined;
+  const found: (FileHits & { hits: RawHit[] })[] = [];
+  let current: (typeof found)[number] | undefined;
   // A file's first record is "path\0line:column:text"; the rest have no path.
   function onRecord(record: string): void {
     if (signal.aborted) return;
@@ -66,7 +68,7 @@ export async function scanLines(scope: Scope, flags: string[], signal: AbortSign
   return found.filter(({ count }) => count > 0);
 }
 
-function parseHit(record: string, start: number): RawHit | undefined {
+export function parseHit(record: string, start: number): RawHit | undefined {
   const lineEnd = record.indexOf(':', start);
   const columnEnd = record.indexOf(':', lineEnd + 1);
   const line = Number(record.slice(start, lineEnd));

@@ -6,6 +6,7 @@ import { type RipgrepOptions, ripgrep, SIZE_LIMIT_FLAG } from '../../project/rip
 import { admit, confine, relativeInside } from '../../project/sandbox.ts';
 import { isSecretFile } from '../../project/secret-files.ts';
 import { MAX_FILE_MEGABYTES, readText } from '../../project/text.ts';
+import { revealedFiles } from '../masked-source.ts';
 import { missingPath } from './missing-path.ts';
 
 /** The files that one call looks at: its `path` and the manifest's `search`, less the secret ones. */
@@ -22,7 +23,7 @@ export class Scope {
   ) {}
 
   includes(file: string): boolean {
-    return this.wanted(file) && !isSecretFile(file);
+    return this.wanted(file) && (!isSecretFile(file) || revealedFiles(this.call.host).includes(file));
   }
 
   /** The same scope, cut down to files that were found in it. */
@@ -67,7 +68,7 @@ export async function scopeOf(call: Call, path = '.'): Promise<Scope> {
   const place = confine(root, path);
   const exists = existsSync(place.absolute);
   if (!exists || !statSync(place.absolute).isDirectory() || place.target.toLowerCase().split('/').includes('.git')) {
-    admit(root, path);
+    admit(root, path, revealedFiles(call.host));
     if (exists) {
       // Refuses a binary or huge file by name, where ripgrep would pass over it.
       readText(place);

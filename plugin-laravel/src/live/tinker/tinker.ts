@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
-import { type Answer, type ExecResult, fail } from 'webscope/plugin';
+import { type Answer, type ExecResult, fail, maskDocument } from 'webscope/plugin';
 import { maskSecrets } from '../environment.ts';
 import { projectFrames } from '../frames.ts';
 import type { LiveContext } from '../options.ts';
@@ -37,9 +37,9 @@ export async function tinker(context: LiveContext, args: string[]): Promise<Answ
       : 'The app did not boot.',
     ...report.notes,
     ...describeError(context, file, report),
-    pieces.at(-2)?.trim(),
+    maskDocument(pieces.at(-2)?.trim() ?? ''),
     result.stderr.trim(),
-    report.value && `returned ${report.value}`,
+    report.value && `returned ${maskDocument(report.value)}`,
   ];
   return { text: lines.filter(Boolean).join('\n'), isError, more: 'Print less.' };
 }

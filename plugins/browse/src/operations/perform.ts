@@ -1,5 +1,5 @@
 // Runs the table's operations in a session.
-import { MASK } from '../../../../core/src/entries/for-browse.ts';
+import { isSecretName, MASK } from '../../../../core/src/entries/for-browse.ts';
 import { DEVICES } from '../devices.ts';
 import { asBrowseError, BrowseError } from '../errors.ts';
 import { targetOf } from '../session/recorder.ts';
@@ -63,7 +63,7 @@ async function run(session: Session, name: SessionOperation, input: Record<strin
   const page = typeof input.ref === 'number' ? await session.page() : undefined;
   const mark = page && !page.transport.dialog ? await session.book.resolve(page, Number(input.ref)) : undefined;
   const holdsText = mark?.semantic === 'input' && name !== 'click';
-  const isSecret = holdsText && (await page?.on('field', mark.ref))?.kind === 'password';
+  const isSecret = holdsText && (isSecretName(mark.label) || (await page?.on('field', mark.ref))?.kind === 'password');
   const result = await handler(session, input);
   session.recorder.add(name, mark ? { ...input, target: targetOf(mark) } : input, isSecret);
   return result;

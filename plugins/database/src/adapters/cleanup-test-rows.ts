@@ -1,4 +1,4 @@
-import { type Context, count, type Model } from 'webscope/plugin';
+import { type Context, count, isSecretName, type Model } from 'webscope/plugin';
 import type { LiveTable } from '../catalog/catalog.ts';
 import { readLinks } from '../catalog/links.ts';
 import { childrenOf, type Found, identityOf, isSoftDeleted, rowsWhere, showKey } from '../changes/lookup.ts';
@@ -6,7 +6,6 @@ import type { Row } from '../changes/rows.ts';
 import { connect } from '../connection/connect.ts';
 import type { Database } from '../database.ts';
 import { showCell, showSome } from '../show/cells.ts';
-import { isSecretName } from '../show/secrets.ts';
 import { readArguments } from './arguments.ts';
 
 interface Group extends Found {

@@ -1,11 +1,10 @@
 import { type Answer, type Context, count, unknownName } from 'webscope/plugin';
-import { changedColumns, diffRows, type RowChange } from '../changes/rows.ts';
+import { changedColumns, diffRows, type Row, type RowChange } from '../changes/rows.ts';
 import { TableWindow } from '../changes/table-window.ts';
 import { connect } from '../connection/connect.ts';
 import { Database } from '../database.ts';
-import type { Cell } from '../engines/session.ts';
-import { showCell } from '../show/cells.ts';
-import { isSecretName } from '../show/secrets.ts';
+import { showAs } from '../show/cells.ts';
+import { type Secrecy, secrecyInTable } from '../show/secrets.ts';
 import { readStatement } from '../statement/read-statement.ts';
 import { readArguments } from './arguments.ts';
 
@@ -16,7 +15,7 @@ const ROWS_SHOWN = 20;
 interface Snapshot {
   scope: string;
   key: string[];
-  isSecret(column: string): boolean;
+  secrecyOf(row: Row): Secrecy[];
   changes(): Promise<RowChange[]>;
 }
 
@@ -35,7 +34,7 @@ export async function snap(context: Context, args: string[]): Promise<string> {
   // The snapshot outlives this call, and so must not end with its signal.
   const database = new Database((await connect(context, choice)).connection, new AbortController().signal);
   const isQuery = /\s/.test(text) && !(await database.findTable(text));
-  const snapshot = await (isQuery ? snapQuery(database, text) : snapTable(database, text));
+  const snapshot = await (isQuery ? snapQuery : snapTable)(database, text, context.project.reveal.columns);
 
   const snapshots = snapshotsByRoot.get(context.root) ?? new Map<string, Snapshot>();
   snapshotsByRoot.set(context.root, snapshots);
@@ -45,7 +44,7 @@ export async function snap(context: Context, args: string[]): Promise<string> {
   return `Snapshot taken: ${snapshot.scope}. Act, then call snap_diff.`;
 }
 
-async function snapTable(database: Database, name: string): Promise<Snapshot> {
+async function snapTable(database: Database, name: string, revealed: string[]): Promise<Snapshot> {
   const table = await database.table(name);
   const window = await TableWindow.open(database, table, MOST_ROWS).catch((error: Error) => {
     throw new Error(`Cannot snapshot ${table.name}: ${error.message}. Give a query that narrows it.`);
@@ -53,14 +52,14 @@ async function snapTable(database: Database, name: string): Promise<Snapshot> {
   return {
     scope: window.partial ? `the ${window.partial} rows with the highest keys` : 'every row',
     key: table.key.map((column) => column.name),
-    isSecret: isSecretName,
+    secrecyOf: (row) => secrecyInTable(table, revealed, [...row.keys()], [...row.values()]),
     changes: () => window.changes({ advance: false }),
   };
 }
 
-async function snapQuery(database: Database, query: string): Promise<Snapshot> {
+async function snapQuery(database: Database, query: string, revealed: string[]): Promise<Snapshot> {
   const look = async () => {
-    const result = await readStatement(database, query, { rows: MOST_ROWS });
+    const result = await readStatement(database, query, { rows: MOST_ROWS }, revealed);
     if (result.isCut) throw new Error(`the query gives more than ${result.rows.length} rows; narrow it`);
     if (new Set(result.columns).size < result.columns.length) throw new Error('two columns share a name; rename one');
     return result;
@@ -71,7 +70,7 @@ async function snapQuery(database: Database, query: string): Promise<Snapshot> {
   return {
     scope: 'every row',
     key,
-    isSecret: (column) => first.secrets[first.columns.indexOf(column)] ?? isSecretName(column),
+    secrecyOf: (row) => first.secrecyOf([...row.values()]),
     changes: async () => diffRows(first, await look(), key),
   };
 }
@@ -96,7 +95,7 @@ export async function snapDiff(context: Context, args: string[]): Promise<Answer
       lines.push(`${title}: not compared: ${(error as Error).message}`);
     }
   }
-  return { text: lines.join('\n'), isError, more: 'Name one snapshot.' };
+  return { text: lines.join('\n'), isError, more: 'Name one snapshot.', isMasked: true };
 }
 
 function describeChanges(title: string, snapshot: Snapshot, changes: RowChange[]): string[] {
@@ -108,15 +107,17 @@ function describeChanges(title: string, snapshot: Snapshot, changes: RowChange[]
   return [`${title}: ${totals} (compared ${snapshot.scope})`, ...lines];
 }
 
-function describeChange({ key, isSecret }: Snapshot, { before, after }: RowChange): string {
-  const show = (column: string, cell?: Cell) => showCell(cell, { isSecret: isSecret(column), width: 80 });
+function describeChange({ key, secrecyOf }: Snapshot, { before, after }: RowChange): string {
+  const show = (row: Row, column: string) =>
+    showAs(secrecyOf(row)[[...row.keys()].indexOf(column)], row.get(column), 80);
   if (!before || !after) {
-    const filled = [...(before ?? after ?? [])].filter(([, cell]) => cell !== null);
-    return `${after ? '+' : '-'} ${filled.map(([column, cell]) => `${column}=${show(column, cell)}`).join(', ')}`;
+    const row: Row = before ?? after ?? new Map();
+    const filled = [...row.keys()].filter((column) => row.get(column) !== null);
+    return `${after ? '+' : '-'} ${filled.map((column) => `${column}=${show(row, column)}`).join(', ')}`;
   }
-  const identity = key.map((column) => `${column}=${show(column, after.get(column))}`);
+  const identity = key.map((column) => `${column}=${show(after, column)}`);
   const edits = changedColumns({ before, after }).map(
-    (column) => `${column} ${show(column, before.get(column))} → ${show(column, after.get(column))}`,
+    (column) => `${column} ${show(before, column)} → ${show(after, column)}`,
   );
   return `~ ${identity.join(', ')}: ${edits.join(', ')}`;
 }

@@ -1,17 +1,21 @@
+import { MASK, maskDocument } from 'webscope/plugin';
 import type { Cell } from '../engines/session.ts';
-import { MASK, maskHashes } from './secrets.ts';
+import type { Secrecy } from './secrets.ts';
 
 /** Text that would be misread if it stood bare in a line of cells. */
 const NEEDS_QUOTES = /^$|^NULL$|^[\s"]|\s$|[|\p{Cc}]/u;
 
-export function showCell(cell: Cell | undefined, { isSecret = false, width = 200 } = {}): string {
+export function showCell(cell: Cell | undefined, { isSecret = false, isRevealed = false, width = 200 } = {}): string {
   if (cell === null || cell === undefined) return 'NULL';
   if (isSecret && cell !== '') return MASK;
-  const text = maskHashes(cell);
+  const text = isRevealed ? cell : maskDocument(cell);
   const start = text.slice(0, width).toWellFormed();
   const shown = NEEDS_QUOTES.test(start) ? JSON.stringify(start) : start;
   return text.length > width ? `${shown}…(${cell.length} chars)` : shown;
 }
+
+export const showAs = (secrecy: Secrecy, cell: Cell | undefined, width: number): string =>
+  showCell(cell, { isSecret: secrecy === 'secret', isRevealed: secrecy === 'revealed', width });
 
 export const showRow = (cells: string[]): string => cells.join(' | ');
 

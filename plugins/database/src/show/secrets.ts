@@ -1,13 +1,48 @@
-export const MASK = '•••';
+// Where the rule for secrets meets tables: a column is also known by its table, and a setting by its row.
+import { isKeyColumn, isPasswordHash, isSecretName, isSecretValue, isValueColumn, MASK } from 'webscope/plugin';
+import type { LiveColumn, LiveTable } from '../catalog/catalog.ts';
+import type { Cell } from '../engines/session.ts';
 
-// The secret word ends the name: `password_changed_at` and `token_count` are not secrets.
-const SECRET_NAME =
-  /(^|_)(pass(word|wd|phrase|code)?|pwd|secret|token|salt|otp|cvv|credentials?|(api|private|secret|access|session|encryption)_?key|recovery_codes)(_(hash|digest|encrypted|confirmation)|\d)?$/;
-const PASSWORD_HASH =
-  /\$2[aby]\$\d\d\$[./\w\\]{53,}|\$argon2\w*\$[\w$=,+/\\]+|\b(pbkdf2[_:]|scrypt[$:])[\w$:=+/\\]{20,}/g;
+/** A `revealed` cell is one that a person has allowed. In any other, what looks like a secret is masked. */
+export type Secrecy = 'secret' | 'revealed' | undefined;
 
-export const isSecretName = (name: string): boolean =>
-  SECRET_NAME.test(name.replace(/(?<=[a-z])(?=[A-Z])|[ .-]/g, '_').toLowerCase());
+const SESSION_CONTENT = /^(payload|data|sess|session_data)$/;
 
-/** Hides password hashes wherever they stand, as in a row that was turned into JSON. */
-export const maskHashes = (text: string): string => text.replace(PASSWORD_HASH, MASK);
+export function isSecretColumn(table: LiveTable, { name, kind }: LiveColumn): boolean {
+  if (isSecretName(name)) return kind !== 'boolean';
+  const column = name.toLowerCase();
+  const has = (pattern: RegExp) => table.columns.some((other) => pattern.test(other.name.toLowerCase()));
+  const record = table.name.replace(/s$/i, '');
+  if (/session$/i.test(record) && has(SESSION_CONTENT) && has(/expir|last_activity|^session_id$/))
+    return SESSION_CONTENT.test(column) || (/^(s?id|session_id)$/.test(column) && kind === 'text');
+  if (!isSecretName(record)) return false;
+  return (
+    /^(value|hash|digest|code|(key|hashed)_(hash|key|digest))$/.test(column) || (column === 'key' && !has(/^value$/))
+  );
+}
+
+export const isRevealed = (revealed: string[], { name, appName }: LiveTable, column: string): boolean =>
+  revealed.some((entry) => [name, appName].some((table) => entry.toLowerCase() === `${table}.${column}`.toLowerCase()));
+
+/** What a row tells by itself: a key that looks generated, or the value beside a setting such as `smtp_password`. */
+export function secrecyInRow(columns: string[], cells: Cell[]): Secrecy[] {
+  const settings = columns.flatMap((column, index) => (isKeyColumn(column) ? (cells[index] ?? []) : []));
+  return columns.map((column, index) => {
+    const cell = cells[index] ?? '';
+    // Its name has been judged with its table, or with the expression that it comes from.
+    if (isSecretName(column)) return undefined;
+    const names = isValueColumn(column) ? settings : [column];
+    return names.some((name) => isSecretValue(name, cell)) ? 'secret' : undefined;
+  });
+}
+
+/** For a whole row of a table. */
+export const secrecyInTable = (table: LiveTable, revealed: string[], columns: string[], cells: Cell[]): Secrecy[] =>
+  secrecyInRow(columns, cells).map((inRow, index) => {
+    const column = table.columns.find(({ name }) => name === columns[index]);
+    if (column && isRevealed(revealed, table, column.name)) return 'revealed';
+    return column && isSecretColumn(table, column) ? 'secret' : inRow;
+  });
+
+export { isSecretName };
+export const maskHashes = (text: string): string => (isPasswordHash(text) ? MASK : text);

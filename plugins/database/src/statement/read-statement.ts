@@ -1,35 +1,32 @@
-import { nearest } from 'webscope/plugin';
+import { MASK, nearest } from 'webscope/plugin';
 import type { Database } from '../database.ts';
 import type { Limits, Result } from '../engines/session.ts';
-import { isSecretName } from '../show/secrets.ts';
 import { guardStatement } from './guard.ts';
+import { type RowSecrecy, secrecyOfResult, touchesSecrets } from './secret-columns.ts';
 import type { Token } from './tokens.ts';
 
 const MISSING_TABLE = /^(?:relation "(.+)" does not exist|Table '[^.]*\.(.+)' doesn't exist|no such table: (.+))/;
+const QUOTES_A_VALUE = /invalid (input|value)|malformed|out of range|incorrect .*value|XPATH|JSON path error/i;
 const MISSING_COLUMN = /^(?:column "?([^" ]+)"? does not exist|Unknown column '([^']+)'|no such column: (.+))/;
 
-/** Runs a statement that the agent wrote. `secrets` says which of its columns are to be masked. */
+/** Runs a statement that the agent wrote. `secrecyOf` says which cells of a row are to be masked. */
 export async function readStatement(
   database: Database,
   statement: string,
   limits: Partial<Limits>,
-): Promise<Result & { secrets: boolean[] }> {
+  revealed: string[],
+): Promise<Result & { secrecyOf: RowSecrecy }> {
   const tokens = guardStatement(statement, database.connection.engine);
   try {
     const result = await database.read(statement, limits);
-    const aliases = secretAliases(tokens);
-    return { ...result, secrets: result.columns.map((name) => isSecretName(name) || aliases.has(name.toLowerCase())) };
+    return { ...result, secrecyOf: await secrecyOfResult({ database, tokens, revealed }, result.columns) };
   } catch (error) {
     const { message } = error as Error;
     const names = await nearestNames(database, message, tokens);
-    throw names.length > 0 ? new Error(`${message}. Nearest: ${names.join(', ')}.`) : error;
+    if (names.length > 0) throw new Error(`${message}. Nearest: ${names.join(', ')}.`);
+    if (!QUOTES_A_VALUE.test(message) || !(await touchesSecrets({ database, tokens, revealed }))) throw error;
+    throw new Error(message.replace(/(["']).*\1/s, MASK));
   }
-}
-
-/** What a secret column is renamed to: `password AS p`. */
-function secretAliases(tokens: Token[]): Set<string | undefined> {
-  const names = tokens.filter(({ text }) => text !== 'as');
-  return new Set(names.filter((_, index) => isSecretName(names[index - 1]?.text ?? '')).map(({ text }) => text));
 }
 
 async function nearestNames(database: Database, message: string, tokens: Token[]): Promise<string[]> {

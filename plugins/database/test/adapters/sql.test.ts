@@ -59,8 +59,8 @@ describe.for(ENGINES)('%s', (engine) => {
       answer(
         '2 rows',
         'id | password | p | info | token_count',
-        '1 | ••• | ••• | has ••• | 3',
-        '2 | NULL | NULL | has ••• | 3',
+        '1 | •••• | •••• | has •••• | 3',
+        '2 | NULL | NULL | has •••• | 3',
       ),
     );
   });

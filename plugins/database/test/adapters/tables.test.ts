@@ -66,7 +66,7 @@ describe.for(ENGINES)('%s', (engine) => {
     expect(await shop.run('snap_diff')).toEqual(
       answer(
         'buyers: 1 added, 1 changed, 0 removed (compared every row)',
-        '~ id=1: password ••• → •••, tier basic → gold',
+        '~ id=1: password •••• → ••••, tier basic → gold',
         '+ id=3, name=Third, tier=basic',
         'SELECT id, amount FROM cart_lines: 0 added, 0 changed, 1 removed (compared every row)',
         '- id=2, amount=7',

@@ -100,7 +100,7 @@ describe.for(['postgres', 'mysql'])('%s', (name) => {
       'webscope.json': { project: { database } },
       '.env': `SHOP_URL="${url}"`,
     });
-    expect(await run('sql', `SELECT '${PASSWORD}' AS echo`)).toEqual(answer('1 row', 'echo', '***'));
+    expect(await run('sql', `SELECT '${PASSWORD}' AS echo`)).toEqual(answer('1 row', 'echo', '••••'));
     const causes = { wrong: /password/, down: /nothing listens there/, absent: /does not exist|Unknown database/ };
     for (const [connection, cause] of Object.entries(causes)) {
       const { text, isError } = await run('sql', '--connection', connection, 'SELECT 1');

@@ -1,12 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Answer, type Context, count, fail } from 'webscope/plugin';
+import { type Answer, type Context, count, fail, maskText } from 'webscope/plugin';
 import { buildModuleMap } from './module-map.ts';
 import { renderPage } from './page.ts';
 
 export async function report(context: Context, args: string[]): Promise<Answer> {
   if (args.some((arg) => arg !== '--json')) return fail('Usage: webscope report [--json]');
-  const map = await buildModuleMap(context);
+  const map = withoutSecrets(await buildModuleMap(context));
   const [name, text] =
     args.length > 0 ? ['module-map.json', `${JSON.stringify(map, null, 2)}\n`] : ['report.html', renderPage(map)];
   const file = join(context.storage, name);
@@ -19,3 +19,7 @@ export async function report(context: Context, args: string[]): Promise<Answer> 
   ];
   return { text: `Wrote ${file}: ${totals.join(', ')}` };
 }
+
+/** The file is made to be shared, and an address in the code may carry a key. */
+const withoutSecrets = <Data>(data: Data): Data =>
+  JSON.parse(JSON.stringify(data, (_, value) => (typeof value === 'string' ? maskText(value, 'code') : value)));

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { maskData } from '../../../api/secrets/mask.ts';
+import { isSecretName } from '../../../api/secrets/names.ts';
 import type { Page } from '../../chrome/page.ts';
 import { clip } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
@@ -31,7 +33,9 @@ export const evaluate = defineAction({
       const run = (extraMs?: number) => runScript(page, script, extraMs);
       value = await (usesActions(script) ? withActions(driver, script, run) : run());
     });
-    const json = page.transport.journal.redactor.text(JSON.stringify(value) ?? 'undefined');
+    // In `localStorage.getItem('token')` the name is in the script. What then looks like a key is masked.
+    const shown = maskData(value, script.match(/[\w-]+/g)?.some(isSecretName) ? 'key' : '', (text) => text);
+    const json = page.transport.journal.redactor.text(JSON.stringify(shown) ?? 'undefined');
     const caused = await describeEffect(driver, { ...effect, changed: false }, { byScript: true });
     return insideApp(driver, { text: [json, caused.join('; ')].join('\n').trim() });
   },

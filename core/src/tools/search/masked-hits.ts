@@ -1,0 +1,65 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { STEMS } from '../../api/secrets/names.ts';
+import { ripgrep, SIZE_LIMIT_FLAG } from '../../project/ripgrep.ts';
+import { maskedTextOf } from '../masked-source.ts';
+import { type Pattern, patternFlags } from './pattern.ts';
+import { type FileHits, parseHit } from './scan.ts';
+import type { Scope } from './scope.ts';
+
+const FILES_BETWEEN_PAUSES = 200;
+/** A wildcard, a negated class or a boundary: what can match a mask where it would not match the secret. */
+const MAY_MATCH_A_MASK = /(?<!\\)\.|\\\\\.|\[\^|\[:\^|\\[BDPSUWbpux]|[^\0-~]/;
+const MAY_HOLD_A_SECRET = String.raw`(?:${STEMS})[\w-]*\W{0,3}\s*[=:>,|?]|://[^\s/]*:[^\s/]*@|PRIVATE KEY|\b[a-z]{2,6}[_-][a-z\d_-]*\d[a-z\d]{15}|\$2[aby]\$|\beyJ|\bA[KS]IA|\bAIza`;
+
+/**
+ * Replaces the hits of each file that holds a secret by those of its masked text. Neither a hit nor a count then
+ * depends on a secret, so no series of queries can spell one out.
+ */
+export async function withoutSecrets(scope: Scope, pattern: Pattern, search: Promise<FileHits[]>): Promise<FileHits[]> {
+  const { host, signal } = scope.call;
+  const flags = [
+    '--files-with-matches',
+    '--ignore-case',
+    '--no-unicode',
+    SIZE_LIMIT_FLAG,
+    `--regexp=${MAY_HOLD_A_SECRET}`,
+  ];
+  const [found, suspects] = await Promise.all([
+    search,
+    pattern.regex && MAY_MATCH_A_MASK.test(pattern.query) ? scope.list(flags) : [],
+  ]);
+  const masked = new Map<string, string>();
+  for (const [index, file] of [...new Set([...found.map((entry) => entry.file), ...suspects])].entries()) {
+    if (index % FILES_BETWEEN_PAUSES === FILES_BETWEEN_PAUSES - 1) await breathe(undefined, { signal });
+    // A file that has gone meanwhile has nothing to show.
+    const text = await maskedTextOf(host, file).catch(() => '');
+    if (text !== undefined) masked.set(file, text);
+  }
+  if (masked.size === 0) return found;
+  return [...found.filter(({ file }) => !masked.has(file)), ...(await searchTexts(scope, pattern, masked))];
+}
+
+/** One ripgrep for all the texts, end to end. */
+async function searchTexts({ call }: Scope, pattern: Pattern, texts: Map<string, string>): Promise<FileHits[]> {
+  let input = '';
+  let lines = 0;
+  const parts = [...texts].map(([file, text]) => {
+    const ended = text === '' || text.endsWith('\n') ? text : `${text}\n`;
+    const offset = lines;
+    input += ended;
+    lines += ended.split('\n').length - 1;
+    const entry: Required<FileHits> = { file, count: 0, hits: [], hasSecrets: true };
+    return { entry, offset, last: lines };
+  });
+  let place = 0;
+  function onRecord(record: string): void {
+    const hit = parseHit(record, 0);
+    if (!hit) return;
+    while (hit.line > (parts[place]?.last ?? hit.line)) place++;
+    const part = parts[place];
+    if (part) part.entry.count = part.entry.hits.push({ ...hit, line: hit.line - part.offset });
+  }
+  const flags = ['--line-number', '--column', '--no-filename', '--text', ...patternFlags(pattern), '-'];
+  await ripgrep(call.host.settings.root, flags, onRecord, { input, encoding: 'latin1', signal: call.signal });
+  return parts.map(({ entry }) => entry).filter(({ count }) => count > 0);
+}

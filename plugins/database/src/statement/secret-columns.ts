@@ -1,0 +1,115 @@
+import { isKeyColumn, isSecretName, isValueColumn } from 'webscope/plugin';
+import type { LiveTable } from '../catalog/catalog.ts';
+import type { Database } from '../database.ts';
+import type { Cell } from '../engines/session.ts';
+import { isRevealed, isSecretColumn, type Secrecy, secrecyInRow } from '../show/secrets.ts';
+import { Lineage } from './lineage.ts';
+import type { Token } from './tokens.ts';
+
+const MOST_SETTINGS = 5000;
+const CATALOGUE_KEPT_MS = 5000;
+const BEFORE_A_TABLE = /^(from|join|table)$/;
+
+/** How each cell of a row of the statement's result is to be shown. */
+export type RowSecrecy = (cells: Cell[]) => Secrecy[];
+
+export interface Statement {
+  database: Database;
+  tokens: Token[];
+  /** The manifest's `project.reveal.columns`. */
+  revealed: string[];
+}
+
+export async function secrecyOfResult(
+  { database, tokens, revealed }: Statement,
+  columns: string[],
+): Promise<RowSecrecy> {
+  const tables = await tablesIn(database, tokens);
+  const ownersOf = (name: string) =>
+    tables.flatMap((table) =>
+      table.columns.filter((column) => column.name.toLowerCase() === name).map((column) => ({ table, column })),
+    );
+  const isOpen = (name: string) => {
+    const owners = ownersOf(name);
+    return owners.length > 0 && owners.every(({ table }) => isRevealed(revealed, table, name));
+  };
+  const isSecret = (name: string) => {
+    const owners = ownersOf(name);
+    if (owners.length === 0) return isSecretName(name);
+    return !isOpen(name) && owners.some(({ table, column }) => isSecretColumn(table, column));
+  };
+  const reached = (isColumn: (name: string) => boolean) => {
+    const holders = tables.filter((table) => table.columns.some(({ name }) => isColumn(name.toLowerCase())));
+    return new Lineage(tokens, { isColumn, tables: holders.map(bareName) }).reaches(columns);
+  };
+
+  const [secret, open] = [reached(isSecret), reached(isOpen)];
+  const settings: { keyAt: number; values: boolean[] }[] = [];
+  for (const table of tables) {
+    const value = table.columns.find(({ name, kind }) => isValueColumn(name) && kind !== 'number');
+    const key = table.columns.find(({ name, kind }) => isKeyColumn(name) && kind === 'text');
+    if (!key || !value || isRevealed(revealed, table, value.name)) continue;
+    const values = reached((name) => name === value.name.toLowerCase());
+    const keyAt = columns.indexOf(key.name);
+    if (keyAt >= 0) settings.push({ keyAt, values });
+    else if (values.includes(true) && (await mayGiveSecretSetting(database, tokens, table, key.name)))
+      for (const [index, isValue] of values.entries()) secret[index] ||= isValue;
+  }
+
+  return (cells) =>
+    secrecyInRow(columns, cells).map((inRow, index) => {
+      const isSetting = settings.some(
+        ({ keyAt, values }) => values[index] && index !== keyAt && isSecretName(cells[keyAt] ?? ''),
+      );
+      return secret[index] || isSetting ? 'secret' : open[index] ? 'revealed' : inRow;
+    });
+}
+
+/** Whether the statement names a column whose value the database may have quoted in an error. */
+export async function touchesSecrets({ database, tokens }: Statement): Promise<boolean> {
+  const columns = (await tablesIn(database, tokens)).flatMap((table) =>
+    table.columns.filter((column) => isSecretColumn(table, column)).map(({ name }) => name.toLowerCase()),
+  );
+  return tokens.some(({ text }) => columns.includes(text) || isSecretName(text));
+}
+
+const bareName = ({ name }: LiveTable): string => name.toLowerCase().split('.').at(-1) ?? '';
+
+/** Reading the catalogue takes longer than most statements, so a run of statements shares one reading. */
+let recent: { of: string; until: number; tables: LiveTable[] } | undefined;
+
+async function tablesIn(database: Database, tokens: Token[]): Promise<LiveTable[]> {
+  const sources = tokens.filter(
+    (token, index) => token.kind !== 'mark' && BEFORE_A_TABLE.test(tokens[index - 1]?.text ?? ''),
+  );
+  if (sources.length === 0 && !tokens.some(({ text }) => text === 'from')) return [];
+  const of = JSON.stringify(database.connection);
+  let tables = recent?.of === of && recent.until > Date.now() ? recent.tables : undefined;
+  if (!tables || !sources.every(({ text }) => tables?.some((table) => bareName(table) === text))) {
+    tables = await database.tables();
+    recent = { of, until: Date.now() + CATALOGUE_KEPT_MS, tables };
+  }
+  const words = new Set(tokens.map(({ text }) => text));
+  return tables.filter((table) => words.has(bareName(table)));
+}
+
+/** For values that come without their keys. `WHERE key = 'theme'` settles it; else the table's keys do. */
+async function mayGiveSecretSetting(
+  database: Database,
+  tokens: Token[],
+  table: LiveTable,
+  key: string,
+): Promise<boolean> {
+  if (tokens.some(({ kind, text }) => kind === 'string' && isSecretName(text))) return true;
+  const isPinned = tokens.some(
+    ({ text }, index) =>
+      text === key.toLowerCase() && tokens[index + 1]?.text === '=' && tokens[index + 2]?.kind === 'string',
+  );
+  if (isPinned && !tokens.some(({ kind, text }) => kind === 'word' && /^(or|not|union|case|join)$/.test(text)))
+    return false;
+  const keys = await database
+    .read(`SELECT DISTINCT ${database.quote(key)} FROM ${table.sql}`, { rows: MOST_SETTINGS })
+    .catch(() => undefined);
+  // Past so many, the column names records and not settings.
+  return !keys || keys.rows.some(([name]) => isSecretName(name ?? '') && (!keys.isCut || !/\s/.test(name ?? '')));
+}

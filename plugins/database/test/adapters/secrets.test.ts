@@ -1,0 +1,121 @@
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { connect, tempProject } from '../../../../core/test/support/index.ts';
+import { ENGINES } from '../support/engines.ts';
+import { answer, useShop } from '../support/shop.ts';
+
+const HIDDEN = 'hush';
+
+const READS = [
+  'SELECT * FROM members',
+  'SELECT m.*, 1 AS one FROM members m',
+  'SELECT api_token t FROM members',
+  'SELECT DISTINCT lower(api_token) FROM members',
+  "SELECT id, coalesce(api_token, '') AS t, nick FROM members",
+  'SELECT substr(api_token, 1, 4), m.* FROM members m',
+  'SELECT max(api_token) FROM members',
+  'SELECT CASE WHEN id = 1 THEN api_token END FROM members',
+  'SELECT (SELECT api_token FROM members LIMIT 1) AS t',
+  'SELECT * FROM (SELECT lower(api_token) AS t FROM members) s',
+  'SELECT * FROM (SELECT lower(api_token) FROM members) s',
+  'SELECT trim(b) FROM (SELECT a AS b FROM (SELECT api_token AS a FROM members) x) y',
+  'WITH t(a) AS (SELECT api_token FROM members) SELECT a FROM t',
+  'WITH t(a, b, c, d) AS (SELECT * FROM members) SELECT * FROM t',
+  'SELECT nick FROM members UNION SELECT api_token FROM members',
+  'SELECT n FROM (SELECT nick AS n FROM members UNION ALL SELECT api_token FROM members) u',
+  'SELECT id, name FROM buyers UNION SELECT * FROM api_keys',
+  'SELECT * FROM options',
+  'SELECT value FROM options',
+  "SELECT lower(value) AS v FROM options WHERE name = 'payment_secret'",
+  'SELECT name AS n, value AS v FROM options',
+  'SELECT * FROM api_keys',
+  'SELECT lower(digest) FROM api_keys',
+  'SELECT * FROM sessions',
+];
+
+const OWN_READS = {
+  sqlite: [
+    "SELECT json_extract(preferences, '$.mail.smtp_password') FROM members",
+    'SELECT group_concat(api_token) FROM members',
+    'SELECT j.value FROM members, json_each(json_array(api_token)) j',
+  ],
+  postgres: [
+    "SELECT preferences::json -> 'mail' ->> 'smtp_password' FROM members",
+    'SELECT m FROM members m',
+    'SELECT members::text FROM members',
+    'SELECT row_to_json(m) FROM members m',
+    'SELECT row(m.*) FROM members m',
+    'SELECT s FROM (SELECT * FROM members) s',
+    'SELECT c FROM members AS m(a, b, c)',
+    'SELECT x FROM members, unnest(ARRAY[api_token]) x',
+    'SELECT e.* FROM members m, jsonb_each_text(to_jsonb(m)) e',
+    'SELECT json_agg(o) FROM options o',
+    'SELECT api_token::int FROM members',
+    'TABLE api_keys',
+  ],
+  mysql: [
+    "SELECT json_value(preferences, '$.mail.smtp_password') FROM members",
+    "SELECT concat('t', `api_token`) FROM members",
+  ],
+};
+
+describe.for(ENGINES)('%s', (engine) => {
+  const shop = useShop(engine);
+  beforeAll(async () => {
+    for (const statement of [
+      'CREATE TABLE members (id integer PRIMARY KEY, nick text, api_token text, preferences text)',
+      `INSERT INTO members VALUES (1, 'kit', '${HIDDEN}', '{"mail":{"smtp_password":"${HIDDEN}"},"seen":9007199254740993}')`,
+      'CREATE TABLE options (name varchar(40) PRIMARY KEY, value text)',
+      `INSERT INTO options VALUES ('payment_secret', '${HIDDEN}'), ('theme', 'dark')`,
+      'CREATE TABLE api_keys (id integer PRIMARY KEY, digest text)',
+      `INSERT INTO api_keys VALUES (1, '${HIDDEN}')`,
+      'CREATE TABLE sessions (id varchar(40) PRIMARY KEY, payload text, last_activity integer)',
+      `INSERT INTO sessions VALUES ('${HIDDEN}', '${HIDDEN}', 5)`,
+    ])
+      await shop.database.query(statement);
+  });
+
+  test('no way of reading a secret shows it', async () => {
+    const faults = [];
+    for (const statement of [...READS, ...OWN_READS[engine]]) {
+      const { text } = await shop.run('sql', statement);
+      if (text.includes(HIDDEN) || !text.includes('••••')) faults.push(`${statement}: ${text}`);
+    }
+    expect(faults).toEqual([]);
+  });
+
+  test('counts, tests for null and what stands beside a secret are shown', async () => {
+    const lastRow = async (statement) => (await shop.run('sql', statement)).text.split('\n').at(-1);
+    for (const [statement, row] of [
+      ['SELECT * FROM members', '1 | kit | •••• | {"mail":{"smtp_password":"••••"},"seen":9007199254740993}'],
+      ['SELECT count(api_token), count(DISTINCT api_token) AS api_token FROM members', '1 | 1'],
+      ['SELECT sum(CASE WHEN api_token IS NULL THEN 0 ELSE 1 END) FROM members', '1'],
+      ["SELECT upper(nick), api_token, id FROM members m WHERE api_token <> ''", 'KIT | •••• | 1'],
+      ['SELECT nick, (SELECT count(*) FROM api_keys) FROM members', 'kit | 1'],
+      ['WITH t AS (SELECT nick, api_token FROM members) SELECT * FROM t', 'kit | ••••'],
+      ['SELECT name, note FROM buyers b JOIN carts c ON buyer_id = b.id WHERE c.id = 1', 'Bakery | first'],
+      ['SELECT nick FROM members JOIN api_keys USING (id)', 'kit'],
+      ['SELECT * FROM options ORDER BY name', 'theme | dark'],
+      ["SELECT value FROM options WHERE name = 'theme'", 'dark'],
+    ])
+      expect(await lastRow(statement), statement).toBe(row);
+  });
+
+  test('a snapshot masks a setting by its row', async () => {
+    await shop.run('snap', 'options');
+    await shop.database.query("UPDATE options SET value = 'light'");
+    expect((await shop.run('snap_diff')).text.split('\n').slice(1).sort()).toEqual([
+      '~ name=payment_secret: value •••• → ••••',
+      '~ name=theme: value dark → light',
+    ]);
+  });
+
+  test('a column that the manifest reveals is shown, and no other', async () => {
+    const project = { database: shop.database.url, reveal: { columns: ['members.api_token'] } };
+    const server = await connect({ cwd: tempProject({ 'webscope.json': { plugins: [], project } }) });
+    onTestFinished(() => server.close());
+    const args = ['SELECT api_token, digest FROM members, api_keys'];
+    expect(await server.call('run', { script: 'sql', args })).toEqual(
+      answer('1 row', 'api_token | digest', `${HIDDEN} | ••••`),
+    );
+  });
+});
