@@ -34,7 +34,7 @@ export interface Context<Options = unknown> {
   traffic(): SeenRequest[];
   /** The flows that `record` has saved, sorted by name. */
   flows(): Promise<SavedFlows>;
-  /** Hides this value in every later answer. A plain word is hidden only in what pages and scripts put out. */
+  /** Hides this value in every later answer. A plain word only in this one, and in what pages and programs put out. */
   mask(secret: string): void;
   /** Adds a line under this call's answer, once. */
   note(line: string): void;

@@ -9,6 +9,8 @@ export class Call {
   readonly notes = new Set<string>();
   /** A fact provider failed, so what this call cached may be built on missing facts. */
   incomplete = false;
+  /** The answer quotes a page or a program, where even a plain word may be a secret's echo. */
+  quotesOutput = false;
   #refreshed?: Promise<void>;
 
   constructor(

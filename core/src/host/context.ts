@@ -60,7 +60,10 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
     },
     traffic: () => host.traffic(),
     flows: async () => (await import('./flow-files/saved.ts')).savedFlows(settings),
-    mask: (secret) => host.secrets.add(secret),
+    mask(secret) {
+      call.quotesOutput = true;
+      host.secrets.add(secret);
+    },
     note: (line) => void call.notes.add(line),
     progress: call.progress,
     signal: call.signal,

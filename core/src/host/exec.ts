@@ -9,6 +9,7 @@ const MOST_MEGABYTES = 32;
 /** `context.exec`. A plugin parses the output, so it comes whole or the call fails. */
 export async function execForPlugin(call: Call, command: string[], options: ExecOptions): Promise<ExecResult> {
   const output = { stdout: '', stderr: '' };
+  call.quotesOutput = true;
   const flooded = new AbortController();
   const { exitCode, timedOut } = await runProgram({
     command,

@@ -21,7 +21,8 @@ export async function answerOf(call: Call, work: () => Promise<Reply> | Reply): 
   if (call.incomplete) project.forget();
   const limit = settings.manifest.token_limit * CHARACTERS_PER_TOKEN;
   const notes = call.notes.size > 0 ? `\n${cutToLimit(secrets.mask([...call.notes].join('\n')), limit / 2, '')}` : '';
-  const masked = answer.isMasked ? secrets.maskDistinct(answer.text) : secrets.mask(answer.text);
+  const said = call.quotesOutput ? secrets.maskEchoes(answer.text) : answer.text;
+  const masked = answer.isMasked ? secrets.maskDistinct(said) : secrets.mask(said);
   const text = cutToLimit(masked, limit - notes.length, answer.more) + notes;
   const { isError, verdict, images } = answer;
   return { text, isError: isError === true, ...(verdict && { verdict }), ...(images && { images }) };

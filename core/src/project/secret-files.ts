@@ -8,9 +8,11 @@ const SECRET_NAMES = [
 ];
 /** The same by their folder. Laravel's cached configuration is its .env, filled in. */
 const SECRET_PLACES =
-  /(^|\/)(\.git|\.ssh|\.gnupg|\.aws|\.kube)(\/|$)|(^|\/)(\.docker\/config\.json$|bootstrap\/cache\/config\.php$|storage\/framework\/sessions\/|playwright\/\.auth\/)/;
+  /(^|\/)(\.git|\.ssh|\.gnupg|\.aws|\.kube)(\/|$)|(^|\/)(\.docker\/config\.json$|\.bundle\/config$|bootstrap\/cache\/config\.php$|storage\/framework\/sessions\/\w|playwright\/\.auth\/)/;
+const EXAMPLE = /[._-](example|sample|template|dist)$|(^|[/._-])(example|sample)\.env$|\.env\.example[^/]*$/;
 const MAYBE_SECRET = /(^|\/)(credentials|\.?secrets\/)/;
-const SOURCE_CODE = /\.(php|[cm]?[jt]sx?|vue|astro|svelte|html|erb|twig|py|go|rs|java|kt|cs|rb|exs?|s?css)$/;
+const SOURCE_CODE =
+  /\.(php|[cm]?[jt]sx?|vue|astro|svelte|html|erb|twig|py|go|rs|java|kt|cs|rb|rake|exs?|swift|dart|scala|groovy|s?css)$/;
 
 export const isSourceCode = (path: string): boolean => SOURCE_CODE.test(path.toLowerCase());
 
@@ -19,8 +21,7 @@ export function isSecretFile(path: string): boolean {
   // Windows and macOS open these names in any letter case.
   const folded = path.toLowerCase();
   if (SECRET_PLACES.test(folded)) return true;
-  if (/[._-](example|sample|template|dist)(\.env)?$/.test(folded) || /(^|\/)(example|sample)\.env$/.test(folded))
-    return false;
+  if (EXAMPLE.test(folded)) return false;
   const name = folded.slice(folded.lastIndexOf('/') + 1);
   return SECRET_NAMES.some((pattern) => pattern.test(name)) || (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded));
 }

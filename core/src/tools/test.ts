@@ -8,7 +8,7 @@ export const testTool = defineTool({
   positional: ['action', 'args'],
   readOnly: false,
   async run(call, input) {
-    const answer = await (await import('../browser/run.ts')).runTest(call, input);
-    return { ...answer, text: call.host.secrets.maskEchoes(answer.text) };
+    call.quotesOutput = true;
+    return (await import('../browser/run.ts')).runTest(call, input);
   },
 });

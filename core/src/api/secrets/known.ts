@@ -1,17 +1,17 @@
 import { MASK } from './names.ts';
-import { isPlaceholder } from './values.ts';
+import { namesASecret } from './values.ts';
 
 const SHORTEST_IN_TEXT = 4;
 const PLAIN_WORD = /^(\p{L}\p{Ll}{0,11}|\d{1,7})$/u;
 /** Development passwords that are also what screens and logs are about. */
 const EVERYDAY =
-  /^(admin|administrator|root|user|test|testing|demo|guest|local|postgres|mysql|redis|example|welcome)$/i;
+  /^(admin|administrator|root|user|test|testing|demo|guest|local|postgres|mysql|redis|example|welcome|true|false|null|none)$/i;
 
 const isPlainWord = (value: string): boolean => PLAIN_WORD.test(value);
 
 /** Whether masking this value in any text would garble the text, and so give the value away: `password`, `admin`. */
 export const isEverydayWord = (value: string): boolean =>
-  value.length < SHORTEST_IN_TEXT || (isPlainWord(value) && (EVERYDAY.test(value) || isPlaceholder(value)));
+  value.length < SHORTEST_IN_TEXT || (isPlainWord(value) && (EVERYDAY.test(value) || namesASecret(value)));
 
 /** Values that are known to be secrets, whatever they look like. */
 export class KnownSecrets {

@@ -1,11 +1,18 @@
+import { secretsByPlace } from './arguments.ts';
 import { isSecretName, MASK, maybeSecretName, wordsOf } from './names.ts';
 import { secretsByName, type TextKind } from './pairs.ts';
-import { secretsByShape } from './shapes.ts';
+import { type Span, secretsByShape } from './shapes.ts';
 import { looksGenerated, looksMadeUp } from './values.ts';
+
+const spansIn = (text: string, kind: TextKind): Span[] => [
+  ...secretsByShape(text),
+  ...secretsByName(text, kind),
+  ...secretsByPlace(text),
+];
 
 /** Masks what is a secret by its shape, or by the name before it. Lines stay where they are. */
 export function maskText(text: string, kind: TextKind = 'settings'): string {
-  const spans = [...secretsByShape(text), ...secretsByName(text, kind)].sort(([a], [b]) => a - b);
+  const spans = spansIn(text, kind).sort(([a], [b]) => a - b);
   let masked = '';
   let position = 0;
   for (const [start, end] of spans) {
@@ -16,8 +23,7 @@ export function maskText(text: string, kind: TextKind = 'settings'): string {
 }
 
 /** What `maskText` would hide in a piece of code. */
-export const secretsIn = (text: string): string[] =>
-  [...secretsByShape(text), ...secretsByName(text, 'code')].map((span) => text.slice(...span));
+export const secretsIn = (text: string): string[] => spansIn(text, 'code').map((span) => text.slice(...span));
 
 /** Whether a value that stands under this name, in a row, a body or an environment, is a secret as a whole. */
 export const isSecretValue = (name: string, value: string): boolean =>
@@ -58,7 +64,7 @@ export function maskData(data: unknown, name = '', maskString: (text: string) =>
   return visit(data, name, false);
 }
 
-const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]{15,}(?![\d.eE])/g;
+const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\d.eE+-])-?\d[\d.]{15,}(?![\d.eE])/g;
 
 /** Masks a body or a cell: as data where it is JSON, else as text. One with nothing to hide stays as it came. */
 export function maskDocument(text: string, maskString: (text: string) => string = maskText): string {

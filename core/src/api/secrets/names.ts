@@ -5,13 +5,14 @@ export const MASK = '••••';
 const SECRET =
   /(pass(word|wd|wort|phrase|code)|contrasena|kennwort|wachtwoord|mot_de_passe|secret|token|(api|private|secret|access|session|encryption|signing|master|licen[cs]e|account)_?key|(^|_)(pass|pwd|pw|senha|salt|pepper|t?otp|pin|pin_code|cv[vc]|jwt|[cx]srf|credentials?|authorization|cookie|(app|auth|client|service|crypto?|hmac|jwt|ssh|nonce)_key|(recovery|backup|otp|mfa|2fa|reset)_codes?))$/;
 const QUALIFIER =
-  /(_(hash|digest|enc|encrypted|ciphertext|confirm|confirmation|again|repeat|value|plain|raw|base|b64|old|new|prod|production|live|test|dev|staging)|_?\d{1,2}){1,3}$/;
+  /(_(hash|digest|enc|encrypted|ciphertext|confirm|confirmation|again|repeat|value|plain|raw|base|b64|old|new|prod|production|live|test|dev|staging)){0,3}(_?\d)?$/;
 const ABOUT_A_SECRET =
   /^(is|has|show|hide|use|needs?|requires?|must|can|should|forgot|remember(?=_pass))_|(page|next|prev|sync|continuation|cancel|cancellation|design|boarding|first|second|render|per)_(token|pass)$/;
 const SOMETIMES_SECRET =
-  /(^|_)(keys?|auth|bearer|signature|sig|hmac|sid|session|session_?id|\w*sessid|tokens|secrets|passwords|cookies|dsn|webhook)$/;
+  /(^|_)(keys?|auth|bearer|signature|sig|hmac|(?<=^|connect_)sid|session|session_?id|\w*sessid|tokens|secrets|passwords|cookies|dsn|webhook)$/;
 const SECRET_FOR_SOMETHING = /(^|_)(password|secret|token|api_?key)_(?!(.*_)?(id|name|url|path|file)$)/;
-const PUBLIC_KEY = /(public|publishable|site|primary|foreign|cache|sort|idempotency|row|object|storage|file)_keys?$/;
+const PUBLIC_KEY =
+  /(public|publishable|site|primary|foreign|unique|cache|sort|idempotency|row|object|storage|file)_keys?$/;
 const LONGEST_NAME = 100;
 
 /** `smtp_password` for "SMTP password *", `smtpPassword` and `smtp[password]`. */

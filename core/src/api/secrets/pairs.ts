@@ -9,7 +9,7 @@ import { isPlaceholder, looksGenerated, looksMadeUp, readsAsWording } from './va
  */
 export type TextKind = 'settings' | 'code' | 'wording';
 
-const QUOTE = String.raw`\\{0,3}["'\x60]|&quot;|&#0?3[49];`;
+const QUOTE = String.raw`(?:\\|\\\\\\)?["'\x60]|&quot;|&#0?3[49];`;
 const NAME_END = new RegExp(String.raw`(?:${STEMS})[\wñ-]{0,40}`, 'gi');
 const NAME_START = /(?:[A-Za-z]{1,12} )?[\w.-]*$/;
 const BETWEEN = new RegExp(
@@ -18,14 +18,14 @@ const BETWEEN = new RegExp(
     // The value has a key of its own: name="token" value="…", or {"key": "token", "value": "…"}.
     String.raw`(?<apart>[\s,:{]{1,40}(?:[\w-]{1,20}="[^"\n]{0,80}"\s{1,40}){0,3}(?:${QUOTE})?(?:value|content|default)(?:${QUOTE})?)?`,
     String.raw`(?::[ \t]?(?:str|string|String|SecretStr|bytes)(?=[ \t]?=))?`,
-    String.raw`(?<sign>[ \t]{0,40}(?:=>|[!=]==?|:=|:-|[=:,]|\|\||\?\?|\?:|\bor\b)[ \t]{0,40}|;s:\d+:|>| \[\d+:| )`,
+    String.raw`(?<sign>[ \t]{0,40}(?:=>|[!=]==?|:=|:-|[=:,]|\|\||\?\?|\?:|\bor\b)[ \t]{0,40}|;s:\d+:|>| \[\d+:| \{ |\(| )`,
     String.raw`(?<call>[\w:.\\]{1,40}\(|\[\s{0,40}|\n *string\(\d+\) |\(?\n[ \t]{0,40}(?=["']))?(?:[bru]?(?<quote>${QUOTE}))?`,
   ].join(''),
   'y',
 );
-const BARE = /[^\s"'`&<>;,\\()[\]{}]+/y;
-const TO_END_OF_LINE = /(?:[^\s]|[ \t]{1,40}(?![\s#;]|$))+/y;
-const TO_END_OF_ELEMENT = /[^<\n]{1,2000}(?=<\/)/y;
+const BARE = /^[^\s"'`&<>;,\\()[\]{}]+/;
+const TO_END_OF_LINE = /^\S+(?:[ \t]{1,40}[^\s#;]\S*){0,40}/;
+const TO_END_OF_ELEMENT = /^[^<\n]+/;
 const NEXT_IN_LIST = /\\?["'],\s{0,40}\\?["']([^"'\\\n]{1,200})/y;
 const STARTS_A_SETTING = /(^|\n)[ \t]*(?:[-#;] ?|export |set |ENV |ARG )?["']?$/;
 const LOOK_BEHIND = 100;
@@ -48,7 +48,7 @@ export function secretsByName(text: string, kind: TextKind): Span[] {
     BETWEEN.lastIndex = NAME_END.lastIndex;
     const { sign, apart, call, quote } = BETWEEN.exec(text)?.groups ?? {};
     const start = BETWEEN.lastIndex;
-    if (sign === undefined) continue;
+    if (sign === undefined || (sign === '(' && (!quote || call))) continue;
     const lead = text.slice(Math.max(0, stem.index - LOOK_BEHIND), stem.index);
     if (sign === ' ' && !/(--|ENV )[\w-]{0,40}$/.test(lead.slice(-44))) continue;
     const { name, before } = nameOf(lead, stem[0]);
@@ -58,19 +58,20 @@ export function secretsByName(text: string, kind: TextKind): Span[] {
     const pair = { name, before, sign: sign.trim(), isApart: apart !== undefined, call, quote };
     const isSetting =
       kind === 'settings' && /^[=:]$/.test(pair.sign) && (pair.isApart || STARTS_A_SETTING.test(before));
-    let end = endOfValue(text, start, pair, isSetting);
-    const value = text.slice(start, Math.min(end, start + LONGEST_JUDGED));
-    const isCode = !quote && !isSetting && /[([]/.test(text.charAt(end));
-    const isSecret = !isCode && (isCertain ? isCredential(value, pair, kind, isSetting) : looksGenerated(value));
-    if (isSecret) spans.push([start, end]);
-    while (isSecret && call?.startsWith('[')) {
+    const window = text.slice(start, start + LONGEST_JUDGED);
+    const value = window.slice(0, lengthOfValue(window, pair, isSetting));
+    const isCall = !quote && !isSetting && /[([]/.test(window.charAt(value.length));
+    if (isCall || !(isCertain ? isCredential(value, pair, kind, isSetting) : looksGenerated(value))) continue;
+    let end = start + (value === window ? lengthOfValue(text.slice(start), pair, isSetting) : value.length);
+    spans.push([start, end]);
+    while (call?.startsWith('[')) {
       NEXT_IN_LIST.lastIndex = end;
       const item = NEXT_IN_LIST.exec(text)?.[1];
       if (item === undefined) break;
       end = NEXT_IN_LIST.lastIndex;
       spans.push([end - item.length, end]);
     }
-    if (isSecret || value.length === LONGEST_JUDGED) NAME_END.lastIndex = end;
+    NAME_END.lastIndex = end;
   }
   return spans;
 }
@@ -85,20 +86,20 @@ function nameOf(lead: string, ending: string): { name: string; before: string } 
   return { name, before: lead.slice(0, from).replace(/\b[\w.]{1,60}\.$/, '') };
 }
 
-function endOfValue(text: string, start: number, { quote, sign, before }: Pair, isSetting: boolean): number {
+/** `text` starts with the value. */
+function lengthOfValue(text: string, { quote, sign, before }: Pair, isSetting: boolean): number {
   // In YAML and scripts the quote may open before the name: - "PASSWORD=…"
   const closing = quote ?? (isSetting ? /["']$/.exec(before)?.[0] : undefined);
   if (closing && (quote || sign === '=')) {
-    let end = start;
+    let end = 0;
     while (end < text.length && text[end] !== '\n' && !text.startsWith(closing, end)) end += text[end] === '\\' ? 2 : 1;
     return Math.min(end, text.length);
   }
-  const pattern = sign === '>' ? TO_END_OF_ELEMENT : isSetting && !closing ? TO_END_OF_LINE : BARE;
-  pattern.lastIndex = start;
-  const value = pattern.exec(text)?.[0] ?? '';
-  // A form's body may start with its secret.
-  const nextField = isSetting && sign === '=' ? value.search(/&[\w%[\]]+=/) : -1;
-  return start + (nextField < 0 ? value.length : nextField);
+  const value =
+    (sign === '>' ? TO_END_OF_ELEMENT : isSetting && !closing ? TO_END_OF_LINE : BARE).exec(text)?.[0] ?? '';
+  // A form's body may start with its secret, and a command with a variable.
+  const next = isSetting && sign === '=' ? value.search(/&[\w%[\]]{1,80}=| [\w./-]{1,80} -/) : -1;
+  return next < 0 ? value.length : next;
 }
 
 function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: boolean): boolean {
@@ -107,6 +108,7 @@ function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: bool
   if (isPlaceholder(value)) return false;
   const isConstant = name === name.toUpperCase();
   const isField = sign === '=' && /[?&]$|&amp;$|%5B$/.test(before);
+  if (sign === '(') return /^(with|set|use)/i.test(name) && looksMadeUp(value);
   if (sign === ',') {
     const isArgument = /\(\s*["']$/.test(before) && quote && !call;
     return Boolean(isArgument) && (looksMadeUp(value) || (isConstant && !readsAsWording(value)));
@@ -114,11 +116,13 @@ function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: bool
   if (sign === '>') return /<$/.test(before) && (looksMadeUp(value) || (kind === 'settings' && !readsAsWording(value)));
   if (!quote && !isSetting && !isField) {
     // `token = sha1sum` and `password: form.field2` are code; a password has more digits or a sign.
-    const isName = /^[a-z_$][\w$]*([.?!]+[a-z_$][\w$]*)+!?$|^[a-z_$]+\d?[a-z_]*!?$/i.test(value);
+    const isName = /^[a-z_$][\w$]*([.?!:]+[a-z_$][\w$]*)+!?$|^[a-z_$]+\d?[a-z_]*!?$/i.test(value);
     return !call && ((looksMadeUp(value) && !isName) || (kind === 'settings' && sign === '=' && value.length > 3));
   }
   if (looksMadeUp(value)) return true;
-  if (kind === 'wording' || call || /^[!=]=/.test(sign)) return false;
+  // A plain word is a label in a translation, a version after a package's name, and a namespace as a salt.
+  if (kind === 'wording' || before.endsWith('/') || /salt$/i.test(name) || /^[!=]=/.test(sign)) return false;
+  if (call && !/hash|crypt|password/i.test(call)) return false;
   if (!readsAsWording(value)) return !isApart || kind === 'settings' || isConstant;
-  return (isConstant || /phrase/i.test(name)) && (isSetting || /^[a-z\d ]+$/.test(value));
+  return (isConstant || /phrase/i.test(name)) && ((isSetting && !quote) || /^[a-z\d ]+$/.test(value));
 }

@@ -10,26 +10,29 @@ const TOKENS = [
   /A[KS]IA[A-Z2-7]{16}\b|AIza[\w-]{35}|GOCSPX-[\w-]{20,}|ya29\.[\w.-]{30,}|do[opr]_v1_[a-f\d]{64}|hv[sbr]\.[\w-]{24,}/, // Clouds
   /xox[abeprs]-\d[\w-]{10,}|xapp-\d-[\w-]{10,}|SG\.[\w-]{20,30}\.[\w-]{30,}|key-[a-f\d]{32}\b/, // Chat and mail
   /shp(?:at|ca|pa|ss)_[A-Za-z\d]{32,}|lin_api_\w{32,}|glsa_\w{32,}|sb_secret_[\w-]{20,}|sntry[su]_[\w+/=]{40,}/,
-  /eyJ[\w-]{8,2000}\.eyJ[\w.-]{8,}/, // JWT
+  /eyJ[\w-]{8,600}\.eyJ[\w.-]{8,}/, // JWT
   /eyJpdiI6[\w+/=%]{40,}|base64:[A-Za-z\d+/]{43}=|django-insecure-[^\s'"]{20,}/, // Frameworks
   /(?:pbkdf2[_:]sha\d+|scrypt)[$:]\d[\w$:=+/\\]{20,}/,
 ];
 const CRYPT_HASH =
   /\$2[abxy]\$\d\d\$[./\w\\]{53,}|\$(?:argon2\w{1,2}|scrypt|pbkdf2[\w-]{0,8}|apr1|[156yPHS])\$[\w$=,+./\\]{22,}/;
-const WHOLE = new RegExp(`\\b(?:${TOKENS.map(({ source }) => source).join('|')})|${CRYPT_HASH.source}`, 'g');
+const SHAPES = `\\b(?:${TOKENS.map(({ source }) => source).join('|')})|${CRYPT_HASH.source}`;
+// With no upper bound, megabytes of one word would overflow the regex engine's stack.
+const WHOLE = new RegExp(SHAPES.replaceAll(',}', ',20000}'), 'g');
 
 /** The last group is the secret; what comes before it stays. */
 const AFTER_A_SIGN = [
   /:\\?\/\\?\/[^\s:/@'"`<>]{0,200}:([^\s/'"`<>]{1,200})@/g,
-  /\b(?:Bearer|Basic|Token) ([\w.~+/|-]{12,}=*)/g,
-  /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks|api\.telegram\.org(?=\/bot\d))\/([\w/:-]{30,})/g,
-  /\/(?:reset[-_]password|password[-_/]reset|reset(?:\/\w{1,8})?|magic[-_]link|invit(?:e|ation)s?)\/([\w-]{30,})/g,
+  /:\/\/([A-Za-z\d]{24,200})(?=@)/g,
+  /\b(?:Bearer|Basic|Token) ([\w.~+/|-]{12,20000}=*)/g,
+  /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks|api\.telegram\.org(?=\/bot\d))\/([\w/:-]{30,500})/g,
+  /\/(?:reset[-_]password|password[-_/]reset|reset(?:\/\w{1,8})?|magic[-_]link|invit(?:e|ation)s?)\/([\w-]{30,500})/g,
 ];
 const REFERENCE = /^[$%{[(*•]|[{}]|^(pass(word|wd)?|pwd|secret|x+|\.+)$/i;
 const KEY_FENCE = /-----(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 // A key's lines may be quoted and joined in code, or follow headers.
 const KEY_LINE =
-  /(?:\\{1,4}[rn]|[\s"'`,.#*>]|\+(?=\s)|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,80}(?=[\n\\])){0,200}((?:[A-Za-z\d/=+]|\\\/)+)/y;
+  /(?:\\{1,4}[rn]|[\s"'`,.#*>]|\+(?=\s)|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,80}(?=[\n\\])){0,200}([A-Za-z\d/=+]+(?:\\\/[A-Za-z\d/=+]*){0,9})/y;
 const KEY_END = /(?:\\+[rn]|[\s"'`,.+#*>]){0,200}-----END/y;
 
 export const isRecordId = (value: string): boolean =>

@@ -6,6 +6,7 @@ const REFERENCE =
   /•|^\*+$|^[$%@:]\w+$|^\$\w+[-[.]|\$[{(]|\{\{|#\{|\{\w*\}|%[(s]|<\?|<%|^<.*>$|^\[.*\]$|^[{!]|^\{?env[:(]|^%.*%$|^(\.{0,2}|~)\/[\w./-]*$|^\w+:\/\/|^#[\w-]+$/;
 const RULE = /^[a-z_]+(:[^|]*)?(\|[a-z_]+(:[^|]*)?)+$|^(min|max|size|same|in|regex|digits|required_\w+|exists|unique):/;
 const VERSION = /^[~^<>=v ]*\d+\.[\dx*]+(\.[\dx*]+(-[\w.]+)?)?([ ,|].*)?$/;
+const ESCAPED_LETTERS = /\\u[\da-f]{4}/i;
 const VOCABULARY = new Set(
   `true false null nil none undefined yes no on off required optional nullable sometimes confirmed hashed encrypted
   string str text varchar char int integer number boolean bool bytes array object any hidden include omit same-origin
@@ -17,10 +18,12 @@ const VOCABULARY = new Set(
 export function isPlaceholder(value: string): boolean {
   if (!/[\p{L}\p{N}]/u.test(value) || /^(\d{1,3}|x+)$/i.test(value) || VOCABULARY.has(value.toLowerCase())) return true;
   if (REFERENCE.test(value) || RULE.test(value) || VERSION.test(value)) return true;
-  return /^[a-z_.:[\] -]+\d?$/i.test(value) && !looksGenerated(value) && namesASecret(value);
+  const isName = /^[a-z_.:#/[\] -]+\d?$/i.test(value) || /^[A-Z][A-Z\d]*_\w*[A-Z]+$/.test(value);
+  return isName && !looksGenerated(value) && namesASecret(value);
 }
 
-const namesASecret = (value: string): boolean =>
+export const namesASecret = (value: string): boolean =>
+  isSecretName(value) ||
   wordsOf(value)
     .split('_')
     .some((word) => isSecretName(word) || maybeSecretName(word));
@@ -28,7 +31,11 @@ const namesASecret = (value: string): boolean =>
 /** Unlike any word or name: letters with digits or signs, as people make passwords. */
 export const looksMadeUp = (value: string): boolean =>
   looksGenerated(value) ||
-  (/^[!-~]{6,}$/.test(value) && /[a-z]/i.test(value) && /\d|[a-z][!@#$%^&*+]/i.test(value) && !isPlaceholder(value));
+  (/^[!-~]{6,}$/.test(value) &&
+    !ESCAPED_LETTERS.test(value) &&
+    /[a-z]/i.test(value) &&
+    /\d|[a-z][!@#$%^&*+]/i.test(value) &&
+    !isPlaceholder(value));
 
 /** Long, and changing between capitals, small letters and digits more often than words do. */
 export function looksGenerated(value: string): boolean {
@@ -41,4 +48,7 @@ export function looksGenerated(value: string): boolean {
 
 /** "Password", "Mot de passe", "密码" and "The token has expired." */
 export const readsAsWording = (value: string): boolean =>
-  /\s/.test(value) || /^[A-Z][a-z]+[.:!?]?$/.test(value) || (/[^\0-~]/.test(value) && !/\d/.test(value));
+  /\s/.test(value) ||
+  ESCAPED_LETTERS.test(value) ||
+  /^[A-Z][a-z]+[.:!?]?$/.test(value) ||
+  (/[^\0-~]/.test(value) && !/\d/.test(value));

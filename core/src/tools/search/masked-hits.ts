@@ -32,7 +32,9 @@ export async function withoutSecrets(scope: Scope, pattern: Pattern, search: Pro
   for (const [index, file] of [...new Set([...found.map((entry) => entry.file), ...suspects])].entries()) {
     if (index % FILES_BETWEEN_PAUSES === FILES_BETWEEN_PAUSES - 1) await breathe(undefined, { signal });
     // A file that has gone meanwhile has nothing to show.
-    const text = await maskedTextOf(host, file).catch(() => '');
+    const text = await maskedTextOf(host, file).catch((error) =>
+      error.code === 'ENOENT' ? '' : Promise.reject(error),
+    );
     if (text !== undefined) masked.set(file, text);
   }
   if (masked.size === 0) return found;

@@ -1,0 +1,22 @@
+// Finds secrets that have no name, by the command or the call that they are given to.
+import type { Span } from './shapes.ts';
+import { isPlaceholder, looksMadeUp } from './values.ts';
+
+const COMMANDS = [
+  /\b(?:mysql|mariadb)\w{0,6} [^\n]{0,200}?(?<= )-p["']?([^\s"']+)/g,
+  / (?:-u|--user) ["']?[\w.@-]{1,80}:(?!\d+\b)([^\s"']+)/g,
+];
+/** The password or the key is the last text that such a call takes: `auth=("admin", "…")`. */
+const CALL =
+  /(?:\bauth ?[=:] ?[([]|(?:jwt\.(?:sign|verify|encode|decode)|PDO|mysqli(?:_connect)?|[bB]asicAuth|[lL]og[iI]n|getConnection)\(|\bprovider :)[^\n()]{0,200}, ?["']([^\s"']{6,200})["']/g;
+
+export function secretsByPlace(text: string): Span[] {
+  return [...COMMANDS, CALL].flatMap((pattern) =>
+    [...text.matchAll(pattern)].flatMap(({ 0: found, 1: value = '', index }): Span[] => {
+      const start = index + found.lastIndexOf(value);
+      const isSecret =
+        pattern === CALL ? looksMadeUp(value) && !/@.+\./.test(value) : !isPlaceholder(value.slice(0, 200));
+      return isSecret ? [[start, start + value.length]] : [];
+    }),
+  );
+}

@@ -1,0 +1,136 @@
+import { expect, test } from 'vitest';
+import { KnownSecrets } from '../../src/api/secrets/known.ts';
+import { isSecretName, maskData, maskDocument, maskText, secretsOfVariable } from '../../src/entries/plugin.ts';
+
+const MADE_UP = ['Made', 'Up', 42, '!'].join('');
+const GENERATED = 'a1B2'.repeat(9);
+const UUID = '0b0e7a52-3c1d-4e8f-9a6b-5d4c3b2a1f00';
+const ULID = '01HZX3K7M2N4P6Q8R0S1T3V5W7';
+const fence = (side) => `-----${side} RSA PRIVATE KEY-----`;
+
+test('names', () => {
+  const secret = [
+    'password',
+    'API key',
+    'smtpPassword',
+    'user[password_confirmation]',
+    'Contraseña *',
+    'X-CSRF-TOKEN',
+    'password2',
+    'recovery_codes',
+  ];
+  const open = [
+    'token_count',
+    'password_changed_at',
+    'max_tokens',
+    'next_page_token',
+    'has_password',
+    'compass',
+    'key',
+    'Passport',
+  ];
+  expect([...secret, ...open].filter(isSecretName)).toEqual(secret);
+});
+
+test.each([
+  ...[
+    "'password' => '§',",
+    "$user->password = Hash::make('§');",
+    'SECRET_KEY: str = "§"',
+    "const secret = process.env.APP_SECRET || '§';",
+    'os.getenv("MAIL_PASSWORD", "§")',
+    'ENV.fetch("DB_PASSWORD") { "§" }',
+    'get(url, auth=("admin", "§"))',
+    "client.withToken('§')",
+    'Your API key: § Copy it',
+    'https://shop.test/reset?token=§&id=7',
+    'postgres://app:§@db/shop',
+    '{\\"smtp_password\\":\\"§\\"}',
+    '{&quot;token&quot;:&quot;§&quot;}',
+    '{"key": "payment_secret", "value": "§"}',
+    '"recovery_codes": ["§", "§"]',
+    '<input name="_token" type="hidden" value="§">',
+    's:8:"password";s:9:"§";',
+    'mysqldump -u root -p§ shop',
+    'curl -u admin:§ https://shop.test',
+  ].map((text) => ['code', text, MADE_UP]),
+  ...[
+    'db:\n  password: § # rotated\n  host: db',
+    '- "API_TOKEN=§"',
+    '- name: DB_PASSWORD\n  value: §',
+    '<password>§</password>',
+    '_token=§&name=Kit',
+    'ENV DB_PASSWORD=§',
+  ].map((text) => ['settings', text, 'hunter']),
+  ['code', "'key' => '§'", GENERATED],
+  ['code', 'Authorization: Bearer §', GENERATED],
+  ['code', 'https://§@git.test/shop.git', GENERATED],
+  ['code', 'GET /reset-password/§ 200', GENERATED],
+  ['wording', `${fence('BEGIN')}\n§\n§\n${fence('END')}`, GENERATED],
+  ['wording', `"${fence('BEGIN')}\\n§\\n§\\n${fence('END')}\\n"`, GENERATED],
+  ['wording', `cut\n\n§\n${fence('END')}`, GENERATED],
+  ['wording', 'a § b', ['gh', 'p_', GENERATED].join('')],
+  ['wording', 'a § b', ['eyJ', GENERATED, '.eyJ', GENERATED, '.', GENERATED].join('')],
+  ['wording', 'a § b', ['$2y$12$', 'a'.repeat(53)].join('')],
+])('in %s, the secret of %s', (kind, text, secret) => {
+  expect(
+    maskText(
+      text.replaceAll('§', () => secret),
+      kind,
+    ),
+  ).toBe(text.replaceAll('§', '••••'));
+});
+
+test.each([
+  ['code', "'password' => 'required|min:8', 'token' => 'hashed', 'secret' => env('STORAGE_S3_SECRET')"],
+  ['code', 'login(password=password2, token=user.token1); secret = ROTP::Base32.random'],
+  ['code', "const TOKEN_KEY = 'auth_token'; const labels = { password: 'Passwort', token: 'The token has expired.' };"],
+  [
+    'code',
+    'PUT settings/password → PasswordController@update\n  password: required|confirmed\n  api_token varchar(80)',
+  ],
+  ['code', `GET /items/${UUID}?key=${ULID}&session_id=${UUID} "ZZ_E2E Chisel"`],
+  [
+    'settings',
+    `password: \${DB_PASSWORD}\ntoken: '{{ vault }}'\nurl: mysql://app:\${PASS}@db\n"jsonwebtoken": "^9.0.2"`,
+  ],
+  ['settings', '"Password": "env:ADMIN_PASSWORD", "PW": "\\u30d1\\u30e9\\u30aa"'],
+  ['wording', "'password' => 'wachtwoord'"],
+])('in %s, nothing of %s', (kind, text) => {
+  expect(maskText(text, kind)).toBe(text);
+});
+
+test('data is masked by its keys, and keeps ids, test values and complaints', () => {
+  const open = { id: UUID, key: ULID, name: 'ZZ_E2E Chisel', errors: { password: ['is too short'] }, pass: true };
+  expect(
+    maskData({
+      ...open,
+      token: { id: 7, name: 'CI', plain: 'hush' },
+      pin: 1234,
+      rows: [{ key: 'smtp_password', value: 'hush' }],
+    }),
+  ).toEqual({
+    ...open,
+    token: { id: 7, name: 'CI', plain: '••••' },
+    pin: '••••',
+    rows: [{ key: 'smtp_password', value: '••••' }],
+  });
+  expect(maskDocument('{"id": 9007199254740993, "secret": "hush"}')).toBe('{"id":9007199254740993,"secret":"••••"}');
+});
+
+test('a known value is masked however it is encoded, a plain word only as an echo, and an everyday word never', () => {
+  const known = new KnownSecrets();
+  for (const value of ['a b/"c1', 'hunter', 'password', 'admin']) known.add(value);
+  expect(known.maskDistinct('a+b%2F%22c1 a%20b%2F%22c1 a b\\/\\"c1 hunter')).toBe('•••• •••• •••• hunter');
+  expect(known.maskEchoes('hunter, /hunter/ hunters password admin')).toBe('••••, /hunter/ hunters password admin');
+});
+
+test("a variable's secrets", () => {
+  const env = { APP_ENV: 'production', PWD: '/srv/app', DB: 'mysql://a:p%40ss@db', TOKEN_CI: MADE_UP, X: GENERATED };
+  expect(Object.entries(env).flatMap(([name, value]) => secretsOfVariable(name, value))).toEqual([
+    'p%40ss',
+    'p@ss',
+    MADE_UP,
+    GENERATED,
+  ]);
+});
