@@ -1,6 +1,7 @@
 // All that the browse plugin may use of the core. The package does not export it.
 
 export { messageOf } from '../api/errors.ts';
+export { maskText } from '../api/secrets/mask.ts';
 export { isSecretName, MASK } from '../api/secrets/names.ts';
 export { runScript } from '../browser/actions/basic/script.ts';
 export { showsText } from '../browser/actions/fill/compare.ts';

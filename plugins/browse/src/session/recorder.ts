@@ -1,4 +1,4 @@
-import { MASK, type PlacedMark } from '../../../../core/src/entries/for-browse.ts';
+import { MASK, maskText, type PlacedMark } from '../../../../core/src/entries/for-browse.ts';
 import type { RecordedStep } from '../shapes.ts';
 
 /** What a recorded step knows of its element, to find it on a fresh page. */
@@ -47,7 +47,8 @@ export class Recorder {
 
   /** A step that came from this recording gets its secrets back. */
   unmask({ action, params, timestamp }: Partial<RecordedStep>): Record<string, unknown> | undefined {
-    const same = (step: Partial<RecordedStep>) => JSON.stringify([step.action, step.params, step.timestamp]);
+    // Over MCP the export was masked once more, as every answer is.
+    const same = (step: Partial<RecordedStep>) => maskText(JSON.stringify([step.action, step.params, step.timestamp]), 'code');
     if (!JSON.stringify(params ?? {}).includes(MASK)) return params;
     const index = this.export().findIndex((step) => same(step) === same({ action, params, timestamp }));
     return this.#steps[index]?.params;
