@@ -52,9 +52,8 @@ test('no answer, flow or spec holds a secret of the page, and the flow replays',
     ['export', 'keys'],
   ])
     answers.push(await tab.say(...step));
-  console.log(answers.join('\n'));
   const flow = flowText(tab.root, 'keys');
-  const spec = readFileSync(join(tab.root, '.webscope/playwright/keys.spec.ts'), 'utf8');
+  const spec = readFileSync(join(tab.root, '.webscope/playwright/keys.spec.mjs'), 'utf8');
   expect([...answers, flow, spec].join('\n').match(/.*a1B2.*/g)).toBeNull();
   expect(flow).toContain('Your password is set. New token: ••••');
   expect(flow).toContain('POST /api/password 200');
