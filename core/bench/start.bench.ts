@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Connection, connect } from '../build/mcp-client.ts';
-import { stacks } from '../src/host/plugin-source.ts';
+import { stacks } from '../src/host/stacks.ts';
 import { type Benchmark, sideBySide, timed, tokens } from './measure.ts';
 import { chromeDevtoolsMcp, playwrightMcp } from './peers.ts';
 

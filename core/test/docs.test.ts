@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { BUILT_IN } from '../src/browser/catalogue.ts';
 import { packageFile } from '../src/config/package.ts';
 import { Host } from '../src/host/host.ts';
-import { stacks } from '../src/host/plugin-source.ts';
 import { RESERVED } from '../src/host/reserved.ts';
+import { stacks } from '../src/host/stacks.ts';
 import { TOOL_SETS } from '../src/tools/sets.ts';
 import { tempProject } from './support/index.ts';
 

@@ -4,6 +4,8 @@ import { detect } from './detect.ts';
 export default definePlugin({
   name: 'astro',
   apiVersion: 1,
+  // Other frameworks are read as islands.
+  reads: ['.astro', '.vue', '.svelte', '.js', '.mjs', '.ts', '.jsx', '.tsx', 'react', 'preact', 'svelte', 'solid-js'],
   detectors: [{ stack: 'astro', detect }],
   facts: {
     stack: async (context) => (await import('./facts/stack.ts')).stack(context),

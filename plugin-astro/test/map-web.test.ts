@@ -74,7 +74,7 @@ test('forms gather their fields through slots, props and islands', async () => {
   });
   expect(await site.lines('map_web')).toMatchInlineSnapshot(`
     [
-      "3 pages, 0 layouts, 1 unresolved; map_back ties requests to endpoints",
+      "3 pages, 0 layouts; map_back ties requests to endpoints",
       "/a src/pages/a.astro",
       "  components src/Shell.astro",
       "  form POST /a src/Shell.astro:1: name, (name unresolved), terms (checkbox, required)",
@@ -90,8 +90,7 @@ test('forms gather their fields through slots, props and islands', async () => {
       "  island Map client:only src/pages/c.astro:8 → maps",
       "  browser POST /api/log src/Search.jsx:2",
       "  browser ANY /api/chat src/Chat.svelte:2",
-      "unresolved (1):",
-      "  src/Chat.svelte:4 a form in a Vue or Svelte template is not read",
+      "not read: forms in Vue and Svelte templates (src/Chat.svelte:4)",
     ]
   `);
 });
@@ -118,6 +117,7 @@ test('a syntax error, a missing import and a cycle cost only their own facts', a
       "/b src/pages/b.astro",
       "  form src/pages/b.astro:4: kept",
       "/c src/pages/c.md",
+      "not read: forms with no known target (src/pages/b.astro:4)",
       "unresolved (4):",
       "  src/Tree.astro:6 the form's action is computed",
       "  src/pages/a.astro:3 ../Gone.astro is not in the project",

@@ -55,11 +55,10 @@ test('an integration that adds routes, and a computed base, are said', async () 
   });
   expect(await site.lines('routes')).toMatchInlineSnapshot(`
     [
-      "1 route, 1 unresolved; map_back follows them to tables",
+      "1 route, partly read; map_back follows them to tables",
       "GET /a src/pages/a.md:1 (assumed)",
       "assumed: base is computed; taken as /",
-      "unresolved (1):",
-      "  astro.config.mjs:1 @astrojs/starlight adds routes of its own",
+      "not read: @astrojs/starlight",
     ]
   `);
 });
@@ -72,5 +71,6 @@ test('a new page shows in the next answer', async () => {
     '/a src/pages/a.astro',
     '  form src/pages/a.astro:1: no fields',
     '/b src/pages/b.astro',
+    'not read: forms with no known target (src/pages/a.astro:1)',
   ]);
 });

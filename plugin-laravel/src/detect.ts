@@ -7,9 +7,15 @@ const LOCAL_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$|\.(localhost|test)$/;
 export async function detectLaravel({ files, folders }: DetectorContext): Promise<Detection[]> {
   const detections = await Promise.all(folders.map((dir) => detectIn(files, dir)));
   const apps = detections.filter((detection) => detection !== undefined);
-  // A module or a local package inside an app is part of that app.
   const isInside = (dir = '.', outer = '.') => dir !== outer && (outer === '.' || dir.startsWith(`${outer}/`));
-  return apps.filter((app) => !apps.some((outer) => isInside(app.options?.dir, outer.options?.dir)));
+  const standing: Detection[] = [];
+  for (const app of apps) {
+    const dir = app.options?.dir ?? '.';
+    // A module or a local package inside an app is part of that app, and has no artisan.
+    if (!apps.some((outer) => isInside(dir, outer.options?.dir)) || (await files.exists(`${dir}/artisan`)))
+      standing.push(app);
+  }
+  return standing;
 }
 
 async function detectIn(files: Files, dir: string): Promise<Detection | undefined> {

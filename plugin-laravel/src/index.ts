@@ -7,6 +7,7 @@ export default definePlugin({
   apiVersion: 1,
   options: z.object(liveOptions),
   ...live,
+  reads: ['.blade.php'],
   detectors: [{ stack: 'laravel', detect: detectLaravel }],
   adapters: {
     ...live.adapters,
@@ -33,14 +34,18 @@ export default definePlugin({
     },
     call: async (context) => (await import('./facts/pages.ts')).callsOf(context),
     stack: async (context) => (await import('./stack.ts')).stackOf(context),
-    table: async (context) => (await import('./tables/migrations.ts')).tablesOf(context),
+    table: async (context) => {
+      const { facts, gaps } = await (await import('./tables/migrations.ts')).tablesOf(context);
+      return { facts, gaps: [...gaps, ...(await (await import('./packages.ts')).packagesLoading(context, 'table'))] };
+    },
     model: async (context) => {
       const { classes, gaps } = await (await import('./models/models.ts')).modelsOf(context);
       return { facts: classes.filter(({ isBase }) => !isBase).map(({ model }) => model), gaps };
     },
     route: async (context) => {
       const { endpoints, gaps } = await (await import('./routes/endpoints.ts')).endpointsOf(context);
-      return { facts: endpoints.map(({ route }) => route), gaps };
+      const packages = await (await import('./packages.ts')).packagesLoading(context, 'route');
+      return { facts: endpoints.map(({ route }) => route), gaps: [...gaps, ...packages] };
     },
   },
 });

@@ -15,23 +15,33 @@ interface App {
 
 export async function detect({ files, folders }: DetectorContext): Promise<Detection[]> {
   const apps = (await Promise.all(folders.map((folder) => findApp(files, folder)))).filter((app) => app !== undefined);
-  // A root that only lists the requirements of the app below it is not a second app.
-  const innermost = apps.filter(
-    (app) => app.settings || !apps.some((other) => other.framework === app.framework && isBelow(other.dir, app.dir)),
-  );
+  const kept = await Promise.all(apps.map((app) => standsAlone(files, app, apps)));
   return Promise.all(
-    innermost.map(async ({ dir, framework, evidence, settings }) => {
-      const python = await findInterpreter(files, dir);
-      return {
-        evidence,
-        options: { ...(dir !== '.' && { dir }), ...(settings && { settings }), ...(python && { python }) },
-        project: { base_url: `http://localhost:${await devPort(files, dir, framework)}` },
-      };
-    }),
+    apps
+      .filter((_, index) => kept[index])
+      .map(async ({ dir, framework, evidence, settings }) => {
+        const python = await findInterpreter(files, dir);
+        return {
+          evidence,
+          options: { ...(dir !== '.' && { dir }), ...(settings && { settings }), ...(python && { python }) },
+          project: { base_url: `http://localhost:${await devPort(files, dir, framework)}` },
+        };
+      }),
   );
 }
 
 const isBelow = (inner: string, outer: string) => inner !== outer && (outer === '.' || inner.startsWith(`${outer}/`));
+
+/** A folder that only lists the requirements of the app below it is not a second app. */
+async function standsAlone(files: Files, { dir, framework, settings }: App, all: App[]): Promise<boolean> {
+  const inner = all.filter((other) => other.framework === framework && isBelow(other.dir, dir));
+  if (settings || inner.length === 0) return true;
+  const creates =
+    framework === 'Django' ? String.raw`^ROOT_URLCONF\b` : String.raw`(=|return)\s*(\w+\.)?${framework}\(`;
+  const glob = ['**/*.py', '!**/{site-packages,test,tests}/**', '!**/{test_*,conftest}.py'];
+  const hits = await files.search(creates, { regex: true, firstOnly: true, glob });
+  return hits.some(({ file }) => isBelow(file, dir) && !inner.some((app) => isBelow(file, app.dir)));
+}
 
 async function findApp(files: Files, dir: string): Promise<App | undefined> {
   const manage = posix.join(dir, 'manage.py');

@@ -6,6 +6,7 @@ export default definePlugin({
   name: 'python',
   apiVersion: 1,
   options,
+  reads: ['.py', '.html'],
   detectors: [{ stack: 'python', detect }],
   adapters: {
     map_py: {

@@ -47,7 +47,7 @@ test('Django: wrappers, mixins, language prefixes, loops and conditions', async 
     'GET /pay/ Pay.get [LoginRequiredMixin]',
     'POST /pay/ Pay.post [LoginRequiredMixin]',
     'GET|POST /beta/ cart (only if settings.BETA)',
-    'shop/urls.py:10 the routes of allauth.urls under /a/ are declared outside the project',
+    'shop/urls.py:10 the routes of allauth.urls under /a/',
     'shop/urls.py:10 the module shop.gone is missing',
     'shop/urls.py:10 these URL patterns include themselves',
   ]);
@@ -137,7 +137,7 @@ test('FastAPI: class-based controllers, a router used twice, sockets, and a rout
     'PUT /v1/tools/{id} Tools.update [signed_in]',
     'PUT /v2/tools/{id} Tools.update [signed_in]',
     'WS /live live',
-    'main.py:8 no app is seen to include this router',
+    'main.py:8 routers that no app is seen to include',
   ]);
 });
 

@@ -3,6 +3,7 @@ import { definePlugin } from 'webscope/plugin';
 export default definePlugin({
   name: 'vue',
   apiVersion: 1,
+  reads: ['.vue', '.js', '.mjs', '.ts', '.jsx', '.tsx'],
   detectors: [{ stack: 'vue', detect: async (context) => (await import('./detect.ts')).detect(context) }],
   adapters: {
     map: {

@@ -1,4 +1,4 @@
-import type { Gap, Location } from './facts/index.ts';
+import type { Location } from './facts/index.ts';
 
 /** `FAIL` needs evidence of a defect in the app. What could not be driven or seen is `UNSURE`. */
 export type Verdict = 'PASS' | 'FAIL' | 'UNSURE';
@@ -38,11 +38,3 @@ export const at = ({ file, line }: Location): string => `${file}:${line}`;
 /** `count(2, 'route')` is "2 routes". */
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${amount} ${amount === 1 ? one : many}`;
-
-/** The lines that close an answer whose facts have gaps; none when there are none. */
-export function describeGaps(gaps: readonly Gap[], shown = 10): string[] {
-  if (gaps.length === 0) return [];
-  const lines = gaps.slice(0, shown).map((gap) => `  ${at(gap)} ${gap.reason}`);
-  if (gaps.length > shown) lines.push(`  and ${gaps.length - shown} more`);
-  return [`unresolved (${gaps.length}):`, ...lines];
-}

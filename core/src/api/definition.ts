@@ -12,6 +12,11 @@ export interface Plugin<Options = unknown> {
   /** Keys that this plugin reads under `project` in the manifest. */
   project?: Record<string, z.ZodType>;
   detectors?: Detector[];
+  /**
+   * The dependencies and file extensions that its facts cover, such as `svelte` and `.svelte`. The host reports the
+   * others that it knows as not read. Without this, a plugin is taken to cover every kind of fact that it states.
+   */
+  reads?: string[];
   adapters?: Record<string, Adapter<Options>>;
   actions?: Record<string, Action<Options>>;
   facts?: { [Kind in FactKind]?: FactProvider<Kind, Options> };
@@ -32,7 +37,7 @@ export interface Detector {
 export interface DetectorContext {
   root: string;
   files: Files;
-  /** `.` and the folders up to two deep where an app may start: no hidden, ignored or dependency folders. */
+  /** Where an app may start: `.`, the folders up to two deep, and deeper ones with a file such as package.json. */
   folders: string[];
 }
 

@@ -23,6 +23,7 @@ export * from '../api/database-url.ts';
 export type * from '../api/definition.ts';
 export type * from '../api/facts/index.ts';
 export type * from '../api/flows.ts';
+export * from '../api/gaps.ts';
 export * from '../api/nearest.ts';
 export {
   isKeyColumn,

@@ -67,7 +67,7 @@ export async function openProject({ root, plugins, env, ...manifest }: ProjectUn
       return facts;
     },
     async detect() {
-      const context = detectorContext(settings.root);
+      const context = await detectorContext(settings.root);
       const distinct = [...new Set(host.plugins.map(({ plugin }) => plugin))];
       return (await Promise.all(distinct.map((plugin) => runDetectors(plugin, context)))).flat();
     },

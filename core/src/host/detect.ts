@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import type { Detection, DetectorContext, Plugin } from '../api/definition.ts';
 import { messageOf } from '../api/errors.ts';
 import { createFiles } from '../project/files.ts';
-import { appFolders, type Folder } from '../project/folders.ts';
+import { appFolders, DEPENDENCY_FOLDERS, type Folder, markedFolders } from '../project/folders.ts';
 import { Project } from '../project/project.ts';
+import { ripgrep } from '../project/ripgrep.ts';
 import { withDeadline } from './deadline.ts';
-import { carriedSource, importPlugin, locatePlugin, type PluginSource, stacks } from './plugin-source.ts';
+import { carriedSource, importPlugin, locatePlugin, type PluginSource } from './plugin-source.ts';
+import { stacks } from './stacks.ts';
 
 export interface Finding extends Detection {
   stack: string;
@@ -28,6 +30,9 @@ export interface DetectOptions {
 }
 
 const DETECT_SECONDS = 10;
+/** An app that the walk has not reached by then is reported as not read, once facts are asked for. */
+const WALK_MS = 2000;
+const MARKERS = [...new Set(Object.values(stacks).flatMap(({ markers }) => markers))];
 
 /** Runs the detectors of the packs that are worth loading here. A pack that finds nothing has no findings. */
 export async function detectPacks(
@@ -35,20 +40,27 @@ export async function detectPacks(
   { installed, also = [] }: DetectOptions,
 ): Promise<{ packs: DetectedPack[]; problems: string[] }> {
   const folders = appFolders(root);
-  const marked = Object.values(stacks)
-    .filter(({ markers }) => folders.some(({ entries }) => markers.some((marker) => entries.has(marker))))
-    .map(({ pack }) => pack);
+  const markerFiles = await findMarkers(root);
+  // A first-party detector is shown only the folders with its markers, so depth costs it nothing.
+  const marked = new Map(
+    Object.values(stacks).flatMap(({ pack, markers }) => {
+      const near = folders.filter(({ entries }) => markers.some((marker) => entries.has(marker)));
+      const found = withDeeper(near, markedFolders(markerFiles, markers));
+      return found.length > 0 ? [[pack, found]] : [];
+    }),
+  );
   const installedAt = installed ? installedPacks(root, folders) : new Map<string, string>();
-  const context = detectorContext(root, folders);
+  const context = contextIn(root, withDeeper(folders, markedFolders(markerFiles, MARKERS)));
   const packs: DetectedPack[] = [];
   const problems: string[] = [];
-  for (const specifier of new Set([...marked, ...installedAt.keys(), ...also])) {
+  for (const specifier of new Set([...marked.keys(), ...installedAt.keys(), ...also])) {
     try {
       const source = installed
         ? locatePlugin(specifier, [root, installedAt.get(specifier) ?? root])
         : carriedSource(specifier);
       const plugin = await importPlugin(source);
-      const findings = await withDeadline(runDetectors(plugin, context), DETECT_SECONDS, 'detecting');
+      const detecting = runDetectors(plugin, { ...context, folders: marked.get(specifier) ?? context.folders });
+      const findings = await withDeadline(detecting, DETECT_SECONDS, 'detecting');
       packs.push({ specifier, source, plugin, findings });
     } catch (error) {
       problems.push(`Plugin ${specifier} is left out: ${messageOf(error)}`);
@@ -57,11 +69,33 @@ export async function detectPacks(
   return { packs, problems };
 }
 
-export function detectorContext(root: string, folders = appFolders(root)): DetectorContext {
+const withDeeper = (near: Folder[], deeper: string[]): string[] => [
+  ...new Set([...near.map(({ path }) => path), ...deeper]),
+];
+
+/** One walk, for the marker files alone. */
+async function findMarkers(root: string): Promise<string[]> {
+  const files: string[] = [];
+  const args = [
+    ...['--files', '--null', '--type=marker'],
+    // Unlike a glob, a type does not override the ignore files. It goes by a file's name, so a folder's is not seen.
+    ...[...MARKERS, '*.txt'].map((name) => `--type-add=marker:${name}`),
+    ...[...DEPENDENCY_FOLDERS, '.*'].map((name) => `--glob=!${name}/`),
+  ];
+  const options = { separator: '\0', signal: AbortSignal.timeout(WALK_MS) };
+  // The server must start even so: the first call that needs ripgrep says what is wrong with it.
+  await ripgrep(root, args, (file) => files.push(file), options).catch(() => {});
+  return files;
+}
+
+export const detectorContext = async (root: string): Promise<DetectorContext> =>
+  contextIn(root, withDeeper(appFolders(root), markedFolders(await findMarkers(root), MARKERS)));
+
+function contextIn(root: string, folders: string[]): DetectorContext {
   const project = new Project(root);
   let refreshed: Promise<void> | undefined;
   const files = createFiles(project, () => (refreshed ??= project.refresh()));
-  return { root, files, folders: folders.map(({ path }) => path) };
+  return { root, files, folders };
 }
 
 export async function runDetectors(plugin: Plugin, context: DetectorContext): Promise<Finding[]> {

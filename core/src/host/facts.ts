@@ -26,6 +26,8 @@ export async function gatherFacts<Kind extends FactKind>(
   const { host } = call;
   let facts: Facts[Kind][] = [];
   let gaps: Gap[] = [];
+  let provided = false;
+  const statedBy = new Map<string, Facts[Kind][]>();
   call.noteMissingPlugin();
   for (const owner of kind === 'connection' && !host.trusted ? [] : host.plugins) {
     const provide = owner.plugin.facts?.[kind] as FactProvider<Kind> | undefined;
@@ -35,14 +37,34 @@ export async function gatherFacts<Kind extends FactKind>(
       const stated = await host.project.acrossFiles(owner, `${kind} ${JSON.stringify(query ?? {})}`, async () =>
         withGaps(await provide(contextOf({ owner, kind }), query ?? ({} as FactQuery<Kind>))),
       );
-      facts = facts.concat(stated.facts);
+      const earlier = statedBy.get(owner.plugin.name) ?? [];
+      statedBy.set(owner.plugin.name, earlier.concat(stated.facts));
+      facts = facts.concat(withoutRepeats(stated.facts, earlier));
       gaps = gaps.concat(stated.gaps);
+      provided = true;
     } catch (error) {
       call.notes.add(`Incomplete: plugin ${owner.plugin.name} failed to state ${kind} facts: ${messageOf(error)}`);
       call.incomplete = true;
     }
   }
-  return Object.defineProperty(facts, 'gaps', { value: gaps }) as FactList<Facts[Kind]>;
+  // A provider that asks would only pass these on.
+  if (asking.length === 0 && kind !== 'stack' && kind !== 'connection') {
+    await call.refreshed();
+    const { unreadParts } = await import('./unread/index.ts');
+    gaps = (await unreadParts(host, call.contextFor(), kind, facts)).concat(gaps);
+  }
+  return Object.defineProperties(facts, { gaps: { value: gaps }, provided: { value: provided } }) as FactList<
+    Facts[Kind]
+  >;
+}
+
+const IDENTITY = ['file', 'line', 'method', 'path', 'routeName', 'screens', 'table', 'column', 'field', 'access'];
+
+/** A pack that is loaded for a folder, and for an app inside it, states that app's facts twice. */
+function withoutRepeats<Fact extends object>(facts: Fact[], earlier: Fact[]): Fact[] {
+  if (earlier.length === 0) return facts;
+  const keys = new Set(earlier.map((fact) => JSON.stringify(fact, IDENTITY)));
+  return facts.filter((fact) => !('file' in fact && keys.has(JSON.stringify(fact, IDENTITY))));
 }
 
 function withGaps<Fact>(stated: Stated<Fact>): { facts: Fact[]; gaps: Gap[] } {

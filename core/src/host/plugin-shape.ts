@@ -15,6 +15,7 @@ const pluginShape = z.looseObject({
   options: schema.optional(),
   project: z.record(z.string(), schema).optional(),
   detectors: z.array(z.looseObject({ stack: z.string(), detect: handler })).optional(),
+  reads: z.array(z.string()).optional(),
   adapters: operations.optional(),
   actions: operations.optional(),
   commands: operations.optional(),

@@ -9,6 +9,7 @@ import { importDefault, userModules } from '../config/user-modules.ts';
 import { ancestors } from '../project/folders.ts';
 import { withDeadline } from './deadline.ts';
 import { asPlugin } from './plugin-shape.ts';
+import { stacks } from './stacks.ts';
 
 export interface PluginSource {
   origin: 'bundled' | 'carried' | 'installed' | 'local';
@@ -17,10 +18,6 @@ export interface PluginSource {
 }
 
 const LOAD_SECONDS = 20;
-
-export const stacks: Record<string, { pack: string; markers: string[] }> = JSON.parse(
-  readFileSync(packageFile('stacks.json'), 'utf8'),
-);
 
 const firstPartyPacks = Object.values(stacks).map(({ pack }) => pack);
 

@@ -30,7 +30,7 @@ export function createFiles(project: Project, refreshed: () => Promise<void>): F
       const [matches] = await Promise.all([globMatcher(patterns), refreshed()]);
       return project.files.filter((file) => matches(file));
     },
-    search: (query, options) => searchLines(root, query, options),
+    search: (query, options) => searchLines(project, query, options),
     async dotenv(path, dialect) {
       if (!/^\.env(\.|$)|\.env$/i.test(basename(path))) throw new Error(`${path} is not a .env file.`);
       const confined = confine(root, path);
@@ -49,7 +49,7 @@ async function globMatcher(patterns: string | string[]): Promise<(file: string) 
   return picomatch(wanted.length > 0 ? wanted : '**', { dot: true, ignore });
 }
 
-async function searchLines(root: string, query: string, options: SearchOptions = {}): Promise<Hit[]> {
+async function searchLines(project: Project, query: string, options: SearchOptions = {}): Promise<Hit[]> {
   const wanted = await globMatcher(options.glob ?? '**');
   const args = ['--null', '--line-number', '--no-heading', '--crlf', '--max-columns=2000', '--max-columns-preview'];
   if (!options.regex) args.push('--fixed-strings');
@@ -57,9 +57,11 @@ async function searchLines(root: string, query: string, options: SearchOptions =
   if (options.ignoreCase) args.push('--ignore-case');
   if (options.firstOnly) args.push('--max-count=1');
   const hits: Hit[] = [];
-  await ripgrep(root, [...args, SIZE_LIMIT_FLAG, '--regexp', query], (record) => {
+  const onRecord = (record: string) => {
     const [, file, line, text = ''] = /^([^\0]+)\0(\d+):(.*?)\r?$/s.exec(record) ?? [];
     if (file && wanted(file) && !isSecretFile(file)) hits.push({ file, line: Number(line), text });
-  });
+  };
+  const onUnreadable = (path: string) => wanted(path) && !isSecretFile(path) && project.unreadable.add(path);
+  await ripgrep(project.root, [...args, SIZE_LIMIT_FLAG, '--regexp', query], onRecord, { onUnreadable });
   return hits.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
 }

@@ -2,7 +2,14 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 
 // Listed before any ignore file is read, so dependency folders have to be known by name.
-const DEPENDENCY_FOLDERS = new Set(['node_modules', 'vendor', 'bower_components', 'site-packages', '__pycache__']);
+export const DEPENDENCY_FOLDERS = new Set([
+  'node_modules',
+  'vendor',
+  'bower_components',
+  'site-packages',
+  '__pycache__',
+]);
+const TEST_FOLDER = /^(tests?|specs?|e2e|cypress|fixtures|testdata|stubs|__\w+__)$/i;
 const MOST_FOLDERS = 2000;
 
 export interface Folder {
@@ -27,6 +34,25 @@ export function appFolders(root: string): Folder[] {
     }
   }
   return folders;
+}
+
+/** Whether a file lies outside every hidden, dependency and test folder. */
+export const isAppFile = (file: string): boolean =>
+  !file
+    .split('/')
+    .slice(0, -1)
+    .some((name) => name.startsWith('.') || DEPENDENCY_FOLDERS.has(name) || TEST_FOLDER.test(name));
+
+/** Whether a path is this folder or lies in it. Both start at the root, which is `.`. */
+export const isIn = (folder: string, path: string): boolean => folder === '.' || `${path}/`.startsWith(`${folder}/`);
+
+/** The folders, at any depth, in which these files put one of the markers: a file, or a folder of files. */
+export function markedFolders(files: string[], markers: string[]): string[] {
+  const wanted = new Set(markers);
+  const marks = files.flatMap((file) =>
+    [file, posix.dirname(file)].filter((path) => wanted.has(posix.basename(path)) && isAppFile(path)),
+  );
+  return [...new Set(marks.map((mark) => posix.dirname(mark)))].sort();
 }
 
 function list(folder: string) {

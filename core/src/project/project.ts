@@ -7,6 +7,9 @@ import { isSecretFile } from './secret-files.ts';
 export class Project {
   /** The files that no ignore file hides, secrets aside, as of the last `refresh`. */
   files: string[] = [];
+  /** The files and folders that could not be opened, by the listing or by a search since. */
+  readonly unreadable = new Set<string>();
+  #unlisted = '';
   /** What the files looked like when the results in `#acrossFiles` were computed. */
   readonly #stamps = new Map<string, string>();
   #acrossFiles = new WeakMap<object, Map<unknown, Promise<unknown>>>();
@@ -17,16 +20,22 @@ export class Project {
   /** Lists the files again, and drops the results that span files if any has changed. */
   async refresh(): Promise<void> {
     const files: string[] = [];
+    const unlisted: string[] = [];
     await ripgrep(this.root, ['--files', '--null'], (file) => isSecretFile(file) || files.push(file), {
       separator: '\0',
+      onUnreadable: (path) => unlisted.push(path),
     });
     const unchanged =
+      unlisted.sort().join() === this.#unlisted &&
       files.length === this.files.length &&
       files.every((file) => this.#stamps.has(file)) &&
       [...this.#stamps].every(([file, stamp]) => this.#stampOf(file) === stamp);
     if (unchanged) return;
     this.forget();
     this.files = files.sort();
+    this.#unlisted = unlisted.join();
+    this.unreadable.clear();
+    for (const path of unlisted) this.unreadable.add(path);
     this.#stamps.clear();
     for (const file of files) this.dependOn(file);
     for (const [file, { stamp }] of this.#perFile) {

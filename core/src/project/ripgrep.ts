@@ -3,11 +3,13 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { messageOf } from '../api/errors.ts';
 import { ancestors, repositoryRoot } from './folders.ts';
 import { MAX_FILE_MEGABYTES } from './text.ts';
 
 export const SIZE_LIMIT_FLAG = `--max-filesize=${MAX_FILE_MEGABYTES}M`;
 
+const UNREADABLE = /^rg: (?:\.[/\\])?(.+?): .*\(os error \d+\)$/;
 const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore'];
 
 export interface RipgrepOptions {
@@ -19,6 +21,8 @@ export interface RipgrepOptions {
   signal?: AbortSignal;
   /** Told of each file that `SIZE_LIMIT_FLAG` passes over. */
   onTooLarge?(file: string): void;
+  /** Told of each file or folder that could not be opened. */
+  onUnreadable?(path: string): void;
 }
 
 /** Runs ripgrep in `root` over the files that no ignore file hides, and passes on each record of its output. */
@@ -26,10 +30,17 @@ export async function ripgrep(
   root: string,
   args: string[],
   onRecord: (record: string) => void,
-  { separator = '\n', encoding = 'utf8', input, signal, onTooLarge }: RipgrepOptions = {},
+  { separator = '\n', encoding = 'utf8', input, signal, onTooLarge, onUnreadable }: RipgrepOptions = {},
 ): Promise<void> {
-  const { rgPath } = await import('@vscode/ripgrep');
-  const flags = ['--no-config', '--no-messages', '--hidden', '--iglob=!.git', '--path-separator=/', ...ignoring(root)];
+  const { rgPath } = await import('@vscode/ripgrep').catch(cannotRun);
+  const flags = [
+    '--no-config',
+    '--no-ignore-messages',
+    '--hidden',
+    '--iglob=!.git',
+    '--path-separator=/',
+    ...ignoring(root),
+  ];
   // Only the debug log names the files that are too large; the other way to learn of them is a second walk.
   if (onTooLarge) flags.push('--debug');
   const options = { cwd: root, signal };
@@ -44,15 +55,27 @@ export async function ripgrep(
   let inLog = false;
   forEachRecord(child.stderr.setEncoding('utf8'), '\n', (line) => {
     if (line.startsWith('rg: ')) inLog = line.startsWith('rg: DEBUG|');
-    if (!inLog) complaint.push(line.replace(/^rg: /, ''));
+    const unreadable = inLog ? undefined : UNREADABLE.exec(line)?.[1];
+    if (unreadable) onUnreadable?.(unreadable);
+    else if (!inLog) complaint.push(line.replace(/^rg: /, ''));
     const tooLarge = inLog && line.endsWith(' bytes') && /: ignoring (?:\.[/\\])?(.+): \d+ bytes$/.exec(line)?.[1];
     if (tooLarge) onTooLarge?.(tooLarge);
   });
-  const [exitCode, killedBy] = await once(child, 'close');
+  const [exitCode, killedBy] = await once(child, 'close').catch((error) => {
+    signal?.throwIfAborted();
+    return cannotRun(error);
+  });
   if (killedBy) throw new Error(`ripgrep was ended by ${killedBy}.`);
-  // An unreadable file also exits 2, but says nothing under --no-messages.
   const message = complaint.join('\n').trim();
+  if (![0, 1, 2].includes(exitCode)) cannotRun(`it exited with ${exitCode}. ${message}`.trim());
+  // An unreadable file also exits 2, and leaves no complaint.
   if (exitCode === 2 && message && !message.includes('No files were searched')) throw new Error(message);
+}
+
+function cannotRun(cause: unknown): never {
+  throw new Error(
+    `Nothing was searched, since ripgrep cannot run: ${messageOf(cause)}\nReinstall Webscope on this machine.`,
+  );
 }
 
 /** Outside a repository nothing marks where the project ends, so ignore files above the root do not count. */

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { isolatedEnvironment } from '../../build/mcp-client.ts';
-import { stacks } from '../../src/host/plugin-source.ts';
+import { stacks } from '../../src/host/stacks.ts';
 import { CLI, tempProject, writeFiles } from '../support/index.ts';
 import { packSource } from '../support/packs.ts';
 import { serveProject } from '../support/serve.ts';
@@ -103,6 +103,15 @@ test('malformed and oversized messages get errors, and the next one is served', 
   expect((await send('{"jsonrpc":')).error.code).toBe(-32700);
   expect((await send('{"id":1}')).error.code).toBe(-32600);
   expect((await send(JSON.stringify('x'.repeat(12 * 2 ** 20)))).error.message).toContain('8 MB');
+  const params = { id: 1, text: '"}\\'.repeat(2 * 2 ** 20) };
+  const [first, last] = [
+    { id: 'a', params },
+    { params, id: 7 },
+  ].map((message) => JSON.stringify({ method: 'ping', ...message }));
+  expect([await send(first), await send(last)]).toMatchObject([
+    { id: 'a', error: { code: -32600 } },
+    { id: 7, error: { code: -32600 } },
+  ]);
   expect(await send(`\r\n${PING}\r`)).toEqual({ jsonrpc: '2.0', id: 1, result: {} });
 });
 

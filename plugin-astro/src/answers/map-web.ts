@@ -40,8 +40,9 @@ export async function mapWeb(context: Context, [module]: string[]): Promise<Answ
   ]);
 
   const gaps = [...site.config.gaps, ...distinctGaps(pages)];
+  const unresolved = gaps.filter(({ unread }) => !unread).length;
   const lines = [
-    `${count(pages.length, 'page')}, ${count(layouts.size, 'layout')}${gaps.length > 0 ? `, ${gaps.length} unresolved` : ''}; map_back ties requests to endpoints`,
+    `${count(pages.length, 'page')}, ${count(layouts.size, 'layout')}${unresolved > 0 ? `, ${unresolved} unresolved` : ''}; map_back ties requests to endpoints`,
     ...pageLines,
     ...layoutLines,
     ...(site.config.assumed ? [`assumed: ${site.config.assumed}`] : []),

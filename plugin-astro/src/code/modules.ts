@@ -55,7 +55,7 @@ export class Modules {
       ([source]) =>
         !ASSET.test(source) &&
         !this.#resolve(module, source) &&
-        (source.startsWith('.') || this.#aliases(source).aliased),
+        (/^(\.|@\/|[~$])/.test(source) || this.#aliases(source).aliased),
     );
     return [
       ...module.gaps,

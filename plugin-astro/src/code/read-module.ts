@@ -84,6 +84,7 @@ function readSingleFileComponent(module: Module, text: string): void {
     module.gaps.push({
       file: module.file,
       line: lineAt(text, form),
-      reason: 'a form in a Vue or Svelte template is not read',
+      reason: 'forms in Vue and Svelte templates',
+      unread: true,
     });
 }

@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import type { Context, Gap, Route } from 'webscope/plugin';
 import type { Module } from '../code/expr.ts';
 import { actionPath, readActions } from '../site/actions.ts';
+import type { Config } from '../site/config.ts';
 import { type FileRoute, loadSite, type Site, withBase } from '../site/site.ts';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
@@ -10,7 +12,9 @@ const OLD_HANDLERS = new Map([
   ...[...HANDLERS].map(([name, method]) => [name.toLowerCase(), method] as const),
   ['del', 'DELETE'],
 ]);
-const INJECTS_ROUTES = ['@astrojs/starlight', '@keystatic/astro', 'auth-astro', 'studiocms'];
+/** Any other integration may inject routes. */
+const ADDS_NO_ROUTES =
+  /^(@astrojs\/(?!starlight)|(astro-|@playform\/)(icon|compress\w*|expressive-code|auto-import|embed|pagefind|purgecss)\b|@?unocss\b|@swup\/|@sentry\/)/;
 
 interface Found {
   facts: Route[];
@@ -46,13 +50,39 @@ export async function routes(context: Context): Promise<Found> {
     })),
     ...redirects,
   ];
-  const injected = [...config.integrations]
-    .filter(([name]) => INJECTS_ROUTES.includes(name))
-    .map(([name, line]) => ({ file: config.file ?? '', line, reason: `${name} adds routes of its own` }));
   return {
-    facts: config.assumed ? facts.map((route) => ({ ...route, assumed: config.assumed })) : facts,
-    gaps: [...config.gaps, ...injected, ...endpoints.flatMap((found) => found.gaps), ...gaps],
+    facts: facts.map((route) => {
+      const assumed = [config.assumed, overlapOf(route, facts)].filter(Boolean).join('; ');
+      return assumed ? { ...route, assumed } : route;
+    }),
+    gaps: [
+      ...config.gaps,
+      ...(await injectedRoutes(context, config)),
+      ...endpoints.flatMap((found) => found.gaps),
+      ...gaps,
+    ],
   };
+}
+
+/** `/[...blog]/[...page]` and `/[...blog]/[tag]` fit the same URLs. */
+function overlapOf({ path, file }: Route, all: Route[]): string | undefined {
+  const start = /^[^[]*\[\.\.\./.exec(path)?.[0];
+  const isShared = start && all.some((other) => other.file !== file && other.path.startsWith(start));
+  return isShared ? `getStaticPaths decides which of the routes under ${start}…] builds a URL` : undefined;
+}
+
+async function injectedRoutes(
+  { files, dir }: Context,
+  { file = '', integrations, hasFallbacks }: Config,
+): Promise<Gap[]> {
+  const own = await files.search('injectRoute(', { glob: posix.join(dir, '**/*.{js,mjs,ts,mts}') });
+  return [
+    ...[...integrations]
+      .filter(([name]) => !ADDS_NO_ROUTES.test(name))
+      .map(([name, line]) => ({ file, line, reason: name })),
+    ...own.map(({ file, line }) => ({ file, line, reason: `the routes that ${file} injects` })),
+    ...(hasFallbacks ? [{ file, line: 1, reason: 'i18n fallback routes' }] : []),
+  ].map((gap) => ({ ...gap, unread: true, within: dir }));
 }
 
 const readsRequestBody = ({ text }: { text: string }): boolean => /\brequest\.(method|formData|json)\b/.test(text);

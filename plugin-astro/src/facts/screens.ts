@@ -1,5 +1,6 @@
-import type { Call, Context, Screen, Stated } from 'webscope/plugin';
-import { distinctGaps, isInLayout, readPages } from '../site/page.ts';
+import { posix } from 'node:path';
+import type { Call, Context, Gap, Screen, Stated } from 'webscope/plugin';
+import { distinctGaps, isInLayout, type Page, readPages } from '../site/page.ts';
 import { loadSite } from '../site/site.ts';
 
 const allPages = async (context: Context) => readPages(context, (await loadSite(context)).pages);
@@ -32,5 +33,22 @@ export async function calls(context: Context): Promise<Stated<Call>> {
       found.set(key, known);
     }
   }
-  return { facts: [...found.values()], gaps: distinctGaps(pages) };
+  return { facts: [...found.values()], gaps: [...distinctGaps(pages), ...(await activeEntries(context, pages))] };
+}
+
+/** Which page shows which entry is decided at run time, so an entry's forms and islands are not followed. */
+async function activeEntries({ files, dir }: Context, pages: Page[]): Promise<Gap[]> {
+  const screens = pages
+    .filter(({ findings }) => findings.some(({ kind }) => kind === 'collection'))
+    .map(({ file }) => file);
+  if (screens.length === 0) return [];
+  const glob = [posix.join(dir, '**/*.mdx'), '!**/pages/**'];
+  const hits = await files.search(String.raw`\sclient:\w|<\w*[fF]orm\b`, { regex: true, firstOnly: true, glob });
+  return hits.map(({ file, line }) => ({
+    file,
+    line,
+    reason: 'forms and islands in collection entries',
+    unread: true,
+    screens,
+  }));
 }

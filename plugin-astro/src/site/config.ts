@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Context, Gap, Location } from 'webscope/plugin';
 import { Evaluator, isAbsent, literalOf, type Value } from '../code/evaluator.ts';
-import { emptyModule } from '../code/expr.ts';
+import { emptyModule, type Module } from '../code/expr.ts';
 import type { Modules } from '../code/modules.ts';
 import { readScript } from '../code/read-script.ts';
 import { exactText, textOf } from '../code/text.ts';
@@ -19,8 +19,10 @@ export interface Config {
   /** Pages are rendered on demand unless they say otherwise. */
   onDemand: boolean;
   redirects: (Location & { from: string; to: string })[];
-  /** The packages that it imports, with their lines. */
+  /** The packages of its integrations, with the lines that import them. */
   integrations: Map<string, number>;
+  /** Missing translations get routes that lead to another locale. */
+  hasFallbacks: boolean;
   gaps: Gap[];
 }
 
@@ -41,6 +43,7 @@ export async function readConfig({ files, dir }: Context, modules: Modules): Pro
   const written = text('base') ?? '/';
   const base = posix.join('/', written).replace(/\/$/, '');
   const endsInSlash = { always: true, never: false }[text('trailingSlash') ?? ''] ?? written.endsWith('/');
+  const i18n = setting('i18n');
   const redirects = setting('redirects');
   const listed = redirects && evaluator.fields(redirects);
   const gaps = [...module.gaps];
@@ -58,9 +61,20 @@ export async function readConfig({ files, dir }: Context, modules: Modules): Pro
       from: name,
       to: exactText(evaluator, value) ?? textOf(evaluator, evaluator.member(value, 'destination')).text,
     })),
-    integrations: module.sources,
+    integrations: integrationsIn(evaluator, setting('integrations'), module),
+    hasFallbacks: Boolean(i18n && evaluator.member(i18n, 'fallback').expr.kind === 'object'),
     gaps,
   };
+}
+
+function integrationsIn(evaluator: Evaluator, listed: Value | undefined, { sources }: Module): Map<string, number> {
+  const items = listed?.expr.kind === 'list' ? listed.expr.items : [];
+  const names = items.flatMap((expr) => {
+    const callee =
+      listed && expr.kind === 'call' ? evaluator.evaluate({ ...listed, expr: expr.callee }).expr : undefined;
+    return callee?.kind === 'external' && /^[@\w]/.test(callee.source) ? callee.source : [];
+  });
+  return new Map(names.map((name) => [name, sources.get(name) ?? 1]));
 }
 
 function assumptionAbout(evaluator: Evaluator, base: Value | undefined, taken: string): string | undefined {

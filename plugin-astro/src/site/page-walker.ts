@@ -1,4 +1,4 @@
-import type { Location } from 'webscope/plugin';
+import type { Gap, Location } from 'webscope/plugin';
 import {
   type Evaluator,
   isAbsent,
@@ -10,7 +10,7 @@ import {
 } from '../code/evaluator.ts';
 import { type CallExpr, dotted, type ElementExpr, type Expr, type FunctionExpr, type Module } from '../code/expr.ts';
 import { SCRIPT } from '../code/read-module.ts';
-import { exactText } from '../code/text.ts';
+import { exactText, textOf } from '../code/text.ts';
 import { fieldOf } from './fields.ts';
 import type { Finding, FormField, Page } from './page.ts';
 import { type Request, requestOfCall, requestOfForm } from './requests.ts';
@@ -20,6 +20,7 @@ import type { FileRoute, Site } from './site.ts';
 const MOST_STEPS = 500_000;
 const DEEPEST = 40;
 const MOST_ITEMS = 40;
+const VERB = /^(get|post|put|patch|delete)$/;
 const READS_COLLECTION = /^astro:content get(Live)?(Collection|Entry|EntryBySlug|DataEntryById)$/;
 
 /** Where the walk is. */
@@ -70,6 +71,7 @@ export class PageWalker {
     const prerender = this.#evaluator.exported(module, 'prerender');
     if (prerender) page.onDemand = literalOf(prerender) === false;
     page.findings = [...this.#findings.values()];
+    page.gaps.push(...unaimedForms(page));
     page.gaps.push(...[...this.#modules].flatMap((each) => this.#site.modules.gapsOf(each)));
     if (this.#steps > MOST_STEPS)
       page.gaps.push({ file: page.file, line: 1, reason: 'too large to follow to the end' });
@@ -148,6 +150,17 @@ export class PageWalker {
         const name = exactText(evaluator, args[0]);
         if (name) this.#note({ kind: 'collection', name, ...place }, at);
       }
+    } else if (call.callee.kind === 'member' && VERB.test(call.callee.name) && args[0] && at.side !== 'inert') {
+      const isAimed = call.callee.name !== 'get' && call.callee.name !== 'delete';
+      if (isAimed || textOf(evaluator, args[0]).text.includes('/')) {
+        this.#noticed++;
+        this.#page.gaps.push({
+          ...place,
+          reason: 'calls through a client that could not be traced',
+          unread: true,
+          screens: [this.#page.file],
+        });
+      }
     }
     this.#runAll(call.args, scope, at);
   }
@@ -158,7 +171,13 @@ export class PageWalker {
     const { file, line } = request;
     if (request.path)
       this.#note({ kind: 'request', request, inBrowser: at.side === 'browser', via: at.via, file, line }, at);
-    else this.#page.gaps.push({ file, line, reason: 'the URL is computed' });
+    else
+      this.#page.gaps.push({
+        file,
+        line,
+        reason: 'the URL is computed',
+        ...(SCRIPT.test(file) && { screens: [this.#page.file] }),
+      });
   }
 
   #element(element: ElementExpr, scope: Scope, at: Position): void {
@@ -235,6 +254,16 @@ export class PageWalker {
     const key = JSON.stringify([{ ...finding, via: undefined }, within]);
     if (!this.#findings.has(key)) this.#findings.set(key, { ...finding, within });
   }
+}
+
+/** Forms that name no target, on a page where no script was seen to send anything for them. */
+function unaimedForms({ findings, gaps }: Page): Gap[] {
+  const sendsFor = ({ within }: Finding) =>
+    findings.some((other) => other.kind === 'request' && other.inBrowser && (other.within === within || !other.within));
+  return findings
+    .filter((form) => form.kind === 'form' && !form.request && !sendsFor(form))
+    .filter((form) => !gaps.some(({ file }) => file === form.file))
+    .map(({ file, line }) => ({ file, line, reason: 'forms with no known target', unread: true }));
 }
 
 function partsOf(expr: Expr): Expr[] {

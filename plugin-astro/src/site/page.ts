@@ -1,4 +1,4 @@
-import type { Context, Gap, Location } from 'webscope/plugin';
+import { at, type Context, type Gap, type Location } from 'webscope/plugin';
 import { isReadable } from '../code/read-module.ts';
 import { PageWalker } from './page-walker.ts';
 import type { Request } from './requests.ts';
@@ -49,6 +49,13 @@ export async function readPages(context: Context, routes: FileRoute[]): Promise<
 export const isInLayout = ({ layouts }: Page, { within }: Finding): boolean =>
   within !== undefined && within === layouts[0];
 
-export const distinctGaps = (pages: { gaps: Gap[] }[]): Gap[] => [
-  ...new Map(pages.flatMap(({ gaps }) => gaps).map((gap) => [JSON.stringify(gap), gap])).values(),
-];
+/** Each gap once, with all the screens that it is about. */
+export function distinctGaps(pages: { gaps: Gap[] }[]): Gap[] {
+  const distinct = new Map<string, Gap>();
+  for (const gap of pages.flatMap(({ gaps }) => gaps)) {
+    const key = `${at(gap)} ${gap.reason}`;
+    const screens = [...new Set([distinct.get(key), gap].flatMap((one) => one?.screens ?? []))];
+    distinct.set(key, screens.length > 0 ? { ...gap, screens } : gap);
+  }
+  return [...distinct.values()];
+}

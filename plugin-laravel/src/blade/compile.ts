@@ -19,6 +19,13 @@ export const DIRECTIVE = 'blade__';
 const PHP_DIRECTIVE =
   /^(if|elseif|unless|isset|empty|while|switch|case|can\w*|elsecan\w*|include\w*|extends\w*|each|component|inject|props|json|js|class|style|checked|selected|disabled|readonly|required|section|yield|slot|lang|choice|livewire|php|break|continue)$/;
 const MASK = '~';
+const FORM = /^(\w+[-:].*)?form$/;
+const SCRIPT_SUBMITS = /^(@|x-on:|v-on:|on)submit\b/;
+const SENDS = /^(:?action|(data-)?hx-(get|post|put|patch|delete)|wire:submit.*)$/;
+const LIVEWIRE_ACTION = /^wire:(submit|click)/;
+const UNKNOWN_TARGET = 'forms with no known target';
+
+export const LIVEWIRE = 'Livewire components';
 
 /** Turns a template into flat PHP with the same line numbers. Its blocks are not kept, so they need not balance. */
 export function compileBlade(text: string): string {
@@ -41,6 +48,9 @@ const countLines = (text: string): number => text.split('\n').length - 1;
 
 function compileIsland({ kind, name = '', code, codeStart: start }: Island): Statement[] {
   if (kind === 'comment' || !code.trim()) return [];
+  // laravelcollective/html and spatie/laravel-html write the tag themselves.
+  if (kind === 'echo' && /\bForm::(open|model)\(|\bhtml\(\)->(modelF|f)orm\(/.test(code))
+    return [{ start, php: `${DIRECTIVE}unread(${quote(UNKNOWN_TARGET)}); ${code} ?><?php ` }];
   // A closing tag ends a trailing line comment, and stands for a semicolon.
   if (kind !== 'directive') return [{ start, php: `${code} ?><?php ` }];
   if (name === 'foreach' || name === 'forelse') return [{ start, php: `foreach (${code}) {}` }];
@@ -59,6 +69,7 @@ function compileTags(text: string, islands: Island[]): Statement[] {
     const url = concatenation(text, start, end, echoes);
     statements.push({ start: end, php: `${DIRECTIVE}request(${quote(method.toUpperCase())}, ${url});` });
   };
+  const unread = (what: string) => statements.push({ start: tagStart, php: `${DIRECTIVE}unread(${quote(what)});` });
   const parser: Parser = new Parser(
     {
       onopentagname() {
@@ -79,10 +90,24 @@ function compileTags(text: string, islands: Island[]): Statement[] {
           else if (name === 'href' && (tag === 'a' || tag.startsWith('x-'))) request('GET', attribute);
           else if (name === 'formaction')
             request(source('formmethod') || formMethod(text, text.lastIndexOf('<form', tagStart)), attribute);
-          else if (name === 'action' && /^(x-.*)?form$/.test(tag))
+          else if (name === 'action' && FORM.test(tag))
             request(formMethod(text, tagStart, source('method')), attribute);
-          else if (tag.startsWith('x-') && name === ':href')
+          else if (name === ':action' && tag !== 'form' && FORM.test(tag)) {
+            const method = quote(formMethod(text, tagStart, source('method') || 'ANY').toUpperCase());
+            statements.push({ start: attribute.end, php: `${DIRECTIVE}request(${method}, ${flat(source(name))});` });
+          } else if (tag.startsWith('x-') && name === ':href')
             statements.push({ start: attribute.end, php: `${DIRECTIVE}request('GET', ${flat(source(name))});` });
+        }
+        const has = (pattern: RegExp) => [...attributes.keys()].some((name) => pattern.test(name));
+        const isAimed = has(SENDS) && !(tag === 'form' && attributes.has(':action'));
+        // A component's own form is aimed by the tag that uses it.
+        const passesOn = text.slice(tagStart, parser.endIndex).includes('$attributes');
+        if (has(LIVEWIRE_ACTION) || tag.startsWith('livewire:')) unread(LIVEWIRE);
+        else if (!isAimed && !passesOn && (tag === 'form' || has(SCRIPT_SUBMITS))) {
+          const method = formMethod(text, tagStart, source('method')).toUpperCase();
+          if (has(SCRIPT_SUBMITS) || has(/^:action$/) || !attributes.has('method')) unread(UNKNOWN_TARGET);
+          else if (method !== 'DIALOG')
+            statements.push({ start: tagStart, php: `${DIRECTIVE}request(${quote(method)}, '');` });
         }
         if (tag.startsWith('x-')) statements.push({ start: tagStart, php: component(tag, attributes, text) });
       },

@@ -22,13 +22,19 @@ const readTemplate: FileReader<Template> = async ({ file, text }, { parse }) => 
 };
 
 export async function readTemplates(context: Context): Promise<{ templates: Template[]; gaps: Gap[] }> {
-  const paths = await context.files.glob(sourceGlobs(context.dir, '*.blade.php'));
+  const paths = await context.files.glob(await sourceGlobs(context, '*.blade.php'));
   const read = await Promise.allSettled(paths.map((path) => context.cachedFile(path, readTemplate)));
   const templates = read.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
   const gaps = read.flatMap((result, index) => {
     const line = result.status === 'fulfilled' ? result.value.errorLine : 1;
     return line
-      ? [{ file: paths[index] ?? '', line, reason: result.status === 'fulfilled' ? 'syntax error' : 'not read' }]
+      ? [
+          {
+            file: paths[index] ?? '',
+            line,
+            reason: result.status === 'fulfilled' ? 'syntax error' : 'could not be read',
+          },
+        ]
       : [];
   });
   return { templates, gaps };

@@ -15,7 +15,28 @@ export async function columnUsesOf(
     [...(column ? [column] : (knowledge.columnsOf(each) ?? log.columns()))].flatMap((name) => log.usesOf(each, name)),
   );
   facts.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line);
-  return { facts, gaps };
+  // Nobody is surprised that Eloquent reads an id; what must not be said is that nothing does.
+  const seen = new Set(facts.flatMap((use) => (use.access === 'maybe' ? [] : `${use.table}.${use.column}`)));
+  const columns = tables
+    .flatMap((each) =>
+      usedByFramework(tracer, each).flatMap((name) => (column && name !== column ? [] : `${each}.${name}`)),
+    )
+    .filter((name) => !seen.has(name));
+  const file = knowledge.codebase.path('composer.json');
+  const outside = { file, line: 1, reason: "the framework's own uses", unread: true, within: context.dir, columns };
+  return { facts, gaps: columns.length > 0 ? [...gaps, outside] : gaps };
+}
+
+const KEPT_BY_ELOQUENT = ['id', 'created_at', 'updated_at', 'deleted_at'];
+const KEPT_BY_AUTH = ['password', 'remember_token', 'email_verified_at'];
+
+/** A table with no model and no query in the project, such as `sessions`, is there for a package. */
+function usedByFramework({ knowledge, queries }: Tracer, table: string): string[] {
+  const models = knowledge.classes.filter(({ model }) => model.table === table);
+  if (models.length === 0 && !queries.some((query) => query.table === table))
+    return [...(knowledge.columnsOf(table) ?? [])];
+  const signsIn = models.some(({ model }) => [...knowledge.users.values()].includes(model.name));
+  return [...KEPT_BY_ELOQUENT, ...(signsIn ? KEPT_BY_AUTH : [])];
 }
 
 /** Adds the uses that name no column in code: whole requests that are stored, and rules that query. */

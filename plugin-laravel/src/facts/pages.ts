@@ -1,7 +1,8 @@
-import type { Call, Context, Gap, Screen } from 'webscope/plugin';
+import { at, type Call, type Context, type Gap, type Screen } from 'webscope/plugin';
 import { analysisOf } from '../flow/analysis.ts';
 import type { Trace } from '../flow/scope.ts';
-import { HOLE, SAME_ROUTE, type Shape } from '../flow/shapes.ts';
+import { exactText, HOLE, SAME_ROUTE, type Shape } from '../flow/shapes.ts';
+import type { Templates } from '../flow/templates.ts';
 
 /** The Blade pages that GET routes answer with. */
 export const screensOf = (context: Context) => context.cached(findScreens);
@@ -35,14 +36,29 @@ async function findScreens(context: Context): Promise<{ pages: { screen: Screen;
   return { pages, gaps };
 }
 
+function unreadIn({ unread, renders }: Trace, templates: Templates): Gap[] {
+  const computed = renders.filter(({ names }) =>
+    names.every((name) => name.includes(HOLE) && templates.matching(name).length === 0),
+  );
+  return [...unread, ...computed.map(({ at }) => ({ ...at, what: 'templates whose name is computed' }))].map(
+    ({ file, line, what }) => ({ file, line, reason: what, unread: true }),
+  );
+}
+
 /** The requests that those pages can make. */
 export async function callsOf(context: Context): Promise<{ facts: Call[]; gaps: Gap[] }> {
   const places = new Map<unknown, { gap?: Gap; calls: Map<string, Call> }>();
+  const { templates } = (await analysisOf(context)).tracer;
+  const unread = new Map<string, Gap>();
   for (const { screen, traces } of (await screensOf(context)).pages) {
+    for (const gap of traces.flatMap((trace) => unreadIn(trace, templates)))
+      unread.set(`${at(gap)} ${gap.reason}`, gap);
     for (const { method, url, file, line, node } of traces.flatMap(({ requests }) => requests)) {
       const place = places.get(node) ?? { calls: new Map<string, Call>() };
       places.set(node, place);
-      const targets = targetsOf(url);
+      // A form with no action goes to its page's own address.
+      const targets: ReturnType<typeof targetsOf> =
+        method !== 'GET' && exactText(url) === '' ? [{ path: screen.path, ownAddress: true }] : targetsOf(url);
       if (!targets) place.gap = { file, line, reason: `${method} with a computed URL` };
       for (const target of targets ?? []) {
         const key = target.routeName ?? target.path ?? '';
@@ -54,7 +70,8 @@ export async function callsOf(context: Context): Promise<{ facts: Call[]; gaps: 
   }
   const facts: Call[] = [];
   for (const { calls } of places.values()) facts.push(...(await withoutDeadBranches(context, [...calls.values()])));
-  return { facts, gaps: [...places.values()].flatMap(({ gap, calls }) => (gap && calls.size === 0 ? [gap] : [])) };
+  const computed = [...places.values()].flatMap(({ gap, calls }) => (gap && calls.size === 0 ? [gap] : []));
+  return { facts, gaps: [...computed, ...unread.values()] };
 }
 
 /** Every branch is traced, so a link may yield URLs that it never builds. When one has a route, those with none go. */
@@ -65,7 +82,7 @@ async function withoutDeadBranches(context: Context, calls: Call[]): Promise<Cal
 }
 
 /** None for a URL outside the app; undefined when it is not known. */
-function targetsOf(url: Shape): Pick<Call, 'path' | 'routeName'>[] | undefined {
+function targetsOf(url: Shape): Pick<Call, 'path' | 'routeName' | 'ownAddress'>[] | undefined {
   if (url?.kind === 'link' && !url.routes.includes(SAME_ROUTE)) return url.routes.map((routeName) => ({ routeName }));
   if (url?.kind !== 'text') return undefined;
   const paths = url.values

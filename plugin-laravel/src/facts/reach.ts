@@ -5,25 +5,27 @@ import type { Trace } from '../flow/scope.ts';
 import { isRequest, isResource } from '../flow/types.ts';
 import { shortName } from '../php/names.ts';
 import { linksIn } from './prop-links.ts';
+import { reactionFinder } from './reactions.ts';
 
 export async function reachOf(context: Context, query: FactQuery<'reach'>): Promise<{ facts: Reach[]; gaps: Gap[] }> {
   const analysis = await analysisOf(context);
   const { knowledge } = analysis.tracer;
   const wanted = query.handlers && new Set(query.handlers.map(at));
-  const chosen = new Map(
-    analysis.handlers.map(({ endpoint, trace }) => [at(endpoint.route), { route: endpoint.route, trace }]),
-  );
+  const chosen = new Map(analysis.handlers.map(({ endpoint, trace }) => [at(endpoint.route), { ...endpoint, trace }]));
+  const reactionsTo = await context.cached(reactionFinder);
   const gaps = new Map<string, Gap>();
   const files = new Set<string>();
   const facts = [...chosen]
     .filter(([key]) => wanted?.has(key) ?? true)
-    .map(([, { route, trace }]): Reach => {
+    .map(([, { route, trace, unread }]): Reach => {
       const traces = trace.closure();
       for (const { file, missing } of traces) {
         files.add(file);
         for (const { name, file: where, line } of missing)
           gaps.set(`${where} ${name}`, { file: where, line, reason: `class ${name} not found` });
       }
+      for (const reason of unread ? [unread] : reactionsTo(traces, route.method))
+        gaps.set(`${at(route)} ${reason}`, { file: route.file, line: route.line, reason, unread: true });
       const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
       const sameRoute = pagesItself ? route.name : undefined;
       const links = linksIn(

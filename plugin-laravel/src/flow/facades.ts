@@ -1,6 +1,6 @@
 import { shortName } from '../php/names.ts';
 import { nameColumnsInSql } from './columns.ts';
-import { callFunction, handle, resolve, VALIDATOR } from './functions.ts';
+import { announce, callFunction, handle, resolve, VALIDATOR } from './functions.ts';
 import { readProperty } from './properties.ts';
 import { fromTable } from './queries.ts';
 import { callRequest, signedInUser, validate } from './requests.ts';
@@ -45,6 +45,8 @@ export function callForeign(site: Site, className: string): Shape {
     case 'Cache':
       if (/^(store|driver|memo|tags)$/.test(name)) return { kind: 'foreign', class: className };
       return /^(remember|flexible)/.test(name) ? runCallbacks(site, []) : undefined;
+    case 'Event':
+      return name === 'dispatch' ? announce(site, first) : undefined;
     case 'Bus':
       return handle(site, first);
     case 'URL':
@@ -65,6 +67,14 @@ export function callForeign(site: Site, className: string): Shape {
         ? addRender(site, first, second)
         : FOREIGN;
     default:
+      // A library that is handed a model's class queries it.
+      if (
+        first?.kind === 'class' &&
+        !className.startsWith('Illuminate\\') &&
+        className.includes('\\') &&
+        site.tracer.knowledge.model(first.name)
+      )
+        scope.trace.models.push(first.name);
       // PDFs and mails render templates too.
       if (/^(loadView|markdown)$/.test(name)) addRender(site, first, second);
       if (/^(Carbon\w*|Str|Hash|Log|Storage|Redirect|Crypt)$/.test(shortName(className))) return FOREIGN;

@@ -82,6 +82,9 @@ export function callFunction(site: Site): Shape {
         { ...site, name: name === 'array_first' ? 'first' : 'pluck', args: args.slice(1) },
         first ?? listOf(undefined),
       );
+    case 'event':
+    case 'broadcast':
+      return announce(site, first);
     case 'dispatch':
     case 'dispatch_sync':
       return handle(site, first);
@@ -112,12 +115,20 @@ export function resolve({ tracer: { knowledge }, args: [wanted] }: Site): Shape 
   return name === undefined ? undefined : instanceOf(knowledge, name);
 }
 
-/** Runs a job. */
-export function handle({ tracer, scope }: Site, job: Shape, args: Shape[] = []): Shape {
+export function announce({ scope }: Site, event: Shape): Shape {
+  const name = event?.kind === 'instance' || event?.kind === 'foreign' ? event.class : undefined;
+  if (name) scope.trace.events.push(name);
+  return FOREIGN;
+}
+
+/** Runs a job. What has no method to run is an event. */
+export function handle(site: Site, job: Shape, args: Shape[] = []): Shape {
+  const { tracer, scope } = site;
   if (job?.kind !== 'instance') return undefined;
   const { codebase } = tracer.knowledge;
   const found = codebase.find(job.class);
   const method = found && (codebase.method(found, 'handle') ?? codebase.method(found, '__invoke'));
+  if (!method) announce(site, job);
   return method && tracer.call(scope, method, job, args);
 }
 

@@ -12,6 +12,8 @@ const READS_ATTRIBUTES =
   /^(only|get(Raw)?Original|getAttribute(Value)?|isDirty|isClean|wasChanged|originalIsEquivalent)$/;
 const RETURNS_ITSELF =
   /^(fresh|refresh|replicate|make(Visible|Hidden)|append|set\w+|unset\w+|without\w+|toArray|getAttributes)$/;
+const STARTS_QUERY =
+  /^(new[A-Z]\w*|query|get|first\w*|all|count|exists|latest|oldest|distinct|\w*paginate|\w+Trashed)$/i;
 const EVENT = /^((creat|updat|sav|delet|restor|replicat|forceDelet)(ing|ed)|retrieved|trashed)$/;
 
 /** Eloquent's methods on one record. What it lacks goes to a query, as in Eloquent. */
@@ -46,7 +48,18 @@ export function callRecord(site: Site, record: Instance): Shape {
     return record;
   }
   if (/^(save|push|touch|delete|forceDelete|restore)(Quietly|OrFail)?$/.test(name)) return FOREIGN;
-  return callQuery(site, query);
+  return mayComeFromPackage(site, record) ? undefined : callQuery(site, query);
+}
+
+/** `$post->tags()`, from a package's trait, is a relation to some other table, and no query of this one. */
+function mayComeFromPackage({ tracer, name, args }: Site, record: Instance): boolean {
+  const { codebase } = tracer.knowledge;
+  const model = codebase.find(record.class);
+  if (!model || args.length > 0 || STARTS_QUERY.test(name) || codebase.method(model, `scope${name}`)) return false;
+  return codebase
+    .lineage(model)
+    .flatMap(({ declaration: { parent, traits } }) => (parent ? [parent, ...traits] : traits))
+    .some((base) => !codebase.find(base) && !base.startsWith('Illuminate\\'));
 }
 
 /** A static call on a model that the project does not define. */

@@ -44,6 +44,10 @@ export class Trace {
   readonly templates: Trace[] = [];
   /** The links and forms of a template. The node is the same in each of its traces. */
   readonly requests: (Location & { method: string; url: Shape; node?: Node })[] = [];
+  /** What a template shows or sends that is not followed. */
+  readonly unread: (Location & { what: string })[] = [];
+  /** The classes of the events that it dispatches. */
+  readonly events: string[] = [];
   /** Props given to Inertia pages. */
   readonly props: Shape[] = [];
   /** What it gives to `response()->json()`. */

@@ -1,4 +1,4 @@
-import { DIRECTIVE } from '../blade/compile.ts';
+import { DIRECTIVE, LIVEWIRE } from '../blade/compile.ts';
 import type { Template } from '../blade/templates.ts';
 import { kebab } from '../php/words.ts';
 import { elementOf } from './data.ts';
@@ -125,12 +125,21 @@ export function callView({ name, args: [first, second] }: Site, view: View): Sha
   return name === 'render' ? undefined : view;
 }
 
+function hasComponentClass({ knowledge }: Tracer, name: string): boolean {
+  const ending = `/view/components/${name.replaceAll('.', '/').replaceAll('-', '')}.php`;
+  return knowledge.codebase.phpFiles.some((file) => file.toLowerCase().endsWith(ending));
+}
+
 export function callDirective(site: Site): Shape {
   const { tracer, scope, args, at } = site;
   const [first, second, third] = args;
   switch (site.name.slice(DIRECTIVE.length)) {
     case 'request':
       scope.trace.requests.push({ ...at, method: exactText(first) ?? 'ANY', url: second, node: site.nodes[0] });
+      return undefined;
+    case 'unread':
+    case 'livewire':
+      scope.trace.unread.push({ ...at, what: site.name.endsWith('unread') ? (exactText(first) ?? '') : LIVEWIRE });
       return undefined;
     case 'extends':
     case 'include':
@@ -153,7 +162,11 @@ export function callDirective(site: Site): Shape {
       const values = [path, `${path}.index`, name.replace(/^(.+)-layout$/, 'layouts.$1')].filter(
         (each) => each !== name && tracer.templates.find(each),
       );
-      return addRender(site, { kind: 'text', values: values.slice(0, 1) }, second);
+      if (values.length > 0) return addRender(site, { kind: 'text', values: values.slice(0, 1) }, second);
+      // Any other is a package's, such as an icon.
+      if (name === 'dynamic-component' || hasComponentClass(tracer, name))
+        scope.trace.unread.push({ ...at, what: 'components whose template is not known' });
+      return undefined;
     }
     case 'inject':
       scope.variables.set(

@@ -3,6 +3,7 @@ import { propertyOf } from '../evaluate/members.ts';
 import { Instance, Opaque, textOf, type Value } from '../evaluate/values.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
+import { argument } from '../php/walk.ts';
 import { plural, singular, snake } from '../php/words.ts';
 
 export async function tableOf(evaluator: Evaluator, model: PhpClass): Promise<string> {
@@ -25,6 +26,10 @@ export async function modelSetting(evaluator: Evaluator, model: PhpClass, name: 
   const values = args.map((arg) => (arg.kind === 'named' ? arg.value : arg));
   const isList = name === 'fillable' || name === 'guarded';
   const declaration =
-    isList || !values[0] ? { kind: 'array' as const, items: values.map((each) => ({ value: each, line })) } : values[0];
-  return evaluator.initial({ declaration, owner: attribute.owner }, model);
+    isList || !values[0]
+      ? { kind: 'array' as const, items: values.map((each) => ({ value: each, line })) }
+      : name === 'table'
+        ? argument(args, 0, 'name')
+        : values[0];
+  return declaration && evaluator.initial({ declaration, owner: attribute.owner }, model);
 }

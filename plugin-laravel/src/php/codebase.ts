@@ -49,9 +49,18 @@ export class Codebase {
 
   /** The app's PHP files, templates aside, that match a regular expression. */
   async filesMatching(pattern: string): Promise<string[]> {
-    const glob = [...sourceGlobs(this.context.dir, '*.php'), '!**/*.blade.php'];
+    const glob = [...(await sourceGlobs(this.context, '*.php')), '!**/*.blade.php'];
     const hits = await this.context.files.search(pattern, { regex: true, glob, firstOnly: true });
     return hits.map(({ file }) => file).sort();
+  }
+
+  /** The words on the lines of the app's PHP that match a regular expression. */
+  async wordsOnLines(pattern: string): Promise<Set<string>> {
+    const hits = await this.context.files.search(pattern, {
+      regex: true,
+      glob: await sourceGlobs(this.context, '*.php'),
+    });
+    return new Set(hits.flatMap(({ text }) => text.match(/\w+/g) ?? []));
   }
 
   file(path: string): Promise<PhpFile | undefined> {
@@ -194,19 +203,26 @@ export class Codebase {
       for (const declared of file.functions) this.functions.set(declared.name.toLowerCase(), declared);
       return file;
     } catch (error) {
-      this.faults.set(path, { file: path, line: 1, reason: `not read: ${(error as Error).message}` });
+      this.faults.set(path, { file: path, line: 1, reason: `could not be read: ${(error as Error).message}` });
       return undefined;
     }
   }
 }
 
-export const sourceGlobs = (dir: string, name: string): string[] => [
-  posix.join(dir.replaceAll(/[()[\]{}*?!]/g, '\\$&'), '**', name),
+const literally = (path: string): string => path.replaceAll(/[()[\]{}*?!]/g, '\\$&');
+
+const innerApps = async ({ files, dir }: Context): Promise<string[]> =>
+  (await files.glob(posix.join(literally(dir), '*/**/artisan'))).map((file) => posix.dirname(file));
+
+/** The app's own files of this name: not its dependencies', its tests' or those of another app inside it. */
+export const sourceGlobs = async (context: Context, name: string, folder = '.'): Promise<string[]> => [
+  posix.join(literally(context.dir), folder, '**', name),
   ...NOT_APP_CODE.map((pattern) => `!${pattern}`),
+  ...(await context.cached(innerApps)).map((app) => `!${literally(app)}/**`),
 ];
 
 async function openCodebase(context: Context): Promise<Codebase> {
-  const found = await context.files.glob(sourceGlobs(context.dir, '{*.php,composer.json}'));
+  const found = await context.files.glob(await sourceGlobs(context, '{*.php,composer.json}'));
   const phpFiles = found.filter((file) => file.endsWith('.php'));
   const autoloader = new Autoloader(phpFiles);
   for (const file of found.filter((each) => each.endsWith('.json'))) {

@@ -30,11 +30,11 @@ export class Hierarchy {
   }
 }
 
-async function searchHierarchy({ files, dir }: Context): Promise<Hierarchy> {
+async function searchHierarchy(context: Context): Promise<Hierarchy> {
   const hierarchy = new Hierarchy();
-  const hits = await files.search(String.raw`\bclass\s+\w+\s+(extends|implements)\s`, {
+  const hits = await context.files.search(String.raw`\bclass\s+\w+\s+(extends|implements)\s`, {
     regex: true,
-    glob: sourceGlobs(dir, '*.php'),
+    glob: await sourceGlobs(context, '*.php'),
   });
   for (const { file, text } of hits) hierarchy.add(file, text);
   return hierarchy;

@@ -2,6 +2,7 @@ import type { Gap } from 'webscope/plugin';
 import { Evaluator, type Framework } from '../evaluate/evaluator.ts';
 import { argumentOf, Closure, Instance, type Invocation, Opaque, textOf } from '../evaluate/values.ts';
 import type { PhpClass } from '../php/ast.ts';
+import { readComposer } from '../php/autoload.ts';
 import { type Codebase, sourceGlobs } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
 import { callsIn } from '../php/walk.ts';
@@ -9,6 +10,7 @@ import { applyAttribute, noAttributes } from './attributes.ts';
 import { declareAuthRoutes } from './auth-routes.ts';
 import type { DeclaredRoute } from './declared.ts';
 import { Router } from './router.ts';
+import { isFacade, unaccountedRegistrations } from './unaccounted.ts';
 
 const DECLARES_ROUTES = String.raw`(Route::|\$router->)(get|post|put|patch|delete|any|match|view|inertia|group|resource|apiResource|middleware|prefix|controller)\(`;
 const MAY_LOAD_ROUTES = String.raw`Route::|Router\b|loadRoutesFrom|['"]router['"]|[rR]outes/`;
@@ -28,13 +30,17 @@ export async function declareRoutes(codebase: Codebase): Promise<{ routes: Decla
   await evaluator.include(codebase.path('bootstrap/app.php'));
   if (!routeFiles.some((file) => evaluator.visited.has(file))) await loadByConvention(codebase, router);
 
+  await declareSanctumRoute(codebase, router);
+
   const routes = router.routes();
   const unloaded = await codebase.files(routeFiles.filter((file) => !evaluator.visited.has(file)));
   for (const { file, body } of unloaded) {
     if (callsIn(body).some(({ receiver }) => isFacade(receiver?.kind === 'class' ? receiver.name : '')))
       evaluator.gap({ file, line: 1 }, 'declares routes, but nothing was found that loads it');
   }
-  return { routes, gaps: [...evaluator.gaps, ...codebase.faultsIn(evaluator.visited)] };
+  const loaded = await codebase.files([...evaluator.visited]);
+  const unaccounted = loaded.flatMap((file) => unaccountedRegistrations(codebase, file, router.heard));
+  return { routes, gaps: [...evaluator.gaps, ...unaccounted, ...codebase.faultsIn(evaluator.visited)] };
 }
 
 function framework(evaluator: Evaluator, router: Router): Framework {
@@ -60,9 +66,6 @@ function isRouter(receiver: Parameters<Framework>[0]): boolean {
   return typeof receiver === 'string' && isFacade(receiver);
 }
 
-const isFacade = (className: string): boolean =>
-  shortName(className) === 'Route' && !className.endsWith('Routing\\Route');
-
 async function withRouting(router: Router, invocation: Invocation): Promise<void> {
   const { at } = invocation;
   const using = argumentOf(invocation, 0, 'using');
@@ -80,6 +83,21 @@ async function withRouting(router: Router, invocation: Invocation): Promise<void
   if (then) await router.load(then, at);
 }
 
+/** Many apps that are otherwise read whole require Sanctum, which adds this one route. */
+async function declareSanctumRoute(codebase: Codebase, router: Router): Promise<void> {
+  const file = codebase.path('composer.json');
+  if (!(await readComposer(codebase.context.files, file))?.require['laravel/sanctum']) return;
+  const attributes = { ...noAttributes(), name: 'sanctum.csrf-cookie', middleware: ['web'] };
+  attributes.assumptions.push("Sanctum's default settings");
+  router.addBuiltIn(
+    attributes,
+    ['get'],
+    'sanctum/csrf-cookie',
+    { kind: 'builtIn', label: 'Sanctum' },
+    { file, line: 1 },
+  );
+}
+
 async function loadByConvention(codebase: Codebase, router: Router): Promise<void> {
   for (const group of ['api', 'web']) {
     const file = codebase.path('routes', `${group}.php`);
@@ -93,7 +111,7 @@ async function loadByConvention(codebase: Codebase, router: Router): Promise<voi
 
 /** The providers that may declare routes and that some other file registers. Those with macros come first. */
 async function providersOf(codebase: Codebase): Promise<PhpClass[]> {
-  const { files, dir } = codebase.context;
+  const { context } = codebase;
   const [mentioning, extending] = await Promise.all([
     codebase.filesMatching(MAY_LOAD_ROUTES),
     codebase.filesMatching(String.raw`\bextends\s+\S*Provider\b`),
@@ -106,8 +124,8 @@ async function providersOf(codebase: Codebase): Promise<PhpClass[]> {
   );
   if (providers.length === 0) return [];
   const pattern = String.raw`\w+::class|\\\w+['"]`;
-  const glob = sourceGlobs(dir, '{providers.php,app.php,*Provider.php,composer.json,module.json}');
-  const hits = await files.search(pattern, { regex: true, glob });
+  const glob = await sourceGlobs(context, '{providers.php,app.php,*Provider.php,composer.json,module.json}');
+  const hits = await context.files.search(pattern, { regex: true, glob });
   const registered = new Set(
     hits.flatMap(({ text }) => (/^\s*(\/\/|#|\*)/.test(text) ? [] : (text.match(/\w+/g) ?? []))),
   );

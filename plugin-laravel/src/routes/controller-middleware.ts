@@ -12,7 +12,7 @@ import {
 import type { PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
-import { callsIn } from '../php/walk.ts';
+import { argument, callsIn } from '../php/walk.ts';
 import { snake } from '../php/words.ts';
 import { middlewareNames } from './attributes.ts';
 
@@ -43,8 +43,40 @@ export class ControllerMiddleware extends Native {
   }
 }
 
-/** The middleware that a controller asks for, in its constructor or in its static `middleware()`. */
-export async function middlewareOf(codebase: Codebase, controller: PhpClass): Promise<ControllerMiddleware[]> {
+/** The middleware that a controller asks for. */
+export const middlewareOf = async (codebase: Codebase, controller: PhpClass): Promise<ControllerMiddleware[]> => [
+  ...(await inCode(codebase, controller)),
+  ...(await inAttributes(codebase, controller)),
+];
+
+/** `#[Middleware]` and `#[Authorize]`, on the class or on a method. */
+async function inAttributes(codebase: Codebase, controller: PhpClass): Promise<ControllerMiddleware[]> {
+  const evaluator = new Evaluator(codebase);
+  const found: ControllerMiddleware[] = [];
+  for (const { declaration, owner } of codebase.lineage(controller).toReversed()) {
+    for (const holder of [declaration, ...declaration.methods.values()]) {
+      for (const { name, args } of holder.attributes ?? []) {
+        const kind = /^Illuminate\\Routing\\.*\\(Middleware|Authorize)$/.exec(name)?.[1];
+        if (!kind) continue;
+        const parameters =
+          kind === 'Authorize' ? ['ability', 'models', 'only', 'except'] : ['middleware', 'only', 'except'];
+        const values = await Promise.all(
+          parameters.map((parameter, position) => {
+            const given = argument(args, position, parameter);
+            return given ? evaluator.initial({ declaration: given, owner }, controller) : null;
+          }),
+        );
+        const [only = [], except] = values.splice(-2).map((value) => textsOf(value));
+        const names = kind === 'Authorize' ? [`can:${textsOf(...values).join(',')}`] : middlewareNames(values);
+        found.push(new ControllerMiddleware(names, holder === declaration ? only : [holder.name], except));
+      }
+    }
+  }
+  return found;
+}
+
+/** In its constructor or in its static `middleware()`. */
+async function inCode(codebase: Codebase, controller: PhpClass): Promise<ControllerMiddleware[]> {
   const found: ControllerMiddleware[] = [];
   const evaluator = new Evaluator(codebase, (receiver, invocation) => {
     const { name, args } = invocation;

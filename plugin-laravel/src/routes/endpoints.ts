@@ -1,4 +1,5 @@
 import { at, type Context, type Gap, type Route } from 'webscope/plugin';
+import { LIVEWIRE } from '../blade/compile.ts';
 import type { Fn, PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
@@ -14,7 +15,11 @@ export interface Endpoint {
   controller?: PhpClass;
   /** The template of a `Route::view()`. */
   view?: string;
+  /** What serves it, when that is not read. */
+  unread?: string;
 }
+
+const IN_A_PACKAGE = 'handlers in packages';
 
 export const endpointsOf = (context: Context) => context.cached(findEndpoints);
 
@@ -53,19 +58,23 @@ function handlerOf(
   { action }: DeclaredRoute,
 ): Omit<Endpoint, 'route'> & { label: string; fault?: string } {
   if (action.kind === 'closure') return { label: 'Closure', handler: action.fn };
-  if (action.kind === 'builtIn') return { label: action.label, view: action.view };
+  if (action.kind === 'builtIn')
+    return { label: action.label, view: action.view, unread: action.isLivewire ? LIVEWIRE : undefined };
   if (action.kind === 'unresolved') return { label: 'unresolved', fault: 'route with a computed handler' };
   const label = shortName(action.class) + (action.method === '__invoke' ? '' : `@${action.method}`);
   const controller = codebase.find(action.class);
   if (!controller) {
     const isMissing = codebase.autoloader.owns(action.class) || !action.class.includes('\\');
-    return { label, fault: isMissing ? `class ${action.class} not found` : undefined };
+    return isMissing ? { label, fault: `class ${action.class} not found` } : { label, unread: IN_A_PACKAGE };
   }
   // Action classes and Livewire pages are routed like invokables.
   const names =
     action.method === '__invoke' ? ['__invoke', 'asController', 'handle', 'render'] : [action.method, '__call'];
   const handler = names.map((name) => codebase.method(controller, name)?.declaration).find((found) => found?.body);
-  if (handler || mayInheritFromPackage(codebase, controller)) return { label, controller, handler };
+  if (codebase.foreignParent(controller)?.startsWith('Livewire\\'))
+    return { label, controller, handler, unread: LIVEWIRE };
+  if (handler) return { label, controller, handler };
+  if (mayInheritFromPackage(codebase, controller)) return { label, controller, unread: IN_A_PACKAGE };
   return { label, controller, fault: `${shortName(action.class)} has no method ${action.method}` };
 }
 

@@ -1,4 +1,4 @@
-import type { Location } from 'webscope/plugin';
+import { type Location, at as placeOf } from 'webscope/plugin';
 import type { Evaluator } from '../evaluate/evaluator.ts';
 import { pathOf } from '../evaluate/file-functions.ts';
 import { newFrame } from '../evaluate/frame.ts';
@@ -27,6 +27,8 @@ const HARMLESS =
 
 /** Plays Laravel's router, and collects what is declared on it. */
 export class Router extends Native {
+  /** The places of the calls that were made on it. */
+  readonly heard = new Set<string>();
   private readonly pending: Pending[] = [];
   private readonly macros = new Map<string, Closure>();
   private readonly patterns = noAttributes();
@@ -50,6 +52,7 @@ export class Router extends Native {
   }
 
   call(invocation: Invocation): Promise<Value> {
+    this.heard.add(placeOf(invocation.at));
     return this.declare(noAttributes(), invocation);
   }
 
@@ -84,7 +87,13 @@ export class Router extends Native {
         const isRedirect = name.endsWith('redirect');
         const label = `${isRedirect ? 'redirect' : name}(${name === 'livewire' ? shortName(target ?? '') : (target ?? '')})`;
         const shown = { view: name === 'view' ? target : undefined, page: name === 'inertia' ? target : undefined };
-        return this.addBuiltIn(own, [isRedirect ? 'any' : 'get'], uri, { kind: 'builtIn', label, ...shown }, at);
+        return this.addBuiltIn(
+          own,
+          [isRedirect ? 'any' : 'get'],
+          uri,
+          { kind: 'builtIn', label, ...shown, isLivewire: name === 'livewire' },
+          at,
+        );
       }
       case 'fallback': {
         own.constraints.fallbackPlaceholder = '.*';

@@ -47,8 +47,14 @@ async function migrate(context: Context): Promise<{ facts: Table[]; gaps: Gap[] 
       textOf(await propertyOf(evaluator, instance, 'connection')) ?? (/\/tenants?\//i.test(file) ? TENANT : undefined);
     await evaluator.results(instance, 'up');
   }
-  const dumps = await context.files.glob(sourceGlobs(codebase.path('database/schema'), '*.{sql,dump}'));
-  const unread = dumps.map((file) => ({ file, line: 1, reason: 'tables in a schema dump are not read' }));
+  const dumps = await context.files.glob(await sourceGlobs(context, '*.{sql,dump}', 'database/schema'));
+  const unread = dumps.map((file) => ({
+    file,
+    line: 1,
+    reason: `the schema dump ${file}`,
+    unread: true,
+    within: context.dir,
+  }));
   const facts = [...database.drafts.values()].map((draft) => draft.toTable());
   return { facts, gaps: [...unread, ...evaluator.gaps, ...codebase.faultsIn(paths)] };
 }
@@ -58,7 +64,7 @@ async function dialectOf({ context }: Codebase): Promise<Dialect> {
     laravelVersion(context),
     context.files.search(String.raw`^\s*[$\w\\]+(::|->)defaultStringLength\(\d+\)`, {
       regex: true,
-      glob: sourceGlobs(context.dir, '*.php'),
+      glob: await sourceGlobs(context, '*.php'),
     }),
   ]);
   return {

@@ -73,7 +73,7 @@ test('what cannot be read is a gap', async () => {
       Schema::create('t', fn ($t) => $t->money('price'));`),
   });
   expect(gapsOf(await app.facts('table'))).toEqual([
-    'database/schema/mysql-schema.sql:1 tables in a schema dump are not read',
+    'database/schema/mysql-schema.sql:1 the schema dump database/schema/mysql-schema.sql',
     'database/migrations/1.php:2 table with a computed name',
     'database/migrations/1.php:3 raw SQL changes the schema',
     'database/migrations/1.php:4 unknown column method money()',

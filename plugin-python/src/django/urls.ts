@@ -14,7 +14,7 @@ import {
   textOf,
   type Value,
 } from '../resolve/values.ts';
-import { type RouteTable, unresolved } from '../routes/endpoint.ts';
+import { type RouteTable, unreadRoutes, unresolved } from '../routes/endpoint.ts';
 import { adminEndpoints } from './admin.ts';
 import { below, type Place } from './place.ts';
 import { pathFromRegex } from './regex-path.ts';
@@ -133,11 +133,7 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
   function visitLibrary(name: string, place: Place): void {
     const shipped = SHIPPED[name];
     if (name === 'django.contrib.admin.site.urls') table.endpoints.push(...adminEndpoints(undefined, place, resolver));
-    else if (!shipped)
-      table.gaps.push({
-        ...place.declared,
-        reason: `the routes of ${name} under ${place.path} are declared outside the project`,
-      });
+    else if (!shipped) table.gaps.push(unreadRoutes(`${name} under ${place.path}`, place.declared));
     for (const [path, view, routeName] of shipped?.views ?? []) {
       table.endpoints.push(...viewEndpoints(library(`django.${view}`), routeName, below(place, { path })));
     }

@@ -1,10 +1,11 @@
-import type { ColumnUse, FactQuery } from 'webscope/plugin';
+import type { ColumnUse, FactQuery, Gap } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import type { PythonContext } from '../options.ts';
 import { inherited, qualifiedName } from '../resolve/classes.ts';
 import type { Scope } from '../resolve/scope.ts';
 import type { Class } from '../resolve/values.ts';
 import { type Entity, fieldOf } from '../schema/entity.ts';
+import { inApp, listSources, type Sources } from '../sources.ts';
 import type { Statement } from '../syntax/nodes.ts';
 import { noteTemplateUses } from '../templates/uses.ts';
 import { isManager, modelsServedBy, subjectOf } from './conventions.ts';
@@ -42,7 +43,19 @@ export async function columnUseFacts(context: PythonContext, { table, column }: 
   const sorted = distinct(kept, (use) => keyOf(use) + use.access).sort(
     (a, b) => a.file.localeCompare(b.file) || a.line - b.line,
   );
-  return { facts: sorted, gaps: resolver.sources.gaps };
+  const outside = table ? await filesOutside(context, resolver.sources, table) : [];
+  return { facts: sorted, gaps: [...resolver.sources.gaps, ...outside] };
+}
+
+/** Scripts that neither belong to the app nor import it can still reach its tables through SQL. */
+async function filesOutside(context: PythonContext, { parsed }: Sources, table: string): Promise<Gap[]> {
+  const unparsed = new Set((await context.cached(listSources)).files.filter((file) => !parsed.has(file)));
+  if (unparsed.size === 0 || !/^\w+$/.test(table)) return [];
+  const inSql = String.raw`\b(from|into|update|join)\s+\W?${table}\b`;
+  const hits = await context.files.search(inSql, { regex: true, ignoreCase: true, glob: inApp(context, '**/*.py') });
+  return hits
+    .filter(({ file, text }) => unparsed.has(file) && !/\bimport\b/.test(text))
+    .map(({ file, line }) => ({ file, line, reason: 'SQL outside the app', unread: true }));
 }
 
 /** Reads the whole app, since what a function is given is known only from its callers. */

@@ -1,23 +1,26 @@
-import type { FactQuery, Reach } from 'webscope/plugin';
+import type { FactQuery, Reach, Stated } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
-import { modelOfQuery } from '../django/apps.ts';
+import { metaOption, modelOfQuery } from '../django/apps.ts';
 import { entityOf } from '../inputs/model-forms.ts';
 import type { PythonContext } from '../options.ts';
-import { isProperty, qualifiedName } from '../resolve/classes.ts';
-import { locationOf } from '../resolve/values.ts';
+import { inherited, isProperty, methodOf, qualifiedName } from '../resolve/classes.ts';
+import { locationOf, textOf, textsOf } from '../resolve/values.ts';
 import type { Endpoint } from '../routes/endpoint.ts';
 import { loadRoutes } from '../routes/index.ts';
-import type { Entity } from '../schema/entity.ts';
+import type { Entity, Link } from '../schema/entity.ts';
 import { isModel } from '../schema/index.ts';
-import { subjectOf } from './conventions.ts';
+import { inputOfView, subjectOf } from './conventions.ts';
 import { type Inspector, loadInspector } from './inspector.ts';
 import { entityIn } from './shapes.ts';
 import { type Summary, withCallees } from './summary.ts';
+import { unfollowed } from './unfollowed.ts';
 
 /** An endpoint with its functions read. */
 export interface Handler {
   endpoint: Endpoint;
   own: Summary[];
+  /** What its form or serializer does to store the input. */
+  saves: Summary[];
   /** The model that a generic view or an admin page works on. */
   subject?: Entity;
 }
@@ -29,12 +32,16 @@ function readHandler(endpoint: Endpoint, inspector: Inspector): Handler {
     const owner = cls ?? func.owner;
     return inspector.summarize(func, owner && inspector.selfFor(func, owner));
   });
+  // A generic view saves through its form or serializer.
+  const input = cls && /POST|PUT|PATCH/.test(endpoint.route.method) ? inputOfView(cls) : undefined;
+  const saving = ['save', 'create', 'update'].flatMap((name) => (input && methodOf(input, name)) ?? []);
+  const saves = input ? saving.map((func) => inspector.summarize(func, inspector.selfFor(func, input))) : [];
   const given = entityOf(
     model ?? viewOptions?.get('model') ?? modelOfQuery(viewOptions?.get('queryset')),
     inspector.schema,
   );
   const queried = entityIn(own.find(({ func }) => func?.name === 'get_queryset')?.returns);
-  return { endpoint, own, subject: given ?? queried ?? (cls && subjectOf(cls, inspector)) };
+  return { endpoint, own, saves, subject: given ?? queried ?? (cls && subjectOf(cls, inspector)) };
 }
 
 export async function loadHandlers(context: PythonContext): Promise<Handler[]> {
@@ -42,15 +49,26 @@ export async function loadHandlers(context: PythonContext): Promise<Handler[]> {
   return (await context.cached(loadRoutes)).endpoints.map((endpoint) => readHandler(endpoint, inspector));
 }
 
-const entitiesOf = ({ own, subject }: Handler): Entity[] => [
+const entitiesOf = ({ own, saves, subject }: Handler): Entity[] => [
   ...new Set([
     ...(subject ? [subject] : []),
-    ...withCallees(own).flatMap(({ written }) => [...written]),
-    ...withCallees(own).flatMap(({ entities }) => [...entities]),
+    ...withCallees([...own, ...saves]).flatMap(({ written }) => [...written]),
+    ...withCallees([...own, ...saves]).flatMap(({ entities }) => [...entities]),
   ]),
 ];
 
-export async function reachFacts(context: PythonContext, query: FactQuery<'reach'>): Promise<Reach[]> {
+/** Those that its code uses, and those that a generic view fills from the fields that it offers. */
+function linkTablesOf({ endpoint: { view, route }, own, saves, subject }: Handler): string[] {
+  const used = withCallees([...own, ...saves]).flatMap(({ linkTables }) => [...linkTables]);
+  if (view?.kind !== 'class' || !subject || !/POST|PUT|PATCH/.test(route.method)) return used;
+  const input = inputOfView(view);
+  const offered = input ? metaOption(input, 'fields') : inherited(view, 'fields');
+  const isOffered = ({ name, queryName }: Link) =>
+    textsOf(offered).includes(name) || (textOf(offered) === '__all__' && !queryName);
+  return [...used, ...[...subject.links.values()].filter(isOffered).flatMap(({ through }) => through ?? [])];
+}
+
+export async function reachFacts(context: PythonContext, query: FactQuery<'reach'>): Promise<Stated<Reach>> {
   const inspector = await context.cached(loadInspector);
   const wanted = query.handlers && new Set(query.handlers.map(({ file, line }) => `${file}:${line}`));
   const byPlace = new Map<string, Handler[]>();
@@ -59,21 +77,29 @@ export async function reachFacts(context: PythonContext, query: FactQuery<'reach
     if (!wanted || wanted.has(place))
       byPlace.set(place, [...(byPlace.get(place) ?? []), readHandler(endpoint, inspector)]);
   }
-  return [...byPlace.values()].map((handlers) => {
+  const facts = [...byPlace.values()].map((handlers) => {
     const own = handlers.flatMap((handler) => handler.own);
     const entities = [...new Set(handlers.flatMap(entitiesOf))];
-    const services = touchingData(withCallees(own)).flatMap(({ func }) => {
-      const isService =
-        func && !own.some((one) => one.func === func) && !isProperty(func) && !func.name.startsWith('__');
-      return isService ? [{ ...locationOf(func), name: qualifiedName(func) }] : [];
-    });
+    const services = touchingData(withCallees([...own, ...handlers.flatMap(({ saves }) => saves)])).flatMap(
+      ({ func }) => {
+        const isService =
+          func && !own.some((one) => one.func === func) && !isProperty(func) && !func.name.startsWith('__');
+        return isService ? [{ ...locationOf(func), name: qualifiedName(func) }] : [];
+      },
+    );
     return {
       ...locationOf((handlers[0] as Handler).endpoint.route),
       services: distinct(services, ({ file, line }) => `${file}:${line}`),
       models: entities.filter(isModel).map(({ name }) => name),
-      tables: entities.filter((entity) => !isModel(entity)).map(({ table }) => table),
+      tables: [
+        ...new Set([
+          ...entities.filter((entity) => !isModel(entity)).map(({ table }) => table),
+          ...handlers.flatMap(linkTablesOf),
+        ]),
+      ],
     };
   });
+  return { facts, gaps: await unfollowed(context, [...byPlace.values()].flat()) };
 }
 
 /** Those that touch a table or call one that does. Formatters and loggers would bury them. */

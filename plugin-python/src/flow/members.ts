@@ -49,6 +49,7 @@ function rowMember(entity: Entity, name: string, site: Site, walk: Walk): Shape 
   const link = entity.links.get(name);
   walk.use(entity, name, 'read', site);
   if (link?.many && link.target) walk.summary.entities.add(link.target);
+  if (link?.through) walk.summary.linkTables.add(link.through);
   if (link) return link.many ? rowsOf(link.target) : rowOf(link.target);
   return fieldOf(entity, name) && FOREIGN;
 }

@@ -38,6 +38,8 @@ export interface Summary {
   entities: Set<Entity>;
   /** Those of `entities` whose rows it creates or changes. */
   written: Set<Entity>;
+  /** The tables behind the many-to-many relations that it uses. */
+  linkTables: Set<string>;
   uses: Use[];
   /** The forms and serializers that it validates input with. */
   inputs: Class[];
@@ -53,6 +55,7 @@ export const newSummary = (func?: Func): Summary => ({
   calls: new Set(),
   entities: new Set(),
   written: new Set(),
+  linkTables: new Set(),
   uses: [],
   inputs: [],
   flows: [],

@@ -26,6 +26,14 @@ export function unresolved(what: string, value: Value | undefined, declared: Loc
   return { file: origin.file, line: origin.node.line, reason: `${what} could not be resolved: ${print(origin.node)}` };
 }
 
+/** Routes that a library declares or collects. */
+export const unreadRoutes = (owner: string, { file, line }: Location): Gap => ({
+  file,
+  line,
+  reason: `the routes of ${owner}`,
+  unread: true,
+});
+
 export const joinAssumptions = (...parts: (string | undefined)[]): string | undefined =>
   [...new Set(parts.flatMap((part) => part?.split('; ') ?? []))].join('; ') || undefined;
 

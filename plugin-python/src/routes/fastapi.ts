@@ -12,7 +12,15 @@ import {
   textsOf,
   type Value,
 } from '../resolve/values.ts';
-import { describeMethods, HTTP_VERBS, joinAssumptions, type RouteTable, unlessEmpty, unresolved } from './endpoint.ts';
+import {
+  describeMethods,
+  HTTP_VERBS,
+  joinAssumptions,
+  type RouteTable,
+  unlessEmpty,
+  unreadRoutes,
+  unresolved,
+} from './endpoint.ts';
 import { findApps } from './factories.ts';
 
 export const FASTAPI_APP = /^(fastapi|starlette)\b.*\.(FastAPI|Starlette)$/;
@@ -68,11 +76,7 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
   function include(router: Value | undefined, call: Made, place: Place | undefined): void {
     if (router?.kind === 'made' && (isA(router, ROUTER) || isA(router, FASTAPI_APP))) visit(router, place);
     else if (router?.kind === 'unknown') table.gaps.push(unresolved('the router', router, call));
-    else
-      table.gaps.push({
-        ...locationOf(call),
-        reason: `the routes of ${shortName(router)} are declared outside the project`,
-      });
+    else table.gaps.push(unreadRoutes(shortName(router), call));
   }
 
   function mount(call: Made, outer: Place): void {
@@ -117,7 +121,7 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
   for (const router of resolver.made) {
     const hasRoutes = router.calls.some((call) => HTTP_VERBS.includes(shortName(call)));
     if (hasRoutes && !visited.has(router) && isA(router, ROUTER)) {
-      table.gaps.push({ ...locationOf(router), reason: 'no app is seen to include this router' });
+      table.gaps.push({ ...locationOf(router), reason: 'routers that no app is seen to include', unread: true });
     }
   }
   return table;

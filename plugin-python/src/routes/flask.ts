@@ -15,7 +15,15 @@ import {
   textsOf,
   type Value,
 } from '../resolve/values.ts';
-import { describeMethods, HTTP_VERBS, joinAssumptions, type RouteTable, unlessEmpty, unresolved } from './endpoint.ts';
+import {
+  describeMethods,
+  HTTP_VERBS,
+  joinAssumptions,
+  type RouteTable,
+  unlessEmpty,
+  unreadRoutes,
+  unresolved,
+} from './endpoint.ts';
 import { findApps } from './factories.ts';
 import { unwrapView } from './wrappers.ts';
 
@@ -78,10 +86,7 @@ export function flaskRoutes(resolver: Resolver): RouteTable {
   function register(call: Made, outer: Place): void {
     const blueprint = argument(call, 'blueprint', 0);
     if (blueprint?.kind !== 'made' || !isA(blueprint, BLUEPRINT)) {
-      const outside = {
-        ...locationOf(call),
-        reason: `the routes of ${shortName(blueprint)} are declared outside the project`,
-      };
+      const outside = unreadRoutes(shortName(blueprint), call);
       table.gaps.push(blueprint?.kind === 'unknown' ? unresolved('the blueprint', blueprint, call) : outside);
       return;
     }
@@ -150,7 +155,7 @@ export function flaskRoutes(resolver: Resolver): RouteTable {
       made.calls.some((call) => ROUTE_DECORATORS.has(shortName(call))) &&
       isA(made, BLUEPRINT)
     ) {
-      table.gaps.push({ ...locationOf(made), reason: 'no app is seen to register this blueprint' });
+      table.gaps.push({ ...locationOf(made), reason: 'blueprints that no app is seen to register', unread: true });
     }
   }
   return table;

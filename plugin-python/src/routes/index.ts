@@ -6,6 +6,7 @@ import { loadProgram } from '../program.ts';
 import type { RouteTable } from './endpoint.ts';
 import { fastapiRoutes } from './fastapi.ts';
 import { flaskRoutes } from './flask.ts';
+import { unaccountedRoutes } from './unaccounted.ts';
 
 export async function loadRoutes(context: PythonContext): Promise<RouteTable> {
   const resolver = await context.cached(loadProgram);
@@ -21,5 +22,6 @@ export async function loadRoutes(context: PythonContext): Promise<RouteTable> {
 
 export async function routeFacts(context: PythonContext) {
   const { endpoints, gaps } = await context.cached(loadRoutes);
-  return { facts: endpoints.map(({ route }) => route), gaps };
+  const unaccounted = await unaccountedRoutes(context, { endpoints, gaps });
+  return { facts: endpoints.map(({ route }) => route), gaps: [...gaps, ...unaccounted] };
 }

@@ -3,7 +3,7 @@ import type { Gap } from 'webscope/plugin';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import type { Resolver } from '../resolve/resolver.ts';
-import { itemsOf, shortName, textOf, textsOf } from '../resolve/values.ts';
+import { argument, itemsOf, shortName, textOf, textsOf } from '../resolve/values.ts';
 import { inApp } from '../sources.ts';
 import { readTemplate, type Template } from './read.ts';
 
@@ -15,12 +15,15 @@ export interface Templates {
   /** By the name that the code loads them under. The first overrides the others. */
   namesakes: Map<string, TemplateFile[]>;
   all: TemplateFile[];
+  /** The template that each of the project's inclusion tags shows. */
+  byTag: Map<string, string>;
   gaps: Gap[];
 }
 
 export async function loadTemplates(context: PythonContext): Promise<Templates> {
-  const folders = templateFolders(await context.cached(loadProgram));
-  const templates: Templates = { namesakes: new Map(), all: [], gaps: [] };
+  const resolver = await context.cached(loadProgram);
+  const folders = templateFolders(resolver);
+  const templates: Templates = { namesakes: new Map(), all: [], byTag: inclusionTags(resolver), gaps: [] };
   const files = await context.files.glob(inApp(context, '**/*.{html,htm,jinja,jinja2,j2,txt,tpl,xml,json,md}'));
   // The project's own folder, which is the shallowest, overrides those of its apps.
   for (const file of files.toSorted((a, b) => a.split('/').length - b.split('/').length)) {
@@ -39,6 +42,16 @@ export async function loadTemplates(context: PythonContext): Promise<Templates> 
   return templates;
 }
 
+function inclusionTags({ made }: Resolver): Map<string, string> {
+  const tags = new Map<string, string>();
+  for (const call of made.filter((one) => shortName(one) === 'inclusion_tag')) {
+    const name = textOf(call.kwargs.get('name')) ?? shortName(call.calls[0]?.args[0]);
+    const template = textOf(argument(call, 'filename', 0));
+    if (name && template) tags.set(name, template);
+  }
+  return tags;
+}
+
 function templateFolders(resolver: Resolver): Set<string> {
   const ofDjango = itemsOf(resolver.setting('TEMPLATES')).flatMap((engine) =>
     engine.kind === 'dict' ? textsOf(engine.entries.get('DIRS')) : [],
@@ -55,11 +68,12 @@ function templateFolders(resolver: Resolver): Set<string> {
 }
 
 /** A template and all that it extends and includes. */
-export function withParts(template: TemplateFile, { namesakes }: Templates): TemplateFile[] {
+export function withParts(template: TemplateFile, { namesakes, byTag }: Templates): TemplateFile[] {
   const all = new Set([template]);
-  for (const { steps } of all) {
-    for (const step of steps) {
-      const part = step.kind === 'include' && namesakes.get(step.template)?.[0];
+  for (const { steps, keywords } of all) {
+    const included = steps.flatMap((step) => (step.kind === 'include' ? step.template : []));
+    for (const name of [...included, ...keywords.flatMap((keyword) => byTag.get(keyword) ?? [])]) {
+      const part = namesakes.get(name)?.[0];
       if (part) all.add(part);
     }
   }

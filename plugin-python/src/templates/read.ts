@@ -13,6 +13,10 @@ export type Step =
 export interface Template {
   /** The template that it extends. */
   parent?: string;
+  /** The first word of each statement: a custom tag may show another template. */
+  keywords: string[];
+  /** It shows a template whose name is computed. */
+  showsOthers: boolean;
   steps: Step[];
   requests: RequestInTemplate[];
 }
@@ -30,6 +34,8 @@ const COMMENT = /\{#[^\n]*?#\}|\{%-?\s*(comment|verbatim|raw)\b.*?(?:\bend\1\s*-
 const TAG = /\{\{[-+]?([^{].{0,4000}?)-?\}\}|\{%[-+]?(.{1,4000}?)-?%\}/gs;
 const STRING = /"[^"]*"|'[^']*'/g;
 const PATH = /(?<![\w.)\]])[A-Za-z_]\w*(?:\.\w+(?:\(\))?)*/g;
+
+const COMPUTED_INCLUDE = /\{%-?\s*(include|extends)\s+[^"'\s]/;
 
 const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 
@@ -55,7 +61,13 @@ export function readTemplate({ text: source }: { text: string }): Template {
     return low + 1;
   }
   const parent = /\{%-?\s*extends\s+["']([^"']+)/.exec(text)?.[1];
-  return { parent, steps: tags.flatMap((tag) => stepsOf(tag, lineAt)), requests: readRequests(text, tags, lineAt) };
+  return {
+    parent,
+    keywords: [...new Set(tags.flatMap(({ code, isStatement }) => (isStatement && /\w+/.exec(code)?.[0]) || []))],
+    showsOthers: COMPUTED_INCLUDE.test(text),
+    steps: tags.flatMap((tag) => stepsOf(tag, lineAt)),
+    requests: readRequests(text, tags, lineAt),
+  };
 }
 
 const toPath = (text: string): Path => (text.match(PATH)?.[0] ?? '').replaceAll('()', '').split('.');

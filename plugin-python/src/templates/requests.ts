@@ -9,6 +9,8 @@ export interface RequestInTemplate {
   path?: string;
   /** The tag that stands for the whole address, when it names no route. */
   unresolved?: string;
+  /** A form that names no target: a script sends it, if anything does. */
+  isUnaimed?: boolean;
 }
 
 // Stands in for template tags, so that their quotes and angle brackets do not end an attribute.
@@ -77,7 +79,11 @@ export function readRequests(text: string, tags: Tag[], lineAt: (offset: number)
     if (override) add(methodIn('formmethod') ?? formMethod, override);
     if (name.toLowerCase() !== 'form') continue;
     formMethod = methodIn('method') ?? (attributes.has('method') ? 'ANY' : 'GET');
-    if (action || (htmx.length === 0 && attributes.has('method'))) add(formMethod, action ?? [index, index]);
+    if (/^dialog$/i.test(html.slice(...(attributes.get('method') ?? [0, 0])))) continue;
+    const isScripted = /(@|-on:|\bon)submit\b/.test(body);
+    if (action || (htmx.length === 0 && attributes.has('method') && !isScripted))
+      add(formMethod, action ?? [index, index]);
+    else if (htmx.length === 0) requests.push({ method: 'ANY', line: lineAt(index), isUnaimed: true });
   }
   // The rest are in scripts, data attributes and the like, where the method does not show.
   for (const tag of tags)

@@ -1,5 +1,6 @@
 import { type Context, count, describeGaps, fail, type Reply, unknownName } from 'webscope/plugin';
 import { readApp, type ShownPage } from '../facts/app.ts';
+import { unaccountedControls, unplacedComponents } from '../facts/unaccounted.ts';
 import { mainCatalog } from './catalogs.ts';
 import { coverageOf } from './coverage.ts';
 import { describeView } from './describe-view.ts';
@@ -17,7 +18,13 @@ export async function map(context: Context, args: string[]): Promise<Reply> {
   const has = (text = '') => text.toLowerCase().includes(module.toLowerCase());
   const named = app.pages.filter((page) => has(page.path) || has(page.name) || has(page.file));
   const pages = named.length > 0 ? named : app.pages.filter(({ views }) => views.some(({ file }) => has(file)));
-  if (pages.length === 0) return fail(unknownName('module', module, modules));
+  if (pages.length === 0)
+    return fail(
+      [
+        unknownName('module', module, modules),
+        ...describeGaps([...app.gaps.filter(({ within }) => within), ...unplacedComponents(app)]),
+      ].join('\n'),
+    );
 
   const [catalog, coverage] = await Promise.all([context.cached(mainCatalog), coverageOf(context, app.pages)]);
   const widgets = widgetsOf(app.pages);
@@ -51,7 +58,9 @@ export async function map(context: Context, args: string[]): Promise<Reply> {
   const files = new Set(pages.flatMap(({ views }) => views.map(({ file }) => file)));
   const untested = pages.filter((page) => !coverage.has(page)).length;
   const summary = `${count(pages.length, 'screen')} for "${module}", ${untested} with no E2E spec or flow. map_back follows the requests to the server.`;
-  const gaps = describeGaps([...app.gaps, ...app.project.machine.gaps].filter(({ file }) => files.has(file)));
+  const gaps = describeGaps(
+    [...app.gaps, ...app.project.machine.gaps, ...unaccountedControls(app)].filter(({ file }) => files.has(file)),
+  );
   return { text: [summary, ...lines, ...gaps].join('\n'), more: 'Name one screen by its path or file.' };
 }
 

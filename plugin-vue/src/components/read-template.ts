@@ -6,7 +6,7 @@ import { exactly } from '../machine/text.ts';
 import { alternatives, itemsOf, UNKNOWN, type Value } from '../machine/values.ts';
 import { isDottedName } from '../script/parse.ts';
 import type { Binding } from '../script/sfc.ts';
-import { followAddress, hasAddress, runHandler } from './controls.ts';
+import { followAddress, hasAddress, isForm, runHandler } from './controls.ts';
 import type { Instance } from './instance.ts';
 import { componentFiles, isPlainHtml, type Tags } from './tags.ts';
 import { attribute, boundValue, elementsIn, type Placed } from './template.ts';
@@ -59,10 +59,11 @@ function readControls(reading: Reading, placed: Placed, component: Value | undef
   const { machine, view, observe } = reading;
   const { element, ancestors } = placed;
   const addControl = (event: string, line: number, run: () => void) => {
-    const { requests, notes } = observe(line, run);
-    view.controls.push({ element, event, ancestors, requests, notes });
+    const { requests, notes, callsUnseen } = observe(line, run);
+    view.controls.push({ element, event, ancestors, requests, notes, callsUnseen });
   };
-  if (hasAddress(element)) addControl('link', element.line, () => followAddress(machine, placed, component));
+  if (hasAddress(element) || (':' in element.directives && isForm(element, component)))
+    addControl('link', element.line, () => followAddress(machine, placed, component));
   for (const [key, binding] of Object.entries(element.directives)) {
     if (key.startsWith('@') && binding.text)
       addControl(key.slice(1), binding.line, () => runHandler(machine, placed, key.slice(1), binding));

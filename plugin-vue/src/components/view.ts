@@ -25,6 +25,8 @@ export interface Control {
   ancestors: Element[];
   requests: Request[];
   notes: string[];
+  /** It calls code that cannot be seen. */
+  callsUnseen?: boolean;
 }
 
 export const requestsOf = ({ onLoad, controls, indirect }: View): Request[] => [

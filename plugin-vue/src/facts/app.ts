@@ -44,7 +44,7 @@ export async function readApp(context: Context): Promise<App> {
   const fromFiles = hasFileRoutes(project);
   const tables = project.routeTables.filter(({ records }) => !fromFiles || records.kind !== 'unknown');
   const found = [
-    ...(fromFiles ? filePages(project) : []),
+    ...(fromFiles ? filePages(project, gaps) : []),
     ...routerPages(machine, tables, gaps),
     ...inertiaPages(project, routes, gaps),
   ];

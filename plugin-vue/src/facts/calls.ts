@@ -3,6 +3,7 @@ import { requestsOf, type View } from '../components/view.ts';
 import type { Request } from '../machine/machine.ts';
 import { readApp, type ShownPage } from './app.ts';
 import { resolveRequest } from './resolve.ts';
+import { unaccountedControls, unplacedComponents, withImporters } from './unaccounted.ts';
 import { unreachedRequests } from './unreached.ts';
 
 /** One request at one place is stated once for each way that screens take to it. */
@@ -55,7 +56,12 @@ export async function calls(context: Context): Promise<Stated<Call>> {
 
   const byPlace = (a: Gap | Call, b: Gap | Call) => a.file.localeCompare(b.file) || a.line - b.line;
   const facts = [...sites.values()].flatMap(({ byVia }) => [...byVia.values()]);
-  const all = [...app.gaps, ...project.machine.gaps, ...gaps.values()];
+  const all = [
+    ...withImporters([...app.gaps, ...project.machine.gaps], app),
+    ...gaps.values(),
+    ...unaccountedControls(app),
+    ...(facts.length + gaps.size > 0 ? unplacedComponents(app) : []),
+  ];
   const unique = new Map(all.map((gap) => [`${gap.file} ${gap.line} ${gap.reason}`, gap]));
   return { facts: facts.sort(byPlace), gaps: [...unique.values()].sort(byPlace) };
 }

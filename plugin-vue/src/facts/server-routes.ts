@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
-import type { Context, Route } from 'webscope/plugin';
+import type { Context, Gap, Route, Stated } from 'webscope/plugin';
 import { nuxtOf, readPackage } from '../project/package.ts';
 import { under } from '../project/paths.ts';
 import { pathOf } from './page.ts';
 
 /** The endpoints of Nuxt's own server. */
-export async function serverRoutes({ dir, files }: Context): Promise<Route[]> {
+export async function serverRoutes({ dir, files }: Context): Promise<Stated<Route>> {
   if (!nuxtOf(await readPackage(files, dir))) return [];
   const paths = await files.glob('**/server/{api,routes}/**/*.{js,ts,mjs}');
-  return paths.flatMap((file) => {
+  const facts = paths.flatMap((file) => {
     const handler = under(posix.join(dir, 'server'), file) ?? '';
     const [, path, method] =
       /^(?:routes\/|(?=api\/))(.*?)(?:\.(get|post|put|patch|delete|head|options))?\.\w+$/.exec(handler) ?? [];
@@ -23,4 +23,13 @@ export async function serverRoutes({ dir, files }: Context): Promise<Route[]> {
       },
     ];
   });
+  const stated = new Set(facts.map(({ file }) => file));
+  const gaps: Gap[] = [];
+  for (const file of paths.filter((path) => under(dir, path) && !stated.has(path))) {
+    const layer = file.replace(/\/server\/(api|routes)\/.*/, '');
+    // An app inside this one has a pack of its own.
+    if (!nuxtOf(await readPackage(files, layer)) || layer === dir)
+      gaps.push({ file, line: 1, reason: `the endpoints in ${layer}/server/`, unread: true, within: dir });
+  }
+  return { facts, gaps };
 }

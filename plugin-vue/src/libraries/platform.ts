@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import type { Location } from 'webscope/plugin';
 import { call, callBack } from '../machine/calls.ts';
 import type { Machine } from '../machine/machine.ts';
 import { copyInto, entriesOf, member } from '../machine/members.ts';
 import { importModule } from '../machine/modules.ts';
+import { noteRequest } from '../machine/requests.ts';
 import { exactly, spell } from '../machine/text.ts';
 import { concat, printed } from '../machine/text-methods.ts';
 import {
@@ -33,6 +35,10 @@ export function platformGlobals(machine: Machine): Record<string, Value> {
       if (owner.kind === 'unknown') return owner;
       return list(entriesOf(machine, owner).map(([key, value]) => pick(key, value)));
     });
+  const send = (method: Value, url: Value, at: Location) => {
+    noteRequest(machine, { method, url, at });
+    return UNKNOWN;
+  };
   return {
     ...sameFor(['String', 'Number', 'parseInt', 'encodeURI', 'encodeURIComponent', 'structuredClone'], identity),
     import: load,
@@ -46,6 +52,11 @@ export function platformGlobals(machine: Machine): Record<string, Value> {
       partial({ href, method: member(machine, options, 'method') }),
     ),
     FormData: native(formData),
+    XMLHttpRequest: native(() =>
+      partial({ open: native(([method = UNKNOWN, url = UNKNOWN], { at }) => send(method, url, at)) }),
+    ),
+    EventSource: native(([url = UNKNOWN], { at }) => send(NOTHING, url, at)),
+    navigator: partial({ sendBeacon: native(([url = UNKNOWN], { at }) => send(text('POST'), url, at)) }),
     Promise: native(
       ([executor = UNKNOWN], { at }) => {
         const results: Value[] = [];

@@ -51,9 +51,17 @@ export function callHandlers(machine: Machine, { args, at }: Invocation): void {
   }
 }
 
+const ON_THE_PAGE =
+  /^(preventDefault|stop\w*Propagation|focus|blur|matchMedia|toggle|querySelector\w*|close|reset\w*|validate\w*|alert|confirm|(set|clear)(Timeout|Interval)|\$?nextTick|\$?t|Boolean|Date|Error|isArray|parse|stringify|[sg]etItem)$/;
+
+const isBuiltIn = (name: string): boolean =>
+  ON_THE_PAGE.test(name) || name in Array.prototype || name in String.prototype;
+
 function callUnknown(machine: Machine, callee: Value, invocation: Invocation): Value {
   callHandlers(machine, invocation);
   if (callee.kind !== 'unknown') return UNKNOWN;
+  // A function that came as a prop is followed where the parent passes it.
+  if (!callee.prop && !isBuiltIn(callee.name)) machine.effects.callsUnseen = true;
   noteDoubtfulRequest(machine, callee.name, invocation);
   return UNKNOWN;
 }

@@ -43,6 +43,8 @@ export interface Effects {
   called: Set<FunctionCode>;
   /** The props that it compares with a text. */
   switches: string[];
+  /** It calls code that cannot be seen, which may send anything. */
+  callsUnseen?: boolean;
 }
 
 /** The project and the libraries, as scripts see them. */

@@ -66,7 +66,7 @@ export async function loadProject(context: Context): Promise<Project> {
     for (const file of pending) {
       const source = sources.get(file) ?? (await context.cachedFile(file, readSource).catch((error: Error) => error));
       if (source instanceof Error) {
-        unread.push({ file, line: 1, reason: `not read: ${source.message}` });
+        unread.push({ file, line: 1, reason: `could not be read: ${source.message}` });
         continue;
       }
       sources.set(file, source);

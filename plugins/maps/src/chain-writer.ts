@@ -33,9 +33,10 @@ export class ChainWriter {
     return this.#written.has(route);
   }
 
-  /** Screens that share a file share their calls. */
+  /** Screens that share a file are written as one. */
   screen(sharing: [MappedScreen, ...MappedScreen[]]): string[] {
-    const [{ links, file }] = sharing;
+    const [{ file }] = sharing;
+    const links = unique(sharing.flatMap((screen) => screen.links));
     const served = unique(sharing.flatMap(({ servedBy }) => servedBy));
     const sent = groupBy(
       links.filter(({ call }) => !call.link),

@@ -1,10 +1,23 @@
-import { type Answer, at, type ColumnUse, type Context, count, fail, unknownName } from 'webscope/plugin';
+import {
+  type Answer,
+  at,
+  type ColumnUse,
+  type Context,
+  countOrUnknown,
+  fail,
+  type Gap,
+  gapsOfColumn,
+  isWhole,
+  notRead,
+  unknownName,
+} from 'webscope/plugin';
 import { groupBy, uniqueBy } from './lists.ts';
 import { findModels } from './model.ts';
 import { gapLines, gapNote } from './names.ts';
 
 /** Past this many uses in a section, each file gets one line. */
 const LONG_SECTION = 30;
+const FRONT_END = ['**/*.{vue,svelte,astro,js,jsx,ts,tsx}', '!**/{node_modules,vendor,public,dist}/**', '!**/*.min.js'];
 
 export async function consumers(context: Context, args: string[]): Promise<Answer> {
   const words = args.length === 1 ? (args[0] ?? '').trim().split(/\s+|\.(?=[^.\s]+$)/) : args;
@@ -29,19 +42,42 @@ export async function consumers(context: Context, args: string[]): Promise<Answe
   const maybe = distinct(uses, 'maybe').filter((use) => !tied.has(at(use)));
 
   // Code may use a table or a column that no migration declares, so a name is unknown only when nothing does.
-  if (tied.size === 0 && !knownTable) return fail(unknownName('table', tableName, tableNames));
+  const unknown = (miss: string) => fail([miss, ...notRead([...tables.gaps, ...models.gaps])].join('\n'));
+  if (tied.size === 0 && !knownTable) return unknown(unknownName('table', tableName, tableNames));
   const undeclared = !knownColumn && columns.length > 0;
-  if (tied.size === 0 && undeclared) return fail(unknownName(`column of ${table}`, columnName, columns));
+  if (tied.size === 0 && undeclared) return unknown(unknownName(`column of ${table}`, columnName, columns));
 
-  const totals = `${count(writes.length, 'write')}, ${count(reads.length, 'read')}, ${maybe.length} maybe`;
+  if (!stated.provided)
+    return { text: `${table}.${column}: uses unknown, since no pack states them; search finds the name.` };
+  const inBrowser = reads.length === 0 ? await namedInFrontEnd(context, column) : [];
+  const gaps = [...gapsOfColumn(stated.gaps, table, column), ...inBrowser];
+  const whole = isWhole({ provided: true, gaps });
+  const totals = [
+    countOrUnknown(writes.length, whole, 'write'),
+    countOrUnknown(reads.length, whole, 'read'),
+    ...(whole || maybe.length > 0 ? [`${maybe.length} maybe`] : []),
+  ].join(', ');
   const lines = [
-    `${table}.${column}: ${totals}${gapNote(stated.gaps)}${undeclared ? '; the table does not declare this column' : ''}`,
+    `${table}.${column}: ${totals}${gapNote(gaps)}${undeclared ? '; the table does not declare this column' : ''}`,
     ...section('writes', writes),
     ...section('reads', reads),
     ...section('maybe', maybe),
-    ...gapLines(stated.gaps),
+    ...gapLines(gaps),
   ];
   return { text: lines.join('\n'), more: 'search with a path finds the rest.' };
+}
+
+/** A record that the server sends out whole names no column there, and the front end reads them all the same. */
+async function namedInFrontEnd({ files }: Context, column: string): Promise<Gap[]> {
+  const hits = await files.search(`.${column}`, { glob: FRONT_END });
+  return hits
+    .filter(({ text }) =>
+      text
+        .split(`.${column}`)
+        .slice(1)
+        .some((rest) => !/^[\w(-]/.test(rest)),
+    )
+    .map(({ file, line }) => ({ file, line, reason: 'front-end code that names it', unread: true }));
 }
 
 const spelledAs = (name: string, known: string[]): string | undefined =>

@@ -1,9 +1,10 @@
-import { type Answer, at, type Context, count, fail, type Route } from 'webscope/plugin';
+import { type Answer, at, type Context, count, countOrUnknown, fail, type Gap, type Route } from 'webscope/plugin';
 import { ChainWriter } from './chain-writer.ts';
 import { type AppMap, loadAppMap } from './graph/app-map.ts';
+import { gapsBehind, gapsOf } from './graph/gaps.ts';
 import { asGap, callName, type Link } from './graph/links.ts';
 import { loadReaches } from './graph/reach.ts';
-import { endpointsOf, gapsOf, isEmpty, type Selection, select } from './graph/select.ts';
+import { endpointsOf, isEmpty, type Selection, select } from './graph/select.ts';
 import { statusesSeen } from './graph/traffic.ts';
 import { firstOf, groupBy, unique } from './lists.ts';
 import { gapLines, gapNote, unknownModule } from './names.ts';
@@ -26,15 +27,16 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
   const seen = args.includes('--seen') ? statusesSeen(context, map.routes) : undefined;
   const links = unique([...selection.screens.flatMap((screen) => screen.links), ...selection.links]);
   const unmatched = unique(links.flatMap(unmatchedLine));
-  const files = new Set(
-    endpoints.flatMap((route) => [route, ...reaches.behind(route).services]).map(({ file }) => file),
-  );
-  const gaps = [...nearGaps, ...links.flatMap(asGap), ...reaches.gaps.filter(({ file }) => files.has(file))];
+  const gaps = [...nearGaps, ...links.flatMap(asGap), ...gapsBehind(reaches, endpoints)];
+  const tables = unique(endpoints.flatMap((route) => reaches.behind(route).tables));
+  const hides = (some: Gap[]) => some.some((gap) => gap.unread && gaps.includes(gap));
+  const isComplete = gaps.length === 0;
 
   const totals = [
-    count(selection.screens.length, 'screen'),
-    count(endpoints.length, 'endpoint') + (seen ? coverage(endpoints, seen) : ''),
-    count(unique(endpoints.flatMap((route) => reaches.behind(route).tables)).length, 'table'),
+    countOrUnknown(selection.screens.length, map.provided.screens && !hides(map.gaps.screens), 'screen'),
+    countOrUnknown(endpoints.length, map.provided.routes && isComplete, 'endpoint') +
+      (seen ? coverage(endpoints, seen) : ''),
+    countOrUnknown(tables.length, map.provided.routes && isComplete && endpoints.every(reaches.follows), 'table'),
     unmatched.length > 0 && count(unmatched.length, 'call matches no route', 'calls match no route'),
   ];
   const focus = new Set(selection.routes.length > 0 ? selection.routes : endpoints);

@@ -3,8 +3,9 @@ import {
   at,
   type Column,
   type Context,
-  count,
+  countOrUnknown,
   fail,
+  isWhole,
   type Model,
   type Relation,
   type Table,
@@ -28,9 +29,11 @@ export async function model(context: Context, [name]: string[]): Promise<Answer>
   if (!name || found.length > MOST_DESCRIBED) {
     const lines = found.map((each) => `${each.name} ${each.table} ${at(each)}`);
     return {
-      text: [`${count(found.length, 'model')}; model <name> describes one`, ...lines, ...gapLines(models.gaps)].join(
-        '\n',
-      ),
+      text: [
+        `${countOrUnknown(found.length, isWhole(models), 'model')}; model <name> describes one`,
+        ...lines,
+        ...gapLines(models.gaps),
+      ].join('\n'),
     };
   }
 
@@ -38,8 +41,10 @@ export async function model(context: Context, [name]: string[]): Promise<Answer>
   const files = new Set(
     described.flatMap(({ each, table }) => [each, ...(table?.columns ?? [])].map(({ file }) => file)),
   );
-  const gaps = [...models.gaps, ...tables.gaps].filter(
-    ({ file, reason }) => files.has(file) || found.some(({ table }) => file.includes(table) || reason.includes(table)),
+  const gaps = [...models.gaps, ...tables.gaps].filter(({ file, reason, within }) =>
+    within
+      ? described.some(({ table }) => !table)
+      : files.has(file) || found.some(({ table }) => file.includes(table) || reason.includes(table)),
   );
   const lines = described.flatMap(({ each, table }) => describe(each, table));
   if (found.length > 1) lines.unshift(`${found.length} models answer to ${name}`);

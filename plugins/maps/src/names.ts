@@ -30,4 +30,9 @@ export const distinctGaps = (gaps: Gap[]): Gap[] => uniqueBy(gaps, (gap) => `${a
 export const gapLines = (gaps: Gap[], shown?: number): string[] => describeGaps(distinctGaps(gaps), shown);
 
 /** For a summary line, since a long answer may be cut before its unresolved lines. */
-export const gapNote = (gaps: Gap[]): string => (gaps.length > 0 ? `, ${distinctGaps(gaps).length} unresolved` : '');
+export function gapNote(gaps: Gap[]): string {
+  const unresolved = distinctGaps(gaps).filter(({ unread }) => !unread).length;
+  return (
+    (unresolved > 0 ? `, ${unresolved} unresolved` : '') + (gaps.some(({ unread }) => unread) ? ', partly read' : '')
+  );
+}

@@ -1,7 +1,9 @@
-import { type Context, count, type Stack } from 'webscope/plugin';
+import { type Context, countOrUnknown, isWhole, notRead, type Stack } from 'webscope/plugin';
 import { firstOf, groupBy } from './lists.ts';
 import { distinctGaps, isLiteral, segmentsOf } from './names.ts';
 
+const NO_PACK =
+  'No pack recognises this project, so there is no map; search and read still work. `webscope --init` detects stacks.';
 const MODULES_SHOWN = 24;
 const ENTRY_POINTS_SHOWN = 4;
 const MOUNT_POINT = /^(_\w+|api|v\d+(\.\d+)?)$/i;
@@ -14,30 +16,38 @@ interface Member {
 }
 
 export async function overview(context: Context): Promise<string> {
-  const [stacks, routes, screens, models, tables] = await Promise.all([
+  const [stacks, routes, screens, models, tables, calls] = await Promise.all([
     context.facts('stack'),
     context.facts('route'),
     context.facts('screen'),
     context.facts('model'),
     context.facts('table'),
+    context.facts('call'),
   ]);
   const counted = [
     { name: 'route', facts: routes },
     { name: 'screen', facts: screens },
     { name: 'model', facts: models },
     { name: 'table', facts: tables },
-  ].filter(({ facts }) => facts.length > 0);
-  if (stacks.length + counted.length === 0) {
-    return 'No pack recognises this project, so there is no map; search and read still work. `webscope --init` detects stacks.';
-  }
+  ].filter(({ facts }) => facts.length > 0 || facts.gaps.some(({ unread }) => unread));
+  const unread = notRead([routes, screens, models, tables, calls].flatMap((facts) => facts.gaps));
+  if (stacks.length === 0 && counted.every(({ facts }) => facts.length === 0)) return [NO_PACK, ...unread].join('\n');
 
-  const modules = findModules([...routes.map(member('route')), ...screens.map(member('screen'))]);
-  const gaps = distinctGaps([routes, screens, models, tables].flatMap((facts) => facts.gaps));
-  const totals = counted.map(({ name, facts }) => count(facts.length, name)).join(', ') || 'No routes or screens';
+  const modules = findModules([...routes.map(member('route')), ...screens.map(member('screen'))], {
+    route: isWhole(routes),
+    screen: isWhole(screens),
+  });
+  const gaps = distinctGaps([routes, screens, models, tables].flatMap((facts) => facts.gaps)).filter(
+    (gap) => !gap.unread,
+  );
+  const totals =
+    counted.map(({ name, facts }) => countOrUnknown(facts.length, isWhole(facts), name)).join(', ') ||
+    'No routes or screens';
   return [
     `${totals}; next: map_back <module>`,
     ...stacks.map(stackLine),
     modules.length > 0 && `modules (routes/screens): ${firstOf(modules, MODULES_SHOWN)}`,
+    ...unread,
     gaps.length > 0 &&
       `unresolved (${gaps.length}): ${firstOf(
         gaps.map(({ file, line }) => `${file}:${line}`),
@@ -61,14 +71,14 @@ const member =
   });
 
 /** A module is the first word of a path that is not a mere area, such as `admin`. */
-function findModules(members: Member[]): string[] {
+function findModules(members: Member[], whole: Record<Member['kind'], boolean>): string[] {
   const named = [...groupBy(members, ({ kind }) => kind).values()].flatMap((ofKind) => withoutAreas(ofKind));
   return [...groupBy(named, ({ words }) => words[0])]
     .filter(([name]) => name !== undefined)
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([name, group]) => {
-      const routes = group.filter(({ kind }) => kind === 'route').length;
-      return `${name} ${routes}/${group.length - routes}`;
+      const amount = (of: Member['kind']) => group.filter(({ kind }) => kind === of).length || (whole[of] ? 0 : '?');
+      return `${name} ${amount('route')}/${amount('screen')}`;
     });
 }
 

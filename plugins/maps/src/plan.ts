@@ -1,6 +1,7 @@
 import { type Answer, at, type Context, count, fail, type Route, type Rule } from 'webscope/plugin';
 import { loadAppMap, type MappedScreen } from './graph/app-map.ts';
-import { endpointsOf, gapsOf, isEmpty, select } from './graph/select.ts';
+import { gapsOf } from './graph/gaps.ts';
+import { endpointsOf, isEmpty, select } from './graph/select.ts';
 import { firstOf, groupBy, unique } from './lists.ts';
 import { gapLines, gapNote, isLiteral, segmentsOf, unknownModule } from './names.ts';
 import { endpointName } from './route-lines.ts';
@@ -11,7 +12,9 @@ export async function plan(context: Context, [name]: string[]): Promise<Answer> 
   if (!name) return fail('Usage: plan <module>');
   const [map, rules] = await Promise.all([loadAppMap(context), context.facts('rule')]);
   const selection = await select(context, map, name);
-  if (isEmpty(selection)) return fail(unknownModule(name, [...map.screens, ...map.routes]));
+  const gaps = gapsOf(map, selection, name);
+  if (isEmpty(selection))
+    return fail([unknownModule(name, [...map.screens, ...map.routes]), ...gapLines(gaps)].join('\n'));
 
   const applied = groupBy(
     rules.flatMap((rule) => rule.handlers.map((handler) => ({ handler, rule }))),
@@ -36,7 +39,6 @@ export async function plan(context: Context, [name]: string[]): Promise<Answer> 
   }));
   groups.push({ title: 'not called from these screens', cases: casesOf(endpointsOf(selection)) });
 
-  const gaps = gapsOf(map, selection, name);
   const total = groups.reduce((sum, { cases }) => sum + cases.length, 0);
   const lines = [
     `${name}: ${count(total, 'case')} on ${count(selection.screens.length, 'screen')}${gapNote(gaps)}; map_back ${name} --seen shows what is left`,

@@ -1,4 +1,13 @@
-import { type Answer, at, type Context, count, nearest, type Route } from 'webscope/plugin';
+import {
+  type Answer,
+  at,
+  type Context,
+  countOrUnknown,
+  type FactList,
+  isWhole,
+  nearest,
+  type Route,
+} from 'webscope/plugin';
 import { groupBy } from './lists.ts';
 import { gapLines, gapNote, isLiteral, mentioning, segmentsOf } from './names.ts';
 import { assumptionLines, routeLine } from './route-lines.ts';
@@ -12,11 +21,12 @@ export async function routes(context: Context, args: string[]): Promise<Answer> 
   const found = await select(context, all, words);
   // A gap where a route is stated is about that route alone; any other may hide one that fits the filter.
   const [stated, shown] = [new Set(all.map(at)), new Set(found.map(at))];
-  const gaps = all.gaps.filter((gap) => shown.has(at(gap)) || !stated.has(at(gap)));
+  const gaps = all.gaps.filter((gap) => gap.within || shown.has(at(gap)) || !stated.has(at(gap)));
   const filter = words.length > 0 ? ` for ${JSON.stringify(words.join(' '))}` : '';
-  const next = found.length > 0 ? '; map_back follows them to tables' : hint(all, words);
+  const whole = isWhole({ provided: all.provided, gaps });
+  const next = found.length > 0 ? '; map_back follows them to tables' : hint(all, words, whole);
   const lines = [
-    `${count(found.length, 'route')}${filter}${gapNote(gaps)}${next}`,
+    `${countOrUnknown(found.length, whole, 'route')}${filter}${found.length > 0 || whole ? gapNote(gaps) : ''}${next}`,
     ...(found.length <= SHORT_LIST ? found.map(detailedLine) : linesByFile(found)),
     ...assumptionLines(found),
     ...gapLines(gaps),
@@ -41,11 +51,13 @@ async function select(context: Context, all: Route[], words: string[]): Promise<
   return allowed.filter((route) => tests.every((mentions) => mentions(route.file)));
 }
 
-function hint(all: Route[], words: string[]): string {
+function hint(all: FactList<Route>, words: string[], whole: boolean): string {
+  if (all.length === 0 && !whole && all.provided) return '.';
   if (all.length === 0) return '. No pack states any; `webscope --doctor` shows the packs in use.';
   const known = all.flatMap(({ path }) => segmentsOf(path)).filter(isLiteral);
   const close = nearest(segmentsOf(words.at(-1) ?? '').at(-1) ?? '', known);
-  return `, of ${all.length}.${close.length > 0 ? ` Nearest: ${close.join(', ')}.` : ''}`;
+  const among = whole ? `, of ${all.length}` : `: no match among the ${all.length} read`;
+  return `${among}.${close.length > 0 ? ` Nearest: ${close.join(', ')}.` : ''}`;
 }
 
 const detailedLine = (route: Route): string =>

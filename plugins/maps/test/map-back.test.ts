@@ -25,9 +25,9 @@ test('a module, from its screens to its tables', async () => {
 
 test.each([
   ['/orders', '/orders: 1 screen, 3 endpoints, 2 tables, 1 call matches no route'],
-  ['/orders/7', '/orders/7: 1 screen, 2 endpoints, 0 tables'],
-  ['/api/orders/7/ship', '/api/orders/7/ship: 0 screens, 1 endpoint, 0 tables'],
-  ['./web/People.vue', './web/People.vue: 1 screen, 1 endpoint, 0 tables'],
+  ['/orders/7', '/orders/7: 1 screen, 2 endpoints, tables unknown'],
+  ['/api/orders/7/ship', '/api/orders/7/ship: 0 screens, 1 endpoint, tables unknown'],
+  ['./web/People.vue', './web/People.vue: 1 screen, 1 endpoint, tables unknown'],
   ['web\\Table.vue', 'web\\Table.vue: 2 screens, 4 endpoints, 2 tables, 1 call matches no route'],
   ['checkout.js', 'checkout.js: 0 screens, 1 endpoint, 2 tables'],
 ])('%s', async (name, summary) => {
@@ -53,7 +53,7 @@ test('a call is never tied to a route by guesswork', async () => {
   const app = await openFacts({ ...shop, call: { facts, gaps } });
   expect(await linesOf(app.run('map_back', '/people'))).toMatchInlineSnapshot(`
     [
-      "/people: 1 screen, 1 endpoint, 0 tables, 2 calls match no route, 2 unresolved",
+      "/people: 1 screen, 1 endpoint, tables unknown, 2 calls match no route, 2 unresolved",
       "screen /people web/People.vue:1",
       "  GET /api/people People.list server/people.js:1 (assumed) ← a.js:1",
       "  GET https://other.test/api/orders (external) ← a.js:4",

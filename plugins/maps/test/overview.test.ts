@@ -17,7 +17,7 @@ test('an area that holds most of the app is not a module', async () => {
   );
   const app = await openFacts({ route: [...paths, '/login'].map((path) => route(`GET ${path} h a.js:1`)) });
   expect((await linesOf(app.run('overview'))).at(-1)).toBe(
-    'modules (routes/screens): users 3/0, roles 3/0, logs 3/0, login 1/0',
+    'modules (routes/screens): users 3/?, roles 3/?, logs 3/?, login 1/?',
   );
 });
 

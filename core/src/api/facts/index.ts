@@ -28,7 +28,11 @@ export type FactKind = keyof Facts;
 
 export type FactQuery<Kind extends FactKind> = Kind extends keyof Queries ? Queries[Kind] : Record<string, never>;
 
-export type FactList<Fact> = Fact[] & { gaps: Gap[] };
+export type FactList<Fact> = Fact[] & {
+  gaps: Gap[];
+  /** False when no plugin could state this kind, so that an empty list proves nothing. */
+  provided: boolean;
+};
 
 export type * from './connection.ts';
 export type * from './data.ts';

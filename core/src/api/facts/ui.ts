@@ -27,6 +27,8 @@ export interface Call extends Location {
   layout?: boolean;
   /** A link that a person may follow, not a request that the screen sends. */
   link?: boolean;
+  /** It goes to its page's own address, so of the screens that share a file only the one at `path` makes it. */
+  ownAddress?: boolean;
   /** The functions between the screen and the request, outermost first. */
   via?: string[];
   assumed?: string;

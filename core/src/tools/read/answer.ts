@@ -77,7 +77,7 @@ async function findInProject(call: Call, name: string, folder?: string): Promise
     const found = await declarationsNamed(scope, name, ignoreCase);
     if (found.length > 0) return found;
   }
-  scope.noteTooLarge();
+  scope.notePassedOver();
   throw new Error(await noSuchDeclaration(scope, name));
 }
 

@@ -27,7 +27,7 @@ export async function search(
   } catch (error) {
     throw pattern.regex ? explainPatternError(error) : error;
   } finally {
-    scope.noteTooLarge();
+    scope.notePassedOver();
   }
 }
 

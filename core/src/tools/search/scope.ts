@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { count } from '../../api/answers.ts';
 import type { Call } from '../../host/call.ts';
 import { type RipgrepOptions, ripgrep, SIZE_LIMIT_FLAG } from '../../project/ripgrep.ts';
@@ -12,6 +12,7 @@ import { missingPath } from './missing-path.ts';
 /** The files that one call looks at: its `path` and the manifest's `search`, less the secret ones. */
 export class Scope {
   readonly #tooLarge = new Set<string>();
+  readonly #unreadable = new Set<string>();
 
   constructor(
     readonly call: Call,
@@ -36,6 +37,7 @@ export class Scope {
     const onTooLarge = (file: string) => this.includes(file) && this.#tooLarge.add(file);
     await ripgrep(this.call.host.settings.root, [...args, ...pathArguments(this.starts)], onRecord, {
       signal: this.call.signal,
+      onUnreadable: (path) => this.#mayHold(path) && this.#unreadable.add(path),
       ...(args.includes(SIZE_LIMIT_FLAG) && { onTooLarge }),
       ...options,
     });
@@ -48,14 +50,23 @@ export class Scope {
     return files;
   }
 
-  /** Tells the agent, under the answer, of the files that were too large to search. */
-  noteTooLarge(): void {
-    if (this.#tooLarge.size === 0) return;
-    const files = [...this.#tooLarge].sort();
-    const names = files.slice(0, 3).join(', ') + (files.length > 3 ? ', …' : '');
-    this.call.notes.add(`Passed over ${count(files.length, 'file')} over ${MAX_FILE_MEGABYTES} MB: ${names}`);
+  /** Tells the agent, under the answer, of what was not searched. */
+  notePassedOver(): void {
+    const { notes } = this.call;
+    const { size } = this.#tooLarge;
+    if (size > 0)
+      notes.add(`Passed over ${count(size, 'file')} over ${MAX_FILE_MEGABYTES} MB: ${firstFew(this.#tooLarge)}`);
+    if (this.#unreadable.size > 0) notes.add(`not read: ${firstFew(this.#unreadable)} (cannot be opened)`);
+  }
+
+  /** A filter on files cannot rule out a folder. */
+  #mayHold(path: string): boolean {
+    return this.includes(path) || !(isSecretFile(path) || extname(path));
   }
 }
+
+const firstFew = (paths: Set<string>): string =>
+  [...paths].sort().slice(0, 3).join(', ') + (paths.size > 3 ? ', …' : '');
 
 // Given ".", ripgrep would print "./" before every path. It takes "-" for stdin even after "--".
 const pathArguments = (starts: string[]): string[] =>

@@ -48,7 +48,8 @@ export class Recorder {
   /** A step that came from this recording gets its secrets back. */
   unmask({ action, params, timestamp }: Partial<RecordedStep>): Record<string, unknown> | undefined {
     // Over MCP the export was masked once more, as every answer is.
-    const same = (step: Partial<RecordedStep>) => maskText(JSON.stringify([step.action, step.params, step.timestamp]), 'code');
+    const same = (step: Partial<RecordedStep>) =>
+      maskText(JSON.stringify([step.action, step.params, step.timestamp]), 'code');
     if (!JSON.stringify(params ?? {}).includes(MASK)) return params;
     const index = this.export().findIndex((step) => same(step) === same({ action, params, timestamp }));
     return this.#steps[index]?.params;

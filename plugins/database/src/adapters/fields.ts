@@ -1,4 +1,4 @@
-import { type ColumnUse, type Context, count, type Rule } from 'webscope/plugin';
+import { type ColumnUse, type Context, count, gapsOfColumn, isWhole, notRead, type Rule } from 'webscope/plugin';
 import type { LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
 import { UNLIMITED } from '../engines/session.ts';
@@ -20,13 +20,15 @@ export async function fields(context: Context, args: string[]): Promise<string> 
   const [rules, uses] = await Promise.all([context.facts('rule'), context.facts('columnUse', { table })]);
   const lines = columns.map(({ name, description, filled }) => {
     const own = uses.filter((use) => use.table === table && use.column === name);
-    const files = `${countFiles(own, 'read')}/${countFiles(own, 'write')}`;
+    const none = isWhole({ provided: uses.provided, gaps: gapsOfColumn(uses.gaps, table, name) }) ? 0 : '?';
+    const files = `${countFiles(own, 'read') || none}/${countFiles(own, 'write') || none}`;
     return showRow([description, filled ?? '?', files, rulesOf(rules, table, name)].filter(Boolean));
   });
   return [
     `${summary} Next: consumers ${table} COLUMN.`,
     showRow(['column', 'rows filled', 'files that read/write', 'rules']),
     ...lines,
+    ...notRead([...columns.flatMap(({ name }) => gapsOfColumn(uses.gaps, table, name)), ...rules.gaps]),
   ].join('\n');
 }
 

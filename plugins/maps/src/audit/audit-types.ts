@@ -19,8 +19,9 @@ export async function auditTypes(context: Context, [module]: string[]): Promise<
       (rule) => mentions(rule.file, rule.table) || rule.handlers.some((each) => handlers.has(at(each))),
     );
     const files = new Set(chosen.map(({ file }) => file));
-    gaps = gaps.filter(({ file }) => files.has(file) || mentions(file));
-    if (chosen.length + handlers.size + gaps.length === 0) return fail(unknownModule(module, routes));
+    gaps = gaps.filter(({ file, within }) => within || files.has(file) || mentions(file));
+    if (chosen.length + handlers.size === 0 && gaps.every(({ within }) => within))
+      return fail([unknownModule(module, routes), ...gapLines(gaps)].join('\n'));
   }
 
   if (rules.length === 0 || tables.length === 0) {

@@ -1,4 +1,13 @@
-import { type Answer, at, type Context, count, type Location, type Route } from 'webscope/plugin';
+import {
+  type Answer,
+  at,
+  type Context,
+  count,
+  countOrUnknown,
+  type Gap,
+  type Location,
+  type Route,
+} from 'webscope/plugin';
 import { type AppMap, loadAppMap, type MappedScreen } from '../graph/app-map.ts';
 import { loadFlows } from '../graph/flows.ts';
 import { loadReaches } from '../graph/reach.ts';
@@ -48,8 +57,15 @@ export async function changed(context: Context, [ref = 'HEAD']: string[]): Promi
 
   const onScreens = new Set(screens.flatMap(shownFiles));
   const untied = [...changes.keys()].filter((file) => !anchors.has(file) && !onScreens.has(file));
-  const gaps = [...[...map.gaps.routes, ...map.gaps.front].filter(({ file }) => changes.has(file)), ...saved.gaps];
-  const totals = [count(routes.size, 'endpoint'), count(screens.length, 'screen'), count(flows.length, 'flow')];
+  // What was not read may use a changed endpoint, or a changed file that nothing else does.
+  const mayMatter = ({ file, within }: Gap) => (within ? routes.size + untied.length > 0 : changes.has(file));
+  const gaps = [...Object.values(map.gaps).flat().filter(mayMatter), ...saved.gaps];
+  const isWhole = untied.length === 0 && !gaps.some(({ unread }) => unread);
+  const totals = [
+    countOrUnknown(routes.size, isWhole, 'endpoint'),
+    countOrUnknown(screens.length, isWhole, 'screen'),
+    count(flows.length, 'flow'),
+  ];
   const lines = [
     `${count(changes.size, 'file')} changed since ${ref}: ${totals.join(', ')}${gapNote(gaps)}`,
     ...map.routes.filter((route) => routes.has(route)).map((route) => routeLine(route)),

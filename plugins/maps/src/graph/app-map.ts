@@ -11,7 +11,9 @@ export interface AppMap {
   routes: Route[];
   screens: MappedScreen[];
   links: Link[];
-  gaps: { routes: Gap[]; front: Gap[] };
+  gaps: { routes: Gap[]; screens: Gap[]; calls: Gap[] };
+  /** Whether any pack states them. */
+  provided: { routes: boolean; screens: boolean };
   /** The screen that a URL or a path opens. */
   screenAt(url: string): MappedScreen | undefined;
 }
@@ -43,7 +45,9 @@ async function buildAppMap(context: Context): Promise<AppMap> {
   const serversOf = serverFinder(routes);
 
   const screens = uniqueBy(stated, (screen) => `${screen.path} ${screen.file}`).map((screen) => {
-    const own = (usesByScreen.get(screen.file) ?? []).map(({ link }) => link);
+    const own = (usesByScreen.get(screen.file) ?? [])
+      .map(({ link }) => link)
+      .filter(({ call }) => !call.ownAddress || call.path === screen.path);
     return {
       ...screen,
       servedBy: serversOf(screen),
@@ -55,7 +59,8 @@ async function buildAppMap(context: Context): Promise<AppMap> {
     routes,
     screens,
     links,
-    gaps: { routes: routes.gaps, front: [...stated.gaps, ...calls.gaps] },
+    gaps: { routes: routes.gaps, screens: stated.gaps, calls: calls.gaps },
+    provided: { routes: routes.provided, screens: stated.provided },
     screenAt: screenFinder(screens),
   };
 }

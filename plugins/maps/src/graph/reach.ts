@@ -11,6 +11,8 @@ export interface Behind {
 
 export interface Reaches {
   behind(route: Route): Behind;
+  /** Whether any pack has read this route's handler. */
+  follows(route: Route): boolean;
   gaps: Gap[];
 }
 
@@ -38,5 +40,6 @@ export async function loadReaches(context: Context, routes?: Route[]): Promise<R
       tables: unique([...used.flatMap(({ table }) => table ?? []), ...found.flatMap((reach) => reach.tables)]),
     };
   };
-  return { behind, gaps: [...reaches.gaps, ...models.gaps] };
+  const gaps = [...reaches.gaps, ...models.gaps.filter(({ within }) => !within)];
+  return { behind, follows: (route) => byHandler.has(at(route)), gaps };
 }

@@ -1,4 +1,4 @@
-import { at, type Context, type Gap, type Route } from 'webscope/plugin';
+import type { Context, Route } from 'webscope/plugin';
 import { unique } from '../lists.ts';
 import { mentioning } from '../names.ts';
 import type { AppMap, MappedScreen } from './app-map.ts';
@@ -11,6 +11,8 @@ export interface Selection {
   routes: Route[];
   /** Calls that are named themselves, whichever screen makes them. */
   links: Link[];
+  /** One screen was named, so that no other could belong here. */
+  isExact?: boolean;
 }
 
 export const isEmpty = ({ screens, routes, links }: Selection): boolean =>
@@ -21,7 +23,7 @@ export async function select(context: Context, map: AppMap, name: string): Promi
   const isUrl = /^(\/|https?:\/\/)/.test(file);
   const isFile = !isUrl && /\.\w+$/.test(file);
   const exact = isUrl ? byUrl(map, file) : isFile ? await byFile(context, map, file) : undefined;
-  if (exact && !isEmpty(exact)) return exact;
+  if (exact && !isEmpty(exact)) return { ...exact, isExact: exact.routes.length + exact.links.length === 0 };
   const found = byModule(map, file);
   return isEmpty(found) && isUrl ? byConcreteUrl(context, map, file) : found;
 }
@@ -45,7 +47,7 @@ function byUrl(map: AppMap, url: string): Selection {
 async function byConcreteUrl(context: Context, map: AppMap, url: string): Promise<Selection> {
   const screen = map.screenAt(url);
   if (screen && !isFallback({ ...screen, method: 'GET', handler: '' }))
-    return { screens: [screen], routes: [], links: [] };
+    return { screens: [screen], routes: [], links: [], isExact: true };
   const served = await Promise.all(
     ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'].map((method) => context.matchRoute(method, url)),
   );
@@ -78,26 +80,3 @@ export const endpointsOf = ({ screens, routes, links }: Selection): Route[] =>
     ...links.flatMap(({ call, route }) => (!call.link && route) || []),
     ...routes,
   ]);
-
-/** The gaps that could change what is said about a selection. */
-export function gapsOf(map: AppMap, selection: Selection, name: string): Gap[] {
-  const links = [...selection.links, ...selection.screens.flatMap((screen) => screen.links)];
-  const files = new Set([
-    ...selection.screens.flatMap(({ file, parts = [] }) => [file, ...parts]),
-    ...links.map(({ call }) => call.file),
-    ...endpointsOf(selection).map(({ file }) => file),
-  ]);
-  const mentions = mentioning(name);
-  const isNear = ({ file, reason, screens = [] }: Gap) =>
-    (screens.length > 0 ? screens : [file]).some((one) => files.has(one)) || mentions(file, reason);
-  const missesRoute = isEmpty(selection) || links.some(({ state }) => state === 'unmatched');
-  // A gap where a route is stated is about its handler, so it hides no route.
-  const stated = new Set(map.routes.map(at));
-  const mayHideRoute = (gap: Gap) => missesRoute && !stated.has(at(gap));
-  const endpoints = new Set(endpointsOf(selection).map(at));
-  const isRouteGapNear = (gap: Gap) => (stated.has(at(gap)) ? endpoints.has(at(gap)) : isNear(gap));
-  return [
-    ...map.gaps.front.filter(isNear),
-    ...map.gaps.routes.filter((gap) => isRouteGapNear(gap) || mayHideRoute(gap)),
-  ];
-}

@@ -85,14 +85,15 @@ export async function buildModuleMap(context: Context): Promise<ModuleMap> {
     unresolved: distinctGaps(
       [
         map.gaps.routes,
-        map.gaps.front,
+        map.gaps.screens,
+        map.gaps.calls,
         map.links.flatMap(asGap),
         reaches.gaps,
         rules.gaps,
         tables.gaps,
         saved.gaps,
       ].flat(),
-    ),
+    ).map(({ unread, within, columns, ...gap }) => (unread ? { ...gap, reason: `not read: ${gap.reason}` } : gap)),
     flows: saved.flows.map((flow) => flow.name),
   };
 }

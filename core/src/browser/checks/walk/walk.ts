@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { at, count, describeGaps } from '../../../api/answers.ts';
+import { at, count } from '../../../api/answers.ts';
 import type { Screen } from '../../../api/facts/index.ts';
+import { describeGaps } from '../../../api/gaps.ts';
 import { defineAction } from '../../actions/action.ts';
 import { words } from '../../actions/arguments.ts';
 import type { Driver } from '../../actions/driver.ts';

@@ -1,0 +1,28 @@
+import type { Files } from '../../api/context.ts';
+import type { FactKind, Gap } from '../../api/facts/index.ts';
+import { isIn, markedFolders } from '../../project/folders.ts';
+import { runDetectors } from '../detect.ts';
+import type { Host } from '../host.ts';
+import { carriedSource, importPlugin } from '../plugin-source.ts';
+import { stacks } from '../stacks.ts';
+
+/** The apps that a first-party pack could read and is not loaded for: the manifest lacks them, or they are new. */
+export async function unloadedApps({ plugins, project }: Host, files: Files, kind: FactKind): Promise<Gap[]> {
+  const gaps: Gap[] = [];
+  for (const [name, { pack, markers }] of Object.entries(stacks).filter(([, { hides }]) => hides.includes(kind))) {
+    const loaded = plugins.filter(({ plugin }) => plugin.name === name).map(({ dir }) => dir);
+    const folders = markedFolders(project.files, markers);
+    if (folders.every((folder) => loaded.includes(folder))) continue;
+    const detector = await importPlugin(carriedSource(pack));
+    const findings = await runDetectors(detector, { root: project.root, files, folders });
+    const apps = findings.map(({ options }) => options?.dir ?? '.');
+    // A pack that is listed for a folder above an app, or for its sources, reads it, unless that is another app.
+    const isRead = (app: string) =>
+      loaded.some((dir) => dir === app || (!apps.includes(dir) && (isIn(dir, app) || isIn(app, dir))));
+    for (const app of apps.filter((one) => !isRead(one))) {
+      const file = project.files.find((path) => markedFolders([path], markers).includes(app)) ?? app;
+      gaps.push({ file, line: 1, reason: `the ${name} app in ${app}/ (add ${pack} to plugins)`, within: app });
+    }
+  }
+  return gaps;
+}

@@ -1,0 +1,126 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { openProject } from 'webscope/testing';
+import { cli, tempProject, writeFiles } from '../support/index.ts';
+
+const FASTAPI = {
+  'requirements.txt': 'fastapi\n',
+  'main.py': 'from fastapi import FastAPI\napp = FastAPI()\n@app.post("/kites")\ndef fly(): ...\n',
+};
+const under = (dir, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`${dir}/${path}`, text]));
+
+async function open(files, plugins = []) {
+  const root = tempProject(files);
+  const app = await openProject({ root, plugins });
+  onTestFinished(() => app.close());
+  const unread = async (kind) => (await app.facts(kind)).gaps.filter((gap) => gap.unread).map(({ reason }) => reason);
+  return { ...app, root, unread };
+}
+
+/** A path that is too long cannot be opened even by root, whom permissions do not stop. */
+function bury(root, name, make) {
+  const chain = (start, levels) => join(start, ...Array(levels).fill('d'.repeat(199)));
+  const outer = chain(root, Math.floor((4090 - root.length) / 200) - 1);
+  const inner = chain(join(root, 'inner'), 2);
+  for (const folder of [outer, inner]) mkdirSync(folder, { recursive: true });
+  make(join(inner, name));
+  renameSync(join(root, 'inner'), join(outer, 'inner'));
+  onTestFinished(() => renameSync(join(outer, 'inner'), join(root, 'inner')));
+}
+
+test('a known dependency is a gap for the kinds that it adds, in any list of dependencies', async () => {
+  const { unread } = await open({
+    'web/package.json': { dependencies: { svelte: '5' }, devDependencies: { express: '5', 'drizzle-orm': '1' } },
+    'api/requirements/base.txt': '\uFEFF# peewee\r\nFlask_Admin>=1.6\r\nfalconry\r\n',
+    'api/pyproject.toml': '[project]\nkeywords = ["sanic"]\n',
+    'shop/Gemfile': "gem 'rails', '~> 8'\n",
+    'edge/go.mod': 'require (\n\tgithub.com/labstack/echo/v4 v4.12.0\n)\n',
+    'tests/sample/package.json': { dependencies: { next: '15' } },
+  });
+  expect(await unread('route')).toEqual(['flask-admin', 'github.com/labstack/echo', 'rails']);
+  expect(await unread('call')).toEqual(['svelte']);
+  expect(await unread('table')).toEqual(['drizzle-orm', 'github.com/labstack/echo', 'rails']);
+});
+
+test('front-end files are gaps until a pack reads them', async () => {
+  const files = {
+    'web/package.json': { dependencies: { svelte: '5' } },
+    'web/src/routes/a.svelte': '',
+    'web/src/lib/b.svelte': '',
+    'static/cart.js': "fetch('/cart', { method: 'POST' });",
+    'static/menu.js': 'document.title = "Menu";',
+    'static/chart.min.js': "fetch('/data');",
+  };
+  const scripts = 'scripts that send requests in static/cart.js';
+  expect(await (await open(files)).unread('call')).toEqual(['svelte', '2 .svelte files in web/src/', scripts]);
+  const pack = { name: 'mine', apiVersion: 1, facts: { call: () => [] } };
+  const declared = await open(files, [[{ ...pack, reads: ['svelte', '.svelte'] }, { dir: 'web' }]]);
+  expect(await declared.unread('call')).toEqual([scripts]);
+  const undeclared = await open(files, [[pack, { dir: 'web' }]]);
+  expect(await undeclared.unread('call')).toEqual([scripts]);
+  expect(await undeclared.unread('screen')).toEqual(['svelte', '2 .svelte files in web/src/']);
+});
+
+test('an app that the manifest lacks is named, also one that appears later', async () => {
+  const app = await open(under('api', FASTAPI), [['webscope-plugin-python', { dir: 'api' }]]);
+  expect(await app.unread('route')).toEqual([]);
+  writeFiles(app.root, under('services/a/b/mail', FASTAPI));
+  expect((await app.run('routes', 'inbox')).text).toBe(
+    'routes unknown for "inbox": no match among the 1 read.\n' +
+      'not read: the python app in services/a/b/mail/ (add webscope-plugin-python to plugins)',
+  );
+});
+
+test('apps are found at any depth, but not where ignore files, dependencies or tests hide them', async () => {
+  const cwd = tempProject({
+    '.gitignore': 'old\n',
+    ...FASTAPI,
+    ...Object.assign(
+      {},
+      ...['a/b/c/d/e', 'a/b/old/f', 'a/b/node_modules/g', 'a/b/tests/h', 'a/b/.cache/i'].map((dir) =>
+        under(dir, FASTAPI),
+      ),
+    ),
+  });
+  const { stdout } = await cli(['--init'], { cwd });
+  expect(stdout.match(/^Found [^:]*/gm)).toEqual(['Found python', 'Found python in a/b/c/d/e/']);
+});
+
+test('a broken package.json is a gap, and the answer has no zero', async () => {
+  const app = await open({ 'package.json': '{ "dependencies": { "vue": "3", }' });
+  expect((await app.run('overview')).text).toMatch(/\nnot read: package.json \(not valid JSON\)$/);
+  expect((await app.run('routes')).text).toMatch(/^routes unknown/);
+});
+
+test.each([
+  ['folder', (path) => mkdirSync(path)],
+  ['file', (path) => writeFileSync(path, 'needle')],
+])('a %s that cannot be opened is named by search', async (_, make) => {
+  const app = await open({ 'a.txt': 'hay' });
+  bury(app.root, 'x'.repeat(250), make);
+  const { stdout } = await cli(['search', 'needle'], { cwd: app.root });
+  expect(stdout).toMatch(/^No hits.*\nnot read: d.* \(cannot be opened\)$/);
+});
+
+test('a folder that cannot be opened is a gap in the facts', async () => {
+  const app = await open(FASTAPI, ['webscope-plugin-python']);
+  expect(await app.unread('route')).toEqual([]);
+  bury(app.root, 'x'.repeat(250), mkdirSync);
+  expect(await app.unread('route')).toEqual([expect.stringMatching(/^d.* \(cannot be opened\)$/)]);
+});
+
+test('a ripgrep that cannot run fails the call', async () => {
+  // @vscode/ripgrep chooses its binary's package by npm_config_arch.
+  const folder = `modules/@vscode/ripgrep-${process.platform}-broken/bin`;
+  const cwd = tempProject({ ...FASTAPI, [`${folder}/.keep`]: '' });
+  writeFileSync(join(cwd, folder, 'rg'), '#!/bin/sh\nexit 127\n', { mode: 0o755 });
+  const env = { npm_config_arch: 'broken', NODE_PATH: join(cwd, 'modules') };
+  for (const args of [
+    ['search', 'fly'],
+    ['run', 'routes'],
+  ]) {
+    const { exitCode, stdout, stderr } = await cli(args, { cwd, env });
+    expect([exitCode, stdout + stderr]).toEqual([1, expect.stringContaining('ripgrep cannot run: it exited with 127')]);
+  }
+});

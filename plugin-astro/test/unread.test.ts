@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { openSite, page } from './support/site.ts';
+
+const notRead = async (site, ...args) => (await site.lines(...args)).filter((line) => line.startsWith('not read:'));
+
+test('a form or a client that leads nowhere is told with its own page', async () => {
+  const site = await openSite({
+    'src/api.ts':
+      "import axios from 'axios';\nconst api = axios.create();\nexport const save = () => api.post('/kites');",
+    'src/pages/client.astro': page('', "<script>import { save } from '../api'; save();</script>"),
+    'src/pages/form.astro': page('', '<form><button>Save</button></form>'),
+    'src/pages/whole.astro': page('', "<form /><script>fetch('/form', { method: 'GET' });</script>"),
+  });
+  expect(await notRead(site, 'map_back', '/client')).toEqual([
+    'not read: calls through a client that could not be traced (src/api.ts:3)',
+  ]);
+  expect(await notRead(site, 'map_back', '/form')).toEqual([
+    'not read: forms with no known target (src/pages/form.astro:4)',
+  ]);
+  expect(await notRead(site, 'map_back', '/whole')).toEqual([]);
+});
+
+test('injected and fallback routes are gaps, and overlapping rest routes are assumed', async () => {
+  const site = await openSite({
+    'astro.config.mjs': `import chat from 'astro-chat'; import mdx from '@astrojs/mdx';
+      export default { integrations: [chat(), mdx()], i18n: { fallback: { fr: 'en' } } };`,
+    'hooks/feed.ts': "export const setup = ({ injectRoute }) => injectRoute({ pattern: '/feed' });",
+    'src/pages/[...blog]/index.astro': '',
+    'src/pages/[...blog]/[tag].astro': '',
+    'src/pages/docs/[...slug].astro': '',
+  });
+  expect(await notRead(site, 'routes')).toEqual([
+    'not read: astro-chat, the routes that hooks/feed.ts injects, i18n fallback routes',
+  ]);
+  expect((await site.facts('route')).map(({ assumed }) => Boolean(assumed))).toEqual([true, true, false]);
+});

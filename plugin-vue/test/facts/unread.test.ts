@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { callsFrom, openApp, requiring, routerFor, sfc } from '../support.ts';
+
+const UNKNOWN = '? src/Home.vue:4 forms and buttons with no known target';
+
+test.each([
+  ['an unknown client', 'const go = () => sdk.kites.add();', '<form @submit.prevent="go" />', [UNKNOWN]],
+  ['a Save outside a form', 'const onSave = () => sdk.add();', '<v-btn @click="onSave" />', [UNKNOWN]],
+  [
+    'a save of which only the reload is seen',
+    "const save = async () => { await sdk.add(); fetch('/kites'); };",
+    '<form @submit.prevent="save" />',
+    ['GET /kites ← Home', UNKNOWN],
+  ],
+  ['a form that nothing handles', '', '<form method="post"><button>Save</button></form>', [UNKNOWN]],
+  [
+    'a form that only emits',
+    "const emit = defineEmits(); const save = () => emit('done');",
+    '<form @submit.prevent="save" />',
+    [],
+  ],
+  ['a button that is no save', 'const toggle = () => sdk.open();', '<button @click="toggle" />', []],
+  [
+    'a form bound to an object',
+    "const to = { action: '/kites', method: 'post' };",
+    '<form v-bind="to" />',
+    ['POST /kites ← Home'],
+  ],
+  [
+    'XMLHttpRequest',
+    "const save = () => new XMLHttpRequest().open('PUT', '/kites');",
+    '<button @click="save" />',
+    ['PUT /kites ← Home'],
+  ],
+])('accounts for %s', async (_, script, template, expected) => {
+  expect(await callsFrom(`import sdk from 'some-sdk'; ${script}`, {}, template)).toEqual(expected);
+});
+
+test('a broken import in a script is told with the screens that use the script', async () => {
+  const app = await openApp({
+    ...routerFor('Home', 'About'),
+    'src/api.js': "import { client } from './generated'; export const load = () => client.kites();",
+    'src/Home.vue': sfc("import { load } from './api'; load();"),
+    'src/About.vue': sfc(''),
+  });
+  expect((await app.run('map_back', '/home')).text).toContain('src/api.js:1 import of ./generated not found');
+  expect((await app.run('map_back', '/about')).text).not.toContain('unresolved');
+});
+
+test('components with no known router make the screens unknown', async () => {
+  const app = await openApp({ 'src/Shell.vue': sfc("fetch('/kites');") });
+  expect((await app.run('overview')).text).toMatch(
+    /^screens unknown.*\nnot read: which screens show the Vue components$/s,
+  );
+});
+
+test('file routes take dots and written paths, and other layers are gaps', async () => {
+  const pathsOf = async (app) => (await app.facts('screen')).map(({ path }) => path);
+  const spa = await openApp({
+    ...requiring({ vue: '3', 'unplugin-vue-router': '1' }),
+    'src/pages/kites.new.vue': sfc(''),
+    'src/pages/[...rest].vue': sfc(''),
+  });
+  expect(await pathsOf(spa)).toEqual(['/[...rest]', '/kites/new']);
+  const nuxt = await openApp({
+    ...requiring({ nuxt: '4' }),
+    'app/pages/a.vue': sfc("definePageMeta({ path: '/kites' })"),
+    'layers/crew/app/pages/b.vue': sfc(''),
+    'layers/crew/server/api/c.ts': '',
+  });
+  expect(await pathsOf(nuxt)).toEqual(['/kites']);
+  expect((await nuxt.run('overview')).text).toContain(
+    'not read: the endpoints in layers/crew/server/, the pages in layers/crew/app/pages/',
+  );
+});

@@ -1,0 +1,56 @@
+import { at, type Gap, type Route } from 'webscope/plugin';
+import { mentioning } from '../names.ts';
+import type { AppMap } from './app-map.ts';
+import type { Reaches } from './reach.ts';
+import { endpointsOf, isEmpty, type Selection } from './select.ts';
+
+/** The gaps that could change what is said about a selection. */
+export function gapsOf(map: AppMap, selection: Selection, name: string): Gap[] {
+  const { screens, isExact } = selection;
+  const links = [...selection.links, ...screens.flatMap((screen) => screen.links)];
+  const endpoints = endpointsOf(selection);
+  const files = new Set([
+    ...screens.flatMap(({ file, parts = [] }) => [file, ...parts]),
+    ...links.map(({ call }) => call.file),
+  ]);
+  const handlerFiles = new Set(endpoints.map(({ file }) => file));
+  const [stated, shown] = [new Set(map.routes.map(at)), new Set(endpoints.map(at))];
+  const mentions = mentioning(name);
+  const isNear = (gap: Gap) => {
+    const about = gap.screens?.length ? gap.screens : [gap.file];
+    if (about.some((file) => files.has(file))) return true;
+    if (gap.unread) return shown.has(at(gap)) || (!isExact && mentions(gap.file));
+    return about.some((file) => handlerFiles.has(file)) || mentions(gap.file, gap.reason);
+  };
+
+  const missesRoute =
+    isEmpty(selection) ||
+    links.some(({ state, call }) => state === 'unmatched' || (state === 'external' && !call.origin));
+  // A gap where a route is stated is about its handler, so it hides no route.
+  const changesRoutes = (gap: Gap) =>
+    gap.within
+      ? missesRoute || mentions(gap.reason)
+      : stated.has(at(gap))
+        ? shown.has(at(gap))
+        : missesRoute || isNear(gap);
+  // A page that the server renders may load any script. A front end's own screen names all that it is made of.
+  const mayRunOtherCode = !isExact || screens.some(({ servedBy }) => servedBy.length > 0);
+  return [
+    ...map.gaps.screens.filter((gap) => (gap.within ? !isExact : isNear(gap))),
+    ...map.gaps.calls.filter((gap) => (gap.within ? mayRunOtherCode : isNear(gap))),
+    ...map.gaps.routes.filter(changesRoutes),
+  ];
+}
+
+/** The gaps that could change what lies behind these endpoints. */
+export function gapsBehind({ behind, follows, gaps }: Reaches, endpoints: Route[]): Gap[] {
+  const files = new Set(endpoints.flatMap((route) => [route, ...behind(route).services]).map(({ file }) => file));
+  const handlers = new Set(endpoints.map(at));
+  const holds = (folder: string, route: Route) =>
+    !follows(route) || folder === '.' || route.file.startsWith(`${folder}/`);
+  return gaps.filter((gap) => {
+    const { within } = gap;
+    if (within) return endpoints.some((route) => holds(within, route));
+    return gap.unread ? handlers.has(at(gap)) : files.has(gap.file);
+  });
+}
