@@ -83,6 +83,12 @@ test('a caption that is not tied to its field is a note', async () => {
   expect(await audit(html)).toEqual(['PASS audit 0 flaws', 'named by sight only: "City", "Range" ×2']);
 });
 
+test("so are a picture's tooltip, and the words that a select draws in place of a placeholder", async () => {
+  const html = `<a href="/ann"><img alt="" title="Ann" width="20" height="20" style="display: inline-block"></a>
+    <form><div style="border: 1px solid"><input role="combobox" style="border: 0; background: none"><div>Pick one</div></div></form>`;
+  expect(await audit(html)).toEqual(['PASS audit 0 flaws', 'named by sight only: "Ann", "Pick one"']);
+});
+
 test('looks into frames and shadow roots, under any content policy, and shows the app no axe', async () => {
   const lines = await audit(`<meta http-equiv="content-security-policy" content="script-src 'none'">
     <div><template shadowrootmode="open"><input name="inner"></template></div><iframe srcdoc="<input name=framed>"></iframe>`);

@@ -58,7 +58,18 @@ describe("a real record's form", () => {
 
   test('a button that the held save left disabled proves nothing', async () => {
     await page.show(form(fields('Anvil', 'Oslo'), `event.submitter.disabled = true; ${sending('POST', '/save')}`));
-    expect(await lines('testRequired', valid)).toContain('? City: the button is disabled, perhaps by the held save');
+    await page.say('emptySubmit');
+    expect((await page.run('testRequired', valid)).text).toMatch(/^UNSURE .*disabled with every value given too/s);
+  });
+
+  test('a button that waits for the fields does', async () => {
+    const waits = '<form oninput="this.lastChild.disabled = !this.checkValidity()"';
+    await page.show(form(fields('Anvil', 'Oslo')).replace('<form', waits));
+    expect(await lines('testRequired', valid)).toEqual([
+      'PASS testRequired 2 fields',
+      'Name: the button is disabled',
+      'City: the button is disabled',
+    ]);
   });
 
   test('is loaded again when typing cannot put a field back', async () => {

@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { harmAt, harmIn } from '../../src/browser/checks/walk/vocabulary.ts';
+import { connectTo } from '../conformance/support.ts';
 import { drive, servePages } from '../support/browser.ts';
 
 const facts = { screen: [], route: [], reach: [] };
@@ -114,6 +115,41 @@ test('holds every write, names the screens that tried one, and blames none for w
   ]);
   expect(site.received).toEqual([]);
   expect(loaded).not.toContain('/abmelden');
+});
+
+test.each([
+  [
+    'Flask',
+    {
+      'requirements.txt': 'flask',
+      'templates/page.html': '<p>Page</p>',
+      'app.py': [
+        'from flask import Flask, render_template',
+        'app = Flask(__name__)',
+        'def finish(id):\n    db.session.delete(id)',
+        '@app.get("/jobs/<id>/sheet")\ndef sheet(id):\n    return render_template("page.html")',
+        '@app.get("/jobs/<id>/teq")\ndef teq(id):\n    finish(id)\n    return render_template("page.html")',
+      ].join('\n'),
+    },
+    '/jobs/<id>/teq (its handler calls delete)',
+  ],
+  [
+    'Astro',
+    {
+      'package.json': { dependencies: { astro: '^5.0.0' } },
+      'src/pages/jobs/[id]/sheet.astro': '<p>Page</p>',
+      'src/pages/jobs/[id]/teq.astro': "---\nawait teq(Astro.params.id);\nreturn Astro.redirect('/');\n---\n",
+    },
+    '/jobs/[id]/teq (it only redirects)',
+  ],
+])("reads the handlers that %s's pack states", async (_, files, skipped) => {
+  const links = '<a href="/jobs/1/sheet">Sheet</a> <a href="/jobs/1/teq">Teq</a>';
+  const app = await servePages({ '/': links, '/jobs/1/sheet': 'Sheet' });
+  onTestFinished(app.close);
+  const other = await connectTo(app.url, { files });
+  onTestFinished(other.close);
+  await other.say('newtab', '/');
+  expect(await other.lines('walk')).toEqual(['PASS walk 1 of 1 screen sound', `skipped: ${skipped}`]);
 });
 
 test('knows the words for deleting and signing out, however they are joined', () => {

@@ -9,14 +9,14 @@ export const cycle = { open: 'New product', fields: sampleFields, edit: { Price:
 const PATIENT = { check_ms: 600_000, navigation_ms: 120_000 };
 
 /** The `test` tool through a real MCP client, on a Chrome of its own. */
-export async function connectTo(url, { project, browser, env = {}, ...manifest } = {}) {
+export async function connectTo(url, { project, browser, env = {}, files, ...manifest } = {}) {
   const settings = {
     project: { base_url: url, ...project },
     browser: { launch: true, ...PATIENT, ...browser },
     allowed_env: Object.keys(env),
     ...manifest,
   };
-  const server = await connect({ cwd: tempProject({ 'webscope.json': settings }), env });
+  const server = await connect({ cwd: tempProject({ ...files, 'webscope.json': settings }), env });
   const run = (action, ...args) => server.call('test', { action, args }, { timeout: PATIENT.check_ms });
   async function say(action, ...args) {
     const { text, isError } = await run(action, ...args);

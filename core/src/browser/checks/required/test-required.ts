@@ -6,6 +6,7 @@ import type { Driver } from '../../actions/driver.ts';
 import { fill } from '../../actions/fill/fill.ts';
 import { listOf, quote } from '../../actions/wording.ts';
 import type { Field } from '../../page/protocol.ts';
+import { buttonFor } from '../buttons.ts';
 import { type Findings, runCheck } from '../findings.ts';
 import { fieldNamed, fillAll, isEmpty } from '../form.ts';
 import { type Trial, TrialForm } from './trial-form.ts';
@@ -36,6 +37,7 @@ class Run {
   readonly #first = new Map<string, Field>();
   readonly #touched = new Set<string>();
   #wasHeld = false;
+  #restsOnButton = false;
 
   constructor(
     private readonly driver: Driver,
@@ -71,6 +73,23 @@ class Run {
       if (untried[0]) findings.doubt(`not tried: ${untried.join(', ')}. ${goOn(untried[0])}`);
       return;
     }
+    if (this.#restsOnButton) await this.#tryButton([...unfilled]);
+  }
+
+  /** A button may be disabled for another reason, such as a save that was held and never ended. */
+  async #tryButton(unfilled: string[]): Promise<void> {
+    const { page } = this.driver;
+    await this.#makeValid(unfilled);
+    const isEnabled = async () => {
+      const [button] = this.button
+        ? (await page.find({ target: this.button, among: 'pressable' })).matches
+        : [buttonFor('save', (await page.snapshot(0)).controls)];
+      return button && !button.disabled;
+    };
+    if (!(await page.until(isEnabled, LATE_ERROR_MS)))
+      this.findings.doubt(
+        'the button is disabled with every value given too. Open the form afresh, or give more values.',
+      );
   }
 
   async finish(): Promise<void> {
@@ -125,11 +144,10 @@ class Run {
     const own = fieldErrors.find((error) => error.label === field.label);
     const isHeld = held.length > 0 && (write ? write.simulated : !own && !disabled);
     this.#wasHeld ||= isHeld;
+    this.#restsOnButton ||= disabled && !own;
     if (isHeld) findings.doubt(`${label}: the form lets it go empty, and ${listOf(held, 3)} was held`);
     else if (own && (outcome === 'form' || outcome === 'server'))
       findings.note(`${label}: refused by the ${outcome}, ${quote(own.message, 80)}`);
-    // A button may stay disabled after a save that never ended.
-    else if (disabled && this.#wasHeld) findings.doubt(`${label}: the button is disabled, perhaps by the held save`);
     else if (disabled && fieldErrors.length === 0) findings.note(`${label}: the button is disabled`);
     else if (outcome === 'sent') findings.fail(`${label}: accepted empty (${told})`);
     else if (outcome === 'denied') findings.doubt(`${label}: the server did not judge the values (${told})`);

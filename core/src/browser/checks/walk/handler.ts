@@ -1,8 +1,9 @@
 // What the code behind a screen says about a plain visit to it.
 import type { Location, Route, Screen } from '../../../api/facts/index.ts';
 import { symbolsOf } from '../../../project/symbols/of-file.ts';
+import type { CodeSymbol } from '../../../project/symbols/symbol.ts';
 import type { Driver } from '../../actions/driver.ts';
-import { harmIn, isStoring, wordsIn } from './vocabulary.ts';
+import { harmIn, isReading, isStoring, wordsIn } from './vocabulary.ts';
 
 /** Neither is set when the code was not found, or leaves it open. */
 export interface Reading {
@@ -25,43 +26,47 @@ export async function readHandler(driver: Driver, screen: Screen, path: string):
   const names = [screen.name, screen.file.split('/').at(-1), route?.name, route?.handler.split('/').at(-1)];
   const harm = names.map((name) => harmIn(name ?? '')).find(Boolean);
   if (harm) return { objection: `by its name in the code, it ${harm}` };
-  const own = route && (await sourceAt(driver, route, route.file === screen.file));
+  const [own, ...helpers] = route ? await sourcesAt(driver, route, route.file === screen.file) : [];
   if (!route || !own) return {};
-  if (route.file === screen.file && /redirect\s*\(/i.test(own) && !/<\w/.test(own))
+  if (route.file === screen.file && /redirect\s*\(/i.test(own.text) && !/<\w/.test(own.text))
     return { objection: 'it only redirects' };
 
   const reach = (await context.facts('reach', { handlers: [route] })).find(
     ({ file, line }) => file === route.file && line === route.line,
   );
-  const services = await Promise.all(reach?.services.map((service) => sourceAt(driver, service)) ?? []);
-  const write = writeIn([own, ...services].join('\n'));
-  if (!write) return { isHarmless: reach !== undefined && services.every(Boolean) };
-  return mayBeForPosts(route, own) ? {} : { objection: `its handler calls ${write}` };
+  const services = await Promise.all(reach?.services.map((service) => sourcesAt(driver, service)) ?? []);
+  const sources = [own, ...helpers, ...services.flat()];
+  const code = sources.map(({ text }) => text).join('\n');
+  const calls = callsIn(code);
+  const write = calls.find((name) => harmIn(name) || wordsIn(name).some(isStoring)) ?? code.match(WRITING_SQL)?.[0];
+  if (write) return mayBeForPosts(route, own.text) ? {} : { objection: `its handler calls ${write}` };
+  const isKnown = (called: string) =>
+    isReading(wordsIn(called)[0] ?? '') || sources.some(({ name }) => name === called);
+  return { isHarmless: calls.every(isKnown) };
 }
 
 const mayBeForPosts = ({ method }: Route, source: string) => method !== 'GET' && BRANCHES_ON_METHOD.test(source);
 
-function writeIn(source: string): string | undefined {
-  // `function create()` is the page with the empty form, and calls nothing by that name.
-  const calls = source.replace(/\b(?:function|def|class)\s+\w+/g, '').match(CALLED) ?? [];
-  const writes = (name: string) => harmIn(name) !== undefined || wordsIn(name).some(isStoring);
-  return calls.find(writes) ?? source.match(WRITING_SQL)?.[0];
-}
+/** `function create()` is the page with the empty form, and calls nothing by that name. */
+const callsIn = (source: string): string[] => source.replace(/\b(?:function|def|class)\s+\w+/g, '').match(CALLED) ?? [];
 
-/** The innermost declaration at a place; or the whole file, for a page that is its own handler. */
-async function sourceAt({ call }: Driver, { file, line }: Location, isWhole = false): Promise<string | undefined> {
-  const text = await call
-    .contextFor()
-    .files.read(file)
-    .catch(() => undefined);
-  if (text === undefined || isWhole) return text?.replace(PAGE_SCRIPTS, '<script>');
-  const symbols = await symbolsOf(call.host.project, file);
-  const symbol = symbols?.findLast(({ first, last }) => first <= line && line <= last);
-  return (
-    symbol &&
-    text
-      .split('\n')
-      .slice(symbol.first - 1, symbol.last)
-      .join('\n')
-  );
+/** The declaration at a place, then those of its file that it calls. A page that is its own handler is read whole. */
+async function sourcesAt(
+  { call }: Driver,
+  { file, line }: Location,
+  isWhole = false,
+): Promise<{ name?: string; text: string }[]> {
+  const { files } = call.contextFor();
+  const whole = await files.read(file).catch(() => undefined);
+  if (whole === undefined) return [];
+  if (isWhole) return [{ text: whole.replace(PAGE_SCRIPTS, '<script>') }];
+  const symbols = (await symbolsOf(call.host.project, file)) ?? [];
+  const lines = whole.split('\n');
+  const textOf = ({ first, last }: CodeSymbol) => lines.slice(first - 1, last).join('\n');
+  const reached = new Set(symbols.filter(({ first, last }) => first <= line && line <= last).slice(-1));
+  for (const symbol of reached) {
+    const calls = callsIn(textOf(symbol));
+    for (const other of symbols) if (calls.includes(other.name)) reached.add(other);
+  }
+  return [...reached].map((symbol) => ({ name: symbol.name, text: textOf(symbol) }));
 }

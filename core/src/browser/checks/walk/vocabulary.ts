@@ -16,6 +16,11 @@ const SIGNING_OUT_WITHIN = /退出|登出|注销|註銷|ログアウト|サイ�
 
 const STORING = `save update create insert upsert store commit increment decrement attach detach sync toggle flush
   approve publish cancel archive reset send dispatch`;
+/** How the names of calls that only read or draw begin, and the keywords that a bracket follows. */
+const READING = `get find first last latest all where filter exclude query select fetch load read list with order sort
+  group limit take count sum exists has is can paginate pluck only values view render template inertia compact route url
+  abort authorize format map join split trim str int len dict array isset empty if elseif for foreach while switch match
+  return fn in and or not`;
 const VIEWING = `edit show view detail details preview change history new create add editar ver detalle detalles mostrar
   nuevo crear detalhes novo modifier voir afficher nouveau bearbeiten anzeigen ansehen neu modifica dettagli bewerken
   bekijken edytuj`;
@@ -37,6 +42,7 @@ function oneOf(list: string): (word: string) => boolean {
 
 const [deleting, signingOut] = [oneOf(DELETING), oneOf(SIGNING_OUT)];
 export const isStoring = oneOf(STORING);
+export const isReading = oneOf(READING);
 export const isViewing = oneOf(VIEWING);
 
 export function harmIn(text: string): 'deletes' | 'signs out' | undefined {

@@ -48,7 +48,7 @@ const widgetAround = (part: Element) =>
 function fieldFlaw(field: Element): Flaw {
   const widget = widgetAround(field) ?? field;
   const { labels, nearby } = namesOf(widget);
-  const caption = labels[0] ?? nearby[0] ?? headingOver(widget);
+  const caption = labels[0] ?? nearby[0] ?? headingOver(widget) ?? textOf(boxOf(widget), { most: 1 });
   return caption
     ? { kind: 'named by sight only', where: quote(caption) }
     : { kind: 'unlabelled field', where: nameAttribute(widget) ?? tagOf(widget) };
@@ -63,11 +63,12 @@ function headingOver(field: Element): string | undefined {
   return heading.map((one) => textOf(one)).find(Boolean);
 }
 
-/** A field's own arrow or cross is told by the field. */
+/** A field's own arrow or cross is told by the field, and a picture by its tooltip. */
 function buttonFlaw(control: Element): Flaw {
-  const widget = widgetAround(control);
+  const tooltip = control.querySelector('[title]')?.getAttribute('title');
+  if (tooltip) return { kind: 'named by sight only', where: quote(tooltip) };
   const where = iconOf(control) ?? destinationOf(control) ?? tagOf(control);
-  return { kind: widget ? 'named by sight only' : 'unnamed button', where };
+  return { kind: widgetAround(control) ? 'named by sight only' : 'unnamed button', where };
 }
 
 /** Without its ids, so that the rows of a list count as one flaw. */
