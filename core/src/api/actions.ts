@@ -41,6 +41,28 @@ export interface FinishedStep extends Step {
   complaints: string[];
   /** Given for the steps by which a check changes its own record. */
   intent?: Intent;
+  /** The fields on the screen when the step acted; for a `fill`, once it was done. */
+  fields: FormField[];
+  /** It opened a dialog or a menu, so the app may be waiting for an answer. */
+  asks: boolean;
+}
+
+export interface FormField {
+  label: string;
+  /** The `name` attribute. */
+  name?: string;
+  /** Such as `text`, `date`, `select`, `checkbox` or `password`. */
+  kind: string;
+  /** As it is shown. A secret is masked. */
+  value: string | boolean | string[];
+  /** What the chosen options stand for, where the page says so. */
+  ids?: string[];
+  /** A `fill` put the value there, in this call or an earlier one. Otherwise it was there already. */
+  isEntered: boolean;
+  /** It looks like a field that is not stored: a search box, or one that repeats a value or asks for the current password. */
+  purpose?: 'search' | 'confirmation';
+  /** Equal for the fields of one form. */
+  form: string;
 }
 
 export interface Intent {
@@ -57,7 +79,11 @@ export interface Step {
 
 export interface SeenRequest {
   method: string;
+  /** The method that the app takes it for: a POST may name another as `_method`, in its body or its query. */
+  meantMethod: string;
   url: string;
+  /** It loads a document, as a link or a plain form does. */
+  isPage: boolean;
   /** Missing while it is pending; 0 when the connection failed. */
   status?: number;
   /** The fields of a JSON or form body, with secrets masked; any other body as text. */

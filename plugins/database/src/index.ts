@@ -52,8 +52,8 @@ export default definePlugin({
   },
   actions: {
     verify: {
-      description: 'Runs an action, and checks each value that it sent against the rows that changed',
-      usage: '[{connection, tenant}?, action, …args]',
+      description: 'Runs an action, and checks each value that was entered against the rows that changed',
+      usage: '[{connection, tenant, accept}?, action, …args]',
       writes: true,
       check: true,
       run: async (context, args) => (await import('./verify/verify.ts')).verify(context, args),

@@ -10,3 +10,10 @@ export function namesTable(word: string, table: string): boolean {
 /** In a pattern, `*` stands for any text. */
 export const matchesAny = (name: string, patterns: string[] = []): boolean =>
   patterns.some((pattern) => new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`).test(name));
+
+/** `dueOn` and `Due on` are both `due`, `on`. */
+export const wordsOf = (name: string): string[] =>
+  name
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [];

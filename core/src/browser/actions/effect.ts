@@ -6,6 +6,7 @@ import { asSeen, type Exchange } from '../chrome/traffic.ts';
 import { DialogOpen, type NativeDialog, TabClosed } from '../chrome/transport.ts';
 import type { Glance } from '../page/protocol.ts';
 import type { Stepper } from './driver.ts';
+import { fieldsOnScreen } from './entered.ts';
 
 /** What a step caused. */
 export interface Effect {
@@ -43,6 +44,8 @@ export interface StepOptions {
   expects?: 'anything' | 'request';
   /** It replaces the page, which therefore need not be readable before. */
   navigates?: boolean;
+  /** It puts values into fields, which hooks are therefore told of as they are afterwards. */
+  enters?: boolean;
   /** Runs once the page has settled. If it acts again, it says so, and the page settles once more. */
   followUp?(): Promise<boolean>;
 }
@@ -83,6 +86,8 @@ export async function step(
   const { journal, dialog } = page.transport;
   const wrappings = [...driver.wrappings];
   for (const { hooks } of wrappings) await hooks?.beforeStep?.(what);
+  const isWatched = !options.navigates && wrappings.some(({ hooks }) => hooks?.afterStep);
+  let fields = isWatched && !options.enters ? await fieldsOnScreen(page) : [];
   const before = options.navigates
     ? NOTHING
     : dialog
@@ -99,12 +104,15 @@ export async function step(
     journal.add({ kind: 'closed', text: '' });
     return effectOf(driver, start, undefined, []);
   });
+  if (isWatched && options.enters) fields = await fieldsOnScreen(page).catch(() => []);
   for (const { hooks, onEffect } of wrappings.toReversed()) {
     onEffect?.(effect, what);
     await hooks?.afterStep?.({
       ...what,
       requests: effect.requests.filter((one) => one.isAppRequest).map(asSeen),
       complaints: complaintsIn(effect),
+      fields,
+      asks: effect.opened.length + effect.popup.length > 0 || effect.native !== undefined,
       intent: wrappings.findLast(({ intent }) => intent)?.intent,
     });
   }

@@ -103,10 +103,7 @@ async function handlerOf({ call, tabs }: Driver, request: Exchange): Promise<str
   // An API on another local port need not be listed in the origins; another site's paths mean nothing here.
   const isLocal = /^https?:\/\/([^/]*\.)?(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(request.url);
   if (!isLocal && !tabs.scope.includesOriginOf(request.url)) return undefined;
-  const spoofed = request.method === 'POST' ? (request.sent as { _method?: unknown } | undefined)?._method : undefined;
-  const route = await call
-    .contextFor()
-    .matchRoute(typeof spoofed === 'string' ? spoofed.toUpperCase() : request.method, request.url);
+  const route = await call.contextFor().matchRoute(request.meantMethod, request.url);
   return route && at(route);
 }
 

@@ -67,6 +67,17 @@ export class Exchange implements SeenRequest {
     return isWriteMethod(this.method);
   }
 
+  get isPage(): boolean {
+    return this.type === 'Document';
+  }
+
+  get meantMethod(): string {
+    if (this.method !== 'POST') return this.method;
+    const inBody = (this.sent as { _method?: unknown } | null | undefined)?._method;
+    const named = String(inBody ?? /[?&]_method=(\w+)/.exec(this.#started.url)?.[1]).toUpperCase();
+    return ['PUT', 'PATCH', 'DELETE'].includes(named) ? named : this.method;
+  }
+
   get sent(): unknown {
     if (!this.#body) return undefined;
     const parsed = parseBody(this.#body, this.#started.headers['content-type'] ?? '');
@@ -100,7 +111,9 @@ export class Exchange implements SeenRequest {
 /** The plain form that plugins get. */
 export const asSeen = (exchange: Exchange): SeenRequest => ({
   method: exchange.method,
+  meantMethod: exchange.meantMethod,
   url: exchange.url,
+  isPage: exchange.isPage,
   status: exchange.status,
   sent: exchange.sent,
   readReply: () => exchange.readReply(),

@@ -4,6 +4,7 @@ import { links } from './audit/links.ts';
 import { choicesOf } from './fields/choices.ts';
 import { describeField } from './fields/describe.ts';
 import { edit } from './fields/edit.ts';
+import { heldValues } from './fields/held-values.ts';
 import { typedOver } from './fields/typed-over.ts';
 import { rawText } from './fields/values.ts';
 import { frameContent, query } from './layout/content.ts';
@@ -37,6 +38,10 @@ const primitives: Primitives = {
   },
   find,
   field: (ref) => describeField(elementOf(ref)),
+  heldValues(entered) {
+    reportSecrets();
+    return heldValues(entered);
+  },
   holds: (ref, text) => rawText(elementOf(ref)) === text,
   typedOver: (ref) => typedOver(elementOf(ref)),
   edit(ref, change) {
@@ -70,7 +75,7 @@ const primitives: Primitives = {
   stop: stopReporting,
 };
 
-const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'rows', 'listing', 'audit', 'links', 'grid', 'query'];
+const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'heldValues', 'rows', 'listing', 'audit', 'links', 'grid', 'query'];
 
 export const agent = {
   async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {

@@ -58,6 +58,13 @@ export interface Field {
   entry: 'typed' | 'assigned' | 'popup' | 'searchable' | 'clicked' | 'arrows' | 'segments';
 }
 
+/** What a form would send for a field. */
+export interface HeldValue extends Pick<Field, 'ref' | 'label' | 'name' | 'kind' | 'value'> {
+  ids?: string[];
+  purpose?: 'search' | 'confirmation';
+  form: Ref;
+}
+
 export interface Control {
   ref: Ref;
   /** Its text or accessible name; empty when it has neither. */
@@ -227,6 +234,8 @@ export interface Primitives {
   /** The best matches; on a miss, the names on offer. */
   find(query: Query): { matches: Match[]; total: number; known: string[] };
   field(ref: Ref): Field;
+  /** The fields in the foreground, and those of `entered` that lie behind a dialog or in another tab of their form. */
+  heldValues(entered: Ref[]): HeldValue[];
   /** Whether a field holds this text, which for a password only the page can tell. */
   holds(ref: Ref, text: string): boolean;
   /** What a field held before it was typed in; null if it has not been. */

@@ -53,7 +53,7 @@ async function snapTable(database: Database, name: string, revealed: string[]): 
     scope: window.partial ? `the ${window.partial} rows with the highest keys` : 'every row',
     key: table.key.map((column) => column.name),
     secrecyOf: (row) => secrecyInTable(table, revealed, [...row.keys()], [...row.values()]),
-    changes: () => window.changes({ advance: false }),
+    changes: () => window.changes(),
   };
 }
 

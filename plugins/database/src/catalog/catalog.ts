@@ -50,12 +50,12 @@ export async function readCatalog(database: Database): Promise<LiveTable[]> {
     const name = String(fullName);
     const columns: LiveColumn[] = [];
     const key: LiveColumn[] = [];
-    for (const [, columnName, declared, nullable, fallback = null, keyPlace] of columnsByTable.get(name) ?? []) {
+    for (const [, columnName, declared, nullable, fallback = null, keyPlace, base] of columnsByTable.get(name) ?? []) {
       const type = shortType(declared ?? '');
       const column = {
         name: String(columnName),
         type,
-        kind: kindOf(type),
+        kind: kindOf(base ? shortType(base) : type),
         nullable: nullable === '1',
         default: plainDefault(fallback),
       };

@@ -4,7 +4,7 @@ import type { Connection } from 'webscope/plugin';
 interface CatalogQueries {
   /** table, schema when it must be spelled out, name, is a view, row estimate */
   tables: string;
-  /** table, column, type, is nullable, default, place in the primary key */
+  /** table, column, type, is nullable, default, place in the primary key, the type under a domain */
   columns: string;
   /** table, constraint, column, parent table, parent column, what a delete does */
   foreignKeys: string;
@@ -33,7 +33,8 @@ export const CATALOG_QUERIES: Record<Connection['engine'], CatalogQueries> = {
     columns: `SELECT t.name, a.attname, format_type(a.atttypid, a.atttypmod), (NOT a.attnotnull)::int,
         CASE WHEN a.attidentity <> '' OR pg_get_expr(d.adbin, t.oid) LIKE 'nextval(%' THEN 'auto'
           ELSE pg_get_expr(d.adbin, t.oid) END,
-        array_position(k.conkey, a.attnum)
+        array_position(k.conkey, a.attnum),
+        (SELECT format_type(typbasetype, typtypmod) FROM pg_type WHERE oid = a.atttypid AND typtype = 'd')
       FROM ${POSTGRES_TABLES} JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped
       LEFT JOIN pg_attrdef d ON d.adrelid = t.oid AND d.adnum = a.attnum
       LEFT JOIN pg_constraint k ON k.conrelid = t.oid AND k.contype = 'p' ORDER BY a.attnum`,

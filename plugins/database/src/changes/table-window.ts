@@ -1,7 +1,7 @@
 import type { LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
 import type { Result } from '../engines/session.ts';
-import { diffRows, type Row, type RowChange } from './rows.ts';
+import { diffRows, type RowChange } from './rows.ts';
 
 /**
  * Watches a table in bounded memory: whole when it is small, else the rows with the highest keys.
@@ -13,7 +13,7 @@ export class TableWindow {
     /** How many rows it began with, when that was not all of them. */
     readonly partial: number | undefined,
     private readonly look: () => Promise<Result>,
-    private last: Result,
+    private readonly first: Result,
   ) {}
 
   static async open(database: Database, table: LiveTable, size: number): Promise<TableWindow> {
@@ -34,23 +34,11 @@ export class TableWindow {
     return new TableWindow(table, first.rows.length, () => select(condition, size * 3), first);
   }
 
-  get rowCount(): number {
-    return this.last.rows.length;
-  }
-
-  /** Whether the last look took this row in. */
-  holds(row: Row): boolean {
-    const key = this.table.key.map(({ name }) => [this.last.columns.indexOf(name), row.get(name)] as const);
-    return this.last.rows.some((cells) => key.every(([place, value]) => cells[place] === value));
-  }
-
-  /** What changed since the last look, lowest key first. */
-  async changes({ advance = true } = {}): Promise<RowChange[]> {
+  /** What changed since the first look, lowest key first. */
+  async changes(): Promise<RowChange[]> {
     const now = await this.look();
     if (now.isCut) throw new Error(`it grew past the ${now.rows.length} rows that are compared`);
     const key = this.table.key.map(({ name }) => name);
-    const changes = diffRows(this.last, now, key).reverse();
-    if (advance) this.last = now;
-    return changes;
+    return diffRows(this.first, now, key).reverse();
   }
 }

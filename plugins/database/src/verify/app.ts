@@ -1,8 +1,8 @@
 import type { Context, Model, NormalChanges, Rule, Table } from 'webscope/plugin';
 import { type Link, readLinks } from '../catalog/links.ts';
+import { Watch } from '../changes/watch.ts';
 import type { Database } from '../database.ts';
 import { matchesAny } from '../names.ts';
-import { Watch } from './watch.ts';
 
 /** What is known of the app while a write is judged. */
 export interface App {

@@ -1,101 +1,186 @@
-import type { Rule } from 'webscope/plugin';
-import type { LiveTable } from '../catalog/catalog.ts';
-import { showKey } from '../changes/lookup.ts';
-import { fold } from '../names.ts';
+// Decides what a write that is no delete was about, and whether the app took it.
+import { changedColumns } from '../changes/rows.ts';
+import type { TableRow } from '../changes/watch.ts';
+import { type Address, isAccepted, isNamedBy } from './address.ts';
 import type { App } from './app.ts';
-import { type Finding, judge } from './judge.ts';
-import { namedRow, otherChildren, readAddress, type Write } from './named-rows.ts';
-import { isEmpty, readRecords, type SentRecord, withoutIndexes } from './sent.ts';
-import { ruleFor, tieRecords } from './tie.ts';
-import type { TableRow } from './watch.ts';
+import { type Claim, mustBeStored } from './claims.ts';
+import { defect, doubt, type Finding, nameRow } from './finding.ts';
+import { findOrphans } from './orphans.ts';
+import { describeOverreach, harmedRows } from './overreach.ts';
+import { fitsTable, rankRows } from './own-row.ts';
+import { holdsMarker, type OwnRecord, rowNow } from './records.ts';
+import { isRemoved } from './removal.ts';
+import { isStamp, isSubstantial, isTrail } from './roles.ts';
+import type { Round } from './round.ts';
+import { checkSave } from './save.ts';
+import { isEmpty } from './sent.ts';
+import { isTelling, textOf } from './values.ts';
 
-const MOST_RECORDS = 200;
-const MARKS_REMOVAL = /^_?(destroy|delete|deleted|remove)$/i;
-
-export interface CheckedWrite {
-  findings: Finding[];
-  /** The paths of what was sent and could be tied to no column. */
-  untied: string[];
-  valuesCompared: number;
-  /** The row that the request names, when it is not among the changed ones. */
-  named?: TableRow;
-  /** It was answered with a redirect, and the table that it is about took nothing. */
-  isSentBack?: boolean;
+export interface Subject {
+  claims: Claim[];
+  address: Address;
+  /** The record that a check saved earlier, when this is an edit of it. */
+  record?: OwnRecord;
 }
 
-/** Follows each value that an accepted request sent to the column that should hold it. */
-export async function checkWrite(app: App, write: Write, changed: TableRow[]): Promise<CheckedWrite> {
-  const { request, route } = write;
-  const named = await namedRow(app, write, changed);
-  const own = [...changed, ...(named ? [named] : [])].filter(({ after }) => after);
-  if (write.method === 'DELETE') return { findings: survivor(named, changed), untied: [], valuesCompared: 0, named };
+export const ELSEWHERE = 'For another database, start with {"connection": NAME} or {"tenant": NAME}';
 
-  const sent = readRecords(request.sent, {
-    ignored: app.normal.fields,
-    asValue: (name, value, siblings) => {
-      const has = (wanted: string) =>
-        own.some(({ table }) => table.columns.some((column) => fold(column.name) === fold(wanted)));
-      if (has(name)) return value;
-      return has(`${name}_id`) && !(`${name}_id` in siblings) ? value.id : undefined;
-    },
-  });
-  const records = sent.slice(0, MOST_RECORDS).filter((record) => !isRemoval(record));
-  const nestedNames = new Set(
-    records.flatMap(({ path, fields }) => (path ? fields.map(({ name }) => fold(name)) : [])),
+/** The record's own row. It is `certain` when something other than its values says which row was meant. */
+export function findOwnRow(app: App, { rows, step }: Round, { claims, address, record }: Subject) {
+  const known = record && rowNow(record, rows);
+  if (known?.after) return { own: known, isCertain: true };
+  const live = rows.filter((row) => !isRemoved(app, row));
+  const ranked = rankRows(live, { claims, marker: step.intent?.marker, table: address.table });
+  const [best, second] =
+    step.intent?.does === 'create' ? ranked.filter(({ row }) => !row.before).concat(ranked) : ranked;
+  const named =
+    !step.intent && address.row?.after && (address.does === 'edit' || address.row === best?.row)
+      ? address.row
+      : undefined;
+  if (named && (named.table === best?.row.table || fitsTable(claims, named.table) || (!best && rows.includes(named))))
+    return { own: named, isCertain: true };
+  return (
+    best && { own: best.row, isCertain: step.intent !== undefined || !best.row.before || second?.score !== best.score }
   );
-  const rows = [...own, ...(await otherChildren(app, own, nestedNames))];
-  const rules = app.rules.filter(({ handlers }) =>
-    handlers.some(({ file, line }) => file === route?.file && line === route.line),
-  );
-  const expectedTable = (record: SentRecord) => tableFor(app, write, record, rules, own);
-  const { ties, untied, homeless } = tieRecords(records, rows, { rules, expectedTable });
+}
 
-  const findings = ties.flatMap((tie) => judge(app, rules, tie) ?? []);
-  const unplaced = untied.map(({ path }) => path);
-  // A redirect that changed nothing is how a form is sent back with its errors.
-  const wasTaken = changed.length > 0 || Number(request.status) < 300;
-  for (const record of homeless) {
-    const table = expectedTable(record);
-    if (table && wasTaken && !app.watch.isPartial(table)) {
-      const text = `dropped ${record.path || 'every field'}: no row of ${table.name} holds it`;
-      findings.push({ subject: table.name, isDefect: true, text });
-    } else if (record.path) unplaced.push(`${record.path}.*`);
-    else unplaced.push(...record.fields.filter(({ value }) => !isEmpty(value)).map(({ path }) => path));
+/** Gives the record as it is now, if that is known. */
+export async function checkWrite(app: App, round: Round, subject: Subject): Promise<OwnRecord | undefined> {
+  const { rows, writes, step, findings } = round;
+  const { claims, record } = subject;
+  const wanted = claims.filter((claim) => mustBeStored(claim) && !isEmpty(claim.value));
+  if (wanted.length > 0) round.aims = wanted.map(({ label }) => label);
+  const found = findOwnRow(app, round, subject);
+  if (!found) return withoutRow(app, round, subject, wanted);
+
+  const { own, isCertain } = found;
+  const columns = new Map(record?.columns);
+  const isNeighbour = (row: TableRow) => row.table === own.table && row !== own;
+  const isOnlyOne = step.intent !== undefined || own === subject.address.row;
+  const beside = rows.filter((row) => !(isOnlyOne && isNeighbour(row)));
+  const checked = await checkSave(app, { own, claims, writes, beside, columns });
+  const placed = [...checked.placed].filter(([claim]) => mustBeStored(claim));
+  const hasStored = !own.before || placed.some(([, { slot }]) => slot.isNew);
+  const isSignIn =
+    !hasStored &&
+    !step.intent &&
+    !subject.address.does &&
+    wanted.some(({ kind }) => kind === 'secret') &&
+    wanted.length > 1;
+  if (isSignIn) return undefined;
+  if (!hasStored && (step.intent?.does === 'trial' || !wasTaken(round))) {
+    round.miss = refusal(round) ?? doubt('no row', `${nameRow(own)} took none of the values`);
+    return record;
   }
-  if (sent.length > MOST_RECORDS) unplaced.push(`all after the first ${MOST_RECORDS} records`);
-  if (typeof request.sent === 'string') unplaced.push('a body that is neither JSON nor a form');
-  const isSentBack = !wasTaken && homeless.some(expectedTable);
-  return {
-    findings,
-    untied: [...new Set(unplaced.map(withoutIndexes))],
-    valuesCompared: ties.length,
-    named,
-    isSentBack,
-  };
+
+  const filled = placed.filter(([, { slot }]) => slot.isNew).map(([, { slot }]) => slot.row);
+  const sharesParent = (row: TableRow) =>
+    app.links.some(
+      ({ child, column: { name } }) =>
+        child === own.table && own.after?.get(name) && own.after.get(name) === row.before?.get(name),
+    );
+  // One form may save several rows of a table, or replace a parent's lines.
+  const isMeant = (row: TableRow) =>
+    !isOnlyOne && (filled.includes(row) || isNamedBy(writes, row) || (!row.after && sharesParent(row)));
+  const harmed = harmedRows(app, [own], rows).filter((row) => !isMeant(row));
+  const overreach = describeOverreach(harmed);
+  const copies = rows.filter((row) => isNeighbour(row) && isCopy(row, own, wanted) && !filled.includes(row));
+  findings.push(
+    ...checked.findings,
+    ...(isCertain
+      ? overreach
+      : overreach.map(({ subject: about, text }) => doubt(about, `${text}, unless all were meant`))),
+    ...copies.map((row) =>
+      defect(`copy ${own.table.name}`, `duplicated: it also added ${nameRow(row)} with the same values`),
+    ),
+    ...(await findOrphans(app, rows)),
+  );
+  round.valuesCompared = [...checked.placed].filter(
+    ([claim, { fit }]) => mustBeStored(claim) || (fit === 'holds' && !isEmpty(claim.value)),
+  ).length;
+  round.hasEvidence = round.valuesCompared > 0 || (wanted.length === 0 && rows.some(isSubstantial));
+  return { row: own, columns };
 }
 
-/** A delete that names a row may only unlink it, but then some other row goes or changes. */
-function survivor(named: TableRow | undefined, changed: TableRow[]): Finding[] {
-  if (!named?.after || named.isUnwatched || changed.some(({ before }) => before)) return [];
-  const row = `${named.table.name} ${showKey(named.table, named.after)}`;
-  return [{ subject: row, isDefect: true, text: `kept ${row}: the delete left it as it was` }];
+/** A create that ran twice, or an edit that inserted. */
+function isCopy(row: TableRow, own: TableRow, wanted: Claim[]): boolean {
+  if (row.before || !row.after) return false;
+  if (own.before) {
+    const texts = wanted.filter(({ value }) => isTelling(value)).map(({ value }) => textOf(value));
+    return (
+      texts.length > 0 &&
+      texts.every((text) => holdsMarker(row, text) && !holdsMarker({ ...own, before: own.after }, text))
+    );
+  }
+  const differing = changedColumns({ before: own.after, after: row.after });
+  return differing.every(
+    (name) =>
+      isStamp(name) ||
+      /uuid/i.test(name) ||
+      own.table.key.some((key) => key.name === name && own.table.key.length === 1),
+  );
 }
 
-const isRemoval = ({ path, fields }: SentRecord): boolean =>
-  path !== '' && fields.some(({ name, value }) => MARKS_REMOVAL.test(name) && /^(true|1|on)$/.test(String(value)));
+function withoutRow(
+  app: App,
+  round: Round,
+  { claims, address, record }: Subject,
+  wanted: Claim[],
+): OwnRecord | undefined {
+  const { rows, step, writes } = round;
+  const table = [address.table ?? [], app.watch.tables]
+    .flat()
+    .find((one) => fitsTable(claims, one) && (one === address.table || !isTrail(one)));
+  const isMeant = step.intent !== undefined || table !== undefined || wanted.some(({ source }) => source !== 'sent');
+  if (!isMeant) {
+    round.hasEvidence = rows.some(isSubstantial);
+    return record;
+  }
+  const refused = refusal(round);
+  if (refused) {
+    round.miss = refused;
+    return record ?? (step.intent && { columns: new Map() });
+  }
+  if (!step.intent && wanted.some(({ kind }) => kind === 'secret') && leadsOn(round)) return record;
+  const texts = wanted.filter(({ value }) => isTelling(value)).map(({ value }) => textOf(value));
+  const trail = rows.find(
+    (row) =>
+      !row.before && /log|audit|revision|histor/i.test(row.table.name) && texts.some((text) => holdsMarker(row, text)),
+  );
+  const saysSaved =
+    trail || writes.some(({ request }) => request.status === 201) || (step.intent?.does === 'create' && leadsOn(round));
+  round.miss =
+    saysSaved && table && app.watch.lost.size === 0
+      ? defect(
+          'no row',
+          `dropped the whole record: the app took it, and ${trail ? `only ${trail.table.name}` : 'no row'} holds its values`,
+        )
+      : doubt(
+          'no row',
+          `no row holds the values. ${app.watch.lost.size > 0 ? 'Some tables were not compared' : ELSEWHERE}`,
+        );
+  return record;
+}
 
-/** By the rules, else by the URL for the body itself and by the name of the list for a child. It must fit the fields. */
-function tableFor(app: App, write: Write, record: SentRecord, rules: Rule[], rows: TableRow[]): LiveTable | undefined {
-  const ruled = record.fields.map((field) => ruleFor(rules, field)?.table).find(Boolean);
-  const byRule = app.watch.tables.find(({ appName }) => appName === ruled);
-  if (byRule) return byRule;
-  const list = /([^.]+)\.\d+$/.exec(record.path)?.[1];
-  const table = list
-    ? app.links.find(
-        ({ child, parent }) => fold(child.appName).endsWith(fold(list)) && rows.some((row) => row.table === parent),
-      )?.child
-    : record.path === '' && readAddress(app, write)?.table;
-  if (!table) return undefined;
-  const fitting = record.fields.filter(({ name }) => table.columns.some((column) => fold(column.name) === fold(name)));
-  return fitting.length * 2 >= record.fields.length ? table : undefined;
+/** The page went on to another, as it does after a save. A refused form comes back, or ends at the sign-in. */
+function leadsOn({ step, from, writes }: Round): boolean {
+  const landing = step.requests.findLast(({ isPage, method }) => isPage && method === 'GET');
+  const path = landing && new URL(landing.url).pathname;
+  return writes.some(isAccepted) && path !== undefined && path !== from && !/log-?_?in|sign-?_?in/i.test(path);
+}
+
+/** Whether the app acted as if it had saved, though the record's row has no new value. */
+function wasTaken(round: Round): boolean {
+  const { writes, rows, step } = round;
+  if (refusal(round) || step.asks) return false;
+  const isPlainSuccess = writes.some(
+    ({ request }) => !request.isPage && [200, 201, 204].includes(Number(request.status)),
+  );
+  return isPlainSuccess || leadsOn(round) || rows.some(({ table }) => !/session|cache/i.test(table.name));
+}
+
+function refusal({ step: { complaints }, writes }: Round): Finding | undefined {
+  if (complaints.length > 0) return doubt('refused', `refused: ${complaints.slice(0, 3).join('; ')}`);
+  const [refused] = writes.some(isAccepted) ? [] : writes;
+  return refused && doubt('refused', 'refused');
 }

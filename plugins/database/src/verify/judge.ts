@@ -1,95 +1,190 @@
+// What happened to one value on its way to its column.
 import { at, type Rule } from 'webscope/plugin';
-import { showCell } from '../show/cells.ts';
+import type { TableRow } from '../changes/watch.ts';
+import { showCell, showSome } from '../show/cells.ts';
 import { isSecretName, maskHashes } from '../show/secrets.ts';
 import type { App } from './app.ts';
-import { isEmpty } from './sent.ts';
-import { ruleFor, type Tie } from './tie.ts';
-import { decimalsOf, holdsValue, isCut, isRounded, textOf, zoneHours } from './values.ts';
+import { type Claim, nameOf } from './claims.ts';
+import { type Finding, nameRow } from './finding.ts';
+import type { Placement } from './place.ts';
+import { isEmpty, isIndex } from './sent.ts';
+import { holds, type Slot } from './slots.ts';
+import { zoneHours } from './times.ts';
+import { decimalsOf, holdsWithin, isBlank, isCut, isRounded, isTelling, textOf, tidying, truthOf } from './values.ts';
 
-export interface Finding {
-  /** What it is about. Only the first defect and the first note on a subject are reported. */
-  subject: string;
-  isDefect: boolean;
-  text: string;
+export interface Scene {
+  app: App;
+  /** The rules that the handler applies. */
+  rules: Rule[];
+  own: TableRow;
+  /** The logs, revisions and the like that were written meanwhile. */
+  trails: TableRow[];
+  /** The own row's empty columns that no field answers to. */
+  vacant: string[];
 }
 
-/** Forms send these back as they got them, and the server rightly ignores them. */
-const BOOKKEEPING = /^(created|updated|modified)_?(at|on)$/i;
-/** These casts keep a value's meaning, so they do not explain a column that stayed as it was. */
+/** These casts keep a value's meaning, so they do not explain a column that holds another. */
 const PLAIN_CAST =
   /^(bool|int|float|double|real|decimal|string|date|immutable_|timestamp|array|json|object|collection)/;
-const IS_MASKED = /^[*•]{3,}$/;
+const CIPHERTEXT = /^[\w+/=\\$:.-]{40,}$/;
 
-/** What happened to one value on its way to its column; nothing when it arrived as it was sent. */
-export function judge(app: App, rules: Rule[], tie: Tie): Finding | undefined {
-  const { field, row, column } = tie;
-  if (BOOKKEEPING.test(column.name) || (row.table.key.includes(column) && column.default === 'auto')) return undefined;
+export const ruleFor = (rules: Rule[], { path }: Claim): Rule | undefined =>
+  rules.find(({ field }) => field === path.map((step) => (isIndex(step) ? '*' : step)).join('.'));
+
+const lengthOf = (text: string) => [...text].length;
+
+function describeValue(claim: Claim, column = ''): string {
+  const isSecret = claim.kind === 'secret' || [column, nameOf(claim)].some(isSecretName);
+  const text = claim.value === null ? null : textOf(claim.value);
+  const verb = { entered: 'entered', given: 'sent', sent: 'sent', there: 'the form had' }[claim.source];
+  return `${verb} ${showCell(text, { isSecret, width: 40 })}`;
+}
+
+const trailWith = ({ trails }: Scene, { value, kind }: Claim) =>
+  isTelling(value) && kind !== 'secret'
+    ? trails.find(({ after }) => [...(after?.values() ?? [])].some((cell) => cell && holdsWithin(cell, textOf(value))))
+    : undefined;
+
+/** A value that no cell holds, and that no column is named for. */
+export function judgeMissing(scene: Scene, claim: Claim): Finding | undefined {
+  const { label, value, source, kind } = claim;
+  if (isEmpty(value) || value === false || source === 'there') return undefined;
+  const subject = `${scene.own.table.name} ${label}`;
+  if (source === 'sent' && !isTelling(value)) return { level: 'note', subject, text: `${label}: in no column` };
+  const trail = trailWith(scene, claim);
+  const where = claim.isUnsent
+    ? 'the page never sent it'
+    : `it is ${trail ? `only in ${trail.table.name}` : 'in no column'}`;
+  const vacant = scene.vacant.length > 0 ? `; empty in ${nameRow(scene.own)}: ${showSome(scene.vacant, 4)}` : '';
+  const detail = `${label}: ${describeValue(claim)}, and ${where}${vacant}`;
+  const ifShown = trail ? undefined : { label, note: 'in no column as entered' };
+  // A tick may be an order, such as "Send a welcome mail", and a page sends more than data.
+  const isOpen = source === 'sent' || kind === 'toggle' || (scene.app.watch.lost.size > 0 && !claim.isUnsent);
+  return isOpen
+    ? {
+        level: 'doubt',
+        subject,
+        text: `not found ${detail}. If it is not meant to be stored, list it under accept`,
+        ifShown,
+      }
+    : { level: 'defect', subject, text: `dropped ${detail}`, ifShown };
+}
+
+/** Nothing when it arrived as it was entered. */
+export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement): Finding | undefined {
+  const { app } = scene;
+  const { row, column, cell, isNew } = slot;
+  const { label, kind } = claim;
   const subject = `${row.table.name}.${column.name}`;
-  const stored = row.after?.get(column.name) ?? null;
-  const sent = textOf(field.value);
-  const isSecret = isSecretName(column.name) || isSecretName(field.name);
-  const show = (cell: string | null) => showCell(cell, { isSecret, width: 40 });
-  const values = `sent ${show(field.value === null ? null : sent)}, stored ${show(stored)}`;
-  const note = (text: string) => ({ subject, isDefect: false, text: `${field.path} ${text}` });
-  const defect = (kind: string, detail: string) => ({
-    subject,
-    isDefect: true,
-    text: `${kind} ${field.path} → ${subject}: ${detail}`,
+  const text = textOf(claim.value);
+  const stored = showCell(cell, {
+    isSecret: kind === 'secret' || [column.name, nameOf(claim)].some(isSecretName),
+    width: 40,
   });
+  const values = `${describeValue(claim, column.name)}, stored ${stored}`;
+  const note = (words: string): Finding => ({ level: 'note', subject, text: `${label}: ${words}` });
+  const found = (word: string, detail: string): Finding => ({
+    level: 'defect',
+    subject,
+    text: `${word} ${label} → ${subject}: ${detail}`,
+  });
+  const unlessShown = (finding: Finding): Finding => ({ ...finding, ifShown: { label, note: `stored as ${stored}` } });
+  const limits = declaredLimits(app, slot);
+  const isOverScale = kind === 'text' && limits.scale !== undefined && decimalsOf(text) > limits.scale;
 
-  const limits = declaredLimits(app, tie);
-  const isOverScale = limits.scale !== undefined && decimalsOf(sent) > limits.scale;
-  const length = (text: string) => [...text].length;
-  if (holdsValue(stored, field.value, column)) {
+  if (fit === 'part') return undefined;
+  if (fit === 'holds') {
     if (app.database.connection.engine !== 'sqlite') return undefined;
-    if (isOverScale) return note(`${show(sent)} is kept only by SQLite: ${limits.type} is rounded elsewhere`);
-    return length(stored ?? '') > (limits.length ?? Infinity)
-      ? note(`is kept only by SQLite: too long for ${limits.type}`)
+    if (isOverScale) return note(`kept only by SQLite, as ${limits.type} is rounded elsewhere`);
+    return lengthOf(cell ?? '') > (limits.length ?? Infinity)
+      ? note(`kept only by SQLite, as it is too long for ${limits.type}`)
       : undefined;
   }
 
-  const normal = app.normal.values ?? [];
-  const model = app.models.find(({ table }) => table === row.table.appName);
-  const cast = model?.casts?.[column.name];
-  const isUntouched = row.before ? row.before.get(column.name) === stored : stored === (column.default ?? null);
-  const obstacle = obstacleTo(app, rules, tie);
-  if (isEmpty(field.value)) {
-    if (stored === null && normal.includes('emptyToNull')) return note('empty → NULL');
-    // Leaving a password blank keeps it.
-    if (isSecret && isUntouched) return undefined;
-    if (stored !== null && !row.before && !row.isUnwatched) return note(`was empty, and got ${show(stored)}`);
+  const isUntouched = row.before ? !isNew : cell === (column.default ?? null);
+  const obstacle = obstacleTo(scene, claim, slot);
+  const dropped = () => {
+    const detail = `${cell === null ? describeValue(claim, column.name) : values}${obstacle}`;
+    const draft = row.before && isUntouched && trailWith(scene, claim);
+    if (draft && pointsAt(app, row, draft))
+      return {
+        ...found('not found', `${detail}; it is in ${nameRow(draft)}, as a draft would be`),
+        level: 'doubt' as const,
+      };
+    return fit === 'guessed' && !trailWith(scene, claim)
+      ? unlessShown(found('dropped', detail))
+      : found('dropped', detail);
+  };
+  // A page sends back what it was given, such as a total that the server works out anew.
+  if (
+    claim.source === 'sent' &&
+    row.before &&
+    holds(claim, { cell: row.before.get(column.name) ?? null, column }) &&
+    !isBlank(cell)
+  )
+    return undefined;
+  if (isEmpty(claim.value)) {
+    if (kind === 'secret' || fit === 'guessed' || truthOf(cell) === false) return undefined;
+    return row.before && isUntouched ? dropped() : note(`was empty, and got ${stored}`);
   }
-  if (stored === null)
-    return isEmpty(field.value) ? defect('altered', values) : defect('dropped', `sent ${show(sent)}${obstacle}`);
-  if (maskHashes(stored) !== stored && (normal.includes('hash') || cast)) {
-    return isUntouched ? defect('dropped', `the hash did not change${obstacle}`) : note('hashed');
-  }
-  if (IS_MASKED.test(sent)) {
-    const isBare = /pass/i.test(column.name) && maskHashes(stored) === stored;
-    return note(`is secret, and was not compared${isBare ? ', but it is not stored as a password hash' : ''}`);
-  }
-  if (holdsValue(stored, sent.trim(), column))
-    return normal.includes('trim') ? note('trimmed') : defect('altered', values);
-  if (cast && !PLAIN_CAST.test(cast) && !(obstacle && isUntouched)) return note(`cast by ${cast}`);
-
-  if (isRounded(sent, stored) && (isOverScale || !isUntouched)) {
-    return defect('rounded', `${values}${isOverScale ? ` by ${limits.type}` : ''}`);
-  }
-  const fillsColumn = length(stored) === limits.length;
-  if (column.kind !== 'number' && isCut(sent, stored) && (fillsColumn || !isUntouched)) {
-    return defect(
-      'cut',
-      `${length(stored)} of ${length(sent)} characters stored${fillsColumn ? ` in ${limits.type}` : ''}`,
+  if (kind === 'secret') {
+    if (isBlank(cell) || (row.before && !isNew)) return found('dropped', `it did not change${obstacle}`);
+    if (maskHashes(cell ?? '') !== cell || CIPHERTEXT.test(cell)) return note('hashed');
+    return note(
+      `secret, so not compared${/pass/i.test(column.name) ? ', but it is not stored as a password hash' : ''}`,
     );
   }
-  if (isUntouched || (obstacle && row.isUnwatched)) return defect('dropped', values + obstacle);
-  const hours = column.kind === 'time' && column.type !== 'date' ? zoneHours(sent, stored) : undefined;
-  if (hours) return note(`moved by ${hours} h, as a time zone would`);
-  return cast && !/^\d{4}-/.test(sent) && column.kind === 'time' ? note(`cast by ${cast}`) : defect('altered', values);
+  if (cell === null || isBlank(cell)) return dropped();
+  // A tick is often kept as the time at which it was set.
+  if (kind === 'toggle' && claim.value === (truthOf(cell) ?? true) && (isNew || column.kind === 'time'))
+    return undefined;
+
+  const tidied = tidying(text, cell, column);
+  if (tidied) return note(tidied);
+  const hours =
+    column.type === 'date'
+      ? undefined
+      : claim.spellings
+          .flat()
+          .map((one) => zoneHours(textOf(one), cell))
+          .find((one) => one !== undefined);
+  if (hours !== undefined) return hours === 0 ? undefined : note(`moved by ${hours} h, as a time zone would`);
+  const isMarkup = kind === 'richtext' || /^[<{[]/.test(cell);
+  if (isMarkup && holdsWithin(cell, text)) return undefined;
+  const cast = app.models.find(({ table }) => table === row.table.appName)?.casts?.[column.name];
+  if (cast && !PLAIN_CAST.test(cast) && !isUntouched && !isCut(text, cell)) return note(`cast by ${cast}`);
+
+  if (kind === 'text' && isRounded(text, cell) && (isOverScale || !isUntouched))
+    return found('rounded', `${values}${isOverScale ? ` by ${limits.type}` : ''}`);
+  const fillsColumn = lengthOf(cell) === limits.length;
+  const whole = claim.spellings
+    .flat()
+    .map(textOf)
+    .findLast((one) => isCut(one, cell));
+  if (whole && !['number', 'time'].includes(column.kind) && (fillsColumn || !isUntouched))
+    return found(
+      'cut',
+      `${lengthOf(cell)} of ${lengthOf(whole)} characters stored${fillsColumn ? ` in ${limits.type}` : ''}`,
+    );
+  const isScaled =
+    Number(text) !== 0 && [100, 1000, 1e6].some((factor) => Math.round(Number(text) * factor) === Number(cell));
+  const isUnknownOption = kind === 'choice' && claim.spellings.flat().length === 1;
+  if (isScaled || isUnknownOption || (!isUntouched && CIPHERTEXT.test(cell)))
+    return unlessShown({ ...found('not compared', `${values}, which may be an encoding`), level: 'doubt' });
+  if (isUntouched || kind === 'toggle' || cell === '0') return dropped();
+  return unlessShown(found('altered', values));
 }
 
+const pointsAt = ({ links }: App, row: TableRow, other: TableRow): boolean =>
+  links.some(
+    ({ child, column, parent, parentColumn }) =>
+      child === row.table &&
+      parent === other.table &&
+      row.after?.get(column.name) === other.after?.get(parentColumn.name),
+  );
+
 /** SQLite may not know them, so the code's word comes second. */
-function declaredLimits({ declared }: App, { row, column }: Tie): { type: string; length?: number; scale?: number } {
+function declaredLimits({ declared }: App, { row, column }: Slot): { type: string; length?: number; scale?: number } {
   const [, first, second] = /\((\d+)(?:, ?(\d+))?\)/.exec(column.type) ?? [];
   if (first && column.kind === 'text') return { type: column.type, length: Number(first) };
   if (second) return { type: column.type, scale: Number(second) };
@@ -101,9 +196,10 @@ function declaredLimits({ declared }: App, { row, column }: Tie): { type: string
   return inCode && isUnbounded ? { ...inCode, type: inCode.declaredType } : { type: column.type };
 }
 
-/** What in the code would keep the value from its column. */
-function obstacleTo({ models }: App, rules: Rule[], { field, row, column }: Tie): string {
-  const model = models.find(({ table }) => table === row.table.appName);
+/** What in the page or the code would keep the value from its column. */
+function obstacleTo({ app, rules }: Scene, claim: Claim, { row, column }: Slot): string {
+  if (claim.isUnsent && !isEmpty(claim.value)) return '; the page never sent it';
+  const model = app.models.find(({ table }) => table === row.table.appName);
   if (model?.assignable) {
     const { assignable } = model;
     const isAssignable =
@@ -113,5 +209,5 @@ function obstacleTo({ models }: App, rules: Rule[], { field, row, column }: Tie)
     if (!isAssignable) return `; not mass-assignable in ${at(model)}`;
   }
   const [anyRule] = rules;
-  return anyRule && !ruleFor(rules, field) ? `; it has no rule in ${anyRule.file}` : '';
+  return anyRule && claim.path.length > 0 && !ruleFor(rules, claim) ? `; it has no rule in ${anyRule.file}` : '';
 }

@@ -1,14 +1,15 @@
 import { count } from 'webscope/plugin';
 import { childrenOf, rowsHolding, showKey } from '../changes/lookup.ts';
+import type { TableRow } from '../changes/watch.ts';
 import { showSome } from '../show/cells.ts';
 import type { App } from './app.ts';
-import type { Finding } from './judge.ts';
-import type { TableRow } from './watch.ts';
+import { defect, type Finding } from './finding.ts';
+import { isTrail } from './roles.ts';
 
-/** Rows that still point at a row that is gone. A soft delete keeps its row, and so orphans nothing. */
+/** Rows that still point at a row that is gone. A soft delete keeps its row, and a log is meant to outlive it. */
 export async function findOrphans({ database, links }: App, rows: TableRow[]): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const link of links) {
+  for (const link of links.filter(({ child }) => !isTrail(child))) {
     const removed = rows.flatMap(({ table, before, after }) =>
       table === link.parent && before && !after ? [before] : [],
     );
@@ -23,7 +24,7 @@ export async function findOrphans({ database, links }: App, rows: TableRow[]): P
     const keys = showSome(orphans.map((child) => showKey(link.child, child)).filter(Boolean), 3);
     const subject = `${link.child.name}.${link.column.name}`;
     const text = `orphaned ${isCut ? 'over ' : ''}${count(orphans.length, 'row')}: ${link.child.name} ${keys}, by ${link.column.name}`;
-    findings.push({ subject, isDefect: true, text });
+    findings.push(defect(subject, text));
   }
   return findings;
 }

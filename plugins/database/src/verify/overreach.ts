@@ -1,38 +1,60 @@
 import { count } from 'webscope/plugin';
-import { isSoftDeleted, showKey } from '../changes/lookup.ts';
+import type { LiveColumn } from '../catalog/catalog.ts';
+import { showKey } from '../changes/lookup.ts';
+import type { TableRow } from '../changes/watch.ts';
 import { showSome } from '../show/cells.ts';
 import type { App } from './app.ts';
-import type { Finding } from './judge.ts';
-import { readAddress, type Write } from './named-rows.ts';
-import type { TableRow } from './watch.ts';
+import { defect, type Finding } from './finding.ts';
+import { changedData } from './roles.ts';
+import { truthOf } from './values.ts';
 
-/** Rows that shared the fate of the one that a URL names, as they do when a statement lacks its WHERE. */
-export function findOverreach(app: App, write: Write, changed: TableRow[]): Finding[] {
-  const { table, key } = readAddress(app, write) ?? {};
-  const keyName = table?.key.length === 1 ? table.key[0]?.name : undefined;
-  // In a tree, a row rightly takes its descendants along.
-  if (!table || !keyName || app.links.some(({ child, parent }) => child === table && parent === table)) return [];
-  const rows = changed.filter((row) => row.table === table && row.before);
-  const named = rows.find(({ before }) => before?.get(keyName) === key);
-  if (!named) return [];
+/** Only one row may have such a flag, so setting it takes it from another. */
+const EXCLUSIVE = /default|primary|current|main|latest/i;
 
-  const isGone = ({ after }: TableRow) => !after || isSoftDeleted(table, after, app.models);
-  const wasChanged = ({ before, after }: TableRow, name: string) => before?.get(name) !== after?.get(name);
-  // Only text: the others' positions, flags and times may follow from the change.
-  const copies = (row: TableRow) =>
-    table.columns.some(({ name, kind }) => {
-      const value = named.after?.get(name);
-      return (
-        kind === 'text' && value && row.after?.get(name) === value && wasChanged(named, name) && wasChanged(row, name)
-      );
-    });
-  const others = rows.filter((row) => row !== named && (isGone(named) ? isGone(row) : copies(row)));
-  if (others.length === 0) return [];
-  const keys = showSome(
-    others.map(({ before }) => showKey(table, before ?? new Map())),
-    3,
+/** The rows of the record's table that changed or went, though the write was not about them. */
+export function harmedRows(app: App, own: TableRow[], changed: TableRow[]): TableRow[] {
+  const family = withDescendants(app, own, changed);
+  const isExplained = (row: TableRow, { name }: LiveColumn) =>
+    EXCLUSIVE.test(name) &&
+    truthOf(row.after?.get(name)) === false &&
+    own.some(({ after }) => truthOf(after?.get(name)));
+  return changed.filter(
+    (row) =>
+      row.before &&
+      own.some(({ table }) => table === row.table) &&
+      !family.includes(row) &&
+      (!row.after || changedData(row).some((column) => !isExplained(row, column))),
   );
-  const verb = isGone(named) ? 'deleted' : 'overwrote';
-  const text = `overreach: it also ${verb} ${count(others.length, 'other row')} of ${table.name}: ${keys}`;
-  return [{ subject: `${verb} ${table.name}`, isDefect: true, text }];
+}
+
+export function describeOverreach(harmed: TableRow[]): Finding[] {
+  return (['deleted', 'changed'] as const).flatMap((verb) => {
+    const rows = harmed.filter(({ after }) => (verb === 'deleted') === !after);
+    const table = rows[0]?.table;
+    if (!table) return [];
+    const keys = showSome(rows.map(({ before }) => showKey(table, before ?? new Map())).filter(Boolean), 3);
+    const columns = [...new Set(rows.flatMap(changedData).map(({ name }) => name))];
+    const which = `${keys && `: ${keys}`}${columns.length > 0 ? ` (${showSome(columns, 4)})` : ''}`;
+    return defect(
+      `${verb} ${table.name}`,
+      `overreach: it also ${verb} ${count(rows.length, 'other row')} of ${table.name}${which}`,
+    );
+  });
+}
+
+/** In a tree, a row that goes rightly takes its descendants along, or sets them free. */
+function withDescendants({ links }: App, own: TableRow[], changed: TableRow[]): TableRow[] {
+  const family = [...own];
+  for (const elder of family) {
+    const { table, before, after } = elder;
+    if (!before || (after && !changedData(elder).some(({ name }) => /delet|trash/i.test(name)))) continue;
+    const pointers = links.filter(({ child, parent }) => child === table && parent === table);
+    const path = table.columns.some(({ name }) => name === 'depth') ? before.get('path') : undefined;
+    const descends = (row: TableRow) =>
+      (path && row.before?.get('path')?.startsWith(path)) ||
+      pointers.some(({ column, parentColumn }) => row.before?.get(column.name) === before.get(parentColumn.name)) ||
+      (before.has('parent_id') && row.before?.get('parent_id') === before.get('id'));
+    family.push(...changed.filter((row) => row.table === table && !family.includes(row) && descends(row)));
+  }
+  return family;
 }

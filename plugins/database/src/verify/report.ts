@@ -1,99 +1,123 @@
-import { type Answer, at, count, type Model } from 'webscope/plugin';
+import { type Answer, at, conclude, count, type Model, worstOf } from 'webscope/plugin';
 import { isSoftDeleted, showKey } from '../changes/lookup.ts';
 import { changedColumns } from '../changes/rows.ts';
+import type { TableRow } from '../changes/watch.ts';
+import { fold } from '../names.ts';
 import { showSome } from '../show/cells.ts';
+import { isAccepted, type Write } from './address.ts';
 import type { App } from './app.ts';
-import type { Finding } from './judge.ts';
-import { isAccepted, type Write } from './named-rows.ts';
-import type { TableRow } from './watch.ts';
+import { ELSEWHERE } from './check-write.ts';
+import { doubt, type Finding } from './finding.ts';
+import { isStamp, isTrail } from './roles.ts';
+import type { Round } from './round.ts';
 
 const ROWS_LISTED = 4;
 
-/** The writes of one step, and what came of them. Requests that overlap in time cannot be told apart. */
-export interface Round {
-  writes: Write[];
-  rows: TableRow[];
-  findings: Finding[];
-  untied: string[];
-  valuesCompared: number;
+export interface Inspected {
+  action: string;
+  outcome: Answer;
+  rounds: Round[];
+  /** The labels of the fields that a reopened form showed as they were entered. */
+  shown: string[];
 }
 
-export function report(app: App, action: string, outcome: Answer, rounds: Round[]): Answer {
-  const told = new Set<string>();
-  const isNew = (key: string) => !told.has(key) && Boolean(told.add(key));
-  let defects = 0;
-  const lines = rounds.flatMap(({ writes, rows, findings, untied }) => {
-    const fresh = findings.filter(({ subject, isDefect }) => isNew(`${isDefect} ${subject}`));
-    const notes = fresh.filter(({ isDefect }) => !isDefect).map(({ text }) => text);
-    const freshUntied = untied.filter((path) => isNew(`untied ${path}`));
-    defects += fresh.length - notes.length;
+export function report(app: App, inspected: Inspected): Answer {
+  const { action, outcome, rounds } = inspected;
+  const told: Finding[] = [];
+  const isNew = (finding: Finding) =>
+    !told.some(({ level, subject }) => level === finding.level && subject === finding.subject) && told.push(finding);
+  let listed = 0;
+  const lines = rounds.flatMap((round) => {
+    const findings = settledFindings(round, inspected).filter(isNew);
+    const { writes, rows, step, hasEvidence } = round;
+    // A check's page may call the server to open a dialog or to search.
+    if (outcome.verdict && !hasEvidence && findings.length + rows.length === 0 && step.intent?.does !== 'trial')
+      return [];
+    listed += writes.length;
+    const notes = findings.filter(({ level }) => level === 'note').map(({ text }) => text);
     const details = [
       describeRows(rows, app.models),
-      ...fresh.filter(({ isDefect }) => isDefect).map(({ text }) => text),
+      ...findings.filter(({ level }) => level !== 'note').map(({ text }) => text),
       ...(notes.length > 0 ? [`note: ${joinNotes(notes)}`] : []),
-      ...(freshUntied.length > 0 ? [`tied to no column: ${showSome(freshUntied, 12)}`] : []),
     ];
     const headings = writes.length > 0 ? writes.map(describeWrite) : ['With no write request:'];
     return [...headings, ...details.map((detail) => `  ${detail}`)];
   });
 
   const writes = rounds.flatMap((round) => round.writes);
+  const defects = told.filter(({ level }) => level === 'defect').length;
+  const doubts = told.filter(({ level }) => level === 'doubt').length;
+  const lack =
+    defects + doubts > 0 || rounds.some(({ hasEvidence }) => hasEvidence) ? undefined : whyNoEvidence(writes);
+  const theirs = outcome.verdict ?? (outcome.isError ? 'UNSURE' : 'PASS');
+  const verdict = worstOf([defects > 0 ? 'FAIL' : doubts > 0 || lack ? 'UNSURE' : 'PASS', theirs]);
+
   const values = rounds.reduce((sum, round) => sum + round.valuesCompared, 0);
-  const hasEvidence = values > 0 || rounds.some(({ rows }) => rows.length > 0);
-  // A check such as `matrix` provokes refusals, and has judged them itself.
-  const doubt = doubtAbout(writes, hasEvidence, /^(PASS|FAIL) /.test(outcome.text));
-  const isError = defects > 0 || Boolean(outcome.isError) || doubt !== undefined;
-  const totals = `${count(defects, 'defect')} in ${count(writes.length, 'write')}, ${count(values, 'value')} compared`;
-  const summary = [totals, outcome.isError && `${action} failed`, doubt].filter(Boolean).join('; ');
+  const counted = `${count(defects, 'defect')}${doubts > 0 ? ` and ${count(doubts, 'doubt')}` : ''}`;
+  const totals = `${counted} in ${count(listed, 'write')}, ${count(values, 'value')} compared`;
+  const summary = [totals, theirs !== 'PASS' && `${action} did not pass`, lack].filter(Boolean).join('; ');
   // What the action says of its requests is said above already, unless something went wrong.
-  const own = outcome.isError || doubt ? outcome.text : outcome.text.split('\n', 1)[0];
-  const text = [`${isError ? 'FAIL' : 'PASS'} verify: ${summary}`, ...lines, app.watch.describe(), `${action}: ${own}`];
-  return { text: text.join('\n'), isError, more: 'Verify fewer steps at a time.' };
+  const own = theirs !== 'PASS' || verdict === 'UNSURE' ? outcome.text : outcome.text.split('\n', 1)[0];
+  const text = [`verify: ${summary}`, ...lines, app.watch.describe(), `${action}: ${own}`].join('\n');
+  return { ...conclude(verdict, text), more: 'Verify fewer steps at a time.' };
 }
 
-function doubtAbout(writes: Write[], hasEvidence: boolean, expectsRefusals: boolean): string | undefined {
-  if (writes.some(({ request }) => request.status === undefined)) return 'a request had not finished';
-  if (writes.length > 0 && !writes.some(isAccepted)) return 'no write was accepted';
-  if (writes.length === 0 && !hasEvidence) return 'nothing was written';
-  if (!hasEvidence) return 'no row changed. For another database, start with {"connection": NAME} or {"tenant": NAME}';
-  const lost = writes.filter(
-    (write, index) =>
-      !writes.slice(index).some((later) => isAccepted(later) && !later.isSentBack && isRetry(write, later)),
-  );
-  if (lost.length === 0 || expectsRefusals) return undefined;
-  return `${count(lost.length, 'write was', 'writes were')} not accepted`;
+/** A round's findings in the light of what came after it. */
+function settledFindings(round: Round, { rounds, shown, outcome }: Inspected): Finding[] {
+  const isShown = (label: string) => shown.some((other) => fold(other) === fold(label));
+  const findings = round.findings.map((finding): Finding => {
+    const { ifShown, subject } = finding;
+    return ifShown && isShown(ifShown.label)
+      ? { level: 'note', subject, text: `${ifShown.label}: ${ifShown.note}` }
+      : finding;
+  });
+  const { miss, aims, step } = round;
+  const later = rounds.slice(rounds.indexOf(round) + 1).filter((other) => other.aims.some((aim) => aims.includes(aim)));
+  // A check says which of its steps are saves. Of the steps of one save or delete, the last decides.
+  const isMadeGood = step.intent
+    ? later.some((other) => other.step.intent?.does === step.intent?.does && (other.hasEvidence || other.miss))
+    : outcome.verdict !== undefined || later.some((other) => !other.miss && other.writes.some(isAccepted));
+  if (!miss || isMadeGood || round.writes.some(({ request }) => Number(request.status) >= 500)) return findings;
+  // The screen has what the database lacks, so this may not be the app's database.
+  const isElsewhere = miss.level === 'defect' && miss.subject === 'no row' && outcome.verdict === 'PASS';
+  return [...findings, isElsewhere ? doubt(miss.subject, `no row holds the values. ${ELSEWHERE}`) : miss];
 }
 
-/** A refusal is made good by the same request again, as after a corrected field or a renewed token. */
-const isRetry = (first: Write, later: Write): boolean =>
-  first === later ||
-  (first.method === later.method &&
-    first.request.url === later.request.url &&
-    (first.isSentBack || [401, 419, 422].includes(Number(first.request.status))));
+const whyNoEvidence = (writes: Write[]): string =>
+  writes.length === 0 ? 'nothing was written' : `no record's row changed. ${ELSEWHERE}`;
 
-/** A note is a field's path and then what happened to it. Fields that fared alike share one. */
+/** A note is a field's label and then what happened to it. Fields that fared alike share one. */
 function joinNotes(notes: string[]): string {
-  const pathsByFate = new Map<string, string[]>();
+  const labelsByFate = new Map<string, string[]>();
   for (const note of notes) {
-    const [path = '', ...words] = note.split(' ');
-    const fate = words.join(' ');
-    pathsByFate.set(fate, [...(pathsByFate.get(fate) ?? []), path]);
+    const [label = '', ...words] = note.split(': ');
+    const fate = words.join(': ');
+    labelsByFate.set(fate, [...(labelsByFate.get(fate) ?? []), label]);
   }
-  return [...pathsByFate].map(([fate, paths]) => `${paths.join(', ')} ${fate}`).join('; ');
+  return [...labelsByFate].map(([fate, labels]) => `${showSome(labels, 8)} ${fate}`).join('; ');
 }
 
-function describeWrite({ request, method, route }: Write): string {
+function describeWrite({ request, route }: Write): string {
   const handler = route ? ` ${route.handler} ${at(route)}` : '';
-  return `${method} ${new URL(request.url).pathname} ${request.status ?? 'pending'}${handler}`;
+  return `${request.meantMethod} ${new URL(request.url).pathname} ${request.status ?? 'pending'}${handler}`;
 }
 
 function describeRows(rows: TableRow[], models: Model[]): string {
-  const tables = [...new Set(rows.map(({ table }) => table))];
+  const all = [...new Set(rows.map(({ table }) => table))];
+  const trails = all.every(isTrail) ? [] : all.filter(isTrail);
+  const tables = all.filter((table) => !trails.includes(table));
   const described = tables.map((table) => {
     const own = rows.filter((row) => row.table === table);
     const isListed = table.key.length > 0 && own.length <= ROWS_LISTED;
     return `${table.name} ${(isListed ? own.map((row) => describeRow(row, models)) : countRows(own)).join(', ')}`;
   });
+  if (trails.length > 0)
+    described.push(
+      `also ${showSome(
+        trails.map(({ name }) => name),
+        3,
+      )}`,
+    );
   return described.join('; ') || 'no row changed';
 }
 
@@ -102,13 +126,12 @@ function countRows(rows: TableRow[]): string[] {
   return [...new Set(verbs)].map((verb) => `${verb} ${count(verbs.filter((other) => other === verb).length, 'row')}`);
 }
 
-function describeRow({ table, before, after, isUnwatched }: TableRow, models: Model[]): string {
+function describeRow({ table, before, after }: TableRow, models: Model[]): string {
   const key = showKey(table, after ?? before ?? new Map());
-  if (isUnwatched) return `${key} ${after ? 'as it is now' : 'is absent'} (not seen before)`;
   if (!before || !after) return `${after ? 'added' : 'removed'} ${key}`;
   if (isSoftDeleted(table, after, models) && !isSoftDeleted(table, before, models)) return `soft-deleted ${key}`;
   const columns = changedColumns({ before, after });
   // Whether the clock's second moved on says nothing.
-  const telling = columns.filter((name) => !/^updated_?at$/i.test(name));
+  const telling = columns.filter((name) => !isStamp(name));
   return `changed ${key} (${showSome(telling.length > 0 ? telling : columns, 6)})`;
 }

@@ -1,67 +1,50 @@
-import { matchesAny } from '../names.ts';
+import type { SeenRequest } from 'webscope/plugin';
 
-export interface SentField {
-  /** `lines.0.product` */
-  path: string;
-  name: string;
+/** One value of a request. A list of plain values is one. */
+export interface SentValue {
+  /** `lines`, `0`, `product` */
+  path: string[];
   value: unknown;
+  /** It lies in JSON that was sent as text, such as a component's state, or in the query. */
+  isAside: boolean;
 }
 
-/** Fields that were sent side by side, and so probably make one row. The body itself has an empty path. */
-export interface SentRecord {
-  path: string;
-  fields: SentField[];
-}
+const DEEPEST = 12;
+const MOST_VALUES = 2000;
 
-type Tree = Record<string, unknown>;
-
-const DEEPEST = 8;
-
-export const isTree = (value: unknown): value is Tree => typeof value === 'object' && value !== null;
+export const isTree = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
 export const isEmpty = (value: unknown): boolean =>
   value === null ||
+  value === undefined ||
   (typeof value === 'string' ? value.trim() === '' : isTree(value) && Object.keys(value).length === 0);
 
-/** A path as a rule names it: `lines.*.product`. */
-export const withoutIndexes = (path: string): string => path.replace(/(?<=^|\.)\d+(?=\.|$)/g, '*');
+/** Forms spell nesting in their names: `lines[0][product]`, `lines-0-product` or `lines.0.product`. */
+export const stepsOf = (name: string): string[] => name.split(/[[\].]|-(?=\d+-)|(?<=-\d+)-/).filter(Boolean);
 
-export interface Reading {
-  /** Patterns of the names that are not data. */
-  ignored?: string[];
-  /** The one value that an object stands for, when a single column holds it. */
-  asValue(name: string, value: Tree, siblings: Tree): unknown;
-}
+/** A place in a list, which some frameworks name by a key. */
+export const isIndex = (step = ''): boolean => /^((record-)?\d+|[\da-f-]{36})$/.test(step);
 
-export function readRecords(sent: unknown, reading: Reading): SentRecord[] {
-  const records: SentRecord[] = [];
-  const visit = (tree: Tree, path: string[]) => {
-    const record: SentRecord = { path: path.join('.'), fields: [] };
-    records.push(record);
-    for (const [name, given] of Object.entries(tree)) {
-      const isNested = isTree(given) && !(Array.isArray(given) && !given.some(isTree)) && path.length < DEEPEST;
-      const value = isNested ? reading.asValue(name, given, tree) : given;
-      if (isNested && value === undefined) visit(given, [...path, name]);
-      else record.fields.push({ path: [...path, name].join('.'), name, value });
-    }
-  };
-  if (isTree(sent)) visit(nest(sent, reading.ignored), []);
-  return records.filter(({ fields }) => fields.length > 0);
-}
-
-/** Forms spell nesting in their names: `lines[0][product]`, or `lines-0-product`. */
-function nest(flat: Tree, ignored?: string[]): Tree {
-  const root: Tree = Object.create(null);
-  for (const [name, value] of Object.entries(flat)) {
-    if (matchesAny(name, ignored)) continue;
-    const steps = name.split(/\]\[|[[\]]|-(?=\d+-)|(?<=-\d+)-/).filter(Boolean);
-    const last = steps.pop() ?? name;
-    let tree = root;
-    for (const step of steps) {
-      if (!Object.hasOwn(tree, step) || !isTree(tree[step])) tree[step] = Object.create(null);
-      tree = tree[step] as Tree;
-    }
-    tree[last] = name.endsWith('[]') ? [value].flat() : value;
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
-  return root;
+}
+
+export function valuesIn(given: unknown, path: string[] = [], isAside = false): SentValue[] {
+  if (isTree(given) && !(Array.isArray(given) && !given.some(isTree)) && path.length < DEEPEST) {
+    return Object.entries(given).flatMap(([name, value]) =>
+      valuesIn(name.endsWith('[]') ? [value].flat() : value, [...path, ...stepsOf(name)], isAside),
+    );
+  }
+  const inner = typeof given === 'string' && /^[[{]/.test(given) ? parseJson(given) : undefined;
+  if (isTree(inner)) return [{ path, value: given, isAside: true }, ...valuesIn(inner, path, true)];
+  return given === undefined ? [] : [{ path, value: given, isAside: isAside || path.length === 0 }];
+}
+
+export function sentBy({ sent, url }: SeenRequest): SentValue[] {
+  const query = Object.fromEntries(new URL(url).searchParams);
+  return [...valuesIn(query, [], true), ...valuesIn(sent)].slice(0, MOST_VALUES);
 }

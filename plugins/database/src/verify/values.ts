@@ -1,44 +1,90 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LiveColumn } from '../catalog/catalog.ts';
 import type { Cell } from '../engines/session.ts';
-import { isTree } from './sent.ts';
+import { fold } from '../names.ts';
+import { isEmpty, isTree, parseJson, valuesIn } from './sent.ts';
+import { isSameTime, spanOf, zoneHours } from './times.ts';
 
 const TRUTHS = new Map([
-  ...['true', 't', '1', 'on', 'yes'].map((word) => [word, true] as const),
-  ...['false', 'f', '0', 'off', 'no'].map((word) => [word, false] as const),
+  ...['true', 't', '1', 'on', 'yes', 'y'].map((word) => [word, true] as const),
+  ...['false', 'f', '0', 'off', 'no', 'n', ''].map((word) => [word, false] as const),
 ]);
 const DECIMAL = /^([+-]?)0*(\d*)(?:\.(\d*))?$/;
-const MOMENT = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
-const QUARTER_HOUR_MS = 900_000;
+/** A shorter value, such as 1 or "yes", turns up in unrelated columns by chance. */
+const SHORTEST_TELLING = 4;
 
-export const textOf = (sent: unknown): string => (isTree(sent) ? JSON.stringify(sent) : String(sent));
+export type ColumnType = Pick<LiveColumn, 'kind' | 'type'>;
 
-/** Whether a cell holds the sent value, in whatever spelling its column gives it. */
-export function holdsValue(cell: Cell, sent: unknown, { kind, type }: Pick<LiveColumn, 'kind' | 'type'>): boolean {
-  if (sent === null || cell === null) return sent === cell;
-  const text = textOf(sent);
+export const textOf = (value: unknown): string => (isTree(value) ? JSON.stringify(value) : String(value));
+export const truthOf = (value: unknown): boolean | undefined => TRUTHS.get(String(value ?? '').toLowerCase());
+export const isBlank = (cell: Cell | undefined): boolean => ['', '[]', '{}', 'null'].includes(cell ?? '');
+
+export const isTelling = (value: unknown): boolean =>
+  ['string', 'number'].includes(typeof value) &&
+  String(value).trim().length >= SHORTEST_TELLING &&
+  truthOf(value) === undefined;
+
+/** Whether a cell holds the value, in whatever spelling its column's type gives it. */
+export function holdsValue(cell: Cell, value: unknown, { kind, type }: ColumnType): boolean {
+  if (isEmpty(value)) return isBlank(cell?.trim());
+  if (cell === null) return value === false;
+  const text = textOf(value);
   if (text.replaceAll('\r\n', '\n') === cell.replaceAll('\r\n', '\n')) return true;
-  if (isTree(sent) || kind === 'json') {
-    return [JSON.parse(JSON.stringify(sent)), parseJson(text)].some((value) =>
-      isDeepStrictEqual(value, parseJson(cell) ?? cell),
-    );
+  if (isTree(value) || kind === 'json') {
+    return [value, parseJson(text)].some((one) => isDeepStrictEqual(one, parseJson(cell) ?? cell));
   }
-  if (typeof sent === 'boolean' || kind === 'boolean' || (kind === 'number' && text === 'on')) {
-    const truth = TRUTHS.get(text.toLowerCase());
-    return truth !== undefined && truth === TRUTHS.get(cell.toLowerCase());
+  if (typeof value === 'boolean' || kind === 'boolean' || (kind === 'number' && /^[a-z]+$/i.test(text))) {
+    return truthOf(text) !== undefined && truthOf(text) === truthOf(cell);
   }
-  if (typeof sent === 'number' || kind === 'number') return isSameNumber(text, cell);
-  if (kind === 'time') return cell === `${text}:00` || timeShift(text, cell) === 0;
-  if (type === 'uuid') return text.toLowerCase() === cell;
+  if (type.startsWith('interval')) return spanOf(text) === spanOf(cell);
+  if (type === 'money') return isSameNumber(text, cell.replace(/[^\d.-]/g, ''));
+  if (typeof value === 'number' || kind === 'number') return isSameNumber(text, cell) || zoneHours(text, cell) === 0;
+  if (kind === 'time') return isSameTime(text, cell);
+  if (/^[\da-f-]{36}$/i.test(text)) return fold(text) === fold(cell.replace(/^\\x/, ''));
+  if (kind === 'binary') return cell === `\\x${Buffer.from(text).toString('hex')}`;
   return type.startsWith('char') && text === cell.trimEnd();
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+/** The items of a JSON list, of PostgreSQL's `{a,"b c"}`, or of a set such as `a,b`. */
+export function itemsOf(cell: string): string[] {
+  const parsed = parseJson(cell);
+  if (Array.isArray(parsed)) return parsed.map(textOf);
+  const items = cell.replace(/^\{(.*)\}$/s, '$1').match(/"(\\.|[^"\\])*"|[^,]+/gs) ?? [];
+  return items.map((item) => (item.startsWith('"') ? item.slice(1, -1).replace(/\\(.)/gs, '$1') : item.trim()));
+}
+
+/** What tidying turned the text into the cell, if one did. None of these loses a letter or a digit. */
+export function tidying(text: string, cell: string, { name, kind }: LiveColumn): string | undefined {
+  if (text.trim() === cell.trim()) return 'trimmed';
+  if (kind === 'number') return numbersIn(text).some((one) => isSameNumber(one, cell)) ? 'unformatted' : undefined;
+  const bare = (one: string) =>
+    one
+      .normalize()
+      .toLowerCase()
+      .replace(/\s+/g, ' ')
+      .replace(/^(https?:)?[ /#]*|[ /]*$/g, '');
+  const isPunctuationOnly = /slug|handle/i.test(name) || /^\+?[\d ()-]{7,}$/.test(text);
+  return bare(text) === bare(cell) || (isPunctuationOnly && fold(text) === fold(cell)) ? 'normalised' : undefined;
+}
+
+/** "1.234,50 €" and "$1,234.50", read with either decimal mark. */
+function numbersIn(text: string): string[] {
+  const digits = /^\D{0,4}[\d.,'\s-]+\D{0,4}$/.test(text) ? text.replace(/[^\d.,-]/g, '') : '';
+  const withComma = /^-?(\d{1,3}(\.\d{3})+|\d+),\d+$/.test(digits)
+    ? [digits.replaceAll('.', '').replace(',', '.')]
+    : [];
+  return [digits.replace(/,(?=\d{3}\b)/g, ''), ...withComma];
+}
+
+/** Whether the text stands whole in a larger value: markup, a JSON document, or a longer text. */
+export function holdsWithin(cell: string, text: string): boolean {
+  const parsed = parseJson(cell);
+  const texts = isTree(parsed) ? valuesIn(parsed).map(({ value }) => textOf(value)) : [cell];
+  const withoutMarkup = texts.map((one) => fold(one.replace(/<[^<>]*>|&#?\w+;/g, '')));
+  const isThere = (line: string) =>
+    texts.some((one) => one.includes(line)) ||
+    (fold(line) !== '' && withoutMarkup.some((one) => one.includes(fold(line))));
+  return text.split(/[\r\n]+/).every((line) => isThere(line.trim()));
 }
 
 /** Digit by digit, since two large decimals may be the same double. */
@@ -49,38 +95,22 @@ function exactNumber(text: string): string | undefined {
   return match[1] === '-' && digits !== '.' ? `-${digits}` : digits;
 }
 
-function isSameNumber(sent: string, stored: string): boolean {
-  if (/\de[+-]?\d/i.test(`${sent} ${stored}`)) return Number(sent) === Number(stored);
-  return exactNumber(sent) !== undefined && exactNumber(sent) === exactNumber(stored);
+export function isSameNumber(entered: string, stored: string): boolean {
+  if (/\de[+-]?\d/i.test(`${entered} ${stored}`)) return Number(entered) === Number(stored);
+  return exactNumber(entered) !== undefined && exactNumber(entered) === exactNumber(stored);
 }
 
 export const decimalsOf = (text: string): number => exactNumber(text)?.split('.')[1]?.length ?? 0;
 
-export function isRounded(sent: string, stored: string): boolean {
-  if (exactNumber(sent) === undefined || exactNumber(stored) === undefined) return false;
+export function isRounded(entered: string, stored: string): boolean {
+  if (exactNumber(entered) === undefined || exactNumber(stored) === undefined) return false;
   const written = stored.split('.')[1]?.length ?? 0;
-  return decimalsOf(sent) > decimalsOf(stored) && Math.abs(Number(sent) - Number(stored)) < 10 ** -written;
+  return decimalsOf(entered) > decimalsOf(stored) && Math.abs(Number(entered) - Number(stored)) < 10 ** -written;
 }
 
-/** Its start is there, perhaps with an ellipsis. */
-export function isCut(sent: string, stored: string): boolean {
-  const start = stored.replace(/(\.\.\.|…)$/, '');
-  return start !== '' && sent.trimStart().startsWith(start) && sent.trim().length > start.length;
-}
-
-/** How many milliseconds later the stored moment is, to the second. A moment with no zone counts as UTC. */
-function timeShift(sent: string, stored: string): number {
-  const moment = (text: string) => {
-    const [, day, time = '00:00', seconds = ':00', zone = 'Z'] = MOMENT.exec(text) ?? [];
-    const offset = zone === 'Z' ? zone : `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}`;
-    return day ? Date.parse(`${day}T${time}${seconds}${offset}`) : Number.NaN;
-  };
-  return moment(stored) - moment(sent);
-}
-
-/** The hours between the two, when a time zone could account for them. */
-export function zoneHours(sent: string, stored: string): number | undefined {
-  const shift = timeShift(sent, stored);
-  const hours = shift / (4 * QUARTER_HOUR_MS);
-  return shift % QUARTER_HOUR_MS === 0 && Math.abs(hours) <= 14 ? hours : undefined;
+/** Its start is there, perhaps with an ellipsis, or with the slash that a path is given. */
+export function isCut(entered: string, stored: string): boolean {
+  const start = stored.replace(/^\/|(\.\.\.|…)$/g, '').toLowerCase();
+  const whole = entered.trim().replace(/^\//, '').replaceAll('\r\n', '\n').toLowerCase();
+  return start !== '' && whole.startsWith(start.replaceAll('\r\n', '\n')) && whole.length > start.length;
 }

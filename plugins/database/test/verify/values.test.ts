@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { kindOf } from '../../src/catalog/column-types.ts';
-import { holdsValue, isRounded, zoneHours } from '../../src/verify/values.ts';
+import { zoneHours } from '../../src/verify/times.ts';
+import { holdsValue, isRounded } from '../../src/verify/values.ts';
 
 const holds = (cell, sent, type) => holdsValue(cell, sent, { type, kind: kindOf(type) });
 
@@ -22,6 +23,18 @@ test.for([
   ['2025-03-01', '2025-03-01T10:30', 'date', false],
   ['{"a": 1}', '{"a":1}', 'jsonb', true],
   ['[1]', [1, 2], 'text', false],
+  ['1', 'y', 'boolean', true],
+  [null, '', 'integer', true],
+  ['09:30:00+00', '09:30', 'timetz', true],
+  ['14:30:00', '2:30 PM', 'time', true],
+  ['1 day 02:00:00', 'P1DT2H', 'interval', true],
+  ['1 mon', 'PT1M', 'interval', false],
+  ['2025-06-30', '30/06/2025', 'date', true],
+  ['2025-06-30', 'June 30, 2025', 'date', true],
+  ['2025-06-29', '2025-06-30', 'date', false],
+  ['1751327999', '2025-06-30', 'bigint', true],
+  ['1751414399', '2025-06-30', 'bigint', false],
+  ['$1,200.50', '1200.5', 'money', true],
 ])('%j holds %j in %s: %s', ([cell, sent, type, expected]) => {
   expect(holds(cell, sent, type)).toBe(expected);
 });

@@ -5,6 +5,7 @@ import { type Field, type FieldValue, MASK, NO_FOCUS } from '../../page/protocol
 import type { FormValues, Wanted } from '../arguments.ts';
 import type { Driver } from '../driver.ts';
 import { type Effect, step } from '../effect.ts';
+import { noteEntered } from '../entered.ts';
 import { Ambiguous, locate, NotFound } from '../target.ts';
 import { quote, showValue } from '../wording.ts';
 import { enterChosen } from './chosen.ts';
@@ -52,9 +53,13 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
   const followUp = async () => {
     retried = isReadable() ? await lapsed(page, attempts) : [];
     for (const attempt of retried) await enter(page, attempt, { again: true });
+    noteEntered(
+      page,
+      attempts.flatMap(({ field, check }) => (field && check ? field : [])),
+    );
     return retried.length > 0;
   };
-  const effect = await step(driver, { action: 'fill', args: [form] }, act, { followUp });
+  const effect = await step(driver, { action: 'fill', args: [form] }, act, { followUp, enters: true });
   if (retried.length > 0 && isReadable()) {
     for (const attempt of await lapsed(page, attempts)) attempt.problem = mismatch(attempt);
   }

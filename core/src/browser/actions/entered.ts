@@ -1,0 +1,40 @@
+// What was put into a tab's fields, kept from one call to the next for the hooks of a later save.
+import type { FormField } from '../../api/actions.ts';
+import type { Journal } from '../chrome/journal.ts';
+import type { Page } from '../chrome/page.ts';
+import type { Field, FieldValue } from '../page/protocol.ts';
+
+const MOST_REMEMBERED = 200;
+
+type Entered = Pick<Field, 'ref' | 'label' | 'value'>;
+
+const enteredIn = new WeakMap<Journal, Entered[]>();
+/** A native dialog hides the page, so the step that answers it gets the fields from before it opened. */
+const lastRead = new WeakMap<Journal, FormField[]>();
+
+export function noteEntered({ transport: { journal } }: Page, fields: Entered[]): void {
+  const earlier = (enteredIn.get(journal) ?? []).filter(({ ref }) => !fields.some((field) => field.ref === ref));
+  enteredIn.set(journal, [...earlier, ...fields].slice(-MOST_REMEMBERED));
+}
+
+export async function fieldsOnScreen(page: Page): Promise<FormField[]> {
+  const { journal, dialog } = page.transport;
+  if (dialog) return lastRead.get(journal) ?? [];
+  const entered = enteredIn.get(journal) ?? [];
+  const refs = entered.map(({ ref }) => ref);
+  const held = (await page.askAll('heldValues', refs)).flat();
+  const fields = held.map(({ ref, value, ...field }) => ({
+    ...field,
+    value: journal.redactor.data(value, field.name) as FieldValue,
+    // A page may draw a field anew, and may use the same one again for another record.
+    isEntered: entered.some(
+      (one) =>
+        String(one.value) === String(value) &&
+        (one.ref === ref || (one.label === field.label && documentOf(one.ref) === documentOf(ref))),
+    ),
+  }));
+  lastRead.set(journal, fields);
+  return fields;
+}
+
+const documentOf = (ref: string) => ref.split(':')[0];

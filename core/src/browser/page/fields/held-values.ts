@@ -1,0 +1,57 @@
+import { isDisabled, isShown } from '../looks.ts';
+import type { FieldKind, HeldValue, Ref } from '../protocol.ts';
+import { elementOf, refOf } from '../refs.ts';
+import { closest } from '../tree.ts';
+import { displayLabel, foregroundWidgets } from './describe.ts';
+import { nameAttribute, understudyOf } from './labels.ts';
+import { isChecked, kindOf, partsOf, shownValue } from './values.ts';
+
+const MOST_FIELDS = 300;
+const SEARCHES = /search|buscar|b.squeda|filter|filtr/i;
+const CONFIRMS = /confirm|repe[at]|again|re-?(type|enter)|(current|old)[ _-]?pass/i;
+
+const formOf = (widget: Element) => closest(widget, 'form, dialog, [role=dialog]') ?? document.documentElement;
+
+export function heldValues(entered: Ref[]): HeldValue[] {
+  const shown = foregroundWidgets(document).slice(0, MOST_FIELDS);
+  const forms = new Set(shown.map(formOf).filter((form) => form !== document.documentElement));
+  const aside = entered.flatMap(stillThere).filter((widget) => isShown(widget) || forms.has(formOf(widget)));
+  return [...new Set([...shown, ...aside])].filter((widget) => !isDisabled(widget)).map(heldValue);
+}
+
+function stillThere(ref: Ref): Element[] {
+  try {
+    // The number alone may belong to an element of another document.
+    return [elementOf(ref)].filter((element) => refOf(element) === ref);
+  } catch {
+    return [];
+  }
+}
+
+function heldValue(widget: Element): HeldValue {
+  const kind = kindOf(widget);
+  const label = displayLabel(widget);
+  const name = nameAttribute(widget) ?? partsOf(widget)[0]?.getAttribute('name') ?? undefined;
+  const words = [kind, label, name].join(' ');
+  const confirms = CONFIRMS.test(words) || widget.matches('[autocomplete=current-password]');
+  const searches = SEARCHES.test(words) || closest(widget, 'search, [role=search]');
+  return {
+    ref: refOf(widget),
+    label,
+    name,
+    kind,
+    value: shownValue(widget, kind),
+    ids: idsOf(widget, kind),
+    purpose: confirms ? 'confirmation' : searches ? 'search' : undefined,
+    form: refOf(formOf(widget)),
+  };
+}
+
+function idsOf(widget: Element, kind: FieldKind): string[] | undefined {
+  const select = [widget, understudyOf(widget)].find((one) => one instanceof HTMLSelectElement);
+  if (select) return [...select.selectedOptions].map(({ value }) => value).filter(Boolean);
+  if (kind !== 'radio' && kind !== 'checkboxes') return undefined;
+  return partsOf(widget)
+    .filter(isChecked)
+    .flatMap((part) => part.getAttribute('value') ?? []);
+}

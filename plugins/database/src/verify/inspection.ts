@@ -1,0 +1,155 @@
+import type { ActionContext, FinishedStep, FormField, SeenRequest } from 'webscope/plugin';
+import type { TableRow } from '../changes/watch.ts';
+import { fold } from '../names.ts';
+import { type Address, isAccepted, readAddress, type Write } from './address.ts';
+import type { App } from './app.ts';
+import { checkDelete } from './check-delete.ts';
+import { checkWrite, findOwnRow } from './check-write.ts';
+import { type Claim, carries, claimsOfForm, claimsOfRequest, nameOf } from './claims.ts';
+import { defect, doubt, type Finding } from './finding.ts';
+import { holdsMarker, keysOf, type OwnRecord, rowNow } from './records.ts';
+import { isRemoved } from './removal.ts';
+import { isSubstantial, isTrail } from './roles.ts';
+import type { Round } from './round.ts';
+import { sentBy } from './sent.ts';
+import { isTelling } from './values.ts';
+
+const READS = ['GET', 'HEAD', 'OPTIONS'];
+const NO_STEP: FinishedStep = { action: '', args: [], requests: [], complaints: [], fields: [], asks: false };
+
+/** Follows the steps of one action, and checks each that wrote. */
+export class Inspection {
+  readonly rounds: Round[] = [];
+  readonly #records = new Map<string, OwnRecord>();
+  #lastMarker?: string;
+  /** The last step that sent nothing: it may have saved over a socket, or by a link. */
+  #quiet = NO_STEP;
+
+  constructor(
+    private readonly context: ActionContext,
+    private readonly app: App,
+    /** The fields that are not meant to be stored. */
+    private readonly accepted: string[],
+  ) {}
+
+  keysOf(marker: string): string[] | undefined {
+    return keysOf(this.#records.get(marker));
+  }
+
+  async afterStep(step: FinishedStep, pageUrl: string): Promise<void> {
+    const requests = step.requests.filter(({ method }) => !READS.includes(method));
+    if (requests.length === 0 && !step.intent) {
+      if (step.fields.some(({ isEntered }) => isEntered)) this.#quiet = step;
+      return;
+    }
+    const from = URL.canParse(pageUrl) ? new URL(pageUrl) : undefined;
+    const all = await Promise.all(requests.map((request) => this.#toWrite(request)));
+    const carrying = all.filter(({ sent }) => step.fields.some((field) => field.isEntered && carries(sent, field)));
+    const toApp = all.filter(({ request }) => new URL(request.url).hostname === from?.hostname);
+    const rows = await this.app.watch.changes();
+    const writes = carrying.length > 0 && step.intent?.does !== 'delete' ? carrying : toApp.length > 0 ? toApp : all;
+    if (writes.length > 0 || rows.length > 0) await this.#check(step, from?.pathname ?? '', writes, rows);
+    this.#quiet = NO_STEP;
+  }
+
+  /** A link, a late request or a worker may have written too, perhaps what the last save asked for. */
+  async finish(): Promise<void> {
+    const rows = await this.app.watch.changes();
+    if (rows.length === 0) return;
+    const last = this.rounds.at(-1);
+    if (!last?.miss || !last.writes.some(isAccepted)) return this.#check(this.#quiet, '', [], rows);
+    this.rounds.pop();
+    await this.#check(last.step, last.from, last.writes, [...last.rows, ...rows]);
+  }
+
+  async #toWrite(request: SeenRequest): Promise<Write> {
+    return { request, sent: sentBy(request), route: await this.context.matchRoute(request.meantMethod, request.url) };
+  }
+
+  async #check(step: FinishedStep, from: string, writes: Write[], rows: TableRow[]): Promise<void> {
+    const aims = writes.map(({ request }) => `${request.meantMethod} ${request.url}`);
+    const round: Round = {
+      step,
+      from,
+      writes,
+      rows,
+      aims,
+      findings: failures(step, writes, rows),
+      valuesCompared: 0,
+      hasEvidence: false,
+    };
+    this.rounds.push(round);
+    // Finding what to check must not fail the step: the action still has to clean up after itself.
+    try {
+      await this.#checkRecord(round);
+    } catch (error) {
+      round.findings.push(doubt('verify', `not checked: ${(error as Error).message}`));
+    }
+    if (writes.some(({ request }) => request.status === undefined))
+      round.miss = doubt('pending', 'a request had not finished');
+    else if (!writes.every(isAccepted)) round.miss ??= doubt('refused', 'refused');
+    if (step.intent?.does === 'trial') round.miss = undefined;
+    for (const record of this.#records.values()) {
+      const now = record.row && !rows.includes(record.row) ? rowNow(record, rows) : undefined;
+      if (now) record.row = now.after && now;
+    }
+  }
+
+  async #checkRecord(round: Round): Promise<void> {
+    const { app } = this;
+    const { step, writes, rows } = round;
+    const { does, marker } = step.intent ?? {};
+    const write = writes.findLast(isAccepted) ?? writes.at(-1);
+    const address: Address = write ? await readAddress(app, write, rows) : {};
+    // An edit may give the record a new marker.
+    const key = marker && does === 'edit' && !this.#records.has(marker) ? this.#lastMarker : marker;
+    const record = key && does !== 'create' ? this.#records.get(key) : undefined;
+    const subject = { claims: this.#claimsOf(round), address, record };
+    const isDelete = does
+      ? does === 'delete'
+      : address.does === 'delete' ||
+        (rows.some((row) => isRemoved(app, row) && !isTrail(row.table)) && !findOwnRow(app, round, subject));
+    const now = await (isDelete ? checkDelete(app, round, address, record) : checkWrite(app, round, subject));
+    if (!marker || !now) return;
+    this.#records.set(marker, Object.assign(record ?? now, { row: now.row, columns: now.columns }));
+    this.#lastMarker = marker;
+  }
+
+  /** From the forms that this step saved; with none, from the request. */
+  #claimsOf({ step, writes, rows }: Round): Claim[] {
+    const sent = writes.flatMap((write) => write.sent);
+    const isWritten = ({ value, isEntered }: FormField) =>
+      isEntered &&
+      isTelling(value) &&
+      rows.some((row) => isSubstantial(row) && holdsMarker({ ...row, before: row.after }, String(value)));
+    const isOwnRequest = step.action === 'request';
+    const saved = step.fields.filter(
+      (field) => !isOwnRequest && field.purpose !== 'search' && (carries(sent, field) || isWritten(field)),
+    );
+    const entered = step.fields.filter(({ isEntered }) => isEntered);
+    const forms = (saved.length === 0 && step.intent ? entered : saved).map(({ form }) => form);
+    const fields = step.fields.filter(({ form }) => forms.includes(form));
+    const claims =
+      fields.length > 0
+        ? claimsOfForm(fields, sent)
+        : claimsOfRequest(sent, isOwnRequest ? 'given' : 'sent', this.app.normal.fields);
+    const accepted = this.accepted.map(fold);
+    return claims.filter((claim) => ![claim.label, nameOf(claim)].some((name) => accepted.includes(fold(name))));
+  }
+}
+
+/** A server error in the write, or in what the page loaded because of it. */
+function failures({ requests }: FinishedStep, writes: Write[], rows: TableRow[]): Finding[] {
+  const first = writes[0] ? requests.indexOf(writes[0].request) : requests.length;
+  const hosts = writes.map(({ request }) => new URL(request.url).hostname);
+  return requests.slice(first).flatMap(({ method, url, status = 0, isPage }) => {
+    const { pathname, hostname } = new URL(url);
+    const isRead = READS.includes(method);
+    if (!hosts.includes(hostname) || (status < 500 && !(isRead && isPage && status === 404))) return [];
+    const stayed = !isRead && rows.some(isSubstantial) ? ', and its changes stayed' : '';
+    return defect(
+      url,
+      `${isRead ? 'error page after the save' : 'server error'}: ${method} ${pathname} ${status}${stayed}`,
+    );
+  });
+}

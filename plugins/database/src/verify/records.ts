@@ -1,0 +1,28 @@
+import type { LiveColumn } from '../catalog/catalog.ts';
+import { identityOf } from '../changes/lookup.ts';
+import type { TableRow } from '../changes/watch.ts';
+
+/** A record that a check made or deleted, followed from step to step. */
+export interface OwnRecord {
+  /** As it was last seen. Missing when it was never stored, or is gone. */
+  row?: TableRow;
+  columns: Map<string, LiveColumn>;
+}
+
+/** Its row among the changed ones, or else as it still is. */
+export function rowNow({ row }: OwnRecord, changed: TableRow[]): TableRow | undefined {
+  if (!row?.after) return undefined;
+  const { table, after } = row;
+  const isSame = (other: TableRow) =>
+    other.table === table && other.before && identityOf(table, other.before) === identityOf(table, after);
+  return changed.find(isSame) ?? { table, before: after, after };
+}
+
+export function keysOf(record: OwnRecord | undefined): string[] | undefined {
+  if (!record?.row) return record && [];
+  const { table, after } = record.row;
+  return table.key.length > 0 ? [table.key.map(({ name }) => after?.get(name)).join('/')] : undefined;
+}
+
+export const holdsMarker = ({ before, after }: TableRow, marker: string): boolean =>
+  [...((before ?? after)?.values() ?? [])].some((cell) => cell?.toLowerCase().includes(marker.toLowerCase()));

@@ -1,0 +1,22 @@
+import type { FinishedStep } from 'webscope/plugin';
+import type { TableRow } from '../changes/watch.ts';
+import type { Write } from './address.ts';
+import type { Finding } from './finding.ts';
+
+/** One step, and what came of it. Requests that overlap in time cannot be told apart. */
+export interface Round {
+  step: FinishedStep;
+  /** The path of the page on which the step began. */
+  from: string;
+  /** Those that carry the record's values, when some do. */
+  writes: Write[];
+  rows: TableRow[];
+  findings: Finding[];
+  valuesCompared: number;
+  /** The database showed something about the record itself. */
+  hasEvidence: boolean;
+  /** What it was to store, by label, or else the endpoints that it called. A later round may make good a miss. */
+  aims: string[];
+  /** It stored nothing. This counts unless a later round reaches the same aim. */
+  miss?: Finding;
+}
