@@ -60,7 +60,7 @@ test('crud under verify on the Django admin passes, and names a value that was c
   };
   const passed = await app.test('verify', ['crud', crud]);
   expect(lines(passed).slice(0, 7)).toEqual([
-    'PASS verify: 0 defects in 3 writes, 6 values compared',
+    'PASS verify: 0 defects in 3 writes, 4 values compared',
     'POST /admin/library/author/add/ 302 AuthorAdmin.add_view library/admin.py:7',
     '  library_author added #1',
     'POST /admin/library/author/1/change/ 302 AuthorAdmin.change_view library/admin.py:7',
@@ -75,11 +75,10 @@ test('crud under verify on the Django admin passes, and names a value that was c
     ['fill', { Name: 'ZZ_E2E Borges', Country: 'AR' }],
     ['press', 'Save'],
   ]);
-  expect(lines(cut).slice(0, 5)).toEqual([
-    'FAIL verify: 1 defect in 1 write, 3 values compared',
+  expect(lines(cut).slice(0, 4)).toEqual([
+    'FAIL verify: 1 defect in 1 write, 2 values compared',
     'POST /admin/library/author/add/ 302 AuthorAdmin.add_view library/admin.py:7',
     '  library_author added #2',
-    '  cut country → library_author.country_code: 1 of 2 characters stored',
-    '  note: email empty → NULL',
+    '  cut Country → library_author.country_code: 1 of 2 characters stored',
   ]);
 });

@@ -34,12 +34,11 @@ describe.for(ENGINES)('the fixture in Chrome, on %s', (engine) => {
     const file = 'app/Http/Controllers/Api/InvoiceController.php';
     const { text, isError } = await at('/app/invoices', 'verify', 'crud', INVOICE);
     expect(text.split('\n')).toEqual([
-      'PASS verify: 0 defects in 3 writes, 16 values compared',
+      'PASS verify: 0 defects in 3 writes, 15 values compared',
       `POST /api/invoices 201 InvoiceController@store ${file}:19`,
       '  invoice_items added #3; invoices added #3',
-      '  note: notes empty → NULL',
       `PUT /api/invoices/3 200 InvoiceController@update ${file}:29`,
-      '  invoice_items removed #3, added #4; invoices changed #3 (total, notes)',
+      '  invoice_items added #4, removed #3; invoices changed #3 (total, notes)',
       `DELETE /api/invoices/3 204 InvoiceController@destroy ${file}:36`,
       '  invoices soft-deleted #3',
       'Compared 7 tables whole.',
@@ -50,24 +49,24 @@ describe.for(ENGINES)('the fixture in Chrome, on %s', (engine) => {
 
   test('verify names each planted defect, in under 400 tokens', async () => {
     const file = 'app/Http/Controllers/Api/OrderController.php';
-    const cut = '  cut contact → orders.contact: 20 of 28 characters stored';
+    const cut = '  cut Contact → orders.contact: 20 of 28 characters stored';
     const dropped =
-      '  dropped delivery_note → orders.delivery_note: sent Ring twice; not mass-assignable in app/Models/Order.php:9';
-    const roundedBy = (type) => `  rounded weight → orders.weight: sent 12.34, stored 12.3 by ${type}(8,1)`;
+      '  dropped Delivery note → orders.delivery_note: entered Ring twice; not mass-assignable in app/Models/Order.php:9';
+    const roundedBy = (type) => `  rounded Weight → orders.weight: entered 12.34, stored 12.3 by ${type}(8,1)`;
     const lost = {
-      sqlite: [cut, dropped, '  note: weight 12.34 is kept only by SQLite: decimal(8,1) is rounded elsewhere'],
+      sqlite: [cut, dropped, '  note: Weight kept only by SQLite, as decimal(8,1) is rounded elsewhere'],
       postgres: [cut, roundedBy('numeric'), dropped],
       mysql: [cut, roundedBy('decimal'), dropped],
     }[engine];
 
     const { text, isError } = await at('/app/orders', 'verify', 'crud', ORDER);
     expect(text.split('\ncrud: FAIL')[0].split('\n')).toEqual([
-      `FAIL verify: ${engine === 'sqlite' ? 3 : 4} defects in 3 writes, 12 values compared; crud failed`,
+      `FAIL verify: ${engine === 'sqlite' ? 3 : 4} defects in 3 writes, 11 values compared; crud did not pass`,
       `POST /api/orders 201 OrderController@store ${file}:15`,
       '  order_lines added #2; orders added #2',
       ...lost,
       `PUT /api/orders/2 200 OrderController@update ${file}:28`,
-      expect.stringMatching(/^ {2}order_lines removed #2, added #3(; orders changed #2 \(updated_at\))?$/),
+      expect.stringMatching(/^ {2}order_lines added #3, removed #2(; orders changed #2 \(updated_at\))?$/),
       `DELETE /api/orders/2 204 OrderController@destroy ${file}:37`,
       '  orders removed #2',
       '  orphaned 1 row: order_lines #3, by order_id',
@@ -89,13 +88,13 @@ describe.for(ENGINES)('the fixture in Chrome, on %s', (engine) => {
       'PASS verify: 0 defects in 2 writes, 1 value compared',
       `POST /t/north/tickets 302 TicketController@store ${file}:15`,
       '  tickets added #2',
-      '  note: subject trimmed',
+      '  note: Subject trimmed',
       `DELETE /t/north/tickets/2 302 TicketController@destroy ${file}:22`,
       '  tickets removed #2',
       'Compared 1 table whole.',
     ]);
     const inCentral = await project.test('verify', ['steps', ...steps]);
-    expect(inCentral).toEqual({ text: expect.stringMatching(/^FAIL .*no row changed.*"tenant"/), isError: true });
+    expect(inCentral).toMatchObject({ text: expect.stringMatching(/^UNSURE .*no row holds the values.*"tenant"/s), isError: true });
   });
 
   test('backendLog gives what was logged during the action, and nothing earlier', async () => {
