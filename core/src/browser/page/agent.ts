@@ -75,7 +75,18 @@ const primitives: Primitives = {
   stop: stopReporting,
 };
 
-const READS_WHOLE_PAGE = ['snapshot', 'glance', 'find', 'heldValues', 'rows', 'listing', 'audit', 'links', 'grid', 'query'];
+const READS_WHOLE_PAGE = [
+  'snapshot',
+  'glance',
+  'find',
+  'heldValues',
+  'rows',
+  'listing',
+  'audit',
+  'links',
+  'grid',
+  'query',
+];
 
 export const agent = {
   async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {
