@@ -32,7 +32,7 @@ export {
   maskData,
   maskDocument,
   maskText,
-  secretsOfVariable,
+  secretsOfEnvironment,
 } from '../api/secrets/mask.ts';
 export { isSecretName, MASK } from '../api/secrets/names.ts';
 export { isPasswordHash } from '../api/secrets/shapes.ts';

@@ -1,4 +1,4 @@
-import { secretsOfVariable } from '../api/secrets/mask.ts';
+import { secretsOfEnvironment } from '../api/secrets/mask.ts';
 import { SPANISH_VARIABLES } from '../config/spanish.ts';
 import type { Host } from './host.ts';
 
@@ -11,9 +11,7 @@ export function childEnvironment(host: Host, added: Record<string, string> = {})
   const pick = (names: string[]): Record<string, string> =>
     Object.fromEntries(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]]])));
   const passed = { ...pick(manifest.allowed_env), ...added };
-  for (const [name, value] of Object.entries(passed)) {
-    for (const secret of secretsOfVariable(name, value)) host.secrets.add(secret);
-  }
+  for (const secret of secretsOfEnvironment(passed)) host.secrets.add(secret);
   const basics = pick(process.platform === 'win32' ? [...BASICS, ...WINDOWS_BASICS] : BASICS);
   const { WEBSCOPE_ROOT: raiz, WEBSCOPE_MANIFEST: manifiesto } = SPANISH_VARIABLES;
   const inSpanish: Record<string, string> = spanish ? { [raiz]: root, [manifiesto]: manifestPath } : {};

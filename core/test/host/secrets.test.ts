@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { KnownSecrets } from '../../src/api/secrets/known.ts';
-import { isSecretName, maskData, maskDocument, maskText, secretsOfVariable } from '../../src/entries/plugin.ts';
+import { isSecretName, maskData, maskDocument, maskText, secretsOfEnvironment } from '../../src/entries/plugin.ts';
 
 const MADE_UP = ['Made', 'Up', 42, '!'].join('');
 const GENERATED = 'a1B2'.repeat(9);
@@ -51,6 +51,8 @@ test.each([
     '"recovery_codes": ["§", "§"]',
     '<input name="_token" type="hidden" value="§">',
     's:8:"password";s:9:"§";',
+    "CREATE USER app IDENTIFIED BY '§';",
+    'var signingKey = []byte("§")',
     'mysqldump -u root -p§ shop',
     'curl -u admin:§ https://shop.test',
   ].map((text) => ['code', text, MADE_UP]),
@@ -62,6 +64,7 @@ test.each([
     '_token=§&name=Kit',
     'ENV DB_PASSWORD=§',
   ].map((text) => ['settings', text, 'hunter']),
+  ['code', "password: '§'", `$${MADE_UP}`],
   ['code', "'key' => '§'", GENERATED],
   ['code', 'Authorization: Bearer §', GENERATED],
   ['code', 'https://§@git.test/shop.git', GENERATED],
@@ -95,6 +98,7 @@ test.each([
     `password: \${DB_PASSWORD}\ntoken: '{{ vault }}'\nurl: mysql://app:\${PASS}@db\n"jsonwebtoken": "^9.0.2"`,
   ],
   ['settings', '"Password": "env:ADMIN_PASSWORD", "PW": "\\u30d1\\u30e9\\u30aa"'],
+  ['code', 'log("Token: "+session.token); <a accesskey="z">'],
   ['wording', "'password' => 'wachtwoord'"],
 ])('in %s, nothing of %s', (kind, text) => {
   expect(maskText(text, kind)).toBe(text);
@@ -127,7 +131,7 @@ test('a known value is masked however it is encoded, a plain word only as an ech
 
 test("a variable's secrets", () => {
   const env = { APP_ENV: 'production', PWD: '/srv/app', DB: 'mysql://a:p%40ss@db', TOKEN_CI: MADE_UP, X: GENERATED };
-  expect(Object.entries(env).flatMap(([name, value]) => secretsOfVariable(name, value))).toEqual([
+  expect(secretsOfEnvironment({ ...env, DB_NAME: 'my_shop', DB_PASSWORD: 'my_shop' })).toEqual([
     'p%40ss',
     'p@ss',
     MADE_UP,

@@ -5,6 +5,7 @@ import { tempProject } from '../support/index.ts';
 import { serveProject } from '../support/serve.ts';
 
 const SECRET = [
+  ...['.envrc', '.env-production', 'docker/db.env', '.netrc', 'id_ecdsa', 'prod.tfstate', 'bootstrap/cache/config.php'],
   ...['.env', '.ENV.local', 'api/.env.production', 'tls/Server.PEM', 'a.key', 'a.p12', 'id_rsa.pub', 'ID_ed25519'],
   ...['Auth.json', '.aws/credentials', 'Credentials.json', 'credentials.md', '.npmrc', '.git/config', 'sub/.GIT/HEAD'],
 ];

@@ -72,3 +72,14 @@ test('a saved storage state shows no cookie', async () => {
   const { call } = await serveProject({ 'state.json': { cookies: [{ name: 'id', value: 'plain' }], origins: [] } });
   expect((await call('read', { file: 'state.json' })).text).toMatch(/"value": ?"••••"/);
 });
+
+test('a copy of .env is masked, and so is a script that prints its values', async () => {
+  const dotenv = `APP_NAME=Shop\nMAIL_PASSWORD=${VALUE}\n`;
+  const { call, run } = await serveProject({
+    '.env': dotenv,
+    'backup.txt': dotenv,
+    'webscope.json': { scripts: { values: { cmd: ['cut', '-d=', '-f2', '.env'] } } },
+  });
+  expect((await call('read', { file: 'backup.txt' })).text).toContain('APP_NAME=Shop\nMAIL_PASSWORD=••••\n');
+  expect((await run('values')).text).toBe('values: exit 0\nShop\n••••');
+});

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Context, secretsOfVariable } from 'webscope/plugin';
+import { type Context, secretsOfEnvironment } from 'webscope/plugin';
 
 export type Environment = Map<string, string | boolean | null>;
 
@@ -28,7 +28,6 @@ export async function readEnvironment({ files, dir }: Context): Promise<Environm
 
 /** Logs and PHP's output may repeat them. */
 export async function maskSecrets(context: Context): Promise<void> {
-  for (const [name, value] of await readEnvironment(context)) {
-    if (typeof value === 'string') for (const secret of secretsOfVariable(name, value)) context.mask(secret);
-  }
+  const variables = [...(await readEnvironment(context))].map(([name, value]) => [name, String(value)]);
+  for (const secret of secretsOfEnvironment(Object.fromEntries(variables))) context.mask(secret);
 }

@@ -3,12 +3,13 @@ import type { Span } from './shapes.ts';
 import { isPlaceholder, looksMadeUp } from './values.ts';
 
 const COMMANDS = [
+  /\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) '([^\n']+)/gi,
   /\b(?:mysql|mariadb)\w{0,6} [^\n]{0,200}?(?<= )-p["']?([^\s"']+)/g,
   / (?:-u|--user) ["']?[\w.@-]{1,80}:(?!\d+\b)([^\s"']+)/g,
 ];
 /** The password or the key is the last text that such a call takes: `auth=("admin", "…")`. */
 const CALL =
-  /(?:\bauth ?[=:] ?[([]|(?:jwt\.(?:sign|verify|encode|decode)|PDO|mysqli(?:_connect)?|[bB]asicAuth|[lL]og[iI]n|getConnection)\(|\bprovider :)[^\n()]{0,200}, ?["']([^\s"']{6,200})["']/g;
+  /(?:\bauth ?[=:] ?[([]|(?:jwt\.(?:sign|verify|encode|decode)|PDO(?:->__construct)?|mysqli(?:_connect)?|[bB]asicAuth|[lL]og[iI]n|getConnection)\(|\bprovider :)[^\n()]{0,200}, ?["']([^\s"']{6,200})["']/g;
 
 export function secretsByPlace(text: string): Span[] {
   return [...COMMANDS, CALL].flatMap((pattern) =>

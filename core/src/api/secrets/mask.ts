@@ -80,8 +80,14 @@ export function maskDocument(text: string, maskString: (text: string) => string 
   }
 }
 
-/** The secrets in a variable of an environment, each as it might be printed. */
-export function secretsOfVariable(name: string, value: string): string[] {
+/** The secrets among variables, each as it might be printed. A password that is also the database's name is none. */
+export function secretsOfEnvironment(variables: Record<string, string>): string[] {
+  const found = Object.entries(variables).map(([name, value]) => ({ value, secrets: secretsOfVariable(name, value) }));
+  const open = new Set(found.filter(({ secrets }) => secrets.length === 0).map(({ value }) => value));
+  return found.flatMap(({ secrets }) => secrets).filter((secret) => !open.has(secret));
+}
+
+function secretsOfVariable(name: string, value: string): string[] {
   const password = URL.parse(value)?.password;
   if (password)
     return [password, new URLSearchParams(`=${password.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? ''];

@@ -12,14 +12,15 @@ export type TextKind = 'settings' | 'code' | 'wording';
 const QUOTE = String.raw`(?:\\|\\\\\\)?["'\x60]|&quot;|&#0?3[49];`;
 const NAME_END = new RegExp(String.raw`(?:${STEMS})[\wñ-]{0,40}`, 'gi');
 const NAME_START = /(?:[A-Za-z]{1,12} )?[\w.-]*$/;
+/** From the end of a name to the start of its value: `"] = Hash::make('` */
 const BETWEEN = new RegExp(
   [
     String.raw`(?:${QUOTE})?(?:\]|%5D|\))?`,
     // The value has a key of its own: name="token" value="…", or {"key": "token", "value": "…"}.
     String.raw`(?<apart>[\s,:{]{1,40}(?:[\w-]{1,20}="[^"\n]{0,80}"\s{1,40}){0,3}(?:${QUOTE})?(?:value|content|default)(?:${QUOTE})?)?`,
     String.raw`(?::[ \t]?(?:str|string|String|SecretStr|bytes)(?=[ \t]?=))?`,
-    String.raw`(?<sign>[ \t]{0,40}(?:=>|[!=]==?|:=|:-|[=:,]|\|\||\?\?|\?:|\bor\b)[ \t]{0,40}|;s:\d+:|>| \[\d+:| \{ |\(| )`,
-    String.raw`(?<call>[\w:.\\]{1,40}\(|\[\s{0,40}|\n *string\(\d+\) |\(?\n[ \t]{0,40}(?=["']))?(?:[bru]?(?<quote>${QUOTE}))?`,
+    String.raw`(?<sign>[ \t]{0,40}(?:=>|[!=]==?|[:?]=|:-|[=:,]|\|\||\?\?|\?:|\bor\b)[ \t]{0,40}|;s:\d+:|>| \[\d+:| \{ |\(| )`,
+    String.raw`(?<call>(?:new |\[\])?[\w:.\\]{1,40}\(|\[\s{0,40}|\n *string\(\d+\) |\(?\n[ \t]{0,40}(?=["']))?(?:[bru]?(?<quote>${QUOTE}))?`,
   ].join(''),
   'y',
 );
@@ -108,7 +109,7 @@ function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: bool
   if (isPlaceholder(value)) return false;
   const isConstant = name === name.toUpperCase();
   const isField = sign === '=' && /[?&]$|&amp;$|%5B$/.test(before);
-  if (sign === '(') return /^(with|set|use)/i.test(name) && looksMadeUp(value);
+  if (sign === '(') return (/^(with|set|use)/i.test(name) || name === 'password') && looksMadeUp(value);
   if (sign === ',') {
     const isArgument = /\(\s*["']$/.test(before) && quote && !call;
     return Boolean(isArgument) && (looksMadeUp(value) || (isConstant && !readsAsWording(value)));

@@ -2,9 +2,12 @@
 import { isSecretName, maybeSecretName, wordsOf } from './names.ts';
 import { isRecordId } from './shapes.ts';
 
-const REFERENCE =
-  /•|^\*+$|^[$%@:]\w+$|^\$\w+[-[.]|\$[{(]|\{\{|#\{|\{\w*\}|%[(s]|<\?|<%|^<.*>$|^\[.*\]$|^[{!]|^\{?env[:(]|^%.*%$|^(\.{0,2}|~)\/[\w./-]*$|^\w+:\/\/|^#[\w-]+$/;
-const RULE = /^[a-z_]+(:[^|]*)?(\|[a-z_]+(:[^|]*)?)+$|^(min|max|size|same|in|regex|digits|required_\w+|exists|unique):/;
+const TEMPLATE = /•|^\*+$|\$[{(]|\{\{|#\{|\{(?!noop)\w*\}|%[(s]|<\?|<%|^<.*>$|^\[.*\]$|^\{(?!noop)|^env[:(]|^%.*%$/;
+/** `$token`, `:secret`, `!vault`, and the rest of `"token=" +token`; but not `$ecret123`. */
+const VARIABLE = /^[$%@:!+.#][a-z_]+\d?(?![\w!])|^\$\w*_\w*$|^[,)]/i;
+const ADDRESS = /^(\.{0,2}|~)\/[\w./-]*$|^\w+:\/\//;
+const RULE =
+  /^[a-z_]+(:[^|]*)?(\|[a-z_]+(:[^|]*)?)+$|^(encrypted|min|max|size|same|in|regex|digits|required_\w+|exists|unique):/;
 const VERSION = /^[~^<>=v ]*\d+\.[\dx*]+(\.[\dx*]+(-[\w.]+)?)?([ ,|].*)?$/;
 const ESCAPED_LETTERS = /\\u[\da-f]{4}/i;
 const VOCABULARY = new Set(
@@ -16,8 +19,9 @@ const VOCABULARY = new Set(
 
 /** Whether it stands for something else: a variable, a template, a path, a rule, a type or the secret's own name. */
 export function isPlaceholder(value: string): boolean {
-  if (!/[\p{L}\p{N}]/u.test(value) || /^(\d{1,3}|x+)$/i.test(value) || VOCABULARY.has(value.toLowerCase())) return true;
-  if (REFERENCE.test(value) || RULE.test(value) || VERSION.test(value)) return true;
+  if (!/[\p{L}\p{N}]/u.test(value) || /^(.|\d{1,3}|x+|[~^]\d+)$/i.test(value) || VOCABULARY.has(value.toLowerCase()))
+    return true;
+  if ([TEMPLATE, VARIABLE, ADDRESS, RULE, VERSION].some((pattern) => pattern.test(value))) return true;
   const isName = /^[a-z_.:#/[\] -]+\d?$/i.test(value) || /^[A-Z][A-Z\d]*_\w*[A-Z]+$/.test(value);
   return isName && !looksGenerated(value) && namesASecret(value);
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Answer } from '../../api/answers.ts';
+import { secretsOfEnvironment } from '../../api/secrets/mask.ts';
 import type { Script } from '../../config/schema.ts';
 import type { Settings } from '../../config/settings.ts';
 import { CHARACTERS_PER_TOKEN } from '../../host/answer.ts';
@@ -25,6 +26,12 @@ export async function runScript(call: Call, name: string, script: Script, args: 
     signal: call.signal,
     onOutput: (stream, text) => output.add(stream, text),
   });
+  // Most of an app's scripts load its .env by themselves. One that cannot be read, they cannot print either.
+  const dotenv = await call
+    .contextFor()
+    .files.dotenv('.env')
+    .catch(() => ({}));
+  for (const secret of secretsOfEnvironment(dotenv)) secrets.add(secret);
   const lines = output.finish((text) => secrets.maskOutput(text));
   const summary = `${name}: ${describe(ending, script)}${lines.length === 0 ? ', no output' : ''}`;
   return { text: [summary, ...lines].join('\n'), isError: ending.timedOut || ending.exitCode !== 0 };
