@@ -3,7 +3,7 @@ import type { LiveColumn, LiveTable } from '../catalog/catalog.ts';
 import type { Link } from '../catalog/links.ts';
 import type { Database } from '../database.ts';
 import { showCell } from '../show/cells.ts';
-import { isSecretName } from '../show/secrets.ts';
+import { isSecretColumn } from '../show/secrets.ts';
 import { type Row, toRow } from './rows.ts';
 
 export const MOST_ROWS_FOUND = 200;
@@ -39,8 +39,10 @@ export const identityOf = (table: LiveTable, row: Row): string =>
   JSON.stringify([table.name, ...(table.key.length > 0 ? table.key.map(({ name }) => row.get(name)) : row.values())]);
 
 /** `#17`; empty where the table has no key. */
-export function showKey({ key }: LiveTable, row: Row): string {
-  const cells = key.map(({ name }) => showCell(row.get(name), { isSecret: isSecretName(name), width: 40 }));
+export function showKey(table: LiveTable, row: Row): string {
+  const cells = table.key.map((column) =>
+    showCell(row.get(column.name), { isSecret: isSecretColumn(table, column), width: 40 }),
+  );
   return cells.length > 0 ? `#${cells.join('/')}` : '';
 }
 

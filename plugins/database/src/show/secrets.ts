@@ -1,5 +1,5 @@
 // Where the rule for secrets meets tables: a column is also known by its table, and a setting by its row.
-import { isKeyColumn, isPasswordHash, isSecretName, isSecretValue, isValueColumn, MASK } from 'webscope/plugin';
+import { isKeyColumn, isSecretName, isSecretValue, isValueColumn } from 'webscope/plugin';
 import type { LiveColumn, LiveTable } from '../catalog/catalog.ts';
 import type { Cell } from '../engines/session.ts';
 
@@ -44,5 +44,8 @@ export const secrecyInTable = (table: LiveTable, revealed: string[], columns: st
     return column && isSecretColumn(table, column) ? 'secret' : inRow;
   });
 
-export { isSecretName };
-export const maskHashes = (text: string): string => (isPasswordHash(text) ? MASK : text);
+export function isSecretCell(table: LiveTable, row: Map<string, Cell> | undefined, column: LiveColumn): boolean {
+  const columns = [...(row?.keys() ?? [])];
+  const inRow = secrecyInRow(columns, [...(row?.values() ?? [])])[columns.indexOf(column.name)];
+  return inRow === 'secret' || isSecretColumn(table, column);
+}

@@ -1,5 +1,7 @@
 // What a save should have stored: the form's values, with the request as a second witness.
+
 import type { FormField } from 'webscope/plugin';
+import { MASK } from 'webscope/plugin';
 import { fold, matchesAny } from '../names.ts';
 import { isStamp } from './roles.ts';
 import { isEmpty, isIndex, type SentValue, stepsOf } from './sent.ts';
@@ -27,7 +29,7 @@ const CHOICES = ['select', 'autocomplete', 'radio'];
 const FORMATTED = ['date', 'time', 'datetime-local', 'month', 'week', 'number', 'tel', 'slider'];
 const NOT_DATA = /^_|csrf|xsrf|token$|nonce|confirm|^(id|operationName)$/i;
 
-const isMasked = (value: unknown) => typeof value === 'string' && /^[*•]{3,}$/.test(value);
+const isMasked = (value: unknown) => typeof value === 'string' && value.includes(MASK);
 
 export const nameOf = ({ path }: Pick<Claim, 'path'>): string => path.findLast((step) => !isIndex(step)) ?? '';
 

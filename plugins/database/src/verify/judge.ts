@@ -1,8 +1,8 @@
 // What happened to one value on its way to its column.
-import { at, type Rule } from 'webscope/plugin';
+import { at, isPasswordHash, isSecretName, type Rule } from 'webscope/plugin';
 import type { TableRow } from '../changes/watch.ts';
 import { showCell, showSome } from '../show/cells.ts';
-import { isSecretName, maskHashes } from '../show/secrets.ts';
+import { isSecretCell } from '../show/secrets.ts';
 import type { App } from './app.ts';
 import { type Claim, nameOf } from './claims.ts';
 import { type Finding, nameRow } from './finding.ts';
@@ -78,7 +78,7 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   const subject = `${row.table.name}.${column.name}`;
   const text = textOf(claim.value);
   const stored = showCell(cell, {
-    isSecret: kind === 'secret' || [column.name, nameOf(claim)].some(isSecretName),
+    isSecret: kind === 'secret' || isSecretName(nameOf(claim)) || isSecretCell(row.table, row.after, column),
     width: 40,
   });
   const values = `${describeValue(claim, column.name)}, stored ${stored}`;
@@ -129,7 +129,7 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   }
   if (kind === 'secret') {
     if (isBlank(cell) || (row.before && !isNew)) return found('dropped', `it did not change${obstacle}`);
-    if (maskHashes(cell ?? '') !== cell || CIPHERTEXT.test(cell)) return note('hashed');
+    if (isPasswordHash(cell ?? '') || CIPHERTEXT.test(cell ?? '')) return note('hashed');
     return note(
       `secret, so not compared${/pass/i.test(column.name) ? ', but it is not stored as a password hash' : ''}`,
     );

@@ -1,8 +1,8 @@
 // Finds the cell that holds each value, or that should have.
+import { isSecretName } from 'webscope/plugin';
 import type { LiveColumn } from '../catalog/catalog.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { fold } from '../names.ts';
-import { isSecretName } from '../show/secrets.ts';
 import { type Claim, isInLine, mustBeStored, nameOf } from './claims.ts';
 import { isStamp } from './roles.ts';
 import { isEmpty, isTree, parseJson, valuesIn } from './sent.ts';

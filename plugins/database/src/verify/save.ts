@@ -2,7 +2,7 @@
 import type { LiveColumn } from '../catalog/catalog.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { showCell } from '../show/cells.ts';
-import { isSecretName } from '../show/secrets.ts';
+import { isSecretCell } from '../show/secrets.ts';
 import type { Write } from './address.ts';
 import type { App } from './app.ts';
 import { type Claim, isInLine, mustBeStored } from './claims.ts';
@@ -98,7 +98,7 @@ function findWiped(own: TableRow, claims: Claim[], placed: Map<Claim, Placement>
     if (fields.some((claim) => mustBeStored(claim) || (isByHand && isEmpty(claim.value)))) return [];
     if (fields.length === 0 && (column.kind === 'time' || CLEARED_BY_SERVER.test(column.name))) return [];
     const subject = `${table.name}.${column.name}`;
-    const held = showCell(was, { isSecret: isSecretName(column.name), width: 40 });
+    const held = showCell(was, { isSecret: isSecretCell(table, before, column), width: 40 });
     return defect(subject, `wiped ${subject}: it held ${held}, and the edit did not touch it`);
   });
 }
