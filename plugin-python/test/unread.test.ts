@@ -23,6 +23,22 @@ test('a registration that ended in no route is a gap', async () => {
   ]);
 });
 
+test('a save of something unknown is a gap', async () => {
+  const app = await openFiles({
+    'app.py': `
+      from flask import Flask
+      import gadget
+      app = Flask(__name__)
+      @app.post("/kites")
+      def fly():
+          gadget.current().save()
+      @app.post("/photos")
+      def upload():
+          gadget.upload().save("photo.png")`,
+  });
+  expect(gapLines(await app.facts('reach'))).toEqual(['app.py:5 writes to an unknown table in app.py']);
+});
+
 const SHOP = django({
   'shop/models.py': `
     from django.db import models

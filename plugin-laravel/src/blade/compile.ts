@@ -85,16 +85,17 @@ function compileTags(text: string, islands: Island[]): Statement[] {
       },
       onopentag(tag) {
         const source = (name: string) => text.slice(attributes.get(name)?.start ?? 0, attributes.get(name)?.end ?? 0);
+        // A component has a default method of its own.
+        const method = source('method') || (tag === 'form' ? '' : 'ANY');
         for (const [name, attribute] of attributes) {
           if (/^(data-)?hx-(get|post|put|patch|delete)$/.test(name)) request(name.replace(/.*-/, ''), attribute);
           else if (name === 'href' && (tag === 'a' || tag.startsWith('x-'))) request('GET', attribute);
           else if (name === 'formaction')
             request(source('formmethod') || formMethod(text, text.lastIndexOf('<form', tagStart)), attribute);
-          else if (name === 'action' && FORM.test(tag))
-            request(formMethod(text, tagStart, source('method')), attribute);
+          else if (name === 'action' && FORM.test(tag)) request(formMethod(text, tagStart, method), attribute);
           else if (name === ':action' && tag !== 'form' && FORM.test(tag)) {
-            const method = quote(formMethod(text, tagStart, source('method') || 'ANY').toUpperCase());
-            statements.push({ start: attribute.end, php: `${DIRECTIVE}request(${method}, ${flat(source(name))});` });
+            const verb = quote(formMethod(text, tagStart, method).toUpperCase());
+            statements.push({ start: attribute.end, php: `${DIRECTIVE}request(${verb}, ${flat(source(name))});` });
           } else if (tag.startsWith('x-') && name === ':href')
             statements.push({ start: attribute.end, php: `${DIRECTIVE}request('GET', ${flat(source(name))});` });
         }
@@ -104,10 +105,10 @@ function compileTags(text: string, islands: Island[]): Statement[] {
         const passesOn = text.slice(tagStart, parser.endIndex).includes('$attributes');
         if (has(LIVEWIRE_ACTION) || tag.startsWith('livewire:')) unread(LIVEWIRE);
         else if (!isAimed && !passesOn && (tag === 'form' || has(SCRIPT_SUBMITS))) {
-          const method = formMethod(text, tagStart, source('method')).toUpperCase();
+          const verb = formMethod(text, tagStart, method).toUpperCase();
           if (has(SCRIPT_SUBMITS) || has(/^:action$/) || !attributes.has('method')) unread(UNKNOWN_TARGET);
-          else if (method !== 'DIALOG')
-            statements.push({ start: tagStart, php: `${DIRECTIVE}request(${quote(method)}, '');` });
+          else if (verb !== 'DIALOG')
+            statements.push({ start: tagStart, php: `${DIRECTIVE}request(${quote(verb)}, '');` });
         }
         if (tag.startsWith('x-')) statements.push({ start: tagStart, php: component(tag, attributes, text) });
       },

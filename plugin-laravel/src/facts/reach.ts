@@ -24,7 +24,9 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
         for (const { name, file: where, line } of missing)
           gaps.set(`${where} ${name}`, { file: where, line, reason: `class ${name} not found` });
       }
-      for (const reason of unread ? [unread] : reactionsTo(traces, route.method))
+      const blind = route.method === 'GET' ? [] : traces.filter(({ writesBlindly }) => writesBlindly);
+      const writes = blind.slice(0, 1).map(({ file }) => `writes to an unknown table in ${file}`);
+      for (const reason of unread ? [unread] : [...writes, ...reactionsTo(traces, route.method)])
         gaps.set(`${at(route)} ${reason}`, { file: route.file, line: route.line, reason, unread: true });
       const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
       const sameRoute = pagesItself ? route.name : undefined;

@@ -19,6 +19,9 @@ import type { Tracer } from './tracer.ts';
 import { instanceOf, isBuilder, isRequest, isResource, queryOf } from './types.ts';
 import { visit } from './visit.ts';
 
+const WRITES =
+  /^((save|update|create|delete)(Quietly|Many)?|forceDelete|insert|upsert|sync|attach|detach|\w+OrCreate)$/;
+
 export function traceCall(tracer: Tracer, node: Call, scope: Scope): Shape {
   const receiver = visit(tracer, node.receiver, scope);
   const args = node.args.map((arg) => visit(tracer, arg, scope));
@@ -66,6 +69,7 @@ function callOn(site: Site, receiver: Shape): Shape {
     case 'foreign':
       return receiver.class ? callForeign(site, receiver.class) : FOREIGN;
     default:
+      if (WRITES.test(site.name)) site.scope.trace.writesBlindly = true;
       if (looksLikeQuery(site.name)) return callQuery(site, queryOf(site.tracer.knowledge, undefined));
       if (/^(fill|forceFill)$/.test(site.name)) writeColumns(site, { tables: [] }, site.args[0]);
       else if (/^(only|sortBy\w*|keyBy|firstWhere|getAttribute|isDirty|wasChanged|getOriginal)$/.test(site.name))
@@ -124,7 +128,7 @@ function callInherited(site: Site, instance: Instance, found: PhpClass | undefin
     writeColumns(site, { tables: filled }, runCallbacks(site, []) ?? args[0]);
     return instance;
   }
-  if (name === 'dispatch') return handle(site, args[0]);
+  if (/^dispatch(Sync|Now)?$/.test(name)) return handle(site, args[0]);
   return found?.kind === 'class' ? undefined : callOn(site, undefined);
 }
 

@@ -54,6 +54,8 @@ export class Trace {
   readonly replies: Shape[] = [];
   /** A paginator's links may then lead to another route. */
   setsPaginatorPath = false;
+  /** It saves or deletes something whose class is not known. */
+  writesBlindly = false;
   /** Classes that it needs and the project lacks. */
   readonly missing: (Location & { name: string })[] = [];
 

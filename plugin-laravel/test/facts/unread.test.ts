@@ -49,7 +49,7 @@ test('each form of a page ends in a call or in a gap', async () => {
     'routes/web.php': php`Route::view('kites', 'kites'); Route::view('plain', 'plain');`,
     'resources/views/plain.blade.php': '<p>Plain</p>',
     'resources/views/kites.blade.php': `<form method="post"></form>
-      <x-form :action="route('kites.store')" method="post" />
+      <x-form :action="route('kites.store')" />
       <form x-on:submit.prevent="save"></form>
       <form wire:submit="save"></form>
       {!! Form::open(['url' => 'kites']) !!}
@@ -61,7 +61,7 @@ test('each form of a page ends in a call or in a gap', async () => {
   const calls = await app.facts('call');
   expect(calls.map(({ method, path, routeName }) => `${method} ${path ?? routeName}`)).toEqual([
     'POST /kites',
-    'POST kites.store',
+    'ANY kites.store',
   ]);
   expect(gapsOf(calls).map((gap) => gap.replace(/.*php:/, ''))).toEqual([
     '8 requests in inline scripts',
@@ -92,13 +92,19 @@ test('what the framework runs because of a handler is named with that handler al
       Route::post('flights', fn () => event(new App\Events\Flown));
       Route::post('reels', fn () => App\Models\Reel::create(['title' => 'a']));
       Route::get('files', [Acme\FileController::class, 'index']);
-      Route::get('search', fn () => Acme\Finder::for(App\Models\Reel::class));`,
+      Route::get('search', fn () => Acme\Finder::for(App\Models\Reel::class));
+      Route::post('any', fn () => Acme\Finder::current()->save());
+      Route::post('job', [App\Jobs::class, 'store']);`,
+    'app/Jobs.php': php`namespace App; class Jobs extends \Acme\Base {
+      function store() { $this->dispatchSync(new Job); } } class Job { function handle() { Models\Log::create([]); } }`,
   });
   expect(gapsOf(await app.facts('reach'))).toEqual([
     'routes/web.php:1 model events of Kite',
     'routes/web.php:2 listeners of Flown',
     'routes/web.php:4 handlers in packages',
+    'routes/web.php:6 writes to an unknown table in routes/web.php',
   ]);
+  expect((await app.run('map_back', '/job')).text).toContain('→ Log → logs');
   expect((await app.run('map_back', '/reels')).text).not.toContain('not read');
   expect((await app.run('map_back', '/files')).text).toContain('tables unknown');
   expect((await app.run('map_back', '/search')).text).toContain('→ Reel → reels');

@@ -1,4 +1,5 @@
 import { libraryName } from '../resolve/classes.ts';
+import { print } from '../syntax/print.ts';
 import { asData, type Invocation, keyword } from './calls.ts';
 import { callQuery, IS_QUERY_METHOD, readLookup } from './queries.ts';
 import {
@@ -41,6 +42,7 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
   if (isQuery && GIVES_ROWS.test(name) && !(second?.kind === 'model' && name === 'select')) return rowsOf(entity);
   if (isQuery && GIVES_ROW.test(name)) return rowOf(entity);
   if (first.kind === 'row' && /^(add|delete|merge)$/.test(name)) walk.summary.entities.add(first.entity);
+  if (isBlindWrite(callee, call)) walk.summary.writesBlindly = true;
   if (KEEPS_SHAPE.test(name) && args.length > 0) return oneOf(args);
 
   switch (name) {
@@ -76,6 +78,14 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
     return callQuery(undefined, call, walk);
   }
   return /^[A-Z]/.test(name) || /^(os|pathlib|datetime|re|logging|urllib)\./.test(dotted) ? FOREIGN : UNKNOWN_SHAPE;
+}
+
+/** `thing.save()` and `session.add(thing)`. A file's `save` and a cache's `delete` take an argument. */
+function isBlindWrite(callee: Shape, { name, args, node }: Invocation): boolean {
+  const isUnknown = (shape?: Shape) => shape?.kind === 'unknown' || shape?.kind === 'member';
+  if (/session\.(add|merge|delete)$/i.test(print(node.callee))) return isUnknown(args[0]);
+  const writes = /^a?(save|delete)$/.test(name) ? args.length === 0 : /^(bulk_create|\w+_or_create)$/.test(name);
+  return writes && callee.kind === 'member' && isUnknown(callee.of);
 }
 
 /** `Q(…)`, `F(…)` and the aggregates name columns of whichever query they end up in. */

@@ -40,6 +40,8 @@ export interface Summary {
   written: Set<Entity>;
   /** The tables behind the many-to-many relations that it uses. */
   linkTables: Set<string>;
+  /** It saves something whose model is not known. */
+  writesBlindly?: boolean;
   uses: Use[];
   /** The forms and serializers that it validates input with. */
   inputs: Class[];

@@ -16,11 +16,14 @@ export async function unfollowed(context: PythonContext, handlers: Handler[]): P
   return handlers.flatMap(({ endpoint: { route, view, model }, own, saves, subject }) => {
     const bases = view?.kind === 'class' ? libraryBases(view) : view ? [libraryName(view)] : [];
     const isForeign = !model && bases.some((base) => base && !PLAIN_VIEW.test(base));
-    const written = withCallees([...own, ...saves]).flatMap((summary) => [...summary.written]);
+    const summaries = withCallees([...own, ...saves]);
+    const blind = route.method === 'GET' ? undefined : summaries.find(({ writesBlindly }) => writesBlindly)?.func;
+    const written = summaries.flatMap((summary) => [...summary.written]);
     const changed = [...written, ...(subject && route.method !== 'GET' ? [subject] : [])];
     const names = new Set(changed.map(({ name }) => name.replace(/.*\./, '')).filter((name) => heard.has(name)));
     return [
       ...(isForeign ? ['views in libraries'] : []),
+      ...(blind ? [`writes to an unknown table in ${blind.file}`] : []),
       ...[...names].map((name) => `signal receivers of ${name}`),
     ].map((reason) => ({ file: route.file, line: route.line, reason, unread: true }));
   });

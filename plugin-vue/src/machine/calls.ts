@@ -52,7 +52,7 @@ export function callHandlers(machine: Machine, { args, at }: Invocation): void {
 }
 
 const ON_THE_PAGE =
-  /^(preventDefault|stop\w*Propagation|focus|blur|matchMedia|toggle|querySelector\w*|close|reset\w*|validate\w*|alert|confirm|(set|clear)(Timeout|Interval)|\$?nextTick|\$?t|Boolean|Date|Error|isArray|parse|stringify|[sg]etItem)$/;
+  /^(preventDefault|stop\w*Propagation|focus|blur|matchMedia|toggle|querySelector\w*|close|\$touch|\$?reset\w*|\$?validate\w*|alert|confirm|(set|clear)(Timeout|Interval)|\$?nextTick|\$?t|Boolean|Date|Error|isArray|parse|stringify|[sg]etItem)$/;
 
 const isBuiltIn = (name: string): boolean =>
   ON_THE_PAGE.test(name) || name in Array.prototype || name in String.prototype;

@@ -30,7 +30,8 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
   const gaps = [...nearGaps, ...links.flatMap(asGap), ...gapsBehind(reaches, endpoints)];
   const tables = unique(endpoints.flatMap((route) => reaches.behind(route).tables));
   const hides = (some: Gap[]) => some.some((gap) => gap.unread && gaps.includes(gap));
-  const isComplete = gaps.length === 0;
+  const isComplete =
+    gaps.length === 0 && !links.some(({ state, call }) => state === 'external' && !call.origin && !call.link);
 
   const totals = [
     countOrUnknown(selection.screens.length, map.provided.screens && !hides(map.gaps.screens), 'screen'),

@@ -11,7 +11,7 @@ export async function unloadedApps({ plugins, project }: Host, files: Files, kin
   const gaps: Gap[] = [];
   for (const [name, { pack, markers }] of Object.entries(stacks).filter(([, { hides }]) => hides.includes(kind))) {
     const loaded = plugins.filter(({ plugin }) => plugin.name === name).map(({ dir }) => dir);
-    const folders = markedFolders(project.files, markers);
+    const folders = await project.acrossFiles(markers, 'folders', () => markedFolders(project.files, markers));
     if (folders.every((folder) => loaded.includes(folder))) continue;
     const detector = await importPlugin(carriedSource(pack));
     const findings = await runDetectors(detector, { root: project.root, files, folders });
