@@ -7,7 +7,7 @@ export interface Action<Options = unknown> {
   usage?: string;
   /** Changes the app's data. */
   writes?: boolean;
-  /** It answers with a verdict: see `conclude`. If it throws, the verdict is `UNSURE`. */
+  /** It answers with a verdict: see `conclude`. If it throws, the verdict is `UNSURE`. Flows record and replay it. */
   check?: boolean;
   run(context: ActionContext<Options>, args: unknown[]): Promise<Reply> | Reply;
 }

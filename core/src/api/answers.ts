@@ -33,6 +33,10 @@ export const conclude = (verdict: Verdict, text: string): Answer => ({
 export const worstOf = (verdicts: (Verdict | undefined)[]): Verdict =>
   (['FAIL', 'UNSURE'] as const).find((verdict) => verdicts.includes(verdict)) ?? 'PASS';
 
+/** The verdict of a search for defects. Finding none is no pass while something is unknown. */
+export const auditVerdict = (defects: number, unknowns: number): Verdict | undefined =>
+  defects > 0 ? 'FAIL' : unknowns === 0 ? 'PASS' : undefined;
+
 export const at = ({ file, line }: Location): string => `${file}:${line}`;
 
 /** `count(2, 'route')` is "2 routes". */

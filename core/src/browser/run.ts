@@ -1,8 +1,8 @@
 import type { ActionContext } from '../api/actions.ts';
-import { type Answer, conclude, fail, type Reply } from '../api/answers.ts';
+import { type Answer, conclude, fail, type Reply, type Verdict } from '../api/answers.ts';
 import { messageOf } from '../api/errors.ts';
 import { validate } from '../config/validate.ts';
-import { toAnswer } from '../host/answer.ts';
+import { jointVerdict, toAnswer } from '../host/answer.ts';
 import type { Call } from '../host/call.ts';
 import type { LoadedPlugin } from '../host/load-plugins.ts';
 import type { Catalogue } from './actions/action.ts';
@@ -10,15 +10,17 @@ import { Driver } from './actions/driver.ts';
 import { locate } from './actions/target.ts';
 import { BUILT_IN, unknownAction } from './catalogue.ts';
 import { recorderOf } from './flows/recorder.ts';
+import { queueOf } from './queue.ts';
 
-/** One call of the `test` tool. However it ends, the tab is put back as it was. */
-export async function runTest(call: Call, input: { action: string; tab?: string; args?: unknown[] }): Promise<Answer> {
-  const driver = new Driver(call, catalogue, input.tab || undefined);
-  try {
-    return await driver.run(input.action, input.args);
-  } finally {
-    await driver.release();
-  }
+/** One call of the `test` tool, once the calls before it are over. However it ends, the tab is put back as it was. */
+export function runTest(
+  call: Call,
+  { action, tab, args = [] }: { action: string; tab?: string; args?: unknown[] },
+): Promise<Answer> {
+  const driver = new Driver(call, catalogue, tab || undefined);
+  return action === 'help'
+    ? driver.run(action, args)
+    : call.host.service(queueOf).run(driver, { action, args }, tab || undefined);
 }
 
 const catalogue: Catalogue = { builtIn: BUILT_IN, run: dispatch, unknown: unknownAction };
@@ -39,7 +41,24 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
   // An action drives the page, so it cannot run once for each folder as an adapter does.
   if (others.length > 0) driver.call.notes.add(`${name} ran for ${owner.dir}, the first folder of its pack.`);
   const { definition } = fromPlugin;
-  return answerFrom(name, definition, () => definition.run(actionContext(driver, owner), args));
+  const run = () =>
+    answerFrom(name, definition, async () => {
+      const inner: Answer[] = [];
+      const answer = toAnswer(await definition.run(actionContext(driver, owner, inner), args));
+      return { ...answer, verdict: answer.verdict ?? inheritedVerdict(answer, inner, definition) };
+    });
+  return definition.check ? host.service(recorderOf).aroundCheck(driver, { action: name, args }, run) : run();
+}
+
+/** A plugin that states no verdict, and fails or passes as the action that it ran last did, has that action's. */
+function inheritedVerdict(
+  { isError = false }: Answer,
+  inner: Answer[],
+  { check }: { check?: boolean },
+): Verdict | undefined {
+  const last = inner.at(-1);
+  if (!last || Boolean(last.isError) !== isError) return undefined;
+  return check ? jointVerdict([last]) : last.verdict;
 }
 
 /** A check always ends in a verdict. One that throws has shown no defect. */
@@ -53,7 +72,8 @@ async function answerFrom(name: string, { check }: { check?: boolean }, run: () 
   }
 }
 
-function actionContext(driver: Driver, owner: LoadedPlugin): ActionContext {
+/** The answers of the actions that the plugin runs are added to `inner`. */
+function actionContext(driver: Driver, owner: LoadedPlugin, inner: Answer[]): ActionContext {
   // An action that wraps `newtab` starts with no tab.
   const entered = () => driver.enter().then(() => driver.page);
   return {
@@ -66,7 +86,12 @@ function actionContext(driver: Driver, owner: LoadedPlugin): ActionContext {
         return (await page.transport.evaluateOn((await locate(page, target)).ref, functionSource)) as Value;
       },
     },
-    runAction: (action, args, hooks) =>
-      driver.wrapped({ hooks }, () => driver.run(action, args)).catch((error) => fail(messageOf(error))),
+    async runAction(action, args, hooks) {
+      const answer = await driver
+        .wrapped({ hooks }, () => driver.run(action, args))
+        .catch((error) => fail(messageOf(error)));
+      inner.push(answer);
+      return answer;
+    },
   };
 }

@@ -1,14 +1,12 @@
-import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { applyEdits, modify } from 'jsonc-parser';
 import which from 'which';
 import { messageOf } from '../api/errors.ts';
 import { unknownName } from '../api/nearest.ts';
-import { parseJsonc } from '../config/jsonc.ts';
 import { packageFile } from '../config/package.ts';
 import { existingManifest } from './init.ts';
+import { JsonFile } from './json-file.ts';
 
 interface Client {
   file: string;
@@ -35,26 +33,32 @@ export async function addToClient(cwd: string, { file, key, projectFolder }: Cli
   if (!manifest) throw new Error('There is no manifest here. Add --init to write one.');
   const [command, ...args] = launchCommand();
   if (projectFolder) args.push('--manifest', `${projectFolder}/${manifest}`);
-  const entry = { type: 'stdio', command, args };
 
   const path = join(cwd, file);
-  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
-  const saved = bytes.toString();
-  const text = saved.replace(/^\uFEFF/, '').trim() ? saved.replace(/^\uFEFF/, '') : '{}\n';
-  let merged: string;
   try {
-    const present = Object(Object(parseJsonc(text))[key]).webscope;
-    if (!isUtf8(bytes)) throw new Error('it is not saved as UTF-8. Save it as UTF-8');
-    if (present && isDeepStrictEqual({ ...present }, entry)) return `${file} already has this server.`;
-    if (present && !force) return `${file} has another "webscope" server, which was kept. --force replaces it.`;
-    const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: /^ +/m.exec(text)?.[0].length ?? 2 };
-    merged = applyEdits(text, modify(text, [key, 'webscope'], entry, { formattingOptions }));
+    const saved = new JsonFile(path);
+    const present = saved.at([key, 'webscope']);
+    const launch = { type: 'stdio', command, args: withOwnFlags(args, Object(present).args) };
+    const changed = Object.entries(launch).filter(([name, value]) => !isDeepStrictEqual(Object(present)[name], value));
+    if (changed.length === 0) return `${file} already has this server.`;
+    if (present && !force)
+      return `${file} has another "webscope" server, which was kept. --force points it at this installation.`;
+    for (const [name, value] of changed) saved.set([key, 'webscope', name], value);
+    saved.save();
+    return `${present ? 'Updated the server in' : 'Added the server to'} ${file}. Restart the client to load it.`;
   } catch (error) {
     throw new Error(`${file} was left as it is: ${messageOf(error)}.`);
   }
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, saved.startsWith('\uFEFF') ? `\uFEFF${merged}` : merged);
-  return `Added the server to ${file}. Restart the client to load it.`;
+}
+
+/** The flags that the user gave Webscope stay, and their `--manifest` beats ours. */
+function withOwnFlags(ours: string[], present: unknown): string[] {
+  const words = Array.isArray(present) ? present.map(String) : [];
+  const first = words.findIndex((word) => /^--?(manifest|tools)\b/.test(word));
+  const own = first < 0 ? [] : words.slice(first);
+  const manifestAt = ours.indexOf('--manifest');
+  const isNamed = manifestAt >= 0 && own.some((word) => /^--?manifest\b/.test(word));
+  return [...(isNamed ? ours.slice(0, manifestAt) : ours), ...own];
 }
 
 /** The bare name, which teammates can share, when it is this very installation wherever the client starts. */

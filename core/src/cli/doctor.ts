@@ -16,7 +16,7 @@ const CHECK_SECONDS = 30;
 export async function doctor(invocation: Invocation): Promise<never> {
   let host: Host | undefined;
   const exit = exitAfter(async () => host?.close());
-  const diagnoses = await attempt('Correct the manifest, or write a new one with --init --force.', async () => {
+  const diagnoses = await attempt('Correct the manifest, or move it away and run --init.', async () => {
     host = await Host.open(invocation);
     return diagnose(host);
   });

@@ -1,10 +1,12 @@
-import { existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
-import { MANIFEST_NAMES, manifestIn } from '../config/find.ts';
+import { loadManifestFile, MANIFEST_NAMES, type ManifestFile, manifestIn } from '../config/find.ts';
+import type { PluginEntry } from '../config/schema.ts';
 import { settingsFrom } from '../config/settings.ts';
 import { type DetectedPack, detectPacks } from '../host/detect.ts';
 import { optionsPerFolder } from '../host/load-plugins.ts';
 import { isPathSpecifier } from '../host/plugin-source.ts';
+import { addToManifest } from './add-to-manifest.ts';
 
 export interface InitFlags {
   all?: boolean;
@@ -22,13 +24,16 @@ export async function existingManifest(cwd: string): Promise<string | undefined>
   return found && basename(found);
 }
 
-/** Writes the manifest, and returns the lines that say what was found and why. */
+/** Writes the manifest or adds to it, and returns the lines that say what was found and why. */
 export async function init(cwd: string, { all, adapters = [], force }: InitFlags): Promise<string[]> {
-  const { root } = settingsFrom(undefined, { cwd, env: {} });
-  const existing = await existingManifest(root);
-  if (existing && !force) throw new Error(`${existing} exists and was left as it is. --force writes a new manifest.`);
+  const { root: folder } = settingsFrom(undefined, { cwd, env: {} });
+  const name = await existingManifest(folder);
+  if (name && !force && !all && adapters.length === 0)
+    throw new Error(`${name} exists and was left as it is. --force adds what is detected and missing from it.`);
+  const existing = name ? await readExisting(join(folder, name), force) : undefined;
+  const { root } = settingsFrom(existing, { cwd, env: {} });
 
-  const asked = adapters.map((pack) => specifierOf(root, pack));
+  const asked = adapters.map((pack) => specifierOf(folder, pack));
   const { packs, problems } = await detectPacks(root, { installed: true, also: asked });
   if (asked.some((specifier) => !packs.some((pack) => pack.specifier === specifier))) {
     throw new Error([...problems, 'Nothing was written.'].join('\n'));
@@ -37,6 +42,16 @@ export async function init(cwd: string, { all, adapters = [], force }: InitFlags
     ({ specifier, findings }) => findings.length > 0 || asked.includes(specifier),
   );
   const project = mergedProject(chosen);
+  if (existing) {
+    const isWanted = ({ specifier }: DetectedPack) => force || asked.includes(specifier);
+    const additions = {
+      detected: chosen.flatMap(entriesOf),
+      plugins: chosen.filter(isWanted).flatMap(entriesOf),
+      project: force ? project : {},
+      all,
+    };
+    return [...chosen.filter(isWanted).flatMap(describe), ...problems, ...addToManifest(existing, additions)];
+  }
   const manifest = {
     ...(existsSync(join(root, INSTALLED_SCHEMA)) && { $schema: INSTALLED_SCHEMA }),
     plugins: chosen.flatMap(entriesOf),
@@ -47,7 +62,9 @@ export async function init(cwd: string, { all, adapters = [], force }: InitFlags
   const path = join(root, MANIFEST);
   // A third-party detector must not leave the user with a manifest that does not load.
   settingsFrom({ path, content: structuredClone(manifest) }, { cwd, env: {} });
-  writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`);
+  const aside = name && `${name}.${Date.now()}.bak`;
+  if (name && aside) renameSync(join(root, name), join(root, aside));
+  writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`, { flag: 'wx' });
 
   return [
     ...chosen.flatMap(describe),
@@ -56,9 +73,16 @@ export async function init(cwd: string, { all, adapters = [], force }: InitFlags
     project.base_url
       ? `base_url: ${project.base_url} (change it if the app runs elsewhere)`
       : 'No address was found: set project.base_url to turn on the test tool.',
-    `Wrote ${MANIFEST}${existing && existing !== MANIFEST ? `, which is read instead of ${existing}` : ''}. Check it with "webscope --doctor".`,
+    ...(aside ? [`${name} could not be read, and is kept as ${aside}.`] : []),
+    `Wrote ${MANIFEST}. Check it with "webscope --doctor".`,
   ];
 }
+
+/** Nothing, for a manifest past reading that `--force` may move aside. Code may only lack an import, and package.json holds more. */
+const readExisting = (path: string, force = false): Promise<ManifestFile | undefined> =>
+  loadManifestFile(path).catch((error) =>
+    force && !/(\.[mt]?[jt]s|package\.json)$/.test(path) ? undefined : Promise.reject(error),
+  );
 
 /** A folder becomes a path from the manifest, so that the manifest can be shared. */
 function specifierOf(root: string, pack: string): string {
@@ -76,7 +100,7 @@ function withoutShadowed(packs: DetectedPack[], asked: string[]): DetectedPack[]
   );
 }
 
-function entriesOf({ specifier, findings }: DetectedPack): unknown[] {
+function entriesOf({ specifier, findings }: DetectedPack): PluginEntry[] {
   if (findings.length === 0) return [specifier];
   return optionsPerFolder(findings).map(({ dir = '.', ...rest }) => {
     const options = JSON.parse(JSON.stringify(dir === '.' ? rest : { dir, ...rest }));

@@ -1,8 +1,24 @@
+import { existsSync } from 'node:fs';
+import type { Verdict } from '../api/answers.ts';
+import { readText } from '../project/text.ts';
+
 export interface Outcome {
   name: string;
   text: string;
-  failed: boolean;
+  verdict: Verdict;
   seconds: number;
+}
+
+const SUITE = '<testsuite name="webscope replay"';
+const ELEMENTS = { PASS: undefined, FAIL: 'failure', UNSURE: 'error' };
+
+export const countOf = (outcomes: Outcome[], wanted: Verdict): number =>
+  outcomes.filter(({ verdict }) => verdict === wanted).length;
+
+export function refuseOtherFile(path: string): void {
+  const text = existsSync(path) ? readText({ relative: path, absolute: path }) : '';
+  if (text.trim() && !text.includes(SUITE))
+    throw new Error(`Nothing was run: ${path} is not a report of webscope replay. Give --junit another file.`);
 }
 
 /** XML cannot hold most control characters, even as references. */
@@ -13,15 +29,18 @@ const escaped = (text: string) =>
     .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 export function junitReport(outcomes: Outcome[]): string {
-  const cases = outcomes.map(({ name, text, failed, seconds }) => {
-    const failure = failed ? `<failure message="${escaped(text.split('\n')[0] ?? '')}">${escaped(text)}</failure>` : '';
-    return `    <testcase classname="flows" name="${escaped(name)}" time="${seconds.toFixed(3)}">${failure}</testcase>`;
+  const cases = outcomes.map(({ name, text, verdict, seconds }) => {
+    const element = ELEMENTS[verdict];
+    const fault = element
+      ? `<${element} message="${escaped(text.split('\n')[0] ?? '')}">${escaped(text)}</${element}>`
+      : '';
+    return `    <testcase classname="flows" name="${escaped(name)}" time="${seconds.toFixed(3)}">${fault}</testcase>`;
   });
-  const totals = `tests="${outcomes.length}" failures="${outcomes.filter(({ failed }) => failed).length}"`;
+  const totals = `tests="${outcomes.length}" failures="${countOf(outcomes, 'FAIL')}" errors="${countOf(outcomes, 'UNSURE')}"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites ${totals}>`,
-    `  <testsuite name="webscope replay" ${totals}>`,
+    `  ${SUITE} ${totals}>`,
     ...cases,
     '  </testsuite>',
     '</testsuites>\n',

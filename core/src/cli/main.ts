@@ -21,7 +21,7 @@ const program = new Command('webscope')
   ])
   .option('--client <name>', "add the server to a client's project file: claude, cursor or vscode")
   .option('--agent [dir]', 'export the walkthrough and screenpass agents')
-  .option('--force', 'overwrite what is there')
+  .option('--force', 'with --init: add what is detected to a manifest; with --client or --agent: update what differs')
   .option('--doctor', 'check the set-up and say how to fix it')
   .version(version, '--version')
   .addHelpText(

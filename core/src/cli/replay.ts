@@ -1,13 +1,15 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { type Answer, count } from '../api/answers.ts';
+import { type Answer, conclude, count, worstOf } from '../api/answers.ts';
 import { messageOf } from '../api/errors.ts';
 import { runTest } from '../browser/run.ts';
 import type { Invocation } from '../config/settings.ts';
+import { ledByVerdict } from '../host/answer.ts';
 import type { Call } from '../host/call.ts';
-import { FlowStore, writeWhole } from '../host/flow-files/store.ts';
+import { FlowStore } from '../host/flow-files/store.ts';
 import { answerOf } from '../host/invoke.ts';
-import { junitReport, type Outcome } from './junit.ts';
+import { writeWhole } from '../project/write-whole.ts';
+import { countOf, junitReport, type Outcome, refuseOtherFile } from './junit.ts';
 import { oneCall } from './one-call.ts';
 
 /** `webscope replay [NAME…] [--junit FILE]` */
@@ -28,19 +30,21 @@ export function replay(words: string[], invocation: Invocation): Promise<never> 
 }
 
 async function replayAll(call: Call, wanted: string[], reportFile?: string): Promise<Answer> {
+  if (reportFile) refuseOtherFile(reportFile);
   const store = new FlowStore(call.contextFor());
   const names = wanted.length > 0 ? wanted : store.names();
   const outcomes: Outcome[] = [];
   for (const name of names) {
     const started = performance.now();
-    const { text, isError = false } = await answerOf(call, () => runTest(call, { action: 'replay', args: [name] }));
-    const told = isError && !text.startsWith('FAIL') ? `FAIL replay ${name}: ${text}` : text;
-    outcomes.push({ name, text: told, failed: isError, seconds: (performance.now() - started) / 1000 });
+    const answer = await answerOf(call, () => runTest(call, { action: 'replay', args: [name] }));
+    const [text, seconds] = [ledByVerdict(answer, `replay ${name}: `), (performance.now() - started) / 1000];
+    outcomes.push({ name, text, verdict: answer.verdict ?? 'UNSURE', seconds });
   }
   if (reportFile) writeWhole(reportFile, junitReport(outcomes));
   if (names.length === 0) throw new Error(`No flows in ${store.shown(store.folder)}. "test record" makes one.`);
-  const failures = outcomes.filter(({ failed }) => failed).length;
-  const summary =
-    failures > 0 ? `FAIL ${failures} of ${count(names.length, 'flow')}` : `PASS ${count(names.length, 'flow')}`;
-  return { text: [summary, ...outcomes.map(({ text }) => text)].join('\n'), isError: failures > 0 };
+  const verdict = worstOf(outcomes.map((outcome) => outcome.verdict));
+  const share = verdict === 'PASS' ? '' : `${countOf(outcomes, verdict)} of `;
+  const unsure = verdict === 'FAIL' ? countOf(outcomes, 'UNSURE') : 0;
+  const summary = `${share}${count(names.length, 'flow')}${unsure > 0 ? `, and ${unsure} unsure` : ''}`;
+  return conclude(verdict, [summary, ...outcomes.map(({ text }) => text)].join('\n'));
 }

@@ -1,4 +1,4 @@
-import { type Answer, count, type Reply } from '../api/answers.ts';
+import { type Answer, count, type Reply, type Verdict, worstOf } from '../api/answers.ts';
 
 export const CHARACTERS_PER_TOKEN = 4;
 
@@ -7,6 +7,17 @@ export function toAnswer(reply: Reply): Answer {
   if (isAnswer(reply)) return reply.verdict ? { ...reply, isError: reply.verdict !== 'PASS' } : reply;
   if (reply === undefined) return { text: 'No value.' };
   return { text: JSON.stringify(reply, (_, value) => (typeof value === 'bigint' ? String(value) : value)) ?? '' };
+}
+
+/** The verdict of several answers together. A failure that has none shows no defect; with no check, there is none. */
+export function jointVerdict(answers: Answer[]): Verdict | undefined {
+  const verdicts = answers.flatMap(({ verdict, isError }) => verdict ?? (isError ? 'UNSURE' : []));
+  return verdicts.length > 0 ? worstOf(verdicts) : undefined;
+}
+
+/** For a reader that gets nothing but text: a failure's starts with its verdict. */
+export function ledByVerdict({ text, isError, verdict = 'UNSURE' }: Answer, subject = ''): string {
+  return !isError || text.startsWith(`${verdict} `) ? text : `${verdict} ${subject}${text}`;
 }
 
 const ANSWER_KEYS = ['text', 'isError', 'verdict', 'images', 'more', 'isMasked'];

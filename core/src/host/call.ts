@@ -11,13 +11,22 @@ export class Call {
   incomplete = false;
   /** The answer quotes a page or a program, where even a plain word may be a secret's echo. */
   quotesOutput = false;
+  readonly #stop = new AbortController();
+  readonly signal: AbortSignal = this.#stop.signal;
   #refreshed?: Promise<void>;
 
   constructor(
     readonly host: Host,
-    readonly signal: AbortSignal = new AbortController().signal,
+    cancelled?: AbortSignal,
     readonly progress: (message: string) => void = () => {},
-  ) {}
+  ) {
+    if (cancelled?.aborted) this.cancel();
+    cancelled?.addEventListener('abort', () => this.cancel(), { once: true });
+  }
+
+  cancel(): void {
+    this.#stop.abort();
+  }
 
   /** Looks for changed files, once a call and only if it needs the file list or a cache. */
   refreshed(): Promise<void> {

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { defineTool } from '../host/tool.ts';
 
+/** One promise for all calls, so that they come out of it in the order sent. */
+let loading: Promise<typeof import('../browser/run.ts')> | undefined;
+
 export const testTool = defineTool({
   name: 'test',
   description: 'Drive the app in Chrome.',
@@ -9,6 +12,7 @@ export const testTool = defineTool({
   readOnly: false,
   async run(call, input) {
     call.quotesOutput = true;
-    return (await import('../browser/run.ts')).runTest(call, input);
+    loading ??= import('../browser/run.ts');
+    return (await loading).runTest(call, input);
   },
 });

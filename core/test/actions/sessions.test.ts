@@ -106,7 +106,9 @@ test("a tenant's subdomain is part of the app, and an isolated tab is signed out
   expect(await tab.say('newtab', `${app.tenantUrl('acme')}/products`, 'isolated')).toMatch(
     /^\w+ http:\/\/acme.localhost:\d+\/login/,
   );
-  expect((await tab.run('expect', { text: 'New product', timeout: 0 })).text).toMatch(/^FAIL .*this is a login page$/);
+  expect((await tab.run('expect', { text: 'New product', timeout: 0 })).text).toMatch(
+    /^UNSURE .*this is a login page$/,
+  );
   await tab.say('closetab');
 });
 

@@ -126,7 +126,7 @@ test('expect and steps fail where the page differs', async () => {
     await page.say('expect', { text: '25 items', gone: 'Error', url: '/page', field: 'Name', value: 'Ada' }),
   ).toMatch(/^PASS/);
   expect(await page.run('expect', { field: 'Name', value: 'Bob', timeout: 0 })).toEqual(
-    failure('FAIL Name is "Ada", not "Bob"'),
+    failure('FAIL Name is "Ada", not "Bob"', 'FAIL'),
   );
   expect(
     await page.run(
@@ -138,10 +138,11 @@ test('expect and steps fail where the page differs', async () => {
   ).toEqual(
     failure(
       'FAIL at step 2 of 3 (expect)\n1. seen: "items"\n2. FAIL "5 items" is not on the page, which starts "25 items Total 9.50 Name"',
+      'FAIL',
     ),
   );
   await page.show('<label>Password <input type="password"></label><button>Sign in</button>');
-  expect(await page.run('expect', { gone: 'Error' })).toEqual(failure('FAIL this is a login page'));
+  expect(await page.run('expect', { gone: 'Error' })).toEqual(failure('UNSURE this is a login page', 'UNSURE'));
 });
 
 test('wrong actions and arguments say what was expected', async () => {

@@ -67,7 +67,7 @@ test("tabs outside the app are neither named nor touched, and the user's own is 
   const left = await server.test('steps', ['press', 'Leave'], ['read']);
   expect(left).toMatchObject({
     isError: true,
-    text: expect.stringMatching(/^FAIL at step 1 .*now at \/private\n.*is outside the app/s),
+    text: expect.stringMatching(/^UNSURE at step 1 .*now at \/private\n.*is outside the app/s),
   });
   expect(left.text).not.toMatch(/bank|Balance/);
   await expect

@@ -68,7 +68,8 @@ test.each(['webscope.json', '.webscoperc'])('%s is not replaced without --force'
   const refused = await cli(['--init'], { cwd });
   expect([refused.exitCode, textOf(cwd, name)]).toEqual([1, '{ mine']);
   expect(refused.stderr).toContain('--force');
-  await cli(['--init', '--force'], { cwd });
+  const { stdout } = await cli(['--init', '--force'], { cwd });
+  expect(textOf(cwd, /kept as (\S+)\.$/m.exec(stdout)[1])).toBe('{ mine');
   expect(manifestOf(cwd)).toEqual({ plugins: [], browser: { launch: true } });
 });
 

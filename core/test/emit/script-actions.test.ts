@@ -31,7 +31,7 @@ test.each([
   '__f.expect({ text: "Absent", timeout: 0 }); __f.press("Save"); 1',
 ])('a failed action fails the call, and what follows is not done: %s', async (script) => {
   await page.show(form);
-  expect(await page.run('evaluate', script)).toEqual(failure(expect.stringContaining('FAIL "Absent" is not')));
+  expect(await page.run('evaluate', script)).toEqual(failure(expect.stringContaining('FAIL "Absent" is not'), 'FAIL'));
   expect(names()).toEqual([]);
 });
 

@@ -41,7 +41,7 @@ describe('the snippet', () => {
     await show(`<button onclick="fetch('/find?q=a,b&key=1'); fetch('/x?y')">Yes/no?</button>`);
     expect(await emit('press', 'Yes/no?')).toBe('pressed "Yes/no?": GET /find 200, GET /x 200');
     expect(await emit('expect', { text: 'Absent', timeout: 0 })).toMatch(/^FAIL "Absent" is not/);
-    expect(await emit('row', 'Absent')).toMatch(/^FAIL /);
+    expect(await emit('row', 'Absent')).toMatch(/^UNSURE /);
   });
 
   test.each([
@@ -60,13 +60,13 @@ describe('the snippet', () => {
     ["connect-src 'self'", 'connect-src'],
   ])('says that the policy %s blocks it', async (policy, directive) => {
     await show('Hello', { policy });
-    expect(await emit('state')).toContain(`FAIL The page's content security policy (${directive}) blocks`);
+    expect(await emit('state')).toContain(`UNSURE The page's content security policy (${directive}) blocks`);
   });
 
   test('runs under a policy that allows the server, and says what needs eval', async () => {
     await show('Hello', { policy: "default-src 'self' http://127.0.0.1:*" });
     expect(await emit('read')).toBe('Hello');
-    expect(await emit('evaluate', '1')).toMatch(/^FAIL .*content security policy blocks eval/);
+    expect(await emit('evaluate', '1')).toMatch(/^UNSURE .*content security policy blocks eval/);
   });
 });
 
@@ -109,7 +109,7 @@ describe('the server', () => {
 
   test('does nothing in a tab at another origin', async () => {
     await show(saveButton('1'), { origin: `http://localhost:${site.port}` });
-    expect(await emit('press', 'Save')).toMatch(/^FAIL Webscope refused/);
+    expect(await emit('press', 'Save')).toMatch(/^UNSURE Webscope refused/);
     expect(sent()).toEqual([]);
   });
 
@@ -117,13 +117,13 @@ describe('the server', () => {
     const narrow = await drive(`${site.url}/admin`, { browser: { launch: false } });
     await show(saveButton('1'));
     const text = await tab.evaluate(await narrow.say('emit', 'press', 'Save')).finally(narrow.close);
-    expect(text).toMatch(/^FAIL .* is outside the app/);
+    expect(text).toMatch(/^UNSURE .* is outside the app/);
     expect(sent()).toEqual([]);
   });
 
   test('says when a value is too large, and serves the next snippet', async () => {
     await show('Hello');
-    expect(await emit('evaluate', '"x".repeat(9e6)')).toMatch(/^FAIL A snippet sends at most 8 MB/);
+    expect(await emit('evaluate', '"x".repeat(9e6)')).toMatch(/^UNSURE A snippet sends at most 8 MB/);
     expect(await emit('read')).toBe('Hello');
   });
 });
@@ -203,7 +203,7 @@ describe('navigation', () => {
     await show('<a href=/next>Go</a>');
     const loaded = tab.nextLoad();
     expect(await emit('steps', ['read'], ['press', 'Go'], ['read'])).toMatch(
-      /^FAIL The page navigated away.*FAIL at step 2 of 3/s,
+      /^UNSURE The page navigated away.*UNSURE at step 2 of 3/s,
     );
     await loaded;
   });
@@ -218,7 +218,7 @@ describe('navigation', () => {
 
   test('that was to be simulated never reaches the app', async () => {
     await show(form);
-    expect(await emit('simulate', 'POST /next', 500, 'press', 'Save')).toMatch(/^FAIL .*POST \/next was held back/);
+    expect(await emit('simulate', 'POST /next', 500, 'press', 'Save')).toMatch(/^UNSURE .*POST \/next was held back/);
     expect(await emit('read', 'a')).toContain('1');
     expect(sent()).toEqual([]);
   });
@@ -249,7 +249,7 @@ describe('requests', () => {
       /POST \/save 200 \d+ ms\n {2}sent {"password":"••••"}\n {2}got {}$/,
     );
     expect(sent()).toEqual(['{"password":"hunter22"}']);
-    expect(await emit('simulate', '/other', 500, 'press', 'Save')).toMatch(/^FAIL .*Nothing matched/s);
+    expect(await emit('simulate', '/other', 500, 'press', 'Save')).toMatch(/^UNSURE .*Nothing matched/s);
   });
 
   test('made between two snippets are kept, and are no effect of the second', async () => {

@@ -126,6 +126,7 @@ test.each([
   shop = { ...usual, ...change };
   expect(await tab.run('replay', 'note')).toEqual({
     isError: true,
+    verdict: 'FAIL',
     text: ['FAIL replay note at step 3 of 6: press "Save"', ...faults].join('\n'),
   });
 });
@@ -151,25 +152,45 @@ test.each([
   ['{"format": 1, "ste', 'bad.json is damaged'],
   ['null', 'bad.json is damaged'],
   ['{"format": 1, "steps": [{"action": "press"}]}', 'the first step must be newtab'],
-  ['{"format": 2}', 'has format 2, and this Webscope reads format 1. Update Webscope.'],
-  ['{"format": 1, "steps": [{"action": "newtab"}, {"action": "replay"}]}', /^Nothing was \w+: .*"replay"/],
+  ['{"format": 3}', 'has format 3, and this Webscope reads up to format 2. Update Webscope.'],
+  ['{"format": 1, "steps": [{"action": "newtab"}, {"action": "replay"}]}', /Nothing was \w+: .*"replay"/],
 ])('a bad file is refused: %s', async (text, message) => {
   writeFiles(tab.root, { '.webscope/flows/bad.json': text });
   for (const action of ['replay', 'export'])
-    expect(await tab.run(action, 'bad')).toEqual({ isError: true, text: expect.stringMatching(message) });
+    expect(await tab.run(action, 'bad')).toMatchObject({ isError: true, text: expect.stringMatching(message) });
 });
 
 test.each(['../up', '/tmp/x', 'a\\b', '..', 'x'.repeat(61)])('the name %s is refused', async (name) => {
   for (const call of [['record', 'start'], ['replay'], ['export']])
-    expect(await tab.run(...call, name)).toEqual({ isError: true, text: expect.stringContaining("A flow's name") });
+    expect(await tab.run(...call, name)).toMatchObject({
+      isError: true,
+      text: expect.stringContaining("A flow's name"),
+    });
 });
 
 test('an empty recording replaces nothing', async () => {
   const before = flowText(tab.root, 'note');
-  await tab.say('record', 'start', 'note');
+  await tab.say('record', 'start', 'note', 'replace');
   expect((await tab.run('replay', 'note')).text).toContain('note is being recorded');
   expect((await tab.run('record', 'stop')).text).toBe('The recording has ended with no step, so note was not saved.');
   expect(flowText(tab.root, 'note')).toBe(before);
+});
+
+test('a flow is replaced only when that was asked, and only as it was then', async () => {
+  const steps = [
+    ['goto', '/notes'],
+    ['record', 'stop'],
+  ];
+  await tab.say('steps', ['record', 'start', 'twice'], ...steps);
+  expect((await tab.run('record', 'start', 'TWICE')).text).toContain('the flow TWICE exists');
+  await tab.say('steps', ['record', 'start', 'twice', 'replace'], ['key', 'Tab'], ...steps);
+  expect(flowText(tab.root, 'twice')).toContain('Tab');
+
+  await tab.say('record', 'start', 'twice', 'replace');
+  writeFiles(tab.root, { '.webscope/flows/twice.json': 'pulled meanwhile' });
+  expect((await tab.run('steps', ...steps)).text).toContain('Not saved yet');
+  expect(await tab.say('record', 'stop', 'thrice')).toContain('thrice.json');
+  expect(flowText(tab.root, 'twice')).toBe('pulled meanwhile');
 });
 
 test('a row button that was pressed by its position is kept by its row', async () => {

@@ -26,7 +26,7 @@ export function useScratchPage(options = {}) {
   return scratch;
 }
 
-export const failure = (text) => ({ text, isError: true });
+export const failure = (text, verdict) => ({ text, isError: true, verdict });
 
 /** A button that posts the value of a JavaScript expression to /save. */
 export const saveButton = (expression) =>

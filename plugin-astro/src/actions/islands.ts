@@ -1,4 +1,4 @@
-import { type ActionContext, type Answer, count } from 'webscope/plugin';
+import { type ActionContext, type Answer, auditVerdict, count } from 'webscope/plugin';
 import { type Island, readIslands } from './in-page.ts';
 
 const PATIENCE_MS = 10_000;
@@ -18,7 +18,7 @@ export async function islands({ page }: ActionContext): Promise<Answer> {
     `${failed > 0 ? 'FAIL ' : ''}${count(found.length, 'island')}: ${totals.filter(Boolean).join(', ')}`,
     ...[...repeats].map(([line, times]) => (times > 1 ? `${line} ×${times}` : line)),
   ];
-  return { text: lines.join('\n'), isError: failed > 0 };
+  return { text: lines.join('\n'), verdict: auditVerdict(failed, waiting) };
 }
 
 function islandLine({ name, directive, hydrated, waiting, error }: Island): string {

@@ -1,4 +1,4 @@
-import { type Answer, at, type Context, count, describeGaps, type Location } from 'webscope/plugin';
+import { type Answer, at, auditVerdict, type Context, count, describeGaps, type Location } from 'webscope/plugin';
 import { wholeAppOf } from '../flow/remainder.ts';
 import { readComposer } from '../php/autoload.ts';
 import { shortName } from '../php/names.ts';
@@ -58,6 +58,6 @@ export async function tenantQueries(context: Context): Promise<Answer> {
       ...findings,
       ...describeGaps([...tables.gaps, ...gaps]),
     ].join('\n'),
-    isError: findings.length > 0,
+    verdict: auditVerdict(findings.length, tables.gaps.length + gaps.length),
   };
 }

@@ -1,4 +1,4 @@
-import { type Answer, at, type Context, count, describeGaps, fail, unknownName } from 'webscope/plugin';
+import { type Answer, at, auditVerdict, type Context, count, describeGaps, fail, unknownName } from 'webscope/plugin';
 import { shortName } from '../php/names.ts';
 import { type InputFlow, inputFlowsOf } from '../rules/inputs.ts';
 import { tablesOf } from '../tables/migrations.ts';
@@ -33,7 +33,11 @@ export async function uniqueIndexes(context: Context, [only]: string[]): Promise
     ...findings,
     ...describeGaps([...tables.gaps, ...gaps]),
   ];
-  return { text: lines.join('\n'), isError: findings.length > 0, more: 'Give a table.' };
+  return {
+    text: lines.join('\n'),
+    verdict: auditVerdict(findings.length, tables.gaps.length + gaps.length),
+    more: 'Give a table.',
+  };
 }
 
 function unguardedWrite(

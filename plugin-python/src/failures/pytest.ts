@@ -1,4 +1,4 @@
-import { fail, type Reply } from 'webscope/plugin';
+import { conclude, fail, type Reply } from 'webscope/plugin';
 import { findInterpreter } from '../detect.ts';
 import type { PythonContext } from '../options.ts';
 import { projectFrames } from './frames.ts';
@@ -23,12 +23,12 @@ export async function runPytest(context: PythonContext, selectors: string[]): Pr
   const { stdout, stderr, exitCode, timedOut } = await context.exec([...python, '-m', 'pytest', ...chosen, ...FORMAT], {
     timeout: TIMEOUT_SECONDS,
   });
-  if (timedOut) return fail(`pytest did not end within ${TIMEOUT_SECONDS} seconds. Select fewer tests.`);
+  if (timedOut) return conclude('UNSURE', `pytest did not end within ${TIMEOUT_SECONDS} seconds. Select fewer tests.`);
   if (/No module named pytest/.test(stderr))
     return fail(`${own.join(' ')} has no pytest. Install it, or set the Python pack's "python" option.`);
 
   const summary = [...stdout.matchAll(/^=* ?((?:\d+ \w+(?:, )?)+|no tests ran) in [\d.]+s/gm)].at(-1)?.[1];
-  if (exitCode === 0) return `PASS ${summary ?? ''}`.trim();
+  if (exitCode === 0) return conclude('PASS', summary ?? 'pytest');
   const [, ...sections] = stdout.split(/^_+ (.*[^_ ].*?) _+$/m);
   const failures: string[] = [];
   for (let index = 0; index < sections.length; index += 2) {
@@ -36,7 +36,11 @@ export async function runPytest(context: PythonContext, selectors: string[]): Pr
   }
   const output = failures.length > 0 ? failures : `${stdout}\n${stderr}`.trim().split('\n').slice(-TAIL_LINES);
   return {
-    ...fail([`FAIL ${summary ?? `pytest exited with ${exitCode}`}`, ...output].join('\n')),
+    // Any other code means that the tests did not run.
+    ...conclude(
+      exitCode === 1 && summary ? 'FAIL' : 'UNSURE',
+      [summary ?? `pytest exited with ${exitCode}`, ...output].join('\n'),
+    ),
     more: 'Select fewer tests.',
   };
 }

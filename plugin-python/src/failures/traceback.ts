@@ -30,9 +30,8 @@ export async function traceback(context: ActionContext & PythonContext, [action,
   if (explained.length === 0) return { ...answer, text: `No 5xx reply.\n${answer.text}` };
   const distinct = [...new Set(await Promise.all(explained))];
   const hidden = distinct.length - MOST_SHOWN;
-  return fail(
-    [...distinct.slice(0, MOST_SHOWN), ...(hidden > 0 ? [`and ${count(hidden, 'more failure')}`] : [])].join('\n'),
-  );
+  const lines = [...distinct.slice(0, MOST_SHOWN), ...(hidden > 0 ? [`and ${count(hidden, 'more failure')}`] : [])];
+  return { text: lines.join('\n'), verdict: 'FAIL' };
 }
 
 async function explain(request: SeenRequest, context: PythonContext): Promise<string> {

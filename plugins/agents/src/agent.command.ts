@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -22,8 +22,10 @@ export default function exportAgents(args: string[]): void {
       console.log(`${target} differs and was left as it is. --force replaces it.`);
       process.exitCode = 1;
     } else {
+      const copy = saved === undefined ? undefined : `${target}.${Date.now()}.bak`;
+      if (copy) copyFileSync(target, copy);
       writeFileSync(target, text);
-      console.log(`Wrote ${target}.`);
+      console.log(`Wrote ${target}.${copy ? ` What it held is in ${copy}.` : ''}`);
     }
   }
 }

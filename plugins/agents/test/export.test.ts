@@ -22,4 +22,6 @@ test('an edited agent is kept until --force', async () => {
   const saved = () => readFileSync(join(cwd, '.agents/walkthrough.md'), 'utf8');
   expect([(await cli(['--agent'], { cwd })).exitCode, saved()]).toEqual([1, 'mine']);
   expect([(await cli(['--agent', '--force'], { cwd })).exitCode, saved()]).toEqual([0, expect.stringMatching(/^---/)]);
+  const copy = readdirSync(join(cwd, '.agents')).find((name) => name.endsWith('.bak'));
+  expect(readFileSync(join(cwd, '.agents', copy), 'utf8')).toBe('mine');
 });

@@ -35,6 +35,6 @@ export default async function browse(words: string[]): Promise<void> {
 
 async function saveRecording({ recorder }: Session): Promise<void> {
   const file = `webscope-recording-${Date.now()}.json`;
-  await writeFile(file, JSON.stringify(recorder.stop(), null, 2));
+  await writeFile(file, JSON.stringify(recorder.stop(), null, 2), { flag: 'wx' });
   console.error(`Recorded in ${file}. At the prompt, "replay ${file}" runs it again.`);
 }

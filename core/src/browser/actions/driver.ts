@@ -39,6 +39,8 @@ export interface Wrapping {
   beforePress?(control: Control): Promise<void>;
   /** A check has seen that something holds, such as a field's value. */
   onProof?(proof: Step): void;
+  /** May answer for an action, which then does not run. */
+  instead?(step: Step): Promise<Answer> | undefined;
 }
 
 /** The part of a `Driver` that one step needs. */
@@ -52,6 +54,8 @@ export class Driver {
   readonly wrappings: Wrapping[] = [];
   /** The only `env:` names that it may fill in, when its steps come from a page. */
   variables?: string[];
+  /** When it last began an action or turned to its page. */
+  activeAt = performance.now();
   #held?: Held;
   #admit?: Admit;
   #browser?: Promise<Browser>;
@@ -69,6 +73,7 @@ export class Driver {
 
   get page(): Page {
     if (!this.#held) throw new Error('No tab is in use. Open one with newtab.');
+    this.activeAt = performance.now();
     return this.#held.page;
   }
 
@@ -115,6 +120,11 @@ export class Driver {
   /** Runs any action by name. A failure is thrown, or is an answer with `isError`. */
   async run(action: string, args: unknown[] = []): Promise<Answer> {
     this.#admit?.(action);
+    this.activeAt = performance.now();
+    for (const { instead } of this.wrappings) {
+      const answer = instead?.({ action, args });
+      if (answer) return answer;
+    }
     return this.catalogue.run(this, action, args);
   }
 
@@ -158,6 +168,7 @@ export class Driver {
   /** Takes hold of a tab, once other calls are done with it, and lets go of the one before. */
   async use(info: TabInfo): Promise<void> {
     await this.release();
+    if (this.call.signal.aborted) throw new Error('Cancelled.');
     const browser = await this.browser();
     if (!info.ours) await this.checkAddress(info.url, info);
     const { scope } = this.tabs;

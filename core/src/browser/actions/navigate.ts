@@ -1,3 +1,4 @@
+import type { Exchange } from '../chrome/traffic.ts';
 import type { Snapshot } from '../page/protocol.ts';
 import type { Driver } from './driver.ts';
 import { type Effect, step } from './effect.ts';
@@ -10,6 +11,10 @@ export async function goto(driver: Driver, address?: string): Promise<Effect> {
   const what = { action: 'goto', args: [address ?? tabs.scope.shorten(page.url)] };
   return step(driver, what, () => page.transport.navigate(url), { navigates: true });
 }
+
+/** The request that gave the page, after any redirects. */
+export const pageReplyIn = ({ requests }: Effect): Exchange | undefined =>
+  requests.find(({ type, status = 0 }) => type === 'Document' && (status < 300 || status >= 400));
 
 /** A page that asks for one password and little else. */
 export function isLoginPage({ fields, tables, dialog, controls }: Snapshot): boolean {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { writeWhole } from '../../host/flow-files/store.ts';
+import { writeWhole } from '../../project/write-whole.ts';
 import type { Driver } from '../actions/driver.ts';
 import { listOf, quote } from '../actions/wording.ts';
 

@@ -1,4 +1,5 @@
 import type { Answer } from '../../api/answers.ts';
+import { ledByVerdict } from '../../host/answer.ts';
 import { Call } from '../../host/call.ts';
 import { answerOf } from '../../host/invoke.ts';
 import { attempt } from '../actions/basic/steps.ts';
@@ -21,7 +22,7 @@ export async function runSnippet(
   { action, args, admit }: Task,
 ): Promise<string> {
   const call = new Call(emitter.call.host, signal);
-  const { text, isError } = await answerOf(call, async () => {
+  const outcome = await answerOf(call, async () => {
     await transport.ready();
     const driver = emitter.inDocument(call, transport, admit);
     await driver.checkAddress(transport.url);
@@ -36,9 +37,7 @@ export async function runSnippet(
       );
     return answer;
   });
-  // Text has no other way to say that it is an error.
-  const isUnmarked = isError && !text.startsWith('FAIL');
-  return withoutQueries(isUnmarked ? `FAIL ${text}` : text);
+  return withoutQueries(ledByVerdict(outcome));
 }
 
 async function departed(driver: Driver, answer: Answer, departure: Departure, since: number): Promise<Answer> {
@@ -50,14 +49,15 @@ async function departed(driver: Driver, answer: Answer, departure: Departure, si
     };
   const requests = driver.page.transport.traffic.since(since);
   const before = await Promise.all(requests.slice(-8).map((request) => describeRequest(driver, request)));
-  const isError = answer.text.startsWith('FAIL');
+  // A lone step has done its work by leaving the page.
+  const verdict = answer.isError ? answer.verdict : undefined;
   const lines = [
     `The page navigated away (${load}), which ends a snippet: what came of it is not known. Call emit again for the new page.`,
     ...(before.length > 0 ? [`before that: ${listOf(before, 8)}`] : []),
     // Several steps or a check say how far they got.
-    ...(isError ? [answer.text] : []),
+    ...(verdict ? [answer.text] : []),
   ];
-  return { text: lines.join('\n'), isError };
+  return { text: lines.join('\n'), verdict };
 }
 
 /** The text passes through another tool, and queries often hold tokens. */

@@ -6,10 +6,11 @@ import type { Step } from '../../api/actions.ts';
 import type { Context } from '../../api/context.ts';
 import { isSecretValue, secretsIn } from '../../api/secrets/mask.ts';
 import { packageFile } from '../../config/package.ts';
-import type { Caused, FlowStep } from '../../host/flow-files/format.ts';
-import { FlowStore, writeWhole } from '../../host/flow-files/store.ts';
+import { type Caused, type FlowStep, plainSteps, wrappersIn } from '../../host/flow-files/format.ts';
+import { FlowStore } from '../../host/flow-files/store.ts';
 import { usesActions } from '../actions/scripting/page-actions.ts';
 import { withoutPlainReads } from './compare.ts';
+import { isEdited, writeGenerated } from './generated-file.ts';
 import { mapTexts } from './references.ts';
 import { PAIR, variableFor } from './secrets.ts';
 import { titleOf } from './title.ts';
@@ -39,11 +40,21 @@ export function writeSpec(context: Context, name: string): string {
   const spec = new Spec(context, new Set(env));
   const folder = join(context.storage, 'playwright');
   const file = join(folder, basename(store.pathOf(name)).replace(/\.json$/i, '.spec.mjs'));
-  const source = spec.source(name, steps);
-  writeWhole(join(folder, SUPPORT), readFileSync(packageFile('dist/playwright.js'), 'utf8'));
-  writeWhole(file, source);
+  const checks = [...new Set(wrappersIn(steps).map(({ action }) => action))].join(', ');
+  const unchecked =
+    checks && `The steps under ${checks} are there without it, so only "webscope replay" makes that check.`;
+  const texts = new Map([
+    [join(folder, SUPPORT), readFileSync(packageFile('dist/playwright.js'), 'utf8')],
+    [file, spec.source(name, plainSteps(steps), unchecked)],
+  ]);
+  const edited = [...texts].filter(([path, text]) => isEdited(path, text)).map(([path]) => store.shown(path));
+  if (edited.length > 0)
+    throw new Error(
+      `Nothing was written, to keep the edits in ${edited.join(' and ')}. To export again, move or delete ${edited.length > 1 ? 'them' : 'it'}.`,
+    );
+  for (const [path, text] of texts) writeGenerated(path, text);
   const needs = spec.env.size > 0 ? ` It needs ${[...spec.env].join(', ')} in the environment.` : '';
-  return `wrote ${store.shown(file)}, and ${SUPPORT} beside it. Run it with @playwright/test.${needs}`;
+  return `wrote ${store.shown(file)}, and ${SUPPORT} beside it. Run it with @playwright/test.${needs}${unchecked && `\n${unchecked}`}`;
 }
 
 const literal = (value: unknown) => JSON.stringify(value);
@@ -58,7 +69,7 @@ class Spec {
     readonly env: Set<string>,
   ) {}
 
-  source(name: string, steps: FlowStep[]): string {
+  source(name: string, steps: FlowStep[], unchecked: string): string {
     const { base_url, origins } = this.context.project;
     const body = steps.flatMap((step, index) => [
       `await test.step(${literal(`${index + 1}. ${titleOf(step)}`)}, async () => {`,
@@ -73,6 +84,9 @@ class Spec {
       `test(${literal(name)}, async ({ browser, context, baseURL }) => {`,
       ...indented([
         `test.setTimeout(${(steps.flatMap((step) => step.moves ?? step).length + 1) * STEP_MS});`,
+        ...(unchecked
+          ? [`test.info().annotations.push(${literal({ type: 'not checked', description: unchecked })});`]
+          : []),
         `const app = new App({ browser, context, base_url: ${base}, origins: ${literal(origins)}, env: ${literal([...this.env])} });`,
         '',
         ...body,

@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Step } from '../../api/actions.ts';
 import type { Answer } from '../../api/answers.ts';
 import type { Simulation } from '../../host/flow-files/format.ts';
 import type { Host } from '../../host/host.ts';
 import { simulate } from '../actions/basic/traffic.ts';
 import type { Driver } from '../actions/driver.ts';
-import type { Recording } from './recording.ts';
+import type { Recording, Setting, Wrapper } from './recording.ts';
 
 /** The actions that a flow holds. The others only look, or run these. */
 export const REPLAYED = [
@@ -12,6 +13,14 @@ export const REPLAYED = [
   ...['wait', 'expect', 'evaluate', 'request'],
   ...['audit', 'emptySubmit', 'testRequired', 'matrix', 'crud', 'tabpass', 'purge', 'walk'],
 ];
+
+interface Running extends Step {
+  /** It is part of an outer action that a flow holds whole, as a sign-in is of its newtab. */
+  isPart: boolean;
+  isPluginCheck: boolean;
+  /** Set once a plugin's check has run the action that its arguments end in. */
+  wrapper?: Wrapper;
+}
 
 export const recorderOf = (_host: Host): Recorder => new Recorder();
 
@@ -21,16 +30,46 @@ export class Recorder {
   /** The secrets of flows recorded by this server, so that they replay before their variables are set. */
   readonly remembered = new Map<string, Map<string, string>>();
   /** For each call, the actions that are running, outermost first. */
-  readonly #running = new WeakMap<Driver, Step[]>();
+  readonly #running = new WeakMap<Driver, Running[]>();
 
-  async around(driver: Driver, step: Step, run: () => Promise<Answer>): Promise<Answer> {
+  /** Runs a built-in action. */
+  around(driver: Driver, step: Step, run: () => Promise<Answer>): Promise<Answer> {
+    return this.#within(driver, step, false, ({ isPart }, setting) =>
+      this.recording && !isPart && REPLAYED.includes(step.action)
+        ? this.recording.take(driver, step, setting(), run)
+        : run(),
+    );
+  }
+
+  /** Runs a plugin's check. */
+  aroundCheck(driver: Driver, step: Step, run: () => Promise<Answer>): Promise<Answer> {
+    return this.#within(driver, step, true, async (running, setting) => {
+      const { recording } = this;
+      const answer = await (recording && !running.isPart ? recording.takeCheck(driver, step, setting(), run) : run());
+      if (running.wrapper) running.wrapper.failed = answer.isError;
+      return answer;
+    });
+  }
+
+  async #within(
+    driver: Driver,
+    step: Step,
+    isPluginCheck: boolean,
+    work: (running: Running, setting: () => Setting) => Promise<Answer>,
+  ): Promise<Answer> {
     const outer = this.#running.get(driver) ?? [];
-    // The steps of a sign-in belong to their newtab, and those of a script to its evaluate.
-    const isOwnStep =
-      !driver.isConfined && REPLAYED.includes(step.action) && !outer.some(({ action }) => REPLAYED.includes(action));
-    this.#running.set(driver, [...outer, step]);
+    const parent = outer.at(-1);
+    const wrapper = parent?.isPluginCheck && !parent.wrapper ? asWrapper(parent, step) : undefined;
+    if (parent && wrapper) parent.wrapper = wrapper;
+    const holdsIt = parent && (parent.isPart || (parent.isPluginCheck ? !wrapper : REPLAYED.includes(parent.action)));
+    // A script's steps belong to its evaluate.
+    const running = { ...step, isPluginCheck, isPart: driver.isConfined || Boolean(holdsIt) };
+    this.#running.set(driver, [...outer, running]);
     try {
-      return await (this.recording && isOwnStep ? this.recording.take(driver, step, simulationsIn(outer), run) : run());
+      return await work(running, () => ({
+        simulate: simulationsIn(outer),
+        under: outer.flatMap((one) => one.wrapper ?? []),
+      }));
     } finally {
       this.#running.set(driver, outer);
     }
@@ -43,6 +82,12 @@ export class Recorder {
   close(): void {
     this.remembered.clear();
   }
+}
+
+/** `verify [{tenant}, "press", "Save"]` wraps `press ["Save"]`, and has `{tenant}` for its options. */
+function asWrapper({ action, args }: Step, inner: Step): Wrapper | undefined {
+  const call = [inner.action, ...inner.args];
+  return isDeepStrictEqual(args.slice(-call.length), call) ? { action, args: args.slice(0, -call.length) } : undefined;
 }
 
 const simulationsIn = (running: Step[]): Simulation[] =>

@@ -8,6 +8,7 @@ import type { Effect } from '../actions/effect.ts';
 import { isLoginPage } from '../actions/navigate.ts';
 import type { Scope } from '../actions/session/scope.ts';
 import { idIn } from '../checks/record/keys.ts';
+import { Redactor } from '../chrome/redact.ts';
 import { causedBy, forKeeping } from './caused.ts';
 import { idsIn } from './compare.ts';
 import { byLabel, pressOf } from './labels.ts';
@@ -19,11 +20,24 @@ const TAKES_TEXT = ['press', 'hover', 'scroll', 'menu', 'row', 'upload', 'key', 
 /** The checks whose every move can be named by label. */
 const WITH_MOVES = ['crud', 'emptySubmit'];
 
+/** One run of a plugin's check around other steps. Its `args` are those before the action. */
+export interface Wrapper extends Step {
+  failed?: boolean;
+}
+
+/** What is in force around a step, outermost first. */
+export interface Setting {
+  simulate: Simulation[];
+  under: Wrapper[];
+}
+
 /** A step with its effects still live, so that a slow request has its status by the time the flow is saved. */
 interface Taken extends Step, Pick<FlowStep, 'tab' | 'simulate'> {
   effects: Effect[];
   url?: string;
   moves?: Taken[];
+  under?: Wrapper[];
+  byPlugin?: boolean;
 }
 
 /** The steps between `record start` and `record stop`. */
@@ -38,22 +52,32 @@ export class Recording {
 
   constructor(
     readonly name: string,
+    /** The version of the saved flow that it may replace. */
+    readonly replaces: string | undefined,
     host: Host,
   ) {
     this.secrets = new FlowSecrets(host.settings);
   }
 
+  /** The checks that did not pass, though steps under them worked. */
+  get failedChecks(): string[] {
+    return [
+      ...new Set(
+        this.#steps.flatMap(({ under = [] }) => under.flatMap(({ action, failed }) => (failed ? action : []))),
+      ),
+    ];
+  }
+
   /** Runs one action, and keeps it if it works. */
-  async take(driver: Driver, given: Step, simulate: Simulation[], run: () => Promise<Answer>): Promise<Answer> {
-    if (this.#steps.length >= MOST_STEPS - 1)
-      throw new Error(`A flow has at most ${MOST_STEPS} steps. Save this one with record ["stop"].`);
+  async take(driver: Driver, given: Step, { simulate, under }: Setting, run: () => Promise<Answer>): Promise<Answer> {
+    this.#refuseWhenFull();
     const opens = given.action === 'newtab' || given.action === 'newwindow';
     const args = TAKES_TEXT.includes(given.action) ? given.args : given.args.map(parseIfJson);
     const effects: Effect[] = [];
     const moves: Taken[] = [];
     let isKept = false;
     try {
-      if (!opens) await this.#enter(driver);
+      if (!opens) await this.#enter(driver, under);
       const call = opens ? { action: 'newtab', args } : await byLabel(driver.page, { ...given, args }, this.#entered);
       const hasMoves = WITH_MOVES.includes(call.action);
       this.#noteEntered(call);
@@ -75,6 +99,7 @@ export class Recording {
         effects: opens ? effects.slice(-1) : effects,
         url: loads || effects.some(({ url }) => url) ? page.url : undefined,
         moves: hasMoves ? moves : undefined,
+        under,
       });
       this.#ids.push(...(await idsOf(effects)));
       isKept = true;
@@ -82,6 +107,43 @@ export class Recording {
     } finally {
       if (!isKept) this.failures++;
     }
+  }
+
+  /** Runs a plugin's check. One that wraps steps is kept through them; any other that passes is a step itself. */
+  async takeCheck(
+    driver: Driver,
+    given: Step,
+    { simulate, under }: Setting,
+    run: () => Promise<Answer>,
+  ): Promise<Answer> {
+    this.#refuseWhenFull();
+    const [kept, failures] = [this.#steps.length, this.failures];
+    const effects: Effect[] = [];
+    const addresses: string[] = [];
+    const answer = await driver.wrapped(
+      { onEffect: (effect) => effects.push(effect), onPage: ({ url }) => addresses.push(url) },
+      run,
+    );
+    if (this.#steps.length > kept || this.failures > failures) return answer;
+    // A check that opens a tab of its own does so again when it is replayed.
+    const [address = '', another] = addresses;
+    if (!answer.isError && !another && driver.tabId && driver.tabs.scope.includes(address))
+      await this.#enter(driver, under, address);
+    if (answer.isError || this.#tabs.length === 0) {
+      this.failures++;
+      return answer;
+    }
+    const tab = this.#tabs.indexOf(driver.tabId ?? '') + 1;
+    this.#keep(driver, {
+      ...given,
+      tab: tab > 0 && tab < this.#tabs.length ? tab : undefined,
+      simulate: simulate.length > 0 ? simulate : undefined,
+      effects,
+      under,
+      byPlugin: true,
+    });
+    this.#ids.push(...(await idsOf(effects)));
+    return answer;
   }
 
   toFlow(scope: Scope): Flow {
@@ -93,17 +155,36 @@ export class Recording {
       caused: forKeeping(causedBy(scope, effects, url), this.#ids),
       moves: moves?.map(saved),
     });
-    const steps = this.#steps.map((step) => this.secrets.hide(saved(step)));
-    return { format: FORMAT, env: this.secrets.names, steps };
+    const steps: FlowStep[] = [];
+    const wrapped = new Map<Wrapper, FlowStep[]>();
+    for (const step of this.#steps) {
+      let list = steps;
+      for (const wrapper of step.under ?? []) {
+        const inner = wrapped.get(wrapper) ?? [];
+        const { action, args } = wrapper;
+        if (!wrapped.has(wrapper)) list.push({ ...this.secrets.hide({ action, args, caused: {} }), steps: inner });
+        wrapped.set(wrapper, inner);
+        list = inner;
+      }
+      list.push(this.secrets.hide(saved(step)));
+    }
+    const needsPlugins = wrapped.size > 0 || this.#steps.some(({ byPlugin }) => byPlugin);
+    return { format: needsPlugins ? FORMAT : 1, env: this.secrets.names, steps };
   }
 
-  #keep({ page }: Driver, step: Taken): void {
-    this.secrets.learn([step.args, step.simulate], page.transport.journal.redactor);
+  #refuseWhenFull(): void {
+    if (this.#steps.length >= MOST_STEPS - 1)
+      throw new Error(`A flow has at most ${MOST_STEPS} steps. Save this one with record ["stop"].`);
+  }
+
+  #keep(driver: Driver, step: Taken): void {
+    const redactor = driver.tabId ? driver.page.transport.journal.redactor : new Redactor();
+    this.secrets.learn([step.args, step.simulate, step.under?.map(({ args }) => args)], redactor);
     this.#steps.push(step);
   }
 
   /** A tab that was open already is, for the flow, a new tab at its present address and in its role. */
-  async #enter(driver: Driver): Promise<void> {
+  async #enter(driver: Driver, under: Wrapper[], address?: string): Promise<void> {
     await driver.enter();
     const { id, context } = await driver.chosenTab();
     if (this.#tabs.includes(id)) return;
@@ -112,7 +193,10 @@ export class Recording {
     const signsIn = !page.transport.dialog && isLoginPage(await page.snapshot(0));
     const mode = signsIn ? ['isolated'] : role ? [{ as: role }] : [];
     this.#tabs.push(id);
-    this.#keep(driver, { action: 'newtab', args: [tabs.scope.shorten(page.url), ...mode], effects: [], url: page.url });
+    const url = address ?? page.url;
+    // The tab was there before a check that has no step yet.
+    const begun = under.filter((wrapper) => this.#steps.at(-1)?.under?.includes(wrapper));
+    this.#keep(driver, { action: 'newtab', args: [tabs.scope.shorten(url), ...mode], effects: [], url, under: begun });
   }
 
   #noteEntered({ action, args }: Step): void {

@@ -1,17 +1,15 @@
-import { type Answer, count, fail } from '../../api/answers.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { Step } from '../../api/actions.ts';
+import { type Answer, conclude, count, fail, worstOf } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
-import type { Flow, FlowStep } from '../../host/flow-files/format.ts';
+import { jointVerdict } from '../../host/answer.ts';
+import { type Flow, type FlowStep, plainSteps, wrappersIn } from '../../host/flow-files/format.ts';
 import { FlowStore } from '../../host/flow-files/store.ts';
 import { attempt } from '../actions/basic/steps.ts';
 import type { Driver } from '../actions/driver.ts';
-import type { Effect } from '../actions/effect.ts';
-import { mockOf } from '../actions/mock.ts';
-import { isLoginPage } from '../actions/navigate.ts';
 import { startClock } from '../checks/findings.ts';
 import type { TabInfo } from '../chrome/browser.ts';
-import { causedBy } from './caused.ts';
-import { withoutPlainReads } from './compare.ts';
-import { lastingDifferences } from './judge.ts';
+import { playStep } from './play-step.ts';
 import { REPLAYED, recorderOf } from './recorder.ts';
 import { withValues } from './references.ts';
 import { titleOf } from './title.ts';
@@ -19,28 +17,112 @@ import { titleOf } from './title.ts';
 /** Runs a flow in tabs of its own, up to the first step whose effect differs. */
 export async function replayFlow(driver: Driver, name: string): Promise<Answer> {
   const flow = new FlowStore(driver.call.contextFor()).read(name);
-  const stranger = flow.steps.find(({ action }) => !REPLAYED.includes(action));
-  if (stranger) throw new Error(`Nothing was done: a flow cannot hold the action ${JSON.stringify(stranger.action)}.`);
-  const values = secretsOf(driver, name, flow);
-  const isLate = startClock(driver);
+  refuseStrangers(driver, flow);
+  const replay = new Replay(driver, name, flow, secretsOf(driver, name, flow));
   const earlier = driver.tabId ? await driver.chosenTab() : undefined;
-  const tabs: TabInfo[] = [];
   try {
-    for (const [index, step] of flow.steps.entries()) {
-      const place = `step ${index + 1} of ${flow.steps.length}`;
-      if (index > 0 && isLate() && !driver.call.host.oneShot)
-        return fail(`FAIL replay ${name}: out of time before ${place}. "webscope replay" in a shell has no limit.`);
-      driver.call.progress(`${name}, ${place}`);
-      const faults = await play(driver, withValues(step, values), tabs).catch((error) => [messageOf(error)]);
-      if (faults.length > 0) return fail([`FAIL replay ${name} at ${place}: ${titleOf(step)}`, ...faults].join('\n'));
-    }
-    return { text: `PASS replay ${name}: ${count(flow.steps.length, 'step')}` };
+    return await replay.run();
   } finally {
     await driver.release();
     // The app may have closed one itself.
-    for (const tab of tabs) await driver.tabs.closeTab(await driver.browser(), tab).catch(() => {});
+    for (const tab of replay.tabs) await driver.tabs.closeTab(await driver.browser(), tab).catch(() => {});
     if (earlier) await driver.use(earlier);
   }
+}
+
+class Replay {
+  readonly tabs: TabInfo[] = [];
+  readonly #plain: FlowStep[];
+  readonly #isLate: () => boolean;
+  /** The step at which it ended early, and why. */
+  #stop?: { step: FlowStep; answer: Answer };
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly name: string,
+    private readonly flow: Flow,
+    private readonly secrets: Map<string, string>,
+  ) {
+    this.#plain = plainSteps(flow.steps);
+    this.#isLate = startClock(driver);
+  }
+
+  async run(): Promise<Answer> {
+    await this.#playAll(this.flow.steps);
+    if (!this.#stop) return conclude('PASS', `replay ${this.name}: ${count(this.#plain.length, 'step')}`);
+    const { step, answer } = this.#stop;
+    return conclude(
+      answer.verdict ?? 'UNSURE',
+      `replay ${this.name} at ${this.#placeOf(step)}: ${titleOf(step)}\n${answer.text}`,
+    );
+  }
+
+  /** Answers as one action would, for the check that wraps these steps. */
+  async #playAll(steps: FlowStep[]): Promise<Answer> {
+    const answers: Answer[] = [];
+    for (const step of steps) {
+      const playing = step.steps ? this.#playUnder(step, step.steps) : this.#play(step);
+      const answer = await playing.catch((error) => fail(messageOf(error)));
+      if (answer.isError) this.#noteStop(step, answer);
+      if (answer.isError || steps.length === 1) return answer;
+      answers.push(answer);
+    }
+    return { text: `${count(steps.length, 'step')} done`, verdict: jointVerdict(answers) };
+  }
+
+  /** A check fails with the step under it. That step is the one to name, unless the check has found worse. */
+  #noteStop(step: FlowStep, answer: Answer): void {
+    const known = this.#stop?.answer.verdict ?? 'UNSURE';
+    if (!this.#stop || worstOf([known, answer.verdict]) !== known) this.#stop = { step, answer };
+  }
+
+  async #play(step: FlowStep): Promise<Answer> {
+    const { call } = this.driver;
+    if (step !== this.#plain[0] && this.#isLate() && !call.host.oneShot)
+      return fail('Out of time before this step. "webscope replay" in a shell has no limit.');
+    call.progress(`${this.name}, ${this.#placeOf(step)}`);
+    return playStep(this.driver, withValues(step, this.secrets), this.tabs);
+  }
+
+  /** The check is given its steps as one action. When it runs that, they are played and compared one by one. */
+  async #playUnder({ action, args }: FlowStep, steps: FlowStep[]): Promise<Answer> {
+    const call = withValues(callOf(steps), this.secrets);
+    let played: Promise<Answer> | undefined;
+    const instead = (inner: Step) => {
+      if (played || !isDeepStrictEqual([inner.action, ...inner.args], call)) return undefined;
+      // The steps come through here too, and must find this set.
+      played = Promise.resolve().then(() => this.#playAll(steps));
+      return played;
+    };
+    const answer = await this.driver.wrapped({ instead }, () =>
+      attempt(this.driver, action, [...withValues(args, this.secrets), ...call]),
+    );
+    if (answer.isError) return answer;
+    const inner = await played;
+    if (!inner) return fail(`${action} did not run the steps as they were given to it.`);
+    return inner.isError ? inner : answer;
+  }
+
+  #placeOf(step: FlowStep): string {
+    const numbers = plainSteps([step]).map((one) => this.#plain.indexOf(one) + 1);
+    const range = numbers.length > 1 ? `steps ${numbers[0]} to ${numbers.at(-1)}` : `step ${numbers[0]}`;
+    return `${range} of ${this.#plain.length}`;
+  }
+}
+
+/** `[action, …args]` that runs these steps. */
+function callOf(steps: FlowStep[]): unknown[] {
+  const calls = steps.map(({ action, args, steps: inner }) => [action, ...args, ...(inner ? callOf(inner) : [])]);
+  return calls.length > 1 ? ['steps', ...calls] : calls.flat();
+}
+
+function refuseStrangers({ call: { host } }: Driver, { steps }: Flow): void {
+  const stranger = [...wrappersIn(steps), ...plainSteps(steps)].find(
+    ({ action, steps: inner }) => !host.actions.get(action)?.definition.check && (inner || !REPLAYED.includes(action)),
+  );
+  if (!stranger) return;
+  const reason = `Nothing was done: ${JSON.stringify(stranger.action)} is neither a step that flows hold nor a check of a loaded plugin.`;
+  throw new Error([reason, ...host.problems].join('\n'));
 }
 
 function secretsOf({ call: { host } }: Driver, name: string, { env }: Flow): Map<string, string> {
@@ -54,50 +136,4 @@ function secretsOf({ call: { host } }: Driver, name: string, { env }: Flow): Map
     values.set(variable, value);
   }
   return values;
-}
-
-/** What went otherwise than recorded. */
-async function play(driver: Driver, step: FlowStep, tabs: TabInfo[]): Promise<string[]> {
-  const opens = step.action === 'newtab';
-  const tab = tabs.at(step.tab ? step.tab - 1 : -1);
-  if (!opens && !tab) return [`The flow has opened no tab ${step.tab}.`];
-  if (!opens && tab && tab.id !== driver.tabId) await driver.use(tab);
-  const effects: Effect[] = [];
-  const act = (args: unknown[]) =>
-    driver.wrapped({ onEffect: (effect) => effects.push(effect) }, async () => {
-      const answer = await attempt(driver, step.action, args);
-      if (opens && driver.tabId && !tabs.some(({ id }) => id === driver.tabId)) tabs.push(await driver.chosenTab());
-      return answer;
-    });
-  const work = async () => {
-    let answer = await act(step.args);
-    const role = opens && !answer.isError ? await missingRole(driver, step, effects) : undefined;
-    if (role) {
-      await attempt(driver, 'closetab', []);
-      tabs.pop();
-      answer = await act([step.args[0] ?? '', { as: role }]);
-    }
-    if (answer.isError) return [answer.text];
-    const recorded = driver.catalogue.builtIn.get(step.action)?.check ? withoutPlainReads(step.caused) : step.caused;
-    // A tab that was open before the recording began was not seen loading.
-    const loading = recorded.requests ? effects.slice(-1) : [];
-    return lastingDifferences(driver, recorded, opens ? loading : effects);
-  };
-  const simulated = (step.simulate ?? []).reduceRight(
-    (inner, { request, ...reply }) =>
-      () =>
-        driver.wrapped({ mock: mockOf(request, reply) }, inner),
-    work,
-  );
-  return simulated();
-}
-
-/** A flow that was recorded in a tab signed in by hand names no role, so it takes the project's only one. */
-async function missingRole(driver: Driver, { args, caused }: FlowStep, effects: Effect[]): Promise<string | undefined> {
-  const { page, tabs, call } = driver;
-  const arrived = causedBy(tabs.scope, effects, page.url).url === caused.url;
-  if (args[1] || arrived || !isLoginPage(await page.snapshot(0))) return undefined;
-  const [role, another] = Object.keys(call.host.settings.manifest.project.logins);
-  if (role && !another) return role;
-  throw new Error('It landed on a login page. Add {"as": role} to this step\'s args, for a role in project.logins.');
 }

@@ -1,7 +1,8 @@
 // What a flow file holds.
 import { z } from 'zod';
 
-export const FORMAT = 1;
+/** The newest. Format 2 adds plugins' checks, and a flow without any is still saved as format 1. */
+export const FORMAT = 2;
 export const MOST_STEPS = 500;
 
 const texts = z.array(z.string()).optional();
@@ -27,18 +28,30 @@ const step = move.extend({
   simulate: z.array(simulation).optional(),
   /** What a check did on the screen. `replay` runs the check itself; `export` writes these. */
   moves: z.array(move).optional(),
+  /** What a plugin's check, such as `verify`, wraps. Its `args` are then only those that come before the action. */
+  get steps() {
+    return z.array(step).min(1).optional();
+  },
 });
 
 export const flowSchema = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal([1, FORMAT]),
   /** The environment variables that its steps refer to. */
   env: z.array(z.string().regex(/^\w+$/)).default([]),
   steps: z
     .array(step)
     .min(1)
-    .max(MOST_STEPS)
-    .refine(([first]) => !first || first.action === 'newtab', 'the first step must be newtab'),
+    .refine((steps) => plainSteps(steps).length <= MOST_STEPS, `expected at most ${MOST_STEPS} steps`)
+    .refine((steps) => (plainSteps(steps)[0]?.action ?? 'newtab') === 'newtab', 'the first step must be newtab'),
 });
+
+/** The steps in the order that they run, out of the checks that wrap them. */
+export const plainSteps = (steps: FlowStep[]): FlowStep[] =>
+  steps.flatMap((one) => (one.steps ? plainSteps(one.steps) : one));
+
+/** The checks that wrap other steps. */
+export const wrappersIn = (steps: FlowStep[]): FlowStep[] =>
+  steps.flatMap((one) => (one.steps ? [one, ...wrappersIn(one.steps)] : []));
 
 export type Caused = z.output<typeof caused>;
 export type Move = z.output<typeof move>;

@@ -1,7 +1,7 @@
 import type { Context } from '../../api/context.ts';
 import { messageOf } from '../../api/errors.ts';
 import type { SavedFlow, SavedFlows } from '../../api/flows.ts';
-import type { Flow } from './format.ts';
+import { type FlowStep, plainSteps } from './format.ts';
 import { partsOf } from './request-line.ts';
 import { FlowStore } from './store.ts';
 
@@ -12,7 +12,7 @@ export function savedFlows(place: Pick<Context, 'root' | 'storage'>): SavedFlows
   for (const name of store.names()) {
     const file = store.shown(store.pathOf(name));
     try {
-      saved.flows.push({ name, file, ...reachOf(store.read(name)) });
+      saved.flows.push({ name, file, ...reachOf(plainSteps(store.read(name).steps)) });
     } catch (error) {
       saved.gaps.push({ file, line: 1, reason: messageOf(error).replace(file, 'this flow') });
     }
@@ -20,7 +20,7 @@ export function savedFlows(place: Pick<Context, 'root' | 'storage'>): SavedFlows
   return saved;
 }
 
-function reachOf({ steps }: Flow): Pick<SavedFlow, 'screens' | 'requests'> {
+function reachOf(steps: FlowStep[]): Pick<SavedFlow, 'screens' | 'requests'> {
   const screens = steps.flatMap((step) => [step, ...(step.moves ?? [])]).flatMap(({ caused }) => caused.url ?? []);
   // A simulated reply says nothing about the server.
   const real = steps.flatMap(({ caused, simulate = [] }) =>

@@ -1,12 +1,12 @@
 // The folder of flow files.
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import type { Context } from '../../api/context.ts';
 import { messageOf } from '../../api/errors.ts';
 import { unknownName } from '../../api/nearest.ts';
 import { validate } from '../../config/validate.ts';
 import { readText } from '../../project/text.ts';
+import { writeWhole } from '../../project/write-whole.ts';
 import { type Flow, FORMAT, flowSchema } from './format.ts';
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} _.-]{0,59}$/u;
@@ -51,8 +51,16 @@ export class FlowStore {
       throw new Error(`${damaged}: ${messageOf(error)}.`);
     }
     if (typeof data?.format === 'number' && data.format > FORMAT)
-      throw new Error(`${file} has format ${data.format}, and this Webscope reads format ${FORMAT}. Update Webscope.`);
+      throw new Error(
+        `${file} has format ${data.format}, and this Webscope reads up to format ${FORMAT}. Update Webscope.`,
+      );
     return validate(flowSchema, data, damaged);
+  }
+
+  /** Differs whenever the flow's file has changed; nothing if there is no such file. */
+  versionOf(name: string): string | undefined {
+    const path = this.pathOf(name);
+    return existsSync(path) ? readFileSync(path, 'base64') : undefined;
   }
 
   write(name: string, flow: Flow): string {
@@ -64,17 +72,5 @@ export class FlowStore {
   #files(): string[] {
     const all = existsSync(this.folder) ? readdirSync(this.folder) : [];
     return all.filter((file) => EXTENSION.test(file) && !file.startsWith('.')).sort();
-  }
-}
-
-/** A reader finds the old file or the new one, never a part. */
-export function writeWhole(path: string, text: string): void {
-  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
-  mkdirSync(dirname(path), { recursive: true });
-  try {
-    writeFileSync(draft, text, { flush: true });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
   }
 }

@@ -1,7 +1,7 @@
 import { type Answer, fail } from '../../api/answers.ts';
 import type { Adapter } from '../../api/definition.ts';
 import { messageOf } from '../../api/errors.ts';
-import { toAnswer } from '../../host/answer.ts';
+import { jointVerdict, toAnswer } from '../../host/answer.ts';
 import type { Call } from '../../host/call.ts';
 import type { Registered } from '../../host/registry.ts';
 
@@ -18,10 +18,14 @@ export async function runAdapter(call: Call, adapter: Registered<Adapter>, args:
       const deliberate = error instanceof Error && error.name === 'Error';
       answer = fail(deliberate ? error.message : `Plugin ${owner.plugin.name} failed: ${messageOf(error)}`);
     }
+    // An audit that found nothing among missing facts has not passed.
+    if (call.incomplete && answer.verdict === 'PASS') answer = { ...answer, verdict: undefined };
     if (owners.length === 1) return answer;
     answers.push({ ...answer, dir: owner.dir });
   }
+  const isJudged = answers.every(({ verdict }) => verdict) || answers.some(({ verdict }) => verdict === 'FAIL');
   return {
+    verdict: isJudged ? jointVerdict(answers) : undefined,
     text: answers.map(({ dir, text }) => `[${dir}] ${text}`).join('\n'),
     isError: answers.some(({ isError }) => isError),
     images: answers.flatMap(({ images = [] }) => images),

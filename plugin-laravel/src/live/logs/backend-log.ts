@@ -32,5 +32,5 @@ export async function backendLog(context: ActionContext, [action, ...args]: unkn
       ? `Laravel has no log file in ${logFolder(context)}.`
       : `Laravel logged ${isCut ? 'over ' : ''}${count(entries.length, 'entry', 'entries')} ${period}.`;
   const lines = [outcome?.text, summary, ...describeEntries(context, entries, ENTRIES_SHOWN)];
-  return { text: lines.filter(Boolean).join('\n'), isError: outcome?.isError };
+  return { ...outcome, text: lines.filter(Boolean).join('\n') };
 }

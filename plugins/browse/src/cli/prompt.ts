@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { messageOf } from '../../../../core/src/entries/for-browse.ts';
@@ -51,6 +52,8 @@ export async function runLine(session: Session, line: string, asJson: boolean): 
     const result = await perform(session, name, given);
     if ('screenshot' in result) {
       const file = rest || `webscope-${Date.now()}.png`;
+      if (existsSync(file) && !/^(.PNG|$)/s.test(await readFile(file, 'latin1')))
+        throw new Error(`${file} is not a PNG, and was left as it is.`);
       await writeFile(file, result.screenshot, 'base64');
       console.log(`Wrote ${file}`);
       return true;

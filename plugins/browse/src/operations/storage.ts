@@ -1,5 +1,6 @@
 // Cookies and local storage, in the format of Playwright's storage state.
 import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { z } from 'webscope/plugin';
@@ -70,7 +71,7 @@ export async function saveStorage(session: Session, { path }: Input<'storage_sav
   const file = root ? await writableFile(root, path) : resolve(path);
   await session.page();
   const isOther = (error: unknown) => error instanceof BrowseError;
-  if ((await readFile(file).catch(() => '')).length > 0 && (await readState(file).then(() => false, isOther)))
+  if (statSync(file, { throwIfNoEntry: false })?.size && (await readState(file).then(() => false, isOther)))
     throw new BrowseError('PATH_REFUSED', `${file} holds something other than a storage state, and is left alone.`);
   const { browser, context } = await session.isolate();
   const { cookies } = await browser.connection.browser.send('Storage.getCookies', { browserContextId: context });

@@ -106,5 +106,6 @@ export function describe(name: Name, result: object, session?: Session, briefly 
     return { text: sight ? changes(sight, session?.previousSight) : wholePage(result as PageResult) };
   }
   const wording = (WORDINGS as Record<string, ((result: object) => string) | undefined>)[name];
-  return { text: wording?.(result) ?? JSON.stringify(result), isError: 'pass' in result && !result.pass };
+  const text = wording?.(result) ?? JSON.stringify(result);
+  return 'pass' in result ? { text, isError: !result.pass, verdict: result.pass ? 'PASS' : 'FAIL' } : { text };
 }

@@ -1,4 +1,4 @@
-import { type Answer, at, type Context, count, fail, type Route, type Rule } from 'webscope/plugin';
+import { type Answer, at, auditVerdict, type Context, count, fail, type Route, type Rule } from 'webscope/plugin';
 import { gapLines, gapNote, mentioning, unknownModule } from '../names.ts';
 import { audit, type Finding } from './findings.ts';
 
@@ -37,7 +37,11 @@ export async function auditTypes(context: Context, [module]: string[]): Promise<
     ...findings.map(findingLine),
     ...gapLines(gaps),
   ];
-  return { text: lines.join('\n'), isError: certain > 0, more: 'Give a module.' };
+  return {
+    text: lines.join('\n'),
+    verdict: auditVerdict(certain, gaps.length + findings.length),
+    more: 'Give a module.',
+  };
 }
 
 function findingLine({ rule, table, column, faults, heuristic }: Finding): string {

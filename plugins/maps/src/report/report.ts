@@ -1,8 +1,12 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Answer, type Context, count, fail, maskText } from 'webscope/plugin';
 import { buildModuleMap } from './module-map.ts';
 import { renderPage } from './page.ts';
+
+/** How a page and a module map from any release begin. */
+const OWN_START = /^\s*(<!doctype html>.{0,500}<title>[^<]*: map<\/title>|\{\s*"format": ?\d+,\s*"project"|$)/s;
 
 export async function report(context: Context, args: string[]): Promise<Answer> {
   if (args.some((arg) => arg !== '--json')) return fail('Usage: webscope report [--json]');
@@ -10,6 +14,8 @@ export async function report(context: Context, args: string[]): Promise<Answer> 
   const [name, text] =
     args.length > 0 ? ['module-map.json', `${JSON.stringify(map, null, 2)}\n`] : ['report.html', renderPage(map)];
   const file = join(context.storage, name);
+  if (existsSync(file) && !OWN_START.test(await readFile(file, 'utf8')))
+    return fail(`${file} is not a report of Webscope's, and was left as it is. Move it, or change "storage".`);
   await mkdir(context.storage, { recursive: true });
   await writeFile(file, text);
   const totals = [

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fail } from '../../../api/answers.ts';
+import { conclude, fail, type Verdict } from '../../../api/answers.ts';
 import { defineAction } from '../action.ts';
 import { json, words } from '../arguments.ts';
 import { type Condition, firstUnmet } from '../condition.ts';
@@ -35,7 +35,7 @@ export const wait = defineAction({
   args,
   async run(driver, [wanted]) {
     const unmet = await outlast(driver, wanted, wanted.timeout ?? WAIT_MS);
-    return unmet ? fail(`Gave up waiting: ${unmet}`) : `seen: ${summary(wanted)}`;
+    return unmet ? fail(`Gave up waiting: ${unmet.reason}`) : `seen: ${summary(wanted)}`;
   },
 });
 
@@ -47,7 +47,7 @@ export const expect = defineAction({
   args,
   async run(driver, [wanted]) {
     const unmet = await outlast(driver, wanted, wanted.timeout);
-    return unmet ? fail(`FAIL ${unmet}`) : `PASS ${summary(wanted)}`;
+    return unmet ? conclude(unmet.verdict, unmet.reason) : conclude('PASS', summary(wanted));
   },
 });
 
@@ -62,18 +62,27 @@ function summary({ text, gone, url, field, value }: Condition): string {
     .join(', ');
 }
 
-/** What still does not hold when time is up. */
-async function outlast(driver: Driver, wanted: Condition, ms: number | undefined): Promise<string | undefined> {
-  let unmet: string | undefined = 'the page kept changing';
-  await driver.page.until(async () => {
-    unmet = await firstUnmet(driver.page, wanted, () => addressOf(driver, driver.page.url));
-    return unmet === undefined;
+/** What still does not hold when time is up, and whether that was seen on the page that was meant. */
+async function outlast(
+  driver: Driver,
+  wanted: Condition,
+  ms: number | undefined,
+): Promise<{ reason: string; verdict: Verdict } | undefined> {
+  const { page } = driver;
+  const unmetIn = (condition: Condition) => firstUnmet(page, condition, () => addressOf(driver, page.url));
+  let reason: string | undefined;
+  const holds = await page.until(async () => {
+    reason = await unmetIn(wanted);
+    return reason === undefined;
   }, ms);
   // Absence proves nothing on a page that the test never meant to be on.
   const provesLittle =
-    unmet !== undefined ||
-    (wanted.gone !== undefined && !wanted.url && !wanted.field && (!wanted.text || wanted.gone === true));
-  if (provesLittle && isLoginPage(await driver.page.snapshot(0)))
-    return `${unmet ? `${unmet}; ` : ''}this is a login page`;
-  return unmet;
+    !holds || (wanted.gone !== undefined && !wanted.url && !wanted.field && (!wanted.text || wanted.gone === true));
+  if (provesLittle && isLoginPage(await page.snapshot(0)))
+    return { reason: `${reason ? `${reason}; ` : ''}this is a login page`, verdict: 'UNSURE' };
+  if (holds) return undefined;
+  if (reason === undefined) return { reason: 'the page kept changing', verdict: 'UNSURE' };
+  if (page.transport.loading) return { reason: `${reason}; the page is still loading`, verdict: 'UNSURE' };
+  const lacksField = wanted.value !== undefined && reason === (await unmetIn({ field: wanted.field }));
+  return { reason, verdict: lacksField ? 'UNSURE' : 'FAIL' };
 }

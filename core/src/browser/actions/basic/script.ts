@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { maskData } from '../../../api/secrets/mask.ts';
 import { isSecretName } from '../../../api/secrets/names.ts';
+import type { Verdict } from '../../../api/answers.ts';
 import type { Page } from '../../chrome/page.ts';
 import { clip } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
@@ -9,7 +10,7 @@ import { step } from '../effect.ts';
 import { describeEffect, insideApp } from '../report.ts';
 import { sendRequest } from '../request.ts';
 import { usesActions } from '../scripting/page-actions.ts';
-import { withActions } from '../scripting/script-actions.ts';
+import { ActionFailed, withActions } from '../scripting/script-actions.ts';
 import { LONGEST_BODY } from './traffic.ts';
 
 /** An expression, or a function's body with its `return`, which is what people often write. */
@@ -29,15 +30,18 @@ export const evaluate = defineAction({
   async run(driver, [script]) {
     const { page } = driver;
     let value: unknown;
+    let verdict: Verdict | undefined;
     const effect = await step(driver, { action: 'evaluate', args: [script] }, async () => {
       const run = (extraMs?: number) => runScript(page, script, extraMs);
-      value = await (usesActions(script) ? withActions(driver, script, run) : run());
-    });
+      if (usesActions(script)) ({ value, verdict } = await withActions(driver, script, run));
+      else value = await run();
+    }).catch((error) => (error instanceof ActionFailed ? error : Promise.reject(error)));
+    if (effect instanceof ActionFailed) return effect.answer;
     // In `localStorage.getItem('token')` the name is in the script. What then looks like a key is masked.
     const shown = maskData(value, script.match(/[\w-]+/g)?.some(isSecretName) ? 'key' : '', (text) => text);
     const json = page.transport.journal.redactor.text(JSON.stringify(shown) ?? 'undefined');
     const caused = await describeEffect(driver, { ...effect, changed: false }, { byScript: true });
-    return insideApp(driver, { text: [json, caused.join('; ')].join('\n').trim() });
+    return insideApp(driver, { text: [json, caused.join('; ')].join('\n').trim(), verdict });
   },
 });
 

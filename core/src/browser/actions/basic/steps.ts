@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { type Answer, count, fail } from '../../../api/answers.ts';
+import { type Answer, conclude, count, fail } from '../../../api/answers.ts';
 import { messageOf } from '../../../api/errors.ts';
+import { jointVerdict } from '../../../host/answer.ts';
 import { defineAction } from '../action.ts';
 import { actionCall, json } from '../arguments.ts';
 import type { Driver } from '../driver.ts';
@@ -23,15 +24,19 @@ export const steps = defineAction({
   args: z.preprocess(unwrap, z.array(json(actionCall)).min(1).max(MOST_STEPS)),
   async run(driver, calls) {
     const lines: string[] = [];
+    const answers: Answer[] = [];
     for (const [index, [action, ...args]] of calls.entries()) {
       driver.call.progress(`step ${index + 1} of ${calls.length}: ${action}`);
-      const { text, isError } = await attempt(driver, action, args);
+      const answer = await attempt(driver, action, args);
+      const { text, isError, verdict = 'UNSURE' } = answer;
+      answers.push(answer);
       // Only the last step's screen is still there to act on.
       const isPassing = !isError && index < calls.length - 1 && ['newtab', 'newwindow', 'goto'].includes(action);
       lines.push(`${index + 1}. ${(isPassing ? withoutScreen(text) : text).replaceAll('\n', '\n   ')}`);
-      if (isError) return fail([`FAIL at step ${index + 1} of ${calls.length} (${action})`, ...lines].join('\n'));
+      if (isError)
+        return conclude(verdict, [`at step ${index + 1} of ${calls.length} (${action})`, ...lines].join('\n'));
     }
-    return [`${count(calls.length, 'step')} done`, ...lines].join('\n');
+    return { text: [`${count(calls.length, 'step')} done`, ...lines].join('\n'), verdict: jointVerdict(answers) };
   },
 });
 

@@ -6,7 +6,7 @@ import { json, noArguments } from '../arguments.ts';
 import { describeState } from '../describe.ts';
 import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
-import { goto as load } from '../navigate.ts';
+import { goto as load, pageReplyIn } from '../navigate.ts';
 import { addressOf, describeEvents, describeRequests, succeeded } from '../report.ts';
 import { openAs, openTab } from '../session/open.ts';
 import { labelled } from '../wording.ts';
@@ -93,9 +93,7 @@ async function arrival(driver: Driver, effect: Effect): Promise<Answer> {
   try {
     const state = await describeState(driver);
     const passing = effect.notices.filter((notice) => !state.includes(JSON.stringify(notice)));
-    const refused =
-      (effect.requests.find(({ type, status = 0 }) => type === 'Document' && (status < 300 || status >= 400))?.status ??
-        0) >= 400;
+    const { status = 0, simulated } = pageReplyIn(effect) ?? {};
     return {
       text: [
         state,
@@ -105,7 +103,9 @@ async function arrival(driver: Driver, effect: Effect): Promise<Answer> {
         ),
         ...trouble,
       ].join('\n'),
-      isError: refused,
+      isError: status >= 400,
+      // A 404 or a 403 may be the right reply to a wrong address or role.
+      verdict: status >= 500 && !simulated ? 'FAIL' : undefined,
     };
   } catch (error) {
     return fail([place, ...trouble, messageOf(error)].join('\n'));

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count } from '../../../api/answers.ts';
+import { conclude, count } from '../../../api/answers.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import { clip, squeeze } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
@@ -83,6 +83,6 @@ export const simulate = defineAction({
     const answer = await driver.wrapped({ mock }, () => attempt(driver, action, args));
     return mock.hits > 0
       ? answer
-      : { text: `${answer.text}\nNothing matched ${pattern}, so nothing was simulated.`, isError: true };
+      : conclude('UNSURE', `Nothing matched ${pattern}, so nothing was simulated.\n${answer.text}`);
   },
 });

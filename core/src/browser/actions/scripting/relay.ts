@@ -38,10 +38,10 @@ export function installRelay(names: string[], capture: object) {
         });
       return queue[0]?.words;
     },
-    answer({ text, isError }: Answer, latest: object) {
+    answer({ text, isError, verdict }: Answer, latest: object) {
       Object.assign(capture, latest);
       const entry = queue.shift();
-      if (isError) entry?.reject(new Error(text));
+      if (isError) entry?.reject(Object.assign(new Error(text), { verdict }));
       else entry?.resolve(text);
       return entry?.isAwaited;
     },

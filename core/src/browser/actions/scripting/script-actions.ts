@@ -1,5 +1,7 @@
 // `window.__f` and `window.__e2e`, for the length of one `evaluate`.
-import type { Answer } from '../../../api/answers.ts';
+import type { Answer, Verdict } from '../../../api/answers.ts';
+import { messageOf } from '../../../api/errors.ts';
+import { jointVerdict } from '../../../host/answer.ts';
 import { RESERVED } from '../../../host/reserved.ts';
 import type { Page } from '../../chrome/page.ts';
 import { DialogOpen, Stale } from '../../chrome/transport.ts';
@@ -17,12 +19,19 @@ const LONGEST_SCRIPT_MS = 10 * 60_000;
 const RELAY = "window[Symbol.for('webscope.actions')]";
 const REMOVE = `delete window.__f, delete window.__e2e, delete ${RELAY}`;
 
+/** A script ended on the failure of an action that it called. */
+export class ActionFailed extends Error {
+  constructor(readonly answer: Answer) {
+    super(answer.text);
+  }
+}
+
 /** Runs a script that may call actions. `run` evaluates it, with that much more time. */
 export async function withActions(
   driver: Driver,
   script: string,
   run: (extraMs: number) => Promise<unknown>,
-): Promise<unknown> {
+): Promise<{ value: unknown; verdict?: Verdict }> {
   const { page } = driver;
   const names = PAGE_ACTIONS.filter((name) => name !== 'evaluate');
   await page.evaluate(
@@ -30,33 +39,44 @@ export async function withActions(
   );
   // The app's own scripts can call `__f` too, so it reaches no file, no pack and no variable that this one does not name.
   const inner = driver.confined((action) => admit(names, action), script.match(/(?<=env:)\w+/g) ?? []);
-  const told: string[] = [];
+  const answers: Answer[] = [];
   const running = run(LONGEST_SCRIPT_MS);
   running.finally(() => page.evaluate(`${RELAY}.end()`)).catch(() => {});
   try {
     for (;;) {
       const call = await page.evaluate<[string, ...unknown[]] | undefined>(`${RELAY}.next()`);
-      if (!call) return await running;
+      // A failure that the script caught is the script's to judge.
+      if (!call) return { value: await running, verdict: jointVerdict(answers) === 'PASS' ? 'PASS' : undefined };
       const position = page.transport.journal.position;
-      const answer = await attempt(inner, call[0], call.slice(1));
-      told.push(answer.text);
+      const answer = masked(driver, await attempt(inner, call[0], call.slice(1)));
+      answers.push(answer);
       if (page.transport.journal.since(position).some(({ kind }) => kind === 'document')) throw new Stale();
-      const isAwaited = await page.evaluate(
-        `${RELAY}.answer(${JSON.stringify(masked(driver, answer))}, ${await captureOf(page)})`,
-      );
+      const isAwaited = await page.evaluate(`${RELAY}.answer(${JSON.stringify(answer)}, ${await captureOf(page)})`);
       // Nothing in the script would hear of this failure.
       if (answer.isError && !isAwaited) throw new Error(answer.text);
     }
   } catch (error) {
-    if (!(error instanceof Stale || error instanceof DialogOpen)) throw error;
+    // The page hands back only the words of what was thrown.
+    const uncaught = answers.findLast(({ isError, text }) => isError && messageOf(error).includes(openingOf(text)));
+    if (!(error instanceof Stale || error instanceof DialogOpen)) throw uncaught ? new ActionFailed(uncaught) : error;
     const cause = error instanceof Stale ? 'the page navigated away' : 'a native dialog opened';
-    throw new Error([`The script stopped, since ${cause}. Use steps for this.`, ...told.slice(-1)].join('\n'));
+    throw new Error(
+      [`The script stopped, since ${cause}. Use steps for this.`, ...answers.slice(-1).map(({ text }) => text)].join(
+        '\n',
+      ),
+    );
   } finally {
     await page.evaluate(REMOVE).catch(() => {});
   }
 }
 
-const masked = ({ call }: Driver, { text, isError }: Answer) => ({ text: call.host.secrets.mask(text), isError });
+const openingOf = (text: string) => text.split('\n', 1).join().slice(0, 80);
+
+const masked = ({ call }: Driver, { text, isError, verdict }: Answer): Answer => ({
+  text: call.host.secrets.mask(text),
+  isError,
+  verdict,
+});
 
 function admit(names: string[], action: string): void {
   if (!names.includes(action)) throw new Error(`${action} is not a page action, so a script cannot run it.`);

@@ -7,6 +7,6 @@ export const snippetFor = (address: string): string =>
     '(async b=>{addEventListener("securitypolicyviolation",e=>b=e.disposition=="enforce"&&e.effectiveDirective);',
     `try{return await(await import("${address}")).default()}`,
     'catch{await new Promise(r=>setTimeout(r,200));',
-    "return b?`FAIL The page's content security policy (${b}) blocks the snippet. Use test without emit.`",
-    ':"FAIL Webscope refused or is out of reach: use a tab at the base URL, and a fresh emit."}})()',
+    "return b?`UNSURE The page's content security policy (${b}) blocks the snippet. Use test without emit.`",
+    ':"UNSURE Webscope refused or is out of reach: use a tab at the base URL, and a fresh emit."}})()',
   ].join('');

@@ -55,7 +55,7 @@ async function run(address: string, documentId: string): Promise<string> {
   const over = new AbortController();
   const { signal } = over;
   const response = await plainFetch(address, { method: 'POST', body: documentId, signal });
-  if (!response.ok) return `FAIL ${await response.text()}`;
+  if (!response.ok) return `UNSURE ${await response.text()}`;
   return new Promise((resolve) => {
     const finish = (text: string) => {
       if (signal.aborted) return;
@@ -64,7 +64,7 @@ async function run(address: string, documentId: string): Promise<string> {
       intercept(false);
       resolve(text);
     };
-    const broken = (reason: string) => finish(`FAIL ${reason} The action may be half done.`);
+    const broken = (reason: string) => finish(`UNSURE ${reason} The action may be half done.`);
     announceFocus(signal);
     watchForUnfollowed(new URL('/', address).href, signal);
     watchSurroundings(signal);
