@@ -39,6 +39,8 @@ export interface FinishedStep extends Step {
   requests: SeenRequest[];
   /** The field errors and the list of errors that the page shows in answer. A form that shows any was refused. */
   complaints: string[];
+  /** A check such as `crud` or `matrix` took this step, and judges what came of it. */
+  byCheck?: boolean;
   /** Given for the steps by which a check changes its own record. */
   intent?: Intent;
   /** The fields on the screen when the step acted; for a `fill`, once it was done. */

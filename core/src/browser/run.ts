@@ -32,7 +32,10 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
   if (builtIn) {
     const parsed = validate(builtIn.args, args, `Wrong args for ${name} ${builtIn.usage ?? '[]'}`);
     if (!builtIn.tabless) await driver.enter();
-    const run = () => answerFrom(name, builtIn, () => builtIn.run(driver, parsed));
+    const work = () => builtIn.run(driver, parsed);
+    // The steps of a replay are the user's own.
+    const byCheck = builtIn.check && name !== 'replay';
+    const run = () => answerFrom(name, builtIn, byCheck ? () => driver.wrapped({ byCheck }, work) : work);
     return host.service(recorderOf).around(driver, { action: name, args }, run);
   }
   const fromPlugin = host.actions.get(name);

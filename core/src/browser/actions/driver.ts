@@ -32,6 +32,7 @@ export interface Wrapping {
   hooks?: StepHooks;
   mock?: Mock;
   intent?: Intent;
+  byCheck?: boolean;
   /** A page is in use from now on. */
   onPage?(page: Page): void;
   onEffect?(effect: Effect, step: Step): void;

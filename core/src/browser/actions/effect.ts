@@ -113,6 +113,7 @@ export async function step(
       complaints: complaintsIn(effect),
       fields,
       asks: effect.opened.length + effect.popup.length > 0 || effect.native !== undefined,
+      byCheck: wrappings.some(({ byCheck }) => byCheck),
       intent: wrappings.findLast(({ intent }) => intent)?.intent,
     });
   }

@@ -31,8 +31,7 @@ export function report(app: App, inspected: Inspected): Answer {
     const findings = settledFindings(round, inspected).filter(isNew);
     const { writes, rows, step, hasEvidence } = round;
     // A check's page may call the server to open a dialog or to search.
-    if (outcome.verdict && !hasEvidence && findings.length + rows.length === 0 && step.intent?.does !== 'trial')
-      return [];
+    if (step.byCheck && !hasEvidence && findings.length + rows.length === 0 && step.intent?.does !== 'trial') return [];
     listed += writes.length;
     const notes = findings.filter(({ level }) => level === 'note').map(({ text }) => text);
     const details = [
@@ -76,10 +75,11 @@ function settledFindings(round: Round, { rounds, shown, outcome }: Inspected): F
   // A check says which of its steps are saves. Of the steps of one save or delete, the last decides.
   const isMadeGood = step.intent
     ? later.some((other) => other.step.intent?.does === step.intent?.does && (other.hasEvidence || other.miss))
-    : outcome.verdict !== undefined || later.some((other) => !other.miss && other.writes.some(isAccepted));
+    : step.byCheck || later.some((other) => !other.miss && other.writes.some(isAccepted));
   if (!miss || isMadeGood || round.writes.some(({ request }) => Number(request.status) >= 500)) return findings;
   // The screen has what the database lacks, so this may not be the app's database.
-  const isElsewhere = miss.level === 'defect' && miss.subject === 'no row' && outcome.verdict === 'PASS';
+  const isElsewhere =
+    step.byCheck && miss.level === 'defect' && miss.subject === 'no row' && outcome.verdict === 'PASS';
   return [...findings, isElsewhere ? doubt(miss.subject, `no row holds the values. ${ELSEWHERE}`) : miss];
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Verdict } from '../../../api/answers.ts';
 import { maskData } from '../../../api/secrets/mask.ts';
 import { isSecretName } from '../../../api/secrets/names.ts';
-import type { Verdict } from '../../../api/answers.ts';
 import type { Page } from '../../chrome/page.ts';
 import { clip } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
