@@ -9,6 +9,8 @@ export interface StoredField {
   column: string;
   /** When it is not the record type's own. */
   table?: string;
+  /** SQL for what the defect stores, where the usual would not be a value of the column's type. */
+  spoiled?: string;
 }
 
 export interface RecordType {
@@ -25,8 +27,8 @@ export interface RecordType {
   cut: StoredField;
   /** The record's delete takes a neighbour with it, or its edit also writes this column of a neighbour. */
   harm: 'delete' | { overwrite: string };
-  /** The column that is NULL until the app marks a row as deleted. */
-  deletedAt?: string;
+  /** When a delete only marks the row: the column, and the SQL literal that it holds until then. */
+  softDelete?: { column: string; live: string };
 }
 
 export interface Place {

@@ -28,18 +28,20 @@ export function triggersFor(trial: Trial, type: RecordType, engine: EngineName, 
   const isNew = (row: 'NEW' | 'OLD', table: string) =>
     `${row}.${keyOf(table)} NOT IN (${seededTable(seeded, table).keys})`;
 
-  function spoil({ table = type.table, column }: StoredField, over: number, value: (stored: string) => string) {
+  function spoil(field: StoredField, over: number, value: (stored: string) => string): Trigger[] {
+    const { table = type.table, column, spoiled } = field;
     const stored = `NEW.${quote(column)}`;
     const text = `CAST(${stored} AS ${engine === 'mysql' ? 'CHAR' : 'TEXT'})`;
     const when = `${isNew('NEW', table)} AND length(${text}) > ${over}`;
-    const set = { column: quote(column), value: value(stored), key: keyOf(table) };
+    const set = { column: quote(column), value: spoiled ?? value(stored), key: keyOf(table) };
     return (['INSERT', 'UPDATE'] as const).map((on): Trigger => ({ table, on, when, witness: 'fired', set }));
   }
 
-  const { table, lose, cut, harm } = type;
-  const deletedAt = type.deletedAt && quote(type.deletedAt);
-  const onDelete: Trigger = deletedAt
-    ? { table, on: 'UPDATE', when: `${isNew('NEW', table)} AND NEW.${deletedAt} IS NOT NULL`, witness: 'fired' }
+  const { table, lose, cut, harm, softDelete } = type;
+  const unmark = softDelete && { column: quote(softDelete.column), value: softDelete.live, key: keyOf(table) };
+  const isMarked = `NEW.${unmark?.column} IS DISTINCT FROM ${unmark?.value}`;
+  const onDelete: Trigger = unmark
+    ? { table, on: 'UPDATE', when: `${isNew('NEW', table)} AND ${isMarked}`, witness: 'fired' }
     : { table, on: 'DELETE', when: isNew('OLD', table), witness: 'fired' };
 
   function harming(): Trigger {
@@ -60,11 +62,7 @@ export function triggersFor(trial: Trial, type: RecordType, engine: EngineName, 
     lose: () =>
       spoil(lose, 0, () => (seededTable(seeded, lose.table ?? table).nullable.includes(lose.column) ? 'NULL' : "''")),
     cut: () => spoil(cut, CUT_AT, (stored) => `substr(${stored}, 1, ${CUT_AT})`),
-    keep: () => [
-      deletedAt
-        ? { ...onDelete, set: { column: deletedAt, value: 'NULL', key: keyOf(table) } }
-        : { ...onDelete, skip: true },
-    ],
+    keep: () => [unmark ? { ...onDelete, set: unmark } : { ...onDelete, skip: true }],
     harm: () => [harming()],
   };
   return [

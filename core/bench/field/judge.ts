@@ -70,7 +70,7 @@ export function judge(app: FieldApp, type: RecordType, trial: Trial, evidence: E
     .map((change) => `${change.table} ${change.key} (${change.after ? unexplained(change).join(', ') : 'removed'})`);
 
   const isMarkedDeleted = ({ table, after }: Change) =>
-    table === type.table && type.deletedAt !== undefined && after?.[type.deletedAt] !== 'NULL';
+    table === type.table && type.softDelete && after?.[type.softDelete.column] !== type.softDelete.live;
   const left = changes.filter((change) => !change.before && !isMarkedDeleted(change));
   // Naming the record covers the rows that hang on it, but not a second record.
   const records = left.filter(({ table }) => table === type.table).length;

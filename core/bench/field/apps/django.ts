@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { startServer } from '../../../../plugins/database/test/support/server-process.ts';
 import { type FieldApp, PASSWORD, type RecordType } from '../app.ts';
 import { fromCondaForge } from '../install.ts';
+import { seeded } from '../seed.ts';
 
 const products: RecordType = {
   name: 'products',
@@ -54,9 +55,9 @@ export const django: FieldApp = {
     const teams = ['billing', 'shipping'].map(
       (name) => `('${name}', '!', '', '', '${name}@example.test', false, false, true, now())`,
     );
-    await database.query(`INSERT INTO auth_user
-      (username, password, first_name, last_name, email, is_superuser, is_staff, is_active, date_joined) VALUES ${teams}`);
-    return stop;
+    const addUsers = `INSERT INTO auth_user
+      (username, password, first_name, last_name, email, is_superuser, is_staff, is_active, date_joined) VALUES ${teams}`;
+    return seeded(stop, database.query(addUsers));
   },
   login: [
     ['goto', '/admin/login/'],

@@ -77,7 +77,7 @@ export const filament: FieldApp = {
       lose: { label: 'Birthday', column: 'birthday' },
       cut: { label: 'Phone', column: 'phone' },
       harm: 'delete',
-      deletedAt: 'deleted_at',
+      softDelete: { column: 'deleted_at', live: 'NULL' },
     },
     {
       name: 'authors',

@@ -6,6 +6,7 @@ import type { TestDatabase } from '../../../../plugins/database/test/support/eng
 import { startServer } from '../../../../plugins/database/test/support/server-process.ts';
 import { type FieldApp, PASSWORD, type Place } from '../app.ts';
 import { fromCondaForge } from '../install.ts';
+import { postJson, seeded } from '../seed.ts';
 
 const isRoot = process.getuid?.() === 0;
 const user = isRoot ? 'nobody' : userInfo().username;
@@ -42,11 +43,8 @@ LEVEL = Warn
 `;
 
 async function seed(url: string): Promise<void> {
-  async function post(path: string, body: object): Promise<void> {
-    const headers = { 'content-type': 'application/json', authorization: `Basic ${btoa(`keeper:${PASSWORD}`)}` };
-    const reply = await fetch(`${url}/api/v1${path}`, { method: 'POST', headers, body: JSON.stringify(body) });
-    if (!reply.ok) throw new Error(`${path}: ${await reply.text()}`);
-  }
+  const authorization = `Basic ${btoa(`keeper:${PASSWORD}`)}`;
+  const post = (path: string, body: object) => postJson(`${url}/api/v1${path}`, body, { authorization });
   await post('/user/repos', { name: 'shop' });
   for (const name of ['billing', 'search', 'shipping']) {
     const description = `All about ${name}`;
@@ -80,8 +78,7 @@ export const gitea: FieldApp = {
       ...options,
       killSignal: 'SIGKILL',
     });
-    await seed(url).catch((error) => stop().then(() => Promise.reject(error)));
-    return stop;
+    return seeded(stop, seed(url));
   },
   login: [
     ['goto', '/user/login'],
