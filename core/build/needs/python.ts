@@ -2,8 +2,6 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { hasProgram, type Need, runVisibly } from '../system.ts';
 
-const FOLDER = resolve('.cache/python');
-const INSTALLED_LIST = `${FOLDER}/webscope-packages.txt`;
 const PACKAGES = [
   'django',
   'djangorestframework',
@@ -18,23 +16,29 @@ const PACKAGES = [
   'uvicorn',
 ];
 
+function provideEnvironment(folder: string, packages: string[]): void {
+  const installedList = `${folder}/webscope-packages.txt`;
+  const wanted = packages.join('\n');
+  if (existsSync(installedList) && readFileSync(installedList, 'utf8') === wanted) return;
+  const conda = ['micromamba', 'mamba', 'conda'].find(hasProgram);
+  if (!conda && !hasProgram('python3')) throw new Error('Install Python 3.10 or newer, or micromamba, and run again.');
+  rmSync(folder, { recursive: true, force: true });
+  if (conda) {
+    runVisibly([conda, 'create', '-y', '-q', '-p', folder, '-c', 'conda-forge', 'python=3.12', ...packages]);
+  } else {
+    runVisibly(['python3', '-m', 'venv', folder]);
+    const onPypi = packages.map((name) => name.replace('fastapi-core', 'fastapi'));
+    runVisibly([`${folder}/bin/python`, '-m', 'pip', 'install', '-q', ...onPypi]);
+  }
+  writeFileSync(installedList, wanted);
+}
+
 /** The frameworks that run the Python fixtures and judge the pack's answers, and what the Python clients need. */
 export default {
   purposes: ['test', 'bench'],
-  provide() {
-    const wanted = PACKAGES.join('\n');
-    if (existsSync(INSTALLED_LIST) && readFileSync(INSTALLED_LIST, 'utf8') === wanted) return;
-    const conda = ['micromamba', 'mamba', 'conda'].find(hasProgram);
-    if (!conda && !hasProgram('python3'))
-      throw new Error('Install Python 3.10 or newer, or micromamba, and run again.');
-    rmSync(FOLDER, { recursive: true, force: true });
-    if (conda) {
-      runVisibly([conda, 'create', '-y', '-q', '-p', FOLDER, '-c', 'conda-forge', 'python=3.12', ...PACKAGES]);
-    } else {
-      runVisibly(['python3', '-m', 'venv', FOLDER]);
-      const onPypi = PACKAGES.map((name) => name.replace('fastapi-core', 'fastapi'));
-      runVisibly([`${FOLDER}/bin/python`, '-m', 'pip', 'install', '-q', ...onPypi]);
-    }
-    writeFileSync(INSTALLED_LIST, wanted);
+  provide(purpose) {
+    provideEnvironment(resolve('.cache/python'), PACKAGES);
+    // Apart, since Flask loads .env files wherever it finds this package.
+    if (purpose === 'test') provideEnvironment(resolve('.cache/python-dotenv'), ['python-dotenv']);
   },
 } satisfies Need;

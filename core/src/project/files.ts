@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Files, Hit, SearchOptions } from '../api/context.ts';
 import { parseDotenv } from './dotenv.ts';
@@ -35,7 +35,8 @@ export function createFiles(project: Project, refreshed: () => Promise<void>): F
       if (!/^\.env(\.|$)|\.env$/i.test(basename(path))) throw new Error(`${path} is not a .env file.`);
       const confined = confine(root, path);
       project.dependOn(confined.relative);
-      if (!existsSync(confined.absolute)) return {};
+      // A folder of that name is a Python environment.
+      if (!statSync(confined.absolute, { throwIfNoEntry: false })?.isFile()) return {};
       return parseDotenv(confined.relative, readText(confined), dialect);
     },
   };

@@ -1,5 +1,6 @@
-import { type Connection, unknownName } from 'webscope/plugin';
+import { unknownName } from 'webscope/plugin';
 import { type LiveColumn, type LiveTable, readCatalog } from './catalog/catalog.ts';
+import type { Target } from './connection/parameters.ts';
 import { readFrom } from './engines/pool.ts';
 import type { Limits, Result } from './engines/session.ts';
 
@@ -10,7 +11,7 @@ export class Database {
   #tables?: Promise<LiveTable[]>;
 
   constructor(
-    readonly connection: Connection,
+    readonly connection: Target,
     private readonly signal: AbortSignal,
   ) {}
 

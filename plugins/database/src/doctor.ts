@@ -1,7 +1,8 @@
 import type { Context, Diagnosis } from 'webscope/plugin';
 import { describeConnection } from './connection/address.ts';
-import { chooseConnection, manifestConnections, NoConnection } from './connection/choose.ts';
-import { openSession } from './engines/open.ts';
+import { NoConnection } from './connection/choose.ts';
+import { connect } from './connection/connect.ts';
+import { manifestConnections } from './connection/manifest.ts';
 
 const PROBES = {
   postgres: 'SELECT 1',
@@ -19,11 +20,13 @@ export async function doctor(context: Context): Promise<Diagnosis[]> {
 
 async function diagnose(context: Context, name?: string): Promise<Diagnosis> {
   try {
-    const connection = await chooseConnection(context, { connection: name });
-    const { session, reached } = await openSession(connection);
-    await session.read(PROBES[connection.engine], { rows: 1, seconds: 5 }).finally(session.close);
-    const detour = reached.host === connection.host ? '' : `, the forwarded port of container "${connection.host}"`;
-    return { level: 'ok', text: `Connected to ${describeConnection(reached)}${detour}` };
+    let said: string | undefined;
+    const note = (line: string) => {
+      said = line.replace(/^From /, '');
+    };
+    const database = await connect({ ...context, note }, { connection: name });
+    await database.read(PROBES[database.connection.engine], { rows: 1, seconds: 5 });
+    return { level: 'ok', text: `Connected to ${said ?? describeConnection(database.connection)}` };
   } catch (error) {
     return {
       level: error instanceof NoConnection && name === undefined ? 'warning' : 'problem',

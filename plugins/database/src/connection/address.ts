@@ -1,21 +1,29 @@
-import type { Connection } from 'webscope/plugin';
+import type { Target } from './parameters.ts';
 
 const ENGINE_NAMES = { postgres: 'PostgreSQL', mysql: 'MySQL', sqlite: 'SQLite' };
 const DEFAULT_PORTS = { postgres: 5432, mysql: 3306, sqlite: undefined };
 
-export const isContainerName = (host?: string): boolean =>
-  host === 'host.docker.internal' || (host !== undefined && host !== 'localhost' && /^[\w-]+$/.test(host));
+/** By the name alone: a look-up would already tell the network what is being opened. */
+export const isThisMachine = (host = 'localhost'): boolean =>
+  /^(([\w-]+\.)*localhost|(::ffff:)?127(\.\d{1,3}){3}|::1|0\.0\.0\.0)$/i.test(host);
 
-/** A container's name means nothing outside its network, where the server is reached by a forwarded port. */
-export function addressesToTry(connection: Connection): Connection[] {
-  const configured = { ...connection, port: connection.port ?? DEFAULT_PORTS[connection.engine] };
-  if (connection.socket || !isContainerName(connection.host)) return [configured];
-  const forwarded = { ...configured, host: '127.0.0.1', port: connection.forwardedPort ?? configured.port };
-  return connection.forwardedPort ? [forwarded, configured] : [configured, forwarded];
+export const isContainerName = ({ host = 'localhost', socket }: Target): boolean =>
+  !socket && !isThisMachine(host) && /^([a-z_][\w-]*|host\.(docker|containers)\.internal)$/i.test(host);
+
+/**
+ * A container's name means nothing outside its network, where the server is reached by a forwarded port.
+ * A search domain can also turn such a name into another machine, so trying the name itself needs `mayLeave`.
+ */
+export function addressesToTry(target: Target, mayLeave: boolean): Target[] {
+  const configured = { ...target, port: target.port ?? DEFAULT_PORTS[target.engine] };
+  if (!isContainerName(target)) return [configured];
+  const forwarded = { ...configured, host: '127.0.0.1', port: target.forwardedPort ?? configured.port };
+  if (!mayLeave) return [forwarded];
+  return target.forwardedPort ? [forwarded, configured] : [configured, forwarded];
 }
 
 /** Never holds the password. */
-export function describeConnection({ engine, database, host = 'localhost', port, socket }: Connection): string {
+export function describeConnection({ engine, database, host = 'localhost', port, socket }: Target): string {
   const name = `${ENGINE_NAMES[engine]} database ${database}`;
   return engine === 'sqlite' ? name : `${name} at ${socket ?? `${host}:${port ?? DEFAULT_PORTS[engine]}`}`;
 }

@@ -1,7 +1,12 @@
 import { resolve } from 'node:path';
 import { at, type Connection, type Context, unknownName } from 'webscope/plugin';
+import { withLibpqDefaults } from './libpq-defaults.ts';
+import { fromManifest, manifestConnections, TENANT } from './manifest.ts';
+import { checkOverrides } from './overrides.ts';
+import { applyParameters, type Target } from './parameters.ts';
+import { requireLocal } from './permit.ts';
 import { statedConnections } from './stated.ts';
-import { parseDatabaseUrl } from './url.ts';
+import { withCertificatePaths } from './tls.ts';
 
 export interface Choice {
   connection?: string;
@@ -10,49 +15,44 @@ export interface Choice {
 
 export class NoConnection extends Error {}
 
-const TENANT = '{tenant}';
-
-/** The manifest's connections come first, then those that packs state. */
-export async function chooseConnection(context: Context, choice: Choice): Promise<Connection> {
+/** The manifest's connections come first, then those that packs state. `mayLeave`: it may be on another machine. */
+export async function chooseConnection(
+  context: Context,
+  choice: Choice,
+): Promise<{ target: Target; mayLeave: boolean }> {
   if (choice.tenant !== undefined && !/^\w[\w.-]*$/.test(choice.tenant)) {
     throw new Error('A tenant is named by letters, digits, dots, dashes and underscores.');
   }
-  const connection = (await fromManifest(context, choice)) ?? (await fromPacks(context, choice));
+  const name = nameInManifest(context, choice);
+  const found =
+    name === undefined ? await fromPacks(context, choice) : await fromManifest(context, name, choice.tenant);
+  const given = applyParameters(found);
+  const connection =
+    given.engine === 'postgres' ? withLibpqDefaults(given, { ...found.variables, ...process.env }) : given;
   // Masking a password such as "password" would garble code and column names, and so give it away.
   const { password = '', user, database } = connection;
   if (!/^[a-z]{0,10}$/.test(password) && password !== user && password !== database) context.mask(password);
+  if (!database && !connection.databaseIn) throw new Error(`The URL of connection "${found.name}" names no database.`);
   const isFile = connection.engine === 'sqlite' && !connection.databaseIn;
-  return isFile ? { ...connection, database: resolve(context.root, connection.database) } : connection;
+  const target = isFile
+    ? { ...connection, database: resolve(context.root, database) }
+    : withCertificatePaths(connection, context.root);
+
+  const isWrittenOut = name !== undefined && !found.variables && given.host === target.host;
+  const mayLeave = isWrittenOut || context.project.allow_remote;
+  if (!mayLeave) requireLocal(target, found.variables);
+  const doubt = name === undefined ? await checkOverrides(context, found) : undefined;
+  return { target: { ...target, caveat: doubt ?? target.caveat }, mayLeave };
 }
 
-export function manifestConnections({ project: { database } }: Context): Map<string, string> {
-  return new Map(Object.entries(typeof database === 'string' ? { default: database } : (database ?? {})));
-}
-
-async function fromManifest(context: Context, { connection, tenant }: Choice): Promise<Connection | undefined> {
+function nameInManifest(context: Context, { connection, tenant }: Choice): string | undefined {
   const settings = manifestConnections(context);
   const names = [...settings.keys()];
   const preferred =
     tenant === undefined
       ? ['default', ...names]
       : [tenant, ...names.filter((name) => settings.get(name)?.includes(TENANT))];
-  const name = connection ?? preferred.find((candidate) => settings.has(candidate));
-  const setting = name === undefined ? undefined : settings.get(name);
-  if (name === undefined || setting === undefined) return undefined;
-
-  const url = await expand(context, setting);
-  if (url.includes(TENANT) && tenant === undefined) throw new Error(`Connection "${name}" needs --tenant NAME.`);
-  const apps = (await statedConnections(context)).find(({ isDefault }) => isDefault);
-  const parsed = parseDatabaseUrl(name, url.replaceAll(TENANT, tenant ?? ''));
-  return { ...parsed, tenant, tablePrefix: apps?.tablePrefix, normal: apps?.normal };
-}
-
-async function expand({ files }: Context, setting: string): Promise<string> {
-  if (!setting.startsWith('env:')) return setting;
-  const variable = setting.slice('env:'.length);
-  const url = process.env[variable] || (await files.dotenv('.env'))[variable];
-  if (!url) throw new NoConnection(`project.database names ${variable}, which is not set in the environment or .env.`);
-  return url;
+  return (connection === undefined ? preferred : [connection]).find((name) => settings.has(name));
 }
 
 async function fromPacks(context: Context, { connection: name, tenant }: Choice): Promise<Connection> {

@@ -1,6 +1,9 @@
-import type { Socket } from 'node:net';
+import { randomUUID } from 'node:crypto';
+import { connect, type Socket } from 'node:net';
 import mysql, { type FieldPacket } from 'mysql2';
-import type { Connection } from 'webscope/plugin';
+import { isThisMachine } from '../connection/address.ts';
+import type { Target } from '../connection/parameters.ts';
+import type { Tls } from '../connection/tls.ts';
 import {
   type Cell,
   CONNECT_TIMEOUT_MS,
@@ -11,21 +14,23 @@ import {
   showBytes,
 } from './session.ts';
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
+const CANCEL_LIMITS = { rows: 1, seconds: 5 };
 const { Types, Charsets } = mysql;
 const STRING_TYPES = [Types.BLOB, Types.TINY_BLOB, Types.MEDIUM_BLOB, Types.LONG_BLOB, Types.VAR_STRING, Types.STRING];
 
-export async function openMysql(connection: Connection): Promise<Session> {
+export async function openMysql(connection: Target, tls?: Tls): Promise<Session> {
+  const { host = 'localhost', port = 3306, socket } = connection;
   const client = mysql.createConnection({
-    host: connection.host,
-    port: connection.port,
-    socketPath: connection.socket,
+    host,
+    // The driver gives TLS no name for a numeric host. Node then checks the certificate against `_host`, or "localhost".
+    stream: () => Object.assign(socket ? connect(socket) : connect({ host, port, noDelay: true }), { _host: host }),
+    socketPath: socket,
     user: connection.user,
     password: connection.password,
     database: connection.database,
-    ssl: connection.tls && { rejectUnauthorized: connection.tls === 'verify' },
+    ssl: tls && { ...tls.options, verifyIdentity: tls.checksName },
     // MySQL 8 signs in by TLS or by its RSA key. Asking for the key is safe only with no network in between.
-    allowPublicKeyRetrieval: LOOPBACK.test(connection.host ?? 'localhost'),
+    allowPublicKeyRetrieval: isThisMachine(host),
     charset: 'utf8mb4',
     connectTimeout: CONNECT_TIMEOUT_MS,
     flags: ['-LOCAL_FILES'],
@@ -41,10 +46,14 @@ export async function openMysql(connection: Connection): Promise<Session> {
   const run = (statement: string) => client.promise().query(statement);
 
   // With no mode, quotes and backslashes mean what the statement's guard takes them to mean.
-  await run("SET SESSION sql_mode = ''");
+  await run("SET SESSION sql_mode = ''").catch((error) => {
+    close();
+    throw error;
+  });
   const version = await collect(client, 'SELECT VERSION()', 1);
   const isMariadb = /mariadb/i.test(version.rows[0]?.[0] ?? '');
   let limitMs: number | undefined;
+  const mark = `/* webscope ${randomUUID()} */`;
 
   return {
     async read(text, limits) {
@@ -54,7 +63,7 @@ export async function openMysql(connection: Connection): Promise<Session> {
       }
       await run('START TRANSACTION READ ONLY');
       try {
-        const result = await collect(client, text, limits.rows);
+        const result = await collect(client, `${mark} ${text}`, limits.rows);
         // The protocol has no other way to decline the remaining rows.
         if (result.isCut) close();
         return result;
@@ -63,7 +72,17 @@ export async function openMysql(connection: Connection): Promise<Session> {
         if (isOpen) void run('ROLLBACK').catch(close);
       }
     },
-    cancellation: `KILL QUERY ${client.threadId}`,
+    // A balancer may lead to another server, where our thread's number is someone else's. The mark is ours alone.
+    async cancel() {
+      const other = await openMysql(connection, tls);
+      try {
+        const ours = `SELECT id FROM information_schema.processlist WHERE info LIKE '${mark}%'`;
+        const [thread] = (await other.read(ours, CANCEL_LIMITS)).rows;
+        if (thread) await other.read(`KILL QUERY ${thread[0]}`, CANCEL_LIMITS);
+      } finally {
+        other.close();
+      }
+    },
     isOpen: () => isOpen,
     close,
   };

@@ -1,36 +1,55 @@
-import type { Connection } from 'webscope/plugin';
-import { addressesToTry, describeConnection, isContainerName } from '../connection/address.ts';
+import { describeConnection } from '../connection/address.ts';
+import type { Target } from '../connection/parameters.ts';
+import { type Tls, tlsAttempts } from '../connection/tls.ts';
 import type { Session } from './session.ts';
 
-const DRIVERS = {
+type Open = (target: Target, tls?: Tls) => Promise<Session>;
+
+const DRIVERS: Record<Target['engine'], () => Promise<Open>> = {
   postgres: async () => (await import('./postgres.ts')).openPostgres,
   mysql: async () => (await import('./mysql.ts')).openMysql,
   sqlite: async () => (await import('./sqlite.ts')).openSqlite,
 };
 
+const UNKNOWN_HOST = 'the host name is unknown';
 const UNREACHABLE = new Map([
   ['ECONNREFUSED', 'nothing listens there'],
-  ['ENOTFOUND', 'the host name is unknown'],
-  ['EAI_AGAIN', 'the host name is unknown'],
+  ['ENOTFOUND', UNKNOWN_HOST],
+  ['EAI_AGAIN', UNKNOWN_HOST],
   ['ETIMEDOUT', 'it does not answer'],
+  ['timeout expired', 'it does not answer'],
   ['ENOENT', 'the socket does not exist'],
 ]);
+const HAS_NO_TLS = /does not support (SSL|secure connection)/;
 
-/** Opens a session at the first address that answers. */
-export async function openSession(connection: Connection): Promise<{ session: Session; reached: Connection }> {
-  const open = await DRIVERS[connection.engine]();
-  const failures: string[] = [];
-  for (const address of addressesToTry(connection)) {
-    try {
-      return { session: await open(address), reached: address };
-    } catch (error) {
-      const { code = '', message } = error as NodeJS.ErrnoException;
-      failures.push(`${describeConnection(address)}: ${UNREACHABLE.get(code) ?? message}`);
-      if (!UNREACHABLE.has(code)) break;
-    }
+const whyUnreachable = ({ code, message }: NodeJS.ErrnoException) => UNREACHABLE.get(code ?? message);
+
+export class CannotOpen extends Error {
+  readonly isUnreachable: boolean;
+  readonly isUnknownHost: boolean;
+
+  constructor(target: Target, failures: Error[]) {
+    const reasons = failures.map((failure) => whyUnreachable(failure) ?? failure.message);
+    const telling = reasons.length > 1 ? reasons.filter((reason) => !HAS_NO_TLS.test(reason)) : reasons;
+    super(`Cannot open ${describeConnection(target)}: ${[...new Set(telling)].join('; ').trim()}.`);
+    this.isUnreachable = failures.some(whyUnreachable);
+    this.isUnknownHost = reasons.includes(UNKNOWN_HOST);
   }
-  const remedy = isContainerName(connection.host)
-    ? `"${connection.host}" looks like a container: start it and publish its port, or set project.database.`
-    : "Check the app's database settings, or set project.database in the manifest.";
-  throw new Error(`Cannot open ${failures.join('; nor ')}. ${remedy}`);
+}
+
+export async function openSession(target: Target): Promise<Session> {
+  const open = await DRIVERS[target.engine]();
+  const failures: Error[] = [];
+  try {
+    for (const tls of tlsAttempts(target)) {
+      const session = await open(target, tls).catch((error: Error) => {
+        if (whyUnreachable(error)) throw error;
+        failures.push(error);
+      });
+      if (session) return session;
+    }
+  } catch (error) {
+    failures.push(error as Error);
+  }
+  throw new CannotOpen(target, failures);
 }

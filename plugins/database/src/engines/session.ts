@@ -24,8 +24,8 @@ export interface Result {
 /** One connection. It runs each statement read-only, and keeps nothing of it. */
 export interface Session {
   read(statement: string, limits: Limits): Promise<Result>;
-  /** Run in another session, this stops the running statement. Missing where closing is enough. */
-  cancellation?: string;
+  /** Stops this session's running statement on the server, and no other client's. The session must then be closed. */
+  cancel(): Promise<void>;
   isOpen(): boolean;
   close(): void;
 }

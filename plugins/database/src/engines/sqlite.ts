@@ -9,7 +9,7 @@ const WORKER = new URL('../workers/sqlite.worker.js', import.meta.url);
 /** SQLite runs in a process of its own: a thread that is inside a native call cannot be stopped. */
 export async function openSqlite({ database: file }: Connection): Promise<Session> {
   if (!existsSync(file)) throw new Error('the file does not exist');
-  const worker = fork(WORKER, { execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+  const worker = fork(WORKER, { execArgv: ['--expose-gc'], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
   let lastWords = '';
   let pending: { resolve(result: Result): void; reject(error: Error): void } | undefined;
   worker.stderr?.on('data', (chunk) => {
@@ -27,6 +27,8 @@ export async function openSqlite({ database: file }: Connection): Promise<Sessio
         pending = { resolve, reject };
         worker.send({ file, statement, rows } satisfies SqliteRequest);
       }),
+    // Closing is enough.
+    cancel: async () => {},
     isOpen: () => worker.connected && !worker.killed,
     close: () => void worker.kill('SIGKILL'),
   };

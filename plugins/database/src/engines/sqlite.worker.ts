@@ -13,6 +13,8 @@ export interface SqliteRequest {
 export type SqliteReply = Result | { error: string };
 
 const BUSY_TIMEOUT_MS = 3000;
+/** Long enough for a call's next statement. Windows cannot delete an open file, and elsewhere its log would outlive it. */
+const LINGER_MS = 100;
 
 // A statement that never ends keeps the main thread from noticing that the server was killed.
 const WATCH_PARENT = `setInterval(() => {
@@ -22,16 +24,26 @@ const WATCH_PARENT = `setInterval(() => {
 /** The driver's types leave this method out. */
 type Handle = Sqlite.Database & { interrupt(): void };
 
-let current: { file: bigint; schema: string; database: Handle; readSchema(): string } | undefined;
+let current: { file: string; schema: string; database: Handle; readSchema(): string } | undefined;
 
 function release(): void {
   current?.database.close();
   current = undefined;
 }
 
-/** Opens the file again when it was replaced or migrated: the driver would name the columns that it last saw. */
+let lingering: NodeJS.Timeout | undefined;
+
+function letGo(): void {
+  release();
+  // The driver has no way to end a prepared statement, and the file stays open until the last one is collected.
+  globalThis.gc?.();
+}
+
+/** Opens the file again when it was replaced, overwritten or migrated: the driver would keep the pages and columns that it last saw. */
 function open(path: string): Handle {
-  const file = statSync(path, { bigint: true }).ino;
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  if (!stats) throw new Error(`Cannot open SQLite database ${path}: the file does not exist.`);
+  const file = `${stats.ino} ${stats.ctimeNs}`;
   if (current?.file === file && current.schema === current.readSchema()) return current.database;
   release();
   // The driver ignores its `readonly` option; the URI's mode is SQLite's own.
@@ -77,4 +89,8 @@ function answer(request: SqliteRequest): SqliteReply {
 }
 
 new Worker(WATCH_PARENT, { eval: true }).unref();
-process.on('message', (request: SqliteRequest) => process.send?.(answer(request)));
+process.on('message', (request: SqliteRequest) => {
+  clearTimeout(lingering);
+  process.send?.(answer(request));
+  lingering = setTimeout(letGo, LINGER_MS);
+});

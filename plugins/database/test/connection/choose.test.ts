@@ -3,56 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cli, tempProject } from '../../../../core/test/support/index.ts';
 import { serveProject } from '../../../../core/test/support/serve.ts';
-import { addressesToTry } from '../../src/connection/address.ts';
-import { parseDatabaseUrl } from '../../src/connection/url.ts';
 import { PASSWORD, startEngine, USER } from '../support/engines.ts';
+import { packStating } from '../support/pack.ts';
 import { freePort } from '../support/server-process.ts';
 import { answer, failure } from '../support/shop.ts';
-
-const packStating = (facts) => ({
-  'webscope.json': { plugins: ['./pack.js'] },
-  'pack.js': `const facts = ${JSON.stringify(facts)};
-    export default { name: 'pack', apiVersion: 1, facts: Object.fromEntries(Object.entries(facts).map(([kind, list]) => [kind, () => list])) };`,
-});
-
-test('URLs', () => {
-  expect(
-    parseDatabaseUrl('main', ' postgresql+psycopg://a%40b:p%23w@[::1]:5433/my%20db?sslmode=require&schema=app'),
-  ).toEqual({
-    name: 'main',
-    isDefault: false,
-    engine: 'postgres',
-    database: 'my db',
-    host: '::1',
-    port: 5433,
-    user: 'a@b',
-    password: 'p#w',
-    tls: 'require',
-    schemas: ['app'],
-  });
-  const files = ['sqlite:///abs/app.db', 'sqlite:data/app.db', 'SQLite:///C:/app.db'];
-  expect(files.map((url) => parseDatabaseUrl('main', url).database)).toEqual([
-    '/abs/app.db',
-    'data/app.db',
-    'C:/app.db',
-  ]);
-  for (const url of [
-    'oracle://a:hunter2@h/d',
-    'mysql://a:hunter2#@h/d',
-    'mysql://a:1/hunter2@h/d',
-    'mysql://a:hunter2@h',
-  ]) {
-    expect(() => parseDatabaseUrl('main', url)).toThrow(/^The URL of connection "main" (?!.*hunter2)/);
-  }
-});
-
-test("only a container's name falls back on this machine", () => {
-  const tried = (settings) =>
-    addressesToTry({ engine: 'mysql', ...settings }).map(({ host, port }) => `${host}:${port}`);
-  expect(tried({ host: 'db' })).toEqual(['db:3306', '127.0.0.1:3306']);
-  expect(tried({ host: 'db', forwardedPort: 3307 })).toEqual(['127.0.0.1:3307', 'db:3306']);
-  expect(tried({ host: 'db.example.test', forwardedPort: 3307 })).toEqual(['db.example.test:3306']);
-});
 
 test('a missing SQLite file is named, and not created', async () => {
   const { run, root } = await serveProject({ 'webscope.json': { project: { database: 'sqlite:app.db' } } });
@@ -116,6 +70,12 @@ describe.for(['postgres', 'mysql'])('%s', (name) => {
     const inContainer = { name: 'main', isDefault: true, engine: name, database: 'shop', host: 'db' };
     const connection = [{ ...inContainer, forwardedPort: engine.port, user: USER, password: PASSWORD }];
     const { stdout } = await cli(['--doctor'], { cwd: tempProject(packStating({ connection })) });
-    expect(stdout).toContain(`shop at 127.0.0.1:${engine.port}, the forwarded port of container "db"`);
+    const detour = `database shop at 127.0.0.1:${engine.port}, in place of the host "db".`;
+    expect(stdout).toContain(detour);
+    const contained = await serveProject(packStating({ connection }));
+    for (const _ of ['cold', 'warm']) {
+      const { text } = await contained.run('sql', 'SELECT 1 AS one');
+      expect(text.split('\n')).toEqual(['1 row', 'one', '1', expect.stringMatching(`^From \\w+ ${detour}$`)]);
+    }
   });
 });

@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, readlinkSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
 import { expect, test } from 'vitest';
@@ -51,4 +51,27 @@ test('text that is not UTF-8 fails that call only', async () => {
     failure('A text value is not valid UTF-8. Read it as hex(column).'),
   );
   expect(await run('sql', 'SELECT * FROM notes')).toEqual(answer('1 row', 'body', 'first'));
+});
+
+/** Windows refuses to delete a file that any process holds open. Linux shows who does. */
+function filesHeldUnder(pid) {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g);
+  return children.flatMap((child) =>
+    readdirSync(`/proc/${child}/fd`).map((fd) => readlinkSync(`/proc/${child}/fd/${fd}`)),
+  );
+}
+
+test('lets go of an idle file, and reads afresh one that was deleted or overwritten', async () => {
+  const { run, root, pid, open } = await serveNotes();
+  const path = join(root, FILE);
+  await run('sql', 'SELECT * FROM notes');
+  await expect.poll(() => filesHeldUnder(pid), { timeout: 10_000 }).not.toContain(path);
+  rmSync(path);
+  expect((await run('sql', 'SELECT * FROM notes')).text).toContain('the file does not exist');
+  // These two have the same size and the same count of changes.
+  for (const body of ['one', 'two']) open(body).exec(`CREATE TABLE notes (body); INSERT INTO notes VALUES ('${body}')`);
+  for (const body of ['one', 'two']) {
+    copyFileSync(join(root, body), path);
+    expect(await run('sql', 'SELECT * FROM notes')).toEqual(answer('1 row', 'body', body));
+  }
 });

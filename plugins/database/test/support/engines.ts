@@ -40,10 +40,11 @@ interface Running {
   stop?(): Promise<void>;
 }
 
-export async function startEngine(name: EngineName): Promise<TestEngine> {
+/** `flags` go to the server's program. */
+export async function startEngine(name: EngineName, flags: string[] = []): Promise<TestEngine> {
   const folder = await mkdtemp(join(tmpdir(), `webscope-${name}-`));
   await chmod(folder, 0o777);
-  const running = await { sqlite: startSqlite, postgres: startPostgres, mysql: startMariadb }[name](folder);
+  const running = await { sqlite: startSqlite, postgres: startPostgres, mysql: startMariadb }[name](folder, flags);
   const stop = async () => {
     await running.stop?.();
     await rm(folder, { recursive: true, force: true });
@@ -85,7 +86,7 @@ function postgresProgram(name: string): string {
   return newest ? join(versions, newest, 'bin', name) : name;
 }
 
-async function startPostgres(folder: string): Promise<Running> {
+async function startPostgres(folder: string, flags: string[]): Promise<Running> {
   const port = await freePort();
   const data = join(folder, 'data');
   // PostgreSQL refuses to run as root.
@@ -103,14 +104,14 @@ async function startPostgres(folder: string): Promise<Running> {
   };
   const stop = await startServer(
     postgresProgram('postgres'),
-    ['-D', data, '-h', '127.0.0.1', '-p', String(port), '-k', folder, '-F'],
+    ['-D', data, '-h', '127.0.0.1', '-p', String(port), '-k', folder, '-F', ...flags],
     () => query('postgres', 'SELECT 1'),
     { ...owner, cwd: folder, killSignal: 'SIGQUIT' },
   );
   return { port, stop, createDatabase: onServer('postgres', port, query) };
 }
 
-async function startMariadb(folder: string): Promise<Running> {
+async function startMariadb(folder: string, flags: string[]): Promise<Running> {
   const port = await freePort();
   const common = [
     '--no-defaults',
@@ -138,6 +139,7 @@ async function startMariadb(folder: string): Promise<Running> {
       `--socket=${join(folder, 'socket')}`,
       `--init-file=${firstRun}`,
       '--character-set-server=utf8mb4',
+      ...flags,
     ],
     () => query('mysql', 'SELECT 1'),
   );
