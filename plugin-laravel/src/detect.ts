@@ -35,7 +35,8 @@ async function detectIn(files: Files, dir: string): Promise<Detection | undefine
 
 async function localUrl(files: Files, dir: string): Promise<string | undefined> {
   for (const name of ['.env', '.env.example']) {
-    const { APP_URL: address } = await files.dotenv(posix.join(dir, name));
+    // Whatever needs the rest of a broken file says what is wrong with it.
+    const { APP_URL: address } = await files.dotenv(posix.join(dir, name), 'php').catch(() => ({ APP_URL: '' }));
     if (!address) continue;
     const url = URL.parse(address);
     const isLocal = url && /^https?:$/.test(url.protocol) && LOCAL_HOST.test(url.hostname);

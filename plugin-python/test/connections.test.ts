@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { django, gapLines, openFiles, openFixture } from './support/projects.ts';
 
 const targetsOf = async (app) =>
-  (await app.facts('connection')).map(({ normal, sources, isDefault, ...target }) => target);
+  (await app.facts('connection')).map(({ normal, sources, isDefault, variables, caveat, ...target }) => target);
 
 test.each([
   ['django', (root) => `${root}/db.sqlite3`],
@@ -32,7 +32,7 @@ DATABASES["reports"] = dj_database_url.config()`;
       port: 5433,
       user: 'ana',
       password: 'p@ss',
-      tls: 'require',
+      parameters: { sslmode: 'require' },
     },
   ]);
   expect((await app.facts('connection'))[0].sources).toEqual(['.env', 'conf.py']);
@@ -67,4 +67,40 @@ test('a database that the source does not decide is a gap', async () => {
   expect([...found, ...gapLines(found)]).toEqual([
     'db.py:3 the database "default" could not be resolved: os.environ["URL"]',
   ]);
+});
+
+test("what Django and SQLAlchemy pass to the driver is stated too, and a URL's variable goes by its own name", async () => {
+  const settings = `
+import dj_database_url
+DATABASES = {"default": dj_database_url.config(env="SHOP_URL")}
+DATABASES["default"]["NAME"] = "copy"
+DATABASES["default"]["OPTIONS"] = {"options": "-c search_path=sales", "assume_role": "clerk", "service": pick()}`;
+  const env = 'DATABASE_URL=postgres://localhost/other\nSHOP_URL=postgres://ana:a#b@localhost/shop # ours';
+  expect(await targetsOf(await openFiles(django({ '.env': env }, settings)))).toMatchObject([
+    { database: 'copy', password: 'a#b', parameters: { options: '-c search_path=sales -c role=clerk', service: null } },
+  ]);
+  const code = `from sqlalchemy.ext.asyncio import create_async_engine
+engine = create_async_engine("postgresql+asyncpg://localhost/shop", connect_args={"server_settings": {"search_path": "sales"}})`;
+  expect(await targetsOf(await openFiles({ 'db.py': code }))).toMatchObject([
+    { parameters: { options: '-c search_path=sales' } },
+  ]);
+});
+
+test("the code's fallback is said, and of several databases none is taken for the app's", async () => {
+  const start = 'import os\nfrom sqlalchemy import create_engine\n';
+  const first = 'engine = create_engine(os.getenv("SHOP_DB_URL", "sqlite:///./a.db"))\n';
+  const alone = await openFiles({ 'db.py': start + first, 'a.db': '' });
+  expect((await alone.run('sql', 'SELECT 1')).text).toMatch(/a\.db\. That is the code's fallback, with SHOP_DB_URL at/);
+  const both = await openFiles({ 'db.py': `${start}jobs = create_engine("sqlite:///jobs.db")\n${first}`, 'a.db': '' });
+  expect((await both.run('sql', 'SELECT 1')).text).toContain('several databases: pass --connection jobs.db or a.db');
+  expect((await both.run('sql', '--connection', 'a.db', 'SELECT 1')).isError).toBe(false);
+});
+
+test.for([
+  ['ENVIRONMENT=production', `the app's ENVIRONMENT is "production"`],
+  ['DJANGO_SETTINGS_MODULE=other', 'names the settings other, and the code conf'],
+])('with %s in .env, nothing is opened', async ([env, reason]) => {
+  const settings = 'DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "a.db"}}';
+  const app = await openFiles(django({ '.env': env, 'a.db': '' }, settings));
+  expect((await app.run('sql', 'SELECT 1')).text).toContain(reason);
 });

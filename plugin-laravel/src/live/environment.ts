@@ -12,22 +12,21 @@ const KEYWORDS = new Map<string, string | boolean | null>([
 
 /** The app's .env as Laravel's `env()` gives it. */
 export async function readEnvironment({ files, dir }: Context): Promise<Environment> {
-  const texts = new Map<string, string>();
   const environment: Environment = new Map();
-  for (const [name, written] of Object.entries(await files.dotenv(posix.join(dir, '.env')))) {
-    const text = written.replace(
-      /\\(["\\$])|\$\{([\w.]+)\}/g,
-      (whole, escaped?: string, variable = '') => escaped ?? texts.get(variable) ?? whole,
-    );
-    texts.set(name, text);
+  for (const [name, text] of Object.entries(await files.dotenv(posix.join(dir, '.env'), 'php'))) {
     const keyword = KEYWORDS.get(text.toLowerCase().replace(/^\((.*)\)$/, '$1'));
-    environment.set(name, keyword === undefined ? text : keyword);
+    environment.set(name, keyword === undefined ? text.replace(/^(['"])(.*)\1$/, '$2') : keyword);
   }
   return environment;
 }
 
 /** Logs and PHP's output may repeat them. */
-export async function maskSecrets(context: Context): Promise<void> {
-  const variables = [...(await readEnvironment(context))].map(([name, value]) => [name, String(value)]);
-  for (const secret of secretsOfEnvironment(Object.fromEntries(variables))) context.mask(secret);
+export async function maskSecrets({ files, dir, mask, note }: Context): Promise<void> {
+  const file = posix.join(dir, '.env');
+  // One bad line does not make the others' values less secret, and the plain reader passes over it.
+  const variables = await files
+    .dotenv(file, 'php')
+    .catch(() => files.dotenv(file))
+    .catch((error: Error) => note(`Secrets were masked by name and shape only: ${error.message}`));
+  for (const secret of secretsOfEnvironment(variables ?? {})) mask(secret);
 }

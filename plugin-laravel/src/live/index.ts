@@ -17,7 +17,7 @@ export const live = {
       usage: '<file> [--read-only]',
       details:
         'The file lies in the storage or temp folder; what it prints and returns is shown. No connection commits. ' +
-        'Mail, files, caches and queues outside the database are not undone.',
+        "Laravel's mail, queues, cache, disks and HTTP client change nothing; PHP's own functions and other clients do.",
       extra: true,
       writes: true,
       live: true,

@@ -1,6 +1,10 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { execa } from 'execa';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { tempProject, writeFiles } from '../../../core/test/support/index.ts';
+import { serveProject } from '../../../core/test/support/serve.ts';
+import { copyLaravelApp } from './support/app.ts';
 import { openApp } from './support/open.ts';
 
 const CONFIG = `<?php return [
@@ -29,6 +33,7 @@ async function defaultOf(files, { query, ...manifest } = {}) {
   const {
     normal: _normal,
     sources: _sources,
+    variables: _variables,
     isDefault: _isDefault,
     ...connection
   } = facts.find(({ isDefault }) => isDefault) ?? {};
@@ -127,4 +132,79 @@ test('an edit to .env reaches the next query', async () => {
   expect((await app.run('sql', 'SELECT 1 AS one')).text).toBe('1 row\none\n1');
   writeFiles(root, { '.env': 'DB_DATABASE=other.db' });
   expect((await app.run('sql', 'SELECT 1')).text).toContain('other.db: the file does not exist');
+});
+
+test("PostgreSQL's TLS files and server options are passed on, also from a URL's query", async () => {
+  const config = `<?php return ['default' => 'pg', 'connections' => ['pg' => ['driver' => 'pgsql', 'url' => env('DB_URL'),
+    'sslmode' => 'prefer', 'sslrootcert' => 'certs/root.pem', 'server_options' => ['app.shop' => 'north pole']]]];`;
+  const env = 'DB_URL="postgresql://me@[::1]/shop?sslmode=verify-full&search_path=sales"';
+  const { connection, root } = await defaultOf({ 'config/database.php': config, '.env': env });
+  expect(connection).toMatchObject({
+    host: '::1',
+    schemas: ['sales'],
+    parameters: {
+      sslmode: 'verify-full',
+      sslrootcert: join(root, 'certs/root.pem'),
+      options: '-c app.shop=north\\ pole',
+    },
+  });
+});
+
+const FILE_NAME = "SELECT replace(file, rtrim(file, replace(file, '/', '')), '') AS name FROM pragma_database_list";
+
+test('a cached configuration wins over .env, for as long as it exists', async () => {
+  const root = await copyLaravelApp();
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  writeFiles(root, { '.env': 'APP_ENV=local\nDB_DATABASE=old.db', 'old.db': '', 'new.db': '' });
+  const app = await openApp(root);
+  const answered = async () => (await app.run('sql', FILE_NAME)).text.split('\n').slice(2);
+  expect(await answered()).toEqual(['old.db']);
+  await execa('php', ['artisan', 'config:cache'], { cwd: root });
+  writeFiles(root, { '.env': 'APP_ENV=local\nDB_DATABASE=new.db' });
+  expect(await answered()).toEqual(['old.db', expect.stringContaining('bootstrap/cache/config.php, not from .env')]);
+  await execa('php', ['artisan', 'config:clear'], { cwd: root });
+  expect(await answered()).toEqual(['new.db']);
+});
+
+test.for([
+  { '.env': 'APP_ENV=production\nDB_DATABASE=a.db' },
+  { '.env': 'DB_DATABASE=a.db', 'config/app.php': "<?php return ['env' => env('APP_ENV', 'production')];" },
+])('an app in production is opened only with allow_remote', async (files) => {
+  const root = tempProject({ ...files, 'a.db': '' });
+  expect((await (await openApp(root)).run('sql', 'SELECT 1')).text).toContain(`the app's APP_ENV is "production"`);
+  expect((await (await openApp(root, { project: { allow_remote: true } })).run('sql', 'SELECT 1')).isError).toBe(false);
+});
+
+test('a variable of the shell or the container that contradicts .env is never passed over', async () => {
+  const compose = 'services:\n  app:\n    environment:\n      - DB_HOST=db\n      - DB_DATABASE=b.db\n';
+  const root = tempProject({ '.env': 'DB_DATABASE=a.db', 'a.db': '', 'compose.yaml': compose });
+  const ask = async (manifest) => (await (await openApp(root, manifest)).run('sql', 'SELECT 1')).text;
+  expect(await ask()).toMatch(/^1 row\n.*a\.db\. compose\.yaml sets another DB_DATABASE/s);
+  expect(await ask({ project: { container: 'app' } })).toMatch(/^DB_DATABASE is set in compose\.yaml/);
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv('DB_DATABASE', 'a.db');
+  expect(await ask()).toMatch(/^1 row/);
+  vi.stubEnv('DB_URL', 'sqlite:///b.db');
+  expect(await ask()).toMatch(/^DB_URL is set in Webscope's own environment/);
+});
+
+test.for([
+  [{ '.env': Buffer.from('\ufeffAPP_URL=http://localhost', 'utf16le') }, 'saved as UTF-16'],
+  [{ '.env/pyvenv.cfg': '' }, 'database.sqlite: the file does not exist'],
+  [{ '.env': 'A=1\nDB_PASSWORD=two words' }, '.env:2 has a space outside quotes'],
+])('an unreadable .env costs the database alone', async ([files, cause]) => {
+  const { run } = await serveProject({
+    ...files,
+    'webscope.json': {},
+    'composer.json': { require: { 'laravel/framework': '^12.0' } },
+    artisan: '',
+    'bootstrap/app.php':
+      "<?php return Application::configure()->withRouting(web: __DIR__.'/../routes/web.php')->create();",
+    'routes/web.php': "<?php Route::get('/orders', fn () => 1);",
+    'storage/logs/laravel.log': '[2025-01-01 10:00:00] local.ERROR: It broke\n',
+  });
+  expect((await run('routes')).text).toContain('/orders');
+  expect((await run('logs')).text).toContain('It broke');
+  const { text } = await run('sql', 'SELECT 1');
+  expect([text.includes(cause), text.includes('two words')]).toEqual([true, false]);
 });

@@ -96,6 +96,17 @@ describe.for(ENGINES)('the fixture on %s, with a table prefix', (engine) => {
     expect(await app.tenants.north.query('SELECT subject FROM app_tickets')).toHaveLength(1);
   });
 
+  if (engine === 'mysql') {
+    test('tinker reads a table without transactions, and refuses to write to it', async () => {
+      await app.central.query('CREATE TABLE app_visits (id int) ENGINE = MyISAM');
+      expect((await tinker("return DB::table('visits')->count();")).text).toMatch(/returned 0$/);
+      expect((await tinker("DB::table('visits')->insert(['id' => 1]);")).text).toContain(
+        'a write that names app_visits',
+      );
+      expect(await app.central.query('SELECT * FROM app_visits')).toEqual([]);
+    });
+  }
+
   test('with --read-only the database refuses writes', async () => {
     expect((await tinker('return App\\Models\\Order::count();', '--read-only')).text).toMatch(/returned 1$/);
     const refused = await tinker(ADD, '--read-only');

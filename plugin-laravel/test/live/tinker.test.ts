@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { tempProject, writeFiles } from '../../../core/test/support/index.ts';
@@ -9,7 +9,7 @@ let root;
 beforeAll(async () => {
   root = await copyLaravelApp();
   writeFiles(root, {
-    '.env': 'MAIL_PASSWORD=s3cret-value',
+    '.env': 'APP_ENV=local\nMAIL_PASSWORD=s3cret-value',
     '.webscope/hello.php':
       '\ufeff<?php\r\ndeclare(strict_types=1);\r\nuse Illuminate\\Support\\Str;\r\necho Str::upper("é"), env("MAIL_PASSWORD");',
     '.webscope/broken.php': '<?php\n\necho (;',
@@ -51,4 +51,41 @@ test('it needs run_write, and a file in storage or the temp folder', async () =>
   }
   const elsewhere = join(tempProject({ 'a.php': '<?php return [1];' }), 'a.php');
   expect((await app.runWrite('tinker', elsewhere)).text).toMatch(/\nreturned \[1\]$/);
+});
+
+async function runCode(code, manifest) {
+  writeFiles(root, { '.webscope/try.php': `<?php ${code}` });
+  return (await (await openApp(root, manifest)).runWrite('tinker', '.webscope/try.php')).text;
+}
+
+test('production and a database elsewhere take allow_remote', async () => {
+  const options = { php: ['env', 'APP_ENV=production', 'php'] };
+  expect(await runCode('echo 41 + 1;', { options })).toMatch(/^The app did not boot\.\n.*APP_ENV is "production"/);
+  expect(await runCode('echo 41 + 1;', { options, project: { allow_remote: true } })).toMatch(/\n42$/);
+  const elsewhere =
+    "config(['database.connections.pgsql.host' => 'db.example.com']); DB::connection('pgsql')->getPdo();";
+  expect(await runCode(elsewhere)).toContain('db.example.com is not this machine');
+});
+
+test("Laravel's own services do nothing that a rollback would leave behind", async () => {
+  const env = ['MAIL_MAILER=sendmail', 'MAIL_SENDMAIL_PATH=false -t', 'QUEUE_CONNECTION=redis', 'CACHE_STORE=file'];
+  const options = { php: ['env', ...env, 'php'] };
+  const effects = `Mail::raw('Hi', fn ($mail) => $mail->to('a@example.test')); Queue::push('job');
+    echo Cache::get('seen', 'unseen'); Cache::forever('seen', 'seen');`;
+  for (const _ of [1, 2]) {
+    expect((await runCode(effects, { options })).split('\n').slice(1)).toEqual([
+      'Mail was not sent.',
+      'Queues outside the database were empty, and dropped their jobs.',
+      "The cache was an empty one, not the app's.",
+      'unseen',
+    ]);
+  }
+
+  writeFiles(root, { 'storage/app/public/scan.txt': 'kept' });
+  const removing = await runCode(
+    "echo Storage::disk('public')->get('scan.txt'); Storage::disk('public')->delete('scan.txt');",
+  );
+  expect(removing).toMatch(/refuses to change a disk: delete scan\.txt.*\nkept$/s);
+  expect(readFileSync(join(root, 'storage/app/public/scan.txt'), 'utf8')).toBe('kept');
+  expect(await runCode("Http::post('http://127.0.0.1:1/charge');")).toContain('without a matching fake');
 });

@@ -94,7 +94,10 @@ describe.for(ENGINES)('the fixture in Chrome, on %s', (engine) => {
       'Compared 1 table whole.',
     ]);
     const inCentral = await project.test('verify', ['steps', ...steps]);
-    expect(inCentral).toMatchObject({ text: expect.stringMatching(/^UNSURE .*no row holds the values.*"tenant"/s), isError: true });
+    expect(inCentral).toMatchObject({
+      text: expect.stringMatching(/^UNSURE .*no row holds the values.*"tenant"/s),
+      isError: true,
+    });
   });
 
   test('backendLog gives what was logged during the action, and nothing earlier', async () => {

@@ -6,10 +6,10 @@ import { findSettings, loadAppSources, loadSettingsSources } from '../program.ts
 import { FLASK_APP } from '../resolve/attributes.ts';
 import { libraryName } from '../resolve/classes.ts';
 import { Resolver } from '../resolve/resolver.ts';
-import { argument, type Dict, locationOf, textOf, type Value } from '../resolve/values.ts';
+import { argument, locationOf, type Value } from '../resolve/values.ts';
 import { unresolved } from '../routes/endpoint.ts';
 import { findApps } from '../routes/factories.ts';
-import { fromParts, fromSettings, fromUrl } from './targets.ts';
+import { addressOf, withParameters } from './targets.ts';
 
 const DJANGO_NORMAL: NormalChanges = {
   values: ['trim', 'emptyToNull', 'hash'],
@@ -35,6 +35,8 @@ interface Declared {
   name: string;
   /** A URL, or one entry of Django's `DATABASES`. */
   value: Value;
+  /** SQLAlchemy's `connect_args`. */
+  options?: Value;
   location: Location;
   /** What a relative SQLite path is relative to. */
   folder: string;
@@ -47,40 +49,84 @@ export async function connectionFacts(context: PythonContext) {
   const settings = await context.cached(findSettings);
   const sources = await context.cached(settings ? loadSettingsSources : loadAppSources);
   const envFiles = [...new Set(['.env', posix.join(dir, '.env')])];
-  const environment: Record<string, string> = Object.assign(
-    {},
-    ...(await Promise.all(envFiles.map((file) => files.dotenv(file)))),
+  const written: Record<string, string> = {};
+  for (const file of envFiles) {
+    try {
+      Object.assign(written, await files.dotenv(file, 'python'));
+    } catch (error) {
+      return {
+        facts: [],
+        gaps: [{ file, line: 1, reason: `is not read: ${(error as Error).message.replace(/\.$/, '')}` }],
+      };
+    }
+  }
+  const rival = written.DJANGO_SETTINGS_MODULE;
+  if (settings && rival && rival !== settings && !context.options.settings) {
+    const reason = `names the settings ${rival}, and the code ${settings}: set the pack's option settings`;
+    return { facts: [], gaps: [{ file: envFiles.at(-1) ?? '', line: 1, reason }] };
+  }
+
+  // libpq reads its own variables, which the code never names.
+  const isTelling = (name: string) => /^PG[A-Z]+$|ENV(IRONMENT)?$|CONFIG(URATION)?$/.test(name);
+  const variables: Connection['variables'] = Object.fromEntries(
+    Object.entries(written).filter(([name]) => isTelling(name)),
   );
-  for (const [name, value] of Object.entries(environment))
-    environment[name] = value.replace(/\$\{(\w+)\}/g, (whole, other) => environment[other] ?? whole);
+  const environment = new Proxy(written, {
+    get(_all, name: string) {
+      variables[name] = written[name];
+      return written[name];
+    },
+  });
   const resolver = new Resolver(sources, { root, environment, settings });
+  const ofDjango = djangoDatabases(resolver, dir);
+  const declared = ofDjango.length > 0 ? ofDjango : engines(resolver, dir);
+  if (ofDjango.length > 0) variables.DJANGO_SETTINGS_MODULE = settings;
+
   const facts: Connection[] = [];
   const gaps: Gap[] = [];
-  const ofDjango = djangoDatabases(resolver, dir);
-  for (const { name, value, location, folder, normal } of ofDjango.length > 0 ? ofDjango : engines(resolver, dir)) {
-    const url = value.kind === 'dict' ? value.entries.get('URL') : value;
-    const target =
-      url?.kind === 'made' ? fromParts(url) : url ? fromUrl(textOf(url) ?? '') : fromSettings(value as Dict);
-    if (!target) {
-      gaps.push(
-        textOf(url)
-          ? { ...location, reason: `the database "${name}" is not PostgreSQL, MySQL or SQLite in a file` }
-          : unresolved(`the database "${name}"`, url, location),
-      );
-      continue;
+  for (const { name, value, options, location, folder, normal } of declared) {
+    const url = value.kind === 'dict' ? entryOf(value, 'URL') : value;
+    try {
+      const address = addressOf(value);
+      if (!address) {
+        gaps.push(unresolved(`the database "${name}"`, url, location));
+        continue;
+      }
+      const isFile = address.engine === 'sqlite';
+      if (isFile && /^(:memory:)?$/.test(address.database)) throw new Error("lives in the app's memory");
+      const isRelative = isFile && !/^(\/|\w:)/.test(address.database);
+      facts.push({
+        ...withParameters(address, options),
+        database: isRelative ? posix.join(folder, address.database) : address.database,
+        name,
+        isDefault: name === 'default',
+        variables,
+        caveat: caveatOf(url ?? entryOf(value, 'NAME')),
+        normal,
+        sources: [...envFiles, ...resolver.filesRead()],
+      });
+    } catch (error) {
+      gaps.push({ ...location, reason: `the database "${name}" ${(error as Error).message}` });
     }
-
-    const isRelative = target.engine === 'sqlite' && !/^(\/|\w:)/.test(target.database);
-    facts.push({
-      ...target,
-      database: isRelative ? posix.join(folder, target.database) : target.database,
-      name,
-      isDefault: name === 'default',
-      normal,
-      sources: [...envFiles, ...resolver.filesRead()],
-    });
   }
-  return { facts: distinct(facts, ({ name }) => name), gaps };
+  return withOneDefault(facts, gaps, declared[0]?.location);
+}
+
+const entryOf = (value: Value | undefined, key: string) =>
+  value?.kind === 'dict' ? value.entries.get(key) : undefined;
+
+function caveatOf(value?: Value): string | undefined {
+  const assumed = value?.kind === 'constant' ? value.assumed : undefined;
+  return assumed && `That is the code's fallback, with ${assumed}.`;
+}
+
+/** A sync and an async engine are one database. Among several, the first in the source need not be the app's. */
+function withOneDefault(all: Connection[], gaps: Gap[], location = { file: '', line: 1 }) {
+  const facts = distinct(all, ({ name, engine, host, port, database }) => [name, engine, host, port, database].join());
+  if (facts.filter(({ isDefault }) => isDefault).length < 2) return { facts, gaps };
+  const named = facts.map((fact) => ({ ...fact, name: posix.basename(fact.database), isDefault: false }));
+  const reason = `the code opens several databases: pass --connection ${named.map(({ name }) => name).join(' or ')}`;
+  return { facts: named, gaps: [...gaps, { ...location, reason }] };
 }
 
 function djangoDatabases(resolver: Resolver, folder: string): Declared[] {
@@ -96,16 +142,19 @@ function engines(resolver: Resolver, dir: string): Declared[] {
   const shared = { name: 'default', normal: SQLALCHEMY_NORMAL };
   const ofFlask = findApps(resolver, FLASK_APP).flatMap((app) => {
     const config = app.attributes.get('config');
-    const value = config?.kind === 'dict' ? config.entries.get('SQLALCHEMY_DATABASE_URI') : undefined;
+    const value = entryOf(config, 'SQLALCHEMY_DATABASE_URI');
+    const options = entryOf(entryOf(config, 'SQLALCHEMY_ENGINE_OPTIONS'), 'connect_args');
     // Flask-SQLAlchemy keeps a relative SQLite file in the instance folder.
-    return value ? [{ ...shared, value, location: locationOf(app), folder: posix.join(dir, 'instance') }] : [];
+    return value ? [{ ...shared, value, options, location: locationOf(app), folder: posix.join(dir, 'instance') }] : [];
   });
   const created = resolver.made.flatMap((call) => {
     const value =
       /^(sqlalchemy|sqlmodel)\b.*\.create_(async_)?engine$/.test(libraryName(call.by)) && call.by.kind === 'library'
         ? argument(call, 'url', 0)
         : undefined;
-    return value ? [{ ...shared, value, location: locationOf(call), folder: dir }] : [];
+    return value
+      ? [{ ...shared, value, options: call.kwargs.get('connect_args'), location: locationOf(call), folder: dir }]
+      : [];
   });
-  return [...ofFlask, ...created];
+  return ofFlask.length > 0 ? ofFlask : created;
 }

@@ -1,72 +1,81 @@
-import { unescape as unescapeUrl } from 'node:querystring';
-import type { Connection } from 'webscope/plugin';
-import { type Dict, dict, isAbsent, type Made, scalarOf, shortName, textOf, type Value } from '../resolve/values.ts';
+import { type DatabaseAddress, parseDatabaseUrl } from 'webscope/plugin';
+import { type Dict, isAbsent, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
 
-type Target = Omit<Connection, 'name' | 'isDefault'>;
+type Parameters = NonNullable<DatabaseAddress['parameters']>;
 
-function engineNamed(name: string): Connection['engine'] | undefined {
+const FIELDS = { NAME: 'database', HOST: 'host', PORT: 'port', USER: 'user', PASSWORD: 'password' } as const;
+
+function engineNamed(name = ''): DatabaseAddress['engine'] | undefined {
   if (/postg|psql|pgsql/.test(name)) return 'postgres';
   if (/mysql|mariadb/.test(name)) return 'mysql';
   return /sqlite|spatialite/.test(name) ? 'sqlite' : undefined;
 }
 
-const tlsFor = (mode?: string | null): Connection['tls'] =>
-  mode === 'require' ? mode : mode?.startsWith('verify') ? 'verify' : undefined;
-
-export function fromUrl(text: string): Target | undefined {
-  const [, scheme = '', rest = ''] = /^([\w+]+):\/\/(.*)/.exec(text) ?? [];
-  const engine = engineNamed(scheme);
-  if (engine === 'sqlite')
-    return /^\/?(:memory:)?$/.test(rest) ? undefined : { engine, database: rest.slice(1).replace(/\?.*/, '') };
-  const url = engine && URL.parse(`db://${rest}`);
-  if (!url) return undefined;
-  const [database = '', user, password] = [url.pathname.slice(1), url.username, url.password].map(
-    (part) => unescapeUrl(part) || undefined,
-  );
-  return {
-    engine,
-    database,
-    user,
-    password,
-    host: url.hostname || undefined,
-    port: Number(url.port) || undefined,
-    tls: tlsFor(url.searchParams.get('sslmode')),
-  };
+/** A URL, or an entry of `DATABASES`. Undefined where the source does not decide it; throws what is wrong with it. */
+export function addressOf(value: Value): DatabaseAddress | undefined {
+  if (value.kind === 'made')
+    return /^(build|create)$/.test(shortName(value)) ? fromSettings(partsOf(value)) : undefined;
+  if (value.kind === 'dict') return fromSettings(value);
+  const url = textOf(value);
+  return url ? parseDatabaseUrl(url) : undefined;
 }
 
-/** Pydantic's `PostgresDsn.build(…)` and SQLAlchemy's `URL.create(…)`. */
-export function fromParts(call: Made): Target | undefined {
-  const { kwargs, args } = call;
-  const parts = {
+/** Pydantic's `PostgresDsn.build(…)` and SQLAlchemy's `URL.create(…)`, under Django's names. */
+function partsOf({ kwargs, args }: Made): Dict {
+  const parts = Object.entries({
     ENGINE: kwargs.get('scheme') ?? kwargs.get('drivername') ?? args[0],
-    NAME: kwargs.get('path') ?? kwargs.get('database'),
-    HOST: kwargs.get('host'),
-    PORT: kwargs.get('port'),
-    USER: kwargs.get('username'),
-    PASSWORD: kwargs.get('password'),
-  };
-  const given = Object.entries(parts).filter((part): part is [string, Value] => part[1] !== undefined);
-  return /^(build|create)$/.test(shortName(call)) ? fromSettings(dict(given)) : undefined;
+    USER: kwargs.get('username') ?? args[1],
+    PASSWORD: kwargs.get('password') ?? args[2],
+    HOST: kwargs.get('host') ?? args[3],
+    PORT: kwargs.get('port') ?? args[4],
+    NAME: kwargs.get('path') ?? kwargs.get('database') ?? args[5],
+    OPTIONS: kwargs.get('query') ?? args[6],
+  });
+  return { kind: 'dict', entries: new Map(parts.filter((part): part is [string, Value] => part[1] !== undefined)) };
 }
 
-export function fromSettings({ entries }: Dict): Target | undefined {
-  const given = ['ENGINE', 'NAME', 'HOST', 'PORT', 'USER', 'PASSWORD'].map((key) => entries.get(key));
-  if (given.some((value) => value && value.kind !== 'constant')) return undefined;
-  const [backend = '', database, host, port, user, password] = given.map((value) =>
-    isAbsent(value) ? undefined : String(scalarOf(value)) || undefined,
-  );
-  const engine = engineNamed(backend);
-  if (!engine || !database || database === ':memory:') return undefined;
-  if (engine === 'sqlite') return { engine, database };
-  const options = entries.get('OPTIONS');
-  const tls = tlsFor(options?.kind === 'dict' ? textOf(options.entries.get('sslmode')) : undefined);
-  return {
-    engine,
-    database,
-    ...(host?.startsWith('/') ? { socket: host } : { host }),
-    port: Number(port) || undefined,
-    user,
-    password,
-    tls,
-  };
+function fromSettings({ entries, open }: Dict): DatabaseAddress | undefined {
+  const url = entries.get('URL');
+  const engine = engineNamed(textOf(entries.get('ENGINE')));
+  const address = url ? addressOf(url) : engine && { engine, database: '' };
+  if (!url && !engine && textOf(entries.get('ENGINE'))) throw new Error('is not PostgreSQL, MySQL or SQLite');
+  if (!address || open) return undefined;
+  // A URL replaces the entries that stood before it, and those set after it win.
+  const keys = [...entries.keys()];
+  for (const [key, field] of Object.entries(FIELDS)) {
+    const value = keys.indexOf(key) > keys.indexOf('URL') ? entries.get(key) : undefined;
+    if (isAbsent(value)) continue;
+    if (value?.kind !== 'constant') return undefined;
+    if (value.value !== '')
+      Object.assign(address, { [field]: field === 'port' ? Number(value.value) : String(value.value) });
+  }
+  return withParameters(address, entries.get('OPTIONS'));
+}
+
+/** Adds Django's `OPTIONS` or SQLAlchemy's `connect_args`, which go to the driver as a URL's query does. */
+export function withParameters(address: DatabaseAddress, options?: Value): DatabaseAddress {
+  if (isAbsent(options)) return address;
+  const { assume_role: role, ...given } = parametersIn(options);
+  const parameters = { ...address.parameters, ...given };
+  if (role !== undefined)
+    parameters.options =
+      role === null || parameters.options === null ? null : `${parameters.options ?? ''} -c role=${role}`;
+  return { ...address, parameters };
+}
+
+function parametersIn(options?: Value): Parameters {
+  if (options?.kind !== 'dict' || options.open) return { OPTIONS: null };
+  const entries = [...options.entries].flatMap(([name, value]): [string, string | null][] => {
+    if (isAbsent(value)) return [];
+    if (name === 'ssl' && value.kind === 'dict')
+      return Object.entries(parametersIn(value)).map(([part, setting]) => [`ssl_${part}`, setting]);
+    // asyncpg's name for libpq's `options`.
+    if (name === 'server_settings' && value.kind === 'dict') {
+      const settings = Object.entries(parametersIn(value));
+      const flags = settings.map(([key, setting]) => `-c ${key}=${setting?.replace(/[\\ ]/g, '\\$&')}`);
+      return [['options', settings.some(([, setting]) => setting === null) ? null : flags.join(' ')]];
+    }
+    return [[name, value.kind === 'constant' ? String(value.value) : null]];
+  });
+  return Object.fromEntries(entries);
 }

@@ -32,7 +32,7 @@ export function readVariable(name: string | undefined, fallback: Value | undefin
 
 export function callEnvironment(callee: Value, given: Arguments, { scope: { resolver } }: Frame): Value | undefined {
   const reader = libraryName(callee);
-  const variable = textOf(given.args[0]);
+  const variable = textOf(given.args[0] ?? given.kwargs.get('env') ?? given.kwargs.get('var'));
   if (PLAIN_READER.test(reader)) return readVariable(variable, argument(given, 'default', 1) ?? NONE, resolver);
   if (reader === 'dj_database_url.parse') return dict([['URL', given.args[0] ?? UNKNOWN]]);
   const isConstructor = callee.kind === 'library' && /[.][A-Z]\w*$/.test(reader);

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Context } from 'webscope/plugin';
 import { Evaluator } from '../../evaluate/evaluator.ts';
 import { APP_FOLDERS } from '../../evaluate/file-functions.ts';
 import { derive, isScalar, PhpArray, phpString, plain, textOf, type Value } from '../../evaluate/values.ts';
 import { codebaseOf } from '../../php/codebase.ts';
 import type { Environment } from '../environment.ts';
+import { CACHE_FILE } from './cached.ts';
 
 /** Only running the app would tell. */
 export const COMPUTED = Symbol('computed');
@@ -16,12 +17,21 @@ export const section = (setting: Setting): Settings => (typeof setting === 'obje
 
 export const text = (setting: Setting): string | undefined => (typeof setting === 'string' ? setting : undefined);
 
+/** Where the app's settings come from. */
+export interface Origin {
+  environment: Environment;
+  cached?: PhpArray;
+  /** Gathers the variables that the settings ask for. */
+  asked: Set<string>;
+}
+
 /** A file of config/, with the app's .env applied. No PHP runs. */
 export async function readConfiguration(
   context: Context,
-  environment: Environment,
+  { environment, cached, asked }: Origin,
   name: string,
 ): Promise<{ file: string; settings: Settings }> {
+  if (cached) return { file: posix.join(context.dir, CACHE_FILE), settings: section(toSetting(cached.get(name))) };
   const codebase = await codebaseOf(context);
   const usual = codebase.path('config', `${name}.php`);
   const moved = codebase.path('app', 'Config', `${name}.php`);
@@ -29,6 +39,7 @@ export async function readConfiguration(
   const evaluator = new Evaluator(codebase, (receiver, { name: called, args }) => {
     if (receiver !== undefined) return undefined;
     const first = textOf(args[0]) ?? '';
+    if (called === 'env') asked.add(first);
     if (called === 'env') return environment.has(first) ? environment.get(first) : (args[1] ?? null);
     if (called === 'count' && args[0] instanceof PhpArray && !args[0].incomplete) return args[0].entries.size;
     if (called === 'intval' || called === '(int)')
@@ -50,9 +61,12 @@ function toSetting(value: Value | undefined): Setting {
 }
 
 /** Since Laravel 11 the framework supplies the connections that the app's own file leaves out. */
-export function frameworkDefaults(environment: Environment): Settings {
-  const env = (name: string, fallback?: string): Setting =>
-    environment.has(name) ? toSetting(environment.get(name)) : fallback;
+export function frameworkDefaults({ environment, cached, asked }: Origin): Settings {
+  if (cached) return {};
+  const env = (name: string, fallback?: string): Setting => {
+    asked.add(name);
+    return environment.has(name) ? toSetting(environment.get(name)) : fallback;
+  };
   const url = env('DB_URL');
   const server = (driver: string): Settings => ({
     driver,
@@ -70,7 +84,7 @@ export function frameworkDefaults(environment: Environment): Settings {
       sqlite: { driver: 'sqlite', url, database: env('DB_DATABASE', 'database/database.sqlite') },
       mysql: server('mysql'),
       mariadb: server('mariadb'),
-      pgsql: server('pgsql'),
+      pgsql: { ...server('pgsql'), search_path: 'public' },
     },
   };
 }

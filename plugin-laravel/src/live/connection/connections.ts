@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { Connection, Gap, NormalChanges, Stated } from 'webscope/plugin';
-import { readEnvironment } from '../environment.ts';
+import { type Environment, readEnvironment } from '../environment.ts';
 import type { LiveContext } from '../options.ts';
-import { frameworkDefaults, readConfiguration, section, text } from './configuration.ts';
+import { CACHE_FILE, readCachedConfiguration } from './cached.ts';
+import { frameworkDefaults, type Origin, readConfiguration, section, text } from './configuration.ts';
 import { toConnection } from './settings.ts';
 import { TENANCY_FILES, tenantConnection } from './tenants.ts';
 
@@ -13,16 +14,31 @@ const NORMAL: NormalChanges = {
 };
 
 export async function stateConnections(context: LiveContext, tenant?: string): Promise<Stated<Connection>> {
-  const environment = await readEnvironment(context);
-  const { file, settings } = await readConfiguration(context, environment, 'database');
+  const inApp = (path: string) => posix.join(context.dir, path);
+  const cached = await readCachedConfiguration(context);
+  let environment: Environment = new Map();
+  try {
+    environment = await readEnvironment(context);
+  } catch (error) {
+    const reason = `is not read: ${(error as Error).message.replace(/\.$/, '')}`;
+    if (!cached) return { facts: [], gaps: [{ file: inApp('.env'), line: 1, reason }] };
+  }
+  const origin: Origin = { environment, cached, asked: new Set() };
+  const { file, settings } = await readConfiguration(context, origin, 'database');
   const gap = (reason: string): Gap => ({ file, line: 1, reason });
-  const defaults = frameworkDefaults(environment);
+  const defaults = frameworkDefaults(origin);
   const defaultName = text(settings.default ?? defaults.default);
   const entries = { ...section(defaults.connections), ...section(settings.connections) };
+  const variable = (name: string) => (environment.has(name) ? String(environment.get(name)) : undefined);
+  const variables = Object.fromEntries([...origin.asked].map((name) => [name, variable(name)]));
+  // A fault in this file is no reason to lose the database.
+  const app = await readConfiguration(context, origin, 'app').catch(() => undefined);
   const shared = {
     forwardedPort: Number(environment.get('FORWARD_DB_PORT')) || undefined,
+    variables: { ...variables, APP_ENV: text(app?.settings.env) ?? variable('APP_ENV') },
+    caveat: cached ? `The app takes it from ${file}, not from .env.` : undefined,
     normal: NORMAL,
-    sources: [file, ...['.env', ...TENANCY_FILES].map((path) => posix.join(context.dir, path))],
+    sources: [file, app?.file ?? file, ...['.env', CACHE_FILE, ...TENANCY_FILES].map(inApp)],
   };
 
   const connections: Connection[] = [];
@@ -30,7 +46,7 @@ export async function stateConnections(context: LiveContext, tenant?: string): P
   for (const [name, entry] of Object.entries(entries)) {
     const isDefault = name === defaultName;
     try {
-      connections.push({ ...toConnection(context, name, entry), ...shared, isDefault });
+      connections.push({ ...toConnection(context, name, entry, variables.MYSQL_ATTR_SSL_CA), ...shared, isDefault });
     } catch (error) {
       if (isDefault) gaps.push(gap(`connection "${name}" cannot be used: ${(error as Error).message}`));
     }
@@ -42,7 +58,7 @@ export async function stateConnections(context: LiveContext, tenant?: string): P
   }
   if (tenant === undefined) return { facts: connections.filter(({ database }) => database), gaps };
 
-  const found = await tenantConnection(context, environment, connections, tenant);
+  const found = await tenantConnection(context, origin, connections, tenant);
   return found
     ? [found]
     : { facts: [], gaps: [gap("nothing names a tenant's database: set the option tenant_database")] };

@@ -1,7 +1,6 @@
 import type { Connection } from 'webscope/plugin';
-import type { Environment } from '../environment.ts';
 import type { LiveContext } from '../options.ts';
-import { readConfiguration, section, text } from './configuration.ts';
+import { type Origin, readConfiguration, section, text } from './configuration.ts';
 import { localPath } from './settings.ts';
 
 export const TENANCY_FILES = ['config/tenancy.php', 'config/multitenancy.php'];
@@ -9,12 +8,12 @@ export const TENANCY_FILES = ['config/tenancy.php', 'config/multitenancy.php'];
 /** Where a tenant's rows live: by the pack's option, by stancl/tenancy's naming, or as the tenants table says. */
 export async function tenantConnection(
   context: LiveContext,
-  environment: Environment,
+  origin: Origin,
   connections: Connection[],
   tenant: string,
 ): Promise<Connection | undefined> {
-  const naming = section((await readConfiguration(context, environment, 'tenancy')).settings.database);
-  const { settings: spatie } = await readConfiguration(context, environment, 'multitenancy');
+  const naming = section((await readConfiguration(context, origin, 'tenancy')).settings.database);
+  const { settings: spatie } = await readConfiguration(context, origin, 'multitenancy');
   const named = (wanted?: string) => connections.find(({ name }) => name === wanted);
   const central =
     named(text(naming.central_connection ?? spatie.landlord_database_connection_name)) ??

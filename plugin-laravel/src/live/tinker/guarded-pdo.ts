@@ -6,9 +6,11 @@ export const GUARDED_PDO = String.raw`
 final class WebscopePdo extends PDO
 {
     public static $readOnly = false;
+    public static $allowRemote = false;
     public static $notes = [];
     private $driver;
     private $depth = 0;
+    private $withoutTransactions = [];
 
     public function hold()
     {
@@ -23,7 +25,8 @@ final class WebscopePdo extends PDO
             throw new RuntimeException("tinker cannot undo changes on $driver.");
         }
         if ($driver === 'mysql' && ! self::$readOnly) {
-            $this->noteTablesWithoutTransactions();
+            $this->withoutTransactions = parent::query("SELECT table_name FROM information_schema.tables JOIN information_schema.engines USING (engine)
+                WHERE table_schema = DATABASE() AND transactions = 'NO'")->fetchAll(PDO::FETCH_COLUMN);
         }
         foreach ($openings[$driver] as $statement) {
             parent::exec($statement);
@@ -31,15 +34,6 @@ final class WebscopePdo extends PDO
         $this->driver = $driver;
 
         return $this;
-    }
-
-    private function noteTablesWithoutTransactions()
-    {
-        $tables = parent::query("SELECT table_name FROM information_schema.tables JOIN information_schema.engines USING (engine)
-            WHERE table_schema = DATABASE() AND transactions = 'NO'")->fetchAll(PDO::FETCH_COLUMN);
-        if ($tables) {
-            self::$notes[] = 'Writes to these tables stay, since their engine has no transactions: '.implode(', ', $tables).'.';
-        }
     }
 
     private function check($statement)
@@ -51,6 +45,11 @@ final class WebscopePdo extends PDO
         $ending = '~(^|;)\s*(commit|end|abort|begin|start\s+transaction|prepare\s+transaction|xa|rollback(?!\s+(\w+\s+)?to\b))\b~i';
         if (preg_match($ending, $code, $match)) {
             throw new RuntimeException('tinker never commits, and refuses '.strtoupper($match[2]).'. DB::transaction() works.');
+        }
+        foreach (preg_match('~\b(insert|replace|delete|load|(?<!for )update)\b(?!\s*\()~i', $code) ? $this->withoutTransactions : [] as $table) {
+            if (preg_match('~\b'.preg_quote($table, '~').'\b~i', $code)) {
+                throw new RuntimeException("tinker could not undo it, and refuses a write that names $table: its engine has no transactions.");
+            }
         }
         if ($this->driver === 'sqlite') {
             // A conflict clause or a trigger may have rolled the transaction back. Otherwise this fails.
@@ -114,6 +113,15 @@ trait WebscopeConnector
 {
     public function connect(array $config)
     {
+        $host = empty($config['unix_socket']) && $config['driver'] !== 'sqlite' ? ($config['host'] ?? '') : '';
+        $isHere = preg_match('~^(|/.*|([\w-]+\.)*localhost|127(\.\d+){3}|\[?::1\]?|0\.0\.0\.0)(:\d+)?$~i', $host);
+        // Only inside a container is a bare name sure to be a neighbour.
+        $isNeighbour = preg_match('~^([a-z_][\w-]*|host\.docker\.internal)(:\d+)?$~i', $host)
+            && (is_file('/.dockerenv') || is_file('/run/.containerenv'));
+        if (! $isHere && ! $isNeighbour && ! WebscopePdo::$allowRemote) {
+            throw new RuntimeException("The database was not opened: $host is not this machine. A person can set project.allow_remote to true.");
+        }
+
         return parent::connect($config)->hold();
     }
 

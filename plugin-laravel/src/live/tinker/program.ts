@@ -1,3 +1,4 @@
+import { CONTAINED_APP } from './contained-app.ts';
 import { GUARDED_PDO } from './guarded-pdo.ts';
 
 export const TIME_LIMIT_SECONDS = 55;
@@ -17,13 +18,15 @@ export interface Report {
 interface Job {
   code: string;
   readOnly: boolean;
+  allowRemote: boolean;
   /** Printed before the file's output and before the report, since notices may come at any time. */
   mark: string;
 }
 
 /** A whole PHP program, sent to PHP's standard input so that it also reaches a container. */
-export const tinkerProgram = ({ code, readOnly, mark }: Job): string => String.raw`<?php
+export const tinkerProgram = ({ code, readOnly, allowRemote, mark }: Job): string => String.raw`<?php
 ${GUARDED_PDO}
+${CONTAINED_APP}
 function webscope_run()
 {
     return eval(base64_decode('${Buffer.from(code).toString('base64')}'));
@@ -31,6 +34,7 @@ function webscope_run()
 
 $report = [];
 WebscopePdo::$readOnly = ${readOnly};
+WebscopePdo::$allowRemote = ${allowRemote};
 set_time_limit(${TIME_LIMIT_SECONDS});
 register_shutdown_function(function () use (&$report) {
     $fatal = error_get_last();
@@ -48,6 +52,9 @@ try {
     require './vendor/autoload.php';
     $app = require './bootstrap/app.php';
     webscope_guard_connections($app);
+    $app->afterBootstrapping(Illuminate\Foundation\Bootstrap\LoadConfiguration::class, function () use ($app) {
+        webscope_contain($app);
+    });
     $app->make(Illuminate\Contracts\Console\Kernel::class)->bootstrap();
 
     echo '${mark}';

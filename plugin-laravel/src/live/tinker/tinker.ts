@@ -16,7 +16,12 @@ export async function tinker(context: LiveContext, args: string[]): Promise<Answ
   const [file, surplus] = args.filter((arg) => arg !== '--read-only');
   if (!file || surplus) throw new Error('Usage: tinker FILE.php [--read-only]');
   const mark = randomUUID();
-  const input = tinkerProgram({ code: readCode(context, file), readOnly: args.includes('--read-only'), mark });
+  const input = tinkerProgram({
+    code: readCode(context, file),
+    readOnly: args.includes('--read-only'),
+    allowRemote: context.project.allow_remote,
+    mark,
+  });
   await maskSecrets(context);
   const result = await context
     .exec(phpCommand(context), { input, timeout: TIME_LIMIT_SECONDS })

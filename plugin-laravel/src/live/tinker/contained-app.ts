@@ -1,0 +1,95 @@
+/**
+ * PHP that keeps the app from doing, through Laravel's own services, what a rollback cannot undo.
+ * It must parse on PHP 7.3, which Laravel 8 allows.
+ */
+export const CONTAINED_APP = String.raw`
+/** Runs once the settings are loaded, and before any of the app's providers. */
+function webscope_contain($app)
+{
+    $config = $app['config'];
+    if (! WebscopePdo::$allowRemote && preg_match('~^prod(uction)?$~i', (string) $config['app.env'])) {
+        throw new RuntimeException('tinker was not run: the app\'s APP_ENV is "'.$config['app.env'].'". A person can set project.allow_remote to true.');
+    }
+    $replace = function ($group, $kept, $setting) use ($config) {
+        $config[$group] = array_map(function ($entry) use ($kept, $setting) {
+            return in_array($entry['driver'] ?? null, $kept, true) ? $entry : $setting;
+        }, $config[$group] ?? []);
+    };
+    $replace('mail.mailers', [], ['transport' => 'array']);
+    if ($config['mail.driver']) {
+        $config['mail.driver'] = 'array';
+    }
+    $replace('queue.connections', ['database', 'sync'], ['driver' => 'webscope']);
+    $replace('cache.stores', ['database'], ['driver' => 'array']);
+    $replace('broadcasting.connections', [], ['driver' => 'null']);
+
+    $app['events']->listen(Illuminate\Mail\Events\MessageSent::class, function () {
+        WebscopePdo::$notes[] = 'Mail was not sent.';
+    });
+    $app['events']->listen(Illuminate\Cache\Events\CacheMissed::class, function () use ($config) {
+        if ($config['cache.stores.'.$config['cache.default'].'.driver'] === 'array') {
+            WebscopePdo::$notes[] = 'The cache was an empty one, not the app\'s.';
+        }
+    });
+    $app->afterResolving('queue', Closure::fromCallable('webscope_drop_jobs'));
+    $app->afterResolving(Illuminate\Http\Client\Factory::class, function ($http) {
+        if (method_exists($http, 'preventStrayRequests')) {
+            $http->preventStrayRequests();
+        }
+    });
+    if (interface_exists('League\Flysystem\FilesystemOperator')) {
+        $app->extend('filesystem', function ($manager, $app) {
+            return webscope_read_only_disks($app);
+        });
+    }
+}
+
+function webscope_drop_jobs($queues)
+{
+    $queues->extend('webscope', function () {
+        return new class implements Illuminate\Queue\Connectors\ConnectorInterface {
+            public function connect(array $config)
+            {
+                WebscopePdo::$notes[] = 'Queues outside the database were empty, and dropped their jobs.';
+
+                return new Illuminate\Queue\NullQueue;
+            }
+        };
+    });
+}
+
+function webscope_read_only_disks($app)
+{
+    return new class($app) extends Illuminate\Filesystem\FilesystemManager {
+        protected function createFlysystem($adapter, array $config)
+        {
+            $prefixed = (function () {
+                return $this->adapter;
+            })->call(parent::createFlysystem($adapter, $config));
+
+            return new class($prefixed, $config) extends League\Flysystem\Filesystem {
+                ${[
+                  'write',
+                  'writeStream',
+                  'delete',
+                  'deleteDirectory',
+                  'createDirectory',
+                  'move',
+                  'copy',
+                  'setVisibility',
+                ]
+                  .map(
+                    (name) =>
+                      `public function ${name}(...$arguments): void { $this->refuse('${name}', $arguments[0]); }`,
+                  )
+                  .join('\n')}
+
+                private function refuse($change, $path)
+                {
+                    throw new LogicException("tinker could not undo it, and refuses to change a disk: $change $path.");
+                }
+            };
+        }
+    };
+}
+`;
