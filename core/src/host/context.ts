@@ -17,6 +17,8 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
   const files = createFiles(project, () => call.refreshed());
   const dir = owner?.dir ?? '.';
 
+  const contextOf = (provider: Provider) => createContext(call, provider.owner, [...asking, provider]);
+
   async function parse<Result>(source: string | Snippet, read: (syntax: Syntax) => Result): Promise<Result> {
     if (typeof source !== 'string') return withSyntax({ file: '', ...source }, read);
     const language = languageOf(source);
@@ -47,12 +49,9 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
       const { execForPlugin } = await import('./exec.ts');
       return execForPlugin(call, command, { cwd: dir, ...options });
     },
-    facts: (kind, query) =>
-      gatherFacts(call, { kind, query, asking }, (provider) =>
-        createContext(call, provider.owner, [...asking, provider]),
-      ),
+    facts: (kind, query) => gatherFacts(call, { kind, query, asking }, contextOf),
     async matchRoute(method, url) {
-      const routes = await context.facts('route');
+      const routes = await gatherFacts(call, { kind: 'route', asking, factsOnly: true }, contextOf);
       const { createRouteMatcher } = await import('./route-matcher.ts');
       // A route provider that asks sees only the other plugins' routes, and that matcher must not be kept.
       if (asking.some(({ kind }) => kind === 'route')) return createRouteMatcher(routes)(method, url);

@@ -15,12 +15,14 @@ interface Question<Kind extends FactKind> {
   query?: FactQuery<Kind>;
   /** Providers that are waiting for this answer, and so cannot be asked for it. */
   asking: Provider[];
+  /** The gaps will not be shown, so the project need not be searched for what no pack reads. */
+  factsOnly?: boolean;
 }
 
 /** Asks every plugin. One that fails costs only its own facts, and the call's answer says so. */
 export async function gatherFacts<Kind extends FactKind>(
   call: Call,
-  { kind, query, asking }: Question<Kind>,
+  { kind, query, asking, factsOnly }: Question<Kind>,
   contextOf: (provider: Provider) => Context,
 ): Promise<FactList<Facts[Kind]>> {
   const { host } = call;
@@ -48,7 +50,7 @@ export async function gatherFacts<Kind extends FactKind>(
     }
   }
   // A provider that asks would only pass these on.
-  if (asking.length === 0 && kind !== 'stack' && kind !== 'connection') {
+  if (!factsOnly && asking.length === 0 && kind !== 'stack' && kind !== 'connection') {
     await call.refreshed();
     const { unreadParts } = await import('./unread/index.ts');
     gaps = (await unreadParts(host, call.contextFor(), kind, facts)).concat(gaps);

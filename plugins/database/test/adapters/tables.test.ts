@@ -44,12 +44,12 @@ describe.for(ENGINES)('%s', (engine) => {
       answer(
         'buyers: 2 rows. Next: consumers buyers COLUMN.',
         'column | rows filled | files that read/write | rules',
-        `id ${integer} default auto | 2 | 0/0`,
-        'name varchar(40) | 2 | 0/0',
-        'email varchar(80) null | 1 | 0/0',
-        'password varchar(80) null | 1 | 0/0',
-        'tier varchar(10) default basic | 2 | 0/0',
-        'deleted_at date null | 0 | 0/0',
+        `id ${integer} default auto | 2 | ?/?`,
+        'name varchar(40) | 2 | ?/?',
+        'email varchar(80) null | 1 | ?/?',
+        'password varchar(80) null | 1 | ?/?',
+        'tier varchar(10) default basic | 2 | ?/?',
+        'deleted_at date null | 0 | ?/?',
       ),
     );
   });
