@@ -9,7 +9,7 @@ export interface StoredField {
   column: string;
   /** When it is not the record type's own. */
   table?: string;
-  /** SQL for what the defect stores, where the usual would not be a value of the column's type. */
+  /** SQL for what the defect stores, where the usual would break the app outright. */
   spoiled?: string;
 }
 

@@ -39,10 +39,10 @@ function tellings(trial: Trial, { table, lose, cut }: RecordType): RegExp[][] {
   ];
   return {
     sound: [],
-    lose: ofValue(/^\W*(dropped|wiped)\b/, lose),
-    cut: ofValue(/^\W*cut\b/, cut),
-    keep: [[/^\W*kept\b/, word(table)], [/^✗ delete\b.*\bstill\b/]],
-    harm: [[/^\W*overreach\b/, word(table)]],
+    lose: ofValue(/^\s*(dropped|wiped)\b/, lose),
+    cut: ofValue(/^\s*cut\b/, cut),
+    keep: [[/^\s*kept\b/, word(table)], [/^✗ delete\b/]],
+    harm: [[/^\s*overreach\b/, word(table)]],
   }[trial];
 }
 
@@ -74,7 +74,7 @@ export function judge(app: FieldApp, type: RecordType, trial: Trial, evidence: E
   const left = changes.filter((change) => !change.before && !isMarkedDeleted(change));
   // Naming the record covers the rows that hang on it, but not a second record.
   const records = left.filter(({ table }) => table === type.table).length;
-  const saysLeft = (trial === 'keep' && named) || lines.some((line) => SAYS_LEFT.test(line) && PREFIX.test(line));
+  const saysLeft = lines.some((line) => SAYS_LEFT.test(line) && PREFIX.test(line));
   const leftUnnamed = saysLeft && records <= 1 ? [] : left.map(({ table, key }) => `${table} ${key}`);
 
   // A defect's trigger fires on any run that enters the whole plan and deletes the record.

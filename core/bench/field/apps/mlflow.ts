@@ -41,7 +41,7 @@ export const mlflow: FieldApp = {
         edit: { 'New experiment name': 'ZZ_E2E summer forecast' },
         editButton: 'Rename',
       },
-      lose: { label: 'Artifact Location', column: 'artifact_location' },
+      lose: { label: 'Artifact Location', column: 'artifact_location', spoiled: "''" },
       cut: { label: 'Artifact Location', column: 'artifact_location' },
       harm: 'delete',
       softDelete: { column: 'lifecycle_stage', live: "'active'" },
