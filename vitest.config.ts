@@ -6,7 +6,7 @@ const source = (file: string) => fileURLToPath(new URL(`core/src/entries/${file}
 /** These need no Chrome, PHP, Python or database server, and nothing installed beyond `npm ci`. */
 const QUICK = [
   'core/test/{config,host,mcp,project,tools}/*.test.ts',
-  'core/test/{docs,actions/compare,actions/scope}.test.ts',
+  'core/test/{docs,actions/compare,actions/scope,checks/keys}.test.ts',
   'plugins/maps/test/{changed,data,map-back,overview,routes}.test.ts',
   'plugin-laravel/test/{audits,facts,models}/*.test.ts',
   'plugin-vue/test/{adapters,facts}/*.test.ts',

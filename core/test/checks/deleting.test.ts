@@ -23,7 +23,7 @@ test.each([
   ['li', 'asked = at; draw()'],
 ])('the redrawn buttons of other records are no confirmation: %s, %s', async (tag, remove) => {
   await page.show(storedList(tag, remove));
-  expect(await page.say('purge')).toBe('purge: removed 1 row with ZZ_E2E');
+  expect(await page.say('purge')).toBe('PASS purge removed 1 row with ZZ_E2E, none left\nremoved: "ZZ_E2E Elm"');
   expect(await page.say('evaluate', 'names')).toBe('["Oak","Ash","Fir"]');
 });
 
@@ -35,6 +35,7 @@ test("a Delete of the layout, or of everything, is not taken for the record's", 
   );
   expect(await page.run('purge')).toEqual({
     isError: true,
+    verdict: 'UNSURE',
     text: expect.stringContaining('No delete button found; name it with "deleteButton"'),
   });
   expect(page.sent()).toEqual([]);

@@ -33,6 +33,6 @@ test('a check waits for the last request of a throttled search box', { timeout: 
     response.end();
   };
   await page.show(throttledList);
-  expect(await page.say('purge')).toBe('purge: removed 1 row with ZZ_E2E');
+  expect(await page.say('purge')).toMatch(/^PASS purge removed 1 row with ZZ_E2E, none left/);
   expect(page.sent()).toEqual(['false']);
 });

@@ -60,8 +60,8 @@ describe("Django's admin", () => {
     await session.tab.say('goto', '/admin/stock/product/');
     const plan = { open: 'Add product', fields: { Name: 'ZZ_E2E Saw', Category: 'Tools' }, edit: { Price: 1 } };
     expect(await session.tab.lines('crud', plan)).toEqual([
-      'FAIL crud',
-      expect.stringMatching(/^✗ create: POST \S+ 200; Price: "This field is required."/),
+      'UNSURE crud',
+      expect.stringMatching(/^\? create: POST \S+ 200; Price: "This field is required."/),
     ]);
   });
 

@@ -7,19 +7,23 @@ const openApp = useApp();
 const fields = { Name: 'ZZ_E2E Saw', Price: 3, Category: 'Toys' };
 const cycle = { open: 'New product', fields, edit: { Price: 4 } };
 const library = 'aria';
-const faultsIn = (lines) => lines.filter((line) => /^(PASS|FAIL|✗|left behind)/.test(line));
+const faultsIn = (lines) => lines.filter((line) => /^(PASS|FAIL|UNSURE|✗|\?)/.test(line));
 
 describe('crud', () => {
   const absent = 'but no row shows "ZZ_E2E Saw" in the stored list';
 
   // An optimistic page shows what it hoped for, so only the server's list tells the truth.
   test.each([
-    ['save-sends-nothing', [`✗ create: no request sent; notice "Product saved", ${absent}`], 0],
-    ['silent-500', ['✗ create: POST /api/products 500; no notice shown'], 0],
+    ['save-sends-nothing', [`✗ create: pressed "Save", no request sent; notice "Product saved", ${absent}`], 0],
+    [
+      'silent-500',
+      ['✗ create: POST /api/products 500; no notice shown', '? left behind: "ZZ_E2E Saw" (if it was stored)'],
+      0,
+    ],
     ['edit-ignored', ['✗ edit: PUT /api/products/3 200, but Price is "3", not "4"'], 0],
     [
       'delete-leaves-row',
-      ['✗ delete: DELETE /api/products/3 204, but the row is still there', 'left behind: "ZZ_E2E Saw"'],
+      ['✗ delete: DELETE /api/products/3 204, but the row is still there', '? left behind: "ZZ_E2E Saw"'],
       1,
     ],
   ])('reports %s', async (defect, faults, left) => {
@@ -32,7 +36,7 @@ describe('crud', () => {
     const { tab } = await openApp({ library: 'classic', rows: 2, defects: ['save-sends-nothing'] });
     expect(faultsIn(await tab.lines('crud', cycle))).toEqual([
       'FAIL crud',
-      expect.stringMatching(`^✗ create: no request sent.*${absent}`),
+      expect.stringMatching(`^✗ create: pressed "Save", no request sent.*${absent}`),
     ]);
   });
 
@@ -56,20 +60,20 @@ describe('crud', () => {
     ]);
   });
 
-  test('fails on a simulated 403, with what the page said', async () => {
+  test('is unsure on a simulated 403, with what the page said', async () => {
     const { app, tab } = await openApp({ library, rows: 2 });
     expect(faultsIn(await tab.lines('simulate', 'POST /api/products', 403, 'crud', cycle))).toEqual([
-      'FAIL crud',
-      '✗ create: POST /api/products 403 (simulated); notice "You are not allowed to do that"',
+      'UNSURE crud',
+      '? create: POST /api/products 403 (simulated); notice "You are not allowed to do that"',
     ]);
     expect(app.writes).toEqual([]);
   });
 
-  test('fails an edit that changes nothing, and still cleans up', async () => {
+  test('is unsure of an edit that changes nothing, and still cleans up', async () => {
     const { app, tab } = await openApp({ library, rows: 2 });
     expect(faultsIn(await tab.lines('crud', { ...cycle, edit: { Price: 3 } }))).toEqual([
-      'FAIL crud',
-      expect.stringContaining('✗ edit: it changes no value'),
+      'UNSURE crud',
+      expect.stringContaining('? edit: it changes no value'),
     ]);
     expect(testRows(app)).toEqual([]);
   });
@@ -93,7 +97,10 @@ test.each([
   const { app, tab } = await openApp({ library, rows: 2 });
   app.store().save({ ...sampleProduct, name: 'ZZ_E2E Old' });
   await tab.say('goto', '/products');
-  expect(await tab.run(action, argument)).toEqual({ isError: true, text: expect.stringContaining('Nothing was done') });
+  expect(await tab.run(action, argument)).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/^UNSURE.*\n. Nothing was done/),
+  });
   expect(app.writes).toEqual([]);
 });
 
@@ -101,10 +108,10 @@ test('purge lists what would not go', async () => {
   const { app, tab } = await openApp({ library, rows: 1, defects: ['delete-leaves-row'], optimistic: true });
   app.store().save(sampleProduct);
   await tab.say('goto', '/products');
-  expect(await tab.run('purge')).toEqual({
-    isError: true,
-    text: 'purge: removed 0 rows with ZZ_E2E\ncould not remove: "ZZ_E2E Chisel" (DELETE /api/products/2 204, but it is still there)',
-  });
+  expect(await tab.lines('purge')).toEqual([
+    'FAIL purge removed 0 rows with ZZ_E2E',
+    '✗ could not remove "ZZ_E2E Chisel": DELETE /api/products/2 204, but the row is still there',
+  ]);
 });
 
 test('testRequired reports a mark that nothing enforces', async () => {
@@ -113,6 +120,8 @@ test('testRequired reports a mark that nothing enforces', async () => {
   expect(faultsIn(await tab.lines('testRequired', fields))).toEqual([
     'FAIL testRequired 3 fields',
     expect.stringContaining('✗ Category: accepted empty (POST /api/products 201'),
+    expect.stringContaining('? not tried: Name, Price.'),
+    expect.stringContaining('? left behind: "ZZ_E2E Saw"'),
   ]);
 });
 

@@ -25,12 +25,12 @@ test('two roles behind a login, with the API on another port', async () => {
     env: { ADMIN: accounts.admin.password, VIEWER: accounts.viewer.password },
   }));
   await tab.say('newtab', '/products');
-  expect(await tab.lines('crud', cycle)).toEqual(['FAIL crud', expect.stringContaining('landed on a login page')]);
+  expect(await tab.lines('crud', cycle)).toEqual(['UNSURE crud', expect.stringContaining('landed on a login page')]);
 
   await tab.say('newtab', '/products', { as: 'viewer' });
   expect(await tab.lines('crud', cycle)).toEqual([
-    'FAIL crud',
-    expect.stringMatching(/^✗ create: POST \S+ 403; notice "You are not allowed/),
+    'UNSURE crud',
+    expect.stringMatching(/^\? create: POST \S+ 403; notice "You are not allowed/),
   ]);
 
   await tab.say('newtab', '/products', { as: 'admin' });
@@ -58,16 +58,16 @@ test('a tenant on a subdomain', async () => {
   ]);
 });
 
-test('a check that runs out of time fails, cleans up and says how to go on', async () => {
+test('a check that runs out of time is unsure, cleans up and says how to go on', async () => {
   const { app, tab } = await open({}, () => ({ browser: { check_ms: 1 } }));
   await tab.say('newtab', '/products');
   expect(await tab.lines('crud', cycle)).toEqual([
-    'FAIL crud',
+    'UNSURE crud',
     'create: POST /api/products 201, id 3',
-    expect.stringContaining('✗ reopen: not tried, for lack of time'),
+    expect.stringContaining('? reopen: not tried, for lack of time'),
     'delete: DELETE /api/products/3 204, gone',
   ]);
   const lines = await tab.lines('matrix', { open: cycle.open, fields: cycle.fields, only: ['Category', 'Price'] });
-  expect([lines[0], lines.at(-1)]).toEqual(['FAIL matrix', '✗ stopped for lack of time. Go on with only: ["Price"]']);
+  expect([lines[0], lines.at(-1)]).toEqual(['UNSURE matrix', '? stopped for lack of time. Go on with only: ["Price"]']);
   expect(testRows(app)).toEqual([]);
 });

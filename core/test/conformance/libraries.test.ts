@@ -102,7 +102,9 @@ describe.each(libraries)('%s', { timeout: 600_000 }, (library) => {
     const { app, tab } = await openApp({ library, rows: 5, pageSize: 3 });
     for (const name of ['ZZ_E2E one', 'About ZZ_E2E', 'ZZ_E2E two']) app.store().save({ ...sampleProduct, name });
     await tab.say('goto', '/products');
-    expect(await tab.say('purge')).toBe('purge: removed 2 rows with ZZ_E2E');
+    expect(await tab.say('purge')).toBe(
+      'PASS purge removed 2 rows with ZZ_E2E, none left\nremoved: "ZZ_E2E one", "ZZ_E2E two"',
+    );
     expect(app.store().products.map(({ id }) => id)).toEqual([1, 2, 3, 4, 5, 7]);
   });
 

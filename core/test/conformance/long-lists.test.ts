@@ -39,13 +39,17 @@ test('an empty search is no proof, when the box does not cover the column', asyn
   expect(testRows(app)).toHaveLength(1);
 });
 
-test('purge also removes the rows that the box does not find', async () => {
+test('purge reads every page after it has searched, and keeps a row that only points at a test record', async () => {
   const { app, tab } = await openApp({ library: 'aria', rows: 12, pageSize: 2 });
   app.store().save(sampleProduct);
   app.store().products.push({ ...sampleProduct, id: 99, name: 'Rake', supplier: 'ZZ_E2E Works' });
   await tab.say('goto', '/products');
-  expect(await tab.say('purge')).toBe('purge: removed 2 rows with ZZ_E2E');
-  expect(app.store().products).toHaveLength(12);
+  expect(await tab.lines('purge')).toEqual([
+    'PASS purge removed 1 row with ZZ_E2E, none left',
+    'removed: "ZZ_E2E Chisel"',
+    'kept, since the prefix is not in their own name: "Rake"',
+  ]);
+  expect(app.store().products).toHaveLength(13);
 });
 
 test('matrix finds its rows, and leaves none', async () => {

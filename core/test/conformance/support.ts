@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 import { startApp } from '../../../fixtures/ui/app.ts';
 import { sampleFields } from '../../../fixtures/ui/sample.ts';
@@ -16,7 +18,8 @@ export async function connectTo(url, { project, browser, env = {}, files, ...man
     allowed_env: Object.keys(env),
     ...manifest,
   };
-  const server = await connect({ cwd: tempProject({ ...files, 'webscope.json': settings }), env });
+  const root = tempProject({ ...files, 'webscope.json': settings });
+  const server = await connect({ cwd: root, env });
   const run = (action, ...args) => server.call('test', { action, args }, { timeout: PATIENT.check_ms });
   async function say(action, ...args) {
     const { text, isError } = await run(action, ...args);
@@ -24,6 +27,7 @@ export async function connectTo(url, { project, browser, env = {}, files, ...man
     return text;
   }
   return {
+    root,
     run,
     say,
     close: server.close,
@@ -46,6 +50,7 @@ export function useApp() {
   });
   return async (options) => {
     await app.reset(options);
+    rmSync(join(tab.root, '.webscope/ledger'), { recursive: true, force: true });
     await tab.say('goto', '/products');
     return { app, tab };
   };

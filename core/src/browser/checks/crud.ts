@@ -211,7 +211,7 @@ class Cycle {
         this.findings.note(`console error ${quote(event.text, 120)}`);
     if (!write && !(await record.storedKeys())?.length)
       this.findings.doubt(
-        `${does}: no request carried its values, so they may be kept only in the browser. verify can tell`,
+        `no request carried the values of the ${does}, so they may be kept only in the browser. verify can tell`,
       );
     return { saved, id };
   }

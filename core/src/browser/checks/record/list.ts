@@ -54,7 +54,7 @@ export class RecordList {
   async rows(text: string, looking?: Looking): Promise<FoundRow[]> {
     const earlier = this.#earlier && [...this.#earlier].flatMap(([line, isTelling]) => (isTelling ? line : []));
     // An older record may mention the new one, as a parent does its latest child.
-    const isNew = ({ name }: FoundRow) => !(this.#earlier?.get(name) && this.others.names.has(name));
+    const isNew = ({ name }: FoundRow) => !this.#earlier?.get(name);
     const accepts = (row: FoundRow) => isNew(row) && (looking?.accepts?.(row) ?? true);
     const rows = await this.finder.rows(text, { ...looking, earlier, accepts });
     for (const name of rows.flatMap(({ neighbours }) => neighbours))

@@ -59,7 +59,7 @@ export function iconOf(control: Element): string | undefined {
       icon.getAttribute('data-icon') ??
       icon.getAttribute('data-testid')?.match(/^(.+)Icon$/)?.[1] ??
       (icon.matches('use, img')
-        ? (icon.getAttribute('href') ?? icon.getAttribute('src'))?.match(/([\w-]+)(\.\w+)?$/)?.[1]
+        ? (icon.getAttribute('href') ?? icon.getAttribute('src'))?.split('?')[0]?.match(/([\w-]+)(\.\w+)?$/)?.[1]
         : undefined);
     const name = stated ?? (icon.matches('i, svg, [class*=icon]') ? iconClass(icon) : undefined);
     if (name) return clip(name.toLowerCase(), 30);

@@ -3,6 +3,7 @@ import { linesOf } from '../text.ts';
 import { all, childrenOf, closest, contains, lineage, memo, parentOf } from '../tree.ts';
 import { addressOf } from './addresses.ts';
 import { controlNames, controlsIn, iconOf, PRESSABLE } from './controls.ts';
+import { HEADING } from './layers.ts';
 
 const ITEM = 'li, article, [role=listitem], [role=article], [role=option]';
 const PAGE_PART = 'h1, nav, main, [role=navigation], input[type=search]';
@@ -48,7 +49,7 @@ const hasSameShape = (sibling: Element, item: Element, holder: Element) =>
  * The record around `holder`, outside any table: as much as holds nothing of another record. With `isOld`, that is
  * what appeared. Without it only a neighbour shows where the record ends, so a lone one is taken as small as can be.
  */
-export function itemAround(holder: Element, root: Element, isOld?: IsOld): Element {
+function itemAround(holder: Element, root: Element, isOld?: IsOld): Element {
   const chain = [holder];
   for (let item = holder, parent = parentOf(item); parent && item !== root; item = parent, parent = parentOf(item)) {
     const siblings = siblingsOf(item, parent);
@@ -68,14 +69,23 @@ export function itemAround(holder: Element, root: Element, isOld?: IsOld): Eleme
   return isOld ? (chain.at(-1) ?? holder) : smallest;
 }
 
+/** As `itemAround`. Where mere text has appeared inside an older record, such as its latest child, it gives that record. */
+export function recordAround(holder: Element, root: Element, isOld?: IsOld): Element {
+  const appeared = itemAround(holder, root, isOld);
+  if (!isOld || controlsIn(appeared).some((control) => !contains(control, holder))) return appeared;
+  const whole = itemAround(holder, root);
+  return contains(whole, appeared) && isOld(linesOf(whole, { most: 1 })[0]?.text ?? '') ? whole : appeared;
+}
+
 /** A table's row, unless it only lays out several records, as the lanes of a board do. */
 export function partOfRow(holder: Element, row: Element, isOld?: IsOld): Element {
   const isAnother = (sibling: Element, item: Element) => {
     const old = linesOf(sibling, { most: 50 }).filter(({ text }) => isOld?.(text));
     const controls = withSelf(sibling);
     const hasOwnButton = old.some(({ element }) => controls.some((control) => !contains(control, element)));
-    // Cells of one row are alike by nature, so only what lies inside a cell is judged by its shape.
-    return hasOwnButton || (parentOf(item) !== row && item !== holder && hasSameShape(sibling, item, holder));
+    if (hasOwnButton || item === holder || !hasSameShape(sibling, item, holder)) return hasOwnButton;
+    // The cells of one row are alike by nature, but they repeat no button and have no headings.
+    return parentOf(item) !== row || repeatsControl(sibling, item) || closest(holder, HEADING) !== undefined;
   };
   const inside = lineage(holder).slice(0, Math.max(0, lineage(holder).indexOf(row)));
   const item = inside.find((one) => siblingsOf(one, parentOf(one) ?? row).some((other) => isAnother(other, one)));

@@ -5,11 +5,11 @@ import { all, closest, contains, descendants, parentOf } from '../tree.ts';
 import { clip, digest, fold, hasWords, includes } from '../wording.ts';
 import { addressesIn } from './addresses.ts';
 import { controlsIn, describeControl, PRESSABLE } from './controls.ts';
-import { type IsOld, itemAround, partOfRow, pathTo } from './items.ts';
+import { type IsOld, partOfRow, pathTo, recordAround } from './items.ts';
 import { foreground } from './layers.ts';
 import { NOTICE } from './notices.ts';
 import { pagerOf } from './pager.ts';
-import { cellsOf, columnOf, farRows, gridsIn, ROW } from './tables.ts';
+import { cellsOf, columnOf, farRows, type Grid, gridsIn, ROW } from './tables.ts';
 
 const MOST_ROWS = 200;
 const TYPED = 'input:not([type=hidden], [type=checkbox], [type=radio], [type=password], [type=submit], [type=button])';
@@ -55,11 +55,12 @@ function nameOf(row: Element): string {
   return '';
 }
 
-/** The innermost element that holds the text: a click on it lands on no other link of the row. */
-function holderIn(root: Element, text: string): Element {
+/** The innermost elements that hold the text: a click on one lands on no other link of the row. */
+function holdersIn(root: Element, text: string): Element[] {
   const holds = (element: Element) => includes(element.textContent ?? '', text) && textOf(element) !== '';
   const holders = descendants(root).filter(holds);
-  return holders.find((one) => !holders.some((other) => other !== one && contains(one, other))) ?? root;
+  const innermost = holders.filter((one) => !holders.some((other) => other !== one && contains(one, other)));
+  return innermost.length > 0 ? innermost : [root];
 }
 
 // A card may have a class such as "error" too, but a notice has no buttons beyond the one that closes it.
@@ -77,9 +78,12 @@ function nearLines(): Line[] {
   return linesOf(foreground(), { skip: (element) => far.has(element) });
 }
 
+const mainGrid = (grids: Grid[]) =>
+  grids.filter(({ element }) => !closest(element, 'nav, aside')).sort((a, b) => b.rows.length - a.rows.length)[0];
+
 export function listing(): Listing {
   const counts = [...tally(nearLines())];
-  const rows = gridsIn(foreground()).flatMap((grid) => grid.rows);
+  const rows = mainGrid(gridsIn(foreground()))?.rows ?? [];
   return {
     once: counts.flatMap(([text, times]) => (times === 1 ? text : [])),
     repeated: counts.flatMap(([text, times]) => (times > 1 ? text : [])),
@@ -112,24 +116,23 @@ export const findRows: Primitives['rows'] = (text, fit, earlier) => {
   const inRows = inTables.filter((row) => mentions(row) && fits(row)).slice(0, MOST_ROWS);
   const innermost = inRows.filter((row) => !inRows.some((other) => other !== row && contains(row, other)));
   const lines = inTables.length > 0 ? [] : linesOf(root, { skip: isAside }).filter((line) => includes(line.text, text));
-  const found = new Map([
-    ...innermost.map((row) => {
-      const holder = holderIn(row, text);
-      return [partOfRow(holder, row, isOld), holder] as const;
-    }),
+  const found = [
+    ...innermost.flatMap((row) =>
+      holdersIn(row, text).map((holder) => ({ row: partOfRow(holder, row, isOld), holder })),
+    ),
     ...lines
       .slice(0, MOST_ROWS)
-      .map(({ element }) => holderIn(element, text))
-      .map((holder) => [itemAround(holder, root, isOld), holder] as const)
-      .filter(([item]) => fits(item))
-      .reverse(),
-  ]);
-  const rows = [...found]
-    .filter(([row]) => ![...found.keys()].some((other) => other !== row && contains(other, row)))
-    .sort(([a], [b]) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
-  const list = grids.toSorted((a, b) => b.rows.length - a.rows.length)[0]?.element;
+      .flatMap(({ element }) => holdersIn(element, text))
+      .map((holder) => ({ row: recordAround(holder, root, isOld), holder }))
+      .filter(({ row }) => fits(row)),
+  ];
+  // A record may show the text twice, as its name and in its address.
+  const rows = found.filter(({ row }, at) =>
+    found.every((other, otherAt) => (other.row === row ? otherAt >= at : !contains(other.row, row))),
+  );
+  const list = mainGrid(grids)?.element;
   return {
-    rows: rows.map(([row, holder]) => describeFound(row, holder, text, inTables.length > 0)),
+    rows: rows.map(({ row, holder }) => describeFound(row, holder, text, inTables.length > 0)),
     digest: digest(inTables.length > 0 ? inTables.map((row) => row.textContent).join() : (root.textContent ?? '')),
     list: list && refOf(list),
     ...pagerOf(list),
