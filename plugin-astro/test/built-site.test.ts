@@ -186,6 +186,7 @@ test('islands fails on one whose code throws, with the cause', async () => {
       "isError": true,
       "text": "FAIL 1 island: 0 hydrated, 1 failed
     Compass client:idle not hydrated: Error: No compass here",
+      "verdict": "FAIL",
     }
   `);
 });

@@ -40,7 +40,7 @@ test('pytest shows failures only, with project frames, and needs run_write', asy
   const app = await withPython([PYTHON]);
   expect(await app.run('pytest')).toMatchObject({ isError: true, text: expect.stringContaining('run_write') });
   const failed = await app.runWrite('pytest');
-  expect(failed.isError).toBe(true);
+  expect(failed).toMatchObject({ isError: true, verdict: 'FAIL' });
   expect(failed.text.split('\n')).toEqual([
     'FAIL 1 failed, 1 passed',
     'test_an_empty_bed_needs_no_water',
@@ -51,6 +51,7 @@ test('pytest shows failures only, with project frames, and needs run_write', asy
   expect((await app.runWrite('pytest', '-k', 'equally')).text).toBe('PASS 1 passed, 1 deselected');
   expect(await app.runWrite('pytest', 'tests/gone.py')).toMatchObject({
     isError: true,
+    verdict: 'UNSURE',
     text: expect.stringContaining('not found: tests/gone.py'),
   });
 });

@@ -75,7 +75,10 @@ test('simulate answers for one call only, and says when nothing matched', async 
   expect((await page.run('simulate', '/api/*', 500, 'press', 'Gone')).isError).toBe(true);
   expect(page.site.received).toEqual([]);
   expect(await page.run('simulate', 'POST /api/items', 500, 'press', 'Go')).toEqual(
-    failure('pressed "Go": POST /api/items/3 200\nNothing matched POST /api/items, so nothing was simulated.'),
+    failure(
+      'UNSURE Nothing matched POST /api/items, so nothing was simulated.\npressed "Go": POST /api/items/3 200',
+      'UNSURE',
+    ),
   );
 });
 

@@ -8,7 +8,7 @@ import { drive, servePages } from '../support/browser.ts';
 import { tempProject, writeFiles } from '../support/index.ts';
 import { flowText, PATIENT, withPlaywright } from './support.ts';
 
-const usual = { drops: false, button: 'Save', status: 200, signedOut: false, loses: false };
+const usual = { drops: false, button: 'Save', status: 200, signedOut: false };
 const file = join(tempProject(), 'garden.db');
 const db = new Database(file);
 const seen = [];
@@ -53,7 +53,7 @@ beforeAll(async () => {
     '/login': '<label>Password <input type="password"></label><button>Sign in</button>',
     '/plants': (_, response, body) => {
       if (garden.signedOut) return response.writeHead(302, { location: '/login' }).end();
-      if (garden.loses) return response.writeHead(302, { location: '/' }).end();
+      if (body.includes('Lost')) return response.writeHead(302, { location: '/' }).end();
       const sent = new URLSearchParams(body);
       db.prepare('insert into plants (name, shelf) values (?, ?)').run(
         sent.get('name'),
@@ -112,13 +112,14 @@ test.each([
 });
 
 test('an expect that passes does not excuse a save that stored nothing', async () => {
-  garden = { ...usual, loses: true };
-  const steps = [
-    ['fill', { Name: 'Lost' }],
+  const saves = ['Kept', 'Lost'].flatMap((Name) => [
+    ['fill', { Name }],
     ['press', 'Save'],
-    ['expect', 'Plants'],
-  ];
-  expect((await tab.run('verify', { connection: 'garden' }, 'steps', ...steps)).verdict).toBe('FAIL');
+  ]);
+  expect(await tab.run('verify', { connection: 'garden' }, 'steps', ...saves, ['expect', 'Plants'])).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/^\w+ verify: .* in 2 writes.*steps: 5 steps done/s),
+  });
 });
 
 test('its spec runs the steps, and says that the check is not made', async () => {

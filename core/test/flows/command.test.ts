@@ -66,7 +66,7 @@ test('webscope replay signs in, reports for CI, and exits 1 on a failure or on n
   const report = readFileSync(join(cwd, 'out/flows.xml'), 'utf8');
   expect(report).toContain('<testsuite name="webscope replay" tests="2" failures="1" errors="1">');
   expect(report).toContain('<failure message="FAIL replay add at step 4 of 4: press &#34;Save&#34;">');
-  expect(report).toMatch(/<error message="UNSURE replay.*torn.json is damaged.*'&#60;'/);
+  expect(report).toMatch(/<error message="UNSURE replay.*torn.json is damaged.*on line 1/);
 });
 
 test("a token in a sign-in's address stays out of the spec", async () => {

@@ -142,9 +142,9 @@ test('its spec passes with text kept as text, and fails on another status', asyn
   expect(await playwright('note', env)).toContain('expected POST /api/notes 201, got POST /api/notes 200');
 });
 
-test('a BOM, CRLF and other letter case change nothing', async () => {
+test('a BOM, CRLF, a comment and other letter case change nothing', async () => {
   const text = flowText(tab.root, 'note').replace('env:FLOW_CLAVE', '').replace('"FLOW_CLAVE"', '');
-  writeFileSync(join(tab.root, '.webscope/flows/Windows.JSON'), `\uFEFF${text.replaceAll('\n', '\r\n')}`);
+  writeFileSync(join(tab.root, '.webscope/flows/Windows.JSON'), `\uFEFF// ours\r\n${text.replaceAll('\n', '\r\n')}`);
   expect(await tab.say('replay', 'windows')).toBe('PASS replay windows: 6 steps');
 });
 

@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import type { Context } from '../../api/context.ts';
 import { messageOf } from '../../api/errors.ts';
 import { unknownName } from '../../api/nearest.ts';
+import { parseJsonc } from '../../config/jsonc.ts';
 import { validate } from '../../config/validate.ts';
 import { readText } from '../../project/text.ts';
 import { writeWhole } from '../../project/write-whole.ts';
@@ -44,13 +45,13 @@ export class FlowStore {
     const file = this.shown(path);
     const damaged = `${file} is damaged, so restore it or record it again`;
     const text = readText({ relative: file, absolute: path });
-    let data: { format?: unknown } | null;
+    let data: { format?: unknown };
     try {
-      data = JSON.parse(text);
+      data = Object(parseJsonc(text));
     } catch (error) {
       throw new Error(`${damaged}: ${messageOf(error)}.`);
     }
-    if (typeof data?.format === 'number' && data.format > FORMAT)
+    if (typeof data.format === 'number' && data.format > FORMAT)
       throw new Error(
         `${file} has format ${data.format}, and this Webscope reads up to format ${FORMAT}. Update Webscope.`,
       );
