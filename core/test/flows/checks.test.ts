@@ -177,3 +177,45 @@ test('a flow whose check is not loaded does not run without it', async () => {
     text: expect.stringContaining('Nothing was done: "gone"'),
   });
 });
+
+test('a crud replays under verify, which sees a neighbour harmed where the screen does not', async () => {
+  db.exec(
+    "create table pots (id integer primary key, name varchar(50), size int); insert into pots values (1, 'Clay', 3)",
+  );
+  const show = (response, html) => response.writeHead(200, { 'content-type': 'text/html' }).end(html);
+  const form = (action, name = '') =>
+    `<form method="post" action="${action}"><label>Name <input name="name" value="${name}"></label><button>Save</button></form>`;
+  const rowOf = ({ id, name }) =>
+    `<tr><td>${name}<td><a href="/pots/${id}">Edit</a><form method="post" action="/pots/${id}/delete"><button>Delete</button></form>`;
+  const write = (response, sql, ...values) => {
+    db.prepare(sql).run(values);
+    response.writeHead(303, { location: '/pots' }).end();
+  };
+  const nameIn = (body) => new URLSearchParams(body).get('name');
+  Object.assign(site.routes, {
+    '/pots': (_, response, body) =>
+      body
+        ? write(response, 'insert into pots (name) values (?)', nameIn(body))
+        : show(
+            response,
+            `<a href="/pots/new">New pot</a><table><tr><th>Name<th>Actions${db.prepare('select * from pots').all().map(rowOf).join('')}</table>`,
+          ),
+    '/pots/new': form('/pots'),
+    '/pots/2': (_, response, body) =>
+      body
+        ? write(response, 'update pots set name = ? where id = 2', nameIn(body))
+        : show(response, form('/pots/2', db.prepare('select name from pots where id = 2').get().name)),
+    '/pots/2/delete': (_, response) => write(response, 'delete from pots where id = ?', 2),
+  });
+  const cycle = { open: 'New pot', fields: { Name: 'ZZ_E2E Tin' }, edit: { Name: 'ZZ_E2E Zinc' } };
+  await tab.say(
+    'steps',
+    ['goto', '/pots'],
+    ['record', 'start', 'pots'],
+    ['verify', { connection: 'garden' }, 'crud', cycle],
+    ['record', 'stop'],
+  );
+  expect(await tab.say('replay', 'pots')).toBe('PASS replay pots: 2 steps');
+  db.exec('create trigger harm after delete on pots begin update pots set size = null; end');
+  expect((await tab.run('replay', 'pots')).text).toMatch(/^FAIL replay pots at step 2 of 2: verify crud .*overreach/s);
+});
