@@ -17,7 +17,7 @@ const ENDLESS = {
 
 const STILL_RUNNING = {
   postgres: "SELECT pid FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'SELECT pg_sleep%'",
-  mysql: "SELECT id FROM information_schema.processlist WHERE info LIKE 'SELECT SLEEP%'",
+  mysql: "SELECT id FROM information_schema.processlist WHERE info LIKE '/* webscope % */ SELECT SLEEP%'",
 };
 
 describe.for(ENGINES)('%s', (engine) => {
