@@ -1,13 +1,14 @@
 // Decides what a write that is no delete was about, and whether the app took it.
 import { changedColumns } from '../changes/rows.ts';
 import type { TableRow } from '../changes/watch.ts';
-import { type Address, isAccepted, isNamedBy } from './address.ts';
+import { type Address, isNamedBy } from './address.ts';
 import type { App } from './app.ts';
 import { type Claim, mustBeStored } from './claims.ts';
-import { defect, doubt, type Finding, nameRow } from './finding.ts';
+import { defect, doubt, nameRow } from './finding.ts';
 import { findOrphans } from './orphans.ts';
 import { describeOverreach, harmedRows } from './overreach.ts';
 import { fitsTable, rankRows } from './own-row.ts';
+import { leadsOn, refusal, wasTaken } from './reception.ts';
 import { holdsMarker, type OwnRecord, rowNow } from './records.ts';
 import { isRemoved } from './removal.ts';
 import { isStamp, isSubstantial, isTrail } from './roles.ts';
@@ -73,6 +74,7 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
     return record;
   }
 
+  round.isProvisional = !hasStored;
   const filled = placed.filter(([, { slot }]) => slot.isNew).map(([, { slot }]) => slot.row);
   const sharesParent = (row: TableRow) =>
     app.links.some(
@@ -160,27 +162,4 @@ function withoutRow(
           `no row holds the values. ${app.watch.lost.size > 0 ? 'Some tables were not compared' : ELSEWHERE}`,
         );
   return record;
-}
-
-/** The page went on to another, as it does after a save. A refused form comes back, or ends at the sign-in. */
-function leadsOn({ step, from, writes }: Round): boolean {
-  const landing = step.requests.findLast(({ isPage, method }) => isPage && method === 'GET');
-  const path = landing && new URL(landing.url).pathname;
-  return writes.some(isAccepted) && path !== undefined && path !== from && !/log-?_?in|sign-?_?in/i.test(path);
-}
-
-/** Whether the app acted as if it had saved, though the record's row has no new value. */
-function wasTaken(round: Round): boolean {
-  const { writes, rows, step } = round;
-  if (refusal(round) || step.asks) return false;
-  const isPlainSuccess = writes.some(
-    ({ request }) => !request.isPage && [200, 201, 204].includes(Number(request.status)),
-  );
-  return isPlainSuccess || leadsOn(round) || rows.some(({ table }) => !/session|cache/i.test(table.name));
-}
-
-function refusal({ step: { complaints }, writes }: Round): Finding | undefined {
-  if (complaints.length > 0) return doubt('refused', `refused: ${complaints.slice(0, 3).join('; ')}`);
-  const [refused] = writes.some(isAccepted) ? [] : writes;
-  return refused && doubt('refused', 'refused');
 }

@@ -1,7 +1,6 @@
 // What a save should have stored: the form's values, with the request as a second witness.
 
-import type { FormField } from 'webscope/plugin';
-import { MASK } from 'webscope/plugin';
+import { type FormField, MASK } from 'webscope/plugin';
 import { fold, matchesAny } from '../names.ts';
 import { isStamp } from './roles.ts';
 import { isEmpty, isIndex, type SentValue, stepsOf } from './sent.ts';
@@ -70,7 +69,8 @@ export function claimsOfForm(fields: FormField[], sent: SentValue[]): Claim[] {
       value: field.value,
       spellings: spellingsOf(field, kind, witness?.value),
       path: field.name ? stepsOf(field.name) : (witness?.path ?? []),
-      isUnsent: sent.length > 0 && isEmpty(witness?.value) && kind === 'text' && !carries(sent, field),
+      isUnsent:
+        sent.some(({ path }) => path.length > 0) && isEmpty(witness?.value) && kind === 'text' && !carries(sent, field),
     };
   });
   // Two password fields are one password, typed twice.

@@ -1,12 +1,13 @@
 import type { ActionContext, FinishedStep, FormField, SeenRequest } from 'webscope/plugin';
 import type { TableRow } from '../changes/watch.ts';
 import { fold } from '../names.ts';
-import { type Address, isAccepted, readAddress, type Write } from './address.ts';
+import { isAccepted, readAddress, type Write } from './address.ts';
 import type { App } from './app.ts';
 import { checkDelete } from './check-delete.ts';
 import { checkWrite, findOwnRow } from './check-write.ts';
 import { type Claim, carries, claimsOfForm, claimsOfRequest, nameOf } from './claims.ts';
 import { defect, doubt, type Finding } from './finding.ts';
+import { refusal } from './reception.ts';
 import { holdsMarker, keysOf, type OwnRecord, rowNow } from './records.ts';
 import { isRemoved } from './removal.ts';
 import { isSubstantial, isTrail } from './roles.ts';
@@ -87,7 +88,7 @@ export class Inspection {
     }
     if (writes.some(({ request }) => request.status === undefined))
       round.miss = doubt('pending', 'a request had not finished');
-    else if (!writes.every(isAccepted)) round.miss ??= doubt('refused', 'refused');
+    else if (!writes.every(isAccepted)) round.miss ??= refusal(round);
     if (step.intent?.does === 'trial') round.miss = undefined;
     for (const record of this.#records.values()) {
       const now = record.row && !rows.includes(record.row) ? rowNow(record, rows) : undefined;
@@ -99,8 +100,9 @@ export class Inspection {
     const { app } = this;
     const { step, writes, rows } = round;
     const { does, marker } = step.intent ?? {};
-    const write = writes.findLast(isAccepted) ?? writes.at(-1);
-    const address: Address = write ? await readAddress(app, write, rows) : {};
+    const taken = writes.some(isAccepted) ? writes.filter(isAccepted) : writes;
+    const addresses = await Promise.all(taken.map((write) => readAddress(app, write, rows)));
+    const address = addresses.find((one) => one.does || one.table) ?? {};
     // An edit may give the record a new marker.
     const key = marker && does === 'edit' && !this.#records.has(marker) ? this.#lastMarker : marker;
     const record = key && does !== 'create' ? this.#records.get(key) : undefined;

@@ -4,7 +4,7 @@ import type { TableRow } from '../changes/watch.ts';
 import { showCell, showSome } from '../show/cells.ts';
 import { isSecretCell } from '../show/secrets.ts';
 import type { App } from './app.ts';
-import { type Claim, nameOf } from './claims.ts';
+import { type Claim, isInLine, nameOf } from './claims.ts';
 import { type Finding, nameRow } from './finding.ts';
 import type { Placement } from './place.ts';
 import { isEmpty, isIndex } from './sent.ts';
@@ -33,8 +33,9 @@ export const ruleFor = (rules: Rule[], { path }: Claim): Rule | undefined =>
 
 const lengthOf = (text: string) => [...text].length;
 
-function describeValue(claim: Claim, column = ''): string {
-  const isSecret = claim.kind === 'secret' || [column, nameOf(claim)].some(isSecretName);
+const isSecretClaim = (claim: Claim) => claim.kind === 'secret' || [nameOf(claim), claim.label].some(isSecretName);
+
+function describeValue(claim: Claim, isSecret = isSecretClaim(claim)): string {
   const text = claim.value === null ? null : textOf(claim.value);
   const verb = { entered: 'entered', given: 'sent', sent: 'sent', there: 'the form had' }[claim.source];
   return `${verb} ${showCell(text, { isSecret, width: 40 })}`;
@@ -55,11 +56,14 @@ export function judgeMissing(scene: Scene, claim: Claim): Finding | undefined {
   const where = claim.isUnsent
     ? 'the page never sent it'
     : `it is ${trail ? `only in ${trail.table.name}` : 'in no column'}`;
-  const vacant = scene.vacant.length > 0 ? `; empty in ${nameRow(scene.own)}: ${showSome(scene.vacant, 4)}` : '';
+  const vacant =
+    scene.vacant.length > 0 && !isInLine(claim) ? `; empty in ${nameRow(scene.own)}: ${showSome(scene.vacant, 4)}` : '';
   const detail = `${label}: ${describeValue(claim)}, and ${where}${vacant}`;
   const ifShown = trail ? undefined : { label, note: 'in no column as entered' };
   // A tick may be an order, such as "Send a welcome mail", and a page sends more than data.
-  const isOpen = source === 'sent' || kind === 'toggle' || (scene.app.watch.lost.size > 0 && !claim.isUnsent);
+  const isMasked = kind === 'secret' && !/pass/i.test(`${label} ${nameOf(claim)}`);
+  const isOpen =
+    source === 'sent' || kind === 'toggle' || isMasked || (scene.app.watch.lost.size > 0 && !claim.isUnsent);
   return isOpen
     ? {
         level: 'doubt',
@@ -77,11 +81,9 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   const { label, kind } = claim;
   const subject = `${row.table.name}.${column.name}`;
   const text = textOf(claim.value);
-  const stored = showCell(cell, {
-    isSecret: kind === 'secret' || isSecretName(nameOf(claim)) || isSecretCell(row.table, row.after, column),
-    width: 40,
-  });
-  const values = `${describeValue(claim, column.name)}, stored ${stored}`;
+  const isSecret = isSecretClaim(claim) || isSecretCell(row.table, row.after, column);
+  const stored = showCell(cell, { isSecret, width: 40 });
+  const values = `${describeValue(claim, isSecret)}, stored ${stored}`;
   const note = (words: string): Finding => ({ level: 'note', subject, text: `${label}: ${words}` });
   const found = (word: string, detail: string): Finding => ({
     level: 'defect',
@@ -104,7 +106,7 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   const isUntouched = row.before ? !isNew : cell === (column.default ?? null);
   const obstacle = obstacleTo(scene, claim, slot);
   const dropped = () => {
-    const detail = `${cell === null ? describeValue(claim, column.name) : values}${obstacle}`;
+    const detail = `${cell === null ? describeValue(claim, isSecret) : values}${obstacle}`;
     const draft = row.before && isUntouched && trailWith(scene, claim);
     if (draft && pointsAt(app, row, draft))
       return {

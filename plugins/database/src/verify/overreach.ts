@@ -32,7 +32,13 @@ export function describeOverreach(harmed: TableRow[]): Finding[] {
     const rows = harmed.filter(({ after }) => (verb === 'deleted') === !after);
     const table = rows[0]?.table;
     if (!table) return [];
-    const keys = showSome(rows.map(({ before }) => showKey(table, before ?? new Map())).filter(Boolean), 3);
+    const keys = showSome(
+      rows
+        .map(({ before }) => showKey(table, before ?? new Map()))
+        .filter(Boolean)
+        .sort((a, b) => a.localeCompare(b, 'en', { numeric: true })),
+      3,
+    );
     const columns = [...new Set(rows.flatMap(changedData).map(({ name }) => name))];
     const which = `${keys && `: ${keys}`}${columns.length > 0 ? ` (${showSome(columns, 4)})` : ''}`;
     return defect(

@@ -53,7 +53,7 @@ function scoreOf(row: TableRow, { claims, marker, table }: Clues): number {
   const isExpected = row.table === table;
   // An app's own records may be called events or jobs. Then their columns have the fields' names.
   if (isTrail(row.table) && !isExpected) return hasNamedValue && fitsTable(claims, row.table) ? score / 100 : 0;
-  const isMarked = marker !== undefined && slots.some(({ cell }) => cell?.toLowerCase().includes(marker.toLowerCase()));
+  const isMarked = marker && slots.some(({ cell }) => cell?.toLowerCase().includes(marker.toLowerCase()));
   const isNewAndFits = !row.before && (isExpected || fitsTable(claims, row.table));
   if (!hasValue && !hasNamedValue && !isMarked && !isNewAndFits) return 0;
   return score + (isMarked ? 6 : 0) + (isExpected ? 4 : 0) + (row.before ? 0 : 1);

@@ -7,7 +7,7 @@ import { showSome } from '../show/cells.ts';
 import { isAccepted, type Write } from './address.ts';
 import type { App } from './app.ts';
 import { ELSEWHERE } from './check-write.ts';
-import { doubt, type Finding } from './finding.ts';
+import { doubt, type Finding, nameRow } from './finding.ts';
 import { isStamp, isTrail } from './roles.ts';
 import type { Round } from './round.ts';
 
@@ -70,8 +70,10 @@ function settledFindings(round: Round, { rounds, shown, outcome }: Inspected): F
       ? { level: 'note', subject, text: `${ifShown.label}: ${ifShown.note}` }
       : finding;
   });
-  const { miss, aims, step } = round;
+  const { miss, aims, step, isProvisional } = round;
   const later = rounds.slice(rounds.indexOf(round) + 1).filter((other) => other.aims.some((aim) => aims.includes(aim)));
+  if (isProvisional && later.some((other) => other.hasEvidence && !other.isProvisional))
+    return findings.filter(({ text }) => !/^(dropped|not found)/.test(text));
   // A check says which of its steps are saves. Of the steps of one save or delete, the last decides.
   const isMadeGood = step.intent
     ? later.some((other) => other.step.intent?.does === step.intent?.does && (other.hasEvidence || other.miss))
@@ -107,7 +109,7 @@ function describeRows(rows: TableRow[], models: Model[]): string {
   const trails = all.every(isTrail) ? [] : all.filter(isTrail);
   const tables = all.filter((table) => !trails.includes(table));
   const described = tables.map((table) => {
-    const own = rows.filter((row) => row.table === table);
+    const own = rows.filter((row) => row.table === table).sort(inReadingOrder);
     const isListed = table.key.length > 0 && own.length <= ROWS_LISTED;
     return `${table.name} ${(isListed ? own.map((row) => describeRow(row, models)) : countRows(own)).join(', ')}`;
   });
@@ -119,6 +121,12 @@ function describeRows(rows: TableRow[], models: Model[]): string {
       )}`,
     );
   return described.join('; ') || 'no row changed';
+}
+
+/** Added, changed, removed; and each kind by its keys. */
+function inReadingOrder(a: TableRow, b: TableRow): number {
+  const rank = ({ before, after }: TableRow) => (before ? (after ? 1 : 2) : 0);
+  return rank(a) - rank(b) || nameRow(a).localeCompare(nameRow(b), 'en', { numeric: true });
 }
 
 function countRows(rows: TableRow[]): string[] {

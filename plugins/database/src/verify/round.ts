@@ -19,4 +19,6 @@ export interface Round {
   aims: string[];
   /** It stored nothing. This counts unless a later round reaches the same aim. */
   miss?: Finding;
+  /** The record's row stayed as it was, so its findings do not count if a later round stores the values. */
+  isProvisional?: boolean;
 }

@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { drive, servePages } from '../../../../core/test/support/browser.ts';
-import { ENGINES, startEngine } from '../support/engines.ts';
+import { describe, expect, test } from 'vitest';
+import { useClub } from '../support/club.ts';
+import { ENGINES } from '../support/engines.ts';
 import { numbers } from '../support/numbers.ts';
 import { SERIAL } from '../support/shop.ts';
 
@@ -35,46 +35,20 @@ const tables = (engine) => [
   `CREATE TABLE member_phones (id ${SERIAL[engine]}, member_id integer, number varchar(20))`,
   'CREATE TABLE member_tag (member_id integer, tag_id integer)',
   'CREATE TABLE sessions (id integer)',
-  `CREATE TABLE readings (id ${SERIAL[engine]}, label varchar(20))`,
+  'CREATE TABLE readings (id varchar(40) PRIMARY KEY, label varchar(20))',
+  'CREATE TABLE ticks (number integer, label varchar(20))',
   "INSERT INTO members (name, bio) VALUES ('Old', 'Was here'), ('Leaving', NULL)",
   "INSERT INTO member_phones (member_id, number) VALUES (1, '111'), (2, '222')",
-  `INSERT INTO readings (label) SELECT 'old' FROM ${numbers(engine, 3000)}`,
+  `INSERT INTO readings SELECT concat(n * 7919 % 100003, '-key'), 'old' FROM ${numbers(engine, 16_000)}`,
+  `INSERT INTO ticks SELECT n, 'old' FROM ${numbers(engine, 16_000)}`,
 ];
 
-describe.for(ENGINES)('%s', (name) => {
-  let engine;
-  let database;
-  let site;
-  let browser;
+describe.for(ENGINES)('a request with no form, on %s', (name) => {
+  const club = useClub(name, tables(name), [{ name: 'pack', apiVersion: 1, facts: packFacts }]);
 
-  beforeAll(async () => {
-    engine = await startEngine(name);
-    database = await engine.createDatabase('club');
-    for (const statement of tables(name)) await database.query(statement);
-    site = await servePages({ '/': '<h1>Club</h1>' });
-    const plugins = [{ name: 'pack', apiVersion: 1, facts: packFacts }];
-    browser = await drive(site.url, { plugins, project: { database: database.url }, browser: { settle_ms: 20_000 } });
-    await browser.say('newtab', '/');
-  });
-  afterAll(async () => {
-    await browser?.close();
-    await site?.close();
-    await engine?.stop();
-  });
-
-  /** Sends a request from the page; the app answers it by running these statements. */
-  async function verify(endpoint, body, statements, status = 200) {
-    site.routes[endpoint.split(' ')[1]] = async (_request, response) => {
-      for (const statement of [...statements, 'INSERT INTO sessions VALUES (1)']) await database.query(statement);
-      response.writeHead(status).end('{}');
-    };
-    const { text, isError } = await browser.run('verify', 'request', endpoint, ...(body ? [body] : []));
-    expect(isError).toBe(text.startsWith('FAIL'));
-    const [found, scope] = text.split(/\n(?=Compared)/);
-    expect(scope.split('\n')[0]).toBe(
-      'Compared 3 tables whole; only the rows with the highest keys, and those named by requests, of readings (1000).',
-    );
-    return found.split('\n');
+  function verify(endpoint, body, statements, status = 200) {
+    club.answer(endpoint.split(/[ ?]/)[1], [...statements, 'INSERT INTO sessions VALUES (1)'], { status });
+    return club.verify({ accept: ['newsletter'] }, 'request', endpoint, ...(body ? [body] : []));
   }
 
   test('values in another spelling, by rule, by value and in child rows all arrive', async () => {
@@ -99,18 +73,17 @@ describe.for(ENGINES)('%s', (name) => {
       'INSERT INTO member_tag VALUES (3, 7), (3, 8)',
     ];
     expect(await verify('POST /members', body, statements)).toEqual([
-      'PASS verify: 0 defects in 1 write, 10 values compared',
+      'PASS verify: 0 defects in 1 write, 12 values compared',
       'POST /members 200 Members.create app.x:1',
       '  member_phones added #3, added #4; member_tag added 2 rows; members added #3',
       '  note: nick trimmed; password hashed; fee cast by Cents',
-      '  tied to no column: newsletter',
     ]);
   });
 
   test('an update that changes nothing has dropped its values', async () => {
     const body = { name: 'Old', bio: '', rank_no: 3, phones: [{ id: 1, number: '999' }] };
-    expect(await verify('PUT /members/1', body, [])).toEqual([
-      'FAIL verify: 3 defects in 1 write, 5 values compared',
+    expect(await verify('POST /members/1?_method=PUT', body, [])).toEqual([
+      'FAIL verify: 3 defects in 1 write, 4 values compared',
       'PUT /members/1 200',
       '  no row changed',
       '  dropped bio → members.bio: sent "", stored Was here',
@@ -121,15 +94,14 @@ describe.for(ENGINES)('%s', (name) => {
 
   test('an altered value, a wrong day and a child row that was never saved', async () => {
     const body = { name: 'Zoë', born: '2000-01-02', 'phones[0][number]': '555' };
-    expect(
-      await verify('POST /members', body, ["INSERT INTO members (name, born) VALUES ('Zo?', '2000-01-01')"]),
-    ).toEqual([
+    const insert = "INSERT INTO members (name, born) VALUES ('Zo?', '2000-01-01')";
+    expect(await verify('POST /members', body, [insert])).toEqual([
       'FAIL verify: 3 defects in 1 write, 2 values compared',
       'POST /members 200 Members.create app.x:1',
       '  members added #4',
       '  altered name → members.name: sent Zoë, stored Zo?',
       '  altered born → members.born: sent 2000-01-02, stored 2000-01-01',
-      '  dropped phones.0: no row of member_phones holds it',
+      '  dropped phones.0.number: sent 555, and it is in no column',
     ]);
   });
 
@@ -142,97 +114,108 @@ describe.for(ENGINES)('%s', (name) => {
     ]);
   });
 
-  test('an old row of a large table is found by the URL', async () => {
-    expect(
-      await verify('PATCH /readings/5', { label: 'a long label' }, [
-        "UPDATE readings SET label = 'a long' WHERE id = 5",
-      ]),
-    ).toEqual([
-      'FAIL verify: 1 defect in 1 write, 1 value compared',
-      'PATCH /readings/5 200',
-      '  readings #5 as it is now (not seen before)',
+  test('no change hides in a large table, with random keys or with none', async () => {
+    const statements = [
+      "UPDATE readings SET label = 'a long' WHERE id = '7919-key'",
+      "UPDATE readings SET label = 'hit' WHERE id = '15838-key'",
+      "DELETE FROM readings WHERE id = '95028-key'",
+      "INSERT INTO readings VALUES ('0-first', 'new')",
+      "UPDATE ticks SET label = 'hit' WHERE number = 9000",
+      'DELETE FROM ticks WHERE number = 15000',
+      "INSERT INTO ticks VALUES (-1, 'new')",
+    ];
+    expect(await verify('PATCH /readings/7919-key', { label: 'a long label' }, statements)).toEqual([
+      'FAIL verify: 3 defects in 1 write, 1 value compared',
+      'PATCH /readings/7919-key 200',
+      '  readings added #0-first, changed #7919-key (label), changed #15838-key (label), removed #95028-key; ticks added 1 row, changed 1 row, removed 1 row',
       '  cut label → readings.label: 6 of 12 characters stored',
+      '  overreach: it also deleted 1 other row of readings: #95028-key',
+      '  overreach: it also changed 1 other row of readings: #15838-key (label)',
     ]);
   });
 
-  test('a write that reached no row, was refused, or failed half way never passes', async () => {
-    expect((await verify('POST /elsewhere', { subject: 'Hello' }, []))[0]).toMatch(
-      /^FAIL .*no row changed\. For another database/,
-    );
-    expect((await verify('POST /members', { name: 'No' }, [], 422))[0]).toMatch(/^FAIL .*no write was accepted$/);
+  test('what changed between two calls is not laid to the second', async () => {
+    await club.database.query("DELETE FROM readings WHERE id = '23757-key'");
+    expect(await verify('DELETE /readings/0-first', undefined, ["DELETE FROM readings WHERE id = '0-first'"])).toEqual([
+      'PASS verify: 0 defects in 1 write, 0 values compared',
+      'DELETE /readings/0-first 200',
+      '  readings removed #0-first',
+    ]);
+  });
+
+  test('a write that reached no row or was refused is unsure, and a server error fails', async () => {
+    const elsewhere = await verify('POST /elsewhere', { subject: 'Hello' }, []);
+    expect(elsewhere.join('\n')).toMatch(/^UNSURE .*no row holds the values\. For another database/s);
+    const noise = ["UPDATE member_phones SET number = '0'"];
+    const refused = await verify('POST /members', { name: 'No' }, noise, 422);
+    expect([refused[0].split(' ')[0], refused.at(-1)]).toEqual(['UNSURE', '  refused: status 422']);
     const halfWay = await verify(
       'POST /members',
       { name: 'Half' },
       ["INSERT INTO members (name) VALUES ('Half')"],
       500,
     );
-    expect(halfWay.slice(2)).toEqual(['  members added #5', '  the request failed, and its changes stayed']);
-    expect((await browser.run('verify', 'state')).text).toMatch(/^FAIL .*nothing was written\n/);
-    expect((await browser.run('verify', { tenat: 'x' }, 'state')).text).toMatch(/^Usage/);
+    expect(halfWay).toEqual([
+      'FAIL verify: 1 defect in 1 write, 1 value compared',
+      'POST /members 500 Members.create app.x:1',
+      '  members added #5',
+      '  server error: POST /members 500, and its changes stayed',
+    ]);
+    expect(await club.verify('state')).toEqual([
+      'UNSURE verify: 0 defects in 0 writes, 0 values compared; nothing was written',
+    ]);
+    expect((await club.verify({ tenat: 'x' }, 'state'))[0]).toMatch(/Usage/);
   });
 
-  test('a delete that only logs, and a password that is stored bare', async () => {
+  test('a delete that keeps its row, one that only unlinks it, and a password that is stored bare', async () => {
     expect(await verify('DELETE /members/1', undefined, ['INSERT INTO member_tag VALUES (1, 99)'])).toContain(
-      '  kept members #1: the delete left it as it was',
+      '  kept members #1: the delete was accepted, and the row is still there',
     );
     const unlinked = await verify('DELETE /tags/99/members/1', undefined, ['DELETE FROM member_tag WHERE tag_id = 99']);
     expect(unlinked[0]).toMatch(/^PASS/);
-    expect(
-      await verify('PUT /members/1', { password: 'open sesame' }, [
-        "UPDATE members SET password = 'open sesame' WHERE id = 1",
-      ]),
-    ).toContain('  note: password is secret, and was not compared, but it is not stored as a password hash');
-  });
-
-  test('a form that is redirected with nothing stored fails, unless it is then sent with success', async () => {
-    site.routes['/members'] = async (_request, response, body) => {
-      if (body === 'name=Stored') await database.query("INSERT INTO members (name) VALUES ('Stored')");
-      response.writeHead(302, { location: '/' }).end();
-    };
-    const send = async (...names) =>
-      (await browser.run('verify', 'steps', ...names.map((one) => ['request', 'POST /members', `name=${one}`]))).text;
-    expect(await send('Stored', 'Lost')).toMatch(/^FAIL .*; 1 write was not accepted\n/);
-    expect(await send('Lost', 'Stored')).toMatch(/^PASS /);
-  });
-
-  test('a refused write is not excused by a row that changed beside it, nor by another write', async () => {
-    const noise = ["INSERT INTO members (name) VALUES ('Someone else')"];
-    expect((await verify('POST /members', { name: 'No' }, noise, 403))[0]).toMatch(/^FAIL .*no write was accepted$/);
-
-    site.routes['/member_phones'] = (_request, response) => response.writeHead(403).end('{}');
-    let isValid = false;
-    site.routes['/members'] = async (_request, response) => {
-      if (isValid) await database.query("INSERT INTO members (name) VALUES ('Second try')");
-      response.writeHead(isValid ? 201 : 422).end('{}');
-      isValid = true;
-    };
-    const send = async (...paths) => {
-      const init = "{method: 'POST', headers: {'content-type': 'application/json'}, body: '{\"name\":\"Second try\"}'}";
-      const steps = paths.map((path) => ['evaluate', `fetch('${path}', ${init}).then(({ status }) => status)`]);
-      return (await browser.run('verify', 'steps', ...steps)).text.split('\n')[0];
-    };
-    expect(await send('/members', '/members')).toBe('PASS verify: 0 defects in 2 writes, 1 value compared');
-    expect(await send('/members', '/member_phones')).toBe(
-      'FAIL verify: 0 defects in 2 writes, 1 value compared; 1 write was not accepted',
+    const bare = ["UPDATE members SET password = 'open sesame' WHERE id = 1"];
+    expect(await verify('PUT /members/1', { password: 'open sesame' }, bare)).toContain(
+      '  note: password secret, so not compared, but it is not stored as a password hash',
     );
   });
 
-  test('a write to one row that reaches its neighbours fails', async () => {
-    await database.query("INSERT INTO members (id, name) VALUES (51, 'A'), (52, 'B'), (53, 'C')");
+  test('a write that stored nothing is unsure, unless it is then sent with success', async () => {
+    club.site.routes['/members'] = async (_request, response, body) => {
+      if (body === 'name=Stored') await club.database.query("INSERT INTO members (name) VALUES ('Stored')");
+      response.writeHead(302, { location: '/' }).end();
+    };
+    const send = async (...names) =>
+      (await club.verify('steps', ...names.map((one) => ['request', 'POST /members', `name=${one}`])))[0];
+    expect(await send('Stored', 'Lost')).toMatch(/^UNSURE /);
+    expect(await send('Lost', 'Stored')).toMatch(/^PASS /);
+  });
+
+  test('a write to one row may move the order of its neighbours, and nothing else', async () => {
+    await club.database.query("INSERT INTO members (id, name) VALUES (51, 'A'), (52, 'B'), (53, 'C')");
     const reordered = ["UPDATE members SET name = 'A2' WHERE id = 51", 'UPDATE members SET rank_no = 9 WHERE id > 50'];
     expect((await verify('PUT /members/51', { name: 'A2' }, reordered))[0]).toMatch(/^PASS/);
     expect(await verify('PUT /members/51', { name: 'A3' }, ["UPDATE members SET name = 'A3' WHERE id > 50"])).toContain(
-      '  overreach: it also overwrote 2 other rows of members: #52, #53',
+      '  overreach: it also changed 2 other rows of members: #52, #53 (name)',
     );
     expect(await verify('DELETE /members/52', undefined, ['DELETE FROM members WHERE id > 51'])).toContain(
       '  overreach: it also deleted 1 other row of members: #53',
     );
   });
+});
 
-  test('fields that fared alike share a note', async () => {
-    const insert = ["INSERT INTO members (id, name) VALUES (60, 'Terse')"];
-    expect(await verify('POST /members', { name: 'Terse', bio: '', born: '' }, insert)).toContain(
-      '  note: bio, born empty → NULL',
-    );
+describe('the types of PostgreSQL', () => {
+  const club = useClub('postgres', [
+    'CREATE DOMAIN amount AS numeric(8, 2)',
+    'CREATE TABLE items (id serial PRIMARY KEY, tags text[], price amount, opens timetz, lasts interval)',
+  ]);
+
+  test('arrays, domains, times and intervals are compared by what they mean', async () => {
+    const body = { tags: ['red', 'dark "blue"'], price: '5.5', opens: '09:30', lasts: 'P1DT2H' };
+    const verify = (values) => {
+      club.answer('/items', [`INSERT INTO items VALUES (default, ${values})`]);
+      return club.verify('request', 'POST /items', body);
+    };
+    expect((await verify(`ARRAY['red', 'dark "blue"'], 5.5, '09:30', 'P1DT2H'`))[0]).toMatch(/^PASS .* 4 values/);
+    expect((await verify(`ARRAY['red'], 5.4, '09:31', 'P1D'`))[0]).toMatch(/^FAIL verify: 4 defects/);
   });
 });
