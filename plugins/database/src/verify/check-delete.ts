@@ -19,7 +19,8 @@ export async function checkDelete(
 ): Promise<OwnRecord | undefined> {
   const { rows, writes, step, findings } = round;
   const marker = step.intent?.marker;
-  const known = (record && rowNow(record, rows)) ?? (marker ? undefined : address.row);
+  const addressed = address.row && (!marker || holdsMarker(address.row, marker)) ? address.row : undefined;
+  const known = (record && rowNow(record, rows)) ?? addressed;
   const gone = rows.filter((row) => isRemoved(app, row) && (!isTrail(row.table) || row.table === address.table));
   const own = known ? [known] : likeliest(app, round, gone);
   const [first] = own;

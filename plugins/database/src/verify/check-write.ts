@@ -22,6 +22,8 @@ export interface Subject {
   address: Address;
   /** The record that a check saved earlier, when this is an edit of it. */
   record?: OwnRecord;
+  /** Whether an earlier step of this action added the row, as an automatic save of a draft does. */
+  wasAdded(row: TableRow): boolean;
 }
 
 export const ELSEWHERE = 'For another database, start with {"connection": NAME} or {"tenant": NAME}';
@@ -74,6 +76,13 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
     return record;
   }
 
+  const replaces = placed.some(
+    ([, { slot, fit }]) =>
+      slot.row === own && fit === 'holds' && slot.isNew && isTelling(own.before?.get(slot.column.name)),
+  );
+  const isAnothers = step.intent?.does === 'create' && replaces && !subject.wasAdded(own);
+  if (isAnothers)
+    findings.push(defect('overwrote', `overreach: the create added no row, and overwrote ${nameRow(own)}`));
   round.isProvisional = !hasStored;
   const filled = placed.filter(([, { slot }]) => slot.isNew).map(([, { slot }]) => slot.row);
   const sharesParent = (row: TableRow) =>
@@ -101,7 +110,8 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
     ([claim, { fit }]) => mustBeStored(claim) || (fit === 'holds' && !isEmpty(claim.value)),
   ).length;
   round.hasEvidence = round.valuesCompared > 0 || (wanted.length === 0 && rows.some(isSubstantial));
-  return { row: own, columns };
+  // A check must not take a real record's key for its own.
+  return isAnothers ? undefined : { row: own, columns };
 }
 
 /** A create that ran twice, or an edit that inserted. */

@@ -6,7 +6,7 @@ import type { App } from './app.ts';
 import { checkDelete } from './check-delete.ts';
 import { checkWrite, findOwnRow } from './check-write.ts';
 import { type Claim, carries, claimsOfForm, claimsOfRequest, nameOf } from './claims.ts';
-import { defect, doubt, type Finding } from './finding.ts';
+import { defect, doubt, type Finding, nameRow } from './finding.ts';
 import { refusal } from './reception.ts';
 import { holdsMarker, keysOf, type OwnRecord, rowNow } from './records.ts';
 import { isRemoved } from './removal.ts';
@@ -106,7 +106,9 @@ export class Inspection {
     // An edit may give the record a new marker.
     const key = marker && does === 'edit' && !this.#records.has(marker) ? this.#lastMarker : marker;
     const record = key && does !== 'create' ? this.#records.get(key) : undefined;
-    const subject = { claims: this.#claimsOf(round), address, record };
+    const wasAdded = (row: TableRow) =>
+      this.rounds.some((earlier) => earlier.rows.some((other) => !other.before && nameRow(other) === nameRow(row)));
+    const subject = { claims: this.#claimsOf(round), address, record, wasAdded };
     const isDelete = does
       ? does === 'delete'
       : address.does === 'delete' ||

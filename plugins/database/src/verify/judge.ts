@@ -108,7 +108,7 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   const dropped = () => {
     const detail = `${cell === null ? describeValue(claim, isSecret) : values}${obstacle}`;
     const draft = row.before && isUntouched && trailWith(scene, claim);
-    if (draft && pointsAt(app, row, draft))
+    if (draft && pointsAt(app, scene.own, draft))
       return {
         ...found('not found', `${detail}; it is in ${nameRow(draft)}, as a draft would be`),
         level: 'doubt' as const,

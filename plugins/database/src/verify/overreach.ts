@@ -1,5 +1,5 @@
 import { count } from 'webscope/plugin';
-import type { LiveColumn } from '../catalog/catalog.ts';
+import type { LiveColumn, LiveTable } from '../catalog/catalog.ts';
 import { showKey } from '../changes/lookup.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { showSome } from '../show/cells.ts';
@@ -21,17 +21,37 @@ export function harmedRows(app: App, own: TableRow[], changed: TableRow[]): Tabl
   return changed.filter(
     (row) =>
       row.before &&
-      own.some(({ table }) => table === row.table) &&
-      !family.includes(row) &&
+      own.some(({ table }) => table === row.table || sharesKeys(app, table, row.table)) &&
+      !family.some((member) => member === row || (member.table !== row.table && keyOf(member) === keyOf(row))) &&
       (!row.after || changedData(row).some((column) => !isExplained(row, column))),
   );
 }
 
+const keyOf = ({ table, before, after }: TableRow) => (before ?? after)?.get(table.key[0]?.name ?? '');
+
+/** With inheritance, one record has a row in each of several tables, under one key. */
+const sharesKeys = ({ links }: App, one: LiveTable, other: LiveTable): boolean =>
+  links.some(
+    ({ child, column, parent }) =>
+      child.key.length === 1 &&
+      child.key[0] === column &&
+      [one, other].every((table) => table === child || table === parent),
+  );
+
 export function describeOverreach(harmed: TableRow[]): Finding[] {
+  const tables = new Set(harmed.map(({ table }) => table));
+  return [...tables].flatMap((table) =>
+    describeHarm(
+      table,
+      harmed.filter((row) => row.table === table),
+    ),
+  );
+}
+
+function describeHarm(table: LiveTable, harmed: TableRow[]): Finding[] {
   return (['deleted', 'changed'] as const).flatMap((verb) => {
     const rows = harmed.filter(({ after }) => (verb === 'deleted') === !after);
-    const table = rows[0]?.table;
-    if (!table) return [];
+    if (rows.length === 0) return [];
     const keys = showSome(
       rows
         .map(({ before }) => showKey(table, before ?? new Map()))

@@ -4,7 +4,7 @@ import type { LiveColumn } from '../catalog/catalog.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { fold } from '../names.ts';
 import { type Claim, isInLine, mustBeStored, nameOf } from './claims.ts';
-import { isStamp } from './roles.ts';
+import { changedData, isStamp } from './roles.ts';
 import { isEmpty, isTree, parseJson, valuesIn } from './sent.ts';
 import { hasLabel, hasLikeName, hasName, holds, holdsStart, type Slot, slotsOf } from './slots.ts';
 import { zoneHours } from './times.ts';
@@ -30,9 +30,11 @@ type Test = (claim: Claim, slot: Slot) => unknown;
 /** Tries the surest ways first, for all values, since a cell that one value has taken is not there for another. */
 export function placeClaims(claims: Claim[], { own, tied, parents, knownColumn }: Surroundings): Map<Claim, Placement> {
   // Of a row that only got a new counter, the name and the description say nothing about this save.
-  const isUnchanged = (row: TableRow) => row.before === row.after;
-  const others = tied.flatMap((row) => slotsOf(row).filter(({ isNew }) => isNew || isUnchanged(row)));
-  const slots = [...slotsOf(own), ...others].filter(({ column }) => !isStamp(column.name));
+  const isWhole = (row: TableRow) => row.before === row.after || changedData(row).length > 0;
+  const others = tied.flatMap((row) => slotsOf(row).filter(({ isNew }) => isNew || isWhole(row)));
+  const isAskedFor = (slot: Slot) =>
+    claims.some((claim) => claim.source === 'entered' && (hasName(claim, slot) || hasLabel(claim, slot)));
+  const slots = [...slotsOf(own), ...others].filter((slot) => !isStamp(slot.column.name) || isAskedFor(slot));
   const placed = new Map<Claim, Placement>();
   const taken = new Set<Slot>();
 

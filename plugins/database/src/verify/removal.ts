@@ -4,7 +4,7 @@ import type { App } from './app.ts';
 import { changedData } from './roles.ts';
 import { truthOf } from './values.ts';
 
-const SET_WHEN_DELETED = /delet|trash|remov|discard/i;
+const SET_WHEN_DELETED = /deleted|trashed|removed|discarded/i;
 const MAY_MARK =
   /delet|trash|remov|discard|archiv|activ|status|state|enabled|disabled|visible|hidden|valid_(to|until)/i;
 

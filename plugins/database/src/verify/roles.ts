@@ -5,7 +5,10 @@ import type { TableRow } from '../changes/watch.ts';
 import { wordsOf } from '../names.ts';
 
 const TRAIL =
-  /(^|_)(logs?|audit\w*|revisions?|versions?|histor\w+|activit(y|ies)|actions?|events?|journals?|sessions?|cache|jobs?|queues?|outbox|notifications?|search|index|fts\d?|snapshots?)(_|$)|(log|index)_?entr(y|ies)|(change|audit|activity)logs?/;
+  /(^|_)(logs?|audit(s|log)?|revisions?|histor\w+|cache|outbox|fts\d?)(_|$)|(log|index)_?entr(y|ies)|(change|activity)logs?/;
+/** As the first word these name an app's own things, as in `event_tickets`. */
+const TRAIL_AT_END =
+  /(^|_)(version|activit(y|ie)|action|event|journal|session|job|queue|notification|search|index|snapshot)s?$/;
 const STAMP =
   /^(date_)?(created|updated|modified|changed|edited|touched|inserted)(_(at|on|by|by_id|unix|date|time))?$|^last_(login|seen|activ|access|used|modif|updat|sign|visit|request)|^(lock_|row_|content_)?version$|^remember_token$|^[mc]time$/;
 const ORDER_OR_COUNT =
@@ -15,9 +18,12 @@ const TREE = /^(lft|numchild|depth|parent_id)$/;
 const plain = (name: string) => wordsOf(name).join('_');
 
 /** It tells of records, as a log, a revision, a search index or a queue does. A value that is only there is not stored. */
-export const isTrail = ({ appName, columns }: LiveTable): boolean =>
-  TRAIL.test(plain(appName)) ||
-  columns.some(({ name }) => name.startsWith('old_') && columns.some((other) => other.name === `new${name.slice(3)}`));
+export function isTrail({ appName, columns }: LiveTable): boolean {
+  const names = columns.map(({ name }) => name);
+  const onlyLinks = names.length > 1 && names.every((name) => /(^|_)id$/.test(name) || isStamp(name));
+  const tellsOfChange = names.some((name) => name.startsWith('old_') && names.includes(`new${name.slice(3)}`));
+  return TRAIL.test(plain(appName)) || (TRAIL_AT_END.test(plain(appName)) && !onlyLinks) || tellsOfChange;
+}
 
 /** When, by whom or how often a row was touched. The server sets it, whatever was sent. */
 export const isStamp = (name: string): boolean => STAMP.test(plain(name));

@@ -12,7 +12,7 @@ import { type Placement, placeClaims } from './place.ts';
 import { parentsOf, unchangedChildren } from './related.ts';
 import { changedData, isTrail } from './roles.ts';
 import { isEmpty } from './sent.ts';
-import { hasLikeName, holds, slotsOf } from './slots.ts';
+import { hasLikeName, hasName, holds, slotsOf } from './slots.ts';
 import { isBlank } from './values.ts';
 
 export interface Save {
@@ -43,7 +43,10 @@ export async function checkSave(app: App, { own, claims, writes, beside, columns
     return columns.get(claim.label) ?? table?.columns.find(({ name }) => name === rule?.column);
   };
   const written = beside.filter((row) => row !== own && row.after);
-  const tellsOf = ({ table }: TableRow) => isTrail(table) && table !== own.table;
+  // The lines of a form may be sessions or events too.
+  const holdsLine = (row: TableRow) =>
+    slotsOf(row).some((slot) => claims.some((claim) => isInLine(claim) && hasName(claim, slot)));
+  const tellsOf = (row: TableRow) => isTrail(row.table) && row.table !== own.table && !holdsLine(row);
   let tied = written.filter((row) => !tellsOf(row));
   let placed = placeClaims(claims, { own, tied, parents: new Map(), knownColumn });
   if (claims.some((claim) => mustBeStored(claim) && !isEmpty(claim.value) && placed.get(claim)?.fit !== 'holds')) {

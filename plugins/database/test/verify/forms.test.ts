@@ -103,7 +103,7 @@ test('a write that carries none of the values is not the save', async () => {
   club.answer('/beacon', [], { status: 403 });
   const page = scripted('JSON.stringify(v)', "await send('/beacon', 'clicked');");
   const lines = await save(page, { Title: 'Tulip' }, ["INSERT INTO plants (name) VALUES ('Tulip')"]);
-  expect(lines.slice(0, 2)).toEqual(['PASS verify: 0 defects in 1 write, 1 value compared', 'POST /save 200']);
+  expect(lines.slice(0, 2)).toEqual(['PASS verify: 0 defects in 1 write, 2 values compared', 'POST /save 200']);
 });
 
 test('the values outlast a native question', async () => {

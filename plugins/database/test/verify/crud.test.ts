@@ -1,0 +1,97 @@
+import { beforeEach, expect, test } from 'vitest';
+import { useClub } from '../support/club.ts';
+
+const club = useClub('sqlite', [
+  'CREATE TABLE pages (id integer PRIMARY KEY AUTOINCREMENT, title text, position integer, numchild integer)',
+  'CREATE TABLE articles (page_id integer PRIMARY KEY REFERENCES pages ON DELETE CASCADE, code text)',
+  'CREATE TABLE revisions (id integer PRIMARY KEY, page_id integer, content text)',
+]);
+
+const reversed = (text) => [...(text ?? '')].reverse().join('');
+const form = (action, { title = '', code = '' } = {}) => `<form method=post action="${action}">
+  <label>Title <input name=title value="${title}"></label> <label>Code <input name=code value="${reversed(code)}"></label>
+  <button>Save</button></form>`;
+
+/** A sound app whose record spans two tables, and that stores its code backwards. */
+beforeEach(async () => {
+  const { query } = club.database;
+  await query(`DROP TRIGGER IF EXISTS planted; DELETE FROM articles; DELETE FROM pages; DELETE FROM sqlite_sequence;
+    INSERT INTO pages VALUES (1, 'Home', 0, 0), (2, 'About', 1, 0); INSERT INTO articles VALUES (1, 'one'), (2, 'two')`);
+  const page = (render) => async (_request, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end(await render());
+  const write = (statements) => async (_request, response, body) => {
+    await query(statements(Object.fromEntries(new URLSearchParams(body))));
+    response.writeHead(303, { location: '/pages' }).end();
+  };
+  const revise = (values) => `INSERT INTO revisions (page_id, content) VALUES (3, '${JSON.stringify(values)}')`;
+  const row = ({ id, title }) => `<tr><td>${title}<td><a href="/pages/${id}/edit">Edit</a>
+    <td><form method=post action="/pages/${id}/delete"><button>Delete</button></form>`;
+  Object.assign(club.site.routes, {
+    '/pages': page(
+      async () =>
+        `<a href="/pages/new">New page</a><table>${(await query('SELECT * FROM pages')).map(row).join('')}</table>`,
+    ),
+    '/pages/new': page(() => form('/pages/create')),
+    '/pages/3/edit': page(async () =>
+      form('/pages/3/update', (await query('SELECT * FROM pages JOIN articles ON page_id = id WHERE id = 3'))[0]),
+    ),
+    '/pages/create': write(
+      (
+        values,
+      ) => `UPDATE pages SET position = position + 1, numchild = 1; INSERT INTO pages VALUES (NULL, '${values.title}', 0, 0);
+        INSERT INTO articles SELECT id, '${reversed(values.code)}' FROM pages WHERE id = 3; ${revise(values)}`,
+    ),
+    '/pages/3/update': write(
+      (values) => `UPDATE articles SET code = '${reversed(values.code)}' WHERE page_id = 3; ${revise(values)}`,
+    ),
+    '/pages/3/delete': write(() => 'DELETE FROM pages WHERE id = 3'),
+  });
+  await club.browser.say('goto', '/pages');
+});
+
+const crud = () =>
+  club.verify('crud', { open: 'New page', fields: { Title: 'ZZ_E2E News', Code: 'alpha' }, edit: { Code: 'gamma' } });
+
+test('a value that the reopened form shows as entered is only encoded, and order and counters may follow', async () => {
+  const lines = await crud();
+  expect(lines[0]).toBe('PASS verify: 0 defects in 3 writes, 4 values compared');
+  expect(lines).toContain('  note: Code stored as ahpla');
+});
+
+test.for([
+  [
+    'AFTER INSERT ON articles',
+    'UPDATE articles SET code = NULL WHERE page_id = 3',
+    'dropped Code → articles.code: entered alpha',
+  ],
+  [
+    'AFTER INSERT ON pages',
+    "UPDATE pages SET title = 'ZZ_E' WHERE id = 3",
+    'cut Title → pages.title: 4 of 11 characters stored',
+  ],
+  [
+    'BEFORE INSERT ON pages',
+    'SELECT RAISE(IGNORE)',
+    'dropped the whole record: the app took it, and only revisions holds its values',
+  ],
+  [
+    'BEFORE INSERT ON pages',
+    'UPDATE pages SET title = NEW.title WHERE id = 2; SELECT RAISE(IGNORE)',
+    'overreach: the create added no row, and overwrote pages #2',
+  ],
+  [
+    'AFTER UPDATE ON articles',
+    'UPDATE articles SET code = NEW.code WHERE page_id = 1',
+    'overreach: it also changed 1 other row of articles: #1 (code)',
+  ],
+  [
+    'BEFORE DELETE ON pages',
+    'SELECT RAISE(IGNORE)',
+    'kept pages #3: the delete was accepted, and the row is still there',
+  ],
+])('%s, %s fails', async ([when, statement, finding]) => {
+  await club.database.query(`CREATE TRIGGER planted ${when} BEGIN ${statement}; END`);
+  const lines = await crud();
+  expect(lines).toContain(`  ${finding}`);
+  expect(lines[0]).toMatch(/^FAIL /);
+});
