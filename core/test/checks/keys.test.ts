@@ -18,6 +18,7 @@ test.each([
   ['/api/v2/items/7.json', { category: { id: 3 }, lines: [{ id: 1 }] }, false],
   ['/shops/4/items', undefined, false],
   ['/owners/7/items/7', undefined, false],
+  ['/api/3.0/metrics', undefined, false],
   ['/rpc', { jsonrpc: '2.0', id: 12 }, false],
   ['/shops/4/items/1', undefined, true],
   ['/api/items/55', undefined, true],

@@ -3,7 +3,7 @@ import { DialogOpen } from '../chrome/transport.ts';
 import type { Control } from '../page/protocol.ts';
 import { fold } from '../page/wording.ts';
 import type { Stepper } from './driver.ts';
-import { type Effect, step } from './effect.ts';
+import { type Effect, type StepOptions, step } from './effect.ts';
 import { locate, nameOf, reach, type Search } from './target.ts';
 import { listOf, quote } from './wording.ts';
 
@@ -18,7 +18,11 @@ const SENDING = /^(save|submit|send|update|sign ?in|log ?in|guardar|enviar|actua
 const NATIVE_ANSWERS: Record<string, boolean> = { ok: true, aceptar: true, cancel: false, cancelar: false };
 
 /** Presses a target, or a control from a snapshot or a row. Throws `NotFound` or `Unreachable`. */
-export async function press(driver: Stepper, target: string | Control, search: Search = {}): Promise<Pressed> {
+export async function press(
+  driver: Stepper,
+  target: string | Control,
+  { followUp, ...search }: Search & Pick<StepOptions, 'followUp'> = {},
+): Promise<Pressed> {
   const { page } = driver;
   const { dialog } = page.transport;
   const what = { action: 'press', args: [typeof target === 'string' ? target : nameOf(target)] };
@@ -52,6 +56,7 @@ export async function press(driver: Stepper, target: string | Control, search: S
   };
   const effect = await step(driver, what, act, {
     expects: sends ? 'request' : first.role === 'field' ? undefined : 'anything',
+    followUp,
   });
   return { name: nameOf(first), sends, effect };
 }

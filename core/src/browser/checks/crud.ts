@@ -5,7 +5,6 @@ import { json, someValues, words } from '../actions/arguments.ts';
 import type { Driver } from '../actions/driver.ts';
 import { crashIn } from '../actions/error-page.ts';
 import { describeRequest } from '../actions/report.ts';
-import { rowsInView } from '../actions/rows.ts';
 import { quote } from '../actions/wording.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Field, FoundRow } from '../page/protocol.ts';
@@ -18,6 +17,7 @@ import {
   fillAll,
   isComparable,
   isSame,
+  isSurelyRefused,
   lostValues,
   outcomeOf,
   type Submission,
@@ -130,8 +130,13 @@ class Cycle {
       ([label]) => !labels.some((other) => fold(other) === fold(label)),
     );
     this.#entered = { ...Object.fromEntries(untouched), ...edited };
-    const told = await this.#requestOf((await this.#save('edit', this.#names[1], this.plan.save)).saved);
+    const { saved } = await this.#save('edit', this.#names[1], this.plan.save);
+    const told = await this.#requestOf(saved);
     const lost = await this.#openAndCompare();
+    if (lost.length > 0 && saved.outcome === 'server')
+      throw new Error(`${saved.told}. Give values that the form accepts`);
+    if (lost.length > 0 && !saved.write && !claimsSuccess(saved))
+      throw new Error(`${saved.told}. If another button saves, name it with "save"`);
     this.findings.judge(lost.length === 0, `edit: ${told}, ${lost.length > 0 ? `but ${lost.join('; ')}` : 'kept'}`);
   }
 
@@ -179,20 +184,15 @@ class Cycle {
     this.#wasRefused = does === 'create';
     const saved = await record.guarded(does, () => submit(driver, button, isItsWrite), name);
     const { outcome, write, told } = saved;
-    if (does === 'create') this.#wasRefused = outcome !== 'sent' && outcome !== 'broken' && write?.status !== 0;
+    const isRefused = isSurelyRefused(saved);
+    if (does === 'create')
+      this.#wasRefused = isRefused || !write || (outcome === 'denied' && Number(write.status) >= 400);
     if (outcome === 'broken') throw new Defect(told);
-    // Red text on the page that follows a save refuses nothing, so there the list decides.
-    const mayBeStored =
-      outcome === 'sent' ||
-      outcome === 'unsent' ||
-      (write?.redirectedTo && saved.fieldErrors.length === 0 && outcome === 'server');
-    if (!mayBeStored) throw new Error(outcome === 'denied' ? told : `${told}. Give values that the form accepts`);
+    if (outcome === 'denied') throw new Error(told);
+    if (isRefused) throw new Error(`${told}. Give values that the form accepts`);
 
     record.marker = name;
     const id = does === 'create' ? await record.learnFrom(write) : undefined;
-    const wasDrawn =
-      driver.page.url === list.url &&
-      (await rowsInView(driver.page, name, 'words')).rows.some(({ controls }) => controls.length > 0);
     await list.showStored(name, write);
     let row = await list.rowOf(record);
     if (!row && write) {
@@ -201,7 +201,7 @@ class Cycle {
     }
     if (!row) {
       await refuseErrorPage(driver, crashIn(driver.page.transport.traffic.since(since)), 'the list');
-      throw await this.#missing(saved, wasDrawn, earlierName);
+      throw await this.#missing(saved, earlierName);
     }
     this.#wasRefused = false;
     this.#keepOnly(name);
@@ -217,12 +217,12 @@ class Cycle {
   }
 
   /** A list may leave a stored record out, by a filter or for want of its column, so that alone is no defect. */
-  async #missing({ told, write, effect, outcome }: Submission, wasDrawn: boolean, earlierName: string): Promise<Error> {
+  async #missing(saved: Submission, earlierName: string): Promise<Error> {
+    const { told, write, outcome } = saved;
     const record = this.#record;
     const text = `${told}, but no row shows ${quote(record.marker)} in the stored list`;
     if (outcome === 'server') return new Error(`${told}. Give values that the form accepts`);
-    const claimsSuccess = wasDrawn || effect?.notices.some((notice) => SUCCESS.test(notice));
-    if (!write && claimsSuccess) return new Defect(text);
+    if (!write && claimsSuccess(saved)) return new Defect(text);
     if (!write) return new Error(`${text}. If another button saves, name it with "save"`);
     if (earlierName !== record.marker && (await this.#list.rows(earlierName)).length > 0)
       return new Defect(`${text}: it still shows ${quote(earlierName)}`);
@@ -249,6 +249,8 @@ class Cycle {
 }
 
 const SUCCESS = /^(?!.*\b(not?|error|fail\w*)\b).*\b(saved|created|added|success\w*|guardad[oa]|cread[oa])\b/i;
+
+const claimsSuccess = ({ effect }: Submission) => effect?.notices.some((notice) => SUCCESS.test(notice));
 
 const looksTheSame = (before: FoundRow, after: FoundRow) =>
   before.controls.map(({ name }) => name).join() === after.controls.map(({ name }) => name).join();

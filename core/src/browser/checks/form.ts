@@ -14,7 +14,7 @@ import { parseBody } from '../chrome/bodies.ts';
 import { Unreachable } from '../chrome/page.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Control, Field, FieldValue } from '../page/protocol.ts';
-import { squeeze } from '../page/wording.ts';
+import { includes, squeeze } from '../page/wording.ts';
 import { buttonFor, noButton } from './buttons.ts';
 
 /** Fields as they were read back, by the caller's labels. */
@@ -53,19 +53,33 @@ export interface Submission {
   told: string;
 }
 
+const LATE_WRITE_MS = 1500;
 const REFUSING_STATUSES = [400, 409, 422];
 
 /** Presses the save button. `isItsWrite` tells the form's request from others, such as a usage ping. */
-export async function submit(driver: Driver, button?: string, isItsWrite = (_: Exchange) => true): Promise<Submission> {
+export async function submit(
+  driver: Driver,
+  button?: string,
+  isItsWrite?: (write: Exchange) => boolean,
+): Promise<Submission> {
+  const { page } = driver;
+  const [since, position] = [performance.now(), page.transport.journal.position];
+  const isOwn = (request: Exchange) => request.isWrite && request.isAppRequest && (isItsWrite?.(request) ?? true);
+  const hasWritten = async () => page.transport.traffic.since(since).some(isOwn);
+  // A form may first ask the server, after a pause, whether its values are free.
+  const followUp = async () => {
+    if (!isItsWrite || (await hasWritten()) || page.transport.journal.position > position) return false;
+    return (await page.glance()).errors.length === 0 && Boolean(await page.until(hasWritten, LATE_WRITE_MS));
+  };
   let pressed: Pressed;
   try {
-    pressed = await press(driver, button ?? (await saveButton(driver)));
+    pressed = await press(driver, button ?? (await saveButton(driver)), { followUp });
   } catch (error) {
     if (!(error instanceof Unreachable && error.message.includes(' is disabled'))) throw error;
     return { outcome: 'form', fieldErrors: (await driver.page.glance()).errors, disabled: true, told: error.message };
   }
   const { effect } = pressed.effect.native ? await press(driver, 'OK') : pressed;
-  const writes = effect.requests.filter((request) => request.isWrite && request.isAppRequest && isItsWrite(request));
+  const writes = effect.requests.filter(isOwn);
   const write = await finished(driver, writes.find(({ status = 0 }) => status >= 400) ?? writes[0]);
   const { fieldErrors, listedErrors } = effect;
   const errorPage = write && errorPageIn(driver.page.transport.traffic.since(write.startedAt));
@@ -84,6 +98,10 @@ export async function submit(driver: Driver, button?: string, isItsWrite = (_: E
   const outcome = outcomeOf(write, errorPage, fieldErrors.length + listedErrors.length > 0);
   return { outcome, write, effect, fieldErrors, disabled: false, told };
 }
+
+/** Errors on the page that a save was redirected to may be about another form, so there the list decides. */
+export const isSurelyRefused = ({ outcome, write, effect, fieldErrors }: Submission): boolean =>
+  outcome === 'form' || (outcome === 'server' && (!write?.redirectedTo || (!effect?.url && fieldErrors.length > 0)));
 
 /** Whether a write has any of these values in it. One whose body Chrome does not show may have. */
 export function carriesAny(values: FieldValue[], write: Exchange): boolean {
@@ -159,6 +177,8 @@ export async function lostValues(driver: Driver, entered: Entered): Promise<stri
   const shown = new Map<string, FieldValue>();
   const compare = async ([label, before]: [string, Field], patienceMs?: number) => {
     const { value } = await fieldNamed(driver, label, patienceMs);
+    // A record's page may print the value, and have an empty field of that name for something new, such as a comment.
+    if (value === '' && (await isPrinted(driver, before))) return [];
     shown.set(label, value);
     return isKept(value, before) ? [] : [`${label} is ${showValue(value, 60)}, not ${showValue(before.value, 60)}`];
   };
@@ -175,6 +195,13 @@ export async function lostValues(driver: Driver, entered: Entered): Promise<stri
   if (lost.length === 0)
     for (const [field, value] of shown) driver.proved({ action: 'expect', args: [{ field, value }] });
   return lost;
+}
+
+async function isPrinted({ page }: Driver, { value, kind }: Field): Promise<boolean> {
+  if (!['textarea', 'richtext'].includes(kind) || !/\p{L}{3}/u.test(String(value))) return false;
+  const { dialog, tables } = await page.snapshot(0);
+  const isBesideList = dialog !== undefined || tables.some(({ rowCount }) => rowCount > 0);
+  return !isBesideList && includes(await page.text(), String(value));
 }
 
 /** An app may tidy words, as by lowering an address or adding a slash, so long as it loses none of them. */

@@ -106,6 +106,10 @@ class Spec {
     const tab = step.tab ?? this.#tabs;
     const switching = tab === this.#tab ? [] : [`app.useTab(${tab});`];
     this.#tab = tab;
+    if (step.moves && !step.simulate && step.caused.requests?.some((request) => request.endsWith(' 0')))
+      throw new Error(
+        `Nothing was written: ${step.action} held back a write to a real record, and a spec would send it.`,
+      );
     const moves = step.moves?.map((move) => ({ ...move, caused: withoutPlainReads(move.caused) })) ?? [step];
     const lines = moves.flatMap((move) =>
       ['expect', 'wait', 'noRow'].includes(move.action) ? call(move) : [call(move), expectation(move.caused)],

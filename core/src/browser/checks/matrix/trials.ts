@@ -4,7 +4,17 @@ import { fill } from '../../actions/fill/fill.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Field } from '../../page/protocol.ts';
-import { carriesAny, type Entered, fieldNamed, fillAll, isEmpty, lostValues, NotFilled, submit } from '../form.ts';
+import {
+  carriesAny,
+  type Entered,
+  fieldNamed,
+  fillAll,
+  isEmpty,
+  isSurelyRefused,
+  lostValues,
+  NotFilled,
+  submit,
+} from '../form.ts';
 import { Ledger, type LedgerEntry } from '../ledger.ts';
 import type { RecordList } from '../record/list.ts';
 import { openNewForm } from '../record/new-form.ts';
@@ -71,14 +81,12 @@ export class Trials {
     const entry = this.#note(name);
     const sent = Object.values(entered).map(({ value }) => value);
     const isItsWrite = (write: Exchange) => sent.every((value) => value === '') || carriesAny(sent, write);
-    const { outcome, write, told, fieldErrors, effect } = await record.guarded('trial', () =>
-      submit(driver, button, isItsWrite),
-    );
-    // Red text on the page that follows a save refuses nothing, so there the list decides.
-    if (outcome === 'form' || (outcome === 'server' && (fieldErrors.length > 0 || !write?.redirectedTo))) {
+    const saved = await record.guarded('trial', () => submit(driver, button, isItsWrite));
+    const { outcome, write, told, fieldErrors, effect } = saved;
+    if (isSurelyRefused(saved)) {
       entry?.strike();
       await list.comeBack();
-      return { result: outcome, told, marked: fieldErrors.map(({ label }) => label) };
+      return { result: write ? 'server' : 'form', told, marked: fieldErrors.map(({ label }) => label) };
     }
     const staysOpen = (await driver.page.snapshot(0)).fields.some(
       ({ value }) => name && String(value).startsWith(name),
@@ -91,7 +99,8 @@ export class Trials {
     if (!isStored && outcome === 'sent' && !wasRefused) this.#hasUnlisted ||= !entry;
     else if (!isStored) entry?.strike();
     if (outcome === 'broken' || outcome === 'denied') return { result: outcome === 'broken' ? 'error' : outcome, told };
-    if (!isStored) return { result: wasRefused ? (write ? 'server' : 'form') : 'lost', told };
+    const marked = fieldErrors.map(({ label }) => label);
+    if (!isStored) return { result: wasRefused ? (write ? 'server' : 'form') : 'lost', told, marked };
     if (!compare || !name) return { result: 'saved', told, write, entered };
     await this.#rows.openForm(await list.onlyRowOf(record, 'part'), record, form.marker.label);
     const lost = await lostValues(driver, probed && entered[probed] ? { [probed]: entered[probed] } : entered);

@@ -44,7 +44,7 @@ function keysIn(address: string, sent?: unknown): Key[] {
   return [
     ...segments.map((value, at) => ({
       section: segments[at - 1] ?? '',
-      value: value.replace(/\.\w+$/, ''),
+      value: value.replace(/\.[a-z]+$/i, ''),
       isParameter: false,
     })),
     ...[...inQuery, ...keysInBody(sent)]
@@ -104,6 +104,12 @@ export class OtherRecords {
 
   hasValue({ value }: Key): boolean {
     return this.#values.has(value);
+  }
+
+  /** An id under a word that the list's own addresses lack, as in `/sessions/release/2`, may be no record's. */
+  isSurelyAboutOne(address: string, sent: unknown): boolean {
+    const isSure = (key: Key) => key.isParameter || this.has(key) || this.#routeWords.has(slugOf(key.section));
+    return this.keysIn(address, sent).some(isSure) || this.hasSlugIn(address);
   }
 
   /** As `/items/blue-anvil` names "Blue Anvil". */

@@ -80,7 +80,7 @@ export class OwnRecord {
     return undefined;
   }
 
-  /** Runs steps that may write. A write that names another record is held, and ends the check. */
+  /** Runs steps that may write. A write that names another record is held, and ends the check unless it may be about something else. */
   async guarded<Value>(
     does: Intent['does'] | 'open',
     work: () => Promise<Value>,
@@ -88,17 +88,19 @@ export class OwnRecord {
   ): Promise<Value> {
     const { driver, keys, others } = this;
     const isNew = does === 'create' || does === 'trial';
-    const guard = new Guard(
-      driver,
-      ({ isWrite, method, url, sent }) =>
-        isWrite && (isNew ? others.isChangedBy(method, url, sent) : keys.namesAnother(url, sent)),
-    );
+    let isFatal = false;
+    const guard = new Guard(driver, ({ isWrite, method, url, sent }) => {
+      const isHeld = isWrite && (isNew ? others.isChangedBy(method, url, sent) : keys.namesAnother(url, sent));
+      isFatal ||= isHeld && (method !== 'POST' || others.isSurelyAboutOne(url, sent));
+      return isHeld;
+    });
     const intent = does === 'open' ? undefined : { does, marker };
-    const refuse = () => {
-      if (guard.held.length > 0)
-        throw new Error(`${guard.held[0]} names a record other than ${quote(this.marker)}, so it was held back`);
+    const tell = () => {
+      const held = [...new Set(guard.held)].join(', ');
+      if (isFatal) throw new Error(`${held} names a record other than ${quote(this.marker)}, so it was held back`);
+      if (held) driver.call.notes.add(`Held back, since its id is not the test record's: ${held}`);
     };
-    return guard.during(() => driver.wrapped({ intent }, work)).finally(refuse);
+    return guard.during(() => driver.wrapped({ intent }, work)).finally(tell);
   }
 
   /** A list may join several fields into one name, as "Ann Lee" joins "Ann" and "Lee". */

@@ -84,7 +84,8 @@ export class RowActions {
     const effects = await record.guarded('delete', () => pressAndConfirm(driver, control, record, buttons.confirm));
     const requests = effects.flatMap((effect) => effect.requests).filter(({ isAppRequest }) => isAppRequest);
     const namesIt = (request: Exchange) => record.keys.areNamedBy(request.url, request.sent);
-    const writes = requests.filter(({ isWrite }) => isWrite);
+    const wasHeld = ({ simulated, failure }: Exchange) => simulated && failure === 'cancelled';
+    const writes = requests.filter((request) => request.isWrite && !wasHeld(request));
     const write = await finished(driver, writes.findLast(namesIt) ?? writes.at(-1));
     const request = write ?? requests[0];
     const broken = errorPageIn(effects.at(-1)?.requests ?? []);

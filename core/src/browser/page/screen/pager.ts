@@ -1,5 +1,5 @@
 // The controls that show more of a list.
-import { isDisabled, isShown } from '../looks.ts';
+import { isDisabled, isShown, styleOf } from '../looks.ts';
 import type { Pager } from '../protocol.ts';
 import { linesOf, textOf } from '../text.ts';
 import { all, closest, lineage } from '../tree.ts';
@@ -26,7 +26,7 @@ const plain = (name: string) =>
 export function pagerOf(table: Element | undefined): Pager {
   const controls = all(PRESSABLE, foreground()).filter((one) => !one.closest(ROW) && isShown(one));
   const usable = (control: Element | undefined) =>
-    control && !isDisabled(control) ? describeControl(control) : undefined;
+    control && !isDisabled(control) && styleOf(control).pointerEvents !== 'none' ? describeControl(control) : undefined;
   const numbers = numberedPages(controls);
   const next = controls.find((one) => turns(one, NEXT, 'next'));
   const more = next || numbers.length > 0 ? undefined : (controls.findLast(loadsMore) ?? controls.find(leadsOn));
