@@ -5,9 +5,6 @@ import { startEngine } from '../../../plugins/database/test/support/engines.ts';
 import { freePort } from '../../../plugins/database/test/support/server-process.ts';
 import type { FieldApp, Place } from './app.ts';
 
-/** Nothing is timed here, so no verdict may depend on the machine being quick. */
-export const PATIENT = { check_ms: 300_000, navigation_ms: 60_000, settle_ms: 10_000 };
-
 export interface Instance extends Place {
   manifest: string;
   stop(): Promise<void>;
@@ -31,7 +28,7 @@ export async function startInstance(app: FieldApp): Promise<Instance> {
     stopApp = await app.start(place);
     const manifest = join(root, 'webscope.json');
     const project = { base_url: place.url, database: place.database.url, logins: app.login && { admin: app.login } };
-    await writeFile(manifest, JSON.stringify({ project, browser: { launch: true, ...PATIENT } }, null, 2));
+    await writeFile(manifest, JSON.stringify({ project, browser: { launch: true } }, null, 2));
     return { ...place, manifest, stop };
   } catch (error) {
     await stop();

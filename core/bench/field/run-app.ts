@@ -5,7 +5,7 @@ import { type Connection, connect } from '../../build/mcp-client.ts';
 import type { FieldApp, RecordType } from './app.ts';
 import { type Trial, triggersFor, victimOf } from './defects.ts';
 import { changes, dump, restore } from './dump.ts';
-import { PATIENT, startInstance } from './instance.ts';
+import { startInstance } from './instance.ts';
 import { type Judgement, judge } from './judge.ts';
 import { describe } from './report.ts';
 import { canRun, plant } from './triggers.ts';
@@ -26,7 +26,7 @@ interface Options {
 
 async function test({ client }: Connection, action: string, ...args: unknown[]) {
   const call = { name: 'test', arguments: { action, args } };
-  const result = (await client.callTool(call, undefined, { timeout: 2 * PATIENT.check_ms })) as CallToolResult;
+  const result = (await client.callTool(call, undefined, { timeout: 300_000 })) as CallToolResult;
   const answer = result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
   // An answer with no verdict at all, such as a crash's, claims nothing.
   const verdict = String(result._meta?.['webscope/verdict'] ?? /^(PASS|FAIL)\b/.exec(answer)?.[0] ?? 'UNSURE');
