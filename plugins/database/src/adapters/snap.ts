@@ -6,6 +6,7 @@ import { Database } from '../database.ts';
 import { showAs } from '../show/cells.ts';
 import { type Secrecy, secrecyInTable } from '../show/secrets.ts';
 import { readStatement } from '../statement/read-statement.ts';
+import { throughView } from '../statement/secret-columns.ts';
 import { readArguments } from './arguments.ts';
 
 const MOST_ROWS = 10_000;
@@ -45,7 +46,7 @@ export async function snap(context: Context, args: string[]): Promise<string> {
 }
 
 async function snapTable(database: Database, name: string, revealed: string[]): Promise<Snapshot> {
-  const table = await database.table(name);
+  const table = await throughView({ database, revealed }, await database.table(name));
   const window = await TableWindow.open(database, table, MOST_ROWS).catch((error: Error) => {
     throw new Error(`Cannot snapshot ${table.name}: ${error.message}. Give a query that narrows it.`);
   });

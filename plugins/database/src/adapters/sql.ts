@@ -15,6 +15,7 @@ export async function sql(context: Context, args: string[]): Promise<Answer> {
     text,
     limits,
     context.project.reveal.columns,
+    (line) => context.note(line),
   );
   // Asking for few values is how a long one is read.
   const width = Math.max(200, Math.floor(16_000 / Math.max(1, rows.length * columns.length)));

@@ -24,6 +24,8 @@ export interface LiveColumn {
   nullable: boolean;
   /** `auto` for a serial number. */
   default?: string;
+  /** In a view: it is made from a secret, or may be. */
+  holdsSecret?: boolean;
 }
 
 export interface ForeignKey {

@@ -8,7 +8,8 @@ export type Secrecy = 'secret' | 'revealed' | undefined;
 
 const SESSION_CONTENT = /^(payload|data|sess|session_data)$/;
 
-export function isSecretColumn(table: LiveTable, { name, kind }: LiveColumn): boolean {
+export function isSecretColumn(table: LiveTable, { name, kind, holdsSecret }: LiveColumn): boolean {
+  if (holdsSecret) return true;
   if (isSecretName(name)) return kind !== 'boolean';
   const column = name.toLowerCase();
   const has = (pattern: RegExp) => table.columns.some((other) => pattern.test(other.name.toLowerCase()));

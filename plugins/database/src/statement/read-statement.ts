@@ -15,11 +15,12 @@ export async function readStatement(
   statement: string,
   limits: Partial<Limits>,
   revealed: string[],
+  note?: (line: string) => void,
 ): Promise<Result & { secrecyOf: RowSecrecy }> {
   const tokens = guardStatement(statement, database.connection.engine);
   try {
     const result = await database.read(statement, limits);
-    return { ...result, secrecyOf: await secrecyOfResult({ database, tokens, revealed }, result.columns) };
+    return { ...result, secrecyOf: await secrecyOfResult({ database, tokens, revealed, note }, result.columns) };
   } catch (error) {
     const { message } = error as Error;
     const names = await nearestNames(database, message, tokens);

@@ -5,6 +5,7 @@ import type { Cell } from '../engines/session.ts';
 import { isRevealed, isSecretColumn, type Secrecy, secrecyInRow } from '../show/secrets.ts';
 import { Lineage } from './lineage.ts';
 import type { Token } from './tokens.ts';
+import { definitionOf } from './view-definition.ts';
 
 const MOST_SETTINGS = 5000;
 const CATALOGUE_KEPT_MS = 5000;
@@ -18,13 +19,45 @@ export interface Statement {
   tokens: Token[];
   /** The manifest's `project.reveal.columns`. */
   revealed: string[];
+  /** The views whose definitions led here. */
+  views?: string[];
+  /** Told why more is masked than names show. */
+  note?(line: string): void;
 }
 
-export async function secrecyOfResult(
-  { database, tokens, revealed }: Statement,
-  columns: string[],
-): Promise<RowSecrecy> {
-  const tables = await tablesIn(database, tokens);
+export async function secrecyOfResult(statement: Statement, columns: string[]): Promise<RowSecrecy> {
+  const { secret, open, settings } = await traceResult(statement, columns);
+  return (cells) =>
+    secrecyInRow(columns, cells).map((inRow, index) => {
+      const isSetting = settings.some(
+        ({ keyAt, values }) => values[index] && index !== keyAt && isSecretName(cells[keyAt] ?? ''),
+      );
+      return secret[index] || isSetting ? 'secret' : open[index] ? 'revealed' : inRow;
+    });
+}
+
+/** The table, and for a view with the columns marked that its definition makes from secrets. */
+export async function throughView(statement: Omit<Statement, 'tokens'>, table: LiveTable): Promise<LiveTable> {
+  const { database, views = [], note } = statement;
+  if (!table.isView || views.includes(table.name)) return table;
+  const tokens = await definitionOf(database, table);
+  if (!tokens)
+    note?.(`The text of ${table.name} is masked, since this user may not see its definition. Grant SHOW VIEW.`);
+  const names = table.columns.map(({ name }) => name);
+  const traced = tokens && (await traceResult({ ...statement, tokens, views: [...views, table.name] }, names));
+  const columns = table.columns.map((column, index) => {
+    // A setting that keeps both its names is still masked by the key in its row.
+    const isSetting = traced?.settings.some(({ values }) => values[index] && !isValueColumn(column.name));
+    const holdsSecret = traced ? traced.secret[index] || isSetting : /text|json|binary/.test(column.kind);
+    return { ...column, holdsSecret };
+  });
+  return { ...table, columns };
+}
+
+/** Which columns of a result come from secrets, from revealed columns, and from the values of settings. */
+async function traceResult(statement: Statement, columns: string[]) {
+  const { database, tokens, revealed } = statement;
+  const tables = await tablesIn(statement);
   const ownersOf = (name: string) =>
     tables.flatMap((table) =>
       table.columns.filter((column) => column.name.toLowerCase() === name).map((column) => ({ table, column })),
@@ -55,22 +88,15 @@ export async function secrecyOfResult(
     else if (values.includes(true) && (await mayGiveSecretSetting(database, tokens, table, key.name)))
       for (const [index, isValue] of values.entries()) secret[index] ||= isValue;
   }
-
-  return (cells) =>
-    secrecyInRow(columns, cells).map((inRow, index) => {
-      const isSetting = settings.some(
-        ({ keyAt, values }) => values[index] && index !== keyAt && isSecretName(cells[keyAt] ?? ''),
-      );
-      return secret[index] || isSetting ? 'secret' : open[index] ? 'revealed' : inRow;
-    });
+  return { secret, open, settings };
 }
 
 /** Whether the statement names a column whose value the database may have quoted in an error. */
-export async function touchesSecrets({ database, tokens }: Statement): Promise<boolean> {
-  const columns = (await tablesIn(database, tokens)).flatMap((table) =>
+export async function touchesSecrets(statement: Statement): Promise<boolean> {
+  const columns = (await tablesIn(statement)).flatMap((table) =>
     table.columns.filter((column) => isSecretColumn(table, column)).map(({ name }) => name.toLowerCase()),
   );
-  return tokens.some(({ text }) => columns.includes(text) || isSecretName(text));
+  return statement.tokens.some(({ text }) => columns.includes(text) || isSecretName(text));
 }
 
 const bareName = ({ name }: LiveTable): string => name.toLowerCase().split('.').at(-1) ?? '';
@@ -78,7 +104,8 @@ const bareName = ({ name }: LiveTable): string => name.toLowerCase().split('.').
 /** Reading the catalogue takes longer than most statements, so a run of statements shares one reading. */
 let recent: { of: string; until: number; tables: LiveTable[] } | undefined;
 
-async function tablesIn(database: Database, tokens: Token[]): Promise<LiveTable[]> {
+async function tablesIn(statement: Statement): Promise<LiveTable[]> {
+  const { database, tokens } = statement;
   const sources = tokens.filter(
     (token, index) => token.kind !== 'mark' && BEFORE_A_TABLE.test(tokens[index - 1]?.text ?? ''),
   );
@@ -90,7 +117,9 @@ async function tablesIn(database: Database, tokens: Token[]): Promise<LiveTable[
     recent = { of, until: Date.now() + CATALOGUE_KEPT_MS, tables };
   }
   const words = new Set(tokens.map(({ text }) => text));
-  return tables.filter((table) => words.has(bareName(table)));
+  return Promise.all(
+    tables.filter((table) => words.has(bareName(table))).map((table) => throughView(statement, table)),
+  );
 }
 
 /** For values that come without their keys. `WHERE key = 'theme'` settles it; else the table's keys do. */

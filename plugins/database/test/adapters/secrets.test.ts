@@ -30,6 +30,12 @@ const READS = [
   'SELECT * FROM api_keys',
   'SELECT lower(digest) FROM api_keys',
   'SELECT * FROM sessions',
+  'SELECT * FROM roster',
+  'SELECT upper(t) FROM roster',
+  'SELECT * FROM roster_again',
+  'SELECT * FROM lettered',
+  'SELECT * FROM choices',
+  'SELECT * FROM chosen',
 ];
 
 const OWN_READS = {
@@ -70,6 +76,12 @@ describe.for(ENGINES)('%s', (engine) => {
       `INSERT INTO api_keys VALUES (1, '${HIDDEN}')`,
       'CREATE TABLE sessions (id varchar(40) PRIMARY KEY, payload text, last_activity integer)',
       `INSERT INTO sessions VALUES ('${HIDDEN}', '${HIDDEN}', 5)`,
+      'CREATE VIEW roster AS SELECT id, nick AS who, api_token AS t FROM members',
+      'CREATE VIEW roster_again AS SELECT r.who, lower(r.t) AS roster_again FROM roster r JOIN members m ON m.id = r.id',
+      'CREATE VIEW lettered (a, b, c, d) AS SELECT * FROM members',
+      'CREATE VIEW choices AS SELECT name, value AS v FROM options',
+      'CREATE VIEW chosen AS SELECT name AS n, value AS v FROM options',
+      'CREATE VIEW tally AS SELECT nick, count(api_token) AS n FROM members GROUP BY nick',
     ])
       await shop.database.query(statement);
   });
@@ -94,6 +106,9 @@ describe.for(ENGINES)('%s', (engine) => {
       ['WITH t AS (SELECT nick, api_token FROM members) SELECT * FROM t', 'kit | ••••'],
       ['SELECT name, note FROM buyers b JOIN carts c ON buyer_id = b.id WHERE c.id = 1', 'Bakery | first'],
       ['SELECT nick FROM members JOIN api_keys USING (id)', 'kit'],
+      ['SELECT * FROM roster', '1 | kit | ••••'],
+      ['SELECT * FROM roster_again', 'kit | ••••'],
+      ['SELECT * FROM tally', 'kit | 1'],
       ['SELECT * FROM options ORDER BY name', 'theme | dark'],
       ["SELECT value FROM options WHERE name = 'theme'", 'dark'],
     ])
@@ -109,6 +124,15 @@ describe.for(ENGINES)('%s', (engine) => {
     ]);
   });
 
+  test('a snapshot of a view masks what it renames', async () => {
+    await shop.run('snap', 'roster');
+    await shop.database.query(`INSERT INTO members VALUES (2, 'lou', '${HIDDEN}', '')`);
+    const { text } = await shop.run('snap_diff', 'roster');
+    await shop.database.query('DELETE FROM members WHERE id = 2');
+    expect(text).toMatch(/lou.*••••/);
+    expect(text).not.toContain(HIDDEN);
+  });
+
   test('a column that the manifest reveals is shown, and no other', async () => {
     const project = { database: shop.database.url, reveal: { columns: ['members.api_token'] } };
     const server = await connect({ cwd: tempProject({ 'webscope.json': { plugins: [], project } }) });
@@ -116,6 +140,34 @@ describe.for(ENGINES)('%s', (engine) => {
     const args = ['SELECT api_token, digest FROM members, api_keys'];
     expect(await server.call('run', { script: 'sql', args })).toEqual(
       answer('1 row', 'api_token | digest', `${HIDDEN} | ••••`),
+    );
+  });
+});
+
+describe('a user who may only SELECT on MySQL', () => {
+  const shop = useShop('mysql');
+
+  test('sees no text of a view, and is told why', async () => {
+    const url = new URL(shop.database.url);
+    for (const statement of [
+      `UPDATE buyers SET password = '${HIDDEN}'`,
+      'CREATE VIEW roster AS SELECT id, password AS p FROM buyers WHERE id = 1',
+      "CREATE USER IF NOT EXISTS 'viewer'@'%' IDENTIFIED BY 'a-long-one-7'",
+      `GRANT SELECT ON \`${url.pathname.slice(1)}\`.* TO 'viewer'@'%'`,
+    ])
+      await shop.database.query(statement);
+    Object.assign(url, { username: 'viewer', password: 'a-long-one-7' });
+    const server = await connect({
+      cwd: tempProject({ 'webscope.json': { plugins: [], project: { database: url.href } } }),
+    });
+    onTestFinished(() => server.close());
+    expect(await server.call('run', { script: 'sql', args: ['SELECT * FROM roster'] })).toEqual(
+      answer(
+        '1 row',
+        'id | p',
+        '1 | ••••',
+        'The text of roster is masked, since this user may not see its definition. Grant SHOW VIEW.',
+      ),
     );
   });
 });

@@ -123,7 +123,7 @@ async function startMariadb(folder: string, flags: string[]): Promise<Running> {
   ];
   await execa('mariadb-install-db', [...common, '--skip-test-db']);
   const firstRun = join(folder, 'first-run.sql');
-  await writeFile(firstRun, `GRANT ALL ON *.* TO '${USER}'@'%' IDENTIFIED BY '${PASSWORD}';\n`);
+  await writeFile(firstRun, `GRANT ALL ON *.* TO '${USER}'@'%' IDENTIFIED BY '${PASSWORD}' WITH GRANT OPTION;\n`);
 
   const query = async (database: string, sql: string) => {
     const client = await mysql.createConnection({ host: '127.0.0.1', port, user: USER, password: PASSWORD, database });
