@@ -1,7 +1,13 @@
 import { at, count } from './answers.ts';
+import type { Files } from './context.ts';
 import type { FactList, Gap } from './facts/index.ts';
 
 const UNREAD_SHOWN = 6;
+const FRONT_END = [
+  '**/*.{vue,svelte,astro,js,mjs,jsx,ts,tsx}',
+  '!**/{node_modules,vendor,public,dist}/**',
+  '!**/*.min.js',
+];
 
 /** The lines that close an answer whose facts have gaps; none when there are none. */
 export function describeGaps(gaps: readonly Gap[], shown = 10): string[] {
@@ -39,3 +45,20 @@ export const gapsOfColumn = (gaps: readonly Gap[], table: string, column: string
 
 const wildcard = (pattern: string): RegExp =>
   new RegExp(`^${pattern.replace(/\W/g, (sign) => (sign === '*' ? '.*' : `\\${sign}`))}$`);
+
+/** A record that the server sends out whole names no column there, and the front end reads them all the same. */
+export async function namedInFrontEnd(files: Files, table: string, columns: string[]): Promise<Gap[]> {
+  const patterns = columns.map((column) => {
+    const camelCase = column.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
+    const name = `(?:${[column, camelCase].map((one) => one.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')).join('|')})`;
+    // `kite.title`, `kite['title']` or `{ key: 'title' }`, and `const { title } = kite`.
+    return { column, source: String.raw`\.${name}(?:[^\w(-]|$)|[\[:,(]\s*["']${name}["']|[{,]\s*${name}\s*[,}]` };
+  });
+  if (patterns.length === 0) return [];
+  const hits = await files.search(patterns.map(({ source }) => source).join('|'), { regex: true, glob: FRONT_END });
+  return patterns.flatMap(({ column, source }) => {
+    const pattern = new RegExp(source);
+    const gap = { reason: 'front-end code that names it', unread: true, columns: [`${table}.${column}`] };
+    return hits.filter(({ text }) => pattern.test(text)).map(({ file, line }) => ({ file, line, ...gap }));
+  });
+}

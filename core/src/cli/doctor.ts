@@ -1,6 +1,7 @@
 import { count } from '../api/answers.ts';
 import type { Diagnosis } from '../api/definition.ts';
 import { messageOf } from '../api/errors.ts';
+import { notRead } from '../api/gaps.ts';
 import { diagnoseChrome } from '../browser/chrome/doctor.ts';
 import type { Invocation } from '../config/settings.ts';
 import { Call } from '../host/call.ts';
@@ -12,6 +13,7 @@ import { diagnoseLogins } from './doctor-logins.ts';
 import { exitAfter } from './process.ts';
 
 const CHECK_SECONDS = 30;
+const MAPPED = ['route', 'screen', 'model', 'table', 'call'] as const;
 
 export async function doctor(invocation: Invocation): Promise<never> {
   let host: Host | undefined;
@@ -53,7 +55,21 @@ async function diagnose(host: Host): Promise<Diagnosis[]> {
       }),
     ),
   ];
-  return (await Promise.all(checks)).flat();
+  // Reading the code keeps this thread busy, so it waits for the checks that have time limits.
+  return [...(await Promise.all(checks)).flat(), ...(await diagnoseGaps(host))];
+}
+
+async function diagnoseGaps(host: Host): Promise<Diagnosis[]> {
+  const call = new Call(host);
+  const context = call.contextFor();
+  return attempt('Run "webscope run overview" to see it fail.', async () => {
+    const facts = await Promise.all(MAPPED.map((kind) => context.facts(kind)));
+    const fix = 'Add the pack that it names, if any. For the rest, agents need search and read.';
+    return [
+      ...notRead(facts.flatMap(({ gaps }) => gaps)).map((text): Diagnosis => ({ level: 'warning', text, fix })),
+      ...(call.incomplete ? [...call.notes] : []).map((text): Diagnosis => ({ level: 'warning', text })),
+    ];
+  });
 }
 
 async function attempt(fix: string, check: () => Promise<Diagnosis[]>): Promise<Diagnosis[]> {

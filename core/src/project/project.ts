@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ripgrep } from './ripgrep.ts';
+import { type Link, listWithLinks } from './links.ts';
 import { isSecretFile } from './secret-files.ts';
 
 /** The project's file list, and the two caches that depend on its files staying as they are. */
@@ -9,6 +9,7 @@ export class Project {
   files: string[] = [];
   /** The files and folders that could not be opened, by the listing or by a search since. */
   readonly unreadable = new Set<string>();
+  links: Link[] = [];
   #unlisted = '';
   /** What the files looked like when the results in `#acrossFiles` were computed. */
   readonly #stamps = new Map<string, string>();
@@ -19,20 +20,19 @@ export class Project {
 
   /** Lists the files again, and drops the results that span files if any has changed. */
   async refresh(): Promise<void> {
-    const files: string[] = [];
     const unlisted: string[] = [];
-    await ripgrep(this.root, ['--files', '--null'], (file) => isSecretFile(file) || files.push(file), {
-      separator: '\0',
-      onUnreadable: (path) => unlisted.push(path),
-    });
+    const { files: all, links } = await listWithLinks(this.root, [], { onUnreadable: (path) => unlisted.push(path) });
+    const files = all.filter((file) => !isSecretFile(file));
     const unchanged =
       unlisted.sort().join() === this.#unlisted &&
+      JSON.stringify(links) === JSON.stringify(this.links) &&
       files.length === this.files.length &&
       files.every((file) => this.#stamps.has(file)) &&
       [...this.#stamps].every(([file, stamp]) => this.#stampOf(file) === stamp);
     if (unchanged) return;
     this.forget();
     this.files = files.sort();
+    this.links = links;
     this.#unlisted = unlisted.join();
     this.unreadable.clear();
     for (const path of unlisted) this.unreadable.add(path);

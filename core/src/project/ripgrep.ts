@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { messageOf } from '../api/errors.ts';
 import { ancestors, repositoryRoot } from './folders.ts';
@@ -10,6 +10,7 @@ import { MAX_FILE_MEGABYTES } from './text.ts';
 export const SIZE_LIMIT_FLAG = `--max-filesize=${MAX_FILE_MEGABYTES}M`;
 
 const UNREADABLE = /^rg: (?:\.[/\\])?(.+?): .*\(os error \d+\)$/;
+const VISITED = /: whitelisting (?:\.[/\\])?(.+): Whitelist\(IgnoreMatch\(Types/;
 const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore'];
 
 export interface RipgrepOptions {
@@ -23,6 +24,8 @@ export interface RipgrepOptions {
   onTooLarge?(file: string): void;
   /** Told of each file or folder that could not be opened. */
   onUnreadable?(path: string): void;
+  /** Told of all that is no folder and that no ignore file hides, so also of links, which ripgrep never lists. */
+  onVisited?(path: string): void;
 }
 
 /** Runs ripgrep in `root` over the files that no ignore file hides, and passes on each record of its output. */
@@ -30,7 +33,7 @@ export async function ripgrep(
   root: string,
   args: string[],
   onRecord: (record: string) => void,
-  { separator = '\n', encoding = 'utf8', input, signal, onTooLarge, onUnreadable }: RipgrepOptions = {},
+  { separator = '\n', encoding = 'utf8', input, signal, onTooLarge, onUnreadable, onVisited }: RipgrepOptions = {},
 ): Promise<void> {
   const { rgPath } = await import('@vscode/ripgrep').catch(cannotRun);
   const flags = [
@@ -42,7 +45,8 @@ export async function ripgrep(
     ...ignoring(root),
   ];
   // Only the debug log names the files that are too large; the other way to learn of them is a second walk.
-  if (onTooLarge) flags.push('--debug');
+  if (onTooLarge || onVisited) flags.push('--debug');
+  if (onVisited) flags.push('--type-add=anything:*', '--type=anything');
   const options = { cwd: root, signal };
   const child =
     input === undefined
@@ -60,6 +64,8 @@ export async function ripgrep(
     else if (!inLog) complaint.push(line.replace(/^rg: /, ''));
     const tooLarge = inLog && line.endsWith(' bytes') && /: ignoring (?:\.[/\\])?(.+): \d+ bytes$/.exec(line)?.[1];
     if (tooLarge) onTooLarge?.(tooLarge);
+    const visited = inLog && onVisited && VISITED.exec(line)?.[1];
+    if (visited) onVisited(visited.replaceAll(sep, '/'));
   });
   const [exitCode, killedBy] = await once(child, 'close').catch((error) => {
     signal?.throwIfAborted();

@@ -161,3 +161,17 @@ describe('properties', () => {
     );
   });
 });
+
+test.each([
+  ['[0-9]++', '12', 'ab'],
+  ['[[:alpha:]_]+', 'a_b', 'a1'],
+  [String.raw`[\pL\-\_]+`, 'año-b_c', 'a1'],
+  [String.raw`[\p{Greek}\d-x]+`, 'λ-1', 'b'],
+  ['(?i)en|es', 'ES', 'fr'],
+  [String.raw`\A[\x{4e00}-\x{9fa5}]+\z`, '中', 'a'],
+  ['(?P<one>[ab])(?#again)(?P=one)', 'aa', 'ab'],
+  [String.raw`a\++`, 'a++', 'a'],
+])("%s is read as PHP's and Python's expressions are", (id, fitting, other) => {
+  const routes = [route('/{id}', { constraints: { id } })];
+  expect([fitting, other].map((value) => served(routes, `/${value}`))).toEqual(['/{id}', undefined]);
+});

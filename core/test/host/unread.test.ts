@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openProject } from 'webscope/testing';
@@ -123,4 +123,64 @@ test('a ripgrep that cannot run fails the call', async () => {
     const { exitCode, stdout, stderr } = await cli(args, { cwd, env });
     expect([exitCode, stdout + stderr]).toEqual([1, expect.stringContaining('ripgrep cannot run: it exited with 127')]);
   }
+});
+
+test('a link that may lead to code is a gap, also one that appears later', async () => {
+  const files = { '.gitignore': 'built\nmuted\n', 'built/a.py': 'needle', 'shared/b.py': '', 'photos/a.png': '' };
+  const app = await open({ ...FASTAPI, ...files, 'NOTES.md': '' }, ['webscope-plugin-python']);
+  const outside = tempProject({ 'c.py': 'needle' });
+  const link = (links) => Object.entries(links).map(([path, target]) => symlinkSync(target, join(app.root, path)));
+  link({
+    media: 'photos',
+    muted: outside,
+    node_modules: outside,
+    '.venv': outside,
+    'README.md': 'NOTES.md',
+    gone: 'x',
+  });
+  expect(await app.unread('route')).toEqual([]);
+  mkdirSync(join(app.root, 'apps'));
+  link({ 'apps/far': outside, 'apps/made': '../built', 'apps/near': '../shared' });
+  const unsearched = ['apps/far (a link out of the root)', 'apps/made (a link to built)'];
+  expect(await app.unread('route')).toEqual([...unsearched, 'apps/near (a link to shared)']);
+  expect((await cli(['search', 'needle'], { cwd: app.root })).stdout).toBe(
+    `No hits.\nnot read: ${unsearched.join(', ')}`,
+  );
+});
+
+test('a route whose pattern cannot be read says so wherever it is the answer', async () => {
+  const route = (path, line, id) => ({ method: 'GET', path, handler: 'show', file: 'a.rb', line, constraints: { id } });
+  const facts = { route: () => [route('/kites/{id}', 1, '\\h+'), route('/reels/{id}', 2, '[0-9]++')] };
+  const app = await open({ 'a.rb': '' }, [{ name: 'mine', apiVersion: 1, facts }]);
+  for (const adapter of ['routes', 'map_back']) {
+    expect((await app.run(adapter, '/kites/7')).text).toContain('a.rb:1 the pattern \\h+ cannot be read');
+    expect((await app.run(adapter, '/reels/7')).text).not.toContain('unresolved');
+  }
+});
+
+test('a script that only templates name is a gap of their screens alone', async () => {
+  const page = (name) => `@app.get("/${name}")\ndef ${name}(): return render_template("${name}.html")\n`;
+  const files = {
+    'requirements.txt': 'flask\n',
+    'app.py': `from flask import Flask, render_template\napp = Flask(__name__)\n${page('cart')}${page('about')}`,
+    'templates/cart.html': '<script src="/static/pay.js"></script>',
+    'templates/about.html': '<script src="/static/menu.js"></script>',
+    'static/pay.js': "fetch('/pay', { method: 'POST' });",
+    'static/menu.js': '',
+  };
+  const app = await open(files, ['webscope-plugin-python']);
+  const unread = async (path) => /^not read: (.*)/m.exec((await app.run('map_back', path)).text)?.[1];
+  expect([await unread('/cart'), await unread('/about')]).toEqual([
+    'scripts that send requests (static/pay.js:1)',
+    undefined,
+  ]);
+  writeFiles(app.root, { 'static/menu.js': "import './pay';" });
+  expect(await unread('/about')).toBe('scripts that send requests in static/pay.js');
+});
+
+test('--doctor warns of what was not read', async () => {
+  const doctor = (files) => cli(['--doctor'], { cwd: tempProject({ ...FASTAPI, ...files }) });
+  const { stdout, exitCode } = await doctor({ 'web/package.json': { dependencies: { svelte: '5' } } });
+  expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/^warning not read: svelte\n +fix: /m)]);
+  expect((await doctor({})).stdout).not.toContain('not read');
 });

@@ -48,7 +48,9 @@ test('nothing outside the root is seen, nor whether it exists', async () => {
     expect(await call('read', { file: path })).toEqual(refusal);
     expect(await call('search', { query: 'far', path })).toEqual(refusal);
   }
-  expect((await call('search', { query: 'far' })).text).toBe('No hits.');
+  expect((await call('search', { query: 'far' })).text).toBe(
+    'No hits.\nnot read: far.js (a link out of the root), out (a link out of the root)',
+  );
   expect((await call('read', { file: 'alias/near.js' })).text).toBe('alias/near.js:1-1\nfunction near() {}');
   expect((await call('read', { file: join(root, 'src/near.js') })).text).toBe('src/near.js:1-1\nfunction near() {}');
 });

@@ -5,9 +5,9 @@ import {
   type Context,
   countOrUnknown,
   fail,
-  type Gap,
   gapsOfColumn,
   isWhole,
+  namedInFrontEnd,
   notRead,
   unknownName,
 } from 'webscope/plugin';
@@ -17,7 +17,6 @@ import { gapLines, gapNote } from './names.ts';
 
 /** Past this many uses in a section, each file gets one line. */
 const LONG_SECTION = 30;
-const FRONT_END = ['**/*.{vue,svelte,astro,js,jsx,ts,tsx}', '!**/{node_modules,vendor,public,dist}/**', '!**/*.min.js'];
 
 export async function consumers(context: Context, args: string[]): Promise<Answer> {
   const words = args.length === 1 ? (args[0] ?? '').trim().split(/\s+|\.(?=[^.\s]+$)/) : args;
@@ -49,7 +48,7 @@ export async function consumers(context: Context, args: string[]): Promise<Answe
 
   if (!stated.provided)
     return { text: `${table}.${column}: uses unknown, since no pack states them; search finds the name.` };
-  const inBrowser = reads.length === 0 ? await namedInFrontEnd(context, column) : [];
+  const inBrowser = reads.length === 0 ? await namedInFrontEnd(context.files, table, [column]) : [];
   const gaps = [...gapsOfColumn(stated.gaps, table, column), ...inBrowser];
   const whole = isWhole({ provided: true, gaps });
   const totals = [
@@ -65,19 +64,6 @@ export async function consumers(context: Context, args: string[]): Promise<Answe
     ...gapLines(gaps),
   ];
   return { text: lines.join('\n'), more: 'search with a path finds the rest.' };
-}
-
-/** A record that the server sends out whole names no column there, and the front end reads them all the same. */
-async function namedInFrontEnd({ files }: Context, column: string): Promise<Gap[]> {
-  const hits = await files.search(`.${column}`, { glob: FRONT_END });
-  return hits
-    .filter(({ text }) =>
-      text
-        .split(`.${column}`)
-        .slice(1)
-        .some((rest) => !/^[\w(-]/.test(rest)),
-    )
-    .map(({ file, line }) => ({ file, line, reason: 'front-end code that names it', unread: true }));
 }
 
 const spelledAs = (name: string, known: string[]): string | undefined =>

@@ -60,10 +60,14 @@ export interface Column extends Location {
   default?: string;
   /** The most characters; missing when there is no practical bound. */
   length?: number;
+  /** Its length or precision is computed, and was not worked out. */
+  isSizeUnknown?: boolean;
   precision?: number;
   scale?: number;
   min?: number;
   max?: number;
+  /** The database that `min` and `max` are true of, when they differ on others. */
+  rangeOn?: string;
   choices?: string[];
   references?: { table: string; column: string; onDelete?: string };
 }
@@ -85,8 +89,12 @@ export interface Rule extends Location {
   required?: boolean;
   /** A null can pass the rule, and is not replaced on its way to the column. */
   nullable?: boolean;
+  /** A null can pass the rule, and meets a condition that may or may not keep it from the column. */
+  isNullUnknown?: boolean;
   type?: ValueType | 'file';
   maxLength?: number;
+  /** Its upper limit is computed, and was not worked out. */
+  isSizeUnknown?: boolean;
   min?: number;
   max?: number;
   choices?: string[];

@@ -29,6 +29,8 @@ export interface Call extends Location {
   link?: boolean;
   /** It goes to its page's own address, so of the screens that share a file only the one at `path` makes it. */
   ownAddress?: boolean;
+  /** A component that other screens share makes it under this condition, which may never hold on these. */
+  condition?: string;
   /** The functions between the screen and the request, outermost first. */
   via?: string[];
   assumed?: string;

@@ -1,4 +1,5 @@
 import { type Context, createContext, Script } from 'node:vm';
+import { toRegExp } from './dialect.ts';
 
 export type Constraint = (value: string) => boolean;
 
@@ -25,18 +26,6 @@ export function compileConstraint(source: string): Constraint | undefined {
       return false;
     }
   };
-}
-
-function toRegExp(source: string): RegExp | undefined {
-  const translated = source
-    .replaceAll('(?P<', '(?<')
-    .replace(/^\\A|\\[Zz]$/g, '')
-    .replace(/\\p([A-Z])/g, '\\p{$1}');
-  try {
-    return new RegExp(`^(?:${translated})$`, translated.includes('\\p{') ? 'u' : '');
-  } catch {
-    return undefined;
-  }
 }
 
 /** A script's timeout is the one way to interrupt a regular expression on this thread. */

@@ -8,6 +8,8 @@ export interface Parameter {
   /** May hold separators. */
   spans: boolean;
   constraint?: Constraint;
+  /** Its regular expression, when that cannot be read. Any value then fits. */
+  unread?: string;
 }
 
 export type Token = string | Parameter;
@@ -43,7 +45,8 @@ function tokenize(text: string, constraints: Constraints, separator: string): To
     const lead = optional && endsSegment && /[./]$/.test(literal) ? literal.slice(-1) : '';
     const before = literal.slice(0, literal.length - lead.length);
     if (before) tokens.push(before);
-    tokens.push({ lead, optional, constraint, spans: Boolean(rest || (constraint && mayHold(source, separator))) });
+    const spans = Boolean(rest) || mayHold(source, separator);
+    tokens.push({ lead, optional, constraint, spans, unread: constraint ? undefined : source });
     literal = '';
     index = found.end;
   }

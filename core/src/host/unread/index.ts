@@ -1,21 +1,27 @@
 import type { Context } from '../../api/context.ts';
-import type { FactKind, Gap } from '../../api/facts/index.ts';
+import type { FactKind, Gap, Route } from '../../api/facts/index.ts';
 import type { Host } from '../host.ts';
 import { unloadedApps } from './apps.ts';
 import { unreadDependencies } from './dependencies.ts';
+import { unreadLinks } from './links.ts';
+import { unreadPatterns } from './patterns.ts';
 import { unreadSources } from './sources.ts';
 
 /** What the project holds that could give facts of this kind, and that no loaded pack reads. */
-export async function unreadParts(host: Host, { files }: Context, kind: FactKind, facts: object[]): Promise<Gap[]> {
+export async function unreadParts(host: Host, context: Context, kind: FactKind, facts: object[]): Promise<Gap[]> {
+  const { files } = context;
   const parts = await host.project.acrossFiles(host, `unread ${kind}`, () =>
     Promise.all([
       unloadedApps(host, files, kind),
       unreadDependencies(host, files, kind),
-      unreadSources(host, files, kind, facts),
+      unreadSources(host, context, kind, facts),
+      unreadLinks(host.project),
     ]),
   );
   const closed = [...host.project.unreadable]
     .sort()
     .map((file) => ({ file, line: 1, reason: `${file} (cannot be opened)`, within: '.' }));
-  return [...parts.flat(), ...closed].map((gap) => ({ ...gap, unread: true }));
+  const patterns =
+    kind === 'route' ? await host.project.acrossFiles(host, 'patterns', () => unreadPatterns(facts as Route[])) : [];
+  return [...[...parts.flat(), ...closed].map((gap) => ({ ...gap, unread: true })), ...patterns];
 }

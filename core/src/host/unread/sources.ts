@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { at, count } from '../../api/answers.ts';
-import type { Files } from '../../api/context.ts';
+import type { Context } from '../../api/context.ts';
 import type { FactKind, Gap, Screen } from '../../api/facts/index.ts';
 import { isAppFile, isIn } from '../../project/folders.ts';
 import type { Host } from '../host.ts';
 import { known } from '../stacks.ts';
+import { placeScripts } from './page-scripts.ts';
 import { foldersReading } from './readers.ts';
 
 const NOT_SOURCE =
@@ -13,7 +14,7 @@ const NOT_SOURCE =
 /** The front-end files that no loaded pack reads. */
 export async function unreadSources(
   host: Host,
-  files: Files,
+  context: Context,
   kind: FactKind,
   facts: Partial<Screen>[],
 ): Promise<Gap[]> {
@@ -31,7 +32,7 @@ export async function unreadSources(
     if (unread.size === 0) continue;
     const glob = extensions.map((extension) => `**/*${extension}`);
     const places = containing
-      ? (await files.search(containing, { regex: true, glob, firstOnly: !byLine })).filter(({ file }) =>
+      ? (await context.files.search(containing, { regex: true, glob, firstOnly: !byLine })).filter(({ file }) =>
           unread.has(file),
         )
       : [...unread].map((file) => ({ file, line: 1 }));
@@ -41,7 +42,10 @@ export async function unreadSources(
           .filter((place) => !stated.has(at(place)))
           .map(({ file, line }) => ({ file, line, reason: name ?? 'code' })),
       );
-    else gaps.push(...byFolder(places, name));
+    else {
+      const { placed, anywhere } = await placeScripts(context, places, name);
+      gaps.push(...placed, ...byFolder(anywhere, name));
+    }
   }
   return gaps;
 }

@@ -21,14 +21,20 @@ export async function search(
   if (pattern.query === '' && mode !== 'files') throw new Error('The query is empty. To list files, set mode "files".');
   const scope = await scopeOf(call, path);
   try {
-    if (mode === 'hits') return await searchHits(scope, pattern, page);
-    if (mode === 'defs') return await searchDeclarations(scope, pattern, page);
-    return await (pattern.query === '' ? listFiles(scope, page) : countByFile(scope, pattern, page));
+    const answer = await searchIn(scope, mode, pattern, page);
+    if (/^No /.test(typeof answer === 'string' ? answer : answer.text)) await scope.noteLinks();
+    return answer;
   } catch (error) {
     throw pattern.regex ? explainPatternError(error) : error;
   } finally {
     scope.notePassedOver();
   }
+}
+
+function searchIn(scope: Scope, mode: Request['mode'], pattern: Pattern, page: number): Promise<Answer | string> {
+  if (mode === 'hits') return searchHits(scope, pattern, page);
+  if (mode === 'defs') return searchDeclarations(scope, pattern, page);
+  return pattern.query === '' ? listFiles(scope, page) : countByFile(scope, pattern, page);
 }
 
 async function searchDeclarations(scope: Scope, { query, regex }: Pattern, page: number): Promise<string> {

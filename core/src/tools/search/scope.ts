@@ -2,6 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { count } from '../../api/answers.ts';
 import type { Call } from '../../host/call.ts';
+import { isIn } from '../../project/folders.ts';
+import { describeLink, listWithLinks } from '../../project/links.ts';
 import { type RipgrepOptions, ripgrep, SIZE_LIMIT_FLAG } from '../../project/ripgrep.ts';
 import { admit, confine, relativeInside } from '../../project/sandbox.ts';
 import { isSecretFile } from '../../project/secret-files.ts';
@@ -57,6 +59,18 @@ export class Scope {
     if (size > 0)
       notes.add(`Passed over ${count(size, 'file')} over ${MAX_FILE_MEGABYTES} MB: ${firstFew(this.#tooLarge)}`);
     if (this.#unreadable.size > 0) notes.add(`not read: ${firstFew(this.#unreadable)} (cannot be opened)`);
+  }
+
+  /** Names the links whose targets were not searched under their own names. It takes a walk of its own. */
+  async noteLinks(): Promise<void> {
+    const { host, signal, notes } = this.call;
+    const { files, links } = await listWithLinks(host.settings.root, pathArguments(this.starts), { signal });
+    const unseen = links.filter(
+      ({ path, isFolder, target }) =>
+        (isFolder || this.includes(path)) &&
+        !(target && (isSecretFile(target) || files.some((file) => isIn(target, file)))),
+    );
+    if (unseen.length > 0) notes.add(`not read: ${firstFew(new Set(unseen.map(describeLink)))}`);
   }
 
   /** A filter on files cannot rule out a folder. */

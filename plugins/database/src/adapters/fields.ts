@@ -1,4 +1,13 @@
-import { type ColumnUse, type Context, count, gapsOfColumn, isWhole, notRead, type Rule } from 'webscope/plugin';
+import {
+  type ColumnUse,
+  type Context,
+  count,
+  gapsOfColumn,
+  isWhole,
+  namedInFrontEnd,
+  notRead,
+  type Rule,
+} from 'webscope/plugin';
 import type { LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
 import { UNLIMITED } from '../engines/session.ts';
@@ -18,17 +27,22 @@ export async function fields(context: Context, args: string[]): Promise<string> 
   if (!asked.text) throw new Error('Name a table: fields TABLE. `schema` lists them.');
   const { table, summary, columns } = await readSheet(context, asked);
   const [rules, uses] = await Promise.all([context.facts('rule'), context.facts('columnUse', { table })]);
+  const usesOf = (name: string) => uses.filter((use) => use.table === table && use.column === name);
+  const neverRead = columns.map(({ name }) => name).filter((name) => countFiles(usesOf(name), 'read') === 0);
+  const inBrowser = uses.provided ? await namedInFrontEnd(context.files, table, neverRead) : [];
+  const gaps = [...uses.gaps, ...inBrowser.map((gap) => ({ ...gap, reason: 'front-end code that names a column' }))];
   const lines = columns.map(({ name, description, filled }) => {
-    const own = uses.filter((use) => use.table === table && use.column === name);
-    const none = isWhole({ provided: uses.provided, gaps: gapsOfColumn(uses.gaps, table, name) }) ? 0 : '?';
-    const files = `${countFiles(own, 'read') || none}/${countFiles(own, 'write') || none}`;
+    const own = usesOf(name);
+    const none = isWhole({ provided: uses.provided, gaps: gapsOfColumn(gaps, table, name) }) ? 0 : '?';
+    const maybe = neverRead.includes(name) && countFiles(own, 'maybe');
+    const files = `${countFiles(own, 'read') || none}/${countFiles(own, 'write') || none}${maybe ? `, ${maybe} maybe` : ''}`;
     return showRow([description, filled ?? '?', files, rulesOf(rules, table, name)].filter(Boolean));
   });
   return [
     `${summary} Next: consumers ${table} COLUMN.`,
     showRow(['column', 'rows filled', 'files that read/write', 'rules']),
     ...lines,
-    ...notRead([...columns.flatMap(({ name }) => gapsOfColumn(uses.gaps, table, name)), ...rules.gaps]),
+    ...notRead([...columns.flatMap(({ name }) => gapsOfColumn(gaps, table, name)), ...rules.gaps]),
   ].join('\n');
 }
 
