@@ -111,3 +111,34 @@ test('forms, views and scripts that are not followed are gaps', async () => {
     'not read: SQL outside the app (cron/nightly.py:1)',
   );
 });
+
+test('a computed size is neither a finding nor a pass', async () => {
+  const app = await openFiles({
+    'main.py': `
+      from fastapi import FastAPI
+      from pydantic import BaseModel, Field
+      from sqlalchemy import Column, Integer, String
+      from sqlalchemy.orm import declarative_base
+      import limits
+      Base = declarative_base()
+      class Kite(Base):
+          __tablename__ = "kites"
+          id = Column(Integer, primary_key=True)
+          name = Column(String(limits.of("name")))
+          note = Column(String(20))
+      class KiteIn(BaseModel):
+          name: str = Field(max_length=300)
+          note: str = Field(max_length=limits.of("note"))
+      app = FastAPI()
+      @app.post("/kites")
+      def add(kite: KiteIn): return Kite(name=kite.name, note=kite.note)`,
+  });
+  const { text, verdict } = await app.run('audit_types');
+  expect([verdict, ...text.replace(/ +main.py:\d+ /g, '').split('\n')]).toEqual([
+    undefined,
+    '0 findings in 2 rules (2 tied to a column), 2 unresolved',
+    'unresolved (2):',
+    'name: not compared with the computed size of kites.name',
+    'note: its computed limit is not compared with kites.note',
+  ]);
+});

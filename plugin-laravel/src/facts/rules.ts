@@ -17,6 +17,7 @@ export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: 
         const rule: Rule = rules.get(key) ?? { field, ...demands, nullable: undefined, handlers: [], file, line };
         rules.set(key, rule);
         if (demands.nullable && !target?.defaulted) rule.nullable = true;
+        if (demands.nullable && target?.defaulted === 'maybe') rule.isNullUnknown = true;
         if (endpoint && !rule.handlers.some((each) => at(each) === at(endpoint.route)))
           rule.handlers.push({ file: endpoint.route.file, line: endpoint.route.line });
         if (target) rule.table = target.table;

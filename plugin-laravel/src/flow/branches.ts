@@ -1,32 +1,53 @@
 import type { Branch, Node } from '../php/ast.ts';
 import { comparisonsIn, eitherSide, under } from './cases.ts';
-import type { Scope } from './scope.ts';
+import { leaves, resultForNull } from './null-tests.ts';
+import type { Scope, Tested } from './scope.ts';
 import type { Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
 import { refine, shapeOfType } from './types.ts';
 import { visit } from './visit.ts';
 
 export function branch(tracer: Tracer, { test, testText, whenTrue, whenFalse }: Branch, scope: Scope): Shape {
-  tracer.fieldsRead = [];
-  visit(tracer, test, scope);
+  const { ifTrue, ifFalse } = visitTest(tracer, test, scope);
   const outer = scope.tested;
   const comparisons = comparisonsIn(tracer, test, scope);
   const isStatement = testText !== undefined;
   const before = isStatement && (!whenFalse || comparisons.length > 0) ? new Map(scope.variables) : undefined;
-  if (tracer.fieldsRead.length > 0) scope.tested = [...outer, ...tracer.fieldsRead];
+  scope.tested = [...outer, ...ifTrue];
   const narrowed = narrow(tracer, test, scope);
   const first = under(comparisons, visit(tracer, whenTrue, scope));
   if (narrowed) scope.variables.set(...narrowed);
-  scope.tested = outer;
+  scope.tested = [...outer, ...ifFalse];
   for (const [name, now] of before && comparisons.length > 0 ? scope.variables : [])
     if (now !== before?.get(name)) scope.variables.set(name, under(comparisons, now));
   const afterFirst = isStatement && whenFalse ? new Map(scope.variables) : before;
   const result = eitherSide(comparisons, first, visit(tracer, whenFalse, scope));
+  scope.tested = [...outer, ...(leaves(whenTrue) ? ifFalse : leaves(whenFalse) ? ifTrue : [])];
   for (const [name, earlier] of afterFirst ?? []) {
     const now = scope.variables.get(name);
     if (now !== earlier && earlier) scope.variables.set(name, eitherSide(comparisons, now, earlier));
   }
   return result;
+}
+
+/** Visits a condition, and says which fields each of its sides has tested for null. */
+function visitTest(tracer: Tracer, test: Node, scope: Scope): { ifTrue: Tested[]; ifFalse: Tested[] } {
+  if (test.kind === 'not') {
+    const { ifTrue, ifFalse } = visitTest(tracer, test.value, scope);
+    return { ifTrue: ifFalse, ifFalse: ifTrue };
+  }
+  if (test.kind === 'binary' && (test.operator === '&&' || test.operator === '||')) {
+    const sides = [test.left, test.right].map((side) => visitTest(tracer, side, scope));
+    const [ifTrue, ifFalse] = [sides.flatMap((side) => side.ifTrue), sides.flatMap((side) => side.ifFalse)];
+    // Of `$a || $b` being true, neither part is known to be.
+    const unsure = (tested: Tested[]) => tested.map(({ path }) => ({ path, isSure: false }));
+    return test.operator === '&&' ? { ifTrue, ifFalse: unsure(ifFalse) } : { ifTrue: unsure(ifTrue), ifFalse };
+  }
+  tracer.fieldsRead = [];
+  visit(tracer, test, scope);
+  const forNull = resultForNull(test);
+  const tested = tracer.fieldsRead.map((path) => ({ path, isSure: forNull !== undefined }));
+  return { ifTrue: forNull === true ? [] : tested, ifFalse: forNull === false ? [] : tested };
 }
 
 /** Applies `$x instanceof Y`, and gives what to restore afterwards. */

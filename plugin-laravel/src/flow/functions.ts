@@ -2,7 +2,9 @@ import { DIRECTIVE } from '../blade/compile.ts';
 import { elementOf, emptyData, getWithDefault, mergeData, pick } from './data.ts';
 import { either } from './either.ts';
 import { callList, keyOfEach } from './lists.ts';
+import { resultForNull } from './null-tests.ts';
 import { ALL_INPUT, validate } from './requests.ts';
+import type { Input } from './shapes.ts';
 import { concatenate, exactText, FOREIGN, listOf, namesIn, REQUEST, type Shape, text } from './shapes.ts';
 import { runCallbacks, type Site } from './site.ts';
 import { addRender, callDirective } from './templates.ts';
@@ -74,7 +76,7 @@ export function callFunction(site: Site): Shape {
     case 'array_where':
     case 'usort':
       runCallbacks(site, [elementOf(first), elementOf(first)]);
-      return name === 'usort' ? first : withoutNulls(first);
+      return name === 'usort' ? first : filtered(first, second);
     case 'array_pluck':
     case 'array_column':
     case 'array_first':
@@ -132,15 +134,24 @@ export function handle(site: Site, job: Shape, args: Shape[] = []): Shape {
   return method && tracer.call(scope, method, job, args);
 }
 
-/** A filter over fields is taken to drop the empty ones. */
-function withoutNulls(shape: Shape): Shape {
-  if (shape?.kind === 'input') return { ...shape, defaulted: true };
+/** With no callback, a filter drops the empty fields. */
+function filtered(shape: Shape, callback: Shape): Shape {
+  const body = callback?.kind === 'callback' ? callback.fn.body : undefined;
+  const last = body?.kind === 'block' && body.body.length === 1 ? body.body[0] : body;
+  const isOfValue = callback?.kind === 'callback' && callback.fn.parameters.length === 1;
+  const keepsNull = callback
+    ? isOfValue && last?.kind === 'return' && last.value
+      ? resultForNull(last.value)
+      : undefined
+    : false;
+  if (keepsNull) return shape;
+  const mark = (input: Input): Input => ({ ...input, defaulted: keepsNull === false || input.defaulted || 'maybe' });
+  if (shape?.kind === 'input') return mark(shape);
   if (shape?.kind !== 'data') return shape;
   const entries = [...shape.entries].map(
-    ([key, entry]) =>
-      [key, entry.shape?.kind === 'input' ? { ...entry, shape: withoutNulls(entry.shape) } : entry] as const,
+    ([key, entry]) => [key, entry.shape?.kind === 'input' ? { ...entry, shape: mark(entry.shape) } : entry] as const,
   );
-  return { ...shape, entries: new Map(entries), rest: shape.rest && { ...shape.rest, defaulted: true } };
+  return { ...shape, entries: new Map(entries), rest: shape.rest && mark(shape.rest) };
 }
 
 function trimmed(name: string, shape: Shape, character: string | undefined): Shape {

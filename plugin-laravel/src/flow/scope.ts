@@ -15,8 +15,14 @@ export interface Scope {
   hinted: string[];
   results: Shape[];
   /** The fields that enclosing conditions have tested. */
-  tested: string[];
+  tested: Tested[];
   trace: Trace;
+}
+
+export interface Tested {
+  path: string;
+  /** The condition is known to rule out a null. */
+  isSure: boolean;
 }
 
 /**
@@ -94,6 +100,9 @@ export interface Validation extends Location {
 
 export const symbolOf = ({ trace: { fn } }: Scope): string | undefined => fn?.name || undefined;
 
-/** A field that an enclosing condition has tested is taken not to be null. */
-export const asTested = <Value extends Shape>({ tested }: Scope, value: Value): Value =>
-  value?.kind === 'input' && tested.includes(value.path) ? { ...value, defaulted: true } : value;
+/** A field as it is under the conditions that have tested it. */
+export function asTested<Value extends Shape>({ tested }: Scope, value: Value): Value {
+  if (value?.kind !== 'input' || value.defaulted === true) return value;
+  const own = tested.filter(({ path }) => path === value.path);
+  return own.length === 0 ? value : { ...value, defaulted: own.some(({ isSure }) => isSure) || 'maybe' };
+}

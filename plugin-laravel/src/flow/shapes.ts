@@ -87,8 +87,8 @@ export interface Input {
   validated?: boolean;
   only?: string[];
   except?: string[];
-  /** A null was replaced on the way. */
-  defaulted?: boolean;
+  /** A null was replaced or ruled out on the way; `maybe` after a test that was not understood. */
+  defaulted?: boolean | 'maybe';
 }
 
 export interface View {

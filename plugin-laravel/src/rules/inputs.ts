@@ -25,7 +25,7 @@ export interface AppliedRule extends Location {
 export interface StoredField extends Omit<InputWrite, 'input' | 'column'> {
   column: string;
   path: string;
-  defaulted: boolean;
+  defaulted: boolean | 'maybe';
   /** The field has no rule and the model no list: it is stored only if someone sends it. */
   incidental: boolean;
 }

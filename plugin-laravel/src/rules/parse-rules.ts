@@ -5,7 +5,17 @@ import { snake } from '../php/words.ts';
 
 export type Demands = Pick<
   Rule,
-  'text' | 'required' | 'nullable' | 'type' | 'maxLength' | 'min' | 'max' | 'choices' | 'bounded' | 'unique'
+  | 'text'
+  | 'required'
+  | 'nullable'
+  | 'type'
+  | 'maxLength'
+  | 'isSizeUnknown'
+  | 'min'
+  | 'max'
+  | 'choices'
+  | 'bounded'
+  | 'unique'
 >;
 
 export interface Constraint {
@@ -40,7 +50,8 @@ export function constraintsOf(value: Value, inList = false): Constraint[] {
   const written = textOf(value);
   if (written !== undefined)
     return (inList && written.includes('regex:') ? [written] : written.split('|')).filter(Boolean).map(parseRule);
-  if (!(value instanceof Opaque) || !value.origin.startsWith('Illuminate\\Validation\\')) return [CUSTOM];
+  if (!(value instanceof Opaque)) return [CUSTOM];
+  if (!value.origin.startsWith('Illuminate\\Validation\\')) return [COMPUTED];
   const [first] = value.calls;
   const isFactory = shortName(value.origin) === 'Rule';
   const name = snake((isFactory ? first?.name : undefined) ?? shortName(value.origin));
@@ -61,6 +72,8 @@ export function constraintsOf(value: Value, inList = false): Constraint[] {
 }
 
 const CUSTOM: Constraint = { name: '(custom)', parameters: [] };
+/** It may be any rule, as `'max:'.limit()` is. */
+const COMPUTED: Constraint = { ...CUSTOM };
 
 function parseRule(written: string): Constraint {
   const [name = '', ...rest] = written.split(':');
@@ -85,6 +98,8 @@ export function demandsOf(constraints: Constraint[]): Demands {
       (names.includes('nullable') || names.every((name) => LENIENT.test(name))),
     type,
     maxLength: isNumber || type === 'file' || type === 'json' ? undefined : most,
+    isSizeUnknown:
+      most === undefined && constraints.some((one) => one === COMPUTED || /^(max|size|between)$/.test(one.name)),
     min: isNumber ? (number('min') ?? number('between')) : undefined,
     max: isNumber ? most : undefined,
     choices: parameters('in')?.map((choice) => choice.replace(/^"|"$/g, '')),

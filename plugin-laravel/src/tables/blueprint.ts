@@ -19,7 +19,8 @@ import { type ColumnType, columnType } from './column-types.ts';
 import type { Draft } from './draft.ts';
 
 export interface Dialect {
-  defaultLength: number;
+  /** Missing when the app computes it. */
+  defaultLength?: number;
   /** True up to Laravel 10. */
   keepsModifiers: boolean;
 }

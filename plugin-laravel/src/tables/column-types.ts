@@ -3,7 +3,7 @@ import { argumentOf, type Invocation, numberOf, textsOf } from '../evaluate/valu
 
 export type ColumnType = Pick<
   Column,
-  'type' | 'declaredType' | 'length' | 'precision' | 'scale' | 'min' | 'max' | 'choices'
+  'type' | 'declaredType' | 'length' | 'isSizeUnknown' | 'precision' | 'scale' | 'min' | 'max' | 'rangeOn' | 'choices'
 >;
 
 const INTEGERS = new Map([
@@ -39,7 +39,7 @@ const FIXED: Record<string, ColumnType> = {
 const OTHER = /^(set|geometry\w*|geography|(multi)?(point|polygon|linestring)|vector|tsvector|rawcolumn)$/;
 
 /** The type that a Blueprint method makes; undefined when the method makes no single column. */
-export function columnType(invocation: Invocation, defaultLength: number): ColumnType | undefined {
+export function columnType(invocation: Invocation, defaultLength?: number): ColumnType | undefined {
   const method = invocation.name.toLowerCase().replace(/tz$/, '');
   const integer = /^(unsigned)?(tiny|small|medium|big|)(?:integer)?(integer|increments)$/.exec(method);
   if (integer) {
@@ -56,13 +56,15 @@ export function columnType(invocation: Invocation, defaultLength: number): Colum
       const name = method === 'char' ? 'char' : 'varchar';
       const length = numberOf(argumentOf(invocation, 1, 'length') || defaultLength);
       // A length that cannot be worked out is not the default.
-      if (length === undefined) return { type: 'string', declaredType: name };
+      if (length === undefined) return { type: 'string', declaredType: name, isSizeUnknown: true };
       return { type: 'string', declaredType: `${name}(${length})`, length };
     }
     case 'decimal':
     case 'unsigneddecimal': {
-      const precision = numberOf(argumentOf(invocation, 1, 'total')) ?? 8;
-      const scale = numberOf(argumentOf(invocation, 2, 'places')) ?? 2;
+      const precision = numberOf(argumentOf(invocation, 1, 'total') ?? 8);
+      const scale = numberOf(argumentOf(invocation, 2, 'places') ?? 2);
+      if (precision === undefined || scale === undefined)
+        return { type: 'decimal', declaredType: 'decimal', isSizeUnknown: true };
       return { type: 'decimal', declaredType: `decimal(${precision},${scale})`, precision, scale };
     }
     case 'enum': {
@@ -79,7 +81,7 @@ export function columnType(invocation: Invocation, defaultLength: number): Colum
 
 function integerType(size: string, isUnsigned: boolean): ColumnType {
   const { name, bits } = INTEGERS.get(size) ?? { name: 'int', bits: 32 };
-  const type: ColumnType = { type: 'integer', declaredType: isUnsigned ? `${name} unsigned` : name };
+  const type: ColumnType = { type: 'integer', declaredType: isUnsigned ? `${name} unsigned` : name, rangeOn: 'MySQL' };
   if (bits === 64) return isUnsigned ? { ...type, min: 0 } : type;
   return isUnsigned
     ? { ...type, min: 0, max: 2 ** bits - 1 }

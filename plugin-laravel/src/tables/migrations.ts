@@ -62,13 +62,13 @@ async function migrate(context: Context): Promise<{ facts: Table[]; gaps: Gap[] 
 async function dialectOf({ context }: Codebase): Promise<Dialect> {
   const [version, [setting]] = await Promise.all([
     laravelVersion(context),
-    context.files.search(String.raw`^\s*[$\w\\]+(::|->)defaultStringLength\(\d+\)`, {
+    context.files.search(String.raw`^\s*[$\w\\]+(::|->)defaultStringLength\(`, {
       regex: true,
       glob: await sourceGlobs(context, '*.php'),
     }),
   ]);
   return {
-    defaultLength: Number(setting?.text.match(/\((\d+)\)/)?.[1] ?? 255),
+    defaultLength: setting ? Number(/Length\(\s*(\d+)\s*\)/.exec(setting.text)?.[1]) || undefined : 255,
     keepsModifiers: Number(version?.match(/\d+/)?.[0] ?? 11) < 11,
   };
 }

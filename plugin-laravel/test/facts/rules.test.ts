@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { gapsOf } from '../support/app.ts';
-import { appClass, shop } from '../support/shop.ts';
+import { appClass, migration, shop } from '../support/shop.ts';
 
 const rulesOf = async (app) => (await app).facts('rule');
 const ties = (rules) =>
@@ -109,4 +109,56 @@ test('computed rules are a gap, and an unrouted request still has its rules', as
   );
   expect(rules.map(({ field, handlers }) => ({ field, handlers }))).toEqual([{ field: 'a', handlers: [] }]);
   expect(gapsOf(rules)).toEqual(['app/Shop.php:2 computed rules']);
+});
+
+const STORE = '$invoice->note = $request->note;';
+test.each([
+  [`if ($request->note !== null && $invoice->id) ${STORE}`, 'PASS'],
+  [`if (is_null($request->note)) {} else ${STORE}`, 'PASS'],
+  [`if (! $request->filled('note')) return; ${STORE}`, 'PASS'],
+  [`if (isset($request['note'])) ${STORE}`, 'PASS'],
+  [`if ($request->note !== 'keep') ${STORE}`, 'FAIL'],
+  [`if (empty($request->note)) ${STORE}`, 'FAIL'],
+  [`if ($request->note) {} ${STORE}`, 'FAIL'],
+  ["$invoice->update(array_filter(['note' => $request->note], fn ($v) => $v !== ''));", 'FAIL'],
+  [`if ($request->note || $invoice->id) ${STORE}`, undefined],
+  [`if (mystery($request->note)) ${STORE}`, undefined],
+  ["$invoice->update(array_filter(['note' => $request->note], fn ($v) => mystery($v)));", undefined],
+])('a null under %s gives the verdict %s', async (code, expected) => {
+  const app = await shop(
+    'Request $request, Invoice $invoice',
+    `$request->validate(['note' => 'nullable|max:20']); ${code}`,
+  );
+  const { text, verdict } = await app.run('audit_types');
+  expect([verdict, text.includes('note: a condition may or may not keep a null from invoices.note')]).toEqual([
+    expected,
+    !expected,
+  ]);
+});
+
+test('a computed size is neither a finding nor a pass', async () => {
+  const app = await shop(
+    'Request $request',
+    `Order::create($request->validate(['code' => 'required|max:300', 'total' => 'numeric|max:99999999', 'status' => 'required|max:'.mystery()]));`,
+    {
+      'database/migrations/2_more.php': migration(`Schema::table('orders', function ($t) {
+        $t->string('code', mystery()); $t->decimal('total', mystery(), 2); });`),
+    },
+  );
+  const { text, verdict } = await app.run('audit_types');
+  expect([verdict, ...text.split('\n')]).toEqual([
+    undefined,
+    '0 findings in 3 rules (3 tied to a column), 3 unresolved',
+    'unresolved (3):',
+    '  app/Shop.php:1 code: not compared with the computed size of orders.code',
+    '  app/Shop.php:1 total: not compared with the computed size of orders.total',
+    '  app/Shop.php:1 status: its computed limit is not compared with orders.status',
+  ]);
+});
+
+test("a finding on an integer's range names the database that it is true of", async () => {
+  const app = await shop('Request $request', "Order::create($request->validate(['rank' => 'integer|max:200']));", {
+    'database/migrations/2_more.php': migration("Schema::table('orders', fn ($t) => $t->tinyInteger('rank'));"),
+  });
+  expect((await app.run('audit_types')).text).toContain('rank: larger than the column (200 > 127 on MySQL)');
 });

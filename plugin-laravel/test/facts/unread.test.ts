@@ -179,3 +179,32 @@ test('an app inside another is detected, and is no part of the outer one', async
     ['admin/artisan:1 the laravel app in admin/ (add webscope-plugin-laravel to plugins)'],
   ]);
 });
+
+test('a package that is not installed is a gap, unless the lock shows that it has no provider', async () => {
+  const require = { ...COMPOSER.require, php: '8', 'laravel/tinker': '2', 'acme/chat': '1', 'acme/maths': '1' };
+  const extra = { laravel: { providers: ['Acme\\Provider'] } };
+  const packages = [{ name: 'acme/chat', extra }, { name: 'acme/maths' }, { name: 'acme/inbox', extra }];
+  const lastLine = async (files) =>
+    (await (await appWith({ 'composer.json': { require }, ...files })).run('routes')).text.split('\n').at(-1);
+  expect(await lastLine({})).toBe('not read: uninstalled packages (acme/chat, acme/maths)');
+  expect(await lastLine({ 'composer.lock': JSON.stringify({ packages }) })).toBe(
+    'not read: uninstalled packages (acme/chat)',
+  );
+});
+
+test('fields has no 0 for the reads of a column that the front end names', async () => {
+  const names = ['title', 'tail_length', 'colour', 'span', 'spare'];
+  const app = await appWith({
+    'database/migrations/1_kites.php': php`return new class extends Migration { function up() {
+      Schema::create('kites', function ($t) { ${names.map((name) => `$t->text('${name}');`).join('')} }); } };`,
+    'app/Models/Kite.php': model('Kite'),
+    'resources/js/kite.js':
+      "show(kite.title, kite.tailLength);\ncolumns = [{ key: 'colour' }];\nconst { span } = kite;\nspare();",
+  });
+  const lines = (await app.run('fields', 'kites')).text.split('\n').slice(2);
+  expect(lines.map((line) => line.split(' | ').at(-1))).toEqual([
+    ...Array(4).fill('?/?'),
+    '0/0',
+    'not read: front-end code that names a column (resources/js/kite.js:1 and 2 more)',
+  ]);
+});

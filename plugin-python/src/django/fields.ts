@@ -1,7 +1,7 @@
 import type { Column, Location } from 'webscope/plugin';
 import { enumValues } from '../resolve/annotations.ts';
 import { isA, libraryBases, libraryName } from '../resolve/classes.ts';
-import { argument, itemsOf, type Made, numberOf, scalarOf, shortName, textOf, type Value } from '../resolve/values.ts';
+import { argument, itemsOf, type Made, scalarOf, shortName, textOf, type Value } from '../resolve/values.ts';
 import { type ColumnType, decimal, integer, plain, typeOfClass, varchar } from '../schema/column-types.ts';
 
 const DEFAULT_LENGTHS: Record<string, number> = {
@@ -25,10 +25,10 @@ export function fieldClassOf(value: Value | undefined): string | undefined {
 export const isSet = (call: Made, option: string): boolean => scalarOf(call.kwargs.get(option)) === true;
 
 function columnTypeOf(kind: string, call?: Made): ColumnType {
-  const option = (name: string) => numberOf(call?.kwargs.get(name));
+  const option = (name: string) => call?.kwargs.get(name);
   const type = kind in DEFAULT_LENGTHS ? 'string' : typeOfClass(kind);
   if (kind === 'TextField') return plain('string', 'text');
-  if (type === 'string') return varchar(option('max_length') ?? DEFAULT_LENGTHS[kind]);
+  if (type === 'string') return varchar(option('max_length'), DEFAULT_LENGTHS[kind]);
   if (type === 'integer') return integer(kind);
   if (type === 'decimal') return decimal(option('max_digits'), option('decimal_places'));
   return plain(type ?? 'other', type ?? kind.replace(/Field$/, '').toLowerCase());

@@ -21,15 +21,15 @@ const MODEL =
   /^django\.(db\.models|contrib\.gis\.db\.models)\b.*\.Model$|^django\.contrib\.auth\..*(Abstract(Base)?User|PermissionsMixin)$/;
 /** Columns that Django's abstract users bring, by the bases that have them. */
 const USER_COLUMNS: [RegExp, Record<string, ColumnType>][] = [
-  [/Abstract(Base)?User$/, { password: varchar(128), last_login: plain('datetime') }],
+  [/Abstract(Base)?User$/, { password: varchar(undefined, 128), last_login: plain('datetime') }],
   [/(AbstractUser|PermissionsMixin)$/, { is_superuser: plain('boolean') }],
   [
     /AbstractUser$/,
     {
-      username: varchar(150),
-      first_name: varchar(150),
-      last_name: varchar(150),
-      email: varchar(254),
+      username: varchar(undefined, 150),
+      first_name: varchar(undefined, 150),
+      last_name: varchar(undefined, 150),
+      email: varchar(undefined, 254),
       is_staff: plain('boolean'),
       is_active: plain('boolean'),
       date_joined: plain('datetime'),

@@ -1,7 +1,7 @@
 import { choicesOf, fieldClassOf, isSet } from '../django/fields.ts';
 import { declaredIn, inherited, projectLineage } from '../resolve/classes.ts';
 import { argument, type Class, itemsOf, type Made, numberOf, scalarOf, shortName, textOf } from '../resolve/values.ts';
-import { typeOfClass } from '../schema/column-types.ts';
+import { isComputed, typeOfClass } from '../schema/column-types.ts';
 import { print } from '../syntax/print.ts';
 import { type InputField, type InputKind, inputKindOf } from './input.ts';
 
@@ -39,7 +39,9 @@ export function declaredFields(cls: Class, kind: InputKind): InputField[] {
         text: print(statement.value).replace(/^(\w+\.)+/, ''),
         type,
         // Django's form field has had this default since 4.2.3.
-        maxLength: limits.maxLength ?? (kind === 'form' && fieldClass === 'EmailField' ? 320 : undefined),
+        maxLength:
+          limits.maxLength ??
+          (kind === 'form' && !limits.isSizeUnknown && fieldClass === 'EmailField' ? 320 : undefined),
         bounded: limits.bounded || LIMITS_ITSELF.test(fieldClass) || Boolean(isChecked) || undefined,
         nested: inner && { cls: inner, many: isSet(value, 'many') },
       },
@@ -51,20 +53,23 @@ const validatorsOf = (call: Made) =>
   itemsOf(call.kwargs.get('validators') ?? (call.args[1]?.kind === 'list' ? call.args[1] : undefined));
 
 /** What a field's options and validators allow. Model fields spell them as form fields do. */
-export function limitsOf(call: Made): Pick<InputField, 'maxLength' | 'min' | 'max' | 'choices' | 'bounded'> {
+export function limitsOf(
+  call: Made,
+): Pick<InputField, 'maxLength' | 'isSizeUnknown' | 'min' | 'max' | 'choices' | 'bounded'> {
   const validators = validatorsOf(call);
   const from = (validator: string, name: string, position: number) => {
     const found = validators.find((one) => shortName(one) === validator);
-    return found?.kind === 'made' ? numberOf(argument(found, name, position)) : undefined;
+    return found?.kind === 'made' ? argument(found, name, position) : undefined;
   };
-  const option = (name: string) => numberOf(call.kwargs.get(name));
-  const isUnread = ['max_length', 'max_value'].some(
-    (name) => call.kwargs.has(name) && call.kwargs.get(name)?.kind !== 'constant',
-  );
+  const option = (name: string) => call.kwargs.get(name);
+  const longest = option('max_length') ?? from('MaxLengthValidator', 'limit_value', 0) ?? from('Length', 'max', 1);
+  const greatest = option('max_value') ?? from('MaxValueValidator', 'limit_value', 0) ?? from('NumberRange', 'max', 1);
+  const isUnread = isComputed(longest) || isComputed(greatest);
   return {
-    maxLength: option('max_length') ?? from('MaxLengthValidator', 'limit_value', 0) ?? from('Length', 'max', 1),
-    min: option('min_value') ?? from('MinValueValidator', 'limit_value', 0) ?? from('NumberRange', 'min', 0),
-    max: option('max_value') ?? from('MaxValueValidator', 'limit_value', 0) ?? from('NumberRange', 'max', 1),
+    maxLength: numberOf(longest),
+    ...(isUnread && { isSizeUnknown: true }),
+    min: numberOf(option('min_value') ?? from('MinValueValidator', 'limit_value', 0) ?? from('NumberRange', 'min', 0)),
+    max: numberOf(greatest),
     choices: choicesOf(call),
     bounded:
       isUnread ||

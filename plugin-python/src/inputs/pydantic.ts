@@ -10,7 +10,7 @@ import {
   textOf,
   type Value,
 } from '../resolve/values.ts';
-import { typeOfHint } from '../schema/column-types.ts';
+import { isComputed, typeOfHint } from '../schema/column-types.ts';
 import type { Expression } from '../syntax/nodes.ts';
 import { print } from '../syntax/print.ts';
 import { type InputField, inputKindOf } from './input.ts';
@@ -57,6 +57,7 @@ export function pydanticFields(cls: Class): InputField[] {
         nullable: hint.nullable && !seesToNull,
         type,
         maxLength: type === 'string' ? numberOf(maxLength) : undefined,
+        ...([maxLength, option('le'), option('lt')].some(isComputed) && { isSizeUnknown: true }),
         min: numberOf(option('ge')) ?? (above === undefined ? undefined : above + step),
         max: numberOf(option('le')) ?? (below === undefined ? undefined : below - step),
         choices: hint.many ? undefined : hint.choices,

@@ -1,24 +1,32 @@
 import type { Column, ValueType } from 'webscope/plugin';
+import { numberOf, type Value } from '../resolve/values.ts';
 
 export type ColumnType = Pick<
   Column,
-  'type' | 'declaredType' | 'length' | 'precision' | 'scale' | 'min' | 'max' | 'choices'
+  'type' | 'declaredType' | 'length' | 'isSizeUnknown' | 'precision' | 'scale' | 'min' | 'max' | 'choices'
 >;
 
 export const plain = (type: ValueType, declaredType: string = type): ColumnType => ({ type, declaredType });
 
-export const varchar = (length?: number): ColumnType => ({
-  type: 'string',
-  declaredType: length ? `varchar(${length})` : 'varchar',
-  length,
-});
+/** An argument that is given, and is no number or `None`. */
+export const isComputed = (size?: Value): boolean => size !== undefined && size.kind !== 'constant';
 
-export const decimal = (precision?: number, scale?: number): ColumnType => ({
-  type: 'decimal',
-  declaredType: precision ? `decimal(${precision},${scale ?? 0})` : 'decimal',
-  precision,
-  scale,
-});
+export function varchar(given?: Value, byDefault?: number): ColumnType {
+  if (isComputed(given)) return { ...plain('string', 'varchar'), isSizeUnknown: true };
+  const length = numberOf(given) ?? byDefault;
+  return { type: 'string', declaredType: length ? `varchar(${length})` : 'varchar', length };
+}
+
+export function decimal(digits?: Value, places?: Value): ColumnType {
+  if (isComputed(digits) || isComputed(places)) return { ...plain('decimal'), isSizeUnknown: true };
+  const [precision, scale] = [numberOf(digits), numberOf(places)];
+  return {
+    type: 'decimal',
+    declaredType: precision ? `decimal(${precision},${scale ?? 0})` : 'decimal',
+    precision,
+    scale,
+  };
+}
 
 /** An integer type as wide as the field class's name says. */
 export function integer(className: string): ColumnType {

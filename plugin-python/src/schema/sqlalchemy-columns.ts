@@ -1,16 +1,7 @@
 import type { Column, Location } from 'webscope/plugin';
 import { type Annotation, enumValues } from '../resolve/annotations.ts';
 import { inherited, libraryName } from '../resolve/classes.ts';
-import {
-  type Arguments,
-  argument,
-  type Made,
-  numberOf,
-  scalarOf,
-  shortName,
-  textOf,
-  type Value,
-} from '../resolve/values.ts';
+import { type Arguments, argument, type Made, scalarOf, shortName, textOf, type Value } from '../resolve/values.ts';
 import { type ColumnType, decimal, integer, plain, typeOfClass, typeOfHint, varchar } from './column-types.ts';
 
 export interface ReadColumn {
@@ -70,7 +61,7 @@ function readType(value: Value): ColumnType {
   const inner = type.kind === 'class' && !/[UG]UID/i.test(type.name) ? inherited(type, 'impl') : undefined;
   if (inner && inner !== type && (!call || call.args.length === 0)) return readType(inner);
   const name = inner ? shortName(inner) : type.kind === 'class' ? type.name.replace('GUID', 'UUID') : shortName(type);
-  const number = (option: string, position: number) => numberOf(call && argument(call, option, position));
+  const size = (option: string, position: number) => call && argument(call, option, position);
   if (/^enum$/i.test(name) && call)
     return {
       ...plain('string', 'enum'),
@@ -78,15 +69,15 @@ function readType(value: Value): ColumnType {
     };
   const kind =
     typeOfClass(name) ?? (type.kind === 'class' ? typeOfClass(libraryName(type).split('.').at(-1) ?? '') : undefined);
-  if (kind === 'string') return /text/i.test(name) ? plain('string', 'text') : varchar(number('length', 0));
+  if (kind === 'string') return /text/i.test(name) ? plain('string', 'text') : varchar(size('length', 0));
   if (kind === 'integer') return integer(name);
   return kind === 'decimal'
-    ? decimal(number('precision', 0), number('scale', 1))
+    ? decimal(size('precision', 0), size('scale', 1))
     : plain(kind ?? 'other', kind ?? (name || 'other'));
 }
 
 function typeFromHint(hint: Annotation | undefined, kwargs: Map<string, Value>): ColumnType {
-  const option = (name: string) => numberOf(kwargs.get(name));
+  const option = (name: string) => kwargs.get(name);
   if (hint?.choices) return plain('string', 'enum');
   const type = hint?.many ? 'json' : typeOfHint(shortName(hint?.type));
   if (type === 'string') return varchar(option('max_length'));

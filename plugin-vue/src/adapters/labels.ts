@@ -1,15 +1,10 @@
+import { brief, testsOver } from '../components/conditions.ts';
 import { type Binding, type Element, isElement } from '../script/sfc.ts';
 import type { Source } from '../script/source.ts';
 import type { Catalog } from './catalogs.ts';
 import { keysOf, translated } from './message-keys.ts';
 
-const LONGEST = 50;
 const INPUTS = new Set(['input', 'select', 'textarea']);
-
-function brief(text: string): string {
-  const letters = [...text.replace(/\s+/g, ' ').trim()];
-  return letters.length > LONGEST ? `${letters.slice(0, LONGEST).join('')}…` : letters.join('');
-}
 
 function* descendants(element: Element, ancestors: Element[] = []): Generator<[Element, Element[]]> {
   yield [element, ancestors];
@@ -18,19 +13,7 @@ function* descendants(element: Element, ancestors: Element[] = []): Generator<[E
 
 /** The `v-if`, `v-show` and `:disabled` tests that an element is under. */
 export function conditionsOf(element: Element, ancestors: Element[]): string {
-  const chain = [...ancestors, element];
-  const tests = chain.flatMap((one, index) => {
-    const { 'v-if': when, 'v-else-if': otherwise, 'v-show': shown } = one.directives;
-    const own = [when, otherwise, shown].flatMap((test) => (test ? [brief(test.text)] : []));
-    if (!otherwise && !one.directives['v-else']) return own;
-    const siblings = chain[index - 1]?.children.filter(isElement) ?? [];
-    const before = siblings.slice(0, siblings.indexOf(one));
-    const failed = before.slice(before.findLastIndex(({ directives }) => directives['v-if']));
-    return [
-      ...failed.map(({ directives }) => `not (${brief((directives['v-if'] ?? directives['v-else-if'])?.text ?? '')})`),
-      ...own,
-    ];
-  });
+  const tests = testsOver(element, ancestors);
   const disabled = element.directives[':disabled'];
   return [tests.length > 0 && `if ${tests.join(' and ')}`, disabled && `disabled if ${brief(disabled.text)}`]
     .filter(Boolean)

@@ -10,6 +10,8 @@ export interface View {
   /** Sent by functions that it hands to other code. */
   indirect: Request[];
   children: View[];
+  /** For the children that it shows only under a condition. */
+  conditions: Map<View, string>;
   /** Requests of the methods that it never mentions, by method. A parent may still call those through a ref. */
   unused: Map<string, Request[]>;
   /** The files of the layouts that it asks for, or a Nuxt layout's name. */

@@ -5,6 +5,7 @@ import { propsIn, truthOf } from '../machine/text.ts';
 import { itemsOf, unknown } from '../machine/values.ts';
 import type { Project } from '../project/load.ts';
 import type { Source } from '../script/source.ts';
+import { conditionOver } from './conditions.ts';
 import { type Instance, instantiate } from './instance.ts';
 import { runLeftovers } from './leftovers.ts';
 import type { PropReader } from './props.ts';
@@ -95,7 +96,15 @@ export class Views {
       child = emptyView(file);
       this.#read(child, (name) => (passed.has(name) ? passed.get(name) : unknown(name)), [...frames, handover]);
     }
-    if (!parent.children.includes(child)) parent.children.push(child);
+    const condition = placed && conditionOver(placed.element, placed.ancestors);
+    if (!parent.children.includes(child)) {
+      parent.children.push(child);
+      if (condition) parent.conditions.set(child, condition);
+    } else if (condition !== parent.conditions.get(child)) {
+      const earlier = parent.conditions.get(child);
+      if (condition && earlier) parent.conditions.set(child, `${earlier.replace(/ or …$/, '')} or …`);
+      else parent.conditions.delete(child);
+    }
     if (!placed || !('ref' in placed.element.attributes || ':ref' in placed.element.directives)) return;
     for (const [method, requests] of child.unused)
       if (source.text.includes(`.${method}(`)) parent.indirect.push(...requests);
@@ -108,6 +117,7 @@ const emptyView = (file: string): View => ({
   controls: [],
   indirect: [],
   children: [],
+  conditions: new Map(),
   unused: new Map(),
 });
 

@@ -1,7 +1,8 @@
 import type { Call, Context, Gap, Stated } from 'webscope/plugin';
-import { requestsOf, type View } from '../components/view.ts';
+import { requestsOf } from '../components/view.ts';
 import type { Request } from '../machine/machine.ts';
 import { readApp, type ShownPage } from './app.ts';
+import { creditsOf, sharedFiles } from './credit.ts';
 import { resolveRequest } from './resolve.ts';
 import { unaccountedControls, unplacedComponents, withImporters } from './unaccounted.ts';
 import { unreachedRequests } from './unreached.ts';
@@ -18,7 +19,7 @@ export async function calls(context: Context): Promise<Stated<Call>> {
   const sites = new Map<string, Site>();
   const gaps = new Map<string, Gap & { screens: string[] }>();
 
-  const state = (request: Request, page?: ShownPage, isLayout = false): void => {
+  const state = (request: Request, page?: ShownPage, isLayout = false, condition?: string): void => {
     const { file, line, method, via, link } = request;
     const address = resolveRequest(app, request, page);
     if (!address) return;
@@ -33,8 +34,13 @@ export async function calls(context: Context): Promise<Stated<Call>> {
     const site = sites.get(key) ?? { byVia: new Map<string, Call>(), screens: new Set<string>() };
     sites.set(key, site);
     if (page ? site.screens.has(page.file) : site.byVia.size > 0) return;
-    const way = `${isLayout} ${via}`;
-    const traits = { ...(via.length > 0 && { via }), ...(link && { link }), ...(isLayout && { layout: true }) };
+    const way = `${isLayout} ${via} ${condition}`;
+    const traits = {
+      ...(via.length > 0 && { via }),
+      ...(link && { link }),
+      ...(isLayout && { layout: true }),
+      ...(condition && { condition }),
+    };
     const call: Call = site.byVia.get(way) ?? { method, ...address, file, line, screens: [], ...traits };
     site.byVia.set(way, call);
     if (!page) return;
@@ -42,15 +48,10 @@ export async function calls(context: Context): Promise<Stated<Call>> {
     call.screens.push(page.file);
   };
 
+  const shared = sharedFiles(pages);
   for (const page of pages) {
-    const credit = (shown: View[], isLayout: boolean) => {
-      for (const request of shown.flatMap(requestsOf)) state(request, page, isLayout);
-    };
-    credit(
-      page.views.filter((view) => !page.wrappers.has(view)),
-      false,
-    );
-    credit([...page.wrappers, ...page.layoutViews], true);
+    for (const { request, condition } of creditsOf(page, shared)) state(request, page, false, condition);
+    for (const request of [...page.wrappers, ...page.layoutViews].flatMap(requestsOf)) state(request, page, true);
   }
   for (const request of unreachedRequests(project, views, pages)) state(request);
 

@@ -73,3 +73,43 @@ test('file routes take dots and written paths, and other layers are gaps', async
     'not read: the endpoints in layers/crew/server/, the pages in layers/crew/app/pages/',
   );
 });
+
+test("what a shared component sends under a condition is marked, and a screen's own is not", async () => {
+  const post = (path) => `<button @click="fetch('${path}', { method: 'POST' })" />`;
+  const uses = "import Panel from './Panel.vue';";
+  const app = await openApp({
+    ...routerFor('Home', 'Desk'),
+    'src/Home.vue': sfc(uses, `<Panel /><p v-if="ready">${post('/own')}</p>`),
+    'src/Desk.vue': sfc(`${uses} import Notes from './Notes.vue';`, '<Panel admin /><Notes />'),
+    'src/Notes.vue': sfc("fetch('/notes');"),
+    'src/Panel.vue': sfc(
+      "import Notes from './Notes.vue'; defineProps(['admin']);",
+      `${post('/always')}<Notes v-if="admin" /><BaseModal :show="isAdding">${post('/tax')}</BaseModal>`,
+    ),
+  });
+  const callsOn = async (path) =>
+    (await app.run('map_back', path)).text
+      .split('\n')
+      .slice(2)
+      .map((line) => line.replace(/ \(external\) ← \S+/, '').trim())
+      .sort();
+  expect(await callsOn('/home')).toEqual([
+    'GET /notes (only if admin)',
+    'POST /always',
+    'POST /own',
+    'POST /tax (only if isAdding)',
+  ]);
+  expect(await callsOn('/desk')).toEqual(['GET /notes', 'POST /always', 'POST /tax (only if isAdding)']);
+});
+
+test('a screen says when its calls may be those of another address of its component', async () => {
+  const app = await openApp({
+    'src/router.js': `import { createRouter } from 'vue-router'; import Form from './Form.vue';
+      createRouter({ routes: [{ path: '/new', component: Form }, { path: '/edit', component: Form }] });`,
+    'src/Form.vue': sfc("import { useRoute } from 'vue-router'; if (useRoute().name === 'edit') fetch('/kite');"),
+  });
+  expect((await app.run('map_back', '/new')).text).toContain(
+    '\nsrc/Form.vue also shows /edit, so some of its calls may be made only there',
+  );
+  expect((await app.run('map_back', 'Form')).text).not.toContain('also shows');
+});

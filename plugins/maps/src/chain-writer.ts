@@ -101,7 +101,7 @@ export class ChainWriter {
     const via = !this.#style.brief && call.via?.length && `via ${call.via.join(' > ')}`;
     const elsewhere = call.screens.filter((file) => file !== call.file);
     const screens = withScreens && !this.#style.brief && elsewhere.length > 0 && `(on ${firstOf(elsewhere, 1)})`;
-    return [at(call), via, screens].filter(Boolean).join(' ');
+    return [at(call), via, call.condition && `(only if ${call.condition})`, screens].filter(Boolean).join(' ');
   }
 
   #mark(route: Route): string | undefined {

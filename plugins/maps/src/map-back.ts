@@ -49,6 +49,7 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
     `${name}: ${totals.filter(Boolean).join(', ')}${gapNote(gaps)}${body === versions[0] ? '' : '; shortened, so name one screen for all of it'}`,
     ...(seen?.size === 0 ? ['No request has been seen yet: --seen counts what `test` did in this server.'] : []),
     ...body,
+    ...otherAddresses(map, selection),
     ...screensBelow(map, selection, name),
     ...(unmatched.length > 0 ? ['calls that match no route'] : []),
     ...unmatched,
@@ -56,6 +57,17 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
     ...gapLines(gaps),
   ];
   return { text: lines.join('\n'), more: 'Name one screen, file or path.' };
+}
+
+/** One form often serves for both create and edit, and its calls are known by its file. */
+function otherAddresses(map: AppMap, { screens }: Selection): string[] {
+  return unique(
+    screens.flatMap(({ file, links }) => {
+      const others = map.screens.filter((other) => other.file === file && !screens.includes(other));
+      if (others.length === 0 || links.every(({ call }) => call.link || call.ownAddress)) return [];
+      return `${file} also shows ${firstOf(unique(others.map(({ path }) => path)), 2)}, so some of its calls may be made only there`;
+    }),
+  );
 }
 
 /** A list's forms are often screens of their own, and without this line its map would look complete. */

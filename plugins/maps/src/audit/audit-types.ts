@@ -28,7 +28,8 @@ export async function auditTypes(context: Context, [module]: string[]): Promise<
     const missing = rules.length === 0 ? 'validation rules' : 'tables';
     return { text: [`Nothing was checked: no ${missing} were found in the code`, ...gapLines(gaps)].join('\n') };
   }
-  const { findings, tied } = audit(chosen, tables, models);
+  const { findings, tied, undecided } = audit(chosen, tables, models);
+  gaps = [...undecided, ...gaps];
   const certain = findings.filter(({ heuristic }) => !heuristic).length;
   const guessed = findings.length > certain ? ` and ${findings.length - certain} heuristic` : '';
   const scope = `${count(chosen.length, 'rule')} (${tied} tied to a column)`;

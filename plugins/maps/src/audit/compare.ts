@@ -25,33 +25,46 @@ export function compare(rule: Rule, column: Column, converted: boolean): string[
   return faults.filter((fault) => typeof fault === 'string');
 }
 
+/** What `compare` could not decide. */
+export function doubts(rule: Rule, column: Column, converted: boolean): string[] {
+  if (rule.type === 'file') return [];
+  const hasSize =
+    ((rule.type ?? 'string') === 'string' ? column.length : (column.max ?? column.precision)) !== undefined;
+  return [
+    rule.isNullUnknown && !rule.nullable && !column.nullable && 'a condition may or may not keep a null from',
+    !converted && column.isSizeUnknown && 'not compared with the computed size of',
+    !converted && rule.isSizeUnknown && hasSize && 'its computed limit is not compared with',
+  ].filter((doubt) => typeof doubt === 'string');
+}
+
 function typeFault({ type, bounded, choices }: Rule, column: Column): string | false {
   if (!type || type === 'file' || type === 'other' || bounded || choices) return false;
   return HOLDS[column.type]?.includes(type) === false && `wrong type (${type})`;
 }
 
 function lengthFault(
-  { type = 'string', maxLength, bounded, choices }: Rule,
+  { type = 'string', maxLength, isSizeUnknown, bounded, choices }: Rule,
   { length, ...column }: Column,
 ): string | false {
   if (length === undefined || column.type !== 'string' || column.choices || type !== 'string') return false;
   const longest = choices ? Math.max(...choices.map((choice) => [...choice].length)) : maxLength;
-  if (longest === undefined) return !bounded && NO_BOUND;
+  if (longest === undefined) return !bounded && !isSizeUnknown && NO_BOUND;
   return longest > length && `longer than the column (${longest} > ${length})`;
 }
 
 function rangeFault(rule: Rule, column: Column): string | false {
   if (column.type !== 'integer' && column.type !== 'decimal') return false;
   const { precision, scale = 0 } = column;
+  const where = column.rangeOn ? ` on ${column.rangeOn}` : '';
   const greatest = column.max ?? (precision === undefined ? undefined : (10 ** precision - 1) / 10 ** scale);
   if (rule.max !== undefined && greatest !== undefined && rule.max > greatest) {
-    return `larger than the column (${rule.max} > ${greatest})`;
+    return `larger than the column (${rule.max} > ${greatest}${where})`;
   }
   return (
     rule.min !== undefined &&
     column.min !== undefined &&
     rule.min < column.min &&
-    `smaller than the column (${rule.min} < ${column.min})`
+    `smaller than the column (${rule.min} < ${column.min}${where})`
   );
 }
 

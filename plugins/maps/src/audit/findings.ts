@@ -1,6 +1,6 @@
-import { at, type Column, type Model, type Rule, type Table } from 'webscope/plugin';
+import { at, type Column, type Gap, type Model, type Rule, type Table } from 'webscope/plugin';
 import { groupBy, uniqueBy } from '../lists.ts';
-import { compare, NO_BOUND } from './compare.ts';
+import { compare, doubts, NO_BOUND } from './compare.ts';
 
 /** With more tables to choose from, a guess is shown only when it holds for all of them. */
 const FEW_TABLES = 3;
@@ -18,6 +18,8 @@ export interface Audit {
   findings: Finding[];
   /** How many rules the code ties to a column. */
   tied: number;
+  /** What could not be compared. */
+  undecided: Gap[];
 }
 
 export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
@@ -25,12 +27,17 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
   const byColumnName = groupBy(places, ({ column }) => column.name);
   const isConverted = conversions(models);
   let tied = 0;
+  const undecided: Gap[] = [];
 
   const findings = rules.flatMap((rule) => {
     const named = byColumnName.get(rule.column ?? rule.field.split('.').at(-1) ?? '') ?? [];
     const allowed = rule.table ? [rule.table] : rule.likelyTables;
     const candidates = named.filter(({ table }) => !allowed || allowed.includes(table));
     if (rule.table && candidates.length > 0) tied++;
+    const { file, line, field } = rule;
+    for (const { table, column } of candidates.length <= FEW_TABLES ? candidates : [])
+      for (const doubt of doubts(rule, column, isConverted(table, column.name)))
+        undecided.push({ file, line, reason: `${field}: ${doubt} ${table}.${column.name}` });
     const faulty = candidates
       .map(({ table, column }) => {
         const faults = compare(rule, column, isConverted(table, column.name));
@@ -44,7 +51,7 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
   const rank = ({ heuristic, faults }: Finding) =>
     2 * Number(heuristic) + Number(faults.every((fault) => fault === NO_BOUND));
   findings.sort((a, b) => rank(a) - rank(b));
-  return { findings: uniqueBy(findings, ({ rule, table }) => `${at(rule)} ${rule.field} ${table}`), tied };
+  return { findings: uniqueBy(findings, ({ rule, table }) => `${at(rule)} ${rule.field} ${table}`), tied, undecided };
 }
 
 /** A hash or a cipher text has a size of its own, whatever was typed. */
