@@ -55,6 +55,9 @@ test.each([
     'var signingKey = []byte("§")',
     'mysqldump -u root -p§ shop',
     'curl -u admin:§ https://shop.test',
+    'redis-server --requirepass §',
+    'sql.Open("mysql", "app:§@tcp(db:3306)/shop")',
+    "SET @password='§';",
   ].map((text) => ['code', text, MADE_UP]),
   ...[
     'db:\n  password: § # rotated\n  host: db',
@@ -65,6 +68,13 @@ test.each([
     'ENV DB_PASSWORD=§',
   ].map((text) => ['settings', text, 'hunter']),
   ['code', "password: '§'", `$${MADE_UP}`],
+  ['code', '  @password = "§"', 'hunter'],
+  ['settings', 'DB_PASSWORD="§"', '!Made#2024'],
+  ['settings', 'password: >-\n  §\nhost: db', MADE_UP],
+  ['settings', 'smtp:\n  password: §', 'made upab cdef ghij'],
+  ['settings', 'db:\n  password: §', 'mysecretpassword'],
+  ['settings', '  - JWT_SECRET=§', 'my-super-secret-key'],
+  ['code', "SECRET_KEY = '§'", 'my-super-secret-key'],
   ['code', "'key' => '§'", GENERATED],
   ['code', 'Authorization: Bearer §', GENERATED],
   ['code', 'https://§@git.test/shop.git', GENERATED],
@@ -100,6 +110,12 @@ test.each([
   ['settings', '"Password": "env:ADMIN_PASSWORD", "PW": "\\u30d1\\u30e9\\u30aa"'],
   ['code', 'log("Token: "+session.token); <a accesskey="z">'],
   ['wording', "'password' => 'wachtwoord'"],
+  ['code', '<Reset :token="props.code" v-model:password="first" @pin="toggle" @update:password="save" />'],
+  ['code', "<input type={hidden ? 'password' : 'tel'} />; icons = { pin: 'mdi-map-marker' }"],
+  ['code', "Route::post('password', 'UserController@update'); ['token' => 'uuid', 'pin' => 'numeric']"],
+  ['code', "const CLIENT_SECRET = 'client_secret';"],
+  ['settings', '"js-cookie": "latest",\n"csrf": "workspace:*",\n"cookie": "catalog:"'],
+  ['settings', 'existingSecret: db-secret\npassword: DB_PASSWORD\ntoken: |\n  The token to use'],
 ])('in %s, nothing of %s', (kind, text) => {
   expect(maskText(text, kind)).toBe(text);
 });
@@ -124,7 +140,8 @@ test('data is masked by its keys, and keeps ids, test values and complaints', ()
 
 test('a known value is masked however it is encoded, a plain word only as an echo, and an everyday word never', () => {
   const known = new KnownSecrets();
-  for (const value of ['a b/"c1', 'hunter', 'password', 'admin']) known.add(value);
+  for (const value of ['a b/"c1', 'hunter', 'password', 'admin', '1234', '12345678']) known.add(value);
+  expect(known.maskEchoes('1234 | +34123456789')).toBe('1234 | +34123456789');
   expect(known.maskDistinct('a+b%2F%22c1 a%20b%2F%22c1 a b\\/\\"c1 hunter')).toBe('•••• •••• •••• hunter');
   expect(known.maskEchoes('hunter, /hunter/ hunters password admin')).toBe('••••, /hunter/ hunters password admin');
 });

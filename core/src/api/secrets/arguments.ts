@@ -5,6 +5,7 @@ import { isPlaceholder, looksMadeUp } from './values.ts';
 const COMMANDS = [
   /\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) '([^\n']+)/gi,
   /\b(?:mysql|mariadb)\w{0,6} [^\n]{0,200}?(?<= )-p["']?([^\s"']+)/g,
+  /\b(?:requirepass|masterauth) ["']?([^\s"']{6,})/g,
   / (?:-u|--user) ["']?[\w.@-]{1,80}:(?!\d+\b)([^\s"']+)/g,
 ];
 /** The password or the key is the last text that such a call takes: `auth=("admin", "…")`. */

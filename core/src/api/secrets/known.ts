@@ -6,12 +6,15 @@ const PLAIN_WORD = /^(\p{L}\p{Ll}{0,11}|\d{1,7})$/u;
 /** Development passwords that are also what screens and logs are about. */
 const EVERYDAY =
   /^(admin|administrator|root|user|test|testing|demo|guest|local|postgres|mysql|redis|example|welcome|true|false|null|none)$/i;
+const COUNTING = /^(0?1234(5(6(7(8(90?)?)?)?)?)?|(\d)\7+)$/;
 
 const isPlainWord = (value: string): boolean => PLAIN_WORD.test(value);
 
-/** Whether masking this value in any text would garble the text, and so give the value away: `password`, `admin`. */
+/** Whether masking this value in any text would garble the text, and so give the value away: `password`, `admin`, `1234`. */
 export const isEverydayWord = (value: string): boolean =>
-  value.length < SHORTEST_IN_TEXT || (isPlainWord(value) && (EVERYDAY.test(value) || namesASecret(value)));
+  value.length < SHORTEST_IN_TEXT ||
+  COUNTING.test(value) ||
+  (isPlainWord(value) && (EVERYDAY.test(value) || namesASecret(value)));
 
 /** Values that are known to be secrets, whatever they look like. */
 export class KnownSecrets {

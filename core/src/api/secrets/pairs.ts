@@ -1,7 +1,7 @@
 // Finds secrets by the name before them, in any text: code, settings, logs, markup, forms and links.
-import { isSecretName, maybeSecretName, STEMS } from './names.ts';
+import { isSecretName, maybeSecretName, STEMS, wordsOf } from './names.ts';
 import type { Span } from './shapes.ts';
-import { isPlaceholder, looksGenerated, looksMadeUp, readsAsWording } from './values.ts';
+import { isNotation, isPlaceholder, looksGenerated, looksMadeUp, readsAsWording } from './values.ts';
 
 /**
  * What a bare word after a secret's name is. In `settings` and a program's output it is the value; in `code`, a
@@ -20,7 +20,7 @@ const BETWEEN = new RegExp(
     String.raw`(?<apart>[\s,:{]{1,40}(?:[\w-]{1,20}="[^"\n]{0,80}"\s{1,40}){0,3}(?:${QUOTE})?(?:value|content|default)(?:${QUOTE})?)?`,
     String.raw`(?::[ \t]?(?:str|string|String|SecretStr|bytes)(?=[ \t]?=))?`,
     String.raw`(?<sign>[ \t]{0,40}(?:=>|[!=]==?|[:?]=|:-|[=:,]|\|\||\?\?|\?:|\bor\b)[ \t]{0,40}|;s:\d+:|>| \[\d+:| \{ |\(| )`,
-    String.raw`(?<call>(?:new |\[\])?[\w:.\\]{1,40}\(|\[\s{0,40}|\n *string\(\d+\) |\(?\n[ \t]{0,40}(?=["']))?(?:[bru]?(?<quote>${QUOTE}))?`,
+    String.raw`(?<call>(?:new |\[\])?[\w:.\\]{1,40}\(|\[\s{0,40}|\n *string\(\d+\) |\(?\n[ \t]{0,40}(?=["'])|[|>][+-]?\n {1,40})?(?:[bru]?(?<quote>${QUOTE}))?`,
   ].join(''),
   'y',
 );
@@ -29,6 +29,11 @@ const TO_END_OF_LINE = /^\S+(?:[ \t]{1,40}[^\s#;]\S*){0,40}/;
 const TO_END_OF_ELEMENT = /^[^<\n]+/;
 const NEXT_IN_LIST = /\\?["'],\s{0,40}\\?["']([^"'\\\n]{1,200})/y;
 const STARTS_A_SETTING = /(^|\n)[ \t]*(?:[-#;] ?|export |set |ENV |ARG )?["']?$/;
+/** An attribute that holds an expression: `:token="invite"`, `@update:password="save"`, `v-model:pin="code"`. */
+const STARTS_A_BINDING = /\s(?:[:@]|(?:@|[vx]-)[\w-]{1,30}:)$/;
+const STARTS_A_BRANCH = /\?\s*["']$/;
+/** As Google and others issue them for mail. */
+const APP_PASSWORD = /^[a-z]{4}( [a-z]{4}){3}$/;
 const LOOK_BEHIND = 100;
 const LONGEST_JUDGED = 300;
 
@@ -62,7 +67,10 @@ export function secretsByName(text: string, kind: TextKind): Span[] {
     const window = text.slice(start, start + LONGEST_JUDGED);
     const value = window.slice(0, lengthOfValue(window, pair, isSetting));
     const isCall = !quote && !isSetting && /[([]/.test(window.charAt(value.length));
-    if (isCall || !(isCertain ? isCredential(value, pair, kind, isSetting) : looksGenerated(value))) continue;
+    // Ruby's `@password = "…"` has spaces.
+    const isBinding = sign === '=' && quote === '"' && STARTS_A_BINDING.test(before) && !looksMadeUp(value);
+    if (isCall || isBinding || !(isCertain ? isCredential(value, pair, kind, isSetting) : looksGenerated(value)))
+      continue;
     let end = start + (value === window ? lengthOfValue(text.slice(start), pair, isSetting) : value.length);
     spans.push([start, end]);
     while (call?.startsWith('[')) {
@@ -106,7 +114,9 @@ function lengthOfValue(text: string, { quote, sign, before }: Pair, isSetting: b
 function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: boolean): boolean {
   const { name, before, sign, call, quote, isApart } = pair;
   if (looksGenerated(value)) return Boolean(quote) || sign !== ',';
-  if (isPlaceholder(value)) return false;
+  if (sign === ':' && STARTS_A_BRANCH.test(before)) return false;
+  if (kind !== 'wording' && APP_PASSWORD.test(value)) return true;
+  if (isPlaceholder(value)) return kind !== 'wording' && isNamedAfterItself(value, pair, isSetting);
   const isConstant = name === name.toUpperCase();
   const isField = sign === '=' && /[?&]$|&amp;$|%5B$/.test(before);
   if (sign === '(') return (/^(with|set|use)/i.test(name) || name === 'password') && looksMadeUp(value);
@@ -126,4 +136,12 @@ function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: bool
   if (call && !/hash|crypt|password/i.test(call)) return false;
   if (!readsAsWording(value)) return !isApart || kind === 'settings' || isConstant;
   return (isConstant || /phrase/i.test(name)) && ((isSetting && !quote) || /^[a-z\d ]+$/.test(value));
+}
+
+/** `JWT_SECRET=my-super-secret` is the secret itself. Elsewhere such a value names one: `existingSecret: db-secret`. */
+function isNamedAfterItself(value: string, { name, sign, quote, call }: Pair, isSetting: boolean): boolean {
+  const isWords = /^(?=.*[a-z])[\w-]+$/.test(value) && !isNotation(value) && !wordsOf(name).includes(wordsOf(value));
+  if (!isWords || call) return false;
+  if (isSetting) return name === name.toUpperCase() || /password$/i.test(name);
+  return Boolean(quote) && /^(=>?|:)$/.test(sign) && /SECRET(_KEY)?$/.test(name);
 }

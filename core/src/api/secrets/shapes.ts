@@ -24,6 +24,7 @@ const WHOLE = new RegExp(SHAPES.replaceAll(',}', ',20000}'), 'g');
 const AFTER_A_SIGN = [
   /:\\?\/\\?\/[^\s:/@'"`<>]{0,200}:([^\s/'"`<>]{1,200})@/g,
   /:\/\/([A-Za-z\d]{24,200})(?=@)/g,
+  /:([^\s:'"`<>]{1,200})@(?=(?:tcp|unix)\()/g,
   /\b(?:Bearer|Basic|Token) ([\w.~+/|-]{12,20000}=*)/g,
   /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks|api\.telegram\.org(?=\/bot\d))\/([\w/:-]{30,500})/g,
   /\/(?:reset[-_]password|password[-_/]reset|reset(?:\/\w{1,8})?|magic[-_]link|invit(?:e|ation)s?)\/([\w-]{30,500})/g,

@@ -4,24 +4,33 @@ import { isRecordId } from './shapes.ts';
 
 const TEMPLATE = /•|^\*+$|\$[{(]|\{\{|#\{|\{(?!noop)\w*\}|%[(s]|<\?|<%|^<.*>$|^\[.*\]$|^\{(?!noop)|^env[:(]|^%.*%$/;
 /** `$token`, `:secret`, `!vault`, and the rest of `"token=" +token`; but not `$ecret123`. */
-const VARIABLE = /^[$%@:!+.#][a-z_]+\d?(?![\w!])|^\$\w*(_\w*$|-$|->)|^[,)]/i;
+const VARIABLE = /^[$%@:!+.#][a-z_]+\d?(?![\w!#@%^*])|^\$\w*(_\w*$|-$|->)|^[,)]/i;
 const ADDRESS = /^(\.{0,2}|~)\/[\w./-]*$|^\w+:\/\//;
 const RULE =
   /^[a-z_]+(:[^|]*)?(\|[a-z_]+(:[^|]*)?)+$|^(encrypted|min|max|size|same|in|regex|digits|required_\w+|exists|unique):/;
 const VERSION = /^[~^<>=v ]*\d+\.[\dx*]+(\.[\dx*]+(-[\w.]+)?)?([ ,|].*)?$/;
+/** A package's source, an icon or a controller's method: `"js-cookie": "workspace:*"`, `pin: 'mdi-map-marker'`. */
+const OTHER_THING =
+  /^(workspace|catalog|npm|file|link|github):|^(mdi|fa[bsr]?|bi|pi|ri|i|icon|heroicon)[-:][a-z:-]+$|^[\w\\]+Controller@\w+$/;
 const ESCAPED_LETTERS = /\\u[\da-f]{4}/i;
 const VOCABULARY = new Set(
   `true false null nil none undefined yes no on off required optional nullable sometimes confirmed hashed encrypted
   string str text varchar char int integer number boolean bool bytes array object any hidden include omit same-origin
   inherit read write basic bearer default empty invalid expired missing unknown utf8 utf-8 base64 sha1 sha256 sha512 md5
-  bcrypt argon2 argon2id hs256 rs256 oauth2 id name email value`.split(/\s+/),
+  bcrypt argon2 argon2id hs256 rs256 oauth2 id name email value latest
+  filled present prohibited numeric alpha alpha_num alpha_dash uuid ulid`.split(/\s+/),
 );
 
 /** Whether it stands for something else: a variable, a template, a path, a rule, a type or the secret's own name. */
-export function isPlaceholder(value: string): boolean {
+export const isPlaceholder = (value: string): boolean => isNotation(value) || isNameOfASecret(value);
+
+export function isNotation(value: string): boolean {
   if (!/[\p{L}\p{N}]/u.test(value) || /^(.|\d{1,3}|x+|[~^]\d+)$/i.test(value) || VOCABULARY.has(value.toLowerCase()))
     return true;
-  if ([TEMPLATE, VARIABLE, ADDRESS, RULE, VERSION].some((pattern) => pattern.test(value))) return true;
+  return [TEMPLATE, VARIABLE, ADDRESS, RULE, VERSION, OTHER_THING].some((pattern) => pattern.test(value));
+}
+
+function isNameOfASecret(value: string): boolean {
   const isName = /^[a-z_.:#/[\] -]+\d?$/i.test(value) || /^[A-Z][A-Z\d]*_\w*[A-Z]+$/.test(value);
   return isName && !looksGenerated(value) && namesASecret(value);
 }
