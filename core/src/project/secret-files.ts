@@ -1,7 +1,7 @@
 /** Files that exist to hold secrets, by their own name. In any other file a secret is masked where it stands. */
 const SECRET_NAMES = [
-  /^\.env([._-].*)?$|\.env(\.(local|dev|development|prod|production|staging|test|bak))?$|^\.(envrc|flaskenv|dev\.vars(\..*)?)$/s,
-  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn)$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*_key$/,
+  /^\.env([._~ -].*)?$|\.env(\.(local|dev|development|prod|production|staging|test|bak|backup|old))?$|^\.(envrc|flaskenv|dev\.vars(\..*)?)$/s,
+  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn)$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*_key$|\.decrypt\.private\.php$/,
   /^[._](npmrc|pypirc|netrc|pgpass|my\.cnf|mylogin\.cnf|git-credentials|htpasswd|s3cfg|boto|dockercfg|vault[-_]?(token|pass.*))$/,
   /^(auth\.json|kubeconfig|htpasswd|pgpass\.conf|cookies\.txt|client_secret.*\.json)$|\.tfstate(\.backup)?$|\.tfvars(\.json)?$|\.har$/,
   /^\.?secrets?(\.[\w-]+)?\.(toml|ya?ml|json|ini|txt|properties)$|^\.secrets?$|\.secrets?$|^\.\w+_history$/,
@@ -10,6 +10,8 @@ const SECRET_NAMES = [
 const SECRET_PLACES =
   /(^|\/)(\.git|\.ssh|\.gnupg|\.aws|\.kube)(\/|$)|(^|\/)(\.docker\/config\.json$|\.bundle\/config$|bootstrap\/cache\/config\.php$|storage\/framework\/sessions\/\w|playwright\/\.auth\/)/;
 const EXAMPLE = /[._-](example|sample|template|dist)$|(^|[/._-])(example|sample)\.env$|\.env\.example[^/]*$/;
+/** Translations are filed by subject: `locales/en/auth.json` is the wording of the sign-in screen. */
+const TRANSLATION = /(^|\/)(lang|locales?|i18n|translations|messages)\/[a-z]{2}([_-]\w+)?\/(\w+\/)*\w+\.(json|ya?ml)$/;
 const MAYBE_SECRET = /(^|\/)(credentials|\.?secrets\/)/;
 const SOURCE_CODE =
   /\.(php|[cm]?[jt]sx?|vue|astro|svelte|html|erb|twig|py|go|rs|java|kt|cs|rb|rake|exs?|swift|dart|scala|groovy|s?css)$/;
@@ -21,7 +23,7 @@ export function isSecretFile(path: string): boolean {
   // Windows and macOS open these names in any letter case.
   const folded = path.toLowerCase();
   if (SECRET_PLACES.test(folded)) return true;
-  if (EXAMPLE.test(folded)) return false;
+  if (EXAMPLE.test(folded) || TRANSLATION.test(folded)) return false;
   const name = folded.slice(folded.lastIndexOf('/') + 1);
   return SECRET_NAMES.some((pattern) => pattern.test(name)) || (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded));
 }

@@ -83,3 +83,24 @@ test('a copy of .env is masked, and so is a script that prints its values', asyn
   expect((await call('read', { file: 'backup.txt' })).text).toContain('APP_NAME=Shop\nMAIL_PASSWORD=••••\n');
   expect((await run('values')).text).toBe('values: exit 0\nShop\n••••');
 });
+
+test("a translation is readable whatever its subject, and an editor's backup of .env is not", async () => {
+  const names = [
+    'auth.json',
+    'locales/en/auth.json',
+    '.env~',
+    '.env copy',
+    'config/secrets/dev/dev.decrypt.private.php',
+  ];
+  const { call } = await serveProject(Object.fromEntries(names.map((name) => [name, 'Welcome'])));
+  const { text } = await call('search', { query: 'Welcome', mode: 'files' });
+  expect(text.split('\n').slice(1)).toEqual(['locales/en/auth.json:1']);
+});
+
+test('a script that prints a value of .env.local is masked too', async () => {
+  const { run } = await serveProject({
+    '.env.local': `MAIL_PASSWORD=${VALUE}\n`,
+    'webscope.json': { scripts: { values: { cmd: ['cut', '-d=', '-f2', '.env.local'] } } },
+  });
+  expect((await run('values')).text).toBe('values: exit 0\n••••');
+});

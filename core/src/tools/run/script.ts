@@ -12,6 +12,7 @@ import { TrimmedOutput } from './output.ts';
 
 /** Characters kept free for the first line and the note on what was left out. */
 const FRAME = 220;
+const ENV_FILES = ['.env', '.env.local', '.env.development', '.env.development.local'];
 
 export async function runScript(call: Call, name: string, script: Script, args: string[]): Promise<Answer> {
   const { settings, secrets } = call.host;
@@ -27,11 +28,9 @@ export async function runScript(call: Call, name: string, script: Script, args: 
     onOutput: (stream, text) => output.add(stream, text),
   });
   // Most of an app's scripts load its .env by themselves. One that cannot be read, they cannot print either.
-  const dotenv = await call
-    .contextFor()
-    .files.dotenv('.env')
-    .catch(() => ({}));
-  for (const secret of secretsOfEnvironment(dotenv)) secrets.add(secret);
+  const { files } = call.contextFor();
+  const dotenvs = await Promise.all(ENV_FILES.map((name) => files.dotenv(name).catch(() => ({}))));
+  for (const secret of dotenvs.flatMap(secretsOfEnvironment)) secrets.add(secret);
   const lines = output.finish((text) => secrets.maskOutput(text));
   const summary = `${name}: ${describe(ending, script)}${lines.length === 0 ? ', no output' : ''}`;
   return { text: [summary, ...lines].join('\n'), isError: ending.timedOut || ending.exitCode !== 0 };
