@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tempProject, writeFiles } from '../../../core/test/support/index.ts';
 import { serveProject } from '../../../core/test/support/serve.ts';
+import { freePort } from '../../../plugins/database/test/support/server-process.ts';
 import { copyLaravelApp } from './support/app.ts';
 import { openApp } from './support/open.ts';
 
@@ -179,13 +180,27 @@ test('a variable of the shell or the container that contradicts .env is never pa
   const compose = 'services:\n  app:\n    environment:\n      - DB_HOST=db\n      - DB_DATABASE=b.db\n';
   const root = tempProject({ '.env': 'DB_DATABASE=a.db', 'a.db': '', 'compose.yaml': compose });
   const ask = async (manifest) => (await (await openApp(root, manifest)).run('sql', 'SELECT 1')).text;
-  expect(await ask()).toMatch(/^1 row\n.*a\.db\. compose\.yaml sets another DB_DATABASE/s);
-  expect(await ask({ project: { container: 'app' } })).toMatch(/^DB_DATABASE is set in compose\.yaml/);
+  expect(await ask()).toMatch(/^DB_DATABASE is set in compose\.yaml/);
+  const server = '  db:\n    image: mysql:8\n    environment: [DB_DATABASE=other]\n';
+  writeFiles(root, { 'compose.yaml': compose.replace('DB_DATABASE=b.db', 'APP_ENV=production') + server });
+  expect(await ask()).toBe('1 row\n1\n1');
+  expect(await ask({ project: { container: 'app' } })).toMatch(/^APP_ENV is set in compose\.yaml/);
   onTestFinished(() => vi.unstubAllEnvs());
   vi.stubEnv('DB_DATABASE', 'a.db');
   expect(await ask()).toMatch(/^1 row/);
   vi.stubEnv('DB_URL', 'sqlite:///b.db');
   expect(await ask()).toMatch(/^DB_URL is set in Webscope's own environment/);
+});
+
+test.for([
+  ['shop', /^Cannot open PostgreSQL database shop/],
+  ['other', /^DB_URL is set in compose\.yaml/],
+])("a Compose file's URL contradicts .env by its database, and not by its host", async ([name, answer]) => {
+  const root = tempProject({
+    '.env': `DB_CONNECTION=pgsql\nDB_URL=postgres://app@127.0.0.1:${await freePort()}/shop`,
+    'compose.yaml': `services:\n  app:\n    environment:\n      DB_URL: postgres://app@db/${name}\n`,
+  });
+  expect((await (await openApp(root)).run('sql', 'SELECT 1')).text).toMatch(answer);
 });
 
 test.for([

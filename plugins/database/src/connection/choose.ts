@@ -41,8 +41,8 @@ export async function chooseConnection(
   const isWrittenOut = name !== undefined && !found.variables && given.host === target.host;
   const mayLeave = isWrittenOut || context.project.allow_remote;
   if (!mayLeave) requireLocal(target, found.variables);
-  const doubt = name === undefined ? await checkOverrides(context, found) : undefined;
-  return { target: { ...target, caveat: doubt ?? target.caveat }, mayLeave };
+  if (name === undefined) await checkOverrides(context, found);
+  return { target, mayLeave };
 }
 
 function nameInManifest(context: Context, { connection, tenant }: Choice): string | undefined {
