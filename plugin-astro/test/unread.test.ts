@@ -34,3 +34,13 @@ test('injected and fallback routes are gaps, and overlapping rest routes are ass
   ]);
   expect((await site.facts('route')).map(({ assumed }) => Boolean(assumed))).toEqual([true, true, false]);
 });
+
+test('a .env that cannot be read is told, and costs nothing else', async () => {
+  const site = await openSite({
+    '.env': Buffer.from('\uFEFFPUBLIC_API=/v2', 'utf16le'),
+    'src/pages/kites.astro': page('', "<script>fetch('/kites.json');</script>"),
+  });
+  const answer = (await site.lines('map_back', '/kites')).join('\n');
+  expect(answer).toContain('/kites.json');
+  expect(answer).toMatch(/\nnot read: \.env is binary, or saved as UTF-16/);
+});

@@ -21,6 +21,7 @@ export * from '../api/answers.ts';
 export type * from '../api/context.ts';
 export * from '../api/database-url.ts';
 export type * from '../api/definition.ts';
+export * from '../api/dotenv-layers.ts';
 export type * from '../api/facts/index.ts';
 export type * from '../api/flows.ts';
 export * from '../api/gaps.ts';

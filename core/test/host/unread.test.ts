@@ -184,3 +184,13 @@ test('--doctor warns of what was not read', async () => {
   expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/^warning not read: svelte\n +fix: /m)]);
   expect((await doctor({})).stdout).not.toContain('not read');
 });
+
+test("an unloaded app that cannot be looked into is a gap, and costs no other app's facts", async () => {
+  const { unread } = await open({
+    'web/package.json': { dependencies: { vue: '3' } },
+    'web/vite.config.js': Buffer.from('\uFEFFexport default {};', 'utf16le'),
+  });
+  expect(await unread('screen')).toContainEqual(
+    expect.stringMatching(/^any further vue app .*vite\.config\.js.*UTF-16/),
+  );
+});

@@ -71,7 +71,7 @@ export class PageWalker {
     const prerender = this.#evaluator.exported(module, 'prerender');
     if (prerender) page.onDemand = literalOf(prerender) === false;
     page.findings = [...this.#findings.values()];
-    page.gaps.push(...unaimedForms(page));
+    page.gaps.push(...unaimedForms(page), ...this.#site.envGaps);
     page.gaps.push(...[...this.#modules].flatMap((each) => this.#site.modules.gapsOf(each)));
     if (this.#steps > MOST_STEPS)
       page.gaps.push({ file: page.file, line: 1, reason: 'too large to follow to the end' });

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Context } from 'webscope/plugin';
+import { type Context, dotenvLayers, type Gap } from 'webscope/plugin';
 import { Evaluator } from '../code/evaluator.ts';
 import { Modules } from '../code/modules.ts';
 import { MARKDOWN } from '../code/read-module.ts';
@@ -16,6 +16,8 @@ export interface FileRoute {
 
 export interface Site {
   config: Config;
+  /** The .env files that could not be read. */
+  envGaps: Gap[];
   modules: Modules;
   evaluator: Evaluator;
   pages: FileRoute[];
@@ -27,13 +29,15 @@ export const loadSite = (context: Context): Promise<Site> => context.cached(read
 async function readSite(context: Context): Promise<Site> {
   const modules = await Modules.open(context);
   const config = await readConfig(context, modules);
-  const env = { ...(await publicVariables(context)), BASE_URL: config.baseUrl };
+  const { variables, gaps } = await dotenvLayers(context.files, context.dir, ENV_FILES);
+  const env = { ...publicOnes(variables), BASE_URL: config.baseUrl };
   const folder = `${posix.join(config.srcDir, 'pages')}/`;
   const routed = (await context.files.glob('**'))
     .filter((file) => file.startsWith(folder) && !/(^|\/)(_|\.(?!well-known\/))/.test(file.slice(folder.length)))
     .map((file) => ({ file, path: withBase(config, file.slice(folder.length - 1).replace(/(\/index)?\.\w+$/, '')) }));
   return {
     config,
+    envGaps: gaps,
     modules,
     evaluator: new Evaluator({ imported: (from, source) => modules.imported(from, source), env }),
     pages: routed.filter(({ file }) => /\.(astro|html)$/.test(file) || MARKDOWN.test(file)),
@@ -44,7 +48,5 @@ async function readSite(context: Context): Promise<Site> {
 export const withBase = ({ base }: Config, path: string): string => base + path || '/';
 
 /** Only these reach the browser, so only these are safe to show. */
-async function publicVariables({ files, dir }: Context): Promise<Record<string, string>> {
-  const all = await Promise.all(ENV_FILES.map((name) => files.dotenv(posix.join(dir, name))));
-  return Object.fromEntries(all.flatMap(Object.entries).filter(([name, value]) => name.startsWith('PUBLIC_') && value));
-}
+const publicOnes = (variables: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(variables).filter(([name, value]) => name.startsWith('PUBLIC_') && value));

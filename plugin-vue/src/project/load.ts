@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Context, Files, Gap } from 'webscope/plugin';
+import { type Context, dotenvLayers, type Files, type Gap } from 'webscope/plugin';
 import { createRuntime, type Runtime } from '../libraries/index.ts';
 import { member } from '../machine/members.ts';
 import { exactly } from '../machine/text.ts';
@@ -30,10 +30,6 @@ const NOT_FRONT_END = /^(?:public|static|vendor|dist|server|docs|storage|\.[^/]+
 const TESTS = /^(?:tests?|e2e|cypress|playwright)\/|(?:^|\/)__(?:tests|mocks)__\/|\.(?:spec|test|cy|stories|e2e)\.\w+$/;
 const ENV_FILES = ['.env', '.env.local', '.env.development', '.env.development.local'];
 
-async function readVariables(files: Files, dir: string): Promise<Record<string, string>> {
-  return Object.assign({}, ...(await Promise.all(ENV_FILES.map((name) => files.dotenv(posix.join(dir, name))))));
-}
-
 /** For the detector, which may read marker files only. */
 export async function configuredPort(
   files: Files,
@@ -42,23 +38,22 @@ export async function configuredPort(
   text: string,
 ): Promise<string | undefined> {
   const source = readSource({ file, text });
-  const variables = await readVariables(files, dir);
+  const { variables } = await dotenvLayers(files, dir, ENV_FILES);
   const { machine } = createRuntime({ dir, sources: new Map(), imports: new Imports(dir, new Set()), variables });
   return portIn(machine, readConfig(machine, source));
 }
 
 export async function loadProject(context: Context): Promise<Project> {
   const { files, dir } = context;
-  const [all, manifest, variables, packages] = await Promise.all([
+  const [all, manifest, { variables, gaps: unread }, packages] = await Promise.all([
     files.glob(SCRIPTS),
     readPackage(files, dir),
-    readVariables(files, dir),
+    dotenvLayers(files, dir, ENV_FILES),
     otherPackages(context),
   ]);
   const paths = all.filter((file) => under(dir, file) !== undefined);
   const imports = new Imports(dir, new Set(all));
   const sources = new Map<string, Source>();
-  const unread: Gap[] = [];
 
   /** Reads files and whatever they import. */
   const read = async (wanted: string[]): Promise<void> => {

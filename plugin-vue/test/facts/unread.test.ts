@@ -113,3 +113,8 @@ test('a screen says when its calls may be those of another address of its compon
   );
   expect((await app.run('map_back', 'Form')).text).not.toContain('also shows');
 });
+
+test('a .env that cannot be read is a gap, and costs nothing else', async () => {
+  const calls = await callsFrom("fetch('/kites');", { '.env': Buffer.from('\uFEFFVITE_API_URL=/v2', 'utf16le') });
+  expect(calls).toEqual(['GET /kites ← Home', expect.stringMatching(/^\? \.env:1 .*saved as UTF-16/)]);
+});

@@ -1,4 +1,5 @@
 import type { Files } from '../../api/context.ts';
+import { messageOf } from '../../api/errors.ts';
 import type { FactKind, Gap } from '../../api/facts/index.ts';
 import { isIn, markedFolders } from '../../project/folders.ts';
 import { runDetectors } from '../detect.ts';
@@ -14,7 +15,11 @@ export async function unloadedApps({ plugins, project }: Host, files: Files, kin
     const folders = await project.acrossFiles(markers, 'folders', () => markedFolders(project.files, markers));
     if (folders.every((folder) => loaded.includes(folder))) continue;
     const detector = await importPlugin(carriedSource(pack));
-    const findings = await runDetectors(detector, { root: project.root, files, folders });
+    const findings = await runDetectors(detector, { root: project.root, files, folders }).catch((error) => {
+      const reason = `any further ${name} app (${messageOf(error).replace(/\.$/, '')})`;
+      gaps.push({ file: folders[0] ?? '.', line: 1, reason, within: '.' });
+      return [];
+    });
     const apps = findings.map(({ options }) => options?.dir ?? '.');
     // A pack that is listed for a folder above an app, or for its sources, reads it, unless that is another app.
     const isRead = (app: string) =>
