@@ -49,11 +49,11 @@ export async function runLine(session: Session, line: string, asJson: boolean): 
       given.url = withScheme(given.url);
       session.options.policy.allowOriginOf(String(given.url));
     }
+    if (name === 'screenshot' && existsSync(rest) && !/^(.PNG|$)/s.test(await readFile(rest, 'latin1')))
+      throw new Error(`${rest} is not a PNG, and was left as it is.`);
     const result = await perform(session, name, given);
     if ('screenshot' in result) {
       const file = rest || `webscope-${Date.now()}.png`;
-      if (existsSync(file) && !/^(.PNG|$)/s.test(await readFile(file, 'latin1')))
-        throw new Error(`${file} is not a PNG, and was left as it is.`);
       await writeFile(file, result.screenshot, 'base64');
       console.log(`Wrote ${file}`);
       return true;

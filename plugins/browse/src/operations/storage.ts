@@ -69,10 +69,10 @@ async function atEach<Value>(
 export async function saveStorage(session: Session, { path }: Input<'storage_save'>): Promise<Stored> {
   const { root } = session.options;
   const file = root ? await writableFile(root, path) : resolve(path);
-  await session.page();
   const isOther = (error: unknown) => error instanceof BrowseError;
   if (statSync(file, { throwIfNoEntry: false })?.size && (await readState(file).then(() => false, isOther)))
     throw new BrowseError('PATH_REFUSED', `${file} holds something other than a storage state, and is left alone.`);
+  await session.page();
   const { browser, context } = await session.isolate();
   const { cookies } = await browser.connection.browser.send('Storage.getCookies', { browserContextId: context });
   const stores = await atEach(session, [...session.origins], async (page, origin) => ({
