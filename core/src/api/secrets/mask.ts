@@ -51,9 +51,10 @@ export function maskData(data: unknown, name = '', maskString: (text: string) =>
     if (Array.isArray(value)) return value.map((item) => visit(item, under, isComplaint));
     if (value === null || typeof value !== 'object') return value;
     const entries = Object.entries(value);
-    const setting = entries.find(([key, item]) => isKeyColumn(key) && typeof item === 'string' && isSecretName(item));
+    const names = entries.flatMap(([key, item]) => (isKeyColumn(key) && typeof item === 'string' ? item : []));
+    const setting = names.find(isSecretName) ?? names.find(maybeSecretName);
     const nameFor = (key: string): string => {
-      if (setting && isValueColumn(key)) return String(setting[1]);
+      if (setting && isValueColumn(key)) return setting;
       if (DESCRIBES.test(wordsOf(key)) || isSecretName(key)) return key;
       return isSecretName(under) || (maybeSecretName(under) && !maybeSecretName(key)) ? under : key;
     };

@@ -1,4 +1,4 @@
-import { isKeyColumn, isSecretName, isValueColumn } from 'webscope/plugin';
+import { isKeyColumn, isSecretName, isSecretValue, isValueColumn } from 'webscope/plugin';
 import type { LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
 import type { Cell } from '../engines/session.ts';
@@ -26,13 +26,15 @@ export interface Statement {
 }
 
 export async function secrecyOfResult(statement: Statement, columns: string[]): Promise<RowSecrecy> {
-  const { secret, open, settings } = await traceResult(statement, columns);
+  const { secret, open, settings, keyless } = await traceResult(statement, columns);
   return (cells) =>
     secrecyInRow(columns, cells).map((inRow, index) => {
       const isSetting = settings.some(
         ({ keyAt, values }) => values[index] && index !== keyAt && isSecretName(cells[keyAt] ?? ''),
       );
-      return secret[index] || isSetting ? 'secret' : open[index] ? 'revealed' : inRow;
+      // Its key may be one such as `stripe_key`, which hides only a value that looks generated.
+      const mayBeKey = keyless[index] && isSecretValue('key', cells[index] ?? '');
+      return secret[index] || isSetting || mayBeKey ? 'secret' : open[index] ? 'revealed' : inRow;
     });
 }
 
@@ -78,6 +80,7 @@ async function traceResult(statement: Statement, columns: string[]) {
 
   const [secret, open] = [reached(isSecret), reached(isOpen)];
   const settings: { keyAt: number; values: boolean[] }[] = [];
+  const keyless = columns.map(() => false);
   for (const table of tables) {
     const value = table.columns.find(({ name, kind }) => isValueColumn(name) && kind !== 'number');
     const key = table.columns.find(({ name, kind }) => isKeyColumn(name) && kind === 'text');
@@ -85,10 +88,12 @@ async function traceResult(statement: Statement, columns: string[]) {
     const values = reached((name) => name === value.name.toLowerCase());
     const keyAt = columns.indexOf(key.name);
     if (keyAt >= 0) settings.push({ keyAt, values });
-    else if (values.includes(true) && (await mayGiveSecretSetting(database, tokens, table, key.name)))
-      for (const [index, isValue] of values.entries()) secret[index] ||= isValue;
+    else if (values.includes(true)) {
+      const marks = (await mayGiveSecretSetting(database, tokens, table, key.name)) ? secret : keyless;
+      for (const [index, isValue] of values.entries()) marks[index] ||= isValue;
+    }
   }
-  return { secret, open, settings };
+  return { secret, open, settings, keyless };
 }
 
 /** Whether the statement names a column whose value the database may have quoted in an error. */

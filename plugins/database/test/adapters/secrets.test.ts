@@ -25,6 +25,7 @@ const READS = [
   'SELECT id, name FROM buyers UNION SELECT * FROM api_keys',
   'SELECT * FROM options',
   'SELECT value FROM options',
+  "SELECT value FROM options WHERE name = 'maps_key'",
   "SELECT lower(value) AS v FROM options WHERE name = 'payment_secret'",
   'SELECT name AS n, value AS v FROM options',
   'SELECT * FROM api_keys',
@@ -71,7 +72,7 @@ describe.for(ENGINES)('%s', (engine) => {
       'CREATE TABLE members (id integer PRIMARY KEY, nick text, api_token text, preferences text)',
       `INSERT INTO members VALUES (1, 'kit', '${HIDDEN}', '{"mail":{"smtp_password":"${HIDDEN}"},"seen":9007199254740993}')`,
       'CREATE TABLE options (name varchar(40) PRIMARY KEY, value text)',
-      `INSERT INTO options VALUES ('payment_secret', '${HIDDEN}'), ('theme', 'dark')`,
+      `INSERT INTO options VALUES ('payment_secret', '${HIDDEN}'), ('theme', 'dark'), ('maps_key', '${HIDDEN}${'1a2B'.repeat(6)}')`,
       'CREATE TABLE api_keys (id integer PRIMARY KEY, digest text)',
       `INSERT INTO api_keys VALUES (1, '${HIDDEN}')`,
       'CREATE TABLE sessions (id varchar(40) PRIMARY KEY, payload text, last_activity integer)',
@@ -119,6 +120,7 @@ describe.for(ENGINES)('%s', (engine) => {
     await shop.run('snap', 'options');
     await shop.database.query("UPDATE options SET value = 'light'");
     expect((await shop.run('snap_diff')).text.split('\n').slice(1).sort()).toEqual([
+      '~ name=maps_key: value •••• → light',
       '~ name=payment_secret: value •••• → ••••',
       '~ name=theme: value dark → light',
     ]);
