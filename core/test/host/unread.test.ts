@@ -194,3 +194,9 @@ test("an unloaded app that cannot be looked into is a gap, and costs no other ap
     expect.stringMatching(/^any further vue app .*vite\.config\.js.*UTF-16/),
   );
 });
+
+test('a WebSocket is a gap in the calls, whoever reads its file', async () => {
+  const pack = { name: 'mine', apiVersion: 1, reads: ['.js'], facts: { call: () => [] } };
+  const app = await open({ 'chat.js': "const socket = new WebSocket('/chat');" }, [pack]);
+  expect(await app.unread('call')).toEqual(['WebSocket messages']);
+});

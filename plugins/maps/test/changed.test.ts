@@ -63,7 +63,7 @@ test('a line deleted from a service, and a changed component, reach their flows'
       "flow browse",
       "flow buy",
       "unresolved (1):",
-      "  .webscope/flows/torn.json:1 this flow is damaged, so restore it or record it again: Unexpected end of JSON input.",
+      "  .webscope/flows/torn.json:1 this flow is damaged, so restore it or record it again: not valid JSON: value expected on line 1.",
     ]
   `);
 });
