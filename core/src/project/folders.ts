@@ -22,7 +22,7 @@ export function appFolders(root: string): Folder[] {
   const folders: Folder[] = [];
   const queue = [{ path: '.', depth: 0 }];
   for (const { path, depth } of queue) {
-    const children = list(join(root, path));
+    const children = entriesOf(join(root, path));
     const entries = new Set(children.map(({ name }) => name));
     const isEnvironment = entries.has('pyvenv.cfg') || entries.has('conda-meta');
     if (depth > 0 && isEnvironment) continue;
@@ -55,7 +55,7 @@ export function markedFolders(files: string[], markers: string[]): string[] {
   return [...new Set(marks.map((mark) => posix.dirname(mark)))].sort();
 }
 
-function list(folder: string) {
+export function entriesOf(folder: string) {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {

@@ -1,9 +1,12 @@
-import { lstatSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { isAppFile } from './folders.ts';
-import { type RipgrepOptions, ripgrep } from './ripgrep.ts';
+import { realpathSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { entriesOf, isAppFile } from './folders.ts';
+import { ripgrep } from './ripgrep.ts';
 import { relativeInside } from './sandbox.ts';
 import { isSecretFile } from './secret-files.ts';
+
+/** How far to look into folders with no listed file: one may hold only links, or a large build. */
+const UNLISTED_DEPTH = 2;
 
 /** A symbolic link, which no listing or search follows. */
 export interface Link {
@@ -13,31 +16,44 @@ export interface Link {
   target?: string;
 }
 
-/** The files that no ignore file hides, and the links beside them. Hidden, dependency and test folders have no links. */
-export async function listWithLinks(
-  root: string,
-  paths: string[],
-  options: RipgrepOptions,
-): Promise<{ files: string[]; links: Link[] }> {
-  const files = new Set<string>();
-  const visited: string[] = [];
-  await ripgrep(root, ['--files', '--null', ...paths], (file) => files.add(file), {
-    ...options,
-    separator: '\0',
-    onVisited: (path) => visited.push(path),
-  });
-  const unlisted = visited.filter((path) => !files.has(path) && isAppFile(`${path}/`) && !isSecretFile(path));
-  return { files: [...files], links: unlisted.sort().flatMap((path) => linkAt(root, path) ?? []) };
+/** The links in and near the folders of these files, ignored or not. Hidden, dependency and test folders have none. */
+export function linksAround(root: string, files: string[]): Link[] {
+  const listed = new Set(['.']);
+  for (const file of files)
+    for (let folder = posix.dirname(file); !listed.has(folder); folder = posix.dirname(folder)) listed.add(folder);
+  const links: Link[] = [];
+  const queue = [{ folder: '.', depth: 0 }];
+  for (const { folder, depth } of queue) {
+    for (const entry of entriesOf(join(root, folder))) {
+      if (entry.isFile() || !isAppFile(`${entry.name}/`)) continue;
+      const path = posix.join(folder, entry.name);
+      if (entry.isSymbolicLink()) links.push(...(isSecretFile(path) ? [] : linkAt(root, path)));
+      else if (listed.has(path)) queue.push({ folder: path, depth: 0 });
+      else if (depth < UNLISTED_DEPTH) queue.push({ folder: path, depth: depth + 1 });
+    }
+  }
+  return links.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-function linkAt(root: string, path: string): Link | undefined {
+/** Those that no ignore file hides. It takes a walk of the project, unless there are none. */
+export async function withoutIgnored(root: string, links: Link[]): Promise<Link[]> {
+  if (links.length === 0) return [];
+  const names = new Set(links.map(({ path }) => posix.basename(path).replace(/[^\w.-]+/g, '*')));
+  const types = [...names].map((name) => `--type-add=link:${name}`);
+  const visited = new Set<string>();
+  await ripgrep(root, ['--files', ...types, '--type=link'], () => {}, { onVisited: (path) => visited.add(path) });
+  return links.filter(({ path }) => visited.has(path));
+}
+
+function linkAt(root: string, path: string): Link[] {
   const place = join(root, path);
   try {
-    if (!lstatSync(place).isSymbolicLink()) return undefined;
-    return { path, isFolder: statSync(place).isDirectory(), target: relativeInside(root, realpathSync.native(place)) };
+    return [
+      { path, isFolder: statSync(place).isDirectory(), target: relativeInside(root, realpathSync.native(place)) },
+    ];
   } catch {
     // A link that leads nowhere hides nothing.
-    return undefined;
+    return [];
   }
 }
 

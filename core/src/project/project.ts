@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Link, listWithLinks } from './links.ts';
+import { type Link, linksAround } from './links.ts';
+import { ripgrep } from './ripgrep.ts';
 import { isSecretFile } from './secret-files.ts';
 
 /** The project's file list, and the two caches that depend on its files staying as they are. */
@@ -9,6 +10,7 @@ export class Project {
   files: string[] = [];
   /** The files and folders that could not be opened, by the listing or by a search since. */
   readonly unreadable = new Set<string>();
+  /** The symbolic links beside them, ignored ones too. */
   links: Link[] = [];
   #unlisted = '';
   /** What the files looked like when the results in `#acrossFiles` were computed. */
@@ -20,9 +22,13 @@ export class Project {
 
   /** Lists the files again, and drops the results that span files if any has changed. */
   async refresh(): Promise<void> {
+    const files: string[] = [];
     const unlisted: string[] = [];
-    const { files: all, links } = await listWithLinks(this.root, [], { onUnreadable: (path) => unlisted.push(path) });
-    const files = all.filter((file) => !isSecretFile(file));
+    await ripgrep(this.root, ['--files', '--null'], (file) => isSecretFile(file) || files.push(file), {
+      separator: '\0',
+      onUnreadable: (path) => unlisted.push(path),
+    });
+    const links = linksAround(this.root, files);
     const unchanged =
       unlisted.sort().join() === this.#unlisted &&
       JSON.stringify(links) === JSON.stringify(this.links) &&

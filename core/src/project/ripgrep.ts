@@ -24,7 +24,7 @@ export interface RipgrepOptions {
   onTooLarge?(file: string): void;
   /** Told of each file or folder that could not be opened. */
   onUnreadable?(path: string): void;
-  /** Told of all that is no folder and that no ignore file hides, so also of links, which ripgrep never lists. */
+  /** Told of each path that a `--type` selects and no ignore file hides, so also of links, which are never listed. */
   onVisited?(path: string): void;
 }
 
@@ -46,7 +46,6 @@ export async function ripgrep(
   ];
   // Only the debug log names the files that are too large; the other way to learn of them is a second walk.
   if (onTooLarge || onVisited) flags.push('--debug');
-  if (onVisited) flags.push('--type-add=anything:*', '--type=anything');
   const options = { cwd: root, signal };
   const child =
     input === undefined

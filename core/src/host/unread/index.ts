@@ -15,7 +15,7 @@ export async function unreadParts(host: Host, context: Context, kind: FactKind, 
       unloadedApps(host, files, kind),
       unreadDependencies(host, files, kind),
       unreadSources(host, context, kind, facts),
-      unreadLinks(host.project),
+      host.project.acrossFiles(host, 'links', () => unreadLinks(host.project)),
     ]),
   );
   const closed = [...host.project.unreadable]

@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import { count } from '../../api/answers.ts';
 import type { Call } from '../../host/call.ts';
 import { isIn } from '../../project/folders.ts';
-import { describeLink, listWithLinks } from '../../project/links.ts';
+import { describeLink, linksAround, withoutIgnored } from '../../project/links.ts';
 import { type RipgrepOptions, ripgrep, SIZE_LIMIT_FLAG } from '../../project/ripgrep.ts';
 import { admit, confine, relativeInside } from '../../project/sandbox.ts';
 import { isSecretFile } from '../../project/secret-files.ts';
@@ -63,14 +63,18 @@ export class Scope {
 
   /** Names the links whose targets were not searched under their own names. It takes a walk of its own. */
   async noteLinks(): Promise<void> {
-    const { host, signal, notes } = this.call;
-    const { files, links } = await listWithLinks(host.settings.root, pathArguments(this.starts), { signal });
-    const unseen = links.filter(
+    const { root } = this.call.host.settings;
+    const files: string[] = [];
+    await this.ripgrep(['--files', '--null'], (file) => files.push(file), { separator: '\0' });
+    const isSearched = (target: string) => isSecretFile(target) || files.some((file) => isIn(target, file));
+    const links = linksAround(root, files).filter(
       ({ path, isFolder, target }) =>
+        this.starts.some((start) => isIn(start, path)) &&
         (isFolder || this.includes(path)) &&
-        !(target && (isSecretFile(target) || files.some((file) => isIn(target, file)))),
+        !(target && isSearched(target)),
     );
-    if (unseen.length > 0) notes.add(`not read: ${firstFew(new Set(unseen.map(describeLink)))}`);
+    const unseen = await withoutIgnored(root, links);
+    if (unseen.length > 0) this.call.notes.add(`not read: ${firstFew(new Set(unseen.map(describeLink)))}`);
   }
 
   /** A filter on files cannot rule out a folder. */
