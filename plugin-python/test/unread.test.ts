@@ -139,6 +139,6 @@ test('a computed size is neither a finding nor a pass', async () => {
     '0 findings in 2 rules (2 tied to a column), 2 unresolved',
     'unresolved (2):',
     'name: not compared with the computed size of kites.name',
-    'note: its computed limit is not compared with kites.note',
+    'note: a computed part of it is not compared with kites.note',
   ]);
 });

@@ -152,7 +152,7 @@ test('a computed size is neither a finding nor a pass', async () => {
     'unresolved (3):',
     '  app/Shop.php:1 code: not compared with the computed size of orders.code',
     '  app/Shop.php:1 total: not compared with the computed size of orders.total',
-    '  app/Shop.php:1 status: its computed limit is not compared with orders.status',
+    '  app/Shop.php:1 status: a computed part of it is not compared with orders.status',
   ]);
 });
 

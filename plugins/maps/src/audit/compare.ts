@@ -33,7 +33,7 @@ export function doubts(rule: Rule, column: Column, converted: boolean): string[]
   return [
     rule.isNullUnknown && !rule.nullable && !column.nullable && 'a condition may or may not keep a null from',
     !converted && column.isSizeUnknown && 'not compared with the computed size of',
-    !converted && rule.isSizeUnknown && hasSize && 'its computed limit is not compared with',
+    !converted && rule.isSizeUnknown && hasSize && 'a computed part of it is not compared with',
   ].filter((doubt) => typeof doubt === 'string');
 }
 
