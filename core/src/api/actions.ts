@@ -16,6 +16,15 @@ export interface ActionContext<Options = unknown> extends Context<Options> {
   page: ActionPage;
   /** Runs another action in the same tab. The hooks fire around each acting step, inside `steps` and `crud` too. */
   runAction(action: string, args: unknown[], hooks?: StepHooks): Promise<Answer>;
+  /** Call it on the list, before making a record whose name is `marker`. The answer names the record unless it is struck. */
+  testRecord(marker: string): Promise<TestRecord>;
+}
+
+export interface TestRecord {
+  /** Runs an action that changes the record. A write that names another record is held, and the answer is an error. */
+  runAction(does: Intent['does'], action: string, args: unknown[]): Promise<Answer>;
+  /** Call it once the record is seen to be gone. */
+  strike(): void;
 }
 
 export interface ActionPage {

@@ -9,6 +9,7 @@ import type { Catalogue } from './actions/action.ts';
 import { Driver } from './actions/driver.ts';
 import { locate } from './actions/target.ts';
 import { BUILT_IN, unknownAction } from './catalogue.ts';
+import { namingLeftovers, testRecord } from './checks/plugin-record.ts';
 import { recorderOf } from './flows/recorder.ts';
 import { queueOf } from './queue.ts';
 
@@ -44,12 +45,13 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
   // An action drives the page, so it cannot run once for each folder as an adapter does.
   if (others.length > 0) driver.call.notes.add(`${name} ran for ${owner.dir}, the first folder of its pack.`);
   const { definition } = fromPlugin;
-  const run = () =>
+  const work = () =>
     answerFrom(name, definition, async () => {
       const inner: Answer[] = [];
       const answer = toAnswer(await definition.run(actionContext(driver, owner, inner), args));
       return { ...answer, verdict: answer.verdict ?? inheritedVerdict(answer, inner, definition) };
     });
+  const run = () => namingLeftovers(driver, name, work);
   return definition.check ? host.service(recorderOf).aroundCheck(driver, { action: name, args }, run) : run();
 }
 
@@ -89,6 +91,7 @@ function actionContext(driver: Driver, owner: LoadedPlugin, inner: Answer[]): Ac
         return (await page.transport.evaluateOn((await locate(page, target)).ref, functionSource)) as Value;
       },
     },
+    testRecord: (marker) => testRecord(driver, marker),
     async runAction(action, args, hooks) {
       const answer = await driver
         .wrapped({ hooks }, () => driver.run(action, args))

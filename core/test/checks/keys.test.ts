@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { keysBeside, OtherRecords, OwnKeys } from '../../src/browser/checks/record/keys.ts';
+import { keysBeside } from '../../src/browser/checks/record/keys.ts';
+import { OtherRecords } from '../../src/browser/checks/record/other-records.ts';
+import { OwnKeys } from '../../src/browser/checks/record/own-keys.ts';
 
 const at = (path) => `http://app.test${path}`;
 
@@ -43,8 +45,8 @@ test.each([
   expect(known().others.isChangedBy(method, at(path))).toBe(expected);
 });
 
-test("a reply gives the keys that stand beside the record's text, and none if two records have it", () => {
+test("a reply gives the keys that stand beside the record's text", () => {
   const own = { id: 7, number: 3, name: 'ZZ_E2E Saw', owner: { id: 9 } };
-  expect(keysBeside('ZZ_E2E Saw', JSON.stringify({ data: [{ id: 1, name: 'Anvil' }, own] }))).toEqual(['7', '3']);
-  expect(keysBeside('ZZ_E2E Saw', JSON.stringify([own, { id: 8, parent: 'ZZ_E2E Saw' }]))).toEqual([]);
+  expect(keysBeside('ZZ_E2E Saw', JSON.stringify({ data: [{ id: 1, name: 'Anvil' }, own] }))).toEqual([['7', '3']]);
+  expect(keysBeside('ZZ_E2E Saw', JSON.stringify([own, { id: 8, parent: 'ZZ_E2E Saw' }]))).toEqual([['7', '3'], ['8']]);
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connectTo } from '../conformance/support.ts';
 import { drive, servePages } from '../support/browser.ts';
+import { packSource } from '../support/packs.ts';
 
 const cycle = { open: 'New', fields: { Name: 'ZZ_E2E Saw', City: 'Lima' }, edit: { City: 'Quito' } };
 const deleter = ({ id }) => `<form method="post" action="/items/${id}/delete"><button>Delete</button></form>`;
@@ -126,6 +127,66 @@ test('neither open nor inventory submits a form that is on the page', async () =
   expect((await tab.run('crud', { ...cycle, open: 'Add' })).verdict).toBe('PASS');
   expect(writes()).toEqual(['/items/new', '/items/20', '/items/20/delete']);
   expect(ledger()).toEqual([]);
+});
+
+test("a card's arrow is no pager, and what is taken for one changes nothing", async () => {
+  const mover = `<button onclick="fetch('/items/1', { method: 'PATCH' })">→</button>`;
+  await open({ bottom: `<ul><li>Anvil ${mover}</ul>` });
+  expect((await tab.run('purge')).verdict).toBe('PASS');
+  await open({ bottom: `<div>Anvil ${mover}</div>` });
+  expect((await linesOf('purge'))[1]).toBe(
+    '? "→", which was taken for the pager, tried PATCH /items/1, which was held back',
+  );
+  expect(writes()).toEqual([]);
+});
+
+test("purge does not guess at a row that leads with another record's name and does not open", async () => {
+  const row = (item) => `<td>${item.city}<td>${item.id}<td>${deleter(item)}`;
+  await open({ head: '<th>City<th>Number<th>', row }, [{ id: 3, name: 'Clamp', city: 'ZZ_E2E Town' }]);
+  expect((await linesOf('purge'))[1]).toMatch(/^\? could not remove "ZZ_E2E Town": that is its City/);
+  expect(writes()).toEqual([]);
+});
+
+test('purge takes no error page for an empty list', async () => {
+  await open({});
+  app.first = ({ response }) => show(response, '<h1>Broken</h1>', 500);
+  await tab.run('goto', '/items');
+  expect(await linesOf('purge')).toEqual(['FAIL purge', '✗ GET /items 500 in place of the list']);
+});
+
+test("purge learns a row's id from what the page has read, and holds a delete of another", async () => {
+  const wrong = `<button onclick="fetch('/items/1/delete', { method: 'POST' })">Delete</button>`;
+  const changes = {
+    top: "<script>fetch('/rows').then((reply) => reply.json())</script>",
+    row: (item) => `<td>${item.name}<td>${item.city}<td>${wrong}`,
+    first: ({ request, response }) => request.url === '/rows' && response.end(JSON.stringify(items)),
+  };
+  await open(changes, [{ id: 9, name: 'ZZ_E2E Old', city: 'Lima' }]);
+  expect((await linesOf('purge'))[1]).toContain('POST /items/1/delete names a record other than "ZZ_E2E Old"');
+  expect(writes()).toEqual([]);
+});
+
+test("inventory holds the write of a quick-add field's button", async () => {
+  await open({
+    top: `<label>Name <input></label><button onclick="fetch('/items/new', { method: 'POST' })">+</button>`,
+  });
+  await tab.run('inventory', '+');
+  expect(writes()).toEqual([]);
+});
+
+test("a plugin's check gets the guard and the ledger", async () => {
+  const body = `actions: { sloppy: { description: 'Deletes the wrong row', check: true, async run({ testRecord, runAction }) {
+    const record = await testRecord('ZZ_E2E Saw');
+    await runAction('steps', [['press', 'New'], ['fill', { Name: 'ZZ_E2E Saw' }]]);
+    await record.runAction('create', 'press', ['Save']);
+    return record.runAction('delete', 'row', ['Anvil', 'Delete']);
+  } } }`;
+  await open({}, [], (url) => drive(url, { files: { 'pack.ts': packSource('sloppy', body) }, plugins: ['./pack.ts'] }));
+  expect(await tab.run('sloppy')).toMatchObject({
+    verdict: 'UNSURE',
+    text: expect.stringMatching(/POST \/items\/1\/delete names a record other.*\n\? left behind: "ZZ_E2E Saw"/),
+  });
+  expect(writes()).toEqual(['/items/new']);
 });
 
 test('an error page in place of the form is named', async () => {

@@ -14,7 +14,6 @@ describe('crud', () => {
 
   // An optimistic page shows what it hoped for, so only the server's list tells the truth.
   test.each([
-    ['save-sends-nothing', [`✗ create: pressed "Save", no request sent; notice "Product saved", ${absent}`], 0],
     [
       'silent-500',
       ['✗ create: POST /api/products 500; no notice shown', '? left behind: "ZZ_E2E Saw" (if it was stored)'],
@@ -32,11 +31,13 @@ describe('crud', () => {
     expect(testRows(app)).toHaveLength(left);
   });
 
-  test('is not fooled by a full-page form that fakes its notice', async () => {
-    const { tab } = await openApp({ library: 'classic', rows: 2, defects: ['save-sends-nothing'] });
+  // The save may have gone over a socket, into a list that hides drafts.
+  test.each(['aria', 'classic'])('is not fooled by a notice with no request behind it: %s', async (library) => {
+    const { tab } = await openApp({ library, rows: 2, defects: ['save-sends-nothing'], optimistic: true });
     expect(faultsIn(await tab.lines('crud', cycle))).toEqual([
-      'FAIL crud',
-      expect.stringMatching(`^✗ create: pressed "Save", no request sent.*${absent}`),
+      'UNSURE crud',
+      expect.stringContaining(`? create: pressed "Save", no request sent; notice "Product saved", ${absent}`),
+      '? left behind: "ZZ_E2E Saw" (if it was stored)',
     ]);
   });
 

@@ -5,7 +5,7 @@ import { Guard } from './guard.ts';
 import { press } from './press.ts';
 import { locate, nameOf } from './target.ts';
 
-const ADDING = /^(add|create|save|submit|send|agregar|a[ñn]adir|crear|guardar|enviar)\b/i;
+const SAYS_NEW = /^\W*(new|nuev[oa]|neue?[rs]?|nouve(au|lle)|nov[oa]|nuov[oa]|nieuwe?)\b/i;
 
 export interface Opening {
   name: string;
@@ -15,7 +15,8 @@ export interface Opening {
   sends: boolean;
 }
 
-const takesData = ({ kind, entry, label, name, placeholder }: Field) =>
+/** A field that is typed in, and is no search box or filter. */
+export const takesData = ({ kind, entry, label, name, placeholder }: Field): boolean =>
   entry === 'typed' && !/search|filter|buscar|filtr/i.test([kind, label, name, placeholder].join(' '));
 
 /** Presses the button that should open a form, in such a way that it submits none. */
@@ -24,7 +25,7 @@ export async function pressToOpen(driver: Driver, button: string): Promise<Openi
   const name = nameOf(control);
   if (control.sendsFields) return { name, sends: true };
   const isBesideForm =
-    control.role === 'button' && ADDING.test(name) && (await driver.page.snapshot(0)).fields.some(takesData);
+    control.role === 'button' && !SAYS_NEW.test(name) && (await driver.page.snapshot(0)).fields.some(takesData);
   // Some apps ask for the form itself with a script's POST.
   const mayAsk = !control.submits && !isBesideForm;
   const guard = new Guard(

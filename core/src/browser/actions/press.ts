@@ -63,10 +63,10 @@ export async function press(
 
 /** A disabled button usually waits for the form. */
 async function explain({ page }: Stepper, error: unknown): Promise<never> {
-  if (!(error instanceof Unreachable && error.message.includes(' is disabled'))) throw error;
+  if (!(error instanceof Unreachable && error.isDisabled)) throw error;
   const reasons = (await page.snapshot(0)).fields.flatMap(({ label, error: message, required, value }) => {
     if (message) return `${label}: ${quote(message)}`;
     return required && (value === false || value.toString() === '') ? `${label} is empty` : [];
   });
-  throw new Unreachable(`${error.message} ${listOf(reasons, 8)}`.trim());
+  throw new Unreachable(`${error.message} ${listOf(reasons, 8)}`.trim(), true);
 }

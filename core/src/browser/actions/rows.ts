@@ -13,6 +13,8 @@ export interface RowSearch {
   mostTurns?: number;
   /** The lines that told the list's records apart before the sought one was made. */
   earlier?: string[];
+  /** Wraps each press of a pager's control. */
+  turning?: (turner: Control, press: () => Promise<void>) => Promise<void>;
   /** Runs on each page or screenful. */
   onView?: (view: RowsInView) => Promise<void> | void;
 }
@@ -46,7 +48,8 @@ export async function findRows(page: Page, text: string, search: RowSearch = {})
     const seen = new Set([view.digest]);
     for (let turner = turnerIn(view); turner && view.rows.length === 0; turner = turnerIn(view)) {
       if (++turns > mostTurns) throw new ListTooLong(`${quote(text)} is not within ${mostTurns} pages.`);
-      await turnPage(page, turner, async () => (await look()).digest !== view.digest);
+      const press = turnPage.bind(null, page, turner, async () => (await look()).digest !== view.digest);
+      await (search.turning?.(turner, press) ?? press());
       view = await sweep(page, look);
       if (seen.has(view.digest) && (view.next || view.previous)) break;
       seen.add(view.digest);

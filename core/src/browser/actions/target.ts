@@ -86,7 +86,7 @@ export async function reach<Found extends Pick<Control, 'ref' | 'name' | 'icon' 
       return { control, point: await page.aim(control, evenDisabled) };
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
-      failure = new Unreachable(`${quote(nameOf(control))} ${error.message}.`);
+      failure = new Unreachable(`${quote(nameOf(control))} ${error.message}.`, error.isDisabled);
       return undefined;
     }
   };

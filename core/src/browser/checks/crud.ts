@@ -10,19 +10,8 @@ import type { Exchange } from '../chrome/traffic.ts';
 import type { Field, FoundRow } from '../page/protocol.ts';
 import { fold } from '../page/wording.ts';
 import { Defect, type Findings, refuseErrorPage, refuseLoginPage, runCheck } from './findings.ts';
-import {
-  carriesAny,
-  type Entered,
-  fieldNamed,
-  fillAll,
-  isComparable,
-  isSame,
-  isSurelyRefused,
-  lostValues,
-  outcomeOf,
-  type Submission,
-  submit,
-} from './form.ts';
+import { type Entered, fieldNamed, fillAll } from './form.ts';
+import { isComparable, isSame, lostValues } from './kept-values.ts';
 import { Ledger, type LedgerEntry } from './ledger.ts';
 import { markerIn, testPrefixOf } from './marker.ts';
 import { RecordList } from './record/list.ts';
@@ -30,6 +19,7 @@ import { openNewForm } from './record/new-form.ts';
 import { OwnRecord } from './record/own-record.ts';
 import { RowActions, rowButtons } from './record/row-actions.ts';
 import { stillThere } from './record/still-there.ts';
+import { carriesAny, isSurelyRefused, outcomeOf, type Submission, submit } from './submit.ts';
 
 export const crudPlan = z.strictObject({
   open: words.optional(),
@@ -135,8 +125,7 @@ class Cycle {
     const lost = await this.#openAndCompare();
     if (lost.length > 0 && saved.outcome === 'server')
       throw new Error(`${saved.told}. Give values that the form accepts`);
-    if (lost.length > 0 && !saved.write && !claimsSuccess(saved))
-      throw new Error(`${saved.told}. If another button saves, name it with "save"`);
+    if (lost.length > 0 && !saved.write) throw new Error(`${saved.told}. If another button saves, name it with "save"`);
     this.findings.judge(lost.length === 0, `edit: ${told}, ${lost.length > 0 ? `but ${lost.join('; ')}` : 'kept'}`);
   }
 
@@ -158,7 +147,7 @@ class Cycle {
     this.#keepOnly(record.marker);
     const removal = await this.#rows.remove(row, record);
     const left = await this.#list.rowOf(record);
-    if (left) throw stillThere(removal, looksTheSame(row, left));
+    if (left) throw stillThere(removal, row, left);
     this.driver.proved({ action: 'noRow', args: [record.marker] });
     const outcome = outcomeOf(removal.write, removal.broken);
     const isStored = Boolean((await record.storedKeys())?.length);
@@ -185,8 +174,7 @@ class Cycle {
     const saved = await record.guarded(does, () => submit(driver, button, isItsWrite), name);
     const { outcome, write, told } = saved;
     const isRefused = isSurelyRefused(saved);
-    if (does === 'create')
-      this.#wasRefused = isRefused || !write || (outcome === 'denied' && Number(write.status) >= 400);
+    if (does === 'create') this.#wasRefused = isRefused || (outcome === 'denied' && Number(write?.status) >= 400);
     if (outcome === 'broken') throw new Defect(told);
     if (outcome === 'denied') throw new Error(told);
     if (isRefused) throw new Error(`${told}. Give values that the form accepts`);
@@ -222,8 +210,8 @@ class Cycle {
     const record = this.#record;
     const text = `${told}, but no row shows ${quote(record.marker)} in the stored list`;
     if (outcome === 'server') return new Error(`${told}. Give values that the form accepts`);
-    if (!write && claimsSuccess(saved)) return new Defect(text);
-    if (!write) return new Error(`${text}. If another button saves, name it with "save"`);
+    if (!write)
+      return new Error(`${text}. If another button saves, name it with "save"; verify can tell whether it was stored`);
     if (earlierName !== record.marker && (await this.#list.rows(earlierName)).length > 0)
       return new Defect(`${text}: it still shows ${quote(earlierName)}`);
     return new Error(`${text}. A filter may hide it, or the list may not show that field; verify can tell`);
@@ -247,13 +235,6 @@ class Cycle {
     return write ? describeRequest(this.driver, write) : 'no HTTP write seen, yet it is there after a reload';
   }
 }
-
-const SUCCESS = /^(?!.*\b(not?|error|fail\w*)\b).*\b(saved|created|added|success\w*|guardad[oa]|cread[oa])\b/i;
-
-const claimsSuccess = ({ effect }: Submission) => effect?.notices.some((notice) => SUCCESS.test(notice));
-
-const looksTheSame = (before: FoundRow, after: FoundRow) =>
-  before.controls.map(({ name }) => name).join() === after.controls.map(({ name }) => name).join();
 
 /** With no text of its own, a record is known by its values. The app may have lost one of them. */
 function holdsMostOf(entered: Entered, shown: Field[]): boolean {

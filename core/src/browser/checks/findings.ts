@@ -73,8 +73,9 @@ export async function runCheck(
   check: (findings: Findings) => Promise<void>,
 ): Promise<Answer> {
   const findings = new Findings(startClock(driver));
+  const ledger = new Ledger(driver);
   await findings.attempt(driver, '', () => check(findings));
-  const { own, earlier } = driver.catalogue.builtIn.get(name)?.writes ? new Ledger(driver).close() : {};
+  const { own, earlier } = driver.catalogue.builtIn.get(name)?.writes ? ledger.close() : {};
   if (own) findings.doubt(own);
   if (earlier) findings.note(earlier);
   return findings.toAnswer(name);

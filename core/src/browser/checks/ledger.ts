@@ -35,15 +35,21 @@ export class LedgerEntry {
   }
 }
 
-const notedInCall = new WeakMap<Driver, LedgerEntry[]>();
+/** The entries of the checks that are running, the innermost one's last. */
+const running = new WeakMap<Driver, LedgerEntry[]>();
 
 export const placeOf = (url: string): string => url.replace(/\?[^#]*/g, '');
 
 export class Ledger {
   readonly #folder: string;
+  readonly #running: LedgerEntry[];
+  readonly #start: number;
 
   constructor(private readonly driver: Driver) {
     this.#folder = join(driver.call.host.settings.storage, 'ledger');
+    this.#running = running.get(driver) ?? [];
+    this.#start = this.#running.length;
+    running.set(driver, this.#running);
   }
 
   /** Call it before the first write. */
@@ -52,7 +58,7 @@ export class Ledger {
     if (!existsSync(ignoreFile)) writeWhole(ignoreFile, '*\n');
     const entry = new LedgerEntry(join(this.#folder, `${randomUUID()}.json`), { marker, place: placeOf(url) });
     entry.update({});
-    notedInCall.set(this.driver, [...(notedInCall.get(this.driver) ?? []), entry]);
+    this.#running.push(entry);
     return entry;
   }
 
@@ -61,11 +67,10 @@ export class Ledger {
     return names.map((name) => join(this.#folder, name)).map((file) => new LedgerEntry(file, read(file)));
   }
 
-  /** What the check that is ending has left, and what earlier ones have, each as a line. */
+  /** What has been left since this object was made, and what earlier checks have left, each as a line. */
   close(): { own?: string; earlier?: string } {
-    const own = (notedInCall.get(this.driver) ?? []).filter(({ isOpen }) => isOpen);
-    notedInCall.delete(this.driver);
-    const earlier = this.entries().filter(({ file }) => !own.some((entry) => entry.file === file));
+    const earlier = this.entries().filter(({ file }) => !this.#running.some((entry) => entry.file === file));
+    const own = this.#running.splice(this.#start).filter(({ isOpen }) => isOpen);
     const { tabs, call } = this.driver;
     const ownNames = own.map(({ noted }) => `${quote(noted.marker)}${noted.isListed ? '' : ' (if it was stored)'}`);
     const earlierNames = earlier.map(({ noted }) => `${quote(noted.marker, 60)} at ${tabs.scope.shorten(noted.place)}`);

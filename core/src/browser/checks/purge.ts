@@ -3,12 +3,14 @@ import { count } from '../../api/answers.ts';
 import { defineAction } from '../actions/action.ts';
 import { json, words } from '../actions/arguments.ts';
 import type { Driver } from '../actions/driver.ts';
+import { crashIn, errorPageIn } from '../actions/error-page.ts';
+import { describeRequest } from '../actions/report.ts';
 import { ListTooLong } from '../actions/rows.ts';
 import { labelled, quote } from '../actions/wording.ts';
 import type { FoundRow, RowsInView } from '../page/protocol.ts';
 import { includes } from '../page/wording.ts';
 import { crudPlan } from './crud.ts';
-import { type Findings, refuseLoginPage, runCheck } from './findings.ts';
+import { type Findings, refuseErrorPage, refuseLoginPage, runCheck } from './findings.ts';
 import { Ledger, type LedgerEntry, placeOf } from './ledger.ts';
 import { testPrefixOf } from './marker.ts';
 import { RecordList } from './record/list.ts';
@@ -48,6 +50,7 @@ class Purge {
   /** Those that have the prefix in some other record's name. */
   readonly #spared = new Set<string>();
   #unknownButton?: string;
+  #hasSeenList = false;
 
   constructor(
     private readonly driver: Driver,
@@ -70,6 +73,14 @@ class Purge {
         `Nothing was done: the prefix must start with ${testPrefixOf(driver)}, so that only test rows get deleted.`,
       );
     await refuseLoginPage(driver);
+    const loaded = driver.page.transport.traffic.since(0);
+    const sinceLoad = loaded.slice(
+      Math.max(
+        0,
+        loaded.findLastIndex(({ type }) => type === 'Document'),
+      ),
+    );
+    await refuseErrorPage(driver, errorPageIn(sinceLoad), 'the list');
     let isWhole = false;
     await findings.attempt(driver, '', async () => {
       isWhole = await this.#removeEverywhere();
@@ -79,6 +90,8 @@ class Purge {
       findings.doubt(
         `${quote(this.#unknownButton)} under the list was not pressed. If it loads more rows, press it and purge again.`,
       );
+    const crash = this.#hasSeenList ? undefined : crashIn(sinceLoad);
+    if (crash) findings.doubt(`No list was seen, and ${await describeRequest(driver, crash)} may be why.`);
     const isClean = isWhole && findings.verdict === 'PASS';
     findings.summary = `removed ${count(this.#removed.length, 'row')} with ${prefix}${isClean ? ', none left' : ''}`;
     const named = (names: Iterable<string>) => [...names].map((name) => quote(name, 60));
@@ -87,7 +100,7 @@ class Purge {
       ...labelled('kept, since the prefix is not in their own name', named(this.#spared)),
     ])
       findings.note(line);
-    if (isClean && !new URL(this.#list.url).search && this.#spared.size === 0)
+    if (isClean && this.#hasSeenList && !new URL(this.#list.url).search && this.#spared.size === 0)
       for (const entry of this.#entries) if (entry.noted.isListed) entry.strike();
   }
 
@@ -106,13 +119,16 @@ class Purge {
 
   async #removeAll(): Promise<boolean> {
     const { driver, findings } = this;
-    for (let [row] = await this.#next(); row; [row] = await this.#next()) {
+    for (let [row, ...rest] = await this.#next(); row; [row, ...rest] = await this.#next()) {
       if (findings.isOutOfTime && this.#removed.length > 0) {
         findings.doubt('Stopped for lack of time. Call purge again.');
         return false;
       }
       const [found, name] = [row, this.#nameOf(row) ?? ''];
-      if (await findings.attempt(driver, `could not remove ${quote(name, 60)}`, () => this.#remove(found, name)))
+      const isAlone = rest.every((other) => this.#nameOf(other) !== name);
+      if (
+        await findings.attempt(driver, `could not remove ${quote(name, 60)}`, () => this.#remove(found, name, isAlone))
+      )
         continue;
       this.#stuck.add(name);
       await this.#list.recover();
@@ -126,7 +142,8 @@ class Purge {
       if (!name && row.cells.some((cell) => cell.startsWith(this.prefix))) this.#spared.add(row.name);
       return name !== undefined && !this.#stuck.has(name) && !this.#spared.has(name);
     };
-    const onView = ({ unknown }: RowsInView) => {
+    const onView = ({ unknown, list, rows }: RowsInView) => {
+      this.#hasSeenList ||= Boolean(list) || rows.length > 0;
       if (unknown && !CREATES.test(unknown.name)) this.#unknownButton = unknown.name;
     };
     return this.#list.rows(this.prefix, { fit: 'part', accepts, onView, roughly: true });
@@ -140,7 +157,7 @@ class Purge {
       .find((marker) => cells.some((cell) => includes(cell, marker)));
   }
 
-  async #remove(found: FoundRow, name: string): Promise<void> {
+  async #remove(found: FoundRow, name: string, isAlone: boolean): Promise<void> {
     const record = new OwnRecord(this.driver, this.#list.others, name);
     const namesakes = () =>
       this.#list.rows(this.prefix, {
@@ -148,7 +165,7 @@ class Purge {
         roughly: true,
         accepts: (row) => row.place === found.place && this.#nameOf(row) === name,
       });
-    if (!(await this.#isItsOwnName(found, record))) {
+    if (!(await this.#isItsOwnName(found, record, isAlone))) {
       this.#spared.add(name);
       return;
     }
@@ -158,8 +175,8 @@ class Purge {
     if (!row) throw new Error('its row is no longer in the list');
     const removal = await this.#rows.remove(row, record);
     const after = await namesakes();
-    if (after.length >= before.length && after.some(({ cells }) => cells.join() === row.cells.join()))
-      throw stillThere(removal, true);
+    const same = after.find(({ cells }) => cells.join() === row.cells.join());
+    if (same && after.length >= before.length) throw stillThere(removal, row, same);
     this.#removed.push(name);
     for (const entry of this.#entries)
       if (after.length === 0 && includes(name, entry.noted.marker) && entry.noted.marker.length >= name.length)
@@ -167,14 +184,23 @@ class Purge {
   }
 
   /** A list of orders may lead with the customer's name. The record's form tells, where the row has one. */
-  async #isItsOwnName(row: FoundRow, record: OwnRecord): Promise<boolean> {
+  async #isItsOwnName(row: FoundRow, record: OwnRecord, isAlone: boolean): Promise<boolean> {
     const failure = await this.#rows.openPage(row, record).then(
       () => undefined,
       (error) => (error instanceof NoWayIn || error instanceof NotItsOwn ? error : Promise.reject(error)),
     );
     const screen = await this.driver.page.snapshot(0);
-    await this.#list.comeBack();
-    if (failure instanceof NoWayIn) return row.name === record.marker;
+    if (failure instanceof NoWayIn) {
+      await this.#list.comeBack();
+      const isNoted = isAlone && this.#entries.some(({ noted }) => noted.marker === record.marker);
+      const isTheSubject = (heading: string) => screen.headings.some((title) => includes(title, heading));
+      if (isNoted || (row.name === record.marker && (!row.otherHeading || isTheSubject(row.otherHeading)))) return true;
+      throw new Error(
+        `that is its ${row.otherHeading ?? 'detail'}, which may be another record, and the row has no form to tell by. If it is a test row, delete it with row`,
+      );
+    }
+    // The buttons of what may be a real record's dialog are best left alone.
+    await this.#list.recover();
     if (!failure && record.isInForm(screen)) return true;
     if (screen.fields.some(({ entry, value }) => entry !== 'typed' && includes(String(value), record.marker)))
       return false;

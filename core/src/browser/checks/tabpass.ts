@@ -10,11 +10,13 @@ import type { Row, Table } from '../page/protocol.ts';
 import { fold } from '../page/wording.ts';
 import { buttonFor, noButton } from './buttons.ts';
 import { Defect, type Findings, refuseLoginPage, runCheck } from './findings.ts';
-import { carriesAny, closeDialog, fieldNamed, fillAll, submit } from './form.ts';
+import { fieldNamed, fillAll } from './form.ts';
 import { pressAndConfirm } from './record/confirm.ts';
 import { RecordList } from './record/list.ts';
+import { closeDialog } from './record/looking.ts';
 import { OwnRecord } from './record/own-record.ts';
 import { RowActions } from './record/row-actions.ts';
+import { carriesAny, submit } from './submit.ts';
 
 const plan = z.strictObject({
   tab: words.optional(),
@@ -68,6 +70,12 @@ async function exercise(
   const entered = [...rows, ...kept].flatMap((row) => Object.values(row));
   await screen.survey([...names, ...kept.map(nameOf)], entered, {}, 'Use other values.');
   const rowsBefore = await rowCount(driver);
+  findings.note(
+    `rows that stay once they are saved: ${kept
+      .map(nameOf)
+      .map((name) => quote(name))
+      .join(', ')}`,
+  );
 
   for (const row of rows) {
     if (findings.isOutOfTime) throw new Error('stopped for lack of time, with nothing saved. Try fewer rows.');
@@ -77,7 +85,8 @@ async function exercise(
     const { controls } = await screen.onlyRowOf(recordOf(driver, screen, name));
     const button = buttonFor('drop', controls);
     if (!button) throw noButton('remove', 'row, as a step of its own', controls);
-    await pressAndConfirm(driver, button, recordOf(driver, screen, name));
+    const record = recordOf(driver, screen, name);
+    await record.guarded('open', () => pressAndConfirm(driver, button, record));
   }
   for (const [name, values] of Object.entries(edit))
     await editRow(driver, await screen.onlyRowOf(recordOf(driver, screen, name)), values);
@@ -87,7 +96,6 @@ async function exercise(
   if (saved.outcome !== 'sent' && saved.outcome !== 'unsent')
     throw new (saved.outcome === 'broken' ? Defect : Error)(`save: ${saved.told}`);
   findings.note(`save: ${saved.told}`);
-  findings.note(`the saved rows stay: ${kept.map((row) => quote(nameOf(row))).join(', ')}`);
   await screen.reload();
   if (reopen) await open(driver, new RecordList(driver), reopen);
   if (tab) await press(driver, tab);

@@ -12,7 +12,14 @@ const POLL_MS = 25;
 const MOST_FRAMES = 20;
 
 /** A target that is there but cannot be used. The message goes on from its name: "is disabled". */
-export class Unreachable extends Error {}
+export class Unreachable extends Error {
+  constructor(
+    message: string,
+    readonly isDisabled = false,
+  ) {
+    super(message);
+  }
+}
 
 /** One tab as a whole, frames included, over any transport. */
 export class Page {
@@ -121,7 +128,7 @@ export class Page {
     const owner = frames.find(({ name }) => name === frameOf(ref))?.owner;
     if (owner) await this.aim({ ref: owner });
     const aimed = await this.on('aim', ref, { row, evenDisabled });
-    if ('problem' in aimed) throw new Unreachable(aimed.problem);
+    if ('problem' in aimed) throw new Unreachable(aimed.problem, aimed.isDisabled);
     const origin = await this.originOf(ref);
     return { x: origin.x + aimed.x, y: origin.y + aimed.y };
   }

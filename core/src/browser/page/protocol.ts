@@ -94,6 +94,8 @@ export interface Row {
 export interface FoundRow extends Row {
   /** What the record itself is called. */
   name: string;
+  /** The heading over that name, unless it is a word such as "Name". "Customer" may head another record's name. */
+  otherHeading?: string;
   /** The link or button around the sought text, or that text if a click on it can reach no other. */
   opener?: Control;
   /** Where in the page that text stands. A notice or a filter's chip with the same words stands elsewhere. */
@@ -244,7 +246,10 @@ export interface Primitives {
   /** The choices of a field, or of the menu that a control opened. */
   choices(ref: Ref): Choices;
   /** Scrolls to it, waits until it is still, and gives a point that hits it, or why there is none. */
-  aim(ref: Ref, options: { row?: string; evenDisabled?: boolean }): Promise<Point | { problem: string }>;
+  aim(
+    ref: Ref,
+    options: { row?: string; evenDisabled?: boolean },
+  ): Promise<Point | { problem: string; isDisabled: boolean }>;
   /** Where a frame element's content starts; nothing when it is hidden or behind a dialog. */
   frameOrigin(ref: Ref): Point | undefined;
   /** `earlier` are lines that belong to other records. */

@@ -133,9 +133,9 @@ class Matrix {
       String(probe.value).length > 20 ? `${String(probe.value).length} characters` : JSON.stringify(probe.value);
     const subject = `${label}, ${probe.case}${probe.case === 'empty' ? '' : ` (${shown})`}`;
     if (trial.result === 'denied') this.#doubts.push(`${subject}: ${trial.told}`);
-    else if (trial.result === 'lost')
+    else if ((direct ?? trial).result === 'lost')
       this.#doubts.push(
-        `${subject}: neither refused nor in the list (${trial.told}). verify can tell whether it was stored`,
+        `${subject}: neither refused nor in the list (${(direct ?? trial).told}). verify can tell whether it was stored`,
       );
     else if (fault) this.#faults.push(`${subject}: ${fault}`);
     return direct ? `form+${wordFor(direct)}` : wordFor(trial);

@@ -1,26 +1,19 @@
 import type { FormValues, Wanted } from '../../actions/arguments.ts';
 import type { Driver } from '../../actions/driver.ts';
 import { fill } from '../../actions/fill/fill.ts';
+import { rowsInView } from '../../actions/rows.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Field } from '../../page/protocol.ts';
-import {
-  carriesAny,
-  type Entered,
-  fieldNamed,
-  fillAll,
-  isEmpty,
-  isSurelyRefused,
-  lostValues,
-  NotFilled,
-  submit,
-} from '../form.ts';
+import { type Entered, fieldNamed, fillAll, isEmpty, NotFilled } from '../form.ts';
+import { lostValues } from '../kept-values.ts';
 import { Ledger, type LedgerEntry } from '../ledger.ts';
 import type { RecordList } from '../record/list.ts';
 import { openNewForm } from '../record/new-form.ts';
 import { OwnRecord } from '../record/own-record.ts';
 import { RowActions, type RowButtons } from '../record/row-actions.ts';
 import { stillThere } from '../record/still-there.ts';
+import { carriesAny, isSurelyRefused, submit } from '../submit.ts';
 import { resendWith } from './resend.ts';
 
 export interface Trial {
@@ -56,6 +49,8 @@ export class Trials {
   #hasUnlisted = false;
   /** Where the list's rows stand, as opposed to a notice that names one. */
   #place?: string;
+  /** The keys of all that it has saved. */
+  readonly #keys: string[] = [];
   readonly #rows: RowActions;
 
   constructor(
@@ -92,11 +87,12 @@ export class Trials {
       ({ value }) => name && String(value).startsWith(name),
     );
     await record.learnFrom(write);
+    this.#keys.push(...record.keys.known);
     await list.showStored(record.marker, write);
     const isStored = await this.#wasStored(name, rowsBefore, entry);
     // A refusal that marks no field still leaves the form in front.
-    const wasRefused = outcome === 'server' || (staysOpen && Boolean(effect?.notices.length));
-    if (!isStored && outcome === 'sent' && !wasRefused) this.#hasUnlisted ||= !entry;
+    const wasRefused = outcome === 'server' || (staysOpen && Boolean(effect?.notices.length) && write?.status !== 201);
+    if (!isStored && outcome !== 'denied' && outcome !== 'broken' && !wasRefused) this.#hasUnlisted ||= !entry;
     else if (!isStored) entry?.strike();
     if (outcome === 'broken' || outcome === 'denied') return { result: outcome === 'broken' ? 'error' : outcome, told };
     const marked = fieldErrors.map(({ label }) => label);
@@ -126,16 +122,30 @@ export class Trials {
     const rowsBefore = await this.#countBefore(name);
     const entry = this.#note(name);
     const record = this.#recordNamed(name || marker.text);
+    const since = performance.now();
     const status = await record.guarded('trial', () => resendWith(this.driver, valid, field, value));
     if (status === undefined || (status >= 400 && status < 500)) entry?.strike();
     if (status === undefined) return undefined;
     const told = `${valid.method} ${status}`;
     if (status === 0) return undefined;
     if (status >= 400 && status < 500) return [400, 409, 422].includes(status) ? { result: 'server', told } : undefined;
+    const write = this.driver.page.transport.traffic.since(since).find(({ isWrite }) => isWrite);
+    const id = await record.learnFrom(write);
+    this.#keys.push(...record.keys.known);
     await this.list.reload();
     const isStored = await this.#wasStored(name, rowsBefore, entry);
-    if (!isStored) entry?.strike();
-    return { result: status >= 500 ? 'error' : isStored ? 'saved' : 'server', told };
+    // A full page of the list cannot show one more row with no name, so there a redirect may mean either.
+    const isAccepted =
+      status === 201 || id !== undefined || (name === '' && write?.redirectedTo && (await this.#hasPages()));
+    if (isStored || status >= 500) return { result: status >= 500 ? 'error' : 'saved', told };
+    if (isAccepted) this.#hasUnlisted ||= !entry;
+    else entry?.strike();
+    return { result: isAccepted ? 'lost' : 'server', told };
+  }
+
+  async #hasPages(): Promise<boolean> {
+    const { list, next, previous, numbers } = await rowsInView(this.driver.page, this.form.marker.text, 'part');
+    return !list || Boolean(next ?? previous) || numbers.length > 0;
   }
 
   /** Deletes the rows with the marker. The list had none before, so each is one that this check made. */
@@ -150,7 +160,8 @@ export class Trials {
       const removal = await this.#rows.remove(row, this.#recordNamed(text));
       const [before, cells] = [rows.length, row.cells.join()];
       rows = await look();
-      if (rows.length >= before && rows.some((other) => other.cells.join() === cells)) throw stillThere(removal, true);
+      const same = rows.find((other) => other.cells.join() === cells);
+      if (same && rows.length >= before) throw stillThere(removal, row, same);
       if (++removed > MOST_ROWS) throw new Error(`rows with ${quote(text)} keep coming`);
     }
     this.isStuck = false;
@@ -162,10 +173,12 @@ export class Trials {
   }
 
   #recordNamed(marker: string): OwnRecord {
-    return new OwnRecord(this.driver, this.list.others, marker);
+    const record = new OwnRecord(this.driver, this.list.others, marker);
+    record.keys.allow(this.#keys);
+    return record;
   }
 
-  /** Gives an entry of its own to a record whose marker is the value under test, which clean-up will not find. */
+  /** A record saved with its Name empty has no marker for clean-up to find, so it gets an entry of its own. */
   #note(name: string): LedgerEntry | undefined {
     const { label, text } = this.form.marker;
     const ledger = new Ledger(this.driver);

@@ -65,7 +65,7 @@ export async function pressAndConfirm(
     const mayBeRedrawn = (one: Control) =>
       controls.some((other) => other !== one && looksAlike(one, other)) ||
       (page.url === startUrl && atStart.some((other) => looksAlike(one, other))) ||
-      // The list that a delete leads back to may have a notice about the record, and one other record left.
+      // A post may be answered with the list, a notice such as "Saw deleted", and the Delete of the one record left.
       (write !== undefined &&
         one.address !== write.unmasked().url &&
         !(one.address && record.keys.areNamedBy(one.address)));

@@ -1,8 +1,11 @@
 import type { Driver } from '../../actions/driver.ts';
 import { findRows, ListTooLong, type RowSearch, rowsInView } from '../../actions/rows.ts';
 import { searchList } from '../../actions/search-list.ts';
+import { nameOf } from '../../actions/target.ts';
+import { quote } from '../../actions/wording.ts';
 import type { FoundRow } from '../../page/protocol.ts';
 import { fieldNamed } from '../form.ts';
+import { onlyLooking } from './looking.ts';
 
 /** Up to here, turning pages is about as quick as searching, and assumes less. */
 const MOST_TURNS = 3;
@@ -30,7 +33,9 @@ export class RowFinder {
   async rows(text: string, { roughly, ...search }: Looking = {}): Promise<FoundRow[]> {
     const { page } = this.driver;
     const accepts = (row: FoundRow) => !this.#echoes?.includes(row.place) && (search.accepts?.(row) ?? true);
-    const turnPages = (mostTurns?: number) => findRows(page, text, { ...search, accepts, mostTurns });
+    const turning: RowSearch['turning'] = (turner, press) =>
+      onlyLooking(this.driver, `${quote(nameOf(turner))}, which was taken for the pager,`, press);
+    const turnPages = (mostTurns?: number) => findRows(page, text, { ...search, accepts, mostTurns, turning });
     if (!this.#box) {
       const box = this.#mayUseBox ? await page.ask('searchBox') : undefined;
       if (!box) return turnPages();

@@ -7,9 +7,9 @@ import type { Exchange } from '../../chrome/traffic.ts';
 import type { FoundRow, RowFit } from '../../page/protocol.ts';
 import { includes } from '../../page/wording.ts';
 import { refuseErrorPage, refuseLoginPage } from '../findings.ts';
-import { closeDialog } from '../form.ts';
 import { type Looking, RowFinder } from './finder.ts';
-import { OtherRecords } from './keys.ts';
+import { closeDialog } from './looking.ts';
+import { OtherRecords } from './other-records.ts';
 import type { OwnRecord } from './own-record.ts';
 
 /** The list of records that a check starts from, and returns to after each step. */

@@ -1,11 +1,14 @@
 import type { Intent } from '../../../api/actions.ts';
 import type { Driver } from '../../actions/driver.ts';
 import { Guard } from '../../actions/guard.ts';
+import { takesData } from '../../actions/open-form.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Field, Snapshot } from '../../page/protocol.ts';
 import { includes } from '../../page/wording.ts';
-import { idIn, keysBeside, type OtherRecords, OwnKeys } from './keys.ts';
+import { idIn, keysBeside } from './keys.ts';
+import type { OtherRecords } from './other-records.ts';
+import { OwnKeys } from './own-keys.ts';
 
 const MOST_REPLIES = 6;
 
@@ -33,9 +36,7 @@ export class OwnRecord {
   /** A select that shows the marker only points at the record, and a search box only looks for it. */
   isInForm({ fields }: Snapshot): boolean {
     if (this.isItsForm) return this.isItsForm(fields);
-    const isTyped = ({ entry, kind, label, name, placeholder }: Field) =>
-      entry === 'typed' && !/search|filter|buscar|filtr/i.test([kind, label, name, placeholder].join(' '));
-    return fields.some((field) => isTyped(field) && this.#isIn(String(field.value)));
+    return fields.some((field) => takesData(field) && this.#isIn(String(field.value)));
   }
 
   /** The page or dialog in front is about this record. */
@@ -68,7 +69,10 @@ export class OwnRecord {
       .since(since)
       .filter(({ type, endedAt, status = 0 }) => ['XHR', 'Fetch'].includes(type) && endedAt && status < 300);
     const replies = await Promise.all(calls.slice(-MOST_REPLIES).map((call) => call.readReply()));
-    if (this.hasOwnText) this.keys.prove(replies.flatMap((reply) => keysBeside(this.marker, reply)));
+    for (const [first = [], ...more] of this.hasOwnText ? replies.map((reply) => keysBeside(this.marker, reply)) : []) {
+      if (more.length === 0) this.keys.prove(first);
+      else this.keys.allow([first, ...more].flat());
+    }
   }
 
   /** What the database holds under its marker, when a wrapping action such as `verify` can tell. */

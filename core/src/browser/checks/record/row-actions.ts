@@ -13,7 +13,7 @@ import type { Control, FoundRow, Snapshot } from '../../page/protocol.ts';
 import { fold } from '../../page/wording.ts';
 import { buttonFor, buttonNamed, noButton } from '../buttons.ts';
 import { Defect, refuseErrorPage } from '../findings.ts';
-import { describeWrite, finished } from '../form.ts';
+import { describeWrite, finished } from '../submit.ts';
 import { pressAndConfirm } from './confirm.ts';
 import type { RecordList } from './list.ts';
 import type { OwnRecord } from './own-record.ts';
@@ -72,6 +72,7 @@ export class RowActions {
   /** Deletes the record through the screen, and then shows the stored list. */
   async remove(row: FoundRow, record: OwnRecord): Promise<Removal> {
     const { driver, list, buttons } = this;
+    if (record.keys.known.length === 0) await record.learnFromReplies(0);
     // Its other links tell its id, in case Delete has the wrong one.
     for (const { address } of [record.hasOwnText ? row.opener : undefined, buttonFor('edit', row.controls)].flatMap(
       (one) => one ?? [],

@@ -1,14 +1,24 @@
-import { quote } from '../../actions/wording.ts';
+import { listOf, quote } from '../../actions/wording.ts';
+import type { FoundRow } from '../../page/protocol.ts';
 import { Defect } from '../findings.ts';
-import { outcomeOf } from '../form.ts';
+import { outcomeOf } from '../submit.ts';
 import type { Removal } from './row-actions.ts';
 
+/** Times and counts move by themselves. */
+const lookOf = ({ cells, controls }: FoundRow) =>
+  [...cells, ...controls.map(({ name }) => name)].join().replace(/\d/g, '');
+
 /** Why a row is still there. It is a defect only if the app took the whole request, or crashed on it. */
-export function stillThere({ told, write, broken, isComplete }: Removal, isUnchanged: boolean): Error {
+export function stillThere({ told, write, broken, isComplete }: Removal, before: FoundRow, after: FoundRow): Error {
   const outcome = outcomeOf(write, broken);
-  const text = `${told}, but the row is still there`;
-  if (outcome === 'broken' || (outcome === 'sent' && isComplete && isUnchanged)) return new Defect(text);
-  if (outcome === 'sent' && isComplete) return new Error(`${text}, changed. If that marks it deleted, verify can tell`);
-  const isUnfinished = outcome === 'sent' || outcome === 'unsent';
-  return new Error(isUnfinished ? `${text}. If the page asks first, name its answer with ${quote('confirm')}` : text);
+  const isSameView = after.neighbours.length === before.neighbours.length - 1;
+  const lost = before.neighbours.filter((name) => isSameView && !after.neighbours.includes(name));
+  const text = `${told}, but the row is still there${lost.length > 0 ? `, and ${listOf(lost.map((name) => quote(name)))} is gone` : ''}`;
+  if (outcome === 'broken') return new Defect(text);
+  if (outcome !== 'sent' && outcome !== 'unsent') return new Error(text);
+  if (!isComplete) return new Error(`${text}. If the page asks first, name its answer with "confirm"`);
+  if (write?.status === 202) return new Error(`${text}. The server may delete it later: purge then`);
+  return lookOf(before) === lookOf(after)
+    ? new Defect(text)
+    : new Error(`${text}, changed. If that marks it deleted, verify can tell`);
 }

@@ -7,10 +7,10 @@ import { goto } from '../../actions/navigate.ts';
 import { addressOf } from '../../actions/report.ts';
 import { listOf, quote } from '../../actions/wording.ts';
 import type { Field } from '../../page/protocol.ts';
-import { carriesAny, type Submission, submit } from '../form.ts';
 import { Ledger } from '../ledger.ts';
 import { testPrefixOf } from '../marker.ts';
 import { idIn } from '../record/keys.ts';
+import { carriesAny, type Submission, submit } from '../submit.ts';
 import { namesRecord, type Owner, ownerOf } from './whose.ts';
 
 export interface Trial extends Submission {

@@ -5,13 +5,12 @@ import { quote } from '../../actions/wording.ts';
 import type { Field } from '../../page/protocol.ts';
 import { isEmpty } from '../form.ts';
 import { testPrefixOf } from '../marker.ts';
+import { keysIn, segmentsOf, shapeOf } from '../record/keys.ts';
 
 export type Owner = { is: 'new' } | { is: 'test'; marker: string } | { is: 'unproved'; because: string };
 
 const WORDED: Field['kind'][] = ['text', 'textarea', 'richtext', 'email', 'url'];
-const ID = /^(\d+|[\da-f]{8}-[\da-f-]{27}|[\da-f]{24,}|(?=.*\d)[\da-z]{20,32})(\.\w+)?$/i;
 const EDITS = /^(edit|update|change|save|editar|actualizar|guardar|modifi|bearbeiten)/i;
-const WRAPPERS = ['data', 'variables', 'input'];
 const SAYS_NEW = /^(new|create|add|nuev[oa]|crear|agregar|añadir)\b/i;
 
 export async function ownerOf(driver: Driver): Promise<Owner> {
@@ -32,7 +31,7 @@ export async function ownerOf(driver: Driver): Promise<Owner> {
 
   const required = read.filter((field) => field.required && !field.locked);
   const opensEmpty = (field: (typeof read)[number]) => (field.typedOver === null ? isEmpty(field) : !field.typedOver);
-  const lastStep = segmentsOf(page.url).at(-1) ?? '';
+  const lastStep = segmentsOf(new URL(page.url)).at(-1) ?? '';
   const saysNew = SAYS_NEW.test(dialog ? dialog.title : lastStep);
   // What was typed beside a test value is the caller's own.
   const shown = worded.filter(({ typedOver }) => typedOver === null || !worded.some(isMarked));
@@ -45,34 +44,30 @@ export async function ownerOf(driver: Driver): Promise<Owner> {
   if (text !== undefined) return unproved(`it shows ${quote(text, 40)}`);
   if (!dialog && editsAt(page.url)) return unproved('its address names a record');
   const typed = read.filter(({ entry, locked, kind }) => entry === 'typed' && !locked && kind !== 'search');
-  const isBlank = required.length > 0 ? required.some(opensEmpty) : typed.length > 0 && typed.every(opensEmpty);
+  const isBlank = typed.every(opensEmpty) && (required.length > 0 ? required.some(opensEmpty) : typed.length > 0);
   return isBlank ? { is: 'new' } : unproved('it opened filled in');
 }
 
-/** Those of the path, and of a route after a #. */
-const segmentsOf = (url: string) =>
-  url
-    .replace(/^\w+:\/\/[^/]*|\?[^#]*/g, '')
-    .split(/[/#]/)
-    .filter(Boolean);
+const isId = (segment: string) => shapeOf(segment.replace(/\.[a-z]+$/i, '')) >= 0;
 
 /** `/items/7/edit`, but not `/projects/7/tasks`. */
 function editsAt(url: string): boolean {
-  const [last = '', before = ''] = segmentsOf(url).toReversed();
-  return (EDITS.test(last) && ID.test(before)) || (EDITS.test(before) && ID.test(last));
+  const [last = '', before = ''] = segmentsOf(new URL(url)).toReversed();
+  return (EDITS.test(last) && isId(before)) || (EDITS.test(before) && isId(last));
 }
 
 export function namesRecord({ method, url, sent }: Leaving): boolean {
+  const address = new URL(url);
   const body = typeof sent === 'object' && sent ? Object.entries(sent) : [];
-  const inner = body.flatMap(([key, value]) => (WRAPPERS.includes(key) && value ? Object.entries(value) : []));
-  const given = [...new URL(url).searchParams, ...body, ...inner];
   const has = (key: RegExp, value: RegExp) =>
-    given.some(([name, text]) => key.test(name) && value.test(`${text ?? ''}`));
+    [...address.searchParams, ...body].some(([name, text]) => key.test(name) && value.test(`${text ?? ''}`));
   return (
     !['POST', 'GET'].includes(method) ||
     has(/^_method$/i, /put|patch|delete/i) ||
+    // An id of any shape counts here, and also one in a form's own wrapper, as in `item[id]`.
     has(/^(_?id|pk|uuid)$|^\w+\[id\]$/i, /^(?!(0|-1|new|null|undefined)?$)/) ||
-    ID.test(segmentsOf(url).at(-1) ?? '') ||
+    keysIn(url, sent).some(({ isParameter }) => isParameter) ||
+    isId(segmentsOf(address).at(-1) ?? '') ||
     editsAt(url)
   );
 }

@@ -1,8 +1,9 @@
 // One screen, loaded and judged.
 import type { Driver } from '../../actions/driver.ts';
+import { errorPageIn, showsDefect } from '../../actions/error-page.ts';
 import type { Guard } from '../../actions/guard.ts';
 import { goto } from '../../actions/navigate.ts';
-import { addressOf, describeEvents, describeRequests, succeeded } from '../../actions/report.ts';
+import { addressOf, describeEvents, describeRequest, describeRequests, succeeded } from '../../actions/report.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Flaw } from '../../page/audit/findings.ts';
 import { flawsOf, isFault } from '../audit.ts';
@@ -29,6 +30,9 @@ export async function visit(driver: Driver, guard: Guard, root: string, path: st
   if (isRedirectHeld) throw new Error(`it leads to ${guard.held.at(-1)}, which was held`);
   const login = SIGN_IN.test(path) ? undefined : await loginNote(driver);
   if (login) throw new Error(login);
+  const refusal = errorPageIn(requests);
+  if (refusal && !showsDefect(refusal))
+    throw new Error(`${await describeRequest(driver, refusal)}. Use a role that may see it`);
 
   const { fields, controls } = await page.snapshot(0);
   const isBlank = fields.length + controls.length === 0 && (await page.text()).trim() === '';

@@ -22,10 +22,10 @@ const SPOTS = [
 export async function aim(
   element: Element,
   options: { row?: string; evenDisabled?: boolean },
-): Promise<Point | { problem: string }> {
+): Promise<Point | { problem: string; isDisabled: boolean }> {
   for (let frame = 0; frame < MOST_FRAMES && isMoving(element); frame++) await nextFrame();
   forget();
-  if (!options.evenDisabled && isDisabled(element)) return { problem: 'is disabled' };
+  if (!options.evenDisabled && isDisabled(element)) return { problem: 'is disabled', isDisabled: true };
   // A frame cannot tell which part of it the outer page shows.
   let point = window === top ? hit(element) : undefined;
   for (const block of ['nearest', 'center', 'end', 'start'] as const) {
@@ -36,7 +36,7 @@ export async function aim(
     point = hit(element);
   }
   if (!element.isConnected || (options.row !== undefined && rowText(element) !== options.row)) throw new Error(STALE);
-  return point ?? { problem: obstacle(element) };
+  return point ?? { problem: obstacle(element), isDisabled: ignoresPointer(element) };
 }
 
 /** Where a click counts for this element: itself, or for a styled field its frame or label. */
@@ -78,6 +78,9 @@ const isOwnCover = (target: Element, element: Element) =>
   element.matches(`${TOGGLE}, ${RADIO}`) &&
   labelsFor(element).some((label) => contains(label, target) && contains(cellOf(element), label));
 
+const ignoresPointer = (element: Element) =>
+  styleOf(element).pointerEvents === 'none' && contains(topModal() ?? element, element);
+
 function obstacle(element: Element): string {
   const box = surfacesOf(element)[0]?.getBoundingClientRect();
   if (!box) return 'is not visible';
@@ -86,7 +89,7 @@ function obstacle(element: Element): string {
     return `is covered by the dialog ${JSON.stringify(describeDialog(modal).title)}`;
   const cover = elementAt(box.left + box.width / 2, box.top + box.height / 2);
   if (!cover) return 'is outside the view';
-  if (styleOf(element).pointerEvents === 'none') return 'is disabled (it ignores the pointer)';
+  if (ignoresPointer(element)) return 'is disabled (it ignores the pointer)';
   if (contains(cover, element)) return 'is clipped out of view';
   const words = lineage(cover)
     .filter((part) => !contains(part, element))

@@ -25,17 +25,31 @@ const plain = (name: string) =>
 
 export function pagerOf(table: Element | undefined): Pager {
   const controls = all(PRESSABLE, foreground()).filter((one) => !one.closest(ROW) && isShown(one));
+  // A list may have a pager above and below it, but a button that every card has is the card's.
+  const turner = (words: RegExp, rel: string) => {
+    const fitting = controls.filter((one) => turns(one, words, rel) && !isInRecord(one));
+    return fitting.length > 2 ? undefined : fitting[0];
+  };
   const usable = (control: Element | undefined) =>
     control && !isDisabled(control) && styleOf(control).pointerEvents !== 'none' ? describeControl(control) : undefined;
   const numbers = numberedPages(controls);
-  const next = controls.find((one) => turns(one, NEXT, 'next'));
+  const next = turner(NEXT, 'next');
   const more = next || numbers.length > 0 ? undefined : (controls.findLast(loadsMore) ?? controls.find(leadsOn));
   return {
     next: usable(next ?? more),
-    previous: usable(controls.find((one) => turns(one, PREVIOUS, 'prev'))),
+    previous: usable(turner(PREVIOUS, 'prev')),
     numbers: numbers.map(({ number, control }) => ({ number, control: usable(control) })),
     unknown: next || more || numbers.length > 0 ? undefined : usable(table && loneButtonAfter(table)),
   };
+}
+
+function isInRecord(control: Element): boolean {
+  const item = closest(control, 'li, article, [role=listitem]');
+  return (
+    item !== undefined &&
+    /\p{L}/u.test(textOf(item, { most: 6, skip: (one) => one.matches(PRESSABLE) })) &&
+    !item.querySelector('table, li')
+  );
 }
 
 function turns(control: Element, words: RegExp, rel: string): boolean {

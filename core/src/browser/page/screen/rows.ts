@@ -115,7 +115,10 @@ export const findRows: Primitives['rows'] = (text, fit, earlier) => {
   const mentions = (row: Element) => includes(row.textContent ?? '', text) || row.querySelector(TYPED) !== null;
   const inRows = inTables.filter((row) => mentions(row) && fits(row)).slice(0, MOST_ROWS);
   const innermost = inRows.filter((row) => !inRows.some((other) => other !== row && contains(row, other)));
-  const lines = inTables.length > 0 ? [] : linesOf(root, { skip: isAside }).filter((line) => includes(line.text, text));
+  // A table of totals may stand beside a list of cards.
+  const isBeside = innermost.length === 0 && !inTables.some((row) => row.querySelector(PRESSABLE));
+  const skip = (element: Element) => isAside(element) || (inTables.length > 0 && element.matches(ROW));
+  const lines = (isBeside ? linesOf(root, { skip }) : []).filter((line) => includes(line.text, text));
   const found = [
     ...innermost.flatMap((row) =>
       holdersIn(row, text).map((holder) => ({ row: partOfRow(holder, row, isOld), holder })),
@@ -124,7 +127,7 @@ export const findRows: Primitives['rows'] = (text, fit, earlier) => {
       .slice(0, MOST_ROWS)
       .flatMap(({ element }) => holdersIn(element, text))
       .map((holder) => ({ row: recordAround(holder, root, isOld), holder }))
-      .filter(({ row }) => fits(row)),
+      .filter(({ row }) => fits(row) && (inTables.length === 0 || all('button', row).length > 0)),
   ];
   // A record may show the text twice, as its name and in its address.
   const rows = found.filter(({ row }, at) =>
@@ -132,7 +135,7 @@ export const findRows: Primitives['rows'] = (text, fit, earlier) => {
   );
   const list = mainGrid(grids)?.element;
   return {
-    rows: rows.map(({ row, holder }) => describeFound(row, holder, text, inTables.length > 0)),
+    rows: rows.map(({ row, holder }) => describeFound(row, holder, text, innermost.length > 0)),
     digest: digest(inTables.length > 0 ? inTables.map((row) => row.textContent).join() : (root.textContent ?? '')),
     list: list && refOf(list),
     ...pagerOf(list),
@@ -146,10 +149,12 @@ function openerOf(holder: Element, row: Element, text: string): Control | undefi
 }
 
 function describeFound(row: Element, holder: Element, text: string, isInTable: boolean): FoundRow {
+  const heading = columnOf(holder);
   const siblings = [...(parentOf(row)?.children ?? [])].filter((one) => one !== row && one.localName === row.localName);
   return {
     ...describeRow(row, text),
     name: nameOf(row),
+    otherHeading: row.matches(ROW) && heading && !NAME_HEADING.test(heading) ? heading : undefined,
     opener: openerOf(holder, row, text),
     place: isInTable ? 'table' : pathTo(holder),
     neighbours: siblings

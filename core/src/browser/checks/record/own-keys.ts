@@ -1,0 +1,68 @@
+import { type Key, shapeOf } from './keys.ts';
+import type { OtherRecords } from './other-records.ts';
+
+/** The keys of a check's own record. One record may have several: a row id, a UUID, a number within its parent. */
+export class OwnKeys {
+  readonly #values = new Set<string>();
+  /** Those that were seen beside the record's own text. No other key of their shape is the record's. */
+  readonly #proved = new Set<string>();
+  readonly #valueBySection = new Map<string, string>();
+
+  constructor(private readonly others: OtherRecords) {}
+
+  get known(): string[] {
+    return [...this.#values];
+  }
+
+  /** From the database, or from where the app went after saving. The screen may use other keys. */
+  allow(values: string[]): void {
+    for (const value of values) this.#values.add(value);
+  }
+
+  allowIn(address: string): void {
+    this.allow(this.others.keysIn(address).flatMap((key) => (this.others.has(key) ? [] : key.value)));
+  }
+
+  prove(values: string[]): void {
+    this.allow(values);
+    for (const value of values) this.#proved.add(value);
+  }
+
+  /** The address of a page that shows the record. */
+  proveIn(address: string): void {
+    const key = this.others.keysIn(address).at(-1);
+    if (key && !this.others.has(key)) this.prove([key.value]);
+  }
+
+  /** Takes an address in the record's own row for the record's, unless what is known says otherwise. */
+  adopt(address: string): boolean {
+    const key = this.others.keysIn(address).at(-1);
+    if (!key) return !this.others.hasSlugIn(address);
+    const isRuledOut =
+      (this.#valueBySection.get(key.section) ?? key.value) !== key.value ||
+      (!this.#values.has(key.value) && hasShapeOf(key, this.#proved));
+    if (this.others.has(key) || isRuledOut) return !this.namesAnother(address) && this.areNamedBy(address);
+    this.#values.add(key.value);
+    this.#valueBySection.set(key.section, key.value);
+    return true;
+  }
+
+  areNamedBy(address: string, sent?: unknown): boolean {
+    return this.others.keysIn(address, sent).some((key) => this.#isOwn(key));
+  }
+
+  namesAnother(address: string, sent?: unknown): boolean {
+    const keys = this.others.keysIn(address, sent);
+    const isSuspect = (key: Key) => !this.#isOwn(key) && (this.others.hasValue(key) || hasShapeOf(key, this.#values));
+    if (keys.some((key) => key.isParameter && isSuspect(key))) return true;
+    // In `/owners/1/jobs/7` the last says which record is meant.
+    const known = keys.findLast((key) => this.#isOwn(key) || this.others.has(key));
+    return known ? !this.#isOwn(known) : keys.some(isSuspect) || this.others.hasSlugIn(address);
+  }
+
+  #isOwn(key: Key): boolean {
+    return this.#values.has(key.value) && !this.others.has(key);
+  }
+}
+
+const hasShapeOf = ({ value }: Key, values: Set<string>) => [...values].some((one) => shapeOf(one) === shapeOf(value));

@@ -1,0 +1,134 @@
+import type { Driver } from '../actions/driver.ts';
+import type { Effect } from '../actions/effect.ts';
+import { errorPageIn, showsDefect } from '../actions/error-page.ts';
+import { type Pressed, press } from '../actions/press.ts';
+import { describeRequest, succeeded } from '../actions/report.ts';
+import { listOf, quote } from '../actions/wording.ts';
+import { parseBody } from '../chrome/bodies.ts';
+import { Unreachable } from '../chrome/page.ts';
+import type { Exchange } from '../chrome/traffic.ts';
+import type { Control, FieldValue } from '../page/protocol.ts';
+import { buttonFor, noButton } from './buttons.ts';
+
+export interface Submission {
+  /**
+   * Who refused it, if anyone. `sent` says only that nobody did: whether it was stored is for the caller to see.
+   * `denied` is a reply about the caller and not the values, such as a 403, or no reply.
+   */
+  outcome: 'sent' | 'unsent' | 'form' | 'server' | 'denied' | 'broken';
+  /** The request that carried the form. */
+  write?: Exchange;
+  /** Missing when the button could not be pressed. */
+  effect?: Effect;
+  fieldErrors: { label: string; message: string }[];
+  disabled: boolean;
+  /** The request, field errors and notices in words. */
+  told: string;
+}
+
+const LATE_WRITE_MS = 1500;
+const REFUSING_STATUSES = [400, 409, 422];
+
+/** Presses the save button. `isItsWrite` tells the form's request from others, such as a usage ping. */
+export async function submit(
+  driver: Driver,
+  button?: string,
+  isItsWrite?: (write: Exchange) => boolean,
+): Promise<Submission> {
+  const { page } = driver;
+  const [since, position] = [performance.now(), page.transport.journal.position];
+  const isOwn = (request: Exchange) => request.isWrite && request.isAppRequest && (isItsWrite?.(request) ?? true);
+  const hasWritten = async () => page.transport.traffic.since(since).some(isOwn);
+  // A form may first ask the server, after a pause, whether its values are free.
+  const followUp = async () => {
+    if (!isItsWrite || (await hasWritten()) || page.transport.journal.position > position) return false;
+    return (await page.glance()).errors.length === 0 && Boolean(await page.until(hasWritten, LATE_WRITE_MS));
+  };
+  let pressed: Pressed;
+  try {
+    pressed = await press(driver, button ?? (await saveButton(driver)), { followUp });
+  } catch (error) {
+    if (!(error instanceof Unreachable && error.isDisabled)) throw error;
+    return { outcome: 'form', fieldErrors: (await driver.page.glance()).errors, disabled: true, told: error.message };
+  }
+  const { effect } = pressed.effect.native ? await press(driver, 'OK') : pressed;
+  const writes = effect.requests.filter(isOwn);
+  const write = await finished(driver, writes.find(({ status = 0 }) => status >= 400) ?? writes[0]);
+  const { fieldErrors, listedErrors } = effect;
+  const errorPage = write && errorPageIn(driver.page.transport.traffic.since(write.startedAt));
+  const complaints = [
+    ...fieldErrors.map(({ label, message }) => `${label}: ${quote(message)}`),
+    ...listedErrors.filter((text) => !effect.notices.includes(text)).map((text) => quote(text)),
+  ];
+  const told = [
+    write
+      ? await describeWrite(driver, write, errorPage)
+      : `${button ? '' : `pressed ${quote(pressed.name)}, `}no request sent`,
+    ...(write && !succeeded(write) && effect.notices.length + complaints.length === 0 ? ['no notice shown'] : []),
+    ...(complaints.length > 0 ? [listOf(complaints)] : []),
+    ...effect.notices.slice(0, 2).map((notice) => `notice ${quote(notice, 80)}`),
+  ].join('; ');
+  const outcome = outcomeOf(write, errorPage, fieldErrors.length + listedErrors.length > 0);
+  return { outcome, write, effect, fieldErrors, disabled: false, told };
+}
+
+/** Errors on the page that a save was redirected to may be about another form, so there the list decides. */
+export const isSurelyRefused = ({ outcome, write, effect, fieldErrors }: Submission): boolean =>
+  outcome === 'form' || (outcome === 'server' && (!write?.redirectedTo || (!effect?.url && fieldErrors.length > 0)));
+
+/** Whether a write has any of these values in it. One whose body Chrome does not show may have. */
+export function carriesAny(values: FieldValue[], write: Exchange): boolean {
+  const { url, headers, body } = write.unmasked();
+  if (body === undefined && headers['content-type']) return true;
+  const leavesOf = (sent: unknown): string[] =>
+    typeof sent === 'object' && sent !== null ? Object.values(sent).flatMap(leavesOf) : [String(sent)];
+  const sent = [
+    ...new URL(url).searchParams.values(),
+    ...leavesOf(parseBody(body ?? '', headers['content-type'] ?? '')),
+  ];
+  const core = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  // A short value is found in any long text by chance.
+  const holds = (leaf: string, value: string) =>
+    leaf === value || (core(value).length > 3 && core(leaf).includes(core(value)));
+  return values.flat().some((value) => value !== '' && sent.some((leaf) => holds(leaf, String(value))));
+}
+
+const lastOf = (request: Exchange): Exchange => (request.redirectedTo ? lastOf(request.redirectedTo) : request);
+
+/** `errorPage` is where the write led: the record may be stored, but the person sees an error. */
+export async function describeWrite(driver: Driver, write: Exchange, errorPage?: Exchange): Promise<string> {
+  const end = [errorPage, lastOf(write)].find((one) => one && one !== write && (one.status ?? 0) >= 400);
+  const after = end ? `, which leads to ${await describeRequest(driver, end)}` : '';
+  return `${await describeRequest(driver, write)}${after}`;
+}
+
+export function outcomeOf(
+  write: Exchange | undefined,
+  errorPage?: Exchange,
+  showsErrors = false,
+): Submission['outcome'] {
+  if (!write) return showsErrors ? 'form' : 'unsent';
+  const failed = [write, lastOf(write), errorPage].find(
+    (one) => one && (one === write ? !succeeded(one) : (one.status ?? 0) >= 400),
+  );
+  // A server-rendered form comes back with its errors and a status of 200.
+  if (!failed) return showsErrors ? 'server' : 'sent';
+  if (failed === write && REFUSING_STATUSES.includes(write.status ?? 0)) return 'server';
+  return showsDefect(failed) ? 'broken' : 'denied';
+}
+
+/** Waits for a write, if the server is slower than a step is patient. */
+export async function finished({ page }: Driver, write: Exchange | undefined): Promise<Exchange | undefined> {
+  if (write && write.status === undefined) {
+    await page.until(async () => write.status !== undefined, page.limits.navigationMs);
+    await page.settle(write.startedAt);
+  }
+  return write;
+}
+
+async function saveButton({ page }: Driver): Promise<Control> {
+  const { controls } = await page.snapshot(0);
+  const button = buttonFor('save', controls);
+  if (!button) throw noButton('save', '"save"', controls);
+  return button;
+}
