@@ -189,6 +189,24 @@ test("a plugin's check gets the guard and the ledger", async () => {
   expect(writes()).toEqual(['/items/new']);
 });
 
+test.each([
+  ['<i class="fa fa-cog">⚙</i>', {}],
+  ['Valikko', { editButton: 'Valikko', deleteButton: 'Valikko' }],
+])("crud finds its buttons in a row's menu, which is guessed or named: %s", async (toggle, hints) => {
+  const menu = (
+    item,
+  ) => `<button onclick="this.nextElementSibling.hidden = false">${toggle}</button><div role="menu" hidden
+    style="position: absolute; background: white"><a role="menuitem" href="/items/${item.id}">Edit</a>
+    <button role="menuitem" onclick="fetch('/items/${item.id}/delete', { method: 'POST' }).then(() => location.reload())">Delete</button></div>`;
+  const hint = '<span style="color: brown">One name a line</span><p><label>City';
+  await open({
+    row: (item) => `<td><button>Change position</button><td>${item.name}<td>${menu(item)}`,
+    form: (item) => SOUND.form(item).replace('<p><label>City', hint),
+  });
+  expect((await tab.run('crud', { ...cycle, ...hints })).text).toMatch(/^PASS/);
+  expect(writes()).toEqual(['/items/new', '/items/20', '/items/20/delete']);
+});
+
 test('an error page in place of the form is named', async () => {
   await open({ first: ({ response, id }) => id && show(response, '<h1>Broken</h1>', 500) });
   expect(await linesOf('crud', cycle)).toEqual(['FAIL crud', '✗ create: GET /items/new 500 in place of the form']);

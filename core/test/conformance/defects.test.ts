@@ -22,7 +22,10 @@ describe('crud', () => {
     ['edit-ignored', ['✗ edit: PUT /api/products/3 200, but Price is "3", not "4"'], 0],
     [
       'delete-leaves-row',
-      ['✗ delete: DELETE /api/products/3 204, but the row is still there', '? left behind: "ZZ_E2E Saw"'],
+      [
+        '✗ delete: DELETE /api/products/3 204; notice "Product deleted", but the row is still there',
+        '? left behind: "ZZ_E2E Saw"',
+      ],
       1,
     ],
   ])('reports %s', async (defect, faults, left) => {
@@ -111,7 +114,7 @@ test('purge lists what would not go', async () => {
   await tab.say('goto', '/products');
   expect(await tab.lines('purge')).toEqual([
     'FAIL purge removed 0 rows with ZZ_E2E',
-    '✗ could not remove "ZZ_E2E Chisel": DELETE /api/products/2 204, but the row is still there',
+    '✗ could not remove "ZZ_E2E Chisel": DELETE /api/products/2 204; notice "Product deleted", but the row is still there',
   ]);
 });
 

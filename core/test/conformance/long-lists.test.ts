@@ -24,7 +24,7 @@ test('crud still sees a row that would not go', async () => {
   const { tab } = await openApp({ library: 'aria', ...long, defects: ['delete-leaves-row'], optimistic: true });
   expect(faultsIn(await tab.lines('crud', cycle))).toEqual([
     'FAIL crud',
-    '✗ delete: DELETE /api/products/5001 204, but the row is still there',
+    '✗ delete: DELETE /api/products/5001 204; notice "Product deleted", but the row is still there',
   ]);
 });
 
@@ -33,7 +33,7 @@ test('an empty search is no proof, when the box does not cover the column', asyn
   const plan = { ...cycle, fields: { ...fields, Released: '2031-02-03' }, identify: '2031-02-03' };
   expect(faultsIn(await tab.lines('crud', plan))).toEqual([
     'FAIL crud',
-    '✗ delete: DELETE /api/products/13 204, but the row is still there',
+    '✗ delete: DELETE /api/products/13 204; notice "Product deleted", but the row is still there',
   ]);
   expect(await tab.run('crud', plan)).toMatchObject({ text: expect.stringContaining('Nothing was done') });
   expect(testRows(app)).toHaveLength(1);

@@ -24,7 +24,7 @@ const PURPOSES = {
   cancel: { words: ['cancel', 'cancelar', 'close', 'cerrar', 'discard', 'descartar'], icons: /close|times|xmark|^x$/ },
   more: {
     words: ['more', 'actions', 'options', 'menu', 'acciones', 'opciones', 'mas', '⋮', '…'],
-    icons: /dots|more|ellipsis|kebab/,
+    icons: /dots|more|ellipsis|kebab|^(cog|gear|(caret|chevron)-down)$/,
   },
 };
 
@@ -41,9 +41,12 @@ export function buttonFor(purpose: Purpose, offered: Control[]): Control | undef
   const tests = [
     ...words.flatMap((word) => [
       ({ name }: Control) => fold(name) === fold(word),
-      ({ name }: Control) => leading(name) === fold(word),
+      // "Change password" and "Update status" are other things.
+      ({ name }: Control) =>
+        leading(name) === fold(word) && !(purpose === 'edit' && ['change', 'update'].includes(word)),
     ]),
     ({ icon }: Control) => icon !== undefined && icons.test(icon),
+    ({ opensMenu }: Control) => purpose === 'more' && opensMenu === true,
     ({ submits }: Control) => purpose === 'save' && submits === true,
   ];
   // Beside a form's own Delete, a small icon of that name may delete the record that a field points to.

@@ -8,7 +8,7 @@ import { listOf, quote } from '../actions/wording.ts';
 
 interface Noted {
   marker: string;
-  /** The address of the list, or of the form, without its query. */
+  /** The address of the list, or of the form, with its secrets masked. */
   place: string;
   /** It was in that list when last looked for, so a whole list without it shows that it is gone. */
   isListed?: boolean;
@@ -38,8 +38,6 @@ export class LedgerEntry {
 /** The entries of the checks that are running, the innermost one's last. */
 const running = new WeakMap<Driver, LedgerEntry[]>();
 
-export const placeOf = (url: string): string => url.replace(/\?[^#]*/g, '');
-
 export class Ledger {
   readonly #folder: string;
   readonly #running: LedgerEntry[];
@@ -56,7 +54,10 @@ export class Ledger {
   note(marker: string, url = this.driver.page.url): LedgerEntry {
     const ignoreFile = join(this.#folder, '.gitignore');
     if (!existsSync(ignoreFile)) writeWhole(ignoreFile, '*\n');
-    const entry = new LedgerEntry(join(this.#folder, `${randomUUID()}.json`), { marker, place: placeOf(url) });
+    const entry = new LedgerEntry(join(this.#folder, `${randomUUID()}.json`), {
+      marker,
+      place: this.driver.page.transport.journal.redactor.url(url),
+    });
     entry.update({});
     this.#running.push(entry);
     return entry;

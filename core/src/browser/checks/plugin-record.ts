@@ -1,6 +1,6 @@
 // The ledger and the guard, for a plugin's check.
 import type { TestRecord } from '../../api/actions.ts';
-import { type Answer, conclude, fail } from '../../api/answers.ts';
+import { type Answer, conclude } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
 import type { Driver } from '../actions/driver.ts';
 import { Ledger } from './ledger.ts';
@@ -22,7 +22,7 @@ export async function testRecord(driver: Driver, marker: string): Promise<TestRe
       const since = performance.now();
       const answer = await record
         .guarded(does, () => driver.run(action, args))
-        .catch((error) => fail(messageOf(error)));
+        .catch((error) => conclude('UNSURE', messageOf(error)));
       const writes = driver.page.transport.traffic.since(since).filter(({ isWrite }) => isWrite);
       if (does === 'create') await record.learnFrom(writes.find((write) => carriesAny([marker], write)));
       return answer;

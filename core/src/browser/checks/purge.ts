@@ -11,7 +11,7 @@ import type { FoundRow, RowsInView } from '../page/protocol.ts';
 import { includes } from '../page/wording.ts';
 import { crudPlan } from './crud.ts';
 import { type Findings, refuseErrorPage, refuseLoginPage, runCheck } from './findings.ts';
-import { Ledger, type LedgerEntry, placeOf } from './ledger.ts';
+import { Ledger, type LedgerEntry } from './ledger.ts';
 import { testPrefixOf } from './marker.ts';
 import { RecordList } from './record/list.ts';
 import { OwnRecord } from './record/own-record.ts';
@@ -60,10 +60,12 @@ class Purge {
   ) {
     this.#list = new RecordList(driver);
     this.#rows = new RowActions(driver, this.#list, buttons);
-    const place = placeOf(this.#list.url);
+    const withoutQuery = (url: string) => url.replace(/\?[^#]*/g, '');
     this.#entries = new Ledger(driver)
       .entries()
-      .filter(({ noted }) => noted.place === place && noted.marker.startsWith(prefix));
+      .filter(
+        ({ noted }) => withoutQuery(noted.place) === withoutQuery(this.#list.url) && noted.marker.startsWith(prefix),
+      );
   }
 
   async run(): Promise<void> {
@@ -100,8 +102,9 @@ class Purge {
       ...labelled('kept, since the prefix is not in their own name', named(this.#spared)),
     ])
       findings.note(line);
-    if (isClean && this.#hasSeenList && !new URL(this.#list.url).search && this.#spared.size === 0)
-      for (const entry of this.#entries) if (entry.noted.isListed) entry.strike();
+    if (isClean && this.#hasSeenList && this.#spared.size === 0)
+      for (const entry of this.#entries)
+        if (entry.noted.isListed && entry.noted.place === this.#list.url) entry.strike();
   }
 
   /** The search box may not cover every column, so what it finds goes first, and then every page is read. */

@@ -44,6 +44,7 @@ export async function submit(
     if (!isItsWrite || (await hasWritten()) || page.transport.journal.position > position) return false;
     return (await page.glance()).errors.length === 0 && Boolean(await page.until(hasWritten, LATE_WRITE_MS));
   };
+  const standing = isItsWrite ? (await page.glance()).errors : [];
   let pressed: Pressed;
   try {
     pressed = await press(driver, button ?? (await saveButton(driver)), { followUp });
@@ -54,7 +55,11 @@ export async function submit(
   const { effect } = pressed.effect.native ? await press(driver, 'OK') : pressed;
   const writes = effect.requests.filter(isOwn);
   const write = await finished(driver, writes.find(({ status = 0 }) => status >= 400) ?? writes[0]);
-  const { fieldErrors, listedErrors } = effect;
+  const { listedErrors } = effect;
+  // A hint in red is there before and after a good save.
+  const isHint = ({ label, message }: { label: string; message: string }) =>
+    write && succeeded(write) && standing.some((error) => error.label === label && error.message === message);
+  const fieldErrors = effect.fieldErrors.filter((error) => !isHint(error));
   const errorPage = write && errorPageIn(driver.page.transport.traffic.since(write.startedAt));
   const complaints = [
     ...fieldErrors.map(({ label, message }) => `${label}: ${quote(message)}`),

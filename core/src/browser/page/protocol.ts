@@ -75,6 +75,8 @@ export interface Control {
   role: 'button' | 'link' | 'tab' | 'item' | 'field' | 'text';
   disabled?: boolean;
   selected?: boolean;
+  /** It says so, or shows a caret. */
+  opensMenu?: boolean;
   /** It submits its form. */
   submits?: boolean;
   /** That form has fields for a person to fill. */

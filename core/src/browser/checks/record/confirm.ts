@@ -2,7 +2,9 @@ import type { Driver } from '../../actions/driver.ts';
 import type { Effect } from '../../actions/effect.ts';
 import { press } from '../../actions/press.ts';
 import { quote } from '../../actions/wording.ts';
-import type { Control } from '../../page/protocol.ts';
+import type { Page } from '../../chrome/page.ts';
+import { Stale } from '../../chrome/transport.ts';
+import type { Control, Row } from '../../page/protocol.ts';
 import { fold, hasWords, includes } from '../../page/wording.ts';
 import { buttonFor, buttonNamed, noButton } from '../buttons.ts';
 import type { OwnRecord } from './own-record.ts';
@@ -14,12 +16,12 @@ export async function pressAndConfirm(
   driver: Driver,
   control: Control,
   record: OwnRecord,
-  confirm?: string,
+  { confirm, row }: { confirm?: string; row?: Row } = {},
 ): Promise<Effect[]> {
   const { page } = driver;
   const { marker } = record;
   const effects: Effect[] = [];
-  const [startUrl, { controls: atStart }] = [page.url, await page.snapshot(0)];
+  const [startUrl, atStart] = [page.url, await controlsAround(page, row)];
   const seen = new Set(atStart.map(({ ref }) => ref));
   let next: Control | string | undefined = control;
   while (next && effects.length <= MOST_QUESTIONS) {
@@ -60,7 +62,7 @@ export async function pressAndConfirm(
     // A page is a question only while it names the record: a list's own Delete button may mean other rows.
     if (!asksInPlace && !(await (loaded || url ? asksAbout(driver, marker) : stillShows(driver, marker))))
       return undefined;
-    const { controls } = await page.snapshot(0);
+    const controls = await controlsAround(page, asksInPlace ? row : undefined);
     // A list that is drawn anew has new elements, and they delete other records.
     const mayBeRedrawn = (one: Control) =>
       controls.some((other) => other !== one && looksAlike(one, other)) ||
@@ -85,6 +87,16 @@ export async function pressAndConfirm(
     if (!answer && opened.length > 0) throw noButton('confirming', '"confirm"', fresh);
     return answer;
   }
+}
+
+/** A row's menu or question may be drawn inside the row, or anywhere else. */
+export async function controlsAround(page: Page, row?: Row, except: Control[] = []): Promise<Control[]> {
+  const { controls, dialog } = await page.snapshot(0);
+  const unlessGone = (error: unknown) => (error instanceof Stale ? undefined : Promise.reject(error));
+  const inRow = row && !dialog ? await page.on('row', row.ref).catch(unlessGone) : undefined;
+  const byRef = new Map([...controls, ...(inRow?.controls ?? [])].map((control) => [control.ref, control]));
+  for (const { ref } of except) byRef.delete(ref);
+  return [...byRef.values()];
 }
 
 const looksAlike = (one: Control, other: Control) => one.name === other.name && one.icon === other.icon;

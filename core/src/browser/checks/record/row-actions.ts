@@ -14,7 +14,7 @@ import { fold } from '../../page/wording.ts';
 import { buttonFor, buttonNamed, noButton } from '../buttons.ts';
 import { Defect, refuseErrorPage } from '../findings.ts';
 import { describeWrite, finished } from '../submit.ts';
-import { pressAndConfirm } from './confirm.ts';
+import { controlsAround, pressAndConfirm } from './confirm.ts';
 import type { RecordList } from './list.ts';
 import type { OwnRecord } from './own-record.ts';
 
@@ -25,6 +25,7 @@ export type RowButtons = z.output<z.ZodObject<typeof rowButtons>>;
 export interface Removal {
   /** What the page did, in words. */
   told: string;
+  notice?: string;
   write?: Exchange;
   /** Nothing more can have been needed: the write names the record, or a question was answered. */
   isComplete: boolean;
@@ -82,21 +83,29 @@ export class RowActions {
       (await this.#rowControl(row, record, 'delete', buttons.deleteButton)) ??
       (await this.#deleteOnItsPage(row, record));
     this.#refuseForeign(control, record);
-    const effects = await record.guarded('delete', () => pressAndConfirm(driver, control, record, buttons.confirm));
+    const effects = await record.guarded('delete', () =>
+      pressAndConfirm(driver, control, record, { confirm: buttons.confirm, row }),
+    );
     const requests = effects.flatMap((effect) => effect.requests).filter(({ isAppRequest }) => isAppRequest);
     const namesIt = (request: Exchange) => record.keys.areNamedBy(request.url, request.sent);
     const wasHeld = ({ simulated, failure }: Exchange) => simulated && failure === 'cancelled';
     const writes = requests.filter((request) => request.isWrite && !wasHeld(request));
-    const write = await finished(driver, writes.findLast(namesIt) ?? writes.at(-1));
-    const request = write ?? requests[0];
+    // Some apps delete by a link.
+    const link = effects.at(-1)?.requests.find(({ isAppRequest }) => isAppRequest);
+    const write = await finished(
+      driver,
+      writes.findLast(namesIt) ?? writes.at(-1) ?? (effects.length > 1 ? link : undefined),
+    );
+    const request = write ?? link;
     const broken = errorPageIn(effects.at(-1)?.requests ?? []);
     const told = request ? await describeWrite(driver, request, broken) : 'no request sent';
+    const notice = effects.at(-1)?.notices[0];
     if (write && !list.canShowStored) {
       driver.call.notes.add("Deleting was judged by the server's reply and the screen, since a snippet cannot reload.");
       await list.comeBack();
     } else await list.showStored(record.marker, write);
     const isComplete = write !== undefined && (namesIt(write) || write.method === 'DELETE' || effects.length > 1);
-    return { told, write, isComplete, broken };
+    return { told, notice, write, isComplete, broken };
   }
 
   async #enter(control: Control, record: OwnRecord, isEdit: boolean, row?: FoundRow): Promise<void> {
@@ -104,7 +113,12 @@ export class RowActions {
     const { page } = driver;
     this.#refuseForeign(control, record);
     const [from, since] = [page.url, performance.now()];
+    const mayBeMenu = row && isEdit && !control.address && !buttonFor('edit', [control]);
+    const before = mayBeMenu ? await controlsAround(page, row) : [];
     const { effect } = await record.guarded('open', () => press(driver, control));
+    // The caller may have named the button of the row's menu.
+    const item = mayBeMenu && effect.popup.length > 0 && buttonFor('edit', await controlsAround(page, row, before));
+    if (item) return this.#enter(item, record, true);
     await refuseErrorPage(driver, errorPageIn(effect.requests), 'the record');
     const patienceMs = isEdit || leadsSomewhere(effect) ? undefined : 300;
     const isShown = async () => record.isShownBy(await page.snapshot(0));
@@ -182,17 +196,9 @@ export class RowActions {
     const direct = this.#pick(purpose, controls, name, row);
     const menu = direct ? undefined : buttonFor('more', controls);
     if (!menu || menu.address) return direct;
-    const offered = async () => [
-      ...(await page.snapshot(0)).controls,
-      ...(row ? (await page.on('row', row.ref)).controls : []),
-    ];
-    const before = new Set((await offered()).map(({ ref }) => ref));
+    const before = await controlsAround(page, row);
     await record.guarded('open', () => press(this.driver, menu));
-    const item = this.#pick(
-      purpose,
-      (await offered()).filter(({ ref }) => !before.has(ref)),
-      name,
-    );
+    const item = this.#pick(purpose, await controlsAround(page, row, before), name);
     if (!item) await page.keys('Escape');
     return item;
   }

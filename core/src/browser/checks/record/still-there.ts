@@ -9,11 +9,16 @@ const lookOf = ({ cells, controls }: FoundRow) =>
   [...cells, ...controls.map(({ name }) => name)].join().replace(/\d/g, '');
 
 /** Why a row is still there. It is a defect only if the app took the whole request, or crashed on it. */
-export function stillThere({ told, write, broken, isComplete }: Removal, before: FoundRow, after: FoundRow): Error {
+export function stillThere(
+  { told, notice, write, broken, isComplete }: Removal,
+  before: FoundRow,
+  after: FoundRow,
+): Error {
   const outcome = outcomeOf(write, broken);
   const isSameView = after.neighbours.length === before.neighbours.length - 1;
   const lost = before.neighbours.filter((name) => isSameView && !after.neighbours.includes(name));
-  const text = `${told}, but the row is still there${lost.length > 0 ? `, and ${listOf(lost.map((name) => quote(name)))} is gone` : ''}`;
+  const said = notice ? `; notice ${quote(notice, 80)}` : '';
+  const text = `${told}${said}, but the row is still there${lost.length > 0 ? `, and ${listOf(lost.map((name) => quote(name)))} is gone` : ''}`;
   if (outcome === 'broken') return new Defect(text);
   if (outcome !== 'sent' && outcome !== 'unsent') return new Error(text);
   if (!isComplete) return new Error(`${text}. If the page asks first, name its answer with "confirm"`);

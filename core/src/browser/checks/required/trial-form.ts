@@ -62,8 +62,8 @@ export class TrialForm {
   /** Call it while the guard is up. */
   async submit(button?: string): Promise<Trial> {
     const { driver, guard, owner } = this;
-    const texts = (await driver.page.snapshot(0)).fields.flatMap(({ kind, value }) =>
-      typeof value === 'string' && value && kind !== 'password' ? value : [],
+    const texts = (await driver.page.snapshot(0)).fields.flatMap(({ kind, entry, value }) =>
+      typeof value === 'string' && value && entry === 'typed' && kind !== 'password' ? value : [],
     );
     const marker = texts.find((text) => text.startsWith(testPrefixOf(driver)));
     const entry = owner.is === 'new' && marker ? new Ledger(driver).note(marker) : undefined;
@@ -76,13 +76,13 @@ export class TrialForm {
     const { write, outcome } = result;
     // An error may come after the record was stored.
     if (!write || write.simulated || outcome === 'form' || outcome === 'server') {
-      entry?.strike();
+      if (outcome !== 'unsent') entry?.strike();
       return { ...result, held };
     }
     const id = write.type === 'Document' ? undefined : idIn(await write.readReply());
     const record = owner.is === 'test' ? `the test record ${quote(owner.marker, 60)}, changed` : 'a new record';
     const left = [
-      `${outcome === 'sent' ? '' : 'perhaps '}${record}${id ? `, id ${id}` : ''}`,
+      `${outcome === 'sent' && (id || owner.is === 'test') ? '' : 'perhaps '}${record}${id ? `, id ${id}` : ''}`,
       texts.length > 0
         ? `with ${listOf(
             texts.map((text) => quote(text, 40)),
@@ -93,7 +93,7 @@ export class TrialForm {
     ].join(', ');
     const remedy = marker
       ? 'purge on its list removes it'
-      : 'purge cannot tell it from a real one, so delete it yourself';
+      : `purge cannot tell it from a real one, so ${id ? 'delete it yourself' : 'look for a row that was not there before'}`;
     return { ...result, held, left: `${left}: ${remedy}` };
   }
 

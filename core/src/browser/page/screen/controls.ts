@@ -86,6 +86,7 @@ export function describeControl(control: Element): Control {
     role: roleOf(control),
     disabled: isDisabled(control) || undefined,
     selected: control.ariaSelected === 'true' || undefined,
+    opensMenu: control.matches('[aria-haspopup=true], [aria-haspopup=menu], :has([class*=caret])') || undefined,
     submits: form ? true : undefined,
     sendsFields: form && [...form.elements].some((one) => one.matches(FILLED) && isShown(one)),
     address: addressOf(control),
