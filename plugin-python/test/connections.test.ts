@@ -104,3 +104,25 @@ test.for([
   const app = await openFiles(django({ '.env': env, 'a.db': '' }, settings));
   expect((await app.run('sql', 'SELECT 1')).text).toContain(reason);
 });
+
+const LATER = 'SQLALCHEMY_DATABASE_URI = "sqlite:///later.db"';
+const refused = (method, line = 5) =>
+  `app.py:${line} ${method} may set another SQLALCHEMY_DATABASE_URI, from settings that cannot be read here`;
+
+test.for([
+  ['app.config.from_pyfile("a.cfg", silent=True)', {}, 'instance/first.db'],
+  ['app.config.from_pyfile("a.cfg")', { 'instance/a.cfg': 'DEBUG = True' }, 'instance/first.db'],
+  ['app.config.from_pyfile("a.cfg")', { 'instance/a.cfg': LATER }, 'instance/later.db'],
+  ['app.config.from_envvar("CFG")', { '.env': 'CFG=a.cfg', 'instance/a.cfg': LATER }, 'instance/later.db'],
+  ['app.config.from_prefixed_env()', { '.env': `FLASK_${LATER}` }, 'instance/later.db'],
+  ['app.config.from_envvar("CFG")\napp.config["SQLALCHEMY_DATABASE_URI"] = "sqlite:///b.db"', {}, 'instance/b.db'],
+  ['app.config.from_envvar("CFG", silent=True)', {}, refused('from_envvar')],
+  ['app.config.from_pyfile("/etc/shop.cfg", silent=True)', {}, refused('from_pyfile')],
+  ['if os.getenv("CFG"):\n    app.config.from_pyfile(os.getenv("CFG"))', {}, refused('from_pyfile', 6)],
+  ['app.config.from_object(os.environ["CFG"])', {}, refused('from_object')],
+])('settings that Flask loads later are read, or refused: %s', async ([code, files, expected]) => {
+  const start = `import os\nfrom flask import Flask\napp = Flask(__name__, instance_relative_config=True)
+app.config["SQLALCHEMY_DATABASE_URI"] = "sqlite:///first.db"\n`;
+  const found = await (await openFiles({ 'app.py': `${start}${code}\n`, ...files })).facts('connection');
+  expect([...found.map(({ database }) => database), ...gapLines(found)]).toEqual([expected]);
+});

@@ -6,9 +6,10 @@ import { findSettings, loadAppSources, loadSettingsSources } from '../program.ts
 import { FLASK_APP } from '../resolve/attributes.ts';
 import { libraryName } from '../resolve/classes.ts';
 import { Resolver } from '../resolve/resolver.ts';
-import { argument, locationOf, type Value } from '../resolve/values.ts';
+import { argument, locationOf, type Made, type Value } from '../resolve/values.ts';
 import { unresolved } from '../routes/endpoint.ts';
 import { findApps } from '../routes/factories.ts';
+import { applyLaterSettings, instanceFolder } from './flask-settings.ts';
 import { addressOf, withParameters } from './targets.ts';
 
 const DJANGO_NORMAL: NormalChanges = {
@@ -79,7 +80,15 @@ export async function connectionFacts(context: PythonContext) {
   });
   const resolver = new Resolver(sources, { root, environment, settings });
   const ofDjango = djangoDatabases(resolver, dir);
-  const declared = ofDjango.length > 0 ? ofDjango : engines(resolver, dir);
+  const apps = ofDjango.length > 0 ? [] : flaskApps(resolver);
+  const loaded: string[] = [];
+  for (const app of apps) {
+    const { files: read, gap } = await applyLaterSettings(context, resolver, app);
+    const usesSetting = entryOf(app.attributes.get('config'), 'SQLALCHEMY_DATABASE_URI');
+    if (gap && (usesSetting || engines(resolver, apps, dir).length === 0)) return { facts: [], gaps: [gap] };
+    loaded.push(...read);
+  }
+  const declared = ofDjango.length > 0 ? ofDjango : engines(resolver, apps, dir);
   if (ofDjango.length > 0) variables.DJANGO_SETTINGS_MODULE = settings;
 
   const facts: Connection[] = [];
@@ -103,7 +112,7 @@ export async function connectionFacts(context: PythonContext) {
         variables,
         caveat: caveatOf(url ?? entryOf(value, 'NAME')),
         normal,
-        sources: [...envFiles, ...resolver.filesRead()],
+        sources: [...envFiles, ...resolver.filesRead(), ...loaded],
       });
     } catch (error) {
       gaps.push({ ...location, reason: `the database "${name}" ${(error as Error).message}` });
@@ -137,15 +146,19 @@ function djangoDatabases(resolver: Resolver, folder: string): Declared[] {
   return [...databases.entries].map(([name, value]) => ({ name, value, location, folder, normal: DJANGO_NORMAL }));
 }
 
-function engines(resolver: Resolver, dir: string): Declared[] {
+function flaskApps(resolver: Resolver): Made[] {
   for (const file of resolver.sources.parsed.keys()) resolver.moduleOfFile(file);
+  return findApps(resolver, FLASK_APP);
+}
+
+function engines(resolver: Resolver, apps: Made[], dir: string): Declared[] {
   const shared = { name: 'default', normal: SQLALCHEMY_NORMAL };
-  const ofFlask = findApps(resolver, FLASK_APP).flatMap((app) => {
+  const ofFlask = apps.flatMap((app) => {
     const config = app.attributes.get('config');
     const value = entryOf(config, 'SQLALCHEMY_DATABASE_URI');
     const options = entryOf(entryOf(config, 'SQLALCHEMY_ENGINE_OPTIONS'), 'connect_args');
     // Flask-SQLAlchemy keeps a relative SQLite file in the instance folder.
-    return value ? [{ ...shared, value, options, location: locationOf(app), folder: posix.join(dir, 'instance') }] : [];
+    return value ? [{ ...shared, value, options, location: locationOf(app), folder: instanceFolder(app, dir) }] : [];
   });
   const created = resolver.made.flatMap((call) => {
     const value =

@@ -62,7 +62,7 @@ export function call(callee: Value, given: Arguments, line: number, frame: Frame
         Object.assign(callee.of, given);
         return NONE;
       }
-      return callMethod(callee, given, frame) ?? callEnvironment(callee, given, frame) ?? record();
+      return callMethod(callee, given, line, frame) ?? callEnvironment(callee, given, frame) ?? record();
     case 'made':
       return callEnvironment(callee, given, frame) ?? record();
     default:

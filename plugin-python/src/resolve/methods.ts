@@ -22,10 +22,23 @@ import {
 } from './values.ts';
 
 /** Methods of text, lists and dicts. */
-export function callMethod({ of, name }: Member, given: Arguments, frame: Frame): Value | undefined {
+export function callMethod({ of, name }: Member, given: Arguments, line: number, frame: Frame): Value | undefined {
   if (of.kind === 'constant') return textMethod(of, name, given);
   if (of.kind === 'list') return listMethod(of, name, given.args);
-  return of.kind === 'dict' ? dictMethod(of, name, given, frame) : undefined;
+  if (of.kind !== 'dict') return undefined;
+  if (loadsFromOutside(name, given.args[0], frame)) {
+    const load = { ...given, method: name, file: frame.scope.file, line, over: new Map(of.entries) };
+    of.loads = [...(of.loads ?? []), { ...load, isConditional: frame.condition !== undefined }];
+  }
+  return dictMethod(of, name, given, frame);
+}
+
+function loadsFromOutside(method: string, source: Value | undefined, frame: Frame): boolean {
+  if (/^from_(pyfile|envvar|file|json|prefixed_env)$/.test(method)) return true;
+  if (!source || !/^(update|from_mapping|from_object)$/.test(method)) return false;
+  if (source.kind === 'dict') return source.open === true;
+  if (source.kind === 'constant' && source.value === null) return source.assumed !== undefined;
+  return source.kind !== 'class' && source.kind !== 'module' && [...settingsIn(source, frame)].length === 0;
 }
 
 function textMethod(receiver: Constant, name: string, { args, kwargs }: Arguments): Value {
@@ -96,7 +109,11 @@ function dictMethod(receiver: Dict, name: string, { args, kwargs }: Arguments, f
       if (key === undefined) return UNKNOWN;
       const value = entries.get(String(key)) ?? (receiver.open ? UNKNOWN : fallback);
       if (name === 'pop') entries.delete(String(key));
-      if (name === 'setdefault') entries.set(String(key), value);
+      if (name === 'setdefault') {
+        // What was loaded earlier wins over a default.
+        for (const { over } of entries.has(String(key)) ? [] : (receiver.loads ?? [])) over.set(String(key), value);
+        entries.set(String(key), value);
+      }
       return assume(value, assumptionOf(first));
     }
     case 'copy':

@@ -23,6 +23,15 @@ export interface Dict {
   entries: Map<string, Value>;
   /** It has entries that could not be read. */
   open?: boolean;
+  loads?: Load[];
+}
+
+/** A call that fills a dict from outside the source, such as Flask's `config.from_pyfile(…)`. */
+export interface Load extends Arguments, Location {
+  method: string;
+  isConditional: boolean;
+  /** The entries that it may replace. */
+  over: Map<string, Value>;
 }
 
 export interface Module {
