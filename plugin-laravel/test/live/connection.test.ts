@@ -223,3 +223,17 @@ test.for([
   const { text } = await run('sql', 'SELECT 1');
   expect([text.includes(cause), text.includes('two words')]).toEqual([true, false]);
 });
+
+test("the app's own helper for variables is followed, and one that is not found is named by its line", async () => {
+  const files = {
+    'config/database.php': CONFIG.replace("env('DB_CONNECTION'", "envOr('DB_CONNECTION'"),
+    '.env': 'DB_CONNECTION=replicated',
+  };
+  const bootstrap = `<?php if (! function_exists('envOr')) {
+    function envOr($key, $default = null) { $value = env($key, $default); if ('' === $value) { $value = $default; } return $value; }
+  }`;
+  expect((await defaultOf({ ...files, 'bootstrap/app.php': bootstrap })).connection.name).toBe('replicated');
+  expect((await (await openApp(tempProject(files), {})).facts('connection')).gaps).toMatchObject([
+    { line: 2, reason: 'only running the app would give the name of the default connection' },
+  ]);
+});

@@ -7,6 +7,8 @@ import { codebaseOf } from '../../php/codebase.ts';
 import type { Environment } from '../environment.ts';
 import { CACHE_FILE } from './cached.ts';
 
+export const BOOTSTRAP_FILE = 'bootstrap/app.php';
+
 /** Only running the app would tell. */
 export const COMPUTED = Symbol('computed');
 
@@ -36,6 +38,8 @@ export async function readConfiguration(
   const usual = codebase.path('config', `${name}.php`);
   const moved = codebase.path('app', 'Config', `${name}.php`);
   const file = !codebase.has(usual) && codebase.has(moved) ? moved : usual;
+  // It runs before the settings, so they can call the functions that it declares.
+  if (codebase.has(codebase.path(BOOTSTRAP_FILE))) await codebase.file(codebase.path(BOOTSTRAP_FILE));
   const evaluator = new Evaluator(codebase, (receiver, { name: called, args }) => {
     if (receiver !== undefined) return undefined;
     const first = textOf(args[0]) ?? '';

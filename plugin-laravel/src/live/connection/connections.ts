@@ -3,7 +3,15 @@ import type { Connection, Gap, NormalChanges, Stated } from 'webscope/plugin';
 import { type Environment, readEnvironment } from '../environment.ts';
 import type { LiveContext } from '../options.ts';
 import { CACHE_FILE, readCachedConfiguration } from './cached.ts';
-import { frameworkDefaults, type Origin, readConfiguration, section, text } from './configuration.ts';
+import {
+  BOOTSTRAP_FILE,
+  COMPUTED,
+  frameworkDefaults,
+  type Origin,
+  readConfiguration,
+  section,
+  text,
+} from './configuration.ts';
 import { toConnection } from './settings.ts';
 import { TENANCY_FILES, tenantConnection } from './tenants.ts';
 
@@ -38,7 +46,7 @@ export async function stateConnections(context: LiveContext, tenant?: string): P
     variables: { ...variables, APP_ENV: text(app?.settings.env) ?? variable('APP_ENV') },
     caveat: cached ? `The app takes it from ${file}, not from .env.` : undefined,
     normal: NORMAL,
-    sources: [file, app?.file ?? file, ...['.env', CACHE_FILE, ...TENANCY_FILES].map(inApp)],
+    sources: [file, app?.file ?? file, ...['.env', BOOTSTRAP_FILE, CACHE_FILE, ...TENANCY_FILES].map(inApp)],
   };
 
   const connections: Connection[] = [];
@@ -51,8 +59,15 @@ export async function stateConnections(context: LiveContext, tenant?: string): P
       if (isDefault) gaps.push(gap(`connection "${name}" cannot be used: ${(error as Error).message}`));
     }
   }
-  if (!defaultName || !(defaultName in entries))
-    gaps.push(gap(`the default connection (${defaultName}) is not defined`));
+  if (!defaultName || !(defaultName in entries)) {
+    const reason =
+      settings.default === COMPUTED
+        ? 'only running the app would give the name of the default connection'
+        : `the default connection (${defaultName ?? 'empty'}) is not defined`;
+    const source = await context.files.read(file).catch(() => '');
+    const line = source.split('\n').findIndex((one) => /['"]default['"]\s*=>/.test(one)) + 1;
+    gaps.push({ file, line: line || 1, reason });
+  }
   if (connections.some(({ isDefault, database }) => isDefault && !database)) {
     gaps.push(gap(`connection "${defaultName}" names no database: set one in .env, or pass --tenant NAME`));
   }
