@@ -107,6 +107,20 @@ test.each(['no git', 'git', 'a stray ignore file above'])('ignore files decide, 
   expect(await filesWith('word', { path: 'deps' })).toEqual(['deps/d.js:1']);
 });
 
+test('a folder whose contents are all ignored is searched when it is named', async () => {
+  const { filesWith } = await searching({
+    '.gitignore': 'tmp/*',
+    'tmp/b.txt': 'word',
+    'storage/logs/.gitignore': '*\n!.gitignore',
+    'storage/logs/app.log': 'word',
+    'storage/logs/.env': 'word',
+  });
+  expect(await filesWith('word')).toEqual([]);
+  for (const path of ['storage', 'storage/logs', 'storage/logs/*.log'])
+    expect(await filesWith('word', { path })).toEqual(['storage/logs/app.log:1']);
+  expect(await filesWith('word', { path: 'tmp' })).toEqual(['tmp/b.txt:1']);
+});
+
 test('brackets in a real path are not a glob', async () => {
   const { filesWith } = await searching({ 'pages/[id]/a.vue': 'x', 'pages/[id]/b.ts': 'x', 'pages/i/a.vue': 'x' });
   expect(await filesWith('', { path: 'pages/[id]' })).toEqual(['pages/[id]/a.vue', 'pages/[id]/b.ts']);

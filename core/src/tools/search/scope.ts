@@ -23,6 +23,7 @@ export class Scope {
     private readonly wanted: (file: string) => boolean,
     /** To follow "No hits", such as " in app/". */
     readonly label = '',
+    private readonly flags: string[] = [],
   ) {}
 
   includes(file: string): boolean {
@@ -37,7 +38,7 @@ export class Scope {
   /** Runs ripgrep here. Its records may name files that `includes` refuses. */
   async ripgrep(args: string[], onRecord: (record: string) => void, options: RipgrepOptions = {}): Promise<void> {
     const onTooLarge = (file: string) => this.includes(file) && this.#tooLarge.add(file);
-    await ripgrep(this.call.host.settings.root, [...args, ...pathArguments(this.starts)], onRecord, {
+    await ripgrep(this.call.host.settings.root, [...this.flags, ...args, ...pathArguments(this.starts)], onRecord, {
       signal: this.call.signal,
       onUnreadable: (path) => this.#mayHold(path) && this.#unreadable.add(path),
       ...(args.includes(SIZE_LIMIT_FLAG) && { onTooLarge }),
@@ -116,13 +117,24 @@ export async function scopeOf(call: Call, path = '.'): Promise<Scope> {
   const label =
     (place.relative === '.' ? '' : ` in ${place.relative}`) +
     (limits.length > 0 ? ` (the manifest limits search to ${limits.join(' ')})` : '');
-  const scope = new Scope(call, starts, hasExtension, label);
+  const flags = folder !== '.' && (await isAllIgnored(call, starts)) ? ['--no-ignore'] : [];
+  const scope = new Scope(call, starts, hasExtension, label, flags);
   if (glob === undefined) return scope;
 
   // ripgrep's --glob overrides ignore files, so it only draws up the list that an ordinary search is held to.
   const matching = new Set(await scope.list(['--files', `--glob=${glob}`]));
   if (matching.size === 0) throw new Error(`No file matches ${path}. "*" stays in one folder; "**" crosses them.`);
-  return new Scope(call, starts, (file) => matching.has(file), label);
+  return new Scope(call, starts, (file) => matching.has(file), label, flags);
+}
+
+/** A folder such as `storage/logs` is ignored by a rule for its contents, which naming the folder does not lift. */
+async function isAllIgnored({ host, signal }: Call, starts: string[]): Promise<boolean> {
+  let hasFiles = false;
+  const onFile = (file: string) => {
+    hasFiles ||= !/(^|\/)\.(\w*ignore|(git)?keep)$/.test(file);
+  };
+  await ripgrep(host.settings.root, ['--files', ...pathArguments(starts)], onFile, { signal });
+  return !hasFiles;
 }
 
 /** The folder that a glob starts in, so that `pages/[id]/*.vue` and a folder that is ignored both work. */
