@@ -3,6 +3,7 @@ import type { LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
 import type { Cell } from '../engines/session.ts';
 import { isRevealed, isSecretColumn, type Secrecy, secrecyInRow } from '../show/secrets.ts';
+import { cutColumnsWithSecrets } from './cut-columns.ts';
 import { Lineage } from './lineage.ts';
 import type { Token } from './tokens.ts';
 import { definitionOf } from './view-definition.ts';
@@ -68,10 +69,11 @@ async function traceResult(statement: Statement, columns: string[]) {
     const owners = ownersOf(name);
     return owners.length > 0 && owners.every(({ table }) => isRevealed(revealed, table, name));
   };
+  const cut = await cutColumnsWithSecrets(database, tokens, tables);
   const isSecret = (name: string) => {
     const owners = ownersOf(name);
     if (owners.length === 0) return isSecretName(name);
-    return !isOpen(name) && owners.some(({ table, column }) => isSecretColumn(table, column));
+    return !isOpen(name) && (cut.has(name) || owners.some(({ table, column }) => isSecretColumn(table, column)));
   };
   const reached = (isColumn: (name: string) => boolean) => {
     const holders = tables.filter((table) => table.columns.some(({ name }) => isColumn(name.toLowerCase())));
@@ -79,6 +81,9 @@ async function traceResult(statement: Statement, columns: string[]) {
   };
 
   const [secret, open] = [reached(isSecret), reached(isOpen)];
+  for (const name of cut)
+    if (!isOpen(name) && secret.includes(true))
+      statement.note?.(`${name} holds secrets, so a part of it is masked. Select it whole to see the rest.`);
   const settings: { keyAt: number; values: boolean[] }[] = [];
   const keyless = columns.map(() => false);
   for (const table of tables) {

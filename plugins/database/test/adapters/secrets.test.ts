@@ -37,6 +37,8 @@ const READS = [
   'SELECT * FROM lettered',
   'SELECT * FROM choices',
   'SELECT * FROM chosen',
+  'SELECT substr(preferences, 26) FROM members',
+  "SELECT replace(preferences, 'password', '') AS preferences FROM members",
 ];
 
 const OWN_READS = {
@@ -109,6 +111,7 @@ describe.for(ENGINES)('%s', (engine) => {
       ['SELECT nick FROM members JOIN api_keys USING (id)', 'kit'],
       ['SELECT * FROM roster', '1 | kit | ••••'],
       ['SELECT * FROM roster_again', 'kit | ••••'],
+      ['SELECT substr(nick, 2) FROM members', 'it'],
       ['SELECT * FROM tally', 'kit | 1'],
       ['SELECT * FROM options ORDER BY name', 'theme | dark'],
       ["SELECT value FROM options WHERE name = 'theme'", 'dark'],
