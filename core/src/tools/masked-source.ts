@@ -9,14 +9,20 @@ import type { Call } from '../host/call.ts';
 import type { Host } from '../host/host.ts';
 import { isSourceCode } from '../project/secret-files.ts';
 
-const WORDING = /\.(mdx?|rst|po|pot|xlf|xliff|resx|arb)$|(^|\/)(lang|locales?|i18n|intl|translations|messages)\//i;
+const WORDING =
+  /\.(mdx?|rst|po|pot|xlf|xliff|resx|arb)$|(^|\/)(lang|locales?|i18n|intl|translations|messages)\/|(^|\/)(en|de|fr|es|it|nl|pt|pl|ru|ja|ko|zh)([-_][a-z]{2})?\.(json|ya?ml)$|(^|\/)messages\w*\.properties$/i;
+const CONFIGURATION = /(^|\/)(config|settings)\/[^/]+$|(^|[/_.-])(config|settings)\.\w+$/;
 const STORAGE_STATE = /^\s*\{\s*"cookies":\s*\[/;
 
 /** The files that a person has allowed in the manifest. */
 export const revealedFiles = ({ settings }: Host): string[] =>
   settings.manifest.project.reveal.files.map((file) => posix.normalize(file.replaceAll('\\', '/')));
 
-const kindOf = (file: string): TextKind => (WORDING.test(file) ? 'wording' : isSourceCode(file) ? 'code' : 'settings');
+function kindOf(file: string): TextKind {
+  if (WORDING.test(file)) return 'wording';
+  if (!isSourceCode(file)) return 'settings';
+  return CONFIGURATION.test(file) && /\.(php|py|rb|exs|[cm]?[jt]s)$/.test(file) ? 'configuration' : 'code';
+}
 
 /** The whole text at once: a range or a hit alone may start inside a key. */
 export function maskSource(host: Host, file: string, text: string): string {

@@ -68,6 +68,33 @@ test.each([
     'ENV DB_PASSWORD=§',
   ].map((text) => ['settings', text, 'hunter']),
   ['code', "password: '§'", `$${MADE_UP}`],
+  ['code', "password: '§'", 'Summer-pass1'],
+  ...['my mail pass', 'Summer-pass1', 'correct horse battery staple', 'Sunshine', 'Correct horse 9 staple.'].flatMap(
+    (password) => [
+      ['settings', "MAIL_PASSWORD = '§'", password],
+      ['settings', 'INFO request {"email": "a@shop.test", "currentPassword": "§"}', password],
+      ['settings', 'db:\n  password: §', password],
+      ['configuration', "'password' => '§',", password],
+      ['code', "MAIL_PASSWORD = '§'", password],
+      ['code', 'POST /login {"password":"§"}', password],
+    ],
+  ),
+  ...[
+    '(Connection: sqlite, SQL: insert into "t" ("service", "secret", "kind") values (GitHub, §, totp))',
+    '(SQL: insert into `t` (`token`, `at`) values (§, now()), (§, 2026-01-01 10:00:00))',
+    '(SQL: update "t" set "token" = §, "name" = Kit where "id" = 1)',
+    '(SQL: select * from t where api_token = § limit 1)',
+    '(SQL: update t set token = §)',
+    "INSERT INTO t (name, password) VALUES ('a, b', '§');",
+    'DETAIL: Key (api_token)=(§) already exists.',
+    'DETAIL: Failing row contains (§).',
+    "Duplicate entry '§' for key 'users.users_api_token_unique'",
+    '[SQL: INSERT INTO t (secret) VALUES (?)]\n[parameters: §]',
+  ].flatMap((text) => ['settings', 'code'].map((kind) => [kind, text, 'plain words'])),
+  ['settings', 'SQL: insert into t (name, secret) values (Kit, §, §))', 'hush'],
+  ['settings', 'Verify: http://localhost/verify/§', GENERATED],
+  ['settings', 'GET /email/verify/12/§?expires=5', GENERATED],
+  ['settings', 'import otpauth-migration://offline?data=§', 'CjEKCkhlbGxvId%2Btvu'],
   ['code', '  @password = "§"', 'hunter'],
   ['settings', 'DB_PASSWORD="§"', '!Made#2024'],
   ['settings', 'password: >-\n  §\nhost: db', MADE_UP],
@@ -110,6 +137,13 @@ test.each([
   ['settings', '"Password": "env:ADMIN_PASSWORD", "PW": "\\u30d1\\u30e9\\u30aa"'],
   ['code', 'log("Token: "+session.token); <a accesskey="z">'],
   ['wording', "'password' => 'wachtwoord'"],
+  ['settings', '{"password":["The password field is required."]} {"password":"This field is required."}'],
+  ['settings', '{"password": "Password", "new_password": "required|min:8", "db_password": "DB_PASSWORD"}'],
+  ['code', "'data.*.secret' => 'present', STEAM_TOTP = 'steamtotp'; $a ? 'totp' : 'hotp'"],
+  ['code', "RESET_PASSWORD = 'reset-password'; field = { password: 'new_password1' }"],
+  ['code', '<Copy :token="list?.innerText" v-model:password="form.first1" />'],
+  ['code', 'run("insert into t (name, secret) values (?, ?)"); run(`update t set token = ${next} where id = 1`)'],
+  ['settings', 'SQL: insert into t (name, secret) values (Kit, ?)) /verify/how-to-check-an-address-in-2026-and-later'],
   ['code', '<Reset :token="props.code" v-model:password="first" @pin="toggle" @update:password="save" />'],
   ['code', "<input type={hidden ? 'password' : 'tel'} />; icons = { pin: 'mdi-map-marker' }"],
   ['code', "Route::post('password', 'UserController@update'); ['token' => 'uuid', 'pin' => 'numeric']"],
@@ -135,6 +169,7 @@ test('data is masked by its keys, and keeps ids, test values and complaints', ()
     pin: '••••',
     rows: [{ key: 'smtp_password', value: '••••' }],
   });
+  expect(maskData({ password: 'Correct horse battery staple.' })).toEqual({ password: '••••' });
   expect(maskDocument('{"id": 9007199254740993, "secret": "hush"}')).toBe('{"id":9007199254740993,"secret":"••••"}');
 });
 

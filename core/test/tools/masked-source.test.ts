@@ -104,3 +104,16 @@ test('a script that prints a value of .env.local is masked too', async () => {
   });
   expect((await run('values')).text).toBe('values: exit 0\n••••');
 });
+
+test('a password of plain words is masked in settings, and its translation is not', async () => {
+  const php = "<?php return ['password' => 'Mot de passe'];";
+  const json = '{"password": "Mot de passe"}';
+  const { call } = await serveProject({
+    'config/mail.php': php,
+    'app.json': json,
+    'lang/fr/a.php': php,
+    'fr.json': json,
+  });
+  const { text } = await call('search', { query: 'Mot de', mode: 'files' });
+  expect(text.split('\n').slice(1).sort()).toEqual(['fr.json:1', 'lang/fr/a.php:1']);
+});

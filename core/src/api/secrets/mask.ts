@@ -1,13 +1,15 @@
 import { secretsByPlace } from './arguments.ts';
-import { isSecretName, MASK, maybeSecretName, wordsOf } from './names.ts';
+import { isPasswordName, isSecretName, MASK, maybeSecretName, wordsOf } from './names.ts';
 import { secretsByName, type TextKind } from './pairs.ts';
 import { type Span, secretsByShape } from './shapes.ts';
-import { looksGenerated, looksMadeUp } from './values.ts';
+import { secretsInStatements } from './statements.ts';
+import { looksGenerated, looksMadeUp, isComplaint as readsAsComplaint } from './values.ts';
 
 const spansIn = (text: string, kind: TextKind): Span[] => [
   ...secretsByShape(text),
   ...secretsByName(text, kind),
   ...secretsByPlace(text),
+  ...secretsInStatements(text, kind !== 'settings'),
 ];
 
 /** Masks what is a secret by its shape, or by the name before it. Lines stay where they are. */
@@ -45,7 +47,8 @@ export function maskData(data: unknown, name = '', maskString: (text: string) =>
   function visit(value: unknown, under: string, isComplaint: boolean): unknown {
     if (typeof value === 'number') return isSecretName(under) && String(value).length > 3 ? MASK : value;
     if (typeof value === 'string') {
-      const isWording = isComplaint ? !looksMadeUp(value) : value.length < 300 && SENTENCE.test(value);
+      const isSentence = value.length < 300 && (isPasswordName(under) ? readsAsComplaint(value) : SENTENCE.test(value));
+      const isWording = isComplaint ? !looksMadeUp(value) : isSentence;
       return isSecretValue(under, value) && !isWording ? MASK : maskString(value);
     }
     if (Array.isArray(value)) return value.map((item) => visit(item, under, isComplaint));

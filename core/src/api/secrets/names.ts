@@ -32,6 +32,9 @@ export function isSecretName(name: string): boolean {
   return SECRET.test(words) && !ABOUT_A_SECRET.test(words);
 }
 
+export const isPasswordName = (name: string): boolean =>
+  isSecretName(name) && /(pass(word|wd|wort|phrase|code)?|pwd?)$/.test(wordsOf(name).replace(QUALIFIER, ''));
+
 /** A name such as `key` or `TOKEN_GITHUB`, which holds a secret when its value looks like one. */
 export function maybeSecretName(name: string): boolean {
   const words = wordsOf(name).replace(QUALIFIER, '');

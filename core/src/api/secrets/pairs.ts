@@ -1,13 +1,14 @@
 // Finds secrets by the name before them, in any text: code, settings, logs, markup, forms and links.
-import { isSecretName, maybeSecretName, STEMS, wordsOf } from './names.ts';
+import { isPasswordName, isSecretName, maybeSecretName, STEMS, wordsOf } from './names.ts';
 import type { Span } from './shapes.ts';
-import { isNotation, isPlaceholder, looksGenerated, looksMadeUp, readsAsWording } from './values.ts';
+import { isGivenPassword, isNotation, isPlaceholder, looksGenerated, looksMadeUp, readsAsWording } from './values.ts';
 
 /**
  * What a bare word after a secret's name is. In `settings` and a program's output it is the value; in `code`, a
- * variable. In `wording`, such as a translation or a manual, even a quoted word is no secret.
+ * variable, as it is in `configuration`, which is settings written as code. In `wording`, such as a translation or a
+ * manual, even a quoted word is no secret.
  */
-export type TextKind = 'settings' | 'code' | 'wording';
+export type TextKind = 'settings' | 'configuration' | 'code' | 'wording';
 
 const QUOTE = String.raw`(?:\\|\\\\\\)?["'\x60]|&quot;|&#0?3[49];`;
 const NAME_END = new RegExp(String.raw`(?:${STEMS})[\wñ-]{0,40}`, 'gi');
@@ -45,6 +46,8 @@ interface Pair {
   isApart: boolean;
   call?: string;
   quote?: string;
+  /** Written as a program writes JSON: `"name":"value"`. */
+  isSerialised: boolean;
 }
 
 export function secretsByName(text: string, kind: TextKind): Span[] {
@@ -61,14 +64,19 @@ export function secretsByName(text: string, kind: TextKind): Span[] {
     const isCertain = isSecretName(name);
     if (!isCertain && !maybeSecretName(name)) continue;
 
-    const pair = { name, before, sign: sign.trim(), isApart: apart !== undefined, call, quote };
+    const isSerialised = /^\\*":\\*"$/.test(text.slice(NAME_END.lastIndex, start));
+    const pair = { name, before, sign: sign.trim(), isApart: apart !== undefined, call, quote, isSerialised };
     const isSetting =
       kind === 'settings' && /^[=:]$/.test(pair.sign) && (pair.isApart || STARTS_A_SETTING.test(before));
     const window = text.slice(start, start + LONGEST_JUDGED);
     const value = window.slice(0, lengthOfValue(window, pair, isSetting));
     const isCall = !quote && !isSetting && /[([]/.test(window.charAt(value.length));
     // Ruby's `@password = "…"` has spaces.
-    const isBinding = sign === '=' && quote === '"' && STARTS_A_BINDING.test(before) && !looksMadeUp(value);
+    const isBinding =
+      sign === '=' &&
+      quote === '"' &&
+      STARTS_A_BINDING.test(before) &&
+      (!looksMadeUp(value) || /^\w+(\??\.\w+)+$/.test(value));
     if (isCall || isBinding || !(isCertain ? isCredential(value, pair, kind, isSetting) : looksGenerated(value)))
       continue;
     let end = start + (value === window ? lengthOfValue(text.slice(start), pair, isSetting) : value.length);
@@ -116,6 +124,8 @@ function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: bool
   if (looksGenerated(value)) return Boolean(quote) || sign !== ',';
   if (sign === ':' && STARTS_A_BRANCH.test(before)) return false;
   if (kind !== 'wording' && APP_PASSWORD.test(value)) return true;
+  if (repeats(name, value, kind)) return false;
+  if (isPasswordInData(value, pair, kind, isSetting)) return isGivenPassword(name, value);
   if (isPlaceholder(value)) return kind !== 'wording' && isNamedAfterItself(value, pair, isSetting);
   const isConstant = name === name.toUpperCase();
   const isField = sign === '=' && /[?&]$|&amp;$|%5B$/.test(before);
@@ -138,6 +148,16 @@ function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: bool
   return (isConstant || /phrase/i.test(name)) && ((isSetting && !quote) || /^[a-z\d ]+$/.test(value));
 }
 
+/** Where a password is set or sent, so that its looks do not count. */
+function isPasswordInData(value: string, pair: Pair, kind: TextKind, isSetting: boolean): boolean {
+  const { name, before, sign, call, quote, isSerialised } = pair;
+  const isGiven = (quote || isSetting) && !call && /^(=>?|:)$/.test(sign) && !before.endsWith('/');
+  if (!isGiven || !isPasswordName(name)) return false;
+  if (kind !== 'code') return kind !== 'wording';
+  // `RESET_PASSWORD = 'reset-password'` names an action.
+  return isSerialised || (name === name.toUpperCase() && !/^\D*pass(word|phrase)\D*$/i.test(value));
+}
+
 /** `JWT_SECRET=my-super-secret` is the secret itself. Elsewhere such a value names one: `existingSecret: db-secret`. */
 function isNamedAfterItself(value: string, { name, sign, quote, call }: Pair, isSetting: boolean): boolean {
   const isWords = /^(?=.*[a-z])[\w-]+$/.test(value) && !isNotation(value) && !wordsOf(name).includes(wordsOf(value));
@@ -145,3 +165,7 @@ function isNamedAfterItself(value: string, { name, sign, quote, call }: Pair, is
   if (isSetting) return name === name.toUpperCase() || /password$/i.test(name);
   return Boolean(quote) && /^(=>?|:)$/.test(sign) && /SECRET(_KEY)?$/.test(name);
 }
+
+/** A constant that spells its own name: `STEAM_TOTP = 'steamtotp'`. */
+const repeats = (name: string, value: string, kind: TextKind): boolean =>
+  kind === 'code' && wordsOf(name).replaceAll('_', '') === wordsOf(value).replaceAll('_', '');

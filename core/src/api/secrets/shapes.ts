@@ -28,6 +28,8 @@ const AFTER_A_SIGN = [
   /\b(?:Bearer|Basic|Token) ([\w.~+/|-]{12,20000}=*)/g,
   /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks|api\.telegram\.org(?=\/bot\d))\/([\w/:-]{30,500})/g,
   /\/(?:reset[-_]password|password[-_/]reset|reset(?:\/\w{1,8})?|magic[-_]link|invit(?:e|ation)s?)\/([\w-]{30,500})/g,
+  /\/(?:verif(?:y|ication)|confirm(?:ation)?|activat(?:e|ion)|unlock|unsubscribe|token|login)(?:[-_/](?:email|account))?(?:\/\w{1,8})?\/((?=[\w-]{0,500}[A-Za-z\d]{16})[\w.-]{30,500})/g,
+  /otpauth-migration:\\?\/\\?\/offline\?data=([\w%+/\\=-]{16,20000})/g,
 ];
 const REFERENCE = /^[$%{[(*•]|[{}]|^(pass(word|wd)?|pwd|secret|x+|\.+)$/i;
 const KEY_FENCE = /-----(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
@@ -49,7 +51,8 @@ export function secretsByShape(text: string): Span[] {
     for (const { 0: found, 1: value = '', index } of text.matchAll(pattern)) {
       const isSecret = found.endsWith('@')
         ? !REFERENCE.test(value)
-        : /\d|=$|([a-z][A-Z].{0,9}){4}/.test(value) && !(found.startsWith('/') && isRecordId(value));
+        : found.startsWith('otpauth') ||
+          (/\d|=$|([a-z][A-Z].{0,9}){4}/.test(value) && !(found.startsWith('/') && isRecordId(value)));
       const start = index + found.lastIndexOf(value);
       if (isSecret) spans.push([start, start + value.length]);
     }

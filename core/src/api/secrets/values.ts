@@ -12,6 +12,8 @@ const VERSION = /^[~^<>=v ]*\d+\.[\dx*]+(\.[\dx*]+(-[\w.]+)?)?([ ,|].*)?$/;
 /** A package's source, an icon or a controller's method: `"js-cookie": "workspace:*"`, `pin: 'mdi-map-marker'`. */
 const OTHER_THING =
   /^(workspace|catalog|npm|file|link|github):|^(mdi|fa[bsr]?|bi|pi|ri|i|icon|heroicon)[-:][a-z:-]+$|^[\w\\]+Controller@\w+$/;
+const CONSTANT = /^[A-Z][A-Z\d]*_\w*[A-Z]+$/;
+const COMPLAINT_WORD = /\b(field|required|must|invalid|incorrect|blank|characters|match|too (short|long|common))\b/i;
 const ESCAPED_LETTERS = /\\u[\da-f]{4}/i;
 const VOCABULARY = new Set(
   `true false null nil none undefined yes no on off required optional nullable sometimes confirmed hashed encrypted
@@ -31,8 +33,19 @@ export function isNotation(value: string): boolean {
 }
 
 function isNameOfASecret(value: string): boolean {
-  const isName = /^[a-z_.:#/[\] -]+\d?$/i.test(value) || /^[A-Z][A-Z\d]*_\w*[A-Z]+$/.test(value);
+  const isName = /^[a-z_.:#/[\] -]+$/i.test(value) || /^[a-z#][a-zA-Z_.#[\]]*\d$/.test(value) || CONSTANT.test(value);
   return isName && !looksGenerated(value) && namesASecret(value);
+}
+
+/** A validator's or a server's sentence about a field: "The password field is required." */
+export const isComplaint = (value: string): boolean =>
+  /^\p{Lu}\p{L}*( \S+){2,}[.!]$/u.test(value) && (COMPLAINT_WORD.test(value) || namesASecret(value));
+
+/** Under a password's name in settings or data, anything but a reference, the field's own label or a complaint. */
+export function isGivenPassword(name: string, value: string): boolean {
+  const isLabel = (/^[A-Z]/.test(value) && wordsOf(value) === wordsOf(name)) || /^(\\u[\da-f]{4})+$/i.test(value);
+  const isVariable = CONSTANT.test(value) && namesASecret(value);
+  return !(isLabel || isVariable || isNotation(value) || isComplaint(value));
 }
 
 export const namesASecret = (value: string): boolean =>
