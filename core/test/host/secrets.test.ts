@@ -140,6 +140,7 @@ test.each([
   ['settings', '{"password":["The password field is required."]} {"password":"This field is required."}'],
   ['settings', '{"password": "Password", "new_password": "required|min:8", "db_password": "DB_PASSWORD"}'],
   ['code', "'data.*.secret' => 'present', STEAM_TOTP = 'steamtotp'; $a ? 'totp' : 'hotp'"],
+  ['settings', 'INSERT INTO t (name, token) VALUES (1, gen_random_uuid()), (2, md5(random()));'],
   ['code', "RESET_PASSWORD = 'reset-password'; field = { password: 'new_password1' }"],
   ['code', '<Copy :token="list?.innerText" v-model:password="form.first1" />'],
   ['code', 'run("insert into t (name, secret) values (?, ?)"); run(`update t set token = ${next} where id = 1`)'],

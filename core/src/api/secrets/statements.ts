@@ -17,11 +17,13 @@ const COMPARISON =
 const REPORTS = [
   /\bKey \(([^()\n]{1,200})\)=\((?<values>[^\n]{1,2000}?)\) (?:already|is) /dg,
   /\bDuplicate entry '(?=[^\n]{1,400}?' for key '([\w.]{1,200})')(?<values>[^\n]{1,400}?)' for key/dg,
-  /\[SQL: ([^\]]{1,4000})\]\s\[parameters: (?<values>[^\n]{1,20000})\]/dg,
+  /\[SQL: ([^[\]]{1,4000})\]\s\[parameters: (?<values>[^\n]{1,20000})\]/dg,
 ];
-const FAILING_ROW = /(?<=\bFailing row contains \()[^\n]{1,20000}?(?=\)\.)/g;
+const FAILING_ROW = /(?<=\bFailing row contains \()(?:(?!\)\.)[^\n]){1,20000}/g;
 
-const isParameter = (value: string): boolean => /^(\?|[$:@]\w+|%s|%\(\w+\)s|null|default|'')$/i.test(value);
+/** A bound parameter, or a call that makes the value, such as `gen_random_uuid()`. */
+const isParameter = (value: string): boolean =>
+  /^(\?|[$:@]\w+|%s|%\(\w+\)s|null|default|''|\w+\((\d*|\w+\(\d*\))\))$/i.test(value);
 
 /** In `code`, a bare word is a variable, unless the statement is quoted from an error. */
 export function secretsInStatements(text: string, isCode: boolean): Span[] {
@@ -35,9 +37,10 @@ export function secretsInStatements(text: string, isCode: boolean): Span[] {
     } else if (!isNotation(quoted) && (isFilledIn || !/^["$]/.test(quoted))) spans.push([start + 1, end - 1]);
   };
 
+  let readTo = 0;
   for (const { 0: found, 1: list = '', index } of text.matchAll(INSERT)) {
     const areSecret = list.split(',').map(isSecretName);
-    if (!areSecret.includes(true)) continue;
+    if (index < readTo || !areSecret.includes(true)) continue;
     const isFilledIn = !isCode || IS_FILLED_IN.test(text.slice(Math.max(0, index - 30), index));
     for (let start = index + found.length; start > 0; start = NEXT_ROW.test(text) ? NEXT_ROW.lastIndex : 0) {
       const values = valuesOfRow(text, start, areSecret.length);
@@ -45,7 +48,8 @@ export function secretsInStatements(text: string, isCode: boolean): Span[] {
       const shift = Math.max(0, values.length - areSecret.length);
       for (const [place, value] of values.entries())
         if (areSecret.slice(Math.max(0, place - shift), place + 1).includes(true)) add(value, isFilledIn);
-      NEXT_ROW.lastIndex = values.at(-1)?.[1] ?? text.length;
+      readTo = values.at(-1)?.[1] ?? start;
+      NEXT_ROW.lastIndex = readTo;
     }
   }
   for (const { 0: statement, index } of text.matchAll(FILLED_IN)) {
