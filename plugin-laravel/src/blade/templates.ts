@@ -3,6 +3,7 @@ import type { Node } from '../php/ast.ts';
 import { sourceGlobs } from '../php/codebase.ts';
 import { readPhp } from '../php/read-file.ts';
 import { compileBlade } from './compile.ts';
+import { tagsIn } from './mounts.ts';
 
 export interface Template {
   file: string;
@@ -10,6 +11,8 @@ export interface Template {
   references: string[];
   /** Its variables, with their `$`, and the strings that may name other templates. */
   words: string[];
+  /** Its HTML tags, each with a line on which it opens. */
+  tags: Map<string, number>;
   errorLine?: number;
 }
 
@@ -18,7 +21,14 @@ const readTemplate: FileReader<Template> = async ({ file, text }, { parse }) => 
   const { body, references, errorLine } = await parse({ text: php, language: 'php' }, (syntax) =>
     readPhp({ ...syntax, file }),
   );
-  return { file, body, references, errorLine, words: [...new Set(php.match(/\$\w+|(?<=['"])[\w.:/-]+(?=['"])/g))] };
+  return {
+    file,
+    body,
+    references,
+    errorLine,
+    tags: tagsIn(text),
+    words: [...new Set(php.match(/\$\w+|(?<=['"])[\w.:/-]+(?=['"])/g))],
+  };
 };
 
 export async function readTemplates(context: Context): Promise<{ templates: Template[]; gaps: Gap[] }> {

@@ -1,6 +1,7 @@
-import type { ColumnUse, Context, FactQuery, Gap } from 'webscope/plugin';
-import { wholeAppOf } from '../flow/remainder.ts';
+import { at, type ColumnUse, type Context, type FactQuery, type Gap } from 'webscope/plugin';
+import { isAppCode, wholeAppOf } from '../flow/remainder.ts';
 import type { Tracer } from '../flow/tracer.ts';
+import { sourceGlobs } from '../php/codebase.ts';
 import { inputFlowsOf } from '../rules/inputs.ts';
 import { lookupsOf } from '../rules/parse-rules.ts';
 
@@ -14,6 +15,7 @@ export async function columnUsesOf(
   const facts = tables.flatMap((each) =>
     [...(column ? [column] : (knowledge.columnsOf(each) ?? log.columns()))].flatMap((name) => log.usesOf(each, name)),
   );
+  if (table && column) facts.push(...(await neverMet(context, tracer, table, column)));
   facts.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line);
   // Nobody is surprised that Eloquent reads an id; what must not be said is that nothing does.
   const seen = new Set(facts.flatMap((use) => (use.access === 'maybe' ? [] : `${use.table}.${use.column}`)));
@@ -25,6 +27,17 @@ export async function columnUsesOf(
   const file = knowledge.codebase.path('composer.json');
   const outside = { file, line: 1, reason: "the framework's own uses", unread: true, within: context.dir, columns };
   return { facts, gaps: columns.length > 0 ? [...gaps, outside] : gaps };
+}
+
+/** `->column`, `['column']` and `table.column` on lines where tracing never met the name, whatever kept it from them. */
+async function neverMet(context: Context, { log }: Tracer, table: string, column: string): Promise<ColumnUse[]> {
+  if (!/^\w+$/.test(table + column)) return [];
+  const pattern = String.raw`->${column}(?:[^\w(]|$)|\w\[['"]${column}['"]\]|(?:^|[\s(,=])${table}\.${column}\b`;
+  const hits = await context.files.search(pattern, { regex: true, glob: await sourceGlobs(context, '*.php') });
+  const met = log.linesOf(column);
+  return hits
+    .filter((hit) => !met.has(at(hit)) && isAppCode(hit.file) && !/^(<\?php)?\s*(\/\/|#|\/?\*|\{\{--)/.test(hit.text))
+    .map(({ file, line }) => ({ table, column, access: 'maybe', file, line }));
 }
 
 const KEPT_BY_ELOQUENT = ['id', 'created_at', 'updated_at', 'deleted_at'];

@@ -1,4 +1,5 @@
 import { at, type Call, type Context, type Gap, type Screen } from 'webscope/plugin';
+import { type Mounted, mountFinder } from '../blade/mounts.ts';
 import { analysisOf } from '../flow/analysis.ts';
 import type { Trace } from '../flow/scope.ts';
 import { exactText, HOLE, SAME_ROUTE, type Shape } from '../flow/shapes.ts';
@@ -10,6 +11,7 @@ export const screensOf = (context: Context) => context.cached(findScreens);
 async function findScreens(context: Context): Promise<{ pages: { screen: Screen; traces: Trace[] }[]; gaps: Gap[] }> {
   const { tracer, handlers, templateGaps } = await analysisOf(context);
   const gaps = [...templateGaps];
+  const mounted = await context.cached(mountsByTemplate);
   const pages = handlers.flatMap(({ endpoint: { route }, trace: root }) => {
     const result = root.callees[0]?.result;
     const renders = /GET|ANY/.test(route.method) ? (result?.kind === 'view' ? result.renders : root.renders) : [];
@@ -21,19 +23,28 @@ async function findScreens(context: Context): Promise<{ pages: { screen: Screen;
         gaps.push({ file, line, reason: name.includes(HOLE) ? 'computed template' : `template ${name} not found` });
       return templates.map((template) => {
         const traces = tracer.templates.trace(tracer, template, variables).closure('templates');
-        const parts = [...new Set(traces.map((trace) => trace.file))].slice(1);
+        const mounts = [...new Set(traces.flatMap((trace) => mounted.get(trace.file)?.files ?? []))];
+        const parts = [...new Set([...traces.map((trace) => trace.file), ...mounts])].slice(1);
         const screen: Screen = {
           path: route.path,
           ...(route.name && { name: route.name }),
           file: template.file,
           line: 1,
           ...(parts.length > 0 && { parts }),
+          ...(mounts.length > 0 && { mounts }),
         };
         return { screen, traces };
       });
     });
   });
   return { pages, gaps };
+}
+
+async function mountsByTemplate(context: Context): Promise<Map<string, Mounted>> {
+  const [{ tracer }, mountsOf] = await Promise.all([analysisOf(context), mountFinder(context)]);
+  const mounted = new Map<string, Mounted>();
+  for (const { file, tags } of tracer.templates.all) mounted.set(file, await mountsOf(file, tags));
+  return mounted;
 }
 
 function unreadIn({ unread, renders }: Trace, templates: Templates): Gap[] {
@@ -49,9 +60,13 @@ function unreadIn({ unread, renders }: Trace, templates: Templates): Gap[] {
 export async function callsOf(context: Context): Promise<{ facts: Call[]; gaps: Gap[] }> {
   const places = new Map<unknown, { gap?: Gap; calls: Map<string, Call> }>();
   const { templates } = (await analysisOf(context)).tracer;
+  const mounted = await context.cached(mountsByTemplate);
   const unread = new Map<string, Gap>();
   for (const { screen, traces } of (await screensOf(context)).pages) {
-    for (const gap of traces.flatMap((trace) => unreadIn(trace, templates)))
+    for (const gap of traces.flatMap((trace) => [
+      ...unreadIn(trace, templates),
+      ...(mounted.get(trace.file)?.gaps ?? []),
+    ]))
       unread.set(`${at(gap)} ${gap.reason}`, gap);
     for (const { method, url, file, line, node } of traces.flatMap(({ requests }) => requests)) {
       const place = places.get(node) ?? { calls: new Map<string, Call>() };

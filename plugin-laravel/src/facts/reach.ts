@@ -26,7 +26,9 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
       }
       const blind = route.method === 'GET' ? [] : traces.filter(({ writesBlindly }) => writesBlindly);
       const writes = blind.slice(0, 1).map(({ file }) => `writes to an unknown table in ${file}`);
-      for (const reason of unread ? [unread] : [...writes, ...reactionsTo(traces, route.method)])
+      for (const reason of unread
+        ? [unread]
+        : [...writes, ...unfollowedIn(traces), ...reactionsTo(traces, route.method)])
         gaps.set(`${at(route)} ${reason}`, { file: route.file, line: route.line, reason, unread: true });
       const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
       const sameRoute = pagesItself ? route.name : undefined;
@@ -46,6 +48,19 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
       };
     });
   return { facts, gaps: [...analysis.gaps.filter(({ file }) => !wanted || files.has(file)), ...gaps.values()] };
+}
+
+/** What may lead to a table that these traces do not name. */
+function unfollowedIn(traces: Trace[]): string[] {
+  const reached = new Set(traces.flatMap(({ models }) => models));
+  const untyped = traces
+    .flatMap(({ untyped }) => untyped)
+    .find(({ models }) => !models.some((one) => reached.has(one)));
+  const sql = traces.find(({ runsUnknownSql }) => runsUnknownSql);
+  return [
+    ...(untyped ? [`a record of unknown class at ${at(untyped)}`] : []),
+    ...(sql ? [`computed SQL in ${sql.file}`] : []),
+  ];
 }
 
 /** The calls that enter another class: all that the controller makes, and the deeper ones that write. */

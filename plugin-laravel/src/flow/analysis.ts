@@ -40,7 +40,9 @@ async function analyse(context: Context): Promise<Analysis> {
       codebase.load(name),
     ),
   );
+  const leaving = await codebase.files(await codebase.filesMatching(String.raw`->attributes->(add|set)\(`));
   const starts = [
+    ...leaving,
     ...endpoints.flatMap(({ handler, controller }) => [handler, controller]),
     ...classes.map(({ declaration }) => declaration),
     ...named,
@@ -58,6 +60,9 @@ async function analyse(context: Context): Promise<Analysis> {
     new Knowledge(codebase, classes, tables.facts, bindings, users),
     new Templates(blade.templates),
   );
+  // What these leave on the request must be known before a handler asks for it.
+  for (const declared of leaving.flatMap(({ classes }) => classes))
+    for (const method of declared.methods.values()) if (method.body) traceMethod(tracer, declared, method);
   const handlers = endpoints.map((endpoint) => ({ endpoint, trace: traceEndpoint(tracer, endpoint) }));
   return { tracer, handlers, gaps: codebase.faultsIn(files), templateGaps: blade.gaps };
 }

@@ -1,21 +1,35 @@
 import type { Assignment, Node } from '../php/ast.ts';
+import { nameColumnsInSql } from './columns.ts';
 import { elementOf, withKey } from './data.ts';
 import { either } from './either.ts';
 import { writeProperty } from './properties.ts';
 import type { Scope } from './scope.ts';
 import { concatenate, exactText, listOf, type Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
-import { refine } from './types.ts';
+import { queryOf, refine } from './types.ts';
 import { binary, mentionOf, visit } from './visit.ts';
+
+const SELECT = /^\s*(select|with)\b.*\bfrom\s+\S/is;
 
 export function assignment(tracer: Tracer, { operator, target, value }: Assignment, scope: Scope): Shape {
   let shape = visit(tracer, value, scope);
   if (operator !== '=') {
     const current = visit(tracer, target, scope);
-    shape = operator === '.=' ? concatenate([current, shape]) : binary(operator.slice(0, -1), current, shape);
+    shape = operator === '.=' ? append(tracer, scope, current, shape) : binary(operator.slice(0, -1), current, shape);
   }
   assign(tracer, target, shape, scope);
   return shape;
+}
+
+/** A query's optional clauses multiply past what a text can hold, so each is read where it is written. */
+function append(tracer: Tracer, scope: Scope, start: Shape, added: Shape): Shape {
+  if (start?.kind !== 'text' || !start.at || !start.values.every((value) => SELECT.test(value)))
+    return concatenate([start, added]);
+  const place = { tracer, scope, at: start.at };
+  const query = nameColumnsInSql(place, queryOf(tracer.knowledge, undefined), start);
+  if (added?.kind === 'text') nameColumnsInSql(place, query, added);
+  else scope.trace.runsUnknownSql = true;
+  return start;
 }
 
 export function assign(tracer: Tracer, target: Node, shape: Shape, scope: Scope): void {

@@ -6,11 +6,11 @@ import { callForeign, callGuard } from './facades.ts';
 import { factoryTables } from './factories.ts';
 import { callFunction, handle, VALIDATOR } from './functions.ts';
 import { ADDS_ITEM, callList } from './lists.ts';
-import { readProperty } from './properties.ts';
+import { noteUntyped, readProperty } from './properties.ts';
 import { callQuery } from './queries.ts';
 import { looksLikeQuery, suspectNames } from './query-columns.ts';
 import { callModel, callRecord } from './records.ts';
-import { ALL_INPUT, callRequest, validate } from './requests.ts';
+import { ALL_INPUT, callAttributes, callRequest, validate } from './requests.ts';
 import type { Scope } from './scope.ts';
 import { exactText, FOREIGN, type Instance, listOf, type Shape } from './shapes.ts';
 import { runCallbacks, type Site } from './site.ts';
@@ -56,9 +56,14 @@ function callOn(site: Site, receiver: Shape): Shape {
       return callInstance(site, receiver);
     case 'query':
       return callQuery(site, receiver);
+    case 'input':
+      if (receiver.path === 'attributes') return callAttributes(site);
+      // A field that answers to a model's method is a record that middleware put there.
+      if (receiver.path && site.tracer.knowledge.modelsBehind(site.name, 'call').length > 0)
+        return callOn(site, undefined);
+      return callList(site, receiver);
     case 'list':
     case 'data':
-    case 'input':
       return callList(site, receiver);
     case 'guard':
       return callGuard(site, receiver.name);
@@ -69,6 +74,7 @@ function callOn(site: Site, receiver: Shape): Shape {
     case 'foreign':
       return receiver.class ? callForeign(site, receiver.class) : FOREIGN;
     default:
+      noteUntyped(site.tracer, site.scope, site.name, 'call', site.at);
       if (WRITES.test(site.name)) site.scope.trace.writesBlindly = true;
       if (looksLikeQuery(site.name)) return callQuery(site, queryOf(site.tracer.knowledge, undefined));
       if (/^(fill|forceFill)$/.test(site.name)) writeColumns(site, { tables: [] }, site.args[0]);

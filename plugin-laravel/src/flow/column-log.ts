@@ -59,6 +59,11 @@ export class ColumnLog {
     return [...this.sites.keys()];
   }
 
+  /** The lines at which the name was met, whatever it proved to be. */
+  linesOf(column: string): Set<string> {
+    return new Set([...(this.sites.get(column)?.values() ?? [])].map(({ file, line }) => `${file}:${line}`));
+  }
+
   usesOf(table: string, column: string): ColumnUse[] {
     const uses = new Map<string, ColumnUse>();
     for (const { file, line, symbol, ties, explained, candidates } of this.sites.get(column)?.values() ?? []) {

@@ -104,13 +104,14 @@ function tablesFor(
 }
 
 /** Notes the columns in raw SQL, word by word. It takes a table's name or alias from the word before it. */
-export function nameColumnsInSql(place: Place, outer: Query, sql: Text): void {
+export function nameColumnsInSql(place: Place, outer: Query, sql: Text): Query {
   const { tracer, scope } = place;
+  let query = outer;
   for (const value of sql.values) {
     const code = value.replaceAll(/'[^']*'|\bas\s+\w+(?=\s*(,|$|from\b))|[`"]/gi, (match) =>
       match.replaceAll(/[^\n]/g, ''),
     );
-    const query = { ...outer, joined: new Map(outer.joined) };
+    query = { ...outer, joined: new Map(outer.joined) };
     for (const [, table = '', alias] of code.matchAll(
       /\b(?:from|join|update|into)\s+\0?(\w+)(?=(?:\s+as)?\s+(\w+)|)/gi,
     )) {
@@ -127,4 +128,5 @@ export function nameColumnsInSql(place: Place, outer: Query, sql: Text): void {
       nameColumn(place, query, { kind: 'text', values: [word], at }, index < writtenUntil ? 'write' : 'read');
     }
   }
+  return query;
 }

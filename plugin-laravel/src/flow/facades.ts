@@ -10,6 +10,12 @@ import { addRender, give } from './templates.ts';
 import { queryOf } from './types.ts';
 
 const CONNECTION = 'DB:';
+const RUNS_SQL = /^(select\w*|insert|update|delete|(affectingS|s)tatement|unprepared|scalar|cursor)$/;
+
+const hidesItsTable = (sql: Shape): boolean =>
+  sql?.kind === 'text'
+    ? sql.values.some((value) => /(^|\b(from|join|update|into))[\s`"]*\0/i.test(value))
+    : sql?.kind !== 'instance' || hidesItsTable(sql.wraps);
 
 /** A call on a class that the project does not hold. The framework's facades and their contracts are understood. */
 export function callForeign(site: Site, className: string): Shape {
@@ -115,6 +121,7 @@ function callDatabase(site: Site, connection: string | undefined): Shape {
       return { kind: 'text', values: [''] };
     default:
       if (first?.kind === 'text') nameColumnsInSql(site, query, first);
+      if (RUNS_SQL.test(name) && hidesItsTable(first)) site.scope.trace.runsUnknownSql = true;
       // The query that receives an expression reads it again, knowing its table.
       return name === 'raw' ? { kind: 'instance', class: 'Expression', wraps: first } : undefined;
   }

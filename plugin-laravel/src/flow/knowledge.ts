@@ -4,6 +4,9 @@ import type { PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { classNamedBy } from './container.ts';
 
+/** A model may override these, but collections and the framework's other objects have them too. */
+const COMMON_METHOD = /^(get|all|first|only|except|count|toArray|toJson|__\w+)$/;
+
 /** What tracing needs to know of the whole app. */
 export class Knowledge {
   private readonly models = new Map<string, Model>();
@@ -13,6 +16,7 @@ export class Knowledge {
   private readonly modelsByBuilder = new Map<string, string | undefined>();
   private readonly tablesByColumn = new Map<string, string[]>();
   private readonly columns = new Map<string, Set<string>>();
+  private readonly behind = new Map<string, string[]>();
   private readonly knowsEveryTable: boolean;
 
   constructor(
@@ -93,6 +97,21 @@ export class Knowledge {
   relation(model: string | undefined, name: string): Relation | undefined {
     const folded = name.toLowerCase();
     return this.model(model)?.relations.find((relation) => relation.name.toLowerCase() === folded);
+  }
+
+  /** For each model that has a relation of this name, the related model; for each that has such a method, itself. */
+  modelsBehind(name: string, as: 'call' | 'property'): string[] {
+    const key = `${as} ${name}`;
+    const found =
+      this.behind.get(key) ??
+      this.classes.flatMap(({ model, declaration }) => {
+        const relation = this.relation(model.name, name);
+        if (relation) return relation.model ?? [];
+        const isOwn = as === 'call' && !COMMON_METHOD.test(name) && this.codebase.method(declaration, name);
+        return isOwn && this.isConcrete(model.name) ? model.name : [];
+      });
+    this.behind.set(key, found);
+    return found;
   }
 
   /** Undefined when no migration describes the table. */

@@ -2,6 +2,7 @@ import type { Location, Relation } from 'webscope/plugin';
 import { isToMany } from '../models/relations.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { inMethodName } from '../php/words.ts';
+import type { Mention } from './column-log.ts';
 import { writeColumn } from './columns.ts';
 import { fieldOf } from './data.ts';
 import type { Knowledge } from './knowledge.ts';
@@ -25,6 +26,8 @@ export function readProperty(tracer: Tracer, scope: Scope, object: Shape, name: 
       log.use(scope, at, object.tables, name, 'read');
       return undefined;
     case 'input':
+      // What a browser sends has no properties, so this is a value that middleware put there.
+      if (object.path && isArrow(at)) return readProperty(tracer, scope, undefined, name, at);
       log.dismiss(at, name);
       return fieldOf(object, name);
     case 'data':
@@ -38,15 +41,32 @@ export function readProperty(tracer: Tracer, scope: Scope, object: Shape, name: 
       return undefined;
     default:
       log.suspect(scope, at, name);
+      if (!object) noteUntyped(tracer, scope, name, 'property', at);
       // `$invoices->each->delete()`
       return object?.kind === 'list' && /^(each|map|filter|reject|sum)$/.test(name) ? object.of : undefined;
   }
+}
+
+const isArrow = ({ node }: Mention): boolean => node !== undefined && 'kind' in node && node.kind === 'property';
+
+/** Notes the models that a member of a value of unknown class would lead to, were that value a record. */
+export function noteUntyped(
+  { knowledge }: Tracer,
+  scope: Scope,
+  name: string,
+  as: 'call' | 'property',
+  at: Location,
+): void {
+  const models = knowledge.modelsBehind(name, as);
+  if (models.length > 0) scope.trace.untyped.push({ file: at.file, line: at.line, models });
 }
 
 function readOwnProperty(tracer: Tracer, scope: Scope, object: Instance, name: string, at: Location): Shape {
   const { knowledge, log } = tracer;
   const found = knowledge.codebase.find(object.class);
   const isModel = knowledge.model(object.class) !== undefined;
+  // Also where the model declares `$attributes`, for its defaults.
+  if (isModel && (name === 'attributes' || name === 'original')) return object;
   if (object.state?.has(name) || (found && knowledge.codebase.property(found, name))) {
     log.dismiss(at, name);
     return object.state?.get(name) ?? (found && declaredProperty(tracer, scope, found, name));
@@ -63,7 +83,8 @@ function readOwnProperty(tracer: Tracer, scope: Scope, object: Instance, name: s
   }
   if (found?.kind === 'class') log.dismiss(at, name);
   else log.suspect(scope, at, name);
-  return found && documentedProperty(tracer, found, name);
+  // A constructor may set a property that the class never declares.
+  return found && (documentedProperty(tracer, found, name) ?? injected(tracer, found, name));
 }
 
 function readAttribute(
@@ -76,7 +97,6 @@ function readAttribute(
 ): Shape {
   const { knowledge, log } = tracer;
   const { codebase } = knowledge;
-  if (name === 'attributes' || name === 'original') return record;
   if (name === 'pivot') return { kind: 'row', tables: record.wraps?.kind === 'row' ? record.wraps.tables : [] };
   const tables = tablesOfRecord(knowledge, record);
   const relation = knowledge.relation(model.name, name);

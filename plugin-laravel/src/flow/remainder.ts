@@ -11,15 +11,15 @@ import { newScope, type Tracer } from './tracer.ts';
 
 const NOT_CODE = /(^|\/)(lang|config)\//;
 
+export const isAppCode = (path: string): boolean => !isMigration(path) && !NOT_CODE.test(path);
+
 export const wholeAppOf = (context: Context) => context.cached(traceRemainder);
 
 /** Traces what no handler leads to: commands, jobs, policies, seeders, mail templates. */
 async function traceRemainder(context: Context): Promise<{ tracer: Tracer; gaps: Gap[] }> {
   const [{ tracer, templateGaps }] = await Promise.all([analysisOf(context), inputFlowsOf(context)]);
   const { codebase, classes: models } = tracer.knowledge;
-  const chosen = (await codebase.filesMatching(String.raw`->|::|\bclass\b`)).filter(
-    (path) => !isMigration(path) && !NOT_CODE.test(path),
-  );
+  const chosen = (await codebase.filesMatching(String.raw`->|::|\bclass\b`)).filter(isAppCode);
   await codebase.loadReachable(chosen);
   const files = await codebase.files(chosen);
   for (const declared of files.flatMap(({ classes }) => classes)) {

@@ -1,7 +1,9 @@
 import type { Node } from '../php/ast.ts';
 import { getWithDefault, pick } from './data.ts';
+import { either } from './either.ts';
 import { exactText, FOREIGN, type Input, namesIn, type Shape } from './shapes.ts';
 import { runCallbacks, type Site } from './site.ts';
+import { give } from './templates.ts';
 import { instanceOf } from './types.ts';
 
 export const ALL_INPUT: Input = { kind: 'input', path: '' };
@@ -11,6 +13,8 @@ export const signedInUser = ({ tracer: { knowledge } }: Site, guard = ''): Shape
 
 export function callRequest(site: Site): Shape {
   const { tracer, name, args, nodes } = site;
+  const left = name === 'get' ? tracer.requestAttributes.get(exactText(args[0]) ?? '') : undefined;
+  if (left) return left;
   switch (name) {
     case 'all':
     case 'input':
@@ -45,6 +49,15 @@ export function callRequest(site: Site): Shape {
       runCallbacks(site, []);
       return FOREIGN;
   }
+}
+
+/** `$request->attributes`, through which middleware hands records to a handler. */
+export function callAttributes({ tracer: { requestAttributes: known }, name, args: [first, second] }: Site): Shape {
+  const given = new Map<string, Shape>();
+  if (name === 'set') given.set(exactText(first) ?? '', second);
+  if (name === 'add') give(given, first);
+  for (const [key, shape] of given) if (key && shape) known.set(key, either(known.get(key) ?? shape, shape));
+  return name === 'get' ? known.get(exactText(first) ?? '') : undefined;
 }
 
 /** Notes that rules apply to some data, and gives the data that passes. */

@@ -62,6 +62,10 @@ export class Trace {
   setsPaginatorPath = false;
   /** It saves or deletes something whose class is not known. */
   writesBlindly = false;
+  /** Where it uses a model's relation or method on something whose class is not known. */
+  readonly untyped: (Location & { models: string[] })[] = [];
+  /** It runs SQL whose text is not known. */
+  runsUnknownSql = false;
   /** Classes that it needs and the project lacks. */
   readonly missing: (Location & { name: string })[] = [];
 

@@ -29,6 +29,8 @@ export class Tracer {
   readonly queries: (Location & { table: string; connection?: string })[] = [];
   /** The fields that were read since a condition began. */
   fieldsRead: string[] = [];
+  /** What middleware leaves in the request's `attributes`. */
+  readonly requestAttributes = new Map<string, Shape>();
   /** Closures that may still be waiting for their arguments. */
   readonly callbacks: Callback[] = [];
   private readonly traces = new Map<Fn, Map<PhpClass | undefined, Contexts>>();

@@ -126,12 +126,12 @@ async function providersOf(codebase: Codebase): Promise<PhpClass[]> {
   const pattern = String.raw`\w+::class|\\\w+['"]`;
   const glob = await sourceGlobs(context, '{providers.php,app.php,*Provider.php,composer.json,module.json}');
   const hits = await context.files.search(pattern, { regex: true, glob });
-  const registered = new Set(
-    hits.flatMap(({ text }) => (/^\s*(\/\/|#|\*)/.test(text) ? [] : (text.match(/\w+/g) ?? []))),
-  );
+  const registered = hits
+    .flatMap(({ text }) => (/^\s*(\/\/|#|\*)/.test(text) ? [] : (text.match(/\w+(\\+\w+)*/g) ?? [])))
+    .map((written) => `\\${written.replaceAll('\\\\', '\\')}`);
   const hasRegistry = ['bootstrap/providers.php', 'config/app.php'].some((file) => codebase.has(codebase.path(file)));
   const isRouteProvider = ({ name }: PhpClass) => Number(name.includes('Route'));
   return providers
-    .filter(({ name }) => !hasRegistry || registered.has(shortName(name)))
+    .filter(({ name }) => !hasRegistry || registered.some((written) => `\\${name}`.endsWith(written)))
     .sort((a, b) => isRouteProvider(a) - isRouteProvider(b));
 }

@@ -7,6 +7,7 @@ import { declareRoutes } from './boot.ts';
 import { type ControllerMiddleware, middlewareOf } from './controller-middleware.ts';
 import type { DeclaredRoute } from './declared.ts';
 import { pagesOf } from './inertia-pages.ts';
+import { settleNames } from './shared-names.ts';
 
 /** A route with the code behind it. */
 export interface Endpoint {
@@ -49,6 +50,10 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
     if (pages.length > 0) route.pages = pages;
     return { ...code, route };
   });
+  await settleNames(
+    codebase,
+    endpoints.map(({ route }) => route),
+  );
   const files = [...names].flatMap((name) => codebase.find(name)?.file ?? codebase.autoloader.candidates(name));
   return { endpoints, gaps: [...gaps, ...faulty.values(), ...codebase.faultsIn(files)] };
 }

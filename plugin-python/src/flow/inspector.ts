@@ -13,6 +13,7 @@ import { loadSchema } from '../schema/index.ts';
 import type { Expression } from '../syntax/nodes.ts';
 import { print } from '../syntax/print.ts';
 import { conventionalParameter } from './conventions.ts';
+import { Globals } from './globals.ts';
 import {
   entityIn,
   FOREIGN,
@@ -56,6 +57,7 @@ export class Inspector {
   readonly settled = new Set<object>();
   /** Every name that can stand for a column or a relation. */
   readonly fieldNames = new Set(['pk']);
+  readonly globals: Globals = new Globals(this);
   private readonly readingsOf = memoize((_: object) => new Map<string, Summary>());
   private readonly instances = new Map<string, Instance>();
   private readonly hints = new Map<Expression, Shape>();

@@ -2,12 +2,22 @@ import { inputFields } from '../inputs/fields.ts';
 import { inputKindOf } from '../inputs/input.ts';
 import { memoize } from '../memoize.ts';
 import { attribute } from '../resolve/attributes.ts';
-import { inherited, isDecorated, isProperty, methodOf, projectLineage } from '../resolve/classes.ts';
-import { type Class, type Func, shortName } from '../resolve/values.ts';
-import { type Entity, fieldOf } from '../schema/entity.ts';
+import { inherited, isDecorated, isProperty, libraryName, methodOf, projectLineage } from '../resolve/classes.ts';
+import { type Class, type Func, shortName, type Value } from '../resolve/values.ts';
+import { type Entity, fieldOf, type Schema } from '../schema/entity.ts';
 import type { Statement } from '../syntax/nodes.ts';
 import { conventionalAttribute, managersOf } from './conventions.ts';
-import { FOREIGN, type Instance, isVague, rowOf, rowsOf, type Shape, type Site, UNKNOWN_SHAPE } from './shapes.ts';
+import {
+  entityIn,
+  FOREIGN,
+  type Instance,
+  isVague,
+  rowOf,
+  rowsOf,
+  type Shape,
+  type Site,
+  UNKNOWN_SHAPE,
+} from './shapes.ts';
 import type { Walk } from './walk.ts';
 
 const DEFAULT_MANAGERS = /^(objects|query|_default_manager|_base_manager)$/;
@@ -18,9 +28,12 @@ export function memberOf(owner: Shape, name: string, site: Site, walk: Walk, aft
   const member: Shape = { kind: 'member', of: owner, name };
   if (owner.kind === 'unknown' || owner.kind === 'member') {
     walk.use(undefined, name, 'read', site);
+    const entities = entitiesBehind(inspector.schema).get(name);
+    if (entities && (owner.kind === 'unknown' || isUntyped(owner.of))) walk.summary.untyped.push({ site, entities });
     return member;
   }
-  if (inspector.fieldNames.has(name)) inspector.settled.add(site.node);
+  if (owner.kind === 'value' && mayBeRow(owner.value)) walk.use(undefined, name, 'read', site);
+  else if (inspector.fieldNames.has(name)) inspector.settled.add(site.node);
   switch (owner.kind) {
     case 'row':
       return (
@@ -39,11 +52,48 @@ export function memberOf(owner: Shape, name: string, site: Site, walk: Walk, aft
       return name === 'data' ? owner : member;
     case 'value':
       if (owner.value.kind === 'class') return defined(owner, owner.value, name, walk, after) ?? member;
-      return inspector.shapeOf(attribute(owner.value, name, inspector.resolver));
+      return leftOn(owner.value, name, walk) ?? inspector.shapeOf(attribute(owner.value, name, inspector.resolver));
     default:
       return member;
   }
 }
+
+/** The function that fetched the row is no callee, so its table counts here. */
+function leftOn(holder: Value, name: string, { inspector, summary }: Walk): Shape | undefined {
+  const shape = holder.kind === 'module' ? undefined : inspector.globals.get(holder, name);
+  const entity = entityIn(shape);
+  if (entity) summary.entities.add(entity);
+  return shape;
+}
+
+const isUntyped = (shape: Shape): boolean =>
+  shape.kind === 'unknown' || (shape.kind === 'member' && isUntyped(shape.of));
+
+/** A proxy, or what a library hangs on the request or the app, as in `request.tenant`. */
+const mayBeRow = (value: Value): boolean =>
+  /\bLocalProxy\b|^(flask|quart)\.(request|current_app)\.(?!(form|args|files|headers|config|url\w*|user_agent)$)\w+$/.test(
+    libraryName(value),
+  );
+
+/** Dictionaries, strings and files have these too. */
+const COMMON_METHOD =
+  /^(get|keys|items|values|update|copy|count|save|delete|add|remove|read|write|close|format|__\w+)$/;
+
+/** By name: the model at the other end of each relation, and the model that has each method. */
+const entitiesBehind = memoize(({ entities }: Schema): Map<string, Entity[]> => {
+  const behind = new Map<string, Entity[]>();
+  const add = (name: string, entity: Entity) => behind.set(name, [...(behind.get(name) ?? []), entity]);
+  for (const entity of entities) {
+    for (const [name, { target, many }] of entity.links)
+      if (target && many && !COMMON_METHOD.test(name)) add(name, target);
+    for (const { scope } of entity.source?.kind === 'class' ? projectLineage(entity.source) : []) {
+      for (const [name, value] of scope.names)
+        if (typeof value !== 'function' && value.kind === 'function' && !isProperty(value) && !COMMON_METHOD.test(name))
+          add(name, entity);
+    }
+  }
+  return behind;
+});
 
 function rowMember(entity: Entity, name: string, site: Site, walk: Walk): Shape | undefined {
   const link = entity.links.get(name);

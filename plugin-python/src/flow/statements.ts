@@ -91,6 +91,7 @@ export function assign(target: Expression, shape: Shape, walk: Walk): void {
     if (owner.kind === 'instance' && inputKindOf(owner.cls) && owner !== walk.self) {
       walk.summary.filled.push({ kind: 'input', cls: owner.cls, name: target.name });
     }
+    if (owner.kind === 'value') walk.inspector.globals.set(owner.value, target.name, shape);
     const earlier = owner.kind === 'instance' ? owner.attributes.get(target.name) : undefined;
     if (owner.kind === 'instance' && owner === walk.self)
       owner.attributes.set(target.name, earlier ? oneOf([earlier, shape]) : shape);

@@ -42,6 +42,8 @@ export interface Summary {
   linkTables: Set<string>;
   /** It saves something whose model is not known. */
   writesBlindly?: boolean;
+  /** Where it uses a model's relation or method on something whose class is not known. */
+  untyped: { site: Site; entities: Entity[] }[];
   uses: Use[];
   /** The forms and serializers that it validates input with. */
   inputs: Class[];
@@ -58,6 +60,7 @@ export const newSummary = (func?: Func): Summary => ({
   entities: new Set(),
   written: new Set(),
   linkTables: new Set(),
+  untyped: [],
   uses: [],
   inputs: [],
   flows: [],

@@ -21,7 +21,12 @@ export async function unfollowed(context: PythonContext, handlers: Handler[]): P
     const written = summaries.flatMap((summary) => [...summary.written]);
     const changed = [...written, ...(subject && route.method !== 'GET' ? [subject] : [])];
     const names = new Set(changed.map(({ name }) => name.replace(/.*\./, '')).filter((name) => heard.has(name)));
+    const reached = new Set([subject, ...summaries.flatMap(({ entities }) => [...entities])]);
+    const untyped = summaries
+      .flatMap((summary) => summary.untyped)
+      .find(({ entities }) => !entities.some((entity) => reached.has(entity)))?.site;
     return [
+      ...(untyped ? [`a record of unknown class at ${untyped.file}:${untyped.node.line}`] : []),
       ...(isForeign ? ['views in libraries'] : []),
       ...(blind ? [`writes to an unknown table in ${blind.file}`] : []),
       ...[...names].map((name) => `signal receivers of ${name}`),

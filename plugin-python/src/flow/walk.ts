@@ -35,6 +35,8 @@ export class Walk {
 
   write(entity: Entity | undefined, name: string, value: Shape, site: Site): void {
     this.use(entity, name, 'write', site);
+    const through = entity?.links.get(name)?.through;
+    if (through) this.summary.linkTables.add(through);
     const field = entity && fieldOf(entity, name);
     if (!field) return;
     this.changes(entity);

@@ -61,3 +61,24 @@ test('Astro on FastAPI, with no code for the pair', async () => {
     ]
   `);
 });
+
+test('a Blade page makes the calls of the Vue components that it mounts', async () => {
+  const sends = (path, inside = '') =>
+    `<template><p @click="go">${inside}</p></template><script>export default { methods: { go() { fetch('${path}', { method: 'POST' }); } } };</script>`;
+  const root = tempProject({
+    'composer.json': { require: { 'laravel/framework': '^12.0' } },
+    'package.json': { dependencies: { vue: '^3.0.0' } },
+    'routes/web.php': `<?php Route::view('new', 'new');
+      Route::post('kites', fn () => 1); Route::post('lines', fn () => 1); Route::post('other', fn () => 1);`,
+    'resources/views/new.blade.php': '<wizard></wizard><button></button>\n<wind-map></wind-map>{{-- <Button /> --}}',
+    'resources/js/app.js': `import Steps from './Steps.vue';\nimport { Map } from 'wind';
+      app.component('wizard', Steps);\napp.component('wind-map', Map);`,
+    'resources/js/Steps.vue': sends('/kites', '<line-picker />'),
+    'resources/js/LinePicker.vue': sends('/lines'),
+    'resources/js/Button.vue': sends('/other'),
+  });
+  const app = await open(root, ['webscope-plugin-laravel', 'webscope-plugin-vue']);
+  const { text } = await app.run('map_back', '/new');
+  expect(all(text, /^ {2}POST (\S+)/gm).sort()).toEqual(['/kites', '/lines']);
+  expect(text).toContain('<wind-map> (resources/views/new.blade.php:2)');
+});

@@ -9,6 +9,8 @@ export interface Screen extends Location {
   hash?: boolean;
   /** The components, layouts and partials that it shows. */
   parts?: string[];
+  /** Those of its parts that another pack reads, such as a Vue component in a Blade page. It makes all of their calls. */
+  mounts?: string[];
 }
 
 /** A request that the front end makes, at the place that names its URL. */

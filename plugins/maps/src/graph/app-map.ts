@@ -1,4 +1,4 @@
-import { at, type Context, createRouteMatcher, type Gap, type Route, type Screen } from 'webscope/plugin';
+import { at, type Call, type Context, createRouteMatcher, type Gap, type Route, type Screen } from 'webscope/plugin';
 import { groupBy, unique, uniqueBy } from '../lists.ts';
 import { isLiteral, segmentsOf } from '../names.ts';
 import { createLinker, type Link } from './links.ts';
@@ -37,7 +37,15 @@ export async function loadAppMap(context: Context): Promise<AppMap> {
 
 async function buildAppMap(context: Context): Promise<AppMap> {
   const [routes, stated, calls] = await factsOf(context);
-  const links = calls.map(createLinker(routes, context.project));
+  const hosts = groupBy(
+    stated.flatMap(({ file, mounts = [] }) => mounts.map((mounted) => ({ file, mounted }))),
+    ({ mounted }) => mounted,
+  );
+  const withHosts = (call: Call): Call => {
+    const added = hosts.get(call.file)?.map(({ file }) => file);
+    return added ? { ...call, screens: unique([...call.screens, ...added]) } : call;
+  };
+  const links = calls.map(withHosts).map(createLinker(routes, context.project));
   const uses = links.flatMap((link) => unique(link.call.screens).map((file) => ({ file, link })));
   const usesByScreen = groupBy(uses, ({ file }) => file);
   const frameSize = Math.max(FRAME_SCREENS, unique(stated.map(({ file }) => file)).length / 2);

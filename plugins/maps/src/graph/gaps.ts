@@ -18,7 +18,7 @@ export function gapsOf(map: AppMap, selection: Selection, name: string): Gap[] {
   const mentions = mentioning(name);
   const isNear = (gap: Gap) => {
     const about = gap.screens?.length ? gap.screens : [gap.file];
-    if (about.some((file) => files.has(file))) return true;
+    if (about.some((file) => files.has(file)) || screens.some(({ mounts }) => mounts?.includes(gap.file))) return true;
     if (gap.unread) return shown.has(at(gap)) || (!isExact && mentions(gap.file));
     return about.some((file) => handlerFiles.has(file)) || mentions(gap.file, gap.reason);
   };
