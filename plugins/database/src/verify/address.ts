@@ -21,6 +21,12 @@ export interface Address {
 }
 
 const VERBS = /^(create|add|new|store|edit|update|change|delete|destroy)$/;
+/** An address may go by a number that counts within a parent, or by a slug. */
+const OTHER_KEYS = ['number', 'index', 'iid', 'slug', 'uuid', 'code'];
+
+const tableNamed = ({ watch: { tables } }: App, word: string) =>
+  tables.find(({ appName }) => namesTable(word, appName) || word === `${appName}s`) ??
+  tables.find(({ appName }) => namesTable(word, appName.replace(/^[^_]*_/, '')));
 
 export const isAccepted = ({ request: { status } }: Write): boolean => Number(status) > 0 && Number(status) < 400;
 
@@ -30,12 +36,9 @@ export async function readAddress(app: App, { request, sent }: Write, changed: T
   const verb = `${request.meantMethod} ${segments.slice(-2).filter((segment) => VERBS.test(segment))}`;
   const does = /delete|destroy/i.test(verb) ? 'delete' : /PUT|PATCH|edit|update|change/.test(verb) ? 'edit' : undefined;
   const [last = '', previous = ''] = segments.filter((segment) => !VERBS.test(segment)).reverse();
-  const tableNamed = (word: string) =>
-    app.watch.tables.find(({ appName }) => namesTable(word, appName) || word === `${appName}s`) ??
-    app.watch.tables.find(({ appName }) => namesTable(word, appName.replace(/^[^_]*_/, '')));
-  const table = tableNamed(last) ?? tableNamed(previous);
+  const table = tableNamed(app, last) ?? tableNamed(app, previous);
   const inBody = does && sent.find(({ path }) => path.join() === 'id')?.value;
-  const key = tableNamed(last) ? String(inBody ?? '') : last;
+  const key = tableNamed(app, last) ? String(inBody ?? '') : last;
   return { does, table, row: table && key ? await rowWithKey(app, table, key, changed) : undefined };
 }
 
@@ -43,8 +46,7 @@ async function rowWithKey(app: App, table: LiveTable, key: string, changed: Tabl
   const [column, ...otherKeys] = table.key;
   if (!column || otherKeys.length > 0) return undefined;
   const inTable = changed.filter((row) => row.table === table);
-  // An address may go by a number that counts within a parent, or by a slug.
-  const names = [column.name, 'number', 'index', 'iid', 'slug', 'uuid', 'code'];
+  const names = [column.name, ...OTHER_KEYS];
   const [named] = names.flatMap((name) => inTable.filter((row) => (row.before ?? row.after)?.get(name) === key));
   if (named) return named;
   const pattern = column.kind === 'number' ? /^\d{1,18}$/ : column.type === 'uuid' ? /^[\da-f-]{36}$/i : /./;
@@ -62,4 +64,43 @@ export function isNamedBy(writes: Write[], { table, before }: TableRow): boolean
     ...sent.filter(isAboutRows).flatMap(({ value }) => String(value).split(',')),
   ]);
   return typeof key === 'string' && keys.includes(key);
+}
+
+/**
+ * For a write with no values to follow, such as `POST /orders/5/ship`: the changed rows that it names, and those that
+ * point at what it names.
+ */
+export function rowsAskedFor(app: App, writes: Write[], changed: TableRow[]): { named: TableRow[]; tied: TableRow[] } {
+  const mentions = writes.flatMap(({ request, sent }) => {
+    const { pathname, searchParams } = new URL(request.url);
+    const segments = pathname.split('/').filter((segment) => segment && !VERBS.test(segment));
+    const fields = [...searchParams, ...sent.map(({ path, value }) => [path.at(-1) ?? '', String(value)] as const)];
+    const ids = fields.flatMap(([name, value]) => (/^(ids?|pk)$/.test(name) ? value.split(',') : []));
+    return [
+      ...segments.map((word, index) => ({ word, keys: [...segments.slice(index + 1, index + 2), ...ids] })),
+      ...fields.flatMap(([name, value]) => (/.(_id|Id)$/.test(name) ? { word: name.slice(0, -2), keys: [value] } : [])),
+    ].flatMap(({ word, keys }) => {
+      const table = tableNamed(app, word);
+      return table ? { table, keys } : [];
+    });
+  });
+  const holdsKey = ({ before, after }: TableRow, name: string, keys: string[]) =>
+    keys.some((key) => (before ?? after)?.get(name) === key);
+  const isMentioned = (row: TableRow) =>
+    mentions.some(
+      ({ table, keys }) =>
+        table === row.table &&
+        // With no key, as in `POST /carts` or `POST /orders/archive-all`, it is about the table.
+        (!keys.some((key) => /\d/.test(key)) ||
+          [...table.key.map(({ name }) => name), ...OTHER_KEYS].some((name) => holdsKey(row, name, keys))),
+    );
+  const isTied = (row: TableRow) =>
+    app.links.some(
+      ({ child, column, parent }) =>
+        child === row.table && mentions.some(({ table, keys }) => table === parent && holdsKey(row, column.name, keys)),
+    );
+  return {
+    named: changed.filter((row) => (mentions.length > 0 ? isMentioned(row) : isNamedBy(writes, row))),
+    tied: changed.filter(isTied),
+  };
 }

@@ -4,7 +4,7 @@ import { type Address, isAccepted, isNamedBy } from './address.ts';
 import type { App } from './app.ts';
 import { defect, doubt, nameRow } from './finding.ts';
 import { findOrphans } from './orphans.ts';
-import { describeOverreach, harmedRows } from './overreach.ts';
+import { describeOverreach, findHarm } from './overreach.ts';
 import { holdsMarker, type OwnRecord, rowNow } from './records.ts';
 import { isPutAway, isRemoved } from './removal.ts';
 import { changedData, isTrail } from './roles.ts';
@@ -29,7 +29,7 @@ export async function checkDelete(
   if (!first) return record;
 
   const named = rows.filter((row) => row.table === first.table && !marker && isNamedBy(writes, row));
-  const harmed = harmedRows(app, [...own, ...named], rows);
+  const harmed = findHarm(app, rows, { own: [...own, ...named] });
   findings.push(...describeOverreach(harmed));
   if (!known && !marker && own.length > 1 && named.length === 0) {
     const text = `${count(own.length, 'row')} of ${first.table.name} went, and the request does not say which were meant`;

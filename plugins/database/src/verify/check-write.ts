@@ -1,20 +1,22 @@
 // Decides what a write that is no delete was about, and whether the app took it.
 import { changedColumns } from '../changes/rows.ts';
 import type { TableRow } from '../changes/watch.ts';
-import { type Address, isNamedBy } from './address.ts';
+import { type Address, isNamedBy, rowsAskedFor } from './address.ts';
 import type { App } from './app.ts';
 import { type Claim, mustBeStored } from './claims.ts';
 import { defect, doubt, nameRow } from './finding.ts';
 import { findOrphans } from './orphans.ts';
-import { describeOverreach, harmedRows } from './overreach.ts';
+import { describeOverreach, findHarm } from './overreach.ts';
 import { fitsTable, rankRows } from './own-row.ts';
 import { leadsOn, refusal, wasTaken } from './reception.ts';
 import { holdsMarker, type OwnRecord, rowNow } from './records.ts';
+import { pointsAt } from './related.ts';
 import { isRemoved } from './removal.ts';
 import { isStamp, isSubstantial, isTrail } from './roles.ts';
 import type { Round } from './round.ts';
 import { checkSave } from './save.ts';
 import { isEmpty } from './sent.ts';
+import { holds, slotsOf } from './slots.ts';
 import { isTelling, textOf } from './values.ts';
 
 export interface Subject {
@@ -92,15 +94,17 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
     );
   // One form may save several rows of a table, or replace a parent's lines.
   const isMeant = (row: TableRow) =>
-    !isOnlyOne && (filled.includes(row) || isNamedBy(writes, row) || (!row.after && sharesParent(row)));
-  const harmed = harmedRows(app, [own], rows).filter((row) => !isMeant(row));
-  const overreach = describeOverreach(harmed);
+    isNeighbour(row) && (filled.includes(row) || isNamedBy(writes, row) || (!row.after && sharesParent(row)));
+  const edited = slotsOf(own).filter((slot) => own.before && slot.isNew && wanted.some((claim) => holds(claim, slot)));
+  const harms = findHarm(app, rows, {
+    own: [own],
+    meant: isOnlyOne ? [] : rows.filter(isMeant),
+    entered: [...placed.map(([, { slot }]) => slot), ...edited].map(({ column }) => column),
+  });
   const copies = rows.filter((row) => isNeighbour(row) && isCopy(row, own, wanted) && !filled.includes(row));
   findings.push(
     ...checked.findings,
-    ...(isCertain
-      ? overreach
-      : overreach.map(({ subject: about, text }) => doubt(about, `${text}, unless all were meant`))),
+    ...describeOverreach(harms, isCertain),
     ...copies.map((row) =>
       defect(`copy ${own.table.name}`, `duplicated: it also added ${nameRow(row)} with the same values`),
     ),
@@ -109,7 +113,8 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
   round.valuesCompared = [...checked.placed].filter(
     ([claim, { fit }]) => mustBeStored(claim) || (fit === 'holds' && !isEmpty(claim.value)),
   ).length;
-  round.hasEvidence = round.valuesCompared > 0 || (wanted.length === 0 && rows.some(isSubstantial));
+  const isOfRecord = (row: TableRow) => row === own || pointsAt(app, row, own);
+  round.hasEvidence = round.valuesCompared > 0 || (wanted.length === 0 && rows.filter(isOfRecord).some(isSubstantial));
   // A check must not take a real record's key for its own.
   return isAnothers ? undefined : { row: own, columns };
 }
@@ -145,7 +150,10 @@ function withoutRow(
     .find((one) => fitsTable(claims, one) && (one === address.table || !isTrail(one)));
   const isMeant = step.intent !== undefined || table !== undefined || wanted.some(({ source }) => source !== 'sent');
   if (!isMeant) {
-    round.hasEvidence = rows.some(isSubstantial);
+    const { named, tied } = rowsAskedFor(app, writes, rows);
+    round.hasEvidence = [...named, ...tied].some(isSubstantial);
+    // An order such as "merge" or "make this the active one" may well be about other rows too.
+    round.findings.push(...describeOverreach(findHarm(app, rows, { own: named }), false));
     return record;
   }
   const refused = refusal(round);

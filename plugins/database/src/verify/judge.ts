@@ -7,6 +7,7 @@ import type { App } from './app.ts';
 import { type Claim, isInLine, nameOf } from './claims.ts';
 import { type Finding, nameRow } from './finding.ts';
 import type { Placement } from './place.ts';
+import { pointsAt } from './related.ts';
 import { isEmpty, isIndex } from './sent.ts';
 import { holds, type Slot } from './slots.ts';
 import { zoneHours } from './times.ts';
@@ -176,14 +177,6 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   if (isUntouched || kind === 'toggle' || cell === '0') return dropped();
   return unlessShown(found('altered', values));
 }
-
-const pointsAt = ({ links }: App, row: TableRow, other: TableRow): boolean =>
-  links.some(
-    ({ child, column, parent, parentColumn }) =>
-      child === row.table &&
-      parent === other.table &&
-      row.after?.get(column.name) === other.after?.get(parentColumn.name),
-  );
 
 /** SQLite may not know them, so the code's word comes second. */
 function declaredLimits({ declared }: App, { row, column }: Slot): { type: string; length?: number; scale?: number } {

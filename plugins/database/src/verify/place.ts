@@ -29,7 +29,8 @@ type Test = (claim: Claim, slot: Slot) => unknown;
 
 /** Tries the surest ways first, for all values, since a cell that one value has taken is not there for another. */
 export function placeClaims(claims: Claim[], { own, tied, parents, knownColumn }: Surroundings): Map<Claim, Placement> {
-  // Of a row that only got a new counter, the name and the description say nothing about this save.
+  // A row in which only a counter moved offers just its changed cells. A new issue raises its project's
+  // `num_issues`, but the project's `description` is no place to look for the issue's.
   const isWhole = (row: TableRow) => row.before === row.after || changedData(row).length > 0;
   const others = tied.flatMap((row) => slotsOf(row).filter(({ isNew }) => isNew || isWhole(row)));
   const isAskedFor = (slot: Slot) =>

@@ -4,6 +4,13 @@ import type { TableRow } from '../changes/watch.ts';
 import type { App } from './app.ts';
 import { isTrail } from './roles.ts';
 
+/** Whether `row` has or had a column that names `other`. */
+export const pointsAt = ({ links }: App, row: TableRow, other: TableRow): boolean =>
+  links.some(({ child, column, parent, parentColumn }) => {
+    const key = child === row.table && parent === other.table && (other.before ?? other.after)?.get(parentColumn.name);
+    return key && [row.before, row.after].some((cells) => cells?.get(column.name) === key);
+  });
+
 /** The rows that point at the record's and did not change. */
 export async function unchangedChildren(app: App, own: TableRow, changed: TableRow[]): Promise<TableRow[]> {
   if (!own.before || !own.after) return [];

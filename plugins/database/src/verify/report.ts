@@ -8,7 +8,7 @@ import { isAccepted, type Write } from './address.ts';
 import type { App } from './app.ts';
 import { ELSEWHERE } from './check-write.ts';
 import { doubt, type Finding, nameRow } from './finding.ts';
-import { isStamp, isTrail } from './roles.ts';
+import { isStamp, isSubstantial, isTrail } from './roles.ts';
 import type { Round } from './round.ts';
 
 const ROWS_LISTED = 4;
@@ -43,11 +43,10 @@ export function report(app: App, inspected: Inspected): Answer {
     return [...headings, ...details.map((detail) => `  ${detail}`)];
   });
 
-  const writes = rounds.flatMap((round) => round.writes);
   const defects = told.filter(({ level }) => level === 'defect').length;
   const doubts = told.filter(({ level }) => level === 'doubt').length;
   const lack =
-    defects + doubts > 0 || rounds.some(({ hasEvidence }) => hasEvidence) ? undefined : whyNoEvidence(writes);
+    defects + doubts > 0 || rounds.some(({ hasEvidence }) => hasEvidence) ? undefined : whyNoEvidence(rounds);
   const theirs = outcome.verdict ?? (outcome.isError ? 'UNSURE' : 'PASS');
   const verdict = worstOf([defects > 0 ? 'FAIL' : doubts > 0 || lack ? 'UNSURE' : 'PASS', theirs]);
 
@@ -85,8 +84,12 @@ function settledFindings(round: Round, { rounds, shown, outcome }: Inspected): F
   return [...findings, isElsewhere ? doubt(miss.subject, `no row holds the values. ${ELSEWHERE}`) : miss];
 }
 
-const whyNoEvidence = (writes: Write[]): string =>
-  writes.length === 0 ? 'nothing was written' : `no record's row changed. ${ELSEWHERE}`;
+function whyNoEvidence(rounds: Round[]): string {
+  if (rounds.some(({ rows }) => rows.some(isSubstantial))) return "no changed row is known to be the record's";
+  return rounds.some(({ writes }) => writes.length > 0)
+    ? `no record's row changed. ${ELSEWHERE}`
+    : 'nothing was written';
+}
 
 /** A note is a field's label and then what happened to it. Fields that fared alike share one. */
 function joinNotes(notes: string[]): string {

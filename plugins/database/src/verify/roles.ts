@@ -1,4 +1,4 @@
-// What a table or a column is for, as far as its name tells.
+// What a table or a column is for, as far as its name and its changes tell.
 import type { LiveColumn, LiveTable } from '../catalog/catalog.ts';
 import { changedColumns } from '../changes/rows.ts';
 import type { TableRow } from '../changes/watch.ts';
@@ -11,9 +11,14 @@ const TRAIL_AT_END =
   /(^|_)(version|activit(y|ie)|action|event|journal|session|job|queue|notification|search|index|snapshot)s?$/;
 const STAMP =
   /^(date_)?(created|updated|modified|changed|edited|touched|inserted)(_(at|on|by|by_id|unix|date|time))?$|^last_(login|seen|activ|access|used|modif|updat|sign|visit|request)|^(lock_|row_|content_)?version$|^remember_token$|^[mc]time$/;
-const ORDER_OR_COUNT =
-  /(^|_)(position|pos|order|ordering|sort|sorting|rank|seq|sequence|lft|rgt|rght|depth|level|numchild|num|count|counter)(_|$)/;
+const ORDER =
+  /^((sort|display|list|menu|nav|row|item|line)_)?((position|pos|ordering|sort|sorting|rank|seq|sequence)(_(no|num|number|index|key))?|order(_(column|index))?)$/;
+const COUNTER = /^num_\w+$|^(\w+_)?(count|counter)$|^numchild$/;
 const TREE = /^(lft|numchild|depth|parent_id)$/;
+const PLACE_IN_TREE = /^(lft|rgt|rght|tree_id|(url_|tree_|materialized_)?path)$/;
+const DEPTH = /^((tree|ancestry)_)?(depth|level)$/;
+/** How far a count or a depth may move for one record's sake. */
+export const SMALL_STEP = 2;
 
 const plain = (name: string) => wordsOf(name).join('_');
 
@@ -28,18 +33,27 @@ export function isTrail({ appName, columns }: LiveTable): boolean {
 /** When, by whom or how often a row was touched. The server sets it, whatever was sent. */
 export const isStamp = (name: string): boolean => STAMP.test(plain(name));
 
-/** A change to one row rightly moves these in others. */
-export function followsOthers(table: LiveTable, { name, kind }: LiveColumn): boolean {
-  if (/^(tree_id|(url_|tree_|materialized_)?path|ancestry)$/.test(name))
-    return name === 'ancestry' || table.columns.some((column) => TREE.test(column.name));
-  return kind === 'number' && !plain(name).endsWith('_id') && ORDER_OR_COUNT.test(plain(name));
+export const isOrder = ({ name, kind }: LiveColumn): boolean => kind === 'number' && ORDER.test(plain(name));
+
+export function movedBy({ before, after }: TableRow, { name }: LiveColumn, step: number): boolean {
+  const distance = Math.abs(Number(after?.get(name) ?? Number.NaN) - Number(before?.get(name) ?? 0));
+  return Number.isInteger(distance) && distance <= step;
+}
+
+/** A change to one row rightly moves these in others. `stock_count` may be data, so a count must also move like one. */
+export function followsOthers(row: TableRow, column: LiveColumn, step = SMALL_STEP): boolean {
+  const name = plain(column.name);
+  const isInTree = row.table.columns.some((other) => other.name === 'ancestry' || TREE.test(plain(other.name)));
+  if (isOrder(column) || name === 'ancestry' || (isInTree && PLACE_IN_TREE.test(name))) return true;
+  const counts = COUNTER.test(name) || (isInTree && DEPTH.test(name));
+  return counts && column.kind === 'number' && movedBy(row, column, step);
 }
 
 /** The changed columns that say something about the record. */
 export function changedData(row: TableRow): LiveColumn[] {
   const changed = changedColumns(row);
   return row.table.columns.filter(
-    (column) => changed.includes(column.name) && !isStamp(column.name) && !followsOthers(row.table, column),
+    (column) => changed.includes(column.name) && !isStamp(column.name) && !followsOthers(row, column),
   );
 }
 

@@ -192,7 +192,7 @@ describe.for(ENGINES)('a request with no form, on %s', (name) => {
 
   test('a write to one row may move the order of its neighbours, and nothing else', async () => {
     await club.database.query("INSERT INTO members (id, name) VALUES (51, 'A'), (52, 'B'), (53, 'C')");
-    const reordered = ["UPDATE members SET name = 'A2' WHERE id = 51", 'UPDATE members SET rank_no = 9 WHERE id > 50'];
+    const reordered = ["UPDATE members SET name = 'A2' WHERE id = 51", 'UPDATE members SET rank_no = id WHERE id > 50'];
     expect((await verify('PUT /members/51', { name: 'A2' }, reordered))[0]).toMatch(/^PASS/);
     expect(await verify('PUT /members/51', { name: 'A3' }, ["UPDATE members SET name = 'A3' WHERE id > 50"])).toContain(
       '  overreach: it also changed 2 other rows of members: #52, #53 (name)',
