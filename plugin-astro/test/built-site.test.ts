@@ -124,7 +124,7 @@ test('map_web names the islands and fields that each built page has', async () =
 test('map_back ties forms, islands and scripts to endpoints and actions', async () => {
   expect((await app.run('map_back', 'trails')).text.split('\n')).toMatchInlineSnapshot(`
     [
-      "trails: 7 screens, 14 endpoints, 0 tables",
+      "trails: 7 screens, 14 endpoints, tables unknown",
       "screen /trails/about src/pages/about.md:1",
       "screen /trails/broken src/pages/broken.astro:1",
       "screen /trails/contact src/pages/contact.astro:1",

@@ -36,7 +36,9 @@ export function findHarm(app: App, changed: TableRow[], { own, meant = [], enter
   const isOfKind = (table: LiveTable) => own.some((one) => one.table === table || sharesKeys(app, one.table, table));
   const isMember = (row: TableRow) =>
     family.some((one) => one === row || (sharesKeys(app, one.table, row.table) && keyOf(one) === keyOf(row)));
-  const children = othersChildren(app, changed, family, isOfKind);
+  const relatives = othersChildren(app, changed, family, isOfKind);
+  for (const row of othersParents(app, changed, family, isOfKind))
+    if (!relatives.has(row)) relatives.set(row, 'perhaps');
   const step = Math.max(SMALL_STEP, changed.filter(({ before, after }) => !before || !after).length);
 
   const tookOwnValue = ({ after }: TableRow, { name }: LiveColumn) =>
@@ -58,12 +60,12 @@ export function findHarm(app: App, changed: TableRow[], { own, meant = [], enter
   };
 
   return changed.flatMap((row) => {
-    if (!row.before || !(isOfKind(row.table) || children.has(row)) || isMember(row)) return [];
+    if (!row.before || !(isOfKind(row.table) || relatives.has(row)) || isMember(row)) return [];
     const names = changedColumns(row);
     const columns = row.table.columns.filter((column) => names.includes(column.name) && !isExplained(row, column));
     if (row.after && columns.length === 0) return [];
     const isShifted = row.after !== undefined && columns.every((column) => madeRoom(row, column));
-    return { row, columns, isOpen: isShifted || children.get(row) === 'perhaps' };
+    return { row, columns, isOpen: isShifted || relatives.get(row) === 'perhaps' };
   });
 }
 
@@ -84,8 +86,7 @@ function othersChildren(app: App, changed: TableRow[], family: TableRow[], isOfK
       family.some((member) => pointsAt(app, row, member) || pointsAt(app, member, row));
     const rows = changed.filter((row) => row.table === table);
     // Whoever is signed in is another record of the accounts, and has tokens and settings that any request may touch.
-    const mayBeActors =
-      links.some(({ parent }) => parent.columns.some(({ name }) => /passw/i.test(name))) && !rows.some(isOurs);
+    const mayBeActors = links.some(({ parent }) => holdsAccounts(parent)) && !rows.some(isOurs);
     const unknownPointers = table.columns.filter((column) => /.(_id|Id)$/.test(column.name) && !linked.has(column));
     for (const row of rows) {
       const hasOwner = links.some(({ column }) => (row.before?.get(column.name) ?? '0') !== '0');
@@ -95,6 +96,22 @@ function othersChildren(app: App, changed: TableRow[], family: TableRow[], isOfK
   }
   return children;
 }
+
+/** A new contact may touch its own team, and the account that made it, but no other team. */
+function othersParents(app: App, changed: TableRow[], family: TableRow[], isOfKind: (table: LiveTable) => boolean) {
+  const isParent = (table: LiveTable) => app.links.some(({ child, parent }) => parent === table && isOfKind(child));
+  const written = [...family, ...changed.filter(({ before }) => !before)];
+  return changed.filter(
+    (row) =>
+      row.before &&
+      isParent(row.table) &&
+      !isTrail(row.table) &&
+      !holdsAccounts(row.table) &&
+      !written.some((one) => pointsAt(app, one, row) || pointsAt(app, row, one)),
+  );
+}
+
+const holdsAccounts = ({ columns }: LiveTable) => columns.some(({ name }) => /passw/i.test(name));
 
 const keyOf = ({ table, before, after }: TableRow) => (before ?? after)?.get(table.key[0]?.name ?? '');
 

@@ -58,6 +58,21 @@ describe('what a write does beside its record, on sqlite', () => {
     expect(await rename(`UPDATE orders SET ${column} = ${value}`)).toEqual(['FAIL', changedBoth(column)]);
   });
 
+  test("a write may touch its record's parent, but not another's", async () => {
+    const line = (id) =>
+      verify(
+        'PUT /order_lines/3',
+        { product: `Tape ${id}` },
+        `UPDATE order_lines SET product = 'Tape ${id}' WHERE id = 3`,
+        `UPDATE orders SET status = 'open' WHERE id = ${id}`,
+      );
+    expect(await line(5)).toEqual(['PASS']);
+    expect(await line(4)).toEqual([
+      'UNSURE',
+      'overreach: it also changed 1 other row of orders: #4 (status), unless all were meant',
+    ]);
+  });
+
   test('orders, counts and trees may follow', async () => {
     expect(await rename('UPDATE orders SET position = position * 1024, notes_count = 1')).toEqual(['PASS']);
     const grown = [
