@@ -177,3 +177,21 @@ test("FastAPI writes a body's fields in bulk and reads a response model's", asyn
     'read src/garden/models.py:17',
   ]);
 });
+
+test('a name that tracing never met is a maybe', () =>
+  expectOrderStatus(
+    `
+from operator import attrgetter
+def history(version, request):
+    changeset = version.changeset
+    del changeset["status"]  # maybe
+    print(changeset.get('status'))  # maybe
+    print(request.POST["status"], changeset["status_code"])
+    # changeset["status"]
+    class Row:
+        def show(self, thing):
+            return thing.status  # maybe
+    return attrgetter("status")  # maybe
+`,
+    { 'tools/report.py': 'def show(row):\n    return row.status  # maybe' },
+  ));

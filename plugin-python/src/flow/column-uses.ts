@@ -10,6 +10,7 @@ import type { Statement } from '../syntax/nodes.ts';
 import { noteTemplateUses } from '../templates/uses.ts';
 import { isManager, modelsServedBy, subjectOf } from './conventions.ts';
 import { type Inspector, loadInspector } from './inspector.ts';
+import { neverMet } from './never-met.ts';
 import { noteOptionUses } from './options-uses.ts';
 import { noteResponseUses } from './response-uses.ts';
 import { rowsOf, type Shape } from './shapes.ts';
@@ -37,6 +38,12 @@ export async function columnUseFacts(context: PythonContext, { table, column }: 
         symbol: site.func && qualifiedName(site.func),
       }));
   });
+  if (table && column) {
+    const fields = entities.flatMap((entity) =>
+      [...entity.fields.values()].filter((one) => one.column.name === column),
+    );
+    facts.push(...(await neverMet(context, table, column, [column, ...fields.map(({ name }) => name)])));
+  }
   const keyOf = (use: ColumnUse) => `${use.table} ${use.column} ${use.file}:${use.line}`;
   const tied = new Set(facts.filter(({ access }) => access !== 'maybe').map(keyOf));
   const kept = facts.filter((use) => use.access !== 'maybe' || !tied.has(keyOf(use)));

@@ -55,6 +55,8 @@ export class Inspector {
   readonly summaries: Summary[] = [];
   /** The nodes whose object is known in at least one reading. */
   readonly settled = new Set<object>();
+  /** Each `file:line name` at which a field's name was met, whatever it proved to be. */
+  readonly met = new Set<string>();
   /** Every name that can stand for a column or a relation. */
   readonly fieldNames = new Set(['pk']);
   readonly globals: Globals = new Globals(this);

@@ -33,7 +33,7 @@ export function memberOf(owner: Shape, name: string, site: Site, walk: Walk, aft
     return member;
   }
   if (owner.kind === 'value' && mayBeRow(owner.value)) walk.use(undefined, name, 'read', site);
-  else if (inspector.fieldNames.has(name)) inspector.settled.add(site.node);
+  else walk.dismiss(name, site);
   switch (owner.kind) {
     case 'row':
       return (

@@ -87,7 +87,7 @@ export function assign(target: Expression, shape: Shape, walk: Walk): void {
     const site = walk.at(target);
     if (owner.kind === 'row' || owner.kind === 'unknown' || owner.kind === 'member')
       walk.write(owner.kind === 'row' ? owner.entity : undefined, target.name, shape, site);
-    else walk.inspector.settled.add(target);
+    else walk.dismiss(target.name, site);
     if (owner.kind === 'instance' && inputKindOf(owner.cls) && owner !== walk.self) {
       walk.summary.filled.push({ kind: 'input', cls: owner.cls, name: target.name });
     }

@@ -28,9 +28,21 @@ export class Walk {
   /** Notes a use of `name` on a row of `entity`, or on something unknown. */
   use(entity: Entity | undefined, name: string, access: Use['access'], site: Site): void {
     if (!this.inspector.fieldNames.has(name)) return;
+    this.meet(name, site);
     const field = entity && fieldOf(entity, name);
     if (entity) this.inspector.settled.add(site.node);
     if (field || !entity) this.summary.uses.push({ site, name, field, access });
+  }
+
+  /** The name here is no column. */
+  dismiss(name: string, site: Site): void {
+    if (!this.inspector.fieldNames.has(name)) return;
+    this.meet(name, site);
+    this.inspector.settled.add(site.node);
+  }
+
+  private meet(name: string, { file, node }: Site): void {
+    this.inspector.met.add(`${file}:${node.line} ${name}`);
   }
 
   write(entity: Entity | undefined, name: string, value: Shape, site: Site): void {
