@@ -4,6 +4,7 @@ import type { Knowledge } from '../flow/knowledge.ts';
 import type { Trace } from '../flow/scope.ts';
 import { isRequest, isResource } from '../flow/types.ts';
 import { shortName } from '../php/names.ts';
+import { middlewareFinder } from './middleware.ts';
 import { linksIn } from './prop-links.ts';
 import { reactionFinder } from './reactions.ts';
 
@@ -13,11 +14,14 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
   const wanted = query.handlers && new Set(query.handlers.map(at));
   const chosen = new Map(analysis.handlers.map(({ endpoint, trace }) => [at(endpoint.route), { ...endpoint, trace }]));
   const reactionsTo = await context.cached(reactionFinder);
+  const middlewareOf = await context.cached(middlewareFinder);
   const gaps = new Map<string, Gap>();
   const files = new Set<string>();
   const facts = [...chosen]
     .filter(([key]) => wanted?.has(key) ?? true)
-    .map(([, { route, trace, unread }]): Reach => {
+    .map(([, { trace, ...endpoint }]): Reach => {
+      const { route, unread } = endpoint;
+      const middleware = middlewareOf(endpoint);
       const traces = trace.closure();
       for (const { file, missing } of traces) {
         files.add(file);
@@ -28,7 +32,7 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
       const writes = blind.slice(0, 1).map(({ file }) => `writes to an unknown table in ${file}`);
       for (const reason of unread
         ? [unread]
-        : [...writes, ...unfollowedIn(traces), ...reactionsTo(traces, route.method)])
+        : [...writes, ...unfollowedIn(traces), ...reactionsTo(traces, route.method), ...middleware.unread])
         gaps.set(`${at(route)} ${reason}`, { file: route.file, line: route.line, reason, unread: true });
       const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
       const sameRoute = pagesItself ? route.name : undefined;
@@ -42,7 +46,7 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
         line: route.line,
         services: servicesOf(knowledge, trace),
         models: [...new Set(traces.flatMap(({ models }) => models))].filter((model) => knowledge.isConcrete(model)),
-        tables: [...new Set(traces.flatMap(({ tables }) => tables))],
+        tables: [...new Set([...traces.flatMap(({ tables }) => tables), ...middleware.tables])],
         ...(Object.keys(links).length > 0 && { links }),
         ...(Object.keys(replyLinks).length > 0 && { replyLinks }),
       };

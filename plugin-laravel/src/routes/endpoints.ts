@@ -18,6 +18,7 @@ export interface Endpoint {
   view?: string;
   /** What serves it, when that is not read. */
   unread?: string;
+  withoutMiddleware?: string[];
 }
 
 const IN_A_PACKAGE = 'handlers in packages';
@@ -48,7 +49,7 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
     const { file, line } = code.handler ?? declared.at;
     const route: Route = { ...addressOf(declared, own), handler: label, file, line };
     if (pages.length > 0) route.pages = pages;
-    return { ...code, route };
+    return { ...code, route, withoutMiddleware: declared.attributes.withoutMiddleware };
   });
   await settleNames(
     codebase,

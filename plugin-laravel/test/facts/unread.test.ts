@@ -208,3 +208,49 @@ test('fields has no 0 for the reads of a column that the front end names', async
     'not read: front-end code that names a column (resources/js/kite.js:1 and 2 more)',
   ]);
 });
+
+test.each([
+  [
+    'bootstrap/app.php',
+    php`use App\Http\{Visit, Audit, Prune, Blind}; return Application::configure()
+      ->withRouting(web: __DIR__.'/../routes/web.php')
+      ->withMiddleware(function ($m) {
+        $m->append(Visit::class); $m->alias(['audit' => Audit::class, 'blind' => Blind::class]);
+        $m->appendToGroup('admin', ['audit:all', Prune::class]);
+      })->create();`,
+  ],
+  [
+    'app/Http/Kernel.php',
+    php`namespace App\Http; class Kernel extends \Illuminate\Foundation\Http\Kernel {
+      protected $middleware = [Visit::class];
+      protected $middlewareGroups = ['admin' => ['audit:all', Prune::class]];
+      protected $routeMiddleware = ['audit' => Audit::class, 'blind' => Blind::class];
+    }`,
+  ],
+])('a route reaches the tables that its middleware writes, as %s registers it', async (file, source) => {
+  const middleware = (name, body) => ({
+    [`app/Http/${name}.php`]: php`namespace App\Http; use Illuminate\Support\Facades\DB;
+      class ${name} { function handle($request, $next) { ${body}; return $next($request); } }`,
+  });
+  const app = await appWith({
+    [file]: source,
+    ...migration(['visits', 'audits', 'tokens', 'kites']),
+    'app/Models/Audit.php': model('Audit'),
+    ...middleware('Visit', "DB::table('visits')->insert(['title' => 'x'])"),
+    ...middleware('Audit', String.raw`DB::table('kites')->count(); \App\Models\Audit::create(['title' => 'x'])`),
+    ...middleware('Prune', "DB::table('tokens')->delete(); DB::table('visits')->update(['title' => 'x'])"),
+    ...middleware('Blind', '$this->record->save()'),
+    'routes/web.php': php`Route::get('a', fn () => 1);
+      Route::get('b', fn () => 1)->middleware('admin');
+      Route::get('c', fn () => 1)->middleware('admin')->withoutMiddleware('audit');
+      Route::get('d', fn () => 1)->middleware([App\Http\Prune::class, 'blind']);`,
+  });
+  const reach = await app.facts('reach');
+  expect(reach.map(({ tables }) => tables.toSorted().join(' '))).toEqual([
+    'visits',
+    'audits tokens visits',
+    'tokens visits',
+    'tokens visits',
+  ]);
+  expect(gapsOf(reach)).toEqual(['routes/web.php:4 what middleware Blind writes']);
+});
