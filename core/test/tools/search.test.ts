@@ -149,6 +149,19 @@ test('a long line is cut around the match, however the file was saved', async ()
   ]);
 });
 
+test('a query with an accent names the files that are not UTF-8', async () => {
+  const { search } = await searching({
+    'new/a.txt': 'thé 中 😀',
+    'new/b.png': Buffer.from([0x89, 0x50, 0x0a, 0, 0xe9]),
+    'old.txt': Buffer.from('un café', 'latin1'),
+  });
+  const note = 'not read: accented letters in old.txt (not UTF-8; search for a part with no accents)';
+  expect(await search('café')).toBe(`No hits.\n${note}`);
+  expect(await search('é')).toContain(note);
+  expect(await search('café', { path: 'new' })).toBe('No hits in new.');
+  expect(await search('tea')).toBe('No hits.');
+});
+
 test('a file over 20 MB is passed over and counted', async () => {
   const { search } = await searching({ 'a.txt': 'word', 'dump/big.sql': 'word\n'.repeat(4_300_000) });
   expect(await search('word')).toBe(

@@ -23,6 +23,7 @@ export async function search(
   try {
     const answer = await searchIn(scope, mode, pattern, page);
     if (/^No /.test(typeof answer === 'string' ? answer : answer.text)) await scope.noteLinks();
+    if (/\P{ASCII}/u.test(pattern.query)) await scope.noteOtherEncodings();
     return answer;
   } catch (error) {
     throw pattern.regex ? explainPatternError(error) : error;

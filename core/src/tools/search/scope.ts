@@ -11,6 +11,9 @@ import { MAX_FILE_MEGABYTES, readText } from '../../project/text.ts';
 import { revealedFiles } from '../masked-source.ts';
 import { missingPath } from './missing-path.ts';
 
+/** A first byte that nothing continues, or a continuation of nothing. */
+const NOT_UTF8 = String.raw`(?-u)[\xC0-\xFF](?:[^\x80-\xBF]|$)|(?:^|[\x01-\x7F])[\x80-\xBF]`;
+
 /** The files that one call looks at: its `path` and the manifest's `search`, less the secret ones. */
 export class Scope {
   readonly #tooLarge = new Set<string>();
@@ -76,6 +79,14 @@ export class Scope {
     );
     const unseen = await withoutIgnored(root, links);
     if (unseen.length > 0) this.call.notes.add(`not read: ${firstFew(new Set(unseen.map(describeLink)))}`);
+  }
+
+  /** Names the files in which a letter beyond ASCII cannot be found. It ignores the query, which may be a guess at a secret. */
+  async noteOtherEncodings(): Promise<void> {
+    const files = await this.list(['--files-with-matches', SIZE_LIMIT_FLAG, `--regexp=${NOT_UTF8}`]);
+    if (files.length === 0) return;
+    const advice = 'not UTF-8; search for a part with no accents';
+    this.call.notes.add(`not read: accented letters in ${firstFew(new Set(files))} (${advice})`);
   }
 
   /** A filter on files cannot rule out a folder. */
