@@ -11,9 +11,13 @@ export function definePlugin<Schema extends z.ZodType = z.ZodType<Record<string,
 }
 
 // The type is spelled out here because the host's declarations are not published.
-/** Finds the route that serves a URL or a path, as `context.matchRoute` does, among routes of your own. */
-export const createRouteMatcher: (routes: Route[]) => (method: string, url: string) => Route | undefined =
-  createMatcher;
+/**
+ * Finds the route that serves a URL or a path, as `context.matchRoute` does, among routes of your own.
+ * `onDoubt` is told of a route that was passed over because its pattern ran out of time.
+ */
+export const createRouteMatcher: (
+  routes: Route[],
+) => (method: string, url: string, onDoubt?: (reason: string) => void) => Route | undefined = createMatcher;
 
 export { z } from 'zod';
 export type * from '../api/actions.ts';

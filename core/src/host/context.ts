@@ -54,8 +54,8 @@ export function createContext(call: Call, owner: LoadedPlugin | undefined, askin
       const routes = await gatherFacts(call, { kind: 'route', asking, factsOnly: true }, contextOf);
       const { createRouteMatcher } = await import('./route-matcher.ts');
       // A route provider that asks sees only the other plugins' routes, and that matcher must not be kept.
-      if (asking.some(({ kind }) => kind === 'route')) return createRouteMatcher(routes)(method, url);
-      return (await project.acrossFiles(host, 'matcher', () => createRouteMatcher(routes)))(method, url);
+      if (asking.some(({ kind }) => kind === 'route')) return createRouteMatcher(routes)(method, url, context.note);
+      return (await project.acrossFiles(host, 'matcher', () => createRouteMatcher(routes)))(method, url, context.note);
     },
     traffic: () => host.traffic(),
     flows: async () => (await import('./flow-files/saved.ts')).savedFlows(settings),

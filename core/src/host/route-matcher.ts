@@ -1,4 +1,5 @@
 import type { Route } from '../api/facts/index.ts';
+import type { OnDoubt } from './matching/constraint.ts';
 import { fits } from './matching/fit.ts';
 import { parseDomain, parsePath, specificity, type Token } from './matching/pattern.ts';
 import { parseTarget, type Target } from './matching/target.ts';
@@ -18,7 +19,9 @@ interface Candidate {
  * Finds the route that serves a URL or a path. The most specific route wins, unless an `ordered`
  * one that also fits is declared before it in the same file.
  */
-export function createRouteMatcher(routes: Route[]): (method: string, url: string) => Route | undefined {
+export function createRouteMatcher(
+  routes: Route[],
+): (method: string, url: string, onDoubt?: OnDoubt) => Route | undefined {
   const byPrefix = new Map<string, Candidate[]>();
   routes.forEach((route, order) => {
     const path = parsePath(route.path, route.constraints);
@@ -29,12 +32,12 @@ export function createRouteMatcher(routes: Route[]): (method: string, url: strin
     byPrefix.set(prefix, sharing);
   });
 
-  return (method, url) => {
+  return (method, url, onDoubt) => {
     const target = parseTarget(method, url, LONGEST_PATH);
     if (!target) return undefined;
     const matches = prefixesOf(target.path)
       .flatMap((prefix) => byPrefix.get(prefix) ?? [])
-      .filter((candidate) => serves(candidate, target))
+      .filter((candidate) => serves(candidate, target, onDoubt))
       .sort((a, b) => a.order - b.order);
     return choose(matches, target);
   };
@@ -48,13 +51,17 @@ function literalPrefix([first, second]: Token[]): string {
 
 const prefixesOf = (path: string): string[] => [...path.matchAll(/\/|$/g)].map(({ index }) => path.slice(0, index));
 
-function serves({ methods, path, domain }: Candidate, target: Target): boolean {
+function serves({ methods, path, domain }: Candidate, target: Target, onDoubt?: OnDoubt): boolean {
   const allowed =
     target.method === 'ANY' ||
     methods.some(
       (method) => method === 'ANY' || method === target.method || (method === 'GET' && target.method === 'HEAD'),
     );
-  return allowed && fits(path, target.path, '/') && (!domain || !target.host || fits(domain, target.host, '.'));
+  return (
+    allowed &&
+    fits(path, target.path, '/', onDoubt) &&
+    (!domain || !target.host || fits(domain, target.host, '.', onDoubt))
+  );
 }
 
 function choose(matches: Candidate[], target: Target): Route | undefined {

@@ -109,6 +109,11 @@ test('a constraint may span segments, look ahead, or be unreadable', () => {
   expect(served([route('/{id}', { constraints: { id: '[0-9]++' } })], '/1')).toBe('/{id}');
 });
 
+test("Django's slug and a JavaScript router's word stay ASCII", () => {
+  for (const path of ['/<slug:name>', String.raw`/:name(\w+)`, String.raw`/:name([\w-]+)`])
+    expect(['/ano', '/año'].map((url) => served([route(path)], url))).toEqual([path, undefined]);
+});
+
 test('backtracking expressions, many parameters and huge paths all get an answer', () => {
   const match = createRouteMatcher([
     route('/{a}', { constraints: { a: '(a+)+b' } }),
@@ -167,6 +172,9 @@ test.each([
   ['[[:alpha:]_]+', 'a_b', 'a1'],
   [String.raw`[\pL\-\_]+`, 'año-b_c', 'a1'],
   [String.raw`[\p{Greek}\d-x]+`, 'λ-1', 'b'],
+  [String.raw`\w+`, 'año_1', 'a-b'],
+  [String.raw`[\w-.]+`, '中-é.b', 'a€'],
+  [String.raw`a\W`, 'a€', 'aé'],
   ['(?i)en|es', 'ES', 'fr'],
   [String.raw`\A[\x{4e00}-\x{9fa5}]+\z`, '中', 'a'],
   ['(?P<one>[ab])(?#again)(?P=one)', 'aa', 'ab'],

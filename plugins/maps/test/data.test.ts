@@ -119,6 +119,20 @@ describe('audit_types', () => {
     `);
   });
 
+  test('a pattern or a custom rule is not taken to limit the length', async () => {
+    const app = await open([
+      { field: 'note', bounded: true },
+      { field: 'note', bounded: true, maxLength: 20 },
+      { field: 'body', bounded: true },
+    ]);
+    const { text, verdict } = await app.run('audit_types');
+    expect(text.split('\n').slice(1)).toEqual([
+      'unresolved (1):',
+      '  rules.js:1 note: no length is stated, and its pattern or custom rule may not fit orders.note',
+    ]);
+    expect(verdict).not.toBe('PASS');
+  });
+
   test('a module picks the rules of its routes', async () => {
     const app = await openFacts();
     expect((await app.run('audit_types', 'Orders.create')).text).toBe('0 findings in 1 rule (1 tied to a column)');

@@ -162,3 +162,35 @@ test("a computed start is unresolved, and a layout's dead call stays on the layo
     '  a.js:1 GET /{base}/api/people: its start is computed',
   ]);
 });
+
+test('a tie through an unknown part is a guess where another route could fit', async () => {
+  const answer = async (text) => {
+    const app = await openFacts({
+      screen: [{ path: '/kites', ...place('web/Kites.vue') }],
+      route: [
+        route('POST /kites/{kite} save server/kites.js:1'),
+        route('POST /kites/{kite}/fly fly server/kites.js:2'),
+        route('DELETE /kites/{kite} remove server/kites.js:3'),
+      ],
+      call: [call(`${text} web/Kites.vue:4`, ['web/Kites.vue'])],
+    });
+    return (await app.run('map_back', 'web/Kites.vue')).text;
+  };
+  expect(await answer('POST /kites/{action}')).toContain(
+    'web/Kites.vue:4 POST /kites/{action}: /kites/{kite} is a guess, it may be /kites/{kite}/fly',
+  );
+  for (const sure of ['POST /kites/{kiteId}', 'DELETE /kites/{action}', 'POST /kites/{which}/fly'])
+    expect(await answer(sure)).not.toContain('guess');
+});
+
+test('a route pattern that runs out of time is named, for a call and for a URL', async () => {
+  const path = `/${'a'.repeat(200)}`;
+  const app = await openFacts({
+    screen: [{ path: '/kites', ...place('web/Kites.vue') }],
+    route: [route('GET /{name} show server/kites.js:1', { constraints: { name: '(a+)+b' } })],
+    call: [call(`GET ${path} web/Kites.vue:4`, ['web/Kites.vue'])],
+  });
+  const reason = 'the route pattern (a+)+b ran out of time';
+  expect((await app.run('map_back', 'web/Kites.vue')).text).toContain(`GET ${path}: ${reason}`);
+  expect((await app.run('routes', path)).text).toContain(reason);
+});

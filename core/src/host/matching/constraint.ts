@@ -1,7 +1,10 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { toRegExp } from './dialect.ts';
 
-export type Constraint = (value: string) => boolean;
+/** Is told why a value was refused without proof. */
+export type OnDoubt = (reason: string) => void;
+
+export type Constraint = (value: string, onDoubt?: OnDoubt) => boolean;
 
 const PATIENCE_MS = 250;
 /** One character class, repeated, or a list of words: neither can backtrack, so neither needs watching. */
@@ -17,14 +20,14 @@ export function compileConstraint(source: string): Constraint | undefined {
 
   // After a timeout, values of that size are refused unseen, so a slow expression is paid for only a few times.
   let refusedLength = Number.POSITIVE_INFINITY;
-  return (value) => {
-    if (value.length >= refusedLength) return false;
+  return (value, onDoubt) => {
     try {
-      return testWithDeadline(pattern, value);
+      if (value.length < refusedLength) return testWithDeadline(pattern, value);
     } catch {
       refusedLength = Math.min(value.length, Math.max(16, value.length / 2));
-      return false;
     }
+    onDoubt?.(`the route pattern ${source} ran out of time, so its route may fit too`);
+    return false;
   };
 }
 

@@ -9,6 +9,9 @@ const POSIX_CLASSES: Record<string, string> = {
   space: '\\s',
 };
 
+/** Python's `\w`, and PHP's in the UTF-8 mode that Laravel's routes have. */
+const WORD = String.raw`\p{L}_\p{N}`;
+
 const ESCAPE = String.raw`\\(?:[pPx]\{[^}]*\}|[pP][A-Z]|.)`;
 const IN_CLASS = String.raw`\[:\^?\w+:\]|${ESCAPE}`;
 const PIECE = new RegExp(String.raw`${ESCAPE}|\[\^?\]?(?:${IN_CLASS}|[^\]])*\]|\(\?P=\w+\)|\(\?P<|\(\?#[^)]*\)`, 'gs');
@@ -18,7 +21,7 @@ const POSSESSIVE_AT_END = /(?<=(?<!\\)[+*?]|(?<!\\x)\{[\d,]+\})\+(?=\$?$)/;
 /** A regular expression of PHP or Python, for a whole value; nothing when JavaScript cannot say the same. */
 export function toRegExp(source: string): RegExp | undefined {
   const [, flags = '', body = ''] = /^\^?(?:\(\?([isu]+)\))?(.*)$/s.exec(source) ?? [];
-  const needsUnicode = /\\[pP]|\\x\{/.test(body);
+  const needsUnicode = /\\[pPwW]|\\x\{/.test(body);
   try {
     const translated = body.replace(POSSESSIVE_AT_END, '').replace(PIECE, translate);
     return new RegExp(`^(?:${translated})$`, flags.replace('u', '') + (needsUnicode ? 'u' : ''));
@@ -28,6 +31,7 @@ export function toRegExp(source: string): RegExp | undefined {
 }
 
 function translate(piece: string): string {
+  if (/^\\w$/i.test(piece)) return piece === '\\w' ? `[${WORD}]` : `[^${WORD}]`;
   if (piece.startsWith('\\')) return translateEscape(piece);
   if (piece.startsWith('(?#')) return '';
   if (piece.startsWith('(')) return piece === '(?P<' ? '(?<' : `\\k<${piece.slice(4, -1)}>`;
@@ -44,10 +48,11 @@ function translateEscape(piece: string): string {
   const argument = rest.join('').replace(/[{}]/g, '');
   if (/[pP]/.test(letter)) return `\\${letter}{${/^\w{3,}$/.test(argument) ? 'Script=' : ''}${argument}}`;
   if (letter === 'x' && argument) return `\\u{${argument}}`;
+  if (letter === 'w') return WORD;
   if (letter === 'A') return '^';
   if (/[Zz]/.test(letter)) return '$';
   // JavaScript would take an escape that it does not know, such as \h, for the letter.
-  if (/[a-z]/i.test(letter)) return /[bBdDsSwWfnrtxuk]/.test(letter) ? piece : refuse(piece);
+  if (/[a-z]/i.test(letter)) return /[bBdDsSfnrtxuk]/.test(letter) ? piece : refuse(piece);
   return /[ -/:-@_`~]/.test(letter) ? `\\x${letter.charCodeAt(0).toString(16)}` : piece;
 }
 

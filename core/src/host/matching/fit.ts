@@ -1,8 +1,9 @@
+import type { OnDoubt } from './constraint.ts';
 import type { Parameter, Token } from './pattern.ts';
 import { HOLE } from './target.ts';
 
 /** Whether the tokens cover the whole text. No position is tried twice for a token, so nothing blows up. */
-export function fits(tokens: Token[], text: string, separator: string): boolean {
+export function fits(tokens: Token[], text: string, separator: string, onDoubt?: OnDoubt): boolean {
   const known = new Map<number, boolean>();
 
   const fitsFrom = (index: number, start: number): boolean => {
@@ -21,7 +22,7 @@ export function fits(tokens: Token[], text: string, separator: string): boolean 
     const first = start + parameter.lead.length;
     for (let end = first + 1; end <= text.length; end++) {
       if (!parameter.spans && text[end - 1] === separator) return false;
-      if (fitsFrom(index + 1, end) && accepts(parameter, text.slice(first, end))) return true;
+      if (fitsFrom(index + 1, end) && accepts(parameter, text.slice(first, end), onDoubt)) return true;
     }
     return false;
   };
@@ -29,8 +30,8 @@ export function fits(tokens: Token[], text: string, separator: string): boolean 
   return fitsFrom(0, 0);
 }
 
-function accepts({ constraint }: Parameter, value: string): boolean {
+function accepts({ constraint }: Parameter, value: string, onDoubt?: OnDoubt): boolean {
   if (!constraint || value === HOLE) return true;
-  if (!value.includes(HOLE)) return constraint(value);
-  return ['1', 'a'].some((sample) => constraint(value.replaceAll(HOLE, sample)));
+  if (!value.includes(HOLE)) return constraint(value, onDoubt);
+  return ['1', 'a'].some((sample) => constraint(value.replaceAll(HOLE, sample), onDoubt));
 }

@@ -47,7 +47,7 @@ const BRACKETED: Spelling[] = [
   ),
   // <id> <int:id> <any(a, b):kind>
   spelling(String.raw`<(?:(?<type>\w+)(?:\((?<list>[^()]*)\))?:)?(?<name>\w+)>`, ({ type, list }) =>
-    type === 'slug' ? { pattern: '[-\\w]+' } : converter(type, list),
+    type === 'slug' ? { pattern: '[-a-zA-Z0-9_]+' } : converter(type, list),
   ),
   // (?P<id>[0-9]+)
   spelling(String.raw`\(\?P?<(?<name>\w+)>(?<pattern>${INSIDE})\)(?<mark>\?)?`, ({ pattern, mark }) => ({
@@ -61,11 +61,18 @@ const BRACKETED: Spelling[] = [
   })),
 ];
 
+/** Routers that spell parameters with a colon run JavaScript's expressions, whose `\w` is ASCII. */
+const withAsciiWords = (pattern: string): string =>
+  pattern.replace(/\[(?:\\.|[^\]\\])*\]|\\./g, (piece) =>
+    piece === '\\w' ? '[[:word:]]' : piece.replaceAll('\\w', '[:word:]'),
+  );
+
 const BARE: Spelling[] = [
   // :id :id? :id(\d+) :rest* :rest+; not after a word, as in /orders:batch
   spelling(
     String.raw`(?<![\w}>\]]):(?<name>[A-Za-z_]\w*)(?:\((?![./]:)(?<pattern>${INSIDE})\))?(?<mark>[?*+])?`,
-    ({ pattern, mark }) => {
+    ({ pattern: written, mark }) => {
+      const pattern = written && withAsciiWords(written);
       const rest = mark === '*' || mark === '+';
       return {
         rest,

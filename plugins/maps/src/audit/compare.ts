@@ -34,8 +34,17 @@ export function doubts(rule: Rule, column: Column, converted: boolean): string[]
     rule.isNullUnknown && !rule.nullable && !column.nullable && 'a condition may or may not keep a null from',
     !converted && column.isSizeUnknown && 'not compared with the computed size of',
     !converted && rule.isSizeUnknown && hasSize && 'a computed part of it is not compared with',
+    !converted && hasUnstatedLength(rule, column) && 'no length is stated, and its pattern or custom rule may not fit',
   ].filter((doubt) => typeof doubt === 'string');
 }
+
+/** A pattern or a custom rule may limit the length, or only the letters. A foreign key holds what its target holds. */
+const hasUnstatedLength = ({ type = 'string', maxLength, choices, bounded, isSizeUnknown }: Rule, column: Column) =>
+  type === 'string' &&
+  column.type === 'string' &&
+  column.length !== undefined &&
+  maxLength === undefined &&
+  Boolean(bounded && !choices && !isSizeUnknown && !column.choices && !column.references);
 
 function typeFault({ type, bounded, choices }: Rule, column: Column): string | false {
   if (!type || type === 'file' || type === 'other' || bounded || choices) return false;

@@ -15,7 +15,7 @@ export async function loadFlows(context: Context, map: AppMap): Promise<{ flows:
     gaps,
     flows: flows.map(({ name, requests, screens }) => ({
       name,
-      routes: new Set(requests.flatMap(({ method, path }) => match(method, path) ?? [])),
+      routes: new Set(requests.flatMap(({ method, path }) => match(method, path, context.note) ?? [])),
       screens: new Set(screens.flatMap((path) => map.screenAt(path) ?? [])),
     })),
   };

@@ -4,38 +4,72 @@ import { isLiteral, segmentsOf } from '../names.ts';
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])$|\.localhost$/;
+/** A part with such a name identifies a record. */
+const ONE_VALUE = /(^|_)(id|uuid|ulid|pk|slug|token|username)$|[a-z](Id|ID|Uuid|Slug|Token)$/;
 
 /** A call and the route that serves it. */
 export type Link =
-  | { state: 'tied'; call: Call; route: Route }
+  | { state: 'tied'; call: Call; route: Route; rivals: Route[] }
   | { state: 'unmatched' | 'unresolved' | 'external'; call: Call; route?: undefined; why?: string };
 
 export function createLinker(routes: Route[], project: ProjectSettings): (call: Call) => Link {
-  const match = createRouteMatcher(routes.filter((route) => !isFallback(route)));
+  const specific = routes.filter((route) => !isFallback(route));
+  const match = createRouteMatcher(specific);
+  const tie = (call: Call, route: Route): Link => ({
+    state: 'tied',
+    call,
+    route,
+    rivals: rivalsOf(call, route, specific),
+  });
   const byName = groupBy(routes, ({ name }) => name);
 
-  const find = ({ path, routeName, origin = '' }: Call, method: string): Route | undefined =>
+  const find = (
+    { path, routeName, origin = '' }: Call,
+    method: string,
+    onDoubt: (reason: string) => void,
+  ): Route | undefined =>
     routeName
       ? byName
           .get(routeName)
           ?.find((route) => route.method === 'ANY' || route.method.includes(method === 'HEAD' ? 'GET' : method))
-      : match(method, origin + path);
+      : match(method, origin + path, onDoubt);
 
-  return (call) => {
+  const link = (call: Call, onDoubt: (reason: string) => void): Link => {
     if (routes.length === 0 || (call.origin && !isOwnSite(call.origin, project))) return { state: 'external', call };
     if (!call.path && !call.routeName) return { state: 'unresolved', call, why: 'its URL is computed' };
-    const route = call.method === 'ANY' ? undefined : find(call, call.method.toUpperCase());
-    if (route) return { state: 'tied', call, route };
+    const route = call.method === 'ANY' ? undefined : find(call, call.method.toUpperCase(), onDoubt);
+    if (route) return tie(call, route);
 
-    const [first, ...others] = unique(METHODS.map((method) => find(call, method))).filter((each) => each !== undefined);
+    const [first, ...others] = unique(METHODS.map((method) => find(call, method, onDoubt))).filter(
+      (each) => each !== undefined,
+    );
     if (!first && call.path?.startsWith('/{')) return { state: 'unresolved', call, why: 'its start is computed' };
     if (!first) return { state: 'unmatched', call };
     const methods = [first, ...others].map(({ method }) => method).join(', ');
     if (call.method !== 'ANY') return { state: 'unmatched', call, why: `only ${methods} there` };
-    return others.length === 0
-      ? { state: 'tied', call, route: first }
-      : { state: 'unresolved', call, why: `it may be ${methods}` };
+    return others.length === 0 ? tie(call, first) : { state: 'unresolved', call, why: `it may be ${methods}` };
   };
+
+  return (call) => {
+    const doubts: string[] = [];
+    const found = link(call, (reason) => doubts.push(reason));
+    return doubts.length > 0 ? { state: 'unresolved', call, why: doubts[0] } : found;
+  };
+}
+
+/** The other routes that the call may go to, since an unknown part can hold a route's own word, or several segments. */
+function rivalsOf({ path = '', routeName, method }: Call, tied: Route, routes: Route[]): Route[] {
+  let isOpen = false;
+  const widened = path.replace(/\{([^{}]*)\}/g, (_, name: string) => {
+    if (ONE_VALUE.test(name)) return '{one}';
+    isOpen = true;
+    return '{any}';
+  });
+  if (routeName || !isOpen) return [];
+  const fits = createRouteMatcher([{ ...tied, method: 'ANY', path: widened, constraints: { any: '.+' } }]);
+  const takesMethod = (route: Route) =>
+    method === 'ANY' || route.method === 'ANY' || route.method.includes(method.toUpperCase());
+  return routes.filter((route) => route.path !== tied.path && takesMethod(route) && fits('ANY', route.path));
 }
 
 /** A route that takes every URL, such as a single-page app's shell, says nothing about where a call was meant to go. */
@@ -52,7 +86,10 @@ export function isOwnSite(url: string, { base_url, origins }: ProjectSettings): 
 export const callName = ({ method, origin = '', path, routeName }: Call): string =>
   `${method} ${path ? origin + path : routeName ? `route ${routeName}` : 'call'}`;
 
-export const asGap = (link: Link): Gap[] =>
-  link.state === 'unresolved'
-    ? [{ file: link.call.file, line: link.call.line, reason: `${callName(link.call)}: ${link.why}` }]
-    : [];
+export function asGap(link: Link): Gap[] {
+  const why = link.state === 'tied' ? guessIn(link.route, link.rivals) : link.state === 'unresolved' && link.why;
+  return why ? [{ file: link.call.file, line: link.call.line, reason: `${callName(link.call)}: ${why}` }] : [];
+}
+
+const guessIn = (route: Route, [first, ...others]: Route[]): string | undefined =>
+  first && `${route.path} is a guess, it may be ${first.path}${others.length > 0 ? ` or ${others.length} more` : ''}`;

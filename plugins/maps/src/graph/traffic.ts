@@ -6,7 +6,7 @@ export function statusesSeen(context: Context, routes: Route[]): Map<Route, Set<
   const match = createRouteMatcher(routes);
   const seen = new Map<Route, Set<number>>();
   for (const { method, url, status } of context.traffic()) {
-    const route = status && isOwnSite(url, context.project) ? match(method, url) : undefined;
+    const route = status && isOwnSite(url, context.project) ? match(method, url, context.note) : undefined;
     if (route && status) seen.set(route, (seen.get(route) ?? new Set<number>()).add(status));
   }
   return seen;
