@@ -31,13 +31,11 @@ export type * from '../api/flows.ts';
 export * from '../api/gaps.ts';
 export * from '../api/nearest.ts';
 export {
-  isKeyColumn,
   isSecretValue,
-  isValueColumn,
   maskData,
   maskDocument,
   maskText,
   secretsOfEnvironment,
 } from '../api/secrets/mask.ts';
-export { isSecretName, MASK } from '../api/secrets/names.ts';
+export { isKeyColumn, isSecretName, isValueColumn, MASK } from '../api/secrets/names.ts';
 export { isPasswordHash } from '../api/secrets/shapes.ts';

@@ -13,6 +13,8 @@ const EXAMPLE = /[._-](example|sample|template|dist)$|(^|[/._-])(example|sample)
 /** Translations are filed by subject: `locales/en/auth.json` is the wording of the sign-in screen. */
 const TRANSLATION = /(^|\/)(lang|locales?|i18n|translations|messages)\/[a-z]{2}([_-]\w+)?\/(\w+\/)*\w+\.(json|ya?ml)$/;
 const MAYBE_SECRET = /(^|\/)(credentials|\.?secrets\/)/;
+/** A manual's page on the subject. Notes of that name elsewhere may be the real thing. */
+const MANUAL = /(^|\/)(docs?|documentation)\/.*\.(mdx?|rst|adoc)$/;
 const SOURCE_CODE =
   /\.(php|[cm]?[jt]sx?|vue|astro|svelte|html|erb|twig|py|go|rs|java|kt|cs|rb|rake|exs?|swift|dart|scala|groovy|s?css)$/;
 
@@ -25,5 +27,8 @@ export function isSecretFile(path: string): boolean {
   if (SECRET_PLACES.test(folded)) return true;
   if (EXAMPLE.test(folded) || TRANSLATION.test(folded)) return false;
   const name = folded.slice(folded.lastIndexOf('/') + 1);
-  return SECRET_NAMES.some((pattern) => pattern.test(name)) || (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded));
+  return (
+    SECRET_NAMES.some((pattern) => pattern.test(name)) ||
+    (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded) && !MANUAL.test(folded))
+  );
 }

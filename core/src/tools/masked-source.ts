@@ -2,9 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Answer } from '../api/answers.ts';
-import { maskText } from '../api/secrets/mask.ts';
+import { type DocumentKind, maskText } from '../api/secrets/mask.ts';
 import { MASK } from '../api/secrets/names.ts';
-import type { TextKind } from '../api/secrets/pairs.ts';
 import type { Call } from '../host/call.ts';
 import type { Host } from '../host/host.ts';
 import { isSourceCode } from '../project/secret-files.ts';
@@ -18,8 +17,9 @@ const STORAGE_STATE = /^\s*\{\s*"cookies":\s*\[/;
 export const revealedFiles = ({ settings }: Host): string[] =>
   settings.manifest.project.reveal.files.map((file) => posix.normalize(file.replaceAll('\\', '/')));
 
-function kindOf(file: string): TextKind {
+function kindOf(file: string): DocumentKind {
   if (WORDING.test(file)) return 'wording';
+  if (/\.[ctp]sv(\.\w+)?$/i.test(file) && !isSourceCode(file)) return 'table';
   if (!isSourceCode(file)) return 'settings';
   return CONFIGURATION.test(file) && /\.(php|py|rb|exs|[cm]?[jt]s)$/.test(file) ? 'configuration' : 'code';
 }

@@ -117,3 +117,24 @@ test('a password of plain words is masked in settings, and its translation is no
   const { text } = await call('search', { query: 'Mot de', mode: 'files' });
   expect(text.split('\n').slice(1).sort()).toEqual(['fr.json:1', 'lang/fr/a.php:1']);
 });
+
+test('a table and a dump hide their secret columns from read and from search', async () => {
+  const holding = (secret) =>
+    serveProject({
+      'users.TSV': `\uFEFFname\tpassword\r\nKit\t${secret}\r\n`,
+      'seed.sql': `INSERT INTO users (name, password)\nVALUES ('Kit', '${secret}');`,
+    });
+  const [long, short] = [await holding('Sunshine'), await holding('Rain')];
+  expect((await long.call('read', { file: 'users.TSV' })).text).toContain('Kit\t••••\n');
+  expect((await long.call('read', { file: 'seed.sql' })).text).toContain("('Kit', '••••')");
+  for (const query of ['Sunshine', 'Kit\\t.{4}\\s*$', "'.{4}'"])
+    expect(await long.call('search', { query, regex: true })).toEqual(
+      await short.call('search', { query, regex: true }),
+    );
+});
+
+test("a manual's page on credentials is readable, and notes of that name are not", async () => {
+  const { call } = await serveProject({ 'docs/credentials.md': 'Welcome', 'credentials.md': 'Welcome' });
+  const { text } = await call('search', { query: 'Welcome', mode: 'files' });
+  expect(text.split('\n').slice(1)).toEqual(['docs/credentials.md:1']);
+});

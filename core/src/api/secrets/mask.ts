@@ -1,19 +1,27 @@
 import { secretsByPlace } from './arguments.ts';
-import { isPasswordName, isSecretName, MASK, maybeSecretName, wordsOf } from './names.ts';
+import { isKeyColumn, isPasswordName, isSecretName, isValueColumn, MASK, maybeSecretName, wordsOf } from './names.ts';
 import { secretsByName, type TextKind } from './pairs.ts';
+import { secretsInCopies, secretsInTable } from './rows.ts';
 import { type Span, secretsByShape } from './shapes.ts';
 import { secretsInStatements } from './statements.ts';
 import { looksGenerated, looksMadeUp, isComplaint as readsAsComplaint } from './values.ts';
 
-const spansIn = (text: string, kind: TextKind): Span[] => [
-  ...secretsByShape(text),
-  ...secretsByName(text, kind),
-  ...secretsByPlace(text),
-  ...secretsInStatements(text, kind !== 'settings'),
-];
+/** A `table` is a CSV or TSV file: settings, whose columns have names too. */
+export type DocumentKind = TextKind | 'table';
+
+const spansIn = (text: string, kind: DocumentKind): Span[] =>
+  kind === 'table'
+    ? [...secretsInTable(text), ...spansIn(text, 'settings')]
+    : [
+        ...secretsInCopies(text),
+        ...secretsByShape(text),
+        ...secretsByName(text, kind),
+        ...secretsByPlace(text),
+        ...secretsInStatements(text, kind !== 'settings'),
+      ];
 
 /** Masks what is a secret by its shape, or by the name before it. Lines stay where they are. */
-export function maskText(text: string, kind: TextKind = 'settings'): string {
+export function maskText(text: string, kind: DocumentKind = 'settings'): string {
   const spans = spansIn(text, kind).sort(([a], [b]) => a - b);
   let masked = '';
   let position = 0;
@@ -30,11 +38,6 @@ export const secretsIn = (text: string): string[] => spansIn(text, 'code').map((
 /** Whether a value that stands under this name, in a row, a body or an environment, is a secret as a whole. */
 export const isSecretValue = (name: string, value: string): boolean =>
   value !== '' && (isSecretName(name) || (maybeSecretName(name) && looksGenerated(value)));
-
-/** In a key/value row, the column that names the setting and the one that holds it. */
-export const isKeyColumn = (name: string): boolean =>
-  /(^|_)(key|name|setting|option|param|parameter|property|variable|var|path|field|label)$/.test(wordsOf(name));
-export const isValueColumn = (name: string): boolean => /(^|_)(value|val|payload|content|data)$/.test(wordsOf(name));
 
 /** What describes a secret is not part of it: `token: { id, name, expires_at }`. */
 const DESCRIBES =

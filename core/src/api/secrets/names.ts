@@ -3,11 +3,11 @@ export const MASK = '••••';
 
 // The secret word ends the name: `password_changed_at` and `token_count` are not secrets.
 const SECRET =
-  /(pass(word|wd|wort|phrase|code)|contrasena|kennwort|wachtwoord|mot_de_passe|secret|token|(api|private|secret|access|session|encryption|signing|master|licen[cs]e|account)_?key|(^|_)(pass|pwd|pw|senha|salt|pepper|t?otp|pin|pin_code|cv[vc]|jwt|[cx]srf|credentials?|authorization|cookie|(app|auth|client|service|crypto?|hmac|jwt|ssh|nonce)_key|(recovery|backup|otp|mfa|2fa|reset)_codes?))$/;
+  /(pass(word|wd|wort|phrase|code)|contrasena|kennwort|wachtwoord|mot_de_passe|secret|token|(api|private|secret|access|session|encryption|signing|master|licen[cs]e|account)_?key|(^|_)(pass|pwd|pw|senha|clave(_(secreta|privada|api|(de_)?acceso|db|bd|smtp|correo|admin|usuario))?|salt|pepper|t?otp|pin|pin_code|cv[vc]|jwt|[cx]srf|credentials?|authorization|cookie|(app|auth|client|service|crypto?|hmac|jwt|ssh|nonce)_key|(recovery|backup|otp|mfa|2fa|reset)_codes?))$/;
 const QUALIFIER =
   /(_(hash|digest|enc|encrypted|ciphertext|confirm|confirmation|again|repeat|value|plain|raw|base|b64|old|new|prod|production|live|test|dev|staging)){0,3}(_?\d)?$/;
 const ABOUT_A_SECRET =
-  /^(is|has|show|hide|use|needs?|requires?|must|can|should|forgot|remember(?=_pass))_|(page|next|prev|sync|continuation|cancel|cancellation|design|boarding|first|second|render|per)_(token|pass)$/;
+  /^(is|has|show|hide|use|needs?|requires?|must|can|should|forgot|remember(?=_pass))_|(page|next|prev|sync|continuation|cancel|cancellation|design|boarding|first|second|render|per)_(token|pass)$|palabras?_clave$/;
 const SOMETIMES_SECRET =
   /(^|_)(keys?|auth|bearer|signature|sig|hmac|(?<=^|connect_)sid|session|session_?id|\w*sessid|tokens|secrets|passwords|cookies|dsn|webhook)$/;
 const SECRET_FOR_SOMETHING = /(^|_)(password|secret|token|api_?key)_(?!(.*_)?(id|name|url|path|file)$)/;
@@ -33,7 +33,7 @@ export function isSecretName(name: string): boolean {
 }
 
 export const isPasswordName = (name: string): boolean =>
-  isSecretName(name) && /(pass(word|wd|wort|phrase|code)?|pwd?)$/.test(wordsOf(name).replace(QUALIFIER, ''));
+  isSecretName(name) && /(pass(word|wd|wort|phrase|code)?|pwd?|clave)$/.test(wordsOf(name).replace(QUALIFIER, ''));
 
 /** A name such as `key` or `TOKEN_GITHUB`, which holds a secret when its value looks like one. */
 export function maybeSecretName(name: string): boolean {
@@ -41,6 +41,11 @@ export function maybeSecretName(name: string): boolean {
   return SOMETIMES_SECRET.test(words) ? !PUBLIC_KEY.test(words) : SECRET_FOR_SOMETHING.test(words);
 }
 
+/** In a key/value row, the column that names the setting and the one that holds it. */
+export const isKeyColumn = (name: string): boolean =>
+  /(^|_)(key|name|setting|option|param|parameter|property|variable|var|path|field|label)$/.test(wordsOf(name));
+export const isValueColumn = (name: string): boolean => /(^|_)(value|val|payload|content|data)$/.test(wordsOf(name));
+
 /** Every name that passes either test holds one of these, so a text without any has no named secret. */
 export const STEMS =
-  'pass|pw|contrase|kennwort|wachtwoord|senha|secret|token|key|salt|pepper|otp|pin|cv[vc]|jwt|[cx]srf|credential|auth|cookie|(?:recovery|backup|mfa|2fa|reset).?code|bearer|sig|hmac|sid|session|dsn|webhook';
+  'pass|pw|contrase|kennwort|wachtwoord|senha|clave|secret|token|key|salt|pepper|otp|pin|cv[vc]|jwt|[cx]srf|credential|auth|cookie|(?:recovery|backup|mfa|2fa|reset).?code|bearer|sig|hmac|sid|session|dsn|webhook';

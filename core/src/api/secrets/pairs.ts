@@ -1,6 +1,6 @@
 // Finds secrets by the name before them, in any text: code, settings, logs, markup, forms and links.
 import { isPasswordName, isSecretName, maybeSecretName, STEMS, wordsOf } from './names.ts';
-import type { Span } from './shapes.ts';
+import { isRecordId, type Span } from './shapes.ts';
 import { isGivenPassword, isNotation, isPlaceholder, looksGenerated, looksMadeUp, readsAsWording } from './values.ts';
 
 /**
@@ -35,6 +35,8 @@ const STARTS_A_BINDING = /\s(?:[:@]|(?:@|[vx]-)[\w-]{1,30}:)$/;
 const STARTS_A_BRANCH = /\?\s*["']$/;
 /** As Google and others issue them for mail. */
 const APP_PASSWORD = /^[a-z]{4}( [a-z]{4}){3}$/;
+/** Beside one of these, `pass=1200` is a count. */
+const OTHER_TALLY = /\b(?:fail(?:ed|ures)?|skip(?:ped)?|total|tests)[=:] ?\d/i;
 const LOOK_BEHIND = 100;
 const LONGEST_JUDGED = 300;
 
@@ -77,8 +79,9 @@ export function secretsByName(text: string, kind: TextKind): Span[] {
       quote === '"' &&
       STARTS_A_BINDING.test(before) &&
       (!looksMadeUp(value) || /^\w+(\??\.\w+)+$/.test(value));
-    if (isCall || isBinding || !(isCertain ? isCredential(value, pair, kind, isSetting) : looksGenerated(value)))
-      continue;
+    const isTally = name === 'pass' && /^\d+\b/.test(value) && OTHER_TALLY.test(lead + window.slice(0, LOOK_BEHIND));
+    const isSecret = isCertain ? isCredential(value, pair, kind, isSetting) : isIssuedKey(name, value);
+    if (isCall || isBinding || isTally || !isSecret) continue;
     let end = start + (value === window ? lengthOfValue(text.slice(start), pair, isSetting) : value.length);
     spans.push([start, end]);
     while (call?.startsWith('[')) {
@@ -92,6 +95,10 @@ export function secretsByName(text: string, kind: TextKind): Span[] {
   }
   return spans;
 }
+
+/** A UUID is a record's id under `key`, and a service's key under `STRIPE_KEY`. */
+const isIssuedKey = (name: string, value: string): boolean =>
+  looksGenerated(value) || (/^[A-Z\d_]+_KEY$/.test(name) && value.includes('-') && isRecordId(value));
 
 /** The whole name around a stem. The word before it counts only in a label such as "API key". */
 function nameOf(lead: string, ending: string): { name: string; before: string } {

@@ -23,6 +23,8 @@ const WHOLE = new RegExp(SHAPES.replaceAll(',}', ',20000}'), 'g');
 /** The last group is the secret; what comes before it stays. */
 const AFTER_A_SIGN = [
   /:\\?\/\\?\/[^\s:/@'"`<>]{0,200}:([^\s/'"`<>]{1,200})@/g,
+  // With a slash, where it is no port and path.
+  /:\/\/[\w.%-]{0,200}:(?!(?:\d+|port|PORT)\/|\/)([^\s@'"`<>/]{1,100}\/[^\s@'"`<>]{0,100}[^\s@'"`<>/])@/g,
   /:\/\/([A-Za-z\d]{24,200})(?=@)/g,
   /:([^\s:'"`<>]{1,200})@(?=(?:tcp|unix)\()/g,
   /\b(?:Bearer|Basic|Token) ([\w.~+/|-]{12,20000}=*)/g,
@@ -31,7 +33,9 @@ const AFTER_A_SIGN = [
   /\/(?:verif(?:y|ication)|confirm(?:ation)?|activat(?:e|ion)|unlock|unsubscribe|token|login)(?:[-_/](?:email|account))?(?:\/\w{1,8})?\/((?=[\w-]{0,500}[A-Za-z\d]{16})[\w.-]{30,500})/g,
   /otpauth-migration:\\?\/\\?\/offline\?data=([\w%+/\\=-]{16,20000})/g,
 ];
-const REFERENCE = /^[$%{[(*•]|[{}]|^(pass(word|wd)?|pwd|secret|x+|\.+)$/i;
+/** Most texts have none, and one pass is cheaper than all. */
+const ANY_SIGN = new RegExp(AFTER_A_SIGN.map(({ source }) => source).join('|'));
+const REFERENCE = /^[$%[(*•]|^\{.*\}|[$#{]\{|^(pass(word|wd)?|pwd|secret|x+|\.+)$/i;
 const KEY_FENCE = /-----(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 // A key's lines may be quoted and joined in code, or follow headers.
 const KEY_LINE =
@@ -47,7 +51,7 @@ export const isPasswordHash = (text: string): boolean =>
 /** Private keys, well-known tokens, password hashes, and the passwords and tokens of addresses. */
 export function secretsByShape(text: string): Span[] {
   const spans = [...text.matchAll(WHOLE)].map(({ 0: found, index }): Span => [index, index + found.length]);
-  for (const pattern of AFTER_A_SIGN) {
+  for (const pattern of ANY_SIGN.test(text) ? AFTER_A_SIGN : []) {
     for (const { 0: found, 1: value = '', index } of text.matchAll(pattern)) {
       const isSecret = found.endsWith('@')
         ? !REFERENCE.test(value)

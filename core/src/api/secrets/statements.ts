@@ -1,13 +1,21 @@
 // Finds the values of secret columns in SQL. A query's error fills them in, often with no quotes.
 import { isSecretName, wordsOf } from './names.ts';
+import { byLine, secretCellsUnder } from './rows.ts';
 import type { Span } from './shapes.ts';
 import { isNotation } from './values.ts';
 
-const INSERT = /\binto [^\s(]{1,200} ?\(([^()]{1,4000})\)\s{0,40}values\s{0,40}\(/gi;
-const NEXT_ROW = /\),\s{0,40}\(/y;
-const QUOTED = /'(?:[^'\\]|\\.|''){0,20000}'(?=\s{0,40}[,)])/y;
-const ROW_END = /\)(?=[,;)"\]]|[ \t]{0,40}(?:$|on\b|returning\b|as\b))/imy;
+/** Each pattern below needs one of these. Most texts have none, and one pass is cheaper than all. */
+const MAY_HOLD_ONE = /into\s|SQL: |update \S{1,200} set |Key \(|Duplicate entry|Failing row/i;
+const INSERT =
+  /\binto\s{1,40}([^\s(]{1,200})\s{0,40}(?:\(([^()]{1,4000})\)\s{0,40})?(?:overriding \w+ value )?values?\s{0,40}\(/gi;
+const CREATE = /\bcreate table (?:if not exists )?([^\s(]{1,200})\s{0,40}\(/gi;
+const NO_COLUMN = /^(constraint|primary|foreign|unique|check|fulltext|spatial)\b|^(key|index)\b[^(]*\(\D/i;
+const NEXT_ROW = /\s{0,40}\)\s{0,40},(?:\s{0,40}--[^\n]{0,200}\n){0,5}\s{0,40}\(/y;
+const QUOTED =
+  /(?:[EN]?'(?:[^'\\]|\\.|''){0,20000}'|'(?:[^']|''){0,20000}'|"(?:[^"\\]|\\.|""){0,20000}")(?=(?:::\w{1,20})?\s{0,40}[,)])/y;
+const ROW_END = /\)(?=[)"'`\]]|[ \t]{0,40}(?:$|[,;]|--|on\b|returning\b|as\b))/imy;
 const LONGEST_VALUE = 20_000;
+const MOST_VALUES = 2000;
 const IS_FILLED_IN = /\bSQL: /;
 
 const FILLED_IN = /(?:\bSQL: |\bupdate [^\s(]{1,200} set )[^\n]{1,20000}/gi;
@@ -25,27 +33,64 @@ const FAILING_ROW = /(?<=\bFailing row contains \()(?:(?!\)\.)[^\n]){1,20000}/g;
 const isParameter = (value: string): boolean =>
   /^(\?|[$:@]\w+|%s|%\(\w+\)s|null|default|''|\w+\((\d*|\w+\(\d*\))\))$/i.test(value);
 
+/** In a dump or a log all is data but a template's slot. In code, the quotes may also hold a variable. */
+const isData = (quoted: string, isFilledIn: boolean): boolean =>
+  isFilledIn ? !/^(\$?\{.*\}|%s|\?|•+)$/.test(quoted) : !isNotation(quoted) && !/^["$]/.test(quoted);
+
+const tableName = (written: string): string => written.replace(/^.*\.|\W/g, '').toLowerCase();
+
+/** The columns of the tables that a dump creates, since its inserts often name none. */
+function createdTables(text: string): Map<string, string[]> {
+  const tables = new Map<string, string[]>();
+  const statements = [...text.matchAll(CREATE)];
+  for (const [place, { 0: found, 1: table = '', index }] of statements.entries()) {
+    const parts = [''];
+    const body = text.slice(
+      index + found.length,
+      Math.min(index + LONGEST_VALUE, statements[place + 1]?.index ?? text.length),
+    );
+    let depth = 0;
+    for (const [piece] of body.matchAll(/'[^']*'|--.*|\w+|./gs)) {
+      if (piece === '(') depth++;
+      if (piece === ')' && --depth < 0) break;
+      if (piece === ',' && depth === 0) parts.push('');
+      else if (!piece.startsWith('--')) parts[parts.length - 1] += piece;
+    }
+    const columns = parts.map((part) => part.trim()).filter((part) => !NO_COLUMN.test(part));
+    tables.set(
+      tableName(table),
+      columns.map((part) => /^(["`[]).*?["`\]]|^\S*/.exec(part)?.[0] ?? ''),
+    );
+  }
+  return tables;
+}
+
 /** In `code`, a bare word is a variable, unless the statement is quoted from an error. */
 export function secretsInStatements(text: string, isCode: boolean): Span[] {
+  if (!MAY_HOLD_ONE.test(text)) return [];
   const spans: Span[] = [];
   const add = ([start, end]: Span, isFilledIn: boolean) => {
     const value = text.slice(start, end);
     if (value === '' || isParameter(value)) return;
-    const quoted = /^'([^\n]*)'$/.exec(value)?.[1];
+    const quoted = /^'(.*)'$/s.exec(value)?.[1];
     if (quoted === undefined) {
       if (isFilledIn && !value.includes('\n')) spans.push([start, end]);
-    } else if (!isNotation(quoted) && (isFilledIn || !/^["$]/.test(quoted))) spans.push([start + 1, end - 1]);
+    } else if (isData(quoted, isFilledIn)) spans.push(...byLine(text, [start + 1, end - 1]));
   };
 
   let readTo = 0;
-  for (const { 0: found, 1: list = '', index } of text.matchAll(INSERT)) {
-    const areSecret = list.split(',').map(isSecretName);
-    if (index < readTo || !areSecret.includes(true)) continue;
+  let created: Map<string, string[]> | undefined;
+  for (const { 0: found, 1: table = '', 2: list, index } of text.matchAll(INSERT)) {
+    if (index < readTo) continue;
+    created ??= createdTables(text);
+    const columns = list?.split(',') ?? created.get(tableName(table)) ?? [];
+    const secretCells = secretCellsUnder(columns);
     const isFilledIn = !isCode || IS_FILLED_IN.test(text.slice(Math.max(0, index - 30), index));
     for (let start = index + found.length; start > 0; start = NEXT_ROW.test(text) ? NEXT_ROW.lastIndex : 0) {
-      const values = valuesOfRow(text, start, areSecret.length);
+      const values = valuesOfRow(text, start, columns.length);
+      const areSecret = secretCells(values.map((value) => text.slice(...value).replace(/^[EN]?['"]|['"]$/g, '')));
       // A comma inside a bare value shifts those after it, so a secret may be any of several.
-      const shift = Math.max(0, values.length - areSecret.length);
+      const shift = columns.length > 0 ? Math.max(0, values.length - columns.length) : 0;
       for (const [place, value] of values.entries())
         if (areSecret.slice(Math.max(0, place - shift), place + 1).includes(true)) add(value, isFilledIn);
       readTo = values.at(-1)?.[1] ?? start;
@@ -70,18 +115,19 @@ export function secretsInStatements(text: string, isCode: boolean): Span[] {
 
 function valuesOfRow(text: string, start: number, columns: number): Span[] {
   const values: Span[] = [];
-  const limit = Math.min(text.length, start + LONGEST_VALUE);
-  for (let from = start; from < limit; ) {
+  for (let from = start; values.length < MOST_VALUES; ) {
     while (/\s/.test(text.charAt(from))) from++;
     QUOTED.lastIndex = from;
     let end = QUOTED.test(text) ? QUOTED.lastIndex : from;
+    const limit = Math.min(text.length, end + LONGEST_VALUE);
     for (let depth = 0; end < limit && text[end] !== '\n'; end++) {
       ROW_END.lastIndex = end;
       if (text[end] === '(') depth++;
       else if (text[end] === ')' && depth > 0) depth--;
       else if (depth === 0 && (text[end] === ',' || (values.length + 1 >= columns && ROW_END.test(text)))) break;
     }
-    values.push([from, end]);
+    values.push([from, from + text.slice(from, end).trimEnd().length]);
+    while (end < limit && /\s/.test(text.charAt(end))) end++;
     if (text[end] !== ',') break;
     from = end + 1;
   }

@@ -9,7 +9,8 @@ import type { Scope } from './scope.ts';
 const FILES_BETWEEN_PAUSES = 200;
 /** A wildcard, a negated class or a boundary: what can match a mask where it would not match the secret. */
 const MAY_MATCH_A_MASK = /(?<!\\)\.|\\\\\.|\[\^|\[:\^|\\[BDPSUWbpux]|[^\0-~]/;
-const MAY_HOLD_A_SECRET = String.raw`(?:${STEMS})[\w-]*\W{0,3}\s*[=:>,|?]|://[^\s/]*:[^\s/]*@|PRIVATE KEY|\b[a-z]{2,6}[_-][a-z\d_-]*\d[a-z\d]{15}|\$2[aby]\$|\beyJ|\bA[KS]IA|\bAIza`;
+const MAY_HOLD_A_SECRET = String.raw`(?:${STEMS})[\w-]*\W{0,3}\s*[=:>,|?]|://[^\s/]*:[^\s/]*@|PRIVATE KEY|\b[a-z]{2,6}[_-][a-z\d_-]*\d[a-z\d]{15}|\$2[aby]\$|\beyJ|\bA[KS]IA|\bAIza|\binto\s+\S+\s*(?:\(|values|$)|from stdin`;
+const TABLES = ['--type-add=table:*.[cCtTpP][sS][vV]*', '--type=table', `--regexp=${STEMS}`];
 
 /**
  * Replaces the hits of each file that holds a secret by those of its masked text. Neither a hit nor a count then
@@ -17,19 +18,15 @@ const MAY_HOLD_A_SECRET = String.raw`(?:${STEMS})[\w-]*\W{0,3}\s*[=:>,|?]|://[^\
  */
 export async function withoutSecrets(scope: Scope, pattern: Pattern, search: Promise<FileHits[]>): Promise<FileHits[]> {
   const { host, signal } = scope.call;
-  const flags = [
-    '--files-with-matches',
-    '--ignore-case',
-    '--no-unicode',
-    SIZE_LIMIT_FLAG,
-    `--regexp=${MAY_HOLD_A_SECRET}`,
-  ];
+  const flags = ['--files-with-matches', '--ignore-case', '--no-unicode', SIZE_LIMIT_FLAG];
+  const tests =
+    pattern.regex && MAY_MATCH_A_MASK.test(pattern.query) ? [[`--regexp=${MAY_HOLD_A_SECRET}`], TABLES] : [];
   const [found, suspects] = await Promise.all([
     search,
-    pattern.regex && MAY_MATCH_A_MASK.test(pattern.query) ? scope.list(flags) : [],
+    Promise.all(tests.map((test) => scope.list([...flags, ...test]))),
   ]);
   const masked = new Map<string, string>();
-  for (const [index, file] of [...new Set([...found.map((entry) => entry.file), ...suspects])].entries()) {
+  for (const [index, file] of [...new Set([...found.map((entry) => entry.file), ...suspects.flat()])].entries()) {
     if (index % FILES_BETWEEN_PAUSES === FILES_BETWEEN_PAUSES - 1) await breathe(undefined, { signal });
     // A file that has gone meanwhile has nothing to show.
     const text = await maskedTextOf(host, file).catch((error) =>
