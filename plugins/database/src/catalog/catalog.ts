@@ -1,5 +1,6 @@
 import type { Database } from '../database.ts';
 import type { Cell } from '../engines/session.ts';
+import { markGeneratedSecrets } from '../statement/generated-columns.ts';
 import { type ColumnKind, kindOf, plainDefault, shortType } from './column-types.ts';
 import { CATALOG_QUERIES } from './queries.ts';
 
@@ -24,7 +25,7 @@ export interface LiveColumn {
   nullable: boolean;
   /** `auto` for a serial number. */
   default?: string;
-  /** In a view: it is made from a secret, or may be. */
+  /** In a view, or generated: it is made from a secret, or may be. */
   holdsSecret?: boolean;
 }
 
@@ -52,7 +53,10 @@ export async function readCatalog(database: Database): Promise<LiveTable[]> {
     const name = String(fullName);
     const columns: LiveColumn[] = [];
     const key: LiveColumn[] = [];
-    for (const [, columnName, declared, nullable, fallback = null, keyPlace, base] of columnsByTable.get(name) ?? []) {
+    const generated = new Map<LiveColumn, string>();
+    for (const [, columnName, declared, nullable, fallback = null, keyPlace, base, definition] of columnsByTable.get(
+      name,
+    ) ?? []) {
       const type = shortType(declared ?? '');
       const column = {
         name: String(columnName),
@@ -62,9 +66,10 @@ export async function readCatalog(database: Database): Promise<LiveTable[]> {
         default: plainDefault(fallback),
       };
       columns.push(column);
+      if (definition) generated.set(column, definition);
       if (keyPlace) key[Number(keyPlace) - 1] = column;
     }
-    return {
+    const table = {
       name,
       appName: name.startsWith(prefix) ? name.slice(prefix.length) : name,
       sql: [schema, ownName].flatMap((part) => (part ? database.quote(part) : [])).join('.'),
@@ -73,6 +78,8 @@ export async function readCatalog(database: Database): Promise<LiveTable[]> {
       columns,
       key,
     };
+    markGeneratedSecrets(table, generated, database.connection.engine);
+    return table;
   });
 }
 

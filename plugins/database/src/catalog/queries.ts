@@ -4,7 +4,7 @@ import type { Connection } from 'webscope/plugin';
 interface CatalogQueries {
   /** table, schema when it must be spelled out, name, is a view, row estimate */
   tables: string;
-  /** table, column, type, is nullable, default, place in the primary key, the type under a domain */
+  /** table, column, type, is nullable, default, place in the primary key, the type under a domain, what generates it */
   columns: string;
   /** table, constraint, column, parent table, parent column, what a delete does */
   foreignKeys: string;
@@ -34,7 +34,8 @@ export const CATALOG_QUERIES: Record<Connection['engine'], CatalogQueries> = {
         CASE WHEN a.attidentity <> '' OR pg_get_expr(d.adbin, t.oid) LIKE 'nextval(%' THEN 'auto'
           ELSE pg_get_expr(d.adbin, t.oid) END,
         array_position(k.conkey, a.attnum),
-        (SELECT format_type(typbasetype, typtypmod) FROM pg_type WHERE oid = a.atttypid AND typtype = 'd')
+        (SELECT format_type(typbasetype, typtypmod) FROM pg_type WHERE oid = a.atttypid AND typtype = 'd'),
+        CASE WHEN a.attgenerated <> '' THEN pg_get_expr(d.adbin, t.oid) END
       FROM ${POSTGRES_TABLES} JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped
       LEFT JOIN pg_attrdef d ON d.adrelid = t.oid AND d.adnum = a.attnum
       LEFT JOIN pg_constraint k ON k.conrelid = t.oid AND k.contype = 'p' ORDER BY a.attnum`,
@@ -53,7 +54,7 @@ export const CATALOG_QUERIES: Record<Connection['engine'], CatalogQueries> = {
     tables: `SELECT table_name, NULL, table_name, table_type = 'VIEW', table_rows FROM information_schema.tables
       WHERE table_schema = DATABASE() AND table_type <> 'SEQUENCE' ORDER BY BINARY table_name`,
     columns: `SELECT table_name, column_name, column_type, is_nullable = 'YES',
-        IF(extra LIKE '%auto_increment%', 'auto', column_default), k.ordinal_position
+        IF(extra LIKE '%auto_increment%', 'auto', column_default), k.ordinal_position, NULL, generation_expression
       FROM information_schema.columns c LEFT JOIN (
         SELECT DISTINCT table_name, column_name, ordinal_position FROM information_schema.key_column_usage
         WHERE table_schema = DATABASE() AND constraint_name = 'PRIMARY') k USING (table_name, column_name)
@@ -71,7 +72,8 @@ export const CATALOG_QUERIES: Record<Connection['engine'], CatalogQueries> = {
     columns: `SELECT t.name, c.name, lower(c.type), NOT c."notnull" AND c.pk = 0,
         CASE WHEN c.pk = 1 AND lower(c.type) = 'integer'
           AND NOT EXISTS (SELECT 1 FROM pragma_table_info(t.name) WHERE pk > 1) THEN 'auto' ELSE c.dflt_value END,
-        nullif(c.pk, 0)
+        nullif(c.pk, 0), NULL,
+        CASE WHEN c.hidden > 1 THEN (SELECT sql FROM sqlite_master WHERE type = 'table' AND name = t.name) END
       FROM ${SQLITE_TABLES}, pragma_table_xinfo(t.name) c WHERE c.hidden <> 1 ORDER BY c.cid`,
     foreignKeys: `SELECT t.name, k.id, k."from", k."table", k."to", lower(k.on_delete)
       FROM ${SQLITE_TABLES}, pragma_foreign_key_list(t.name) k ORDER BY k.seq`,

@@ -119,6 +119,14 @@ describe.for(ENGINES)('%s', (engine) => {
       expect(await lastRow(statement), statement).toBe(row);
   });
 
+  test('a generated column is masked when it is made from a secret', async () => {
+    const made = (name, expression) => `${name} varchar(40) GENERATED ALWAYS AS (${expression}) STORED`;
+    const columns = [made('copy', 'lower(api_token)'), made('loud', 'upper(nick)')];
+    await shop.database.query(`CREATE TABLE guests (nick varchar(40), api_token varchar(40), ${columns})`);
+    await shop.database.query(`INSERT INTO guests (nick, api_token) VALUES ('kit', '${HIDDEN}')`);
+    expect((await shop.run('sql', 'SELECT copy, loud FROM guests')).text).toBe('1 row\ncopy | loud\n•••• | KIT');
+  });
+
   test('a snapshot masks a setting by its row', async () => {
     await shop.run('snap', 'options');
     await shop.database.query("UPDATE options SET value = 'light'");
