@@ -2,6 +2,7 @@ import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { tempProject, writeFiles } from '../../../core/test/support/index.ts';
+import { freePort } from '../../../plugins/database/test/support/server-process.ts';
 import { copyLaravelApp } from './support/app.ts';
 import { openApp } from './support/open.ts';
 
@@ -88,4 +89,11 @@ test("Laravel's own services do nothing that a rollback would leave behind", asy
   expect(removing).toMatch(/refuses to change a disk: delete scan\.txt.*\nkept$/s);
   expect(readFileSync(join(root, 'storage/app/public/scan.txt'), 'utf8')).toBe('kept');
   expect(await runCode("Http::post('http://127.0.0.1:1/charge');")).toContain('without a matching fake');
+});
+
+test.for(["Redis::set('a', 1);", "app('redis.connection')->del('a');"])('Redis is refused: %s', async (code) => {
+  const options = { php: ['env', 'REDIS_HOST=127.0.0.1', `REDIS_PORT=${await freePort()}`, 'php'] };
+  expect(await runCode(`use Illuminate\\Support\\Facades\\Redis; ${code}`, { options })).toContain(
+    'refuses to connect to Redis',
+  );
 });

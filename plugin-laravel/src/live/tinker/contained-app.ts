@@ -37,6 +37,14 @@ function webscope_contain($app)
             $http->preventStrayRequests();
         }
     });
+    $app->extend('redis', function ($manager, $app) {
+        return new class($app, 'phpredis', []) extends Illuminate\Redis\RedisManager {
+            public function resolve($name = null)
+            {
+                throw new LogicException('tinker could not undo a command, and refuses to connect to Redis.');
+            }
+        };
+    });
     if (interface_exists('League\Flysystem\FilesystemOperator')) {
         $app->extend('filesystem', function ($manager, $app) {
             return webscope_read_only_disks($app);
