@@ -35,3 +35,4 @@ export { FileRefused, readableFile, writableFile } from '../project/shared-files
 /** Loaded late, with the finder that it needs. */
 export const findChrome = async (configured?: string): Promise<string> =>
   (await import('../browser/chrome/launch.ts')).chromeExecutable(configured);
+export { writeWhole } from '../project/write-whole.ts';

@@ -3,13 +3,13 @@ import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } 
 import { dirname, join } from 'node:path';
 
 /** A reader finds the old file or the new one, never a part. A link stays a link, and a private file private. */
-export function writeWhole(given: string, text: string): void {
+export function writeWhole(given: string, text: string, mode?: number): void {
   const before = statSync(given, { throwIfNoEntry: false });
   const path = before ? realpathSync(given) : given;
   const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   mkdirSync(dirname(path), { recursive: true });
   try {
-    writeFileSync(draft, text, { flush: true, mode: before?.mode });
+    writeFileSync(draft, text, { flush: true, mode: mode ?? before?.mode });
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });

@@ -1,10 +1,9 @@
 // Cookies and local storage, in the format of Playwright's storage state.
-import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { z } from 'webscope/plugin';
-import { messageOf, type Page, writableFile } from '../../../../core/src/entries/for-browse.ts';
+import { messageOf, type Page, writableFile, writeWhole } from '../../../../core/src/entries/for-browse.ts';
 import { BrowseError } from '../errors.ts';
 import { BLANK_PATH } from '../policy/gate.ts';
 import type { Session } from '../session/session.ts';
@@ -82,14 +81,9 @@ export async function saveStorage(session: Session, { path }: Input<'storage_sav
     ),
   }));
   const state = stateSchema.parse({ cookies, origins: stores.filter(({ localStorage }) => localStorage.length > 0) });
-  // A new file takes the old one's place, so that the mode holds and a failure loses nothing.
-  const draft = `${file}.${randomUUID()}`;
   try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(draft, JSON.stringify(state, null, 2), { mode: 0o600 });
-    await rename(draft, file);
+    writeWhole(file, JSON.stringify(state, null, 2), 0o600);
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => {});
     throw new BrowseError('PATH_REFUSED', `${file} cannot be written: ${messageOf(error)}`);
   }
   return { path: file, cookies: state.cookies.length, origins: state.origins.length };
