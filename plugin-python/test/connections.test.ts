@@ -120,6 +120,15 @@ test.for([
   ['app.config.from_pyfile("/etc/shop.cfg", silent=True)', {}, refused('from_pyfile')],
   ['if os.getenv("CFG"):\n    app.config.from_pyfile(os.getenv("CFG"))', {}, refused('from_pyfile', 6)],
   ['app.config.from_object(os.environ["CFG"])', {}, refused('from_object')],
+  ...[
+    [LATER, expect.stringMatching(/^app.py:8 from_object sets another SQLALCHEMY_DATABASE_URI, in a branch/)],
+    ['DEBUG = True', 'instance/first.db'],
+    [LATER, 'instance/later.db', { '.env': 'MODE=live' }],
+  ].map(([setting, expected, files = {}]) => [
+    `class Live:\n    ${setting}\nif os.getenv("MODE") == "live":\n    app.config.from_object(Live)`,
+    files,
+    expected,
+  ]),
 ])('settings that Flask loads later are read, or refused: %s', async ([code, files, expected]) => {
   const start = `import os\nfrom flask import Flask\napp = Flask(__name__, instance_relative_config=True)
 app.config["SQLALCHEMY_DATABASE_URI"] = "sqlite:///first.db"\n`;

@@ -3,6 +3,13 @@ import type { Files } from './context.ts';
 import { messageOf } from './errors.ts';
 import type { Gap } from './facts/index.ts';
 
+/** The files that are read in development, from the weakest to the strongest. */
+export const DOTENV_LAYERS = {
+  vite: ['.env', '.env.local', '.env.development', '.env.development.local'],
+  /** Symfony, Next and Rails' dotenv. */
+  server: ['.env', '.env.development', '.env.local', '.env.dev', '.env.dev.local', '.env.development.local'],
+};
+
 /** The variables of a folder's .env files, the last one winning. One that cannot be read is a gap, and costs no more. */
 export async function dotenvLayers(
   files: Files,

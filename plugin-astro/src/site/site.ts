@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { type Context, dotenvLayers, type Gap } from 'webscope/plugin';
+import { type Context, DOTENV_LAYERS, dotenvLayers, type Gap } from 'webscope/plugin';
 import { Evaluator } from '../code/evaluator.ts';
 import { Modules } from '../code/modules.ts';
 import { MARKDOWN } from '../code/read-module.ts';
 import { type Config, readConfig } from './config.ts';
 
 /** From the weakest to the strongest, as in development. */
-const ENV_FILES = ['.env.example', '.env', '.env.local', '.env.development'];
+const ENV_FILES = ['.env.example', ...DOTENV_LAYERS.vite];
 
 /** A file under `pages/` and the path that it answers at. */
 export interface FileRoute {

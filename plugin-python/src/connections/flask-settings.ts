@@ -22,7 +22,13 @@ export async function applyLaterSettings(
   const files: string[] = [];
   if (config?.kind !== 'dict') return { files };
   const stated = config.entries.get(URI);
-  for (const load of config.loads?.filter(({ over }) => over.get(URI) === stated) ?? []) {
+  for (const load of config.loads ?? []) {
+    const other = load.skipped?.get(URI);
+    if (!other || other === stated || (textOf(other) !== undefined && textOf(other) === textOf(stated))) continue;
+    const reason = `${load.method} sets another ${URI}, in a branch that depends on a variable which is not set here`;
+    return { files, gap: { ...locationOf(load), reason } };
+  }
+  for (const load of config.loads?.filter(({ over, skipped }) => !skipped && over.get(URI) === stated) ?? []) {
     const reason = `${load.method} may set another ${URI}, from settings that cannot be read here`;
     const refusal = { files, gap: { ...locationOf(load), reason } };
     if (load.method === 'from_prefixed_env') {

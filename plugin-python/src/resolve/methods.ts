@@ -26,8 +26,12 @@ export function callMethod({ of, name }: Member, given: Arguments, line: number,
   if (of.kind === 'constant') return textMethod(of, name, given);
   if (of.kind === 'list') return listMethod(of, name, given.args);
   if (of.kind !== 'dict') return undefined;
-  if (loadsFromOutside(name, given.args[0], frame)) {
-    const load = { ...given, method: name, file: frame.scope.file, line, over: new Map(of.entries) };
+  const [source] = given.args;
+  const isOutside = loadsFromOutside(name, source, frame);
+  const isSkipped = !isOutside && frame.unlikely && /^(update|from_mapping|from_object)$/.test(name);
+  if (isOutside || isSkipped) {
+    const skipped = isSkipped ? new Map([...(source ? settingsIn(source, frame) : []), ...given.kwargs]) : undefined;
+    const load = { ...given, skipped, method: name, file: frame.scope.file, line, over: new Map(of.entries) };
     of.loads = [...(of.loads ?? []), { ...load, isConditional: frame.condition !== undefined }];
   }
   return dictMethod(of, name, given, frame);

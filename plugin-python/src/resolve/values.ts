@@ -30,6 +30,8 @@ export interface Dict {
 export interface Load extends Arguments, Location {
   method: string;
   isConditional: boolean;
+  /** What it would set, had a variable that is not set here chosen its branch. */
+  skipped?: Map<string, Value>;
   /** The entries that it may replace. */
   over: Map<string, Value>;
 }

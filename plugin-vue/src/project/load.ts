@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Context, dotenvLayers, type Files, type Gap } from 'webscope/plugin';
+import { type Context, DOTENV_LAYERS, dotenvLayers, type Files, type Gap } from 'webscope/plugin';
 import { createRuntime, type Runtime } from '../libraries/index.ts';
 import { member } from '../machine/members.ts';
 import { exactly } from '../machine/text.ts';
@@ -28,7 +28,6 @@ export interface Project extends Runtime {
 const SCRIPTS = ['**/*.{vue,js,ts,mjs,mts,cjs,jsx,tsx}', '!**/node_modules/**', '!**/*.d.ts', '!**/*.min.js'];
 const NOT_FRONT_END = /^(?:public|static|vendor|dist|server|docs|storage|\.[^/]+)\/|^[^/]+\.(?:config|mix)\.\w+$/;
 const TESTS = /^(?:tests?|e2e|cypress|playwright)\/|(?:^|\/)__(?:tests|mocks)__\/|\.(?:spec|test|cy|stories|e2e)\.\w+$/;
-const ENV_FILES = ['.env', '.env.local', '.env.development', '.env.development.local'];
 
 /** For the detector, which may read marker files only. */
 export async function configuredPort(
@@ -38,7 +37,7 @@ export async function configuredPort(
   text: string,
 ): Promise<string | undefined> {
   const source = readSource({ file, text });
-  const { variables } = await dotenvLayers(files, dir, ENV_FILES);
+  const { variables } = await dotenvLayers(files, dir, DOTENV_LAYERS.vite);
   const { machine } = createRuntime({ dir, sources: new Map(), imports: new Imports(dir, new Set()), variables });
   return portIn(machine, readConfig(machine, source));
 }
@@ -48,7 +47,7 @@ export async function loadProject(context: Context): Promise<Project> {
   const [all, manifest, { variables, gaps: unread }, packages] = await Promise.all([
     files.glob(SCRIPTS),
     readPackage(files, dir),
-    dotenvLayers(files, dir, ENV_FILES),
+    dotenvLayers(files, dir, DOTENV_LAYERS.vite),
     otherPackages(context),
   ]);
   const paths = all.filter((file) => under(dir, file) !== undefined);

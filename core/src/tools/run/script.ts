@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Answer } from '../../api/answers.ts';
+import { DOTENV_LAYERS } from '../../api/dotenv-layers.ts';
 import { secretsOfEnvironment } from '../../api/secrets/mask.ts';
 import type { Script } from '../../config/schema.ts';
 import type { Settings } from '../../config/settings.ts';
@@ -12,7 +13,6 @@ import { TrimmedOutput } from './output.ts';
 
 /** Characters kept free for the first line and the note on what was left out. */
 const FRAME = 220;
-const ENV_FILES = ['.env', '.env.local', '.env.development', '.env.development.local'];
 
 export async function runScript(call: Call, name: string, script: Script, args: string[]): Promise<Answer> {
   const { settings, secrets } = call.host;
@@ -29,7 +29,7 @@ export async function runScript(call: Call, name: string, script: Script, args: 
   });
   // Most of an app's scripts load its .env by themselves. One that cannot be read, they cannot print either.
   const { files } = call.contextFor();
-  const dotenvs = await Promise.all(ENV_FILES.map((name) => files.dotenv(name).catch(() => ({}))));
+  const dotenvs = await Promise.all(DOTENV_LAYERS.server.map((name) => files.dotenv(name).catch(() => ({}))));
   for (const secret of dotenvs.flatMap(secretsOfEnvironment)) secrets.add(secret);
   const lines = output.finish((text) => secrets.maskOutput(text));
   const summary = `${name}: ${describe(ending, script)}${lines.length === 0 ? ', no output' : ''}`;

@@ -29,9 +29,9 @@ export async function chooseConnection(
   const given = applyParameters(found);
   const connection =
     given.engine === 'postgres' ? withLibpqDefaults(given, { ...found.variables, ...process.env }) : given;
-  // Masking a password such as "password" would garble code and column names, and so give it away.
+  // A password that is also the user's or the database's name is given away by masking that name.
   const { password = '', user, database } = connection;
-  if (!/^[a-z]{0,10}$/.test(password) && password !== user && password !== database) context.mask(password);
+  if (password !== user && password !== database) context.mask(password);
   if (!database && !connection.databaseIn) throw new Error(`The URL of connection "${found.name}" names no database.`);
   const isFile = connection.engine === 'sqlite' && !connection.databaseIn;
   const target = isFile

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { applyParameters, type Target } from './parameters.ts';
+import { passwordInFile } from './password-file.ts';
 
 const SOCKET_FOLDERS = ['/var/run/postgresql', '/tmp'];
 
@@ -21,9 +22,11 @@ export function withLibpqDefaults(given: Target, variables: Record<string, strin
   const set = [...Object.entries(ofVariables), ...Object.entries(given.parameters ?? {})].filter(([, value]) => value);
   const target = applyParameters({ ...given, parameters: Object.fromEntries(set) as Record<string, string> });
   const usualSocket = () => SOCKET_FOLDERS.find((folder) => existsSync(`${folder}/.s.PGSQL.${target.port ?? 5432}`));
-  return {
+  const filled = {
     ...target,
     database: target.database || (target.user ?? ''),
     socket: target.socket ?? (target.host ? undefined : usualSocket()),
   };
+  const host = filled.socket && !SOCKET_FOLDERS.includes(filled.socket) ? filled.socket : (filled.host ?? 'localhost');
+  return { ...filled, password: filled.password || passwordInFile(host, filled, variables) };
 }

@@ -15,7 +15,8 @@ export function manifestConnections({ project: { database } }: Context): Map<str
 /** One entry of `project.database`. It has `variables` when they had a say in it, and not a person alone. */
 export async function fromManifest(context: Context, name: string, tenant?: string): Promise<Connection> {
   const setting = (manifestConnections(context).get(name) ?? '').replace(/^env:(.*)/, '$${$1}');
-  const variables = setting.match(REFERENCE) ? await projectVariables(context.files) : undefined;
+  const needed = [...setting.matchAll(REFERENCE)].map(([, variable = '']) => variable);
+  const variables = needed.length > 0 ? await projectVariables(context.files, needed) : undefined;
   const unset = (variable: string): never => {
     throw new Error(`project.database needs ${variable}, which is not set in the environment or .env.`);
   };

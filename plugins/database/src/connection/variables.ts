@@ -1,28 +1,38 @@
-import type { DotenvDialect, Files } from 'webscope/plugin';
+import { DOTENV_LAYERS, type Files } from 'webscope/plugin';
 
 export type Variables = Record<string, string | undefined>;
 
-const DIALECTS: [DotenvDialect, string[]][] = [
-  ['php', ['artisan']],
-  ['python', ['manage.py', 'pyproject.toml', 'requirements.txt', 'Pipfile']],
-];
-/** Symfony, Next, Vite and Rails' dotenv read these over .env, the last one winning. */
-const LAYERS = ['.env', '.env.development', '.env.local', '.env.dev', '.env.dev.local', '.env.development.local'];
+const PYTHON_MARKERS = ['manage.py', 'pyproject.toml', 'requirements.txt', 'Pipfile'];
 const REFERENCE = /\\\$|\$\{(\w+)(?::?-([^}]*))?\}|\$(\w+)/g;
 
-/** The variables that the app in the project's root would see. */
-export async function projectVariables(files: Files): Promise<Variables> {
-  const written = await readFiles(files);
+/** The variables that the app in the project's root would see. Throws where one that is `needed` is in doubt. */
+export async function projectVariables(files: Files, needed: string[]): Promise<Variables> {
+  const written = await readFiles(files, needed);
   // An editor that starts Webscope has a NODE_ENV of its own.
   const real = Object.entries(process.env).filter(([name, value]) => value && name !== 'NODE_ENV');
   return { ...written, ...Object.fromEntries(real) };
 }
 
-async function readFiles(files: Files): Promise<Variables> {
-  for (const [dialect, markers] of DIALECTS) {
-    if ((await Promise.all(markers.map(files.exists))).includes(true)) return files.dotenv('.env', dialect);
-  }
-  const written: Variables = Object.assign({}, ...(await Promise.all(LAYERS.map((file) => files.dotenv(file)))));
+async function readFiles(files: Files, needed: string[]): Promise<Variables> {
+  if (await files.exists('artisan')) return files.dotenv('.env', 'php');
+  const isPython = (await Promise.all(PYTHON_MARKERS.map(files.exists))).includes(true);
+  if (!isPython) return readLayers(files, DOTENV_LAYERS.server);
+  const asPython = await files.dotenv('.env', 'python');
+  if (!(await files.exists('package.json'))) return asPython;
+
+  // Either language may be there for its tools alone.
+  const [plain, layered] = await Promise.all([readLayers(files, ['.env']), readLayers(files, DOTENV_LAYERS.server)]);
+  const disputed = needed.find((name) => !process.env[name] && plain[name] && plain[name] !== layered[name]);
+  if (!disputed) return needed.every((name) => plain[name] || !layered[name]) ? asPython : { ...asPython, ...layered };
+  if ((await files.glob('**/*.py')).length === 0) return layered;
+  throw new Error(
+    `${disputed} differs between .env, which Python reads, and the files that Node lays over it, such as .env.local. ` +
+      'Set project.database to the URL.',
+  );
+}
+
+async function readLayers(files: Files, names: string[]): Promise<Variables> {
+  const written: Variables = Object.assign({}, ...(await Promise.all(names.map((file) => files.dotenv(file)))));
   const expand = (name: string, within: string[]): string | undefined =>
     written[name]?.replace(REFERENCE, (whole, braced?: string, fallback?: string, bare?: string) => {
       const other = braced ?? bare;

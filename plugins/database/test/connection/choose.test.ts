@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cli, tempProject } from '../../../../core/test/support/index.ts';
@@ -78,4 +78,37 @@ describe.for(['postgres', 'mysql'])('%s', (name) => {
       expect(text.split('\n')).toEqual(['1 row', 'one', '1', expect.stringMatching(`^From \\w+ ${detour}$`)]);
     }
   });
+});
+
+const APP = 'services:\n  app:\n    ';
+
+test.for([
+  [{ 'docker/compose.yml': `${APP}environment: [DB_NAME=b.db]` }, /^DB_NAME is set in docker\/compose\.yml/],
+  [{ '.devcontainer/compose.yml': `${APP}env_file: ../a.env`, 'a.env': 'DB_NAME=b.db' }, /^DB_NAME is set in/],
+  [{ 'compose.yml': `${APP}env_file: [{ path: vars }]`, vars: 'DB_NAME="b.db"' }, /^DB_NAME is set in/],
+  [{ 'compose.yml': `${APP}environment: [` }, /^compose\.yml or an env_file of it cannot be read/],
+  [{ 'compose.yml': `${APP}env_file: a.env\n    environment: [DB_NAME=a.db]`, 'a.env': 'DB_NAME=b.db' }, /^1 row/],
+  [{ 'compose.yml': `${APP}ports: !reset []`, 'compose.override.yml': '# none' }, /^1 row/],
+  [{ 'blog/compose.yml': `${APP}environment: [DB_NAME=b.db]`, 'blog/package.json': {} }, /^1 row/],
+])('Compose is heard wherever it sets a variable: %j', async ([files, expected]) => {
+  const main = { name: 'main', isDefault: true, engine: 'sqlite', database: 'a.db', variables: { DB_NAME: 'a.db' } };
+  const { run } = await serveProject({ ...packStating({ connection: [main] }), 'a.db': '', ...files });
+  expect((await run('sql', 'SELECT 1')).text).toMatch(expected);
+});
+
+test("PostgreSQL's password comes from a private password file", async () => {
+  const engine = await startEngine('postgres');
+  onTestFinished(engine.stop);
+  const url = new URL((await engine.createDatabase('shop')).url);
+  url.password = '';
+  const own = `*:${engine.port}:${url.pathname.slice(1)}:${USER}:${PASSWORD.replace(/[:\\]/g, '\\$&')}`;
+  const file = join(tempProject({ pass: `*:*:other:*:wrong\r\n${own}\r\n` }), 'pass');
+  const { run } = await serveProject(
+    { 'webscope.json': { project: { database: url.href } } },
+    { env: { PGPASSFILE: file } },
+  );
+  chmodSync(file, 0o644);
+  expect((await run('sql', 'SELECT 1')).isError).toBe(true);
+  chmodSync(file, 0o600);
+  expect(await run('sql', `SELECT '${PASSWORD}' AS echo`)).toEqual(answer('1 row', 'echo', '••••'));
 });

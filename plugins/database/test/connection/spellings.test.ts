@@ -133,6 +133,9 @@ test('.env.local wins, except where the framework does not read it', async () =>
     return basename((await run('sql', 'SELECT file FROM pragma_database_list')).text);
   };
   expect([await fileOf('symfony.lock'), await fileOf('artisan')]).toEqual(['b.db', 'a.db']);
+  files['package.json'] = {};
+  expect(await fileOf('requirements.txt')).toBe('b.db');
+  expect(await fileOf('manage.py')).toMatch(/^SHOP_URL differs between \.env/);
 });
 
 test('the parts of a URL, and errors that keep its password to themselves', () => {
