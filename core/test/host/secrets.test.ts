@@ -102,6 +102,10 @@ test.each([
   ...[
     'name,password,city\r\n"Kit, Jr",§,Oslo\r\n"Lou\nAnn","§",Rome\r\nMo,,Bern',
     'sep=;\nname;API key\nKit;§\n',
+    'Staff, May\n\nname,password,city\nKit,§,Oslo',
+    'Staff;;\n;;\nname;password;share\nKit;§;1,5',
+    'password\n§\n§',
+    'name,password\rKit,§\r',
     'token\tname\n§\tKit',
     'key,value\nsmtp_password,§\ntheme,dark',
     'name,password\nKit,"§\n§"\nLou,§,§',
@@ -175,6 +179,12 @@ test.each([
   ['settings', 'existingSecret: db-secret\npassword: DB_PASSWORD\ntoken: |\n  The token to use'],
 ])('in %s, nothing of %s', (kind, text) => {
   expect(maskText(text, kind)).toBe(text);
+});
+
+test('a long text does not hide the secrets that follow it in a dump', () => {
+  const dump = (secret) =>
+    `INSERT INTO t (body, token) VALUES ('${'One, (two). '.repeat(5000)}', '${secret}'), (_binary 'a),b', '${secret}');`;
+  expect(maskText(dump('hush')) === dump('••••')).toBe(true);
 });
 
 test('data is masked by its keys, and keeps ids, test values and complaints', () => {

@@ -3,9 +3,13 @@ import { isKeyColumn, isSecretName, isValueColumn, maybeSecretName } from './nam
 import type { Span } from './shapes.ts';
 import { looksGenerated } from './values.ts';
 
-/** What is said before a table's headings: a comment, or Excel's `sep=;`. */
-const PREAMBLE = /^(?:(?:# [^\n]*|sep=.)?\r?\n){0,100}/;
+const SEPARATORS = [',', ';', '\t', '|'];
+/** A title, a comment or Excel's `sep=;` may stand above the headings. */
+const MOST_ABOVE_HEADINGS = 20;
 const COPY = /^COPY [^\n(]{1,200}\(([^\n()]{1,20000})\) FROM stdin;\r?\n/gim;
+
+export const mayHoldSecrets = (column: string): boolean =>
+  isSecretName(column) || maybeSecretName(column) || isValueColumn(column);
 
 /** Tells which cells of a row are secrets. Where the columns are not known, a setting's value follows its key. */
 export function secretCellsUnder(columns: string[]): (cells: string[]) => boolean[] {
@@ -33,18 +37,33 @@ export const byLine = (text: string, [start, end]: Span): Span[] =>
     start + index + line.length,
   ]);
 
-/** In a CSV or TSV file. */
-export function secretsInTable(text: string): Span[] {
-  const start = PREAMBLE.exec(text)?.[0].length ?? 0;
-  const heading =
-    text
-      .slice(start, start + 20_000)
-      .split('\n', 1)[0]
-      ?.replace(/"[^"]*"/g, '') ?? '';
-  const [separator = ','] = [',', ';', '\t', '|'].sort((a, b) => heading.split(b).length - heading.split(a).length);
-  const rows = rowsOf(text, start, separator, true);
-  const columns = (rows.next().value ?? []).map((cell: Span) => text.slice(...cell));
-  return secretsOfRows(text, columns, rows);
+/** In a CSV or TSV file. The separator is not guessed: each one is tried that gives the table a secret's heading. */
+export function secretsInTable(saved: string): Span[] {
+  const text = saved.replace(/\r(?!\n)/g, '\n');
+  const readings = SEPARATORS.map((separator) => ({ separator, ...headingsOf(text, separator) }));
+  const split = readings.filter(({ columns }) => columns.length > 1);
+  // Where the first row is one secret's name, a separator further down is part of a secret.
+  const isOneColumn = split.length === 0 || isSecretName(/^[\w" -]*(?=\r?\n)/.exec(text)?.[0] ?? '');
+  const whole = isOneColumn ? [{ separator: '\0', ...headingsOf(text, '\0') }] : [];
+  return [...split, ...whole].flatMap(({ separator, columns, end }) =>
+    secretsOfRows(text, columns, rowsOf(text, text.indexOf('\n', end) + 1 || text.length, separator, true)),
+  );
+}
+
+/** The first row of several cells that names a secret or is as wide as the next; else the first row. */
+function headingsOf(text: string, separator: string): { columns: string[]; end: number } {
+  const rows: { columns: string[]; end: number }[] = [];
+  for (const row of rowsOf(text, 0, separator, true)) {
+    const columns = row.map((cell) => text.slice(...cell));
+    if (!columns.some(Boolean) || /^(# |sep=)/.test(columns[0] ?? '')) continue;
+    if (rows.push({ columns, end: row.at(-1)?.[1] ?? 0 }) > MOST_ABOVE_HEADINGS) break;
+  }
+  const headings = rows.find(
+    ({ columns }, place) =>
+      columns.filter(Boolean).length > 1 &&
+      (columns.some(mayHoldSecrets) || columns.length >= (rows[place + 1]?.columns.length ?? 0)),
+  );
+  return headings ?? rows[0] ?? { columns: [], end: 0 };
 }
 
 /** In the `COPY` blocks of a PostgreSQL dump. */
@@ -56,7 +75,7 @@ export const secretsInCopies = (text: string): Span[] =>
   });
 
 function secretsOfRows(text: string, columns: string[], rows: Iterable<Span[]>): Span[] {
-  if (!columns.some((name) => isSecretName(name) || maybeSecretName(name) || isValueColumn(name))) return [];
+  if (!columns.some(mayHoldSecrets)) return [];
   const secretCells = secretCellsUnder(columns);
   const spans: Span[] = [];
   for (const row of rows) {

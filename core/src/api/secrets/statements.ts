@@ -1,6 +1,6 @@
 // Finds the values of secret columns in SQL. A query's error fills them in, often with no quotes.
 import { isSecretName, wordsOf } from './names.ts';
-import { byLine, secretCellsUnder } from './rows.ts';
+import { byLine, mayHoldSecrets, secretCellsUnder } from './rows.ts';
 import type { Span } from './shapes.ts';
 import { isNotation } from './values.ts';
 
@@ -11,8 +11,13 @@ const INSERT =
 const CREATE = /\bcreate table (?:if not exists )?([^\s(]{1,200})\s{0,40}\(/gi;
 const NO_COLUMN = /^(constraint|primary|foreign|unique|check|fulltext|spatial)\b|^(key|index)\b[^(]*\(\D/i;
 const NEXT_ROW = /\s{0,40}\)\s{0,40},(?:\s{0,40}--[^\n]{0,200}\n){0,5}\s{0,40}\(/y;
-const QUOTED =
-  /(?:[EN]?'(?:[^'\\]|\\.|''){0,20000}'|'(?:[^']|''){0,20000}'|"(?:[^"\\]|\\.|""){0,20000}")(?=(?:::\w{1,20})?\s{0,40}[,)])/y;
+/** With escapes as in MySQL, or without. Runs of plain text are one step, so an article's length does not count. */
+const inQuotes = (quote: string, escapes = ''): string =>
+  `${quote}[^${quote}${escapes}]*(?:(?:${escapes && `${escapes}.|`}${quote}${quote})[^${quote}${escapes}]*){0,20000}${quote}`;
+const QUOTED = new RegExp(
+  String.raw`(?:[EN]|_\w{1,10} ?)?(?:${inQuotes("'", '\\\\')}|${inQuotes("'")}|${inQuotes('"', '\\\\')})(?=(?:::\w{1,20})?\s{0,40}[,)])`,
+  'y',
+);
 const ROW_END = /\)(?=[)"'`\]]|[ \t]{0,40}(?:$|[,;]|--|on\b|returning\b|as\b))/imy;
 const LONGEST_VALUE = 20_000;
 const MOST_VALUES = 2000;
@@ -84,6 +89,7 @@ export function secretsInStatements(text: string, isCode: boolean): Span[] {
     if (index < readTo) continue;
     created ??= createdTables(text);
     const columns = list?.split(',') ?? created.get(tableName(table)) ?? [];
+    if (columns.length > 0 && !columns.some(mayHoldSecrets)) continue;
     const secretCells = secretCellsUnder(columns);
     const isFilledIn = !isCode || IS_FILLED_IN.test(text.slice(Math.max(0, index - 30), index));
     for (let start = index + found.length; start > 0; start = NEXT_ROW.test(text) ? NEXT_ROW.lastIndex : 0) {

@@ -9,7 +9,7 @@ import type { Scope } from './scope.ts';
 const FILES_BETWEEN_PAUSES = 200;
 /** A wildcard, a negated class or a boundary: what can match a mask where it would not match the secret. */
 const MAY_MATCH_A_MASK = /(?<!\\)\.|\\\\\.|\[\^|\[:\^|\\[BDPSUWbpux]|[^\0-~]/;
-const MAY_HOLD_A_SECRET = String.raw`(?:${STEMS})[\w-]*\W{0,3}\s*[=:>,|?]|://[^\s/]*:[^\s/]*@|PRIVATE KEY|\b[a-z]{2,6}[_-][a-z\d_-]*\d[a-z\d]{15}|\$2[aby]\$|\beyJ|\bA[KS]IA|\bAIza|\binto\s+\S+\s*(?:\(|values|$)|from stdin`;
+const MAY_HOLD_A_SECRET = String.raw`(?:${STEMS})[\w-]*\W{0,3}\s*[=:>,|?]|://[^\s/]*:\S*@|PRIVATE KEY|\b[a-z]{2,6}[_-][a-z\d_-]*\d[a-z\d]{15}|\$2[aby]\$|\beyJ|\bA[KS]IA|\bAIza|\binto\s+\S+\s*(?:\(|values|$)|from stdin`;
 const TABLES = ['--type-add=table:*.[cCtTpP][sS][vV]*', '--type=table', `--regexp=${STEMS}`];
 
 /**
