@@ -76,6 +76,7 @@ export async function findInterpreter(files: Files, dir: string): Promise<string
 }
 
 async function devPort(files: Files, dir: string, framework: Framework): Promise<number> {
-  const flaskEnv = framework === 'Flask' ? await files.read(posix.join(dir, '.flaskenv')).catch(() => '') : '';
-  return Number(/^FLASK_RUN_PORT\s*=\s*["']?(\d+)/m.exec(flaskEnv)?.[1] ?? DEV_PORTS[framework]);
+  // The port is only a suggestion, so a file that cannot be read does not stop the detection.
+  const variables = await files.dotenv(posix.join(dir, '.flaskenv'), 'python').catch(() => undefined);
+  return (framework === 'Flask' && Number(variables?.FLASK_RUN_PORT)) || DEV_PORTS[framework];
 }

@@ -60,9 +60,9 @@ describe.each(libraries.filter((library) => library !== 'classic'))('%s', { time
 
 describe('a check that cannot reload', { timeout: 600_000 }, () => {
   test.each([
-    [{ optimistic: true }, /^FAIL crud\n✗ create: This needs the page loaded again/],
+    [{ optimistic: true }, /^UNSURE crud\n\? create: This needs the page loaded again/],
     [{ defects: ['field-dropped'] }, /^FAIL crud\n.*✗ reopen: Supplier is ""/s],
-  ])('fails and still cleans up: %j', async (options, told) => {
+  ])('does not pass, and still cleans up: %j', async (options, told) => {
     await open('aria', { hasFocus: true, app: options });
     expect(await emit('crud', cycle)).toMatch(told);
     expect(app.writes.at(-1).method).toBe('DELETE');
@@ -74,7 +74,9 @@ describe('a check that cannot reload', { timeout: 600_000 }, () => {
     for (const name of ['ZZ_E2E one', 'ZZ_E2E two']) app.store().save({ ...sampleProduct, name });
     await tab.load(`${app.url}/products`);
     await emit('wait', 'ZZ_E2E two');
-    expect(await emit('purge')).toMatch(/^purge: removed 2 rows with ZZ_E2E\nDeleting was judged by/);
+    expect(await emit('purge')).toMatch(
+      /^PASS purge removed 2 rows with ZZ_E2E, none left\n.*\nDeleting was judged by/,
+    );
     expect(app.store().products).toHaveLength(3);
   });
 });

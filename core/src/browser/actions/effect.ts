@@ -96,6 +96,7 @@ export async function step(
   const start = { time: performance.now(), position: journal.position, url: page.url, before, dialog };
   beforeNativeDialog.set(journal, before);
   journal.stepPosition = journal.position;
+  journal.steps++;
   await act().catch(unlessOwnDialog(start));
 
   const effect = await aftermath(driver, start, options).catch((error) => {

@@ -16,6 +16,8 @@ export class Journal {
   position = 0;
   /** The position at which the last step began. */
   stepPosition = 0;
+  /** How many steps have begun. */
+  steps = 0;
   readonly #entries: Entry[] = [];
 
   add(entry: Entry | PageEvent): void {

@@ -12,6 +12,7 @@ import { Redactor } from '../chrome/redact.ts';
 import { causedBy, forKeeping } from './caused.ts';
 import { idsIn } from './compare.ts';
 import { byLabel, pressOf } from './labels.ts';
+import { LateNotices } from './late-notices.ts';
 import { mapTexts } from './references.ts';
 import { FlowSecrets } from './secrets.ts';
 
@@ -45,6 +46,7 @@ export class Recording {
   readonly secrets: FlowSecrets;
   failures = 0;
   readonly #steps: Taken[] = [];
+  readonly #lateNotices = new LateNotices();
   readonly #tabs: string[] = [];
   readonly #ids: string[] = [];
   /** Text that the flow has typed, by which it knows its own rows. The latest comes first. */
@@ -81,7 +83,11 @@ export class Recording {
       const call = opens ? { action: 'newtab', args } : await byLabel(driver.page, { ...given, args }, this.#entered);
       const hasMoves = WITH_MOVES.includes(call.action);
       this.#noteEntered(call);
-      const answer = await driver.wrapped({ onEffect: (effect) => effects.push(effect) }, () =>
+      const onEffect = (effect: Effect) => {
+        effects.push(effect);
+        this.#lateNotices.follow(effect, driver.page.transport.journal);
+      };
+      const answer = await driver.wrapped({ onEffect }, () =>
         hasMoves ? driver.wrapped(this.#noting(driver, moves), run) : run(),
       );
       if (answer.isError) return answer;
@@ -147,6 +153,7 @@ export class Recording {
   }
 
   toFlow(scope: Scope): Flow {
+    this.#lateNotices.collect();
     const saved = ({ action, args, tab, simulate, effects, url, moves }: Taken): FlowStep => ({
       action,
       args,
