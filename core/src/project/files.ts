@@ -32,7 +32,7 @@ export function createFiles(project: Project, refreshed: () => Promise<void>): F
     },
     search: (query, options) => searchLines(project, query, options),
     async dotenv(path, dialect) {
-      if (!/^\.env(\.|$)|\.env$/i.test(basename(path))) throw new Error(`${path} is not a .env file.`);
+      if (!/^\.env(\.|$)|\.(flask)?env$/i.test(basename(path))) throw new Error(`${path} is not a .env file.`);
       const confined = confine(root, path);
       project.dependOn(confined.relative);
       // A folder of that name is a Python environment.

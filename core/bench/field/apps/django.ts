@@ -33,7 +33,7 @@ const users: RecordType = {
   name: 'users',
   list: '/admin/auth/user/',
   table: 'auth_user',
-  expected: false,
+  expected: true,
   plan: {
     open: 'Add user',
     fields: { Username: 'ZZ_E2E_support', Password: 'long-enough-7731', 'Password confirmation': 'long-enough-7731' },
@@ -41,7 +41,7 @@ const users: RecordType = {
   },
   lose: { label: 'Email address', column: 'email' },
   cut: { label: 'First name', column: 'first_name' },
-  harm: 'delete',
+  harm: { overwrite: 'first_name' },
 };
 
 export const django: FieldApp = {

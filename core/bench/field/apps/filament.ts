@@ -63,7 +63,7 @@ export const filament: FieldApp = {
       name: 'customers',
       list: '/admin/customers',
       table: 'customers',
-      expected: false,
+      expected: true,
       plan: {
         open: 'New customer',
         fields: {
@@ -83,7 +83,7 @@ export const filament: FieldApp = {
       name: 'authors',
       list: '/admin/authors',
       table: 'authors',
-      expected: false,
+      expected: true,
       plan: {
         open: 'New author',
         fields: {

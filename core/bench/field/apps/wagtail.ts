@@ -38,7 +38,7 @@ export const wagtail: FieldApp = {
       name: 'redirects',
       list: '/admin/redirects/',
       table: 'wagtailredirects_redirect',
-      expected: false,
+      expected: true,
       plan: {
         open: 'Add redirect',
         fields: {
@@ -57,7 +57,7 @@ export const wagtail: FieldApp = {
       name: 'users',
       list: '/admin/users/',
       table: 'auth_user',
-      expected: false,
+      expected: true,
       plan: {
         open: 'Add a user',
         fields: {
@@ -78,7 +78,7 @@ export const wagtail: FieldApp = {
       name: 'pages',
       list: '/admin/pages/2/',
       table: 'wagtailcore_page',
-      expected: false,
+      expected: true,
       plan: {
         open: 'Add child page',
         fields: { Title: 'ZZ_E2E Opening hours', Intro: 'When the shop is open', Date: '2031-03-14' },

@@ -1,4 +1,5 @@
 import { count } from 'webscope/plugin';
+import { rowsHolding } from '../changes/lookup.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { type Address, isAccepted, isNamedBy } from './address.ts';
 import type { App } from './app.ts';
@@ -36,7 +37,8 @@ export async function checkDelete(
     findings.push(doubt(`several ${first.table.name}`, text));
   }
   const copy = marker
-    ? rows.find((row) => row.table === first.table && !row.before && holdsMarker(row, marker))
+    ? (rows.find((row) => row.table === first.table && !row.before && holdsMarker(row, marker)) ??
+      (await keptPart(app, first, marker, rows)))
     : undefined;
   // A delete of `/tags/9/posts/1` rightly takes only the link between the two.
   const isUnlinked =
@@ -60,6 +62,21 @@ export async function checkDelete(
     else round.miss = defect(row, `kept ${row}: the delete was accepted, and the row is still there`);
   }
   return record && { ...record, row: copy ?? first };
+}
+
+/** With inheritance a record has a second row, under the same key, and that must go too. */
+async function keptPart(app: App, own: TableRow, marker: string, changed: TableRow[]): Promise<TableRow | undefined> {
+  const [key, ...more] = own.table.key;
+  const value = key && own.before?.get(key.name);
+  if (!value || own.after || more.length > 0) return undefined;
+  for (const { parent, parentColumn } of app.links.filter(
+    ({ child, column }) => child === own.table && column === key,
+  )) {
+    const [cells] = (await rowsHolding(app.database, parent, parentColumn, [value])).rows;
+    const row = cells && rowNow({ row: { table: parent, after: cells }, columns: new Map() }, changed);
+    if (row && holdsMarker(row, marker) && !isPutAway(app, row)) return row;
+  }
+  return undefined;
 }
 
 /** The rows that went from the table whose loss explains the others', narrowed to those that were asked for. */

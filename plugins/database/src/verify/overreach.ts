@@ -105,6 +105,7 @@ function othersParents(app: App, changed: TableRow[], family: TableRow[], isOfKi
     (row) =>
       row.before &&
       isParent(row.table) &&
+      !isOfKind(row.table) &&
       !isTrail(row.table) &&
       !holdsAccounts(row.table) &&
       !written.some((one) => pointsAt(app, one, row) || pointsAt(app, row, one)),

@@ -95,3 +95,35 @@ test.for([
   expect(lines).toContain(`  ${finding}`);
   expect(lines[0]).toMatch(/^FAIL /);
 });
+
+test('a delete that takes only the lower half of an inherited record has kept it', async () => {
+  const { query } = club.database;
+  await query('ALTER TABLE articles ADD COLUMN intro text');
+  const show = (html) => async (_request, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).end(await html());
+  const write = (statements) => async (_request, response) => {
+    await query(statements);
+    response.writeHead(303, { location: '/pages' }).end();
+  };
+  const withIntro = (action, values) =>
+    form(action, values).replace(
+      '<button>',
+      `<label>Intro <input name=intro value="${values?.intro ?? ''}"></label><button>`,
+    );
+  const joined = () => query('SELECT * FROM pages JOIN articles ON page_id = id');
+  const row = ({ id, title }) => `<tr><td>${title}<td><a href="/pages/${id}/edit">Edit</a>
+    <td><form method=post action="/pages/${id}/delete"><button>Delete</button></form>`;
+  Object.assign(club.site.routes, {
+    '/pages': show(async () => `<a href="/pages/new">New page</a><table>${(await joined()).map(row).join('')}</table>`),
+    '/pages/new': show(() => withIntro('/articles/create')),
+    '/pages/3/edit': show(async () => withIntro('/pages/3/update', (await joined())[2])),
+    '/articles/create': write(
+      "INSERT INTO pages VALUES (3, 'ZZ_E2E News', 2, 0); INSERT INTO articles VALUES (3, 'level', 'Read on')",
+    ),
+    '/pages/3/update': write("UPDATE articles SET code = 'rotor' WHERE page_id = 3"),
+    '/pages/3/delete': write('DELETE FROM articles WHERE page_id = 3'),
+  });
+  const fields = { Title: 'ZZ_E2E News', Code: 'level', Intro: 'Read on' };
+  const lines = await club.verify('crud', { open: 'New page', fields, edit: { Code: 'rotor' } });
+  expect(lines).toContain('  kept pages #3: the delete was accepted, and the row is still there');
+});
