@@ -42,7 +42,12 @@ async function fill(call: Call, form: string): Promise<void> {
       field('combobox', 'Supplier', 'textbox', sample.Supplier),
     ],
   });
-  await click(`role=option[name="${sample.Supplier}"]`);
+  // The suggestions come from the server, and a click does not wait for them. An agent would try again.
+  const supplier = `role=option[name="${sample.Supplier}"]`;
+  await click(supplier).catch(async () => {
+    await call('browser_wait_for', { text: sample.Supplier });
+    return click(supplier);
+  });
   await open('Category');
   await click(`role=option[name="${sample.Category}"]`);
   await open('Tags');
