@@ -50,3 +50,10 @@ test("a reply gives the keys that stand beside the record's text", () => {
   expect(keysBeside('ZZ_E2E Saw', JSON.stringify({ data: [{ id: 1, name: 'Anvil' }, own] }))).toEqual([['7', '3']]);
   expect(keysBeside('ZZ_E2E Saw', JSON.stringify([own, { id: 8, parent: 'ZZ_E2E Saw' }]))).toEqual([['7', '3'], ['8']]);
 });
+
+test("a slug in the place of the record's own is another's, though no list has shown it", () => {
+  const { keys } = known();
+  keys.proveIn(at('/items/zz_e2e-saw-3'), 'ZZ_E2E Saw');
+  const paths = ['/items/clamp/delete', '/items/zz_e2e-saw-3/delete', '/items/delete/zz_e2e-saw-3', '/items/delete'];
+  expect(paths.map((path) => keys.namesAnother(at(path)))).toEqual([true, false, false, false]);
+});

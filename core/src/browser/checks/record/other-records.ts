@@ -2,7 +2,7 @@ import { fold } from '../../page/wording.ts';
 import { type Key, keysIn, segmentsOf } from './keys.ts';
 
 const pairOf = ({ section, value }: Key) => `${section}/${value}`;
-const slugOf = (text: string) => fold(text).replace(/[^\p{L}\p{N}]/gu, '');
+export const slugOf = (text: string) => fold(text).replace(/[^\p{L}\p{N}]/gu, '');
 
 /** What is known of the records that a check must leave alone. */
 export class OtherRecords {

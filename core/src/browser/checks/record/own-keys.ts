@@ -1,5 +1,5 @@
-import { type Key, shapeOf } from './keys.ts';
-import type { OtherRecords } from './other-records.ts';
+import { type Key, keysIn, segmentsOf, shapeOf } from './keys.ts';
+import { type OtherRecords, slugOf } from './other-records.ts';
 
 /** The keys of a check's own record. One record may have several: a row id, a UUID, a number within its parent. */
 export class OwnKeys {
@@ -7,6 +7,8 @@ export class OwnKeys {
   /** Those that were seen beside the record's own text. No other key of their shape is the record's. */
   readonly #proved = new Set<string>();
   readonly #valueBySection = new Map<string, string>();
+  /** `items` and `zz-saw` in `/items/zz-saw`. */
+  #slug?: { section?: string; value: string };
 
   constructor(private readonly others: OtherRecords) {}
 
@@ -29,7 +31,10 @@ export class OwnKeys {
   }
 
   /** The address of a page that shows the record. */
-  proveIn(address: string): void {
+  proveIn(address: string, marker: string): void {
+    const segments = segmentsOf(new URL(address));
+    const value = segments.find((segment) => slugOf(segment).includes(slugOf(marker)));
+    this.#slug = value ? { section: segments[segments.indexOf(value) - 1], value } : undefined;
     const key = this.others.keysIn(address).at(-1);
     if (key && !this.others.has(key)) this.prove([key.value]);
   }
@@ -37,7 +42,7 @@ export class OwnKeys {
   /** Takes an address in the record's own row for the record's, unless what is known says otherwise. */
   adopt(address: string): boolean {
     const key = this.others.keysIn(address).at(-1);
-    if (!key) return !this.others.hasSlugIn(address);
+    if (!key) return !this.#hasOtherSlug(address);
     const isRuledOut =
       (this.#valueBySection.get(key.section) ?? key.value) !== key.value ||
       (!this.#values.has(key.value) && hasShapeOf(key, this.#proved));
@@ -57,7 +62,16 @@ export class OwnKeys {
     if (keys.some((key) => key.isParameter && isSuspect(key))) return true;
     // In `/owners/1/jobs/7` the last says which record is meant.
     const known = keys.findLast((key) => this.#isOwn(key) || this.others.has(key));
-    return known ? !this.#isOwn(known) : keys.some(isSuspect) || this.others.hasSlugIn(address);
+    return known ? !this.#isOwn(known) : keys.some(isSuspect) || this.#hasOtherSlug(address);
+  }
+
+  /** That of a record in the list, or any that stands where its own does, as in `/items/anvil/delete`. */
+  #hasOtherSlug(address: string): boolean {
+    const segments = segmentsOf(new URL(address));
+    const { section = '', value = '' } = this.#slug ?? {};
+    const isInItsPlace =
+      segments.slice(0, -2).includes(section) && !segments.includes(value) && keysIn(address).length === 0;
+    return isInItsPlace || this.others.hasSlugIn(address);
   }
 
   #isOwn(key: Key): boolean {

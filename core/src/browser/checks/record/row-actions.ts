@@ -123,7 +123,7 @@ export class RowActions {
     const patienceMs = isEdit || leadsSomewhere(effect) ? undefined : 300;
     const isShown = async () => record.isShownBy(await page.snapshot(0));
     if (await page.until(isShown, patienceMs)) {
-      if (page.url !== from) record.keys.proveIn(page.url);
+      if (page.url !== from) record.keys.proveIn(page.url, record.marker);
       return record.learnFromReplies(since);
     }
     await refuseErrorPage(driver, crashIn(page.transport.traffic.since(since)), 'the record');
