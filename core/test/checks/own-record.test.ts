@@ -147,6 +147,22 @@ test("purge does not guess at a row that leads with another record's name and do
   expect(writes()).toEqual([]);
 });
 
+test('purge takes no namesake for the row that it opened, when opening has changed the list', async () => {
+  const namesakes = [8, 9].map((id) => ({ id, name: 'ZZ_E2E Old', city: `Unread ${id}` }));
+  const markRead = ({ id }) => {
+    if (id !== '8') return;
+    namesakes[0].city = 'Read';
+    items.reverse();
+  };
+  const row = (
+    item,
+  ) => `<td>${item.name}<td>${item.city}<td><button onclick="location = '/items/${item.id}'">Edit</button>
+    <button onclick="fetch('/gone', { method: 'POST' })">Delete</button>`;
+  await open({ row, first: markRead }, namesakes);
+  expect((await linesOf('purge'))[1]).toContain('the row that was opened cannot be told in the list any more');
+  expect(writes()).toEqual([]);
+});
+
 test('purge takes no error page for an empty list', async () => {
   await open({});
   app.first = ({ response }) => show(response, '<h1>Broken</h1>', 500);

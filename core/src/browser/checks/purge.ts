@@ -174,8 +174,10 @@ class Purge {
     }
     const before = await namesakes();
     // Only the row that was opened is proved, and its namesake may be a real record that points at it.
-    const row = before.find(({ cells }) => cells.join() === found.cells.join()) ?? before[0];
-    if (!row) throw new Error('its row is no longer in the list');
+    const row =
+      before.find(({ cells }) => cells.join() === found.cells.join()) ??
+      (isAlone && before.length === 1 ? before[0] : undefined);
+    if (!row) throw new Error('the row that was opened cannot be told in the list any more');
     const removal = await this.#rows.remove(row, record);
     const after = await namesakes();
     const same = after.find(({ cells }) => cells.join() === row.cells.join());
