@@ -1,8 +1,8 @@
 import { type Answer, at, auditVerdict, type Context, count, describeGaps, type Location } from 'webscope/plugin';
-import { wholeAppOf } from '../flow/remainder.ts';
+import { wholeAppOf } from '../analysis/remainder.ts';
 import { readComposer } from '../php/autoload.ts';
 import { shortName } from '../php/names.ts';
-import { inputFlowsOf } from '../rules/inputs.ts';
+import { inputUsesOf } from '../rules/inputs.ts';
 import { lookupsOf } from '../rules/parse-rules.ts';
 import { tablesOf } from '../tables/migrations.ts';
 
@@ -11,10 +11,10 @@ type Use = Location & { table: string; connection?: string; how: string };
 const isTenants = (connection: string | undefined): boolean => /tenant/i.test(connection ?? '');
 
 export async function tenantQueries(context: Context): Promise<Answer> {
-  const [{ tracer, gaps }, tables, { flows }] = await Promise.all([
+  const [{ tracer, gaps }, tables, { uses: inputs }] = await Promise.all([
     wholeAppOf(context),
     tablesOf(context),
-    inputFlowsOf(context),
+    inputUsesOf(context),
   ]);
   const { codebase, classes } = tracer.knowledge;
   const models = classes.filter(({ isBase }) => !isBase).map(({ model }) => model);
@@ -36,7 +36,7 @@ export async function tenantQueries(context: Context): Promise<Answer> {
   const uses: Use[] = [
     ...tracer.queries.map((query) => ({ ...query, how: 'queried' })),
     ...models.map((model) => ({ ...model, how: `read by ${shortName(model.name)}` })),
-    ...flows
+    ...inputs
       .flatMap(({ rules }) => rules)
       .flatMap(({ field, constraints, file, line }) =>
         lookupsOf(field, constraints).map((lookup) => ({ ...lookup, how: `checked by ${lookup.rule}`, file, line })),

@@ -1,12 +1,12 @@
 import { type Answer, at, auditVerdict, type Context, count, describeGaps, fail, unknownName } from 'webscope/plugin';
 import { shortName } from '../php/names.ts';
-import { type InputFlow, inputFlowsOf } from '../rules/inputs.ts';
+import { type InputUse, inputUsesOf } from '../rules/inputs.ts';
 import { tablesOf } from '../tables/migrations.ts';
 
 const CATCHES_DUPLICATES = /^(UniqueConstraintViolationException|QueryException|PDOException|Exception|Throwable)$/;
 
 export async function uniqueIndexes(context: Context, [only]: string[]): Promise<Answer> {
-  const [tables, { flows, gaps }] = await Promise.all([tablesOf(context), inputFlowsOf(context)]);
+  const [tables, { uses, gaps }] = await Promise.all([tablesOf(context), inputUsesOf(context)]);
   const names = tables.facts.map(({ name }) => name);
   if (only && !names.includes(only)) return fail(unknownName('table', only, names));
   const indexes = tables.facts
@@ -14,14 +14,14 @@ export async function uniqueIndexes(context: Context, [only]: string[]): Promise
     .flatMap(({ name, indexes: own }) =>
       own.filter(({ unique, primary }) => unique && !primary).map((index) => ({ table: name, ...index })),
     );
-  const writers = new Map<string, InputFlow[]>();
-  for (const flow of flows) {
-    for (const table of new Set(flow.stored.map((field) => field.table)))
-      writers.set(table, [...(writers.get(table) ?? []), flow]);
+  const writers = new Map<string, InputUse[]>();
+  for (const use of uses) {
+    for (const table of new Set(use.stored.map((field) => field.table)))
+      writers.set(table, [...(writers.get(table) ?? []), use]);
   }
   const findings = indexes.flatMap((index) => {
     const exposed = (writers.get(index.table) ?? []).flatMap(
-      (flow) => unguardedWrite(flow, index.table, index.columns) ?? [],
+      (use) => unguardedWrite(use, index.table, index.columns) ?? [],
     );
     return exposed.length > 0
       ? [[`${index.table}(${index.columns.join(', ')}) ${at(index)}`, ...exposed].join('\n  ')]
@@ -41,7 +41,7 @@ export async function uniqueIndexes(context: Context, [only]: string[]): Promise
 }
 
 function unguardedWrite(
-  { endpoint, stored, rules, traces }: InputFlow,
+  { endpoint, stored, rules, traces }: InputUse,
   table: string,
   columns: string[],
 ): string | undefined {

@@ -1,9 +1,9 @@
 import { at, type ColumnUse, type Context, type FactQuery, type Gap } from 'webscope/plugin';
-import { isAppCode, wholeAppOf } from '../flow/remainder.ts';
-import type { Tracer } from '../flow/tracer.ts';
+import { isAppCode, wholeAppOf } from '../analysis/remainder.ts';
 import { sourceGlobs } from '../php/codebase.ts';
-import { inputFlowsOf } from '../rules/inputs.ts';
+import { inputUsesOf } from '../rules/inputs.ts';
 import { lookupsOf } from '../rules/parse-rules.ts';
+import type { Tracer } from '../tracer/tracer.ts';
 
 export async function columnUsesOf(
   context: Context,
@@ -54,13 +54,13 @@ function usedByFramework({ knowledge, queries }: Tracer, table: string): string[
 
 /** Adds the uses that name no column in code: whole requests that are stored, and rules that query. */
 async function completeLog(context: Context): Promise<{ tracer: Tracer; gaps: Gap[] }> {
-  const [{ tracer, gaps }, { flows }] = await Promise.all([wholeAppOf(context), inputFlowsOf(context)]);
+  const [{ tracer, gaps }, { uses }] = await Promise.all([wholeAppOf(context), inputUsesOf(context)]);
   const { knowledge, log } = tracer;
-  for (const field of flows.flatMap(({ stored }) => stored)) {
+  for (const field of uses.flatMap(({ stored }) => stored)) {
     if (field.incidental) log.suspectIn(field, field.table, field.column);
     else log.tie(field, field.table, field.column, 'write');
   }
-  for (const { field, constraints, file, line } of flows.flatMap(({ rules }) => rules)) {
+  for (const { field, constraints, file, line } of uses.flatMap(({ rules }) => rules)) {
     for (const { table, column } of lookupsOf(field, constraints)) {
       log.tie({ file, line }, knowledge.model(table)?.table ?? table, column, 'read');
     }

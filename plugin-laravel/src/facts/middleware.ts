@@ -1,13 +1,13 @@
 import type { Context } from 'webscope/plugin';
-import { analysisOf, traceMethod } from '../flow/analysis.ts';
-import { classNamedBy } from '../flow/container.ts';
-import type { Trace } from '../flow/scope.ts';
-import type { Tracer } from '../flow/tracer.ts';
+import { analysisOf, traceMethod } from '../analysis/analysis.ts';
+import { classNamedBy } from '../framework/container.ts';
 import type { Node } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
 import { callsIn, stringOf } from '../php/walk.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
+import type { Trace } from '../tracer/scope.ts';
+import type { Tracer } from '../tracer/tracer.ts';
 
 const REGISTERS = String.raw`withMiddleware\(|\$(middleware(Groups|Aliases)?|routeMiddleware)\s*=|(alias|push|prepend)Middleware|[mM]iddleware(To)?Group\(`;
 const EVERY_ROUTE = '*';

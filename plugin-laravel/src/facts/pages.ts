@@ -1,9 +1,9 @@
 import { at, type Call, type Context, type Gap, type Screen } from 'webscope/plugin';
+import { analysisOf } from '../analysis/analysis.ts';
 import { type Mounted, mountFinder } from '../blade/mounts.ts';
-import { analysisOf } from '../flow/analysis.ts';
-import type { Trace } from '../flow/scope.ts';
-import { exactText, HOLE, SAME_ROUTE, type Shape } from '../flow/shapes.ts';
-import type { Templates } from '../flow/templates.ts';
+import type { Templates } from '../framework/templates.ts';
+import type { Trace } from '../tracer/scope.ts';
+import { exactText, HOLE, SAME_ROUTE, type Shape } from '../tracer/shapes.ts';
 
 /** The Blade pages that GET routes answer with. */
 export const screensOf = (context: Context) => context.cached(findScreens);

@@ -1,5 +1,5 @@
-import { MOST_OTHERS } from '../flow/either.ts';
-import { SAME_ROUTE, type Shape } from '../flow/shapes.ts';
+import { MOST_OTHERS } from '../tracer/either.ts';
+import { SAME_ROUTE, type Shape } from '../tracer/shapes.ts';
 
 /** The route that each field links to, by its dotted path. A path that may hold different routes is left out. */
 export function linksIn(values: Shape[], sameRoute: string | undefined): Record<string, string> {

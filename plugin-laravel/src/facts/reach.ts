@@ -1,9 +1,9 @@
 import { at, type Context, type FactQuery, type Gap, type Reach } from 'webscope/plugin';
-import { analysisOf } from '../flow/analysis.ts';
-import type { Knowledge } from '../flow/knowledge.ts';
-import type { Trace } from '../flow/scope.ts';
-import { isRequest, isResource } from '../flow/types.ts';
+import { analysisOf } from '../analysis/analysis.ts';
 import { shortName } from '../php/names.ts';
+import type { Knowledge } from '../tracer/knowledge.ts';
+import type { Trace } from '../tracer/scope.ts';
+import { isRequest, isResource } from '../tracer/types.ts';
 import { middlewareFinder } from './middleware.ts';
 import { linksIn } from './prop-links.ts';
 import { reactionFinder } from './reactions.ts';

@@ -1,8 +1,8 @@
 import type { Context } from 'webscope/plugin';
-import { analysisOf, traceMethod } from '../flow/analysis.ts';
-import type { Trace } from '../flow/scope.ts';
+import { analysisOf, traceMethod } from '../analysis/analysis.ts';
 import type { ModelClass } from '../models/models.ts';
 import { shortName } from '../php/names.ts';
+import type { Trace } from '../tracer/scope.ts';
 
 const LISTENS = String.raw`function\s+(handle\w*|__invoke|on[A-Z]\w*)\(\s*[\w\\|]+\s+\$|(::|->)listen\(|::class\s*=>\s*\[`;
 const OBSERVES = String.raw`::observe\(|::class\s*=>.*Observer\b`;

@@ -1,12 +1,12 @@
 import { at, type Context, type Gap, type Rule } from 'webscope/plugin';
-import { analysisOf } from '../flow/analysis.ts';
-import { inputFlowsOf } from '../rules/inputs.ts';
+import { analysisOf } from '../analysis/analysis.ts';
+import { inputUsesOf } from '../rules/inputs.ts';
 import { demandsOf } from '../rules/parse-rules.ts';
 
 export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: Gap[] }> {
-  const [{ flows, gaps }, { tracer }] = await Promise.all([inputFlowsOf(context), analysisOf(context)]);
+  const [{ uses, gaps }, { tracer }] = await Promise.all([inputUsesOf(context), analysisOf(context)]);
   const rules = new Map<string, Rule>();
-  for (const { endpoint, traces, rules: applied, stored } of flows) {
+  for (const { endpoint, traces, rules: applied, stored } of uses) {
     const touched = applied.length === 0 ? [] : traces.flatMap(({ written }) => written);
     for (const { field, constraints, path, isInternal, file, line } of applied) {
       if (constraints.length === 0) continue;

@@ -2,10 +2,10 @@ import type { Location } from 'webscope/plugin';
 import type { Evaluator } from '../evaluate/evaluator.ts';
 import { newFrame } from '../evaluate/frame.ts';
 import { type Entry, Instance, optionsOf, PhpArray, type Value } from '../evaluate/values.ts';
-import type { Validation } from '../flow/scope.ts';
-import { exactText } from '../flow/shapes.ts';
 import type { Node } from '../php/ast.ts';
 import { childrenOf, isThis } from '../php/walk.ts';
+import type { Validation } from '../tracer/scope.ts';
+import { exactText } from '../tracer/shapes.ts';
 
 export interface FieldRules extends Location {
   field: string;

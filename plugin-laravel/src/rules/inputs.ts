@@ -1,14 +1,14 @@
 import type { Context, Gap, Location } from 'webscope/plugin';
+import { addFormRequest, analysisOf, traceMethod } from '../analysis/analysis.ts';
 import { Evaluator } from '../evaluate/evaluator.ts';
-import { addFormRequest, analysisOf, traceMethod } from '../flow/analysis.ts';
-import { valueAt } from '../flow/data.ts';
-import type { Knowledge } from '../flow/knowledge.ts';
-import { ALL_INPUT } from '../flow/requests.ts';
-import { type InputWrite, Trace, type Validation } from '../flow/scope.ts';
-import type { Tracer } from '../flow/tracer.ts';
-import { isRequest } from '../flow/types.ts';
+import { ALL_INPUT } from '../framework/requests.ts';
 import { inMethodName } from '../php/words.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
+import { valueAt } from '../tracer/data.ts';
+import type { Knowledge } from '../tracer/knowledge.ts';
+import { type InputWrite, Trace, type Validation } from '../tracer/scope.ts';
+import type { Tracer } from '../tracer/tracer.ts';
+import { isRequest } from '../tracer/types.ts';
 import { evaluateRules, type FieldRules } from './evaluate-rules.ts';
 import { type Constraint, constraintsOf } from './parse-rules.ts';
 
@@ -31,21 +31,21 @@ export interface StoredField extends Omit<InputWrite, 'input' | 'column'> {
 }
 
 /** What one entry point does with its input. */
-export interface InputFlow {
+export interface InputUse {
   endpoint?: Endpoint;
   traces: Trace[];
   rules: AppliedRule[];
   stored: StoredField[];
 }
 
-export const inputFlowsOf = (context: Context) => context.cached(followInputs);
+export const inputUsesOf = (context: Context) => context.cached(followInputs);
 
-async function followInputs(context: Context): Promise<{ flows: InputFlow[]; gaps: Gap[] }> {
+async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps: Gap[] }> {
   const { tracer, handlers, gaps } = await analysisOf(context);
   const { knowledge } = tracer;
   const evaluator = new Evaluator(knowledge.codebase);
   const evaluated = new Map<Validation, FieldRules[]>();
-  const follow = async (root: Trace, endpoint?: Endpoint): Promise<InputFlow> => {
+  const follow = async (root: Trace, endpoint?: Endpoint): Promise<InputUse> => {
     const traces = root.closure();
     const rules: AppliedRule[] = [];
     for (const validation of traces.flatMap(({ validations }) => validations)) {
@@ -75,11 +75,11 @@ async function followInputs(context: Context): Promise<{ flows: InputFlow[]; gap
     };
   };
 
-  const flows: InputFlow[] = [];
-  for (const { trace, endpoint } of handlers) flows.push(await follow(trace, endpoint));
+  const uses: InputUse[] = [];
+  for (const { trace, endpoint } of handlers) uses.push(await follow(trace, endpoint));
   const applied = new Set([...evaluated.keys()].map(({ scope }) => scope.static));
-  for (const root of await unroutedValidators(tracer, applied)) flows.push(await follow(root));
-  return { flows, gaps: [...evaluator.gaps, ...gaps] };
+  for (const root of await unroutedValidators(tracer, applied)) uses.push(await follow(root));
+  return { uses, gaps: [...evaluator.gaps, ...gaps] };
 }
 
 /** Form requests and services with rules that no route leads to. Their arrays are taken as input. */

@@ -1,8 +1,8 @@
 import { snake } from '../php/words.ts';
+import { emptyData } from '../tracer/data.ts';
+import { type Query, type Shape, type Text, textsIn } from '../tracer/shapes.ts';
+import type { Site } from '../tracer/site.ts';
 import { nameColumn, nameColumnsInSql, type Target, writeColumns, writeRows } from './columns.ts';
-import { emptyData } from './data.ts';
-import { type Query, type Shape, type Text, textsIn } from './shapes.ts';
-import type { Site } from './site.ts';
 
 const FIRST_IS_COLUMN =
   /^((or)?(where|having)(not)?(in|null|between|date|time|day|month|year|like|fulltext|json\w+|integer(not)?inraw|any|all|none|past|future|today)?|firstwhere|orderby(desc)?|reorder|latest|oldest|(sole)?value(orfail)?|sum|avg|average|min|max|count|(latest|oldest|)ofmany)$/;

@@ -1,10 +1,10 @@
 import type { Location } from 'webscope/plugin';
 import { inMethodName } from '../php/words.ts';
-import type { Access } from './column-log.ts';
-import { elementOf } from './data.ts';
-import { asTested, symbolOf } from './scope.ts';
-import { HOLE, type Input, type Query, type Shape, type Text } from './shapes.ts';
-import type { Site } from './site.ts';
+import type { Access } from '../tracer/column-log.ts';
+import { elementOf } from '../tracer/data.ts';
+import { asTested, symbolOf } from '../tracer/scope.ts';
+import { HOLE, type Input, type Query, type Shape, type Text } from '../tracer/shapes.ts';
+import type { Site } from '../tracer/site.ts';
 
 type Place = Pick<Site, 'tracer' | 'scope' | 'at'>;
 

@@ -1,13 +1,13 @@
 import { shortName } from '../php/names.ts';
+import { readProperty } from '../tracer/properties.ts';
+import { exactText, FOREIGN, type Shape } from '../tracer/shapes.ts';
+import { runCallbacks, type Site } from '../tracer/site.ts';
+import { queryOf } from '../tracer/types.ts';
 import { nameColumnsInSql } from './columns.ts';
 import { announce, callFunction, handle, resolve, VALIDATOR } from './functions.ts';
-import { readProperty } from './properties.ts';
 import { fromTable } from './queries.ts';
 import { callRequest, signedInUser, validate } from './requests.ts';
-import { exactText, FOREIGN, type Shape } from './shapes.ts';
-import { runCallbacks, type Site } from './site.ts';
 import { addRender, give } from './templates.ts';
-import { queryOf } from './types.ts';
 
 const CONNECTION = 'DB:';
 const RUNS_SQL = /^(select\w*|insert|update|delete|(affectingS|s)tatement|unprepared|scalar|cursor)$/;

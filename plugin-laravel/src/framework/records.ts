@@ -1,12 +1,12 @@
 import { RELATION } from '../models/relations.ts';
+import { emptyData } from '../tracer/data.ts';
+import { readProperty, writeProperty } from '../tracer/properties.ts';
+import { exactText, FOREIGN, type Instance, type Shape, textsIn } from '../tracer/shapes.ts';
+import { runCallbacks, type Site } from '../tracer/site.ts';
+import { queryOf } from '../tracer/types.ts';
 import { writeColumns } from './columns.ts';
-import { emptyData } from './data.ts';
-import { readProperty, writeProperty } from './properties.ts';
 import { callQuery } from './queries.ts';
 import { loadRelations, relationQuery } from './relations.ts';
-import { exactText, FOREIGN, type Instance, type Shape, textsIn } from './shapes.ts';
-import { runCallbacks, type Site } from './site.ts';
-import { queryOf } from './types.ts';
 
 const READS_ATTRIBUTES =
   /^(only|get(Raw)?Original|getAttribute(Value)?|isDirty|isClean|wasChanged|originalIsEquivalent)$/;

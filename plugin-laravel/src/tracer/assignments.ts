@@ -1,5 +1,5 @@
+import { nameColumnsInSql } from '../framework/columns.ts';
 import type { Assignment, Node } from '../php/ast.ts';
-import { nameColumnsInSql } from './columns.ts';
 import { elementOf, withKey } from './data.ts';
 import { either } from './either.ts';
 import { writeProperty } from './properties.ts';

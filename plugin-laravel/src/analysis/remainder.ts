@@ -1,13 +1,13 @@
 import type { Context, Gap } from 'webscope/plugin';
+import { writeColumns } from '../framework/columns.ts';
+import { factoryTables } from '../framework/factories.ts';
 import type { PhpClass } from '../php/ast.ts';
-import { inputFlowsOf } from '../rules/inputs.ts';
+import { inputUsesOf } from '../rules/inputs.ts';
 import { isMigration } from '../tables/migrations.ts';
+import { Trace } from '../tracer/scope.ts';
+import { newScope, type Tracer } from '../tracer/tracer.ts';
 import { analysisOf, traceMethod } from './analysis.ts';
 import { suspectListedColumns } from './column-lists.ts';
-import { writeColumns } from './columns.ts';
-import { factoryTables } from './factories.ts';
-import { Trace } from './scope.ts';
-import { newScope, type Tracer } from './tracer.ts';
 
 const NOT_CODE = /(^|\/)(lang|config)\//;
 
@@ -17,7 +17,7 @@ export const wholeAppOf = (context: Context) => context.cached(traceRemainder);
 
 /** Traces what no handler leads to: commands, jobs, policies, seeders, mail templates. */
 async function traceRemainder(context: Context): Promise<{ tracer: Tracer; gaps: Gap[] }> {
-  const [{ tracer, templateGaps }] = await Promise.all([analysisOf(context), inputFlowsOf(context)]);
+  const [{ tracer, templateGaps }] = await Promise.all([analysisOf(context), inputUsesOf(context)]);
   const { codebase, classes: models } = tracer.knowledge;
   const chosen = (await codebase.filesMatching(String.raw`->|::|\bclass\b`)).filter(isAppCode);
   await codebase.loadReachable(chosen);

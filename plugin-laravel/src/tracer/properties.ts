@@ -1,9 +1,9 @@
 import type { Location, Relation } from 'webscope/plugin';
+import { writeColumn } from '../framework/columns.ts';
 import { isToMany } from '../models/relations.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { inMethodName } from '../php/words.ts';
 import type { Mention } from './column-log.ts';
-import { writeColumn } from './columns.ts';
 import { fieldOf } from './data.ts';
 import type { Knowledge } from './knowledge.ts';
 import type { Scope } from './scope.ts';

@@ -1,4 +1,5 @@
 import type { Location } from 'webscope/plugin';
+import type { Templates } from '../framework/templates.ts';
 import type { Fn, PhpClass } from '../php/ast.ts';
 import type { Member } from '../php/codebase.ts';
 import { ColumnLog } from './column-log.ts';
@@ -7,7 +8,6 @@ import type { Knowledge } from './knowledge.ts';
 import { asTested, type Scope, Trace } from './scope.ts';
 import { type Callback, type Instance, listOf, type Shape } from './shapes.ts';
 import { contextKey, signatureOf } from './signature.ts';
-import type { Templates } from './templates.ts';
 import { refine, shapeOfType, withTypeArgument } from './types.ts';
 import { visit } from './visit.ts';
 

@@ -1,19 +1,19 @@
 import type { Context, Gap } from 'webscope/plugin';
 import { readTemplates } from '../blade/templates.ts';
+import { bindingsOf, userModelsOf } from '../framework/container.ts';
+import { ALL_INPUT } from '../framework/requests.ts';
+import { Templates } from '../framework/templates.ts';
 import { modelsOf } from '../models/models.ts';
 import type { Fn, PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf } from '../php/codebase.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { type Endpoint, endpointsOf } from '../routes/endpoints.ts';
 import { tablesOf } from '../tables/migrations.ts';
-import { bindingsOf, userModelsOf } from './container.ts';
-import { Knowledge } from './knowledge.ts';
-import { ALL_INPUT } from './requests.ts';
-import { Trace } from './scope.ts';
-import type { Shape } from './shapes.ts';
-import { Templates } from './templates.ts';
-import { Tracer } from './tracer.ts';
-import { isRequest, queryOf } from './types.ts';
+import { Knowledge } from '../tracer/knowledge.ts';
+import { Trace } from '../tracer/scope.ts';
+import type { Shape } from '../tracer/shapes.ts';
+import { Tracer } from '../tracer/tracer.ts';
+import { isRequest, queryOf } from '../tracer/types.ts';
 
 /** The app, traced from each of its handlers. */
 export interface Analysis {

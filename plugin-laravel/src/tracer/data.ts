@@ -1,7 +1,7 @@
 import type { Location } from 'webscope/plugin';
+import { rowOf } from '../framework/queries.ts';
 import { either } from './either.ts';
 import { readProperty } from './properties.ts';
-import { rowOf } from './queries.ts';
 import type { Scope } from './scope.ts';
 import { type Data, exactText, FOREIGN, type Input, namesIn, type Shape } from './shapes.ts';
 import type { Site } from './site.ts';

@@ -1,14 +1,14 @@
 import { DIRECTIVE } from '../blade/compile.ts';
-import { elementOf, emptyData, getWithDefault, mergeData, pick } from './data.ts';
-import { either } from './either.ts';
+import { elementOf, emptyData, getWithDefault, mergeData, pick } from '../tracer/data.ts';
+import { either } from '../tracer/either.ts';
+import { resultForNull } from '../tracer/null-tests.ts';
+import type { Input } from '../tracer/shapes.ts';
+import { concatenate, exactText, FOREIGN, listOf, namesIn, REQUEST, type Shape, text } from '../tracer/shapes.ts';
+import { runCallbacks, type Site } from '../tracer/site.ts';
+import { instanceOf } from '../tracer/types.ts';
 import { callList, keyOfEach } from './lists.ts';
-import { resultForNull } from './null-tests.ts';
 import { ALL_INPUT, validate } from './requests.ts';
-import type { Input } from './shapes.ts';
-import { concatenate, exactText, FOREIGN, listOf, namesIn, REQUEST, type Shape, text } from './shapes.ts';
-import { runCallbacks, type Site } from './site.ts';
 import { addRender, callDirective } from './templates.ts';
-import { instanceOf } from './types.ts';
 
 const GIVES_ITS_ARGUMENT =
   /^(optional|value|\(array\)|\(object\)|array_(values|unique|slice|reverse|wrap)|iterator_to_array|secure_url)$/;

@@ -1,10 +1,10 @@
-import { elementOf, getWithDefault, mergeData, pick, withKey } from './data.ts';
-import { either } from './either.ts';
-import { readProperty } from './properties.ts';
+import { elementOf, getWithDefault, mergeData, pick, withKey } from '../tracer/data.ts';
+import { either } from '../tracer/either.ts';
+import { readProperty } from '../tracer/properties.ts';
+import { exactText, FOREIGN, type Known, listOf, SAME_ROUTE, type Shape, textsIn } from '../tracer/shapes.ts';
+import { runCallbacks, type Site } from '../tracer/site.ts';
+import { queryOf } from '../tracer/types.ts';
 import { loadRelations } from './relations.ts';
-import { exactText, FOREIGN, type Known, listOf, SAME_ROUTE, type Shape, textsIn } from './shapes.ts';
-import { runCallbacks, type Site } from './site.ts';
-import { queryOf } from './types.ts';
 
 const NAMES_A_KEY =
   /^(where\w*|firstWhere|sortBy(Desc)?|keyBy|groupBy|unique|sum|avg|min|max|contains|implode|countBy|value)$/;

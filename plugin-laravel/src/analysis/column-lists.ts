@@ -1,6 +1,6 @@
 import type { Node, PhpClass } from '../php/ast.ts';
 import { childrenOf, stringOf } from '../php/walk.ts';
-import type { Tracer } from './tracer.ts';
+import type { Tracer } from '../tracer/tracer.ts';
 
 const MODEL_LISTS = /^(fillable|guarded|casts|dates|hidden|visible|attributes|sortable|searchable\w*)$/;
 const NAMES_SOMETHING_ELSE = /^(__|trans\w*|lang|route|to_route|view|config|name|routeIs|can|authorize|setting)$/;

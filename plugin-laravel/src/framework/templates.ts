@@ -1,13 +1,13 @@
 import { DIRECTIVE, LIVEWIRE } from '../blade/compile.ts';
 import type { Template } from '../blade/templates.ts';
 import { kebab } from '../php/words.ts';
-import { elementOf } from './data.ts';
-import { Trace } from './scope.ts';
-import { exactText, namesIn, type Shape, type View } from './shapes.ts';
-import { signatureOf } from './signature.ts';
-import type { Site } from './site.ts';
-import { newScope, type Tracer } from './tracer.ts';
-import { instanceOf } from './types.ts';
+import { elementOf } from '../tracer/data.ts';
+import { Trace } from '../tracer/scope.ts';
+import { exactText, namesIn, type Shape, type View } from '../tracer/shapes.ts';
+import { signatureOf } from '../tracer/signature.ts';
+import type { Site } from '../tracer/site.ts';
+import { newScope, type Tracer } from '../tracer/tracer.ts';
+import { instanceOf } from '../tracer/types.ts';
 
 const MOST_CONTEXTS = 200;
 
