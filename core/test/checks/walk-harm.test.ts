@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { harmAt, harmIn } from '../../src/browser/checks/walk/vocabulary.ts';
+import { harmAt, harmIn } from '../../src/browser/checks/walk/harm.ts';
 import { connectTo } from '../conformance/support.ts';
 import { drive, servePages } from '../support/browser.ts';
 

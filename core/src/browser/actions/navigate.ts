@@ -1,5 +1,6 @@
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Snapshot } from '../page/protocol.ts';
+import { means, mentions } from '../page/vocabulary/index.ts';
 import type { Driver } from './driver.ts';
 import { type Effect, step } from './effect.ts';
 
@@ -19,9 +20,7 @@ export const pageReplyIn = ({ requests }: Effect): Exchange | undefined =>
 /** A page that asks for one password and little else. */
 export function isLoginPage({ fields, tables, dialog, controls }: Snapshot): boolean {
   const asksOnce = fields.filter(({ kind }) => kind === 'password').length === 1;
-  const saves = controls.some(
-    ({ name }) => /^(save|create|update|guardar|crear)\b/i.test(name) && !/account|cuenta/i.test(name),
-  );
+  const saves = controls.some(({ name }) => means(name, 'save', 'make', 'update') && !mentions(name, 'account'));
   return (
     asksOnce &&
     !saves &&

@@ -1,11 +1,10 @@
 import type { Field } from '../page/protocol.ts';
+import { means, mentions } from '../page/vocabulary/index.ts';
 import type { Driver } from './driver.ts';
 import type { Effect } from './effect.ts';
 import { Guard } from './guard.ts';
 import { press } from './press.ts';
 import { locate, nameOf } from './target.ts';
-
-const SAYS_NEW = /^\W*(new|nuev[oa]|neue?[rs]?|nouve(au|lle)|nov[oa]|nuov[oa]|nieuwe?)\b/i;
 
 export interface Opening {
   name: string;
@@ -17,7 +16,7 @@ export interface Opening {
 
 /** A field that is typed in, and is no search box or filter. */
 export const takesData = ({ kind, entry, label, name, placeholder }: Field): boolean =>
-  entry === 'typed' && !/search|filter|buscar|filtr/i.test([kind, label, name, placeholder].join(' '));
+  entry === 'typed' && !mentions([kind, label, name, placeholder].join(' '), 'search', 'filter');
 
 /** Presses the button that should open a form, in such a way that it submits none. */
 export async function pressToOpen(driver: Driver, button: string): Promise<Opening> {
@@ -25,7 +24,7 @@ export async function pressToOpen(driver: Driver, button: string): Promise<Openi
   const name = nameOf(control);
   if (control.sendsFields) return { name, sends: true };
   const isBesideForm =
-    control.role === 'button' && !SAYS_NEW.test(name) && (await driver.page.snapshot(0)).fields.some(takesData);
+    control.role === 'button' && !means(name, 'new') && (await driver.page.snapshot(0)).fields.some(takesData);
   // Some apps ask for the form itself with a script's POST.
   const mayAsk = !control.submits && !isBesideForm;
   const guard = new Guard(

@@ -1,7 +1,7 @@
 import { Unreachable } from '../chrome/page.ts';
 import { DialogOpen } from '../chrome/transport.ts';
 import type { Control } from '../page/protocol.ts';
-import { fold } from '../page/wording.ts';
+import { means, meansOnly } from '../page/vocabulary/index.ts';
 import type { Stepper } from './driver.ts';
 import { type Effect, type StepOptions, step } from './effect.ts';
 import { locate, nameOf, reach, type Search } from './target.ts';
@@ -14,9 +14,6 @@ export interface Pressed {
   effect: Effect;
 }
 
-const SENDING = /^(save|submit|send|update|sign ?in|log ?in|guardar|enviar|actualizar)\b/i;
-const NATIVE_ANSWERS: Record<string, boolean> = { ok: true, aceptar: true, cancel: false, cancelar: false };
-
 /** Presses a target, or a control from a snapshot or a row. Throws `NotFound` or `Unreachable`. */
 export async function press(
   driver: Stepper,
@@ -27,11 +24,8 @@ export async function press(
   const { dialog } = page.transport;
   const what = { action: 'press', args: [typeof target === 'string' ? target : nameOf(target)] };
   if (dialog) {
-    const accept =
-      typeof target === 'string' && Object.hasOwn(NATIVE_ANSWERS, fold(target))
-        ? NATIVE_ANSWERS[fold(target)]
-        : undefined;
-    if (accept === undefined) throw new DialogOpen(dialog);
+    if (typeof target !== 'string' || !meansOnly(target, 'ok', 'cancel')) throw new DialogOpen(dialog);
+    const accept = meansOnly(target, 'ok');
     const effect = await step(driver, what, () => page.transport.answerDialog(accept), {
       expects: accept ? 'anything' : undefined,
     });
@@ -41,7 +35,9 @@ export async function press(
     typeof target === 'string' ? locate(page, target, { among: 'pressable', ...search }) : target;
   const first = await find();
   if (typeof target !== 'string') for (const { beforePress } of driver.wrappings) await beforePress?.(target);
-  const sends = first.submits === true || (first.role === 'button' && SENDING.test(first.name));
+  const sends =
+    first.submits === true ||
+    (first.role === 'button' && means(first.name, 'save', 'submit', 'send', 'update', 'signIn'));
   let unused: Control | undefined = first;
   const act = async () => {
     const next = async () => {

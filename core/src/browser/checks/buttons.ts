@@ -1,51 +1,42 @@
-// Buttons that the caller did not name, found by common English and Spanish words and by icons.
+// Buttons that the caller did not name, found by their words and icons.
 
 import { controlName } from '../actions/describe.ts';
 import { NotFound } from '../actions/target.ts';
 import { listOf } from '../actions/wording.ts';
 import type { Control } from '../page/protocol.ts';
+import { depicts, likelihood, type Meaning, means, meansOnly, mentions } from '../page/vocabulary/index.ts';
 import { fold, hasWords } from '../page/wording.ts';
 
-const REMOVING = ['delete', 'remove', 'destroy', 'eliminar', 'borrar', 'quitar'];
-const AGREEING = ['confirm', 'yes', 'ok', 'confirmar', 'si', 'aceptar'];
-const SAVING = ['save', 'guardar', 'grabar', 'submit', 'update', 'actualizar', 'create', 'crear'];
+const SAVING: Meaning[] = ['save', 'submit', 'update', 'make'];
 
-/** The likelier words come first. */
+/** The likelier meanings come first. */
 const PURPOSES = {
-  save: {
-    words: [...SAVING, 'add', 'agregar', 'añadir', 'enviar', 'apply', 'done', ...AGREEING],
-    icons: /save|floppy/,
-  },
-  edit: { words: ['edit', 'editar', 'modify', 'modificar', 'change', 'update'], icons: /edit|pencil|(^|-)pen($|-)/ },
-  delete: { words: REMOVING, icons: /delete|trash|remove|(^|-)bin($|-)/ },
+  create: { words: ['create'], icons: ['create'] },
+  save: { words: [...SAVING, 'add', 'send', 'apply', 'confirm'], icons: ['save'] },
+  edit: { words: ['edit', 'change', 'update'], icons: ['edit'] },
+  delete: { words: ['delete'], icons: ['delete'] },
   /** A child row is often dropped with a cross. */
-  drop: { words: [...REMOVING, '×', '✕', 'x'], icons: /delete|trash|remove|close|times|xmark|minus|^x$/ },
-  confirm: { words: [...REMOVING, ...AGREEING, 'continue', 'continuar'], icons: /^check$/ },
-  cancel: { words: ['cancel', 'cancelar', 'close', 'cerrar', 'discard', 'descartar'], icons: /close|times|xmark|^x$/ },
-  more: {
-    words: ['more', 'actions', 'options', 'menu', 'acciones', 'opciones', 'mas', '⋮', '…'],
-    icons: /dots|more|ellipsis|kebab|^(cog|gear|(caret|chevron)-down)$/,
-  },
-};
+  drop: { words: ['delete', 'cross'], icons: ['delete', 'cross'] },
+  confirm: { words: ['delete', 'confirm', 'continue'], icons: ['confirm'] },
+  cancel: { words: ['cancel', 'close', 'discard'], icons: ['close'] },
+  more: { words: ['more'], icons: ['more'] },
+} satisfies Record<string, { words: Meaning[]; icons: Meaning[] }>;
 
 export type Purpose = keyof typeof PURPOSES;
-
-const NOT_SAVING = /another|continue|otro|continuar|draft|borrador/i;
 
 export function buttonFor(purpose: Purpose, offered: Control[]): Control | undefined {
   const { words, icons } = PURPOSES[purpose];
   // A link called "Create" or "Add" leads away from a form; it does not save it.
   const controls =
-    purpose === 'save' ? offered.filter(({ role, name }) => role === 'button' && !NOT_SAVING.test(name)) : offered;
-  const leading = (name: string) => fold(name.split(/[\s,!]/)[0] ?? '');
+    purpose === 'save'
+      ? offered.filter(({ role, name }) => role === 'button' && !mentions(name, 'saveVariant'))
+      : offered;
+  // "Change password" and "Update status" are other things.
+  const isOther = (name: string) => purpose === 'edit' && !means(name, 'edit') && !meansOnly(name, 'change', 'update');
+  const score = ({ name }: Control) => (isOther(name) ? 0 : likelihood(name, ...words));
   const tests = [
-    ...words.flatMap((word) => [
-      ({ name }: Control) => fold(name) === fold(word),
-      // "Change password" and "Update status" are other things.
-      ({ name }: Control) =>
-        leading(name) === fold(word) && !(purpose === 'edit' && ['change', 'update'].includes(word)),
-    ]),
-    ({ icon }: Control) => icon !== undefined && icons.test(icon),
+    (control: Control) => score(control) > 0 && score(control) === best,
+    ({ icon }: Control) => depicts(icon, ...icons),
     ({ opensMenu }: Control) => purpose === 'more' && opensMenu === true,
     ({ submits }: Control) => purpose === 'save' && submits === true,
   ];
@@ -55,10 +46,11 @@ export function buttonFor(purpose: Purpose, offered: Control[]): Control | undef
   const isBeside = ({ name, submits }: Control) =>
     purpose === 'save' &&
     !submits &&
-    !SAVING.includes(leading(name)) &&
+    !means(name, ...SAVING) &&
     controls.some(({ sendsFields }) => sendsFields) &&
     /\s/.test(name);
   const likely = wordedFirst.filter((control) => !isBeside(control));
+  const best = Math.max(...likely.map(score));
   return tests.map((test) => likely.find(test)).find(Boolean);
 }
 

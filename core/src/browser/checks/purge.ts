@@ -8,6 +8,7 @@ import { describeRequest } from '../actions/report.ts';
 import { ListTooLong } from '../actions/rows.ts';
 import { labelled, quote } from '../actions/wording.ts';
 import type { FoundRow, RowsInView } from '../page/protocol.ts';
+import { means } from '../page/vocabulary/index.ts';
 import { includes } from '../page/wording.ts';
 import { crudPlan } from './crud.ts';
 import { type Findings, refuseErrorPage, refuseLoginPage, runCheck } from './findings.ts';
@@ -20,8 +21,6 @@ import { stillThere } from './record/still-there.ts';
 
 /** A whole plan of `crud` will do. */
 const hints = crudPlan.partial().extend({ prefix: words.optional() });
-
-const CREATES = /^(add|new|create|export|import|print|back|nuev|crear|agregar)/i;
 
 export const purge = defineAction({
   description: "Deletes the list's test rows",
@@ -147,7 +146,7 @@ class Purge {
     };
     const onView = ({ unknown, list, rows }: RowsInView) => {
       this.#hasSeenList ||= Boolean(list) || rows.length > 0;
-      if (unknown && !CREATES.test(unknown.name)) this.#unknownButton = unknown.name;
+      if (unknown && !means(unknown.name, 'create', 'transfer', 'back')) this.#unknownButton = unknown.name;
     };
     return this.#list.rows(this.prefix, { fit: 'part', accepts, onView, roughly: true });
   }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { count, fail } from '../../../api/answers.ts';
 import { type Page, Unreachable } from '../../chrome/page.ts';
 import type { Field, Snapshot } from '../../page/protocol.ts';
+import { meansOnly } from '../../page/vocabulary/index.ts';
 import { defineAction } from '../action.ts';
 import { noArguments, words } from '../arguments.ts';
 import { describeInventory, describeState } from '../describe.ts';
@@ -17,8 +18,6 @@ import { locate, NotFound } from '../target.ts';
 import { quote, showValue } from '../wording.ts';
 
 const MOST_OPENED = 12;
-
-const DISMISS = /^(cancel|close|dismiss|cancelar|cerrar|[×✕x])$/i;
 
 export const state = defineAction({
   description: 'What the screen shows: fields, buttons, tables, notices',
@@ -82,7 +81,9 @@ async function peek(page: Page, field: Field): Promise<string[] | undefined> {
 async function leave(driver: Driver, form: Snapshot, before: Snapshot, from: string): Promise<boolean> {
   const { page } = driver;
   if (!form.dialog && page.url !== from) return (await goto(driver, from)) && true;
-  const dismiss = form.controls.findLast(({ name, icon }) => DISMISS.test(name || (icon ?? '')));
+  const dismiss = form.controls.findLast(({ name, icon }) =>
+    meansOnly(name || (icon ?? ''), 'cancel', 'close', 'cross'),
+  );
   if (dismiss) await press(driver, dismiss);
   else await driver.run('key', ['Escape']);
   if (page.transport.dialog) await press(driver, 'OK');

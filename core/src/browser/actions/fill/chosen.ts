@@ -1,7 +1,9 @@
 // Custom selects and autocompletes: open, pick, read back.
+
 import { type Page, Unreachable } from '../../chrome/page.ts';
 import { Stale } from '../../chrome/transport.ts';
 import type { Choice, Field } from '../../page/protocol.ts';
+import { meansOnly } from '../../page/vocabulary/index.ts';
 import { fold } from '../../page/wording.ts';
 import { click } from '../target.ts';
 import { pressClear } from './clear.ts';
@@ -14,7 +16,6 @@ import { typeText } from './typed.ts';
 export const SUGGESTION_MS = 120;
 /** By now a debounced search has fired, so a near match is the best that there will be. */
 const DEBOUNCE_MS = 800;
-const BLANK_OPTION = /^([-–—\s]*|\(?(none|ninguno|ninguna)\)?)$/i;
 
 export const enterChosen: Enter = async (page, field, values) => {
   const held = asList(field);
@@ -123,6 +124,8 @@ async function drop(page: Page, field: Field, surplus: string[], multiple: boole
     await page.on('edit', field.ref, { do: 'blur' });
     if (await gone()) return;
   }
-  const blank = (await open(page, field)).choices.find(({ text }) => BLANK_OPTION.test(text));
+  const blank = (await open(page, field)).choices.find(
+    ({ text }) => /^[-–—\s]*$/.test(text) || meansOnly(text, 'none'),
+  );
   if (blank) await clickChoice(page, blank);
 }

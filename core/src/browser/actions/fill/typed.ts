@@ -1,6 +1,7 @@
 import { typing } from '../../chrome/keys.ts';
 import type { Page } from '../../chrome/page.ts';
 import type { Field } from '../../page/protocol.ts';
+import { mentions } from '../../page/vocabulary/index.ts';
 import { pressClear } from './clear.ts';
 import { inDateFormat, showsText } from './compare.ts';
 import { type Check, type Enter, Refused } from './entry.ts';
@@ -42,7 +43,7 @@ export const enterTyped: Enter = async (page, field, [given = ''], again) => {
   return check;
 };
 
-const SEGMENT_NAMES = [/year|año/i, /month|mes/i, /day|día/i, /hour|hora/i, /minut/i, /second|segundo/i];
+const SEGMENTS = ['year', 'month', 'day', 'hour', 'minute', 'second'] as const;
 
 /** A date in separate parts, each of which takes its digits. */
 export const enterSegments: Enter = async (page, field, [text = '']) => {
@@ -55,7 +56,7 @@ export const enterSegments: Enter = async (page, field, [text = '']) => {
   if (twelveHours && parts[3]) parts[3] = String(hour % 12 || 12).padStart(2, '0');
   const entered: number[] = [];
   for (const segment of segments) {
-    const digits = parts[SEGMENT_NAMES.findIndex((name) => name.test(segment.text))];
+    const digits = parts[SEGMENTS.findIndex((part) => mentions(segment.text, part))];
     const keys = digits ?? (/meridiem|am\/pm/i.test(segment.text) && parts[3] ? (hour < 12 ? 'a' : 'p') : '');
     await page.on('edit', segment.ref, { do: 'focus' });
     await page.keys(...(text === '' ? ['Delete'] : [...keys].map(typing)));

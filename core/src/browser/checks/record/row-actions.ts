@@ -1,4 +1,5 @@
 // Opening and deleting a check's own row, and nothing else.
+
 import type { z } from 'zod';
 import { words } from '../../actions/arguments.ts';
 import type { Driver } from '../../actions/driver.ts';
@@ -10,6 +11,7 @@ import { nameOf } from '../../actions/target.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Control, FoundRow, Snapshot } from '../../page/protocol.ts';
+import { mentions } from '../../page/vocabulary/index.ts';
 import { fold } from '../../page/wording.ts';
 import { buttonFor, buttonNamed, noButton } from '../buttons.ts';
 import { Defect, refuseErrorPage } from '../findings.ts';
@@ -35,8 +37,6 @@ export interface Removal {
 
 /** What opened is not the record's. */
 export class NotItsOwn extends Error {}
-
-const IN_BULK = /\b(all|everything|selected|tod[oa]s?|seleccionad[oa]s)\b/i;
 
 export class RowActions {
   constructor(
@@ -208,7 +208,7 @@ export class RowActions {
       ? buttonNamed(name, controls)
       : buttonFor(
           purpose,
-          controls.filter((one) => !IN_BULK.test(one.name)),
+          controls.filter((one) => !mentions(one.name, 'bulk')),
         );
     const isTwin = (other: Control) =>
       other !== control &&

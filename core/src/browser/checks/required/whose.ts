@@ -1,8 +1,10 @@
 // Whose record a form, or a write, is about.
+
 import type { Driver } from '../../actions/driver.ts';
 import type { Leaving } from '../../actions/guard.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Field } from '../../page/protocol.ts';
+import { means } from '../../page/vocabulary/index.ts';
 import { isEmpty } from '../form.ts';
 import { testPrefixOf } from '../marker.ts';
 import { keysIn, segmentsOf, shapeOf } from '../record/keys.ts';
@@ -10,8 +12,6 @@ import { keysIn, segmentsOf, shapeOf } from '../record/keys.ts';
 export type Owner = { is: 'new' } | { is: 'test'; marker: string } | { is: 'unproved'; because: string };
 
 const WORDED: Field['kind'][] = ['text', 'textarea', 'richtext', 'email', 'url'];
-const EDITS = /^(edit|update|change|save|editar|actualizar|guardar|modifi|bearbeiten)/i;
-const SAYS_NEW = /^(new|create|add|nuev[oa]|crear|agregar|añadir)\b/i;
 
 export async function ownerOf(driver: Driver): Promise<Owner> {
   const { page } = driver;
@@ -32,7 +32,7 @@ export async function ownerOf(driver: Driver): Promise<Owner> {
   const required = read.filter((field) => field.required && !field.locked);
   const opensEmpty = (field: (typeof read)[number]) => (field.typedOver === null ? isEmpty(field) : !field.typedOver);
   const lastStep = segmentsOf(new URL(page.url)).at(-1) ?? '';
-  const saysNew = SAYS_NEW.test(dialog ? dialog.title : lastStep);
+  const saysNew = means(dialog ? dialog.title : lastStep, 'create');
   // What was typed beside a test value is the caller's own.
   const shown = worded.filter(({ typedOver }) => typedOver === null || !worded.some(isMarked));
   const texts = [...worded.map(({ typedOver }) => typedOver ?? ''), ...shown.map(({ value }) => String(value))];
@@ -53,7 +53,8 @@ const isId = (segment: string) => shapeOf(segment.replace(/\.[a-z]+$/i, '')) >= 
 /** `/items/7/edit`, but not `/projects/7/tasks`. */
 function editsAt(url: string): boolean {
   const [last = '', before = ''] = segmentsOf(new URL(url)).toReversed();
-  return (EDITS.test(last) && isId(before)) || (EDITS.test(before) && isId(last));
+  const edits = (segment: string) => means(segment, 'edit', 'update', 'change', 'save');
+  return (edits(last) && isId(before)) || (edits(before) && isId(last));
 }
 
 export function namesRecord({ method, url, sent }: Leaving): boolean {

@@ -1,9 +1,11 @@
 // What the code behind a screen says about a plain visit to it.
+
 import type { Location, Route, Screen } from '../../../api/facts/index.ts';
 import { symbolsOf } from '../../../project/symbols/of-file.ts';
 import type { CodeSymbol } from '../../../project/symbols/symbol.ts';
 import type { Driver } from '../../actions/driver.ts';
-import { harmIn, isReading, isStoring, wordsIn } from './vocabulary.ts';
+import { wordsIn } from '../../page/vocabulary/index.ts';
+import { harmIn, isReading, isStoring } from './harm.ts';
 
 /** Neither is set when the code was not found, or leaves it open. */
 export interface Reading {

@@ -1,11 +1,13 @@
 // The address at which a screen can be opened without harm, or why there is none.
+
 import type { Screen } from '../../../api/facts/index.ts';
 import { type Parameter, parsePath } from '../../../host/matching/pattern.ts';
 import { createRouteMatcher } from '../../../host/route-matcher.ts';
 import type { Driver } from '../../actions/driver.ts';
 import type { Link } from '../../page/audit/findings.ts';
+import { wordsIn } from '../../page/vocabulary/index.ts';
 import { readHandler } from './handler.ts';
-import { harmAt, harmIn, isViewing, wordsIn } from './vocabulary.ts';
+import { harmAt, harmIn, isViewing } from './harm.ts';
 
 /** A catch-all needs a value too. */
 const isNeeded = ({ optional, spans }: Parameter) => !optional || spans;

@@ -1,4 +1,5 @@
 // One screen, loaded and judged.
+
 import type { Driver } from '../../actions/driver.ts';
 import { errorPageIn, showsDefect } from '../../actions/error-page.ts';
 import type { Guard } from '../../actions/guard.ts';
@@ -6,6 +7,7 @@ import { goto } from '../../actions/navigate.ts';
 import { addressOf, describeEvents, describeRequest, describeRequests, succeeded } from '../../actions/report.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Flaw } from '../../page/audit/findings.ts';
+import { mentions } from '../../page/vocabulary/index.ts';
 import { flawsOf, isFault } from '../audit.ts';
 import { loginNote } from '../findings.ts';
 
@@ -18,7 +20,6 @@ export interface Visit {
   held: string[];
 }
 
-const SIGN_IN = /(log|sign)[-_]?(in|up)|register|password|auth|ingresar|sesion/i;
 const OF_THE_MARKUP: Flaw['kind'][] = ['unlabelled field', 'unnamed button'];
 
 export async function visit(driver: Driver, guard: Guard, root: string, path: string): Promise<Visit> {
@@ -28,7 +29,8 @@ export async function visit(driver: Driver, guard: Guard, root: string, path: st
   const firstHeld = requests.findIndex(wasHeld);
   const isRedirectHeld = !loaded && requests[firstHeld]?.type === 'Document';
   if (isRedirectHeld) throw new Error(`it leads to ${guard.held.at(-1)}, which was held`);
-  const login = SIGN_IN.test(path) ? undefined : await loginNote(driver);
+  const asksByDesign = mentions(path, 'signIn', 'signUp') || /password|auth|sesion/i.test(path);
+  const login = asksByDesign ? undefined : await loginNote(driver);
   if (login) throw new Error(login);
   const refusal = errorPageIn(requests);
   if (refusal && !showsDefect(refusal))

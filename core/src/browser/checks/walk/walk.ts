@@ -12,9 +12,9 @@ import { labelled, listOf, quote } from '../../actions/wording.ts';
 import { includes } from '../../page/wording.ts';
 import { describeFlaws } from '../audit.ts';
 import { type Findings, runCheck } from '../findings.ts';
+import { harmAt } from './harm.ts';
 import { Itinerary, plainPath } from './itinerary.ts';
 import { type Fault, type Visit, visit } from './visit.ts';
-import { harmAt } from './vocabulary.ts';
 
 const STATIC_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|css|svg|png|json|woff2?)$/;
 

@@ -2,13 +2,12 @@ import { isDisabled, isShown } from '../looks.ts';
 import type { FieldKind, HeldValue, Ref } from '../protocol.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { closest } from '../tree.ts';
+import { mentions } from '../vocabulary/index.ts';
 import { displayLabel, foregroundWidgets } from './describe.ts';
 import { nameAttribute, understudyOf } from './labels.ts';
 import { isChecked, kindOf, partsOf, shownValue } from './values.ts';
 
 const MOST_FIELDS = 300;
-const SEARCHES = /search|buscar|b.squeda|filter|filtr/i;
-const CONFIRMS = /confirm|repe[at]|again|re-?(type|enter)|(current|old)[ _-]?pass/i;
 
 const formOf = (widget: Element) => closest(widget, 'form, dialog, [role=dialog]') ?? document.documentElement;
 
@@ -33,8 +32,8 @@ function heldValue(widget: Element): HeldValue {
   const label = displayLabel(widget);
   const name = nameAttribute(widget) ?? partsOf(widget)[0]?.getAttribute('name') ?? undefined;
   const words = [kind, label, name].join(' ');
-  const confirms = CONFIRMS.test(words) || widget.matches('[autocomplete=current-password]');
-  const searches = SEARCHES.test(words) || closest(widget, 'search, [role=search]');
+  const confirms = mentions(words, 'repeat') || widget.matches('[autocomplete=current-password]');
+  const searches = mentions(words, 'search', 'filter') || closest(widget, 'search, [role=search]');
   return {
     ref: refOf(widget),
     label,

@@ -1,43 +1,32 @@
 // The controls that show more of a list.
+
 import { isDisabled, isShown, styleOf } from '../looks.ts';
 import type { Pager } from '../protocol.ts';
 import { linesOf, textOf } from '../text.ts';
 import { all, closest, lineage } from '../tree.ts';
+import { depicts, type Meaning, means, mentions } from '../vocabulary/index.ts';
 import { controlNames, describeControl, iconOf, PRESSABLE } from './controls.ts';
 import { foreground } from './layers.ts';
 import { ROW } from './tables.ts';
 
-const NEXT =
-  /^(go to )?(the )?(next|(pagina )?(siguiente|seguinte|successiva)|proxima|(page )?suivante?|nachste|weiter|volgende)\b|^[›>→]$|^(chevron|arrow|angle)-right$|^(次へ|下一页)/;
-const PREVIOUS =
-  /^(go to )?(the )?(prev(ious)?|(pagina )?(anterior|precedente)|(page )?precedente?|vorherige|vorige)\b|^[‹<←]$|^(chevron|arrow|angle)-left$|^(前へ|上一页)/;
-const MORE =
-  /^((load|show|see|view) (\d+ )?(more|older)|older|(cargar|mostrar|ver|carregar) ma(s|is)|(charger|afficher|voir) plus|(mehr|weitere) (laden|anzeigen)|(carica|mostra) altri|meer (laden|tonen))\b|^(もっと見る|加载更多)/;
 const PAGING_PARAMETER = /^(page|paged|p|offset|start|skip)$/i;
 const CURSOR_PARAMETER = /^(cursor|after)$/i;
-
-const plain = (name: string) =>
-  name
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f«»]/g, '')
-    .trim()
-    .toLowerCase();
 
 export function pagerOf(table: Element | undefined): Pager {
   const controls = all(PRESSABLE, foreground()).filter((one) => !one.closest(ROW) && isShown(one));
   // A list may have a pager above and below it, but a button that every card has is the card's.
-  const turner = (words: RegExp, rel: string) => {
-    const fitting = controls.filter((one) => turns(one, words, rel) && !isInRecord(one));
+  const turner = (meaning: Meaning, rel: string) => {
+    const fitting = controls.filter((one) => turns(one, meaning, rel) && !isInRecord(one));
     return fitting.length > 2 ? undefined : fitting[0];
   };
   const usable = (control: Element | undefined) =>
     control && !isDisabled(control) && styleOf(control).pointerEvents !== 'none' ? describeControl(control) : undefined;
   const numbers = numberedPages(controls);
-  const next = turner(NEXT, 'next');
+  const next = turner('nextPage', 'next');
   const more = next || numbers.length > 0 ? undefined : (controls.findLast(loadsMore) ?? controls.find(leadsOn));
   return {
     next: usable(next ?? more),
-    previous: usable(turner(PREVIOUS, 'prev')),
+    previous: usable(turner('previousPage', 'prev')),
     numbers: numbers.map(({ number, control }) => ({ number, control: usable(control) })),
     unknown: next || more || numbers.length > 0 ? undefined : usable(table && loneButtonAfter(table)),
   };
@@ -52,18 +41,20 @@ function isInRecord(control: Element): boolean {
   );
 }
 
-function turns(control: Element, words: RegExp, rel: string): boolean {
+function turns(control: Element, meaning: Meaning, rel: string): boolean {
   // Some pagers put the name on the list item around the button.
   const names = [...controlNames(control), control.parentElement?.getAttribute('title') ?? ''];
   const inPager = closest(control, 'nav, [class*=pagina], [class*=pager]') !== undefined;
   const named = names.some(
-    (name) => words.test(plain(name)) && (inPager || /page|p.gina/i.test(name) || !(control as HTMLButtonElement).form),
+    (name) =>
+      (means(name, meaning) || depicts(name.trim(), meaning)) &&
+      (inPager || mentions(name, 'page') || !(control as HTMLButtonElement).form),
   );
-  return control.matches(`[rel=${rel}]`) || named || (inPager && words.test(iconOf(control) ?? ''));
+  return control.matches(`[rel=${rel}]`) || named || (inPager && depicts(iconOf(control), meaning));
 }
 
 const loadsMore = (control: Element) =>
-  !control.matches('[aria-expanded], [aria-haspopup]') && controlNames(control).some((name) => MORE.test(plain(name)));
+  !control.matches('[aria-expanded], [aria-haspopup]') && controlNames(control).some((name) => means(name, 'loadMore'));
 
 /** A link to this same list, further on, in whatever words. */
 function leadsOn(control: Element): boolean {

@@ -2,6 +2,7 @@ import type { Control, FoundRow, Listing, Primitives, Row } from '../protocol.ts
 import { refOf } from '../refs.ts';
 import { type Line, linesOf, textOf } from '../text.ts';
 import { all, closest, contains, descendants, parentOf } from '../tree.ts';
+import { meansOnly } from '../vocabulary/index.ts';
 import { clip, digest, fold, hasWords, includes } from '../wording.ts';
 import { addressesIn } from './addresses.ts';
 import { controlsIn, describeControl, PRESSABLE } from './controls.ts';
@@ -13,8 +14,6 @@ import { cellsOf, columnOf, farRows, type Grid, gridsIn, ROW } from './tables.ts
 
 const MOST_ROWS = 200;
 const TYPED = 'input:not([type=hidden], [type=checkbox], [type=radio], [type=password], [type=submit], [type=button])';
-const NAME_HEADING =
-  /^((first|last|full|display|user) ?)?(name|title|subject|nombre|t[ií]tulo|nom|nome|naam|titre|titel|titolo)\W*$/i;
 
 function cellTexts(row: Element, sought = ''): string[] {
   const isButton = (element: Element) => element.matches('button') && !(sought && includes(textOf(element), sought));
@@ -47,7 +46,7 @@ function nameOf(row: Element): string {
     return [...lines, ...typed].find((text) => /\p{L}/u.test(text) && !/^\p{Lu}{1,2}$/u.test(text));
   };
   const cells = row.matches(ROW) ? cellsOf(row) : [row];
-  const headed = cells.filter((cell) => NAME_HEADING.test(columnOf(cell) ?? ''));
+  const headed = cells.filter((cell) => meansOnly(columnOf(cell) ?? '', 'name'));
   for (const cell of [...headed, ...cells]) {
     const name = wordsIn(cell);
     if (name) return clip(name, 500);
@@ -154,7 +153,7 @@ function describeFound(row: Element, holder: Element, text: string, isInTable: b
   return {
     ...describeRow(row, text),
     name: nameOf(row),
-    otherHeading: row.matches(ROW) && heading && !NAME_HEADING.test(heading) ? heading : undefined,
+    otherHeading: row.matches(ROW) && heading && !meansOnly(heading, 'name') ? heading : undefined,
     opener: openerOf(holder, row, text),
     place: isInTable ? 'table' : pathTo(holder),
     neighbours: siblings

@@ -1,0 +1,111 @@
+// The words by which a control says what it does, in English, Spanish, German, French, Portuguese, Italian, Dutch,
+// Japanese and Chinese. The likelier ones come first. Case and accents do not count, and `*` stands for any ending.
+
+const NEW = `new, nuevo, nueva, neu, neue, neuer, neues, neuen, nouveau, nouvel, nouvelle, novo, nova, nuovo, nuova,
+  nieuw, nieuwe, 新規, 新しい, 新建, 新增`;
+const MAKE = 'create, crear, erstellen, anlegen, créer, criar, cadastrar, crea, aanmaken, 作成, 登録, 创建, 建立';
+const ADD = 'add, agregar, añadir, hinzufügen, ajouter, adicionar, aggiungi, toevoegen, 追加, 添加';
+const DELETE = `delete, remove, destroy, eliminar, borrar, quitar, suprimir, löschen, loeschen, entfernen, supprimer,
+  retirer, excluir, apagar, remover, deletar, elimina, eliminare, rimuovi, verwijderen, verwijder, 削除, 删除, 刪除, 移除,
+  esborrar, radera, ta bort, slet, slett, poista, usuń, smazat, odstranit, zmazať, vymazať, törlés, töröl, șterge,
+  obriši, izbriši, sil, kaldır, hapus, xóa, удалить, видалити, изтрий, διαγραφή, حذف, מחק, हटाएं, 삭제, ลบ, 🗑`;
+const OK = "ok, aceptar, d'accord, 确定, 確定";
+const CROSS = '×, ✕, x';
+
+export const WORDS = {
+  /** Opens the form of a new record. */
+  create: `${NEW}, ${MAKE}, ${ADD}, +`,
+  new: NEW,
+  /** "Create" alone, which may also be what sends the form. */
+  make: MAKE,
+  add: ADD,
+  save: 'save, guardar, grabar, speichern, sichern, enregistrer, sauvegarder, salvar, gravar, salva, opslaan, bewaren, 保存, 儲存',
+  submit: 'submit, absenden, abschicken, soumettre, submeter, indienen, 提交',
+  send: 'send, enviar, senden, envoyer, invia, verzenden, versturen, 送信, 发送',
+  update: 'update, actualizar, aktualisieren, mettre à jour, atualizar, aggiorna, bijwerken, 更新',
+  apply: `apply, done, aplicar, übernehmen, fertig, appliquer, valider, terminé, concluir, applica, fatto, toepassen,
+    klaar, 適用, 完了, 应用, 完成`,
+  /** "Save and add another" and "Save as draft" do not just save. */
+  saveVariant: `another, continue, draft, otro, otra, continuar, borrador, weiter*, neu, entwurf, autre, nouveau, continuer,
+    brouillon, outro, outra, rascunho, altro, altra, continua, bozza, nieuwe, doorgaan, concept, もう一つ, 続け, 下書き, 另一个, 继续, 草稿`,
+  edit: `edit, editar, modify, modificar, bearbeiten, modifier, éditer, modifica, bewerken, bewerk, 編集, 编辑, 編輯, edytuj`,
+  /** Alone it edits, but "Change password" is another thing. */
+  change: 'change, cambiar, ändern, changer, alterar, cambia, wijzigen, wijzig, 変更, 修改',
+  view: `show, view, detail, details, preview, history, ver, detalle, detalles, mostrar, anzeigen, ansehen, voir, afficher,
+    detalhes, dettagli, bekijken, 詳細, 表示, 查看, 详情`,
+  delete: DELETE,
+  /** May destroy something. Too loose to choose a button by, and reason enough to leave a link alone. */
+  destroy: `${DELETE}, rm, erase, purge, wipe, trash, discard, revoke, unsubscribe, deactivate, borra, baja, effacer,
+    cancella, cancellare, wissen, usuwanie, padam, удаление, udalit, מחיקה, 消去`,
+  /** "Delete all" is not about one record. */
+  bulk: `all, everything, selected, todo, toda, todos, todas, seleccionados, seleccionadas, alle, alles, ausgewählte*, tout,
+    tous, toutes, sélectionné*, tudo, selecionados, selecionadas, tutto, tutti, tutte, selezionati, geselecteerde, すべて,
+    全て, 一括, 選択した, 全部, 批量, 所选`,
+  ok: OK,
+  confirm: `confirm, yes, ${OK}, confirmar, sí, bestätigen, ja, confirmer, oui, sim, conferma, bevestigen, はい, 確認, 确认, 是`,
+  continue: 'continue, continuar, fortfahren, continuer, continua, doorgaan, 続行, 继续',
+  cancel: 'cancel, cancelar, abbrechen, annuler, annulla, annuleren, キャンセル, 取消',
+  close: 'close, dismiss, cerrar, schließen, schliessen, fermer, fechar, chiudi, sluiten, 閉じる, 关闭',
+  discard: 'discard, descartar, verwerfen, abandonner, scarta, verwerpen, 破棄, 放弃',
+  cross: CROSS,
+  /** Empties a field. */
+  clear: 'clear, limpiar, leeren, effacer, limpar, svuota, wissen, クリア, 清除, 清空',
+  /** The option that stands for no choice. */
+  none: 'none, ninguno, ninguna, keine, keiner, aucun, aucune, nenhum, nenhuma, nessuno, nessuna, geen, なし, 无',
+  /** Opens a menu of further actions. */
+  more: `more, actions, options, menu, acciones, opciones, más, mehr, aktionen, optionen, plus, ações, opções, mais, azioni,
+    opzioni, altro, acties, opties, meer, その他, 操作, メニュー, 更多, ⋮, …, ⋯`,
+  nextPage: `next, go to next, go to the next, siguiente, página siguiente, nächste, weiter, suivant, suivante,
+    page suivante, próxima, seguinte, página seguinte, successiva, pagina successiva, volgende, 次へ, 次のページ, 下一页`,
+  previousPage: `previous, prev, go to previous, go to the previous, go to prev, anterior, página anterior, vorherige,
+    précédent, précédente, page précédente, pagina precedente, vorige, 前へ, 前のページ, 上一页`,
+  page: 'page, pages, página, seite, ページ, 页',
+  loadMore: `load more, show more, see more, view more, load older, show older, see older, view older, older, cargar más,
+    mostrar más, ver más, mehr laden, mehr anzeigen, weitere laden, weitere anzeigen, charger plus, afficher plus,
+    voir plus, carregar mais, mostrar mais, ver mais, carica altri, mostra altri, meer laden, meer tonen, もっと見る, 加载更多`,
+  back: 'back, volver, zurück, retour, voltar, indietro, terug, 戻る, 返回',
+  /** Takes a list out of the app, or brings one in. */
+  transfer:
+    'export*, import*, print, imprimir, drucken, imprimer, esporta, stampa, afdrukken, エクスポート, インポート, 印刷, 导出, 导入, 打印',
+  search: `search*, buscar*, búsqueda, suche, suchen, suchbegriff, durchsuchen, recherche*, chercher, pesquisa*, busca,
+    cerca, ricerca, zoek*, 検索, 搜索, 搜尋`,
+  filter: 'filter*, filtr*, 絞り込, フィルタ, 筛选, 过滤',
+  signIn: `sign in, log in, log on, iniciar sesión, ingresar, entrar, acceder, anmelden, einloggen, se connecter, connexion,
+    iniciar sessão, acessar, accedi, inloggen, aanmelden, ログイン, サインイン, 登录, 登入`,
+  signUp: `sign up, register, registrarse, registrieren, s'inscrire, inscription, registrati, registreren, 会員登録, 注册`,
+  signOut: `log out, log off, sign out, sign off, disconnect, salir, cerrar sesión, desconectar, abmelden, abmeldung,
+    ausloggen, déconnexion, déconnecter, se déconnecter, deconnection, sair, terminar sessão, encerrar sessão, esci,
+    disconnetti, uitloggen, afmelden, ログアウト, サインアウト, 退出, 登出, 注销, 註銷, logga ut, logg ut, log ud, kirjaudu ulos,
+    wyloguj, wylogowanie, odhlásit, odhlášení, kijelentkezés, deconectare, ieșire, odjava, çıkış, cikis, keluar, đăng xuất,
+    dang xuat, выйти, выход, вийти, вихід, изход, αποσύνδεση, خروج, התנתק, התנתקות, लॉगआउट, 로그아웃, ออกจากระบบ`,
+  account: 'account, cuenta, konto, compte, conta, アカウント, 账户, 账号',
+  /** A field that asks for a value again, or for the password that is being replaced. */
+  repeat: `confirm*, repeat*, repet*, again, retype, reenter, current pass*, old pass*, bestätig*, wiederhol*, conferma, ripeti,
+    bevestig*, herhaal, 確認, 再入力, 确认`,
+  /** The heading of the column that names a record. */
+  name: `name, title, subject, first name, last name, full name, display name, user name, nombre, título, titel, nom, titre,
+    nome, titolo, naam, 名前, 氏名, タイトル, 件名, 名称, 姓名, 标题`,
+  year: 'year, año, jahr, année, ano, anno, jaar, 年',
+  month: 'month, mes, monat, mois, mese, maand, 月',
+  day: 'day, día, tag, jour, giorno, dag, 日',
+  hour: 'hour*, hora*, stunde*, heure*, ora, ore, uur, 時, 时, 小时',
+  minute: 'minut*, minuut, 分, 分钟',
+  second: 'second*, segundo*, sekunde*, 秒',
+};
+
+export type Meaning = keyof typeof WORDS;
+
+/** The names that icon sets give to a meaning's picture. */
+export const ICONS: Partial<Record<Meaning, RegExp>> = {
+  create: /^(plus|add)($|[-_])|[-_](plus|add)$/,
+  save: /save|floppy/,
+  edit: /edit|pencil|(^|-)pen($|-)/,
+  delete: /delete|trash|remove|(^|-)bin($|-)/,
+  confirm: /^check$/,
+  close: /close|times|xmark|^x$/,
+  cross: /close|times|xmark|minus|^x$/,
+  more: /dots|more|ellipsis|kebab|^(cog|gear|(caret|chevron)-down)$/,
+  search: /search|magnif/,
+  nextPage: /^next\b|^[›>→]$|^(chevron|arrow|angle)-right$/,
+  previousPage: /^prev(ious)?\b|^[‹<←]$|^(chevron|arrow|angle)-left$/,
+};

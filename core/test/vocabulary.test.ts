@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { depicts, likelihood, means, meansOnly, mentions } from '../src/browser/page/vocabulary/index.ts';
+
+test.each([
+  ['create', ['+', '+ Customer', 'New order', 'Neuer Kunde', 'Ajouter un client', '顧客を追加', '新建客户']],
+  ['save', ['SAVE', '💾 Guardar', 'Speichern', 'Enregistrer', 'Salvar', 'Salva', 'Opslaan', '保存する']],
+  ['delete', ['Delete order', 'Löschen', 'Supprimer', 'Excluir', 'Elimina', 'Verwijderen', '削除', '删 除', 'Удалить']],
+  ['signIn', ['Log in', 'Login', 'Sign-in', 'Iniciar sesion', 'Se connecter', 'ログイン']],
+  ['loadMore', ['Show 20 more', 'Cargar más', 'もっと見る']],
+])('knows %s', (meaning, names) => {
+  expect(names.filter((name) => !means(name, meaning))).toEqual([]);
+});
+
+test.each([
+  ['Undo delete', 'delete'],
+  ['Deleted items', 'delete'],
+  ['Address', 'create'],
+  ['Newsletter', 'create'],
+  ['是否', 'confirm'],
+  ['', 'more'],
+])('%j does not mean %s', (name, meaning) => {
+  expect(means(name, meaning)).toBe(false);
+});
+
+test('tells a word alone from a word somewhere', () => {
+  expect([meansOnly('(None)', 'none'), meansOnly('None of these', 'none')]).toEqual([true, false]);
+  expect([mentions('/auth/signOut', 'signOut'), mentions('Research', 'search')]).toEqual([true, false]);
+  expect([depicts('trash-can', 'delete'), depicts(undefined, 'delete')]).toEqual([true, false]);
+});
+
+test('prefers the earlier meaning, and then the word alone', () => {
+  const score = (name) => likelihood(name, 'save', 'add');
+  expect(['Add', 'Save changes', 'Save'].toSorted((a, b) => score(b) - score(a))).toEqual([
+    'Save',
+    'Save changes',
+    'Add',
+  ]);
+});
