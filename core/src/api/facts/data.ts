@@ -11,6 +11,8 @@ export interface Model extends Location {
   fields?: { name: string; column?: string; type?: string }[];
   /** Conversions between a field and its column, in the framework's words. */
   casts?: Record<string, string>;
+  /** What each cast makes of its column's value, at the cast's line. One that is not understood is left out. */
+  castTypes?: (Location & { column: string; type: ValueType; scale?: number })[];
   relations: Relation[];
   /** What may be assigned in bulk. Missing where the framework has no such guard. */
   assignable?: { only: string[] } | { except: string[] };
@@ -101,6 +103,10 @@ export interface Rule extends Location {
   /** Something else limits the value: a format, a pattern, a lookup, a custom rule. */
   bounded?: boolean;
   unique?: boolean;
+  /** Later code that may change or refuse the value, in a few words: `a mutator`. A finding is then heuristic. */
+  laterCode?: string;
+  /** The model that gets the value by bulk assignment and in no other way, so that its `assignable` decides. */
+  bulkAssignedTo?: string;
 }
 
 /** A use of a column. Uses that belong to another table are not stated. */

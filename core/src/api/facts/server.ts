@@ -31,12 +31,16 @@ export interface Route extends Location {
 
 /** What the handler at this location really calls. */
 export interface Reach extends Location {
+  /** Where several handlers share a location, as the methods that a class inherits do: the route's `handler`. */
+  handler?: string;
   /** Methods and functions, such as `InvoiceService::create`. */
   services: (Location & { name: string })[];
   /** Names of `model` facts. */
   models: string[];
   /** Tables that it queries without a model. */
   tables: string[];
+  /** The tables whose rows it may add, change or delete, with a model or without. Missing when the pack cannot tell. */
+  writes?: string[];
   /**
    * Route names by the page prop that carries their URL, dotted, with `*` for any index: `tags.*.url.destroy`.
    * A step such as `[type=notes]` keeps only the objects whose field has that value.
