@@ -1,17 +1,16 @@
 // Calls take turns even in different tabs, which share a database, cookies and the recording.
+
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Step } from '../api/actions.ts';
 import type { Answer } from '../api/answers.ts';
 import type { Host } from '../host/host.ts';
 import { parseIfJson } from './actions/arguments.ts';
 import { type Driver, HANG_FACTOR } from './actions/driver.ts';
+import { WAITS } from './page/waits.ts';
 
 const OPENING = ['newtab', 'newwindow'];
 /** These decide which tab or page the calls after them meet. */
 const LEADING = [...OPENING, 'closetab', 'goto'];
-/** A cancelled call gets this long to end by itself. */
-const GRACE_MS = 3000;
-const LOOK_MS = 500;
 
 interface Turn {
   driver: Driver;
@@ -70,7 +69,7 @@ export class CallQueue {
         `${step.action} did nothing for ${Math.round(this.#hangMs / 1000)} s while another call waited.`,
       );
       driver.call.cancel();
-    }, LOOK_MS);
+    }, WAITS.hangCheck);
     await over;
     clearInterval(watch);
   }
@@ -93,5 +92,7 @@ const wordsOf = ({ action, args }: Step): string[] =>
 /** Fails a while after the call is cancelled: a plugin's action may not heed the signal. */
 const abandonment = (signal: AbortSignal): Promise<never> =>
   new Promise((_, reject) => {
-    signal.addEventListener('abort', () => delay(GRACE_MS).then(() => reject(new Error('Cancelled.'))), { once: true });
+    signal.addEventListener('abort', () => delay(WAITS.cancelGrace).then(() => reject(new Error('Cancelled.'))), {
+      once: true,
+    });
   });

@@ -5,6 +5,7 @@ import { awaitedRequests } from '../chrome/settle.ts';
 import { asSeen, type Exchange } from '../chrome/traffic.ts';
 import { DialogOpen, type NativeDialog, TabClosed } from '../chrome/transport.ts';
 import type { Glance } from '../page/protocol.ts';
+import { WAITS } from '../page/waits.ts';
 import type { Stepper } from './driver.ts';
 import { fieldsOnScreen } from './entered.ts';
 
@@ -59,8 +60,6 @@ interface Start {
   dialog?: NativeDialog;
 }
 
-/** How long a page that seems to ignore a step may take to react after all. */
-const LATE_MS = 600;
 const NOTHING: Glance = {
   dialogs: [],
   popup: [],
@@ -149,7 +148,7 @@ async function aftermath(driver: Stepper, start: Start, options: StepOptions): P
     effect = await look();
     return !isWanting(effect, options);
   };
-  if (isWanting(effect, options) && (await page.until(hasReacted, LATE_MS))) await settleAndLook();
+  if (isWanting(effect, options) && (await page.until(hasReacted, WAITS.lateReaction))) await settleAndLook();
   // A request may begin while the page is being read.
   if (awaited().some((request) => !settled.givenUp.includes(request))) await settleAndLook();
   return effect;

@@ -1,5 +1,6 @@
 import type { Page } from '../chrome/page.ts';
 import type { Control, Row } from '../page/protocol.ts';
+import { WAITS } from '../page/waits.ts';
 import { controlName } from './describe.ts';
 import { findRows, rowsInView } from './rows.ts';
 import { locate, NotFound } from './target.ts';
@@ -12,7 +13,7 @@ export async function theRow(page: Page, text: string): Promise<Row> {
     const { rows } = await rowsInView(page, text, 'words');
     return rows.length > 0 && rows;
   };
-  await page.until(arrived, 500);
+  await page.until(arrived, WAITS.filteredRow);
   let rows = await findRows(page, text, { fit: 'cell' });
   if (rows.length === 0) rows = await findRows(page, text);
   if (rows.length === 0) rows = (await page.until(arrived)) ?? [];

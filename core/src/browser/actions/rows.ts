@@ -1,9 +1,8 @@
 import type { Page } from '../chrome/page.ts';
 import type { Control, FoundRow, RowFit, RowsInView } from '../page/protocol.ts';
+import { WAITS } from '../page/waits.ts';
 import { click } from './target.ts';
 import { quote } from './wording.ts';
-
-const LONGEST_SEARCH_MS = 25_000;
 
 export class ListTooLong extends Error {}
 
@@ -31,7 +30,7 @@ export async function rowsInView(page: Page, text: string, fit: RowFit, earlier?
  */
 export async function findRows(page: Page, text: string, search: RowSearch = {}): Promise<FoundRow[]> {
   const { fit = 'words', accepts = () => true, mostTurns = Number.POSITIVE_INFINITY, earlier, onView } = search;
-  const giveUpAt = performance.now() + LONGEST_SEARCH_MS;
+  const giveUpAt = performance.now() + WAITS.longestSearch;
   const digests = new Set<number>();
   const look = async () => {
     const view = await rowsInView(page, text, fit, earlier);
@@ -39,7 +38,7 @@ export async function findRows(page: Page, text: string, search: RowSearch = {})
     digests.add(view.digest);
     if (performance.now() < giveUpAt) return { ...view, rows: view.rows.filter(accepts) };
     throw new ListTooLong(
-      `${quote(text)} is not in the part of the list that was searched in ${LONGEST_SEARCH_MS / 1000} s. Filter the list first.`,
+      `${quote(text)} is not in the part of the list that was searched in ${WAITS.longestSearch / 1000} s. Filter the list first.`,
     );
   };
   let view = await sweep(page, look);
@@ -78,7 +77,7 @@ async function turnPage(page: Page, turner: Control, hasTurned: () => Promise<bo
   const since = performance.now();
   await click(page, { ...turner, row: undefined });
   await page.settle(since);
-  await page.until(hasTurned, 500);
+  await page.until(hasTurned, WAITS.pageTurn);
 }
 
 /** A list that renders only what is in view is read a screenful at a time. */

@@ -1,12 +1,10 @@
 import type { Exchange } from '../chrome/traffic.ts';
+import { WAITS } from '../page/waits.ts';
 import type { Stepper } from './driver.ts';
 import { step } from './effect.ts';
 import { fillOne } from './fill/fill.ts';
 import { rowsInView } from './rows.ts';
 import { locate } from './target.ts';
-
-/** Longer than the usual debounce. */
-const REACTION_MS = 1000;
 
 const carries = ({ url, sent }: Exchange, text: string) =>
   [...new URL(url).searchParams.values(), JSON.stringify(sent ?? '')].some((value) => value.includes(text));
@@ -29,13 +27,13 @@ export async function searchList(
       wasAskedFor(text) || (!wasAskedFor(text.slice(0, -1)) && (await digest()) !== before);
     const problem = await fillOne(page, label, text ? [text] : []);
     if (problem) throw new Error(`${label}: ${problem}`);
-    if (!needsEnter && (await page.until(hasReacted, REACTION_MS))) {
+    if (!needsEnter && (await page.until(hasReacted, WAITS.searchReaction))) {
       cause = 'typing';
       return;
     }
     await page.on('edit', (await locate(page, label, { among: 'fields' })).ref, { do: 'focus' });
     await page.keys('Enter');
-    if (await page.until(hasReacted, REACTION_MS)) cause = 'enter';
+    if (await page.until(hasReacted, WAITS.searchReaction)) cause = 'enter';
   });
   return cause;
 }

@@ -3,6 +3,7 @@ import { type Page, Unreachable } from '../chrome/page.ts';
 import { Stale } from '../chrome/transport.ts';
 import { matchRef } from '../grid/ref-target.ts';
 import type { Control, Match, Point, Query } from '../page/protocol.ts';
+import { WAITS } from '../page/waits.ts';
 import { listOf, quote } from './wording.ts';
 
 export interface Search extends Partial<Omit<Query, 'target'>> {
@@ -12,11 +13,6 @@ export interface Search extends Partial<Omit<Query, 'target'>> {
 
 export class NotFound extends Error {}
 export class Ambiguous extends Error {}
-
-/** A closer name may be about to appear, as in a dialog that is still loading. */
-const PARTIAL_PATIENCE_MS = 150;
-const DIALOG_PATIENCE_MS = 100;
-const UNREACHABLE_PATIENCE_MS = 1200;
 
 /** The one thing that a target names, waiting for it if need be. A miss lists what is there. */
 export async function locate(
@@ -41,10 +37,10 @@ export async function locate(
     known = found.known;
     problem = !match && found.total > 0 ? `There are only ${found.total} of ${quote(stem || 'them')}.` : undefined;
     // What a dialog hides is named as such only if it is the one match, and the dialog stays.
-    if (match?.behindDialog && (found.total > 1 || (waited() < DIALOG_PATIENCE_MS && patienceMs !== 0)))
+    if (match?.behindDialog && (found.total > 1 || (waited() < WAITS.closingDialog && patienceMs !== 0)))
       return undefined;
     if (!byPosition && found.total > 1) throw new Ambiguous(ambiguity(target, found.matches, found.total));
-    const hasWaited = waited() >= Math.min(PARTIAL_PATIENCE_MS, patienceMs ?? PARTIAL_PATIENCE_MS);
+    const hasWaited = waited() >= Math.min(WAITS.closerName, patienceMs ?? WAITS.closerName);
     return match && (match.exact || hasWaited) ? match : undefined;
   };
   const match = await page.until(look, patienceMs);
@@ -77,7 +73,7 @@ export const nameOf = ({ name, icon }: Pick<Control, 'name' | 'icon'>): string =
 export async function reach<Found extends Pick<Control, 'ref' | 'name' | 'icon' | 'row'>>(
   page: Page,
   find: () => Promise<Found>,
-  { patienceMs = UNREACHABLE_PATIENCE_MS, evenDisabled = false } = {},
+  { patienceMs = WAITS.unreachable, evenDisabled = false } = {},
 ): Promise<{ control: Found; point: Point }> {
   let failure: Error = new Stale();
   const attempt = async () => {

@@ -8,6 +8,7 @@ import { parseBody } from '../chrome/bodies.ts';
 import { Unreachable } from '../chrome/page.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Control, FieldValue } from '../page/protocol.ts';
+import { WAITS } from '../page/waits.ts';
 import { buttonFor, noButton } from './buttons.ts';
 
 export interface Submission {
@@ -26,7 +27,6 @@ export interface Submission {
   told: string;
 }
 
-const LATE_WRITE_MS = 1500;
 const REFUSING_STATUSES = [400, 409, 422];
 
 /** Presses the save button. `isItsWrite` tells the form's request from others, such as a usage ping. */
@@ -42,7 +42,7 @@ export async function submit(
   // A form may first ask the server, after a pause, whether its values are free.
   const followUp = async () => {
     if (!isItsWrite || (await hasWritten()) || page.transport.journal.position > position) return false;
-    return (await page.glance()).errors.length === 0 && Boolean(await page.until(hasWritten, LATE_WRITE_MS));
+    return (await page.glance()).errors.length === 0 && Boolean(await page.until(hasWritten, WAITS.lateWrite));
   };
   const standing = isItsWrite ? (await page.glance()).errors : [];
   let pressed: Pressed;

@@ -1,9 +1,9 @@
 // Where a running Chrome listens, and what to tell someone who has none.
+
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { BrowserSettings } from '../../config/settings.ts';
-
-const PROBE_MS = 3000;
+import { WAITS } from '../page/waits.ts';
 
 /** The address of the configured Chrome's socket; nothing when no Chrome shows itself there. */
 export async function findSocket({
@@ -13,7 +13,7 @@ export async function findSocket({
   if (profile) return socketOfProfile(profile);
   if (/^wss?:/i.test(cdp)) return cdp;
   try {
-    const reply = await fetch(new URL('/json/version', cdp), { signal: AbortSignal.timeout(PROBE_MS) });
+    const reply = await fetch(new URL('/json/version', cdp), { signal: AbortSignal.timeout(WAITS.endpointProbe) });
     const { webSocketDebuggerUrl } = (await reply.json()) as { webSocketDebuggerUrl: string };
     // A Chrome in a container states the address that it has inside.
     return new URL(new URL(webSocketDebuggerUrl).pathname, cdp).href.replace(/^http/, 'ws');

@@ -1,4 +1,5 @@
 import type { Control, Glance, Match, Point, Primitives, Query, Ref, Snapshot } from '../page/protocol.ts';
+import { WAITS } from '../page/waits.ts';
 import { type Keystroke, keystroke } from './keys.ts';
 import { awaitedRequests, type Limits, settle } from './settle.ts';
 import { type Frame, Stale, type Transport } from './transport.ts';
@@ -8,7 +9,6 @@ type Returned<Name extends keyof Primitives> = Awaited<ReturnType<Primitives[Nam
 /** The primitives whose first argument is an element. */
 type OnElement = { [Name in keyof Primitives]: Ref extends Args<Name>[0] ? Name : never }[keyof Primitives];
 
-const POLL_MS = 25;
 const MOST_FRAMES = 20;
 
 /** A target that is there but cannot be used. The message goes on from its name: "is disabled". */
@@ -170,7 +170,7 @@ export class Page {
     ms = this.limits.settleMs,
   ): Promise<Value | undefined> {
     const giveUpAt = performance.now() + ms;
-    for (let pause = POLL_MS; ; pause = Math.min(pause * 1.3, 200)) {
+    for (let pause = WAITS.poll; ; pause = Math.min(pause * 1.3, WAITS.slowestPoll)) {
       const isLast = performance.now() >= giveUpAt;
       const value = await look().catch((error) => (error instanceof Stale ? undefined : Promise.reject(error)));
       if (value !== undefined && value !== false) return value;

@@ -1,3 +1,4 @@
+import { WAITS } from '../page/waits.ts';
 import type { Exchange } from './traffic.ts';
 import { DialogOpen, Stale, type Transport } from './transport.ts';
 
@@ -7,11 +8,6 @@ export interface Limits {
   navigationMs: number;
 }
 
-const QUIET_MS = 30;
-/** The longest wait for a page that keeps changing with no request or spinner to explain it. */
-const RESTLESS_MS = 600;
-/** A body that is still arriving this long after its headers is taken for a stream. */
-const BODY_MS = 400;
 const POLL_NAME =
   /\b(long-?)?poll(ing)?\b|socket\.io|sockjs|signalr|cometd?\b|\/(subscribe|updates|events|stream|listen|watch)$/i;
 const AWAITED_TYPES = ['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet'];
@@ -22,8 +18,8 @@ export function awaitedRequests(transport: Transport, since: number): Exchange[]
   return transport.traffic.since(since).filter((request) => {
     const { endedAt, respondedAt, startedAt, previous } = request;
     if (endedAt !== undefined || request.streams || !AWAITED_TYPES.includes(request.type)) return false;
-    if (respondedAt !== undefined) return request.type === 'Script' || now - respondedAt < BODY_MS;
-    if (POLL_NAME.test(request.endpoint) && !request.isWrite && now - startedAt > BODY_MS) return false;
+    if (respondedAt !== undefined) return request.type === 'Script' || now - respondedAt < WAITS.streamingBody;
+    if (POLL_NAME.test(request.endpoint) && !request.isWrite && now - startedAt > WAITS.streamingBody) return false;
     const continuesEarlier = previous !== undefined && previous.startedAt < since && (previous.endedAt ?? 0) > since;
     return (
       request.isWrite ||
@@ -52,13 +48,13 @@ export async function settle(
       if (now > capAt) return [];
       await transport.pause(50);
     } else {
-      const state = await quiet(transport, Math.min(Math.max(capAt - now, 100), RESTLESS_MS / 2));
+      const state = await quiet(transport, Math.min(Math.max(capAt - now, 100), WAITS.restless / 2));
       if (state === 'changing') restlessFor += performance.now() - now;
       const answeredMeanwhile = transport.traffic
         .since(since)
         .some((one) => one.isAppRequest && !one.previous && (one.endedAt ?? 0) > now);
       const idle = !transport.loading && !answeredMeanwhile && awaitedRequests(transport, since).length === 0;
-      if (idle && (state === 'quiet' || (state === 'changing' && restlessFor >= RESTLESS_MS))) return [];
+      if (idle && (state === 'quiet' || (state === 'changing' && restlessFor >= WAITS.restless))) return [];
       if (performance.now() > capAt && !transport.loading)
         return state === 'busy' ? ['the page still shows a spinner'] : [];
     }
@@ -69,12 +65,12 @@ async function quiet(transport: Transport, capMs: number): Promise<unknown> {
   let unsettled = true;
   // A page that is about to be replaced answers nothing until its successor arrives.
   const leaves = async () => {
-    while (unsettled && !transport.loading) await transport.pause(100);
+    while (unsettled && !transport.loading) await transport.pause(WAITS.recheck);
     return 'replaced';
   };
   try {
     const [main] = await transport.frames();
-    return await Promise.race([transport.ask(main?.name ?? '', 'quiet', [QUIET_MS, capMs]), leaves()]);
+    return await Promise.race([transport.ask(main?.name ?? '', 'quiet', [WAITS.quiet, capMs]), leaves()]);
   } catch (error) {
     if (error instanceof Stale || error instanceof DialogOpen) return 'replaced';
     throw error;

@@ -1,11 +1,10 @@
 import type { SeenRequest } from '../../api/actions.ts';
+import { WAITS } from '../page/waits.ts';
 import { parseBody } from './bodies.ts';
 import type { Redactor } from './redact.ts';
 
 const MOST_KEPT = 1000;
 const APP_TYPES = ['Document', 'XHR', 'Fetch', 'EventSource'];
-/** A request that starts this soon after its twin ended continues a poll. */
-const POLL_GAP_MS = 250;
 
 export const isWriteMethod = (method: string): boolean => !['GET', 'HEAD', 'OPTIONS'].includes(method);
 
@@ -127,7 +126,7 @@ export class Traffic {
     const twin = exchange.isAppRequest
       ? this.#exchanges.findLast(({ endpoint }) => endpoint === exchange.endpoint)
       : undefined;
-    if (twin?.endedAt !== undefined && exchange.startedAt - twin.endedAt < POLL_GAP_MS) {
+    if (twin?.endedAt !== undefined && exchange.startedAt - twin.endedAt < WAITS.pollGap) {
       exchange.previous = {
         startedAt: twin.startedAt,
         endedAt: twin.endedAt,

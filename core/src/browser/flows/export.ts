@@ -9,6 +9,7 @@ import { packageFile } from '../../config/package.ts';
 import { type Caused, type FlowStep, plainSteps, wrappersIn } from '../../host/flow-files/format.ts';
 import { FlowStore } from '../../host/flow-files/store.ts';
 import { usesActions } from '../actions/scripting/page-actions.ts';
+import { WAITS } from '../page/waits.ts';
 import { withoutPlainReads } from './compare.ts';
 import { isEdited, writeGenerated } from './generated-file.ts';
 import { mapTexts } from './references.ts';
@@ -32,7 +33,6 @@ const METHODS = [
   'expect',
 ];
 const IDENTITY = /mail|user|login|name|tenant|usuario|correo|nombre/i;
-const STEP_MS = 30_000;
 
 export function writeSpec(context: Context, name: string): string {
   const store = new FlowStore(context);
@@ -83,7 +83,7 @@ class Spec {
       '',
       `test(${literal(name)}, async ({ browser, context, baseURL }) => {`,
       ...indented([
-        `test.setTimeout(${(steps.flatMap((step) => step.moves ?? step).length + 1) * STEP_MS});`,
+        `test.setTimeout(${(steps.flatMap((step) => step.moves ?? step).length + 1) * WAITS.exportedStep});`,
         ...(unchecked
           ? [`test.info().annotations.push(${literal({ type: 'not checked', description: unchecked })});`]
           : []),

@@ -1,7 +1,6 @@
 import type { Effect } from '../actions/effect.ts';
 import type { Journal } from '../chrome/journal.ts';
-
-const LATE_MS = 1000;
+import { WAITS } from '../page/waits.ts';
 
 /** A notice that shows just after its step has ended is that step's. A quicker run would find it unexpected otherwise. */
 export class LateNotices {
@@ -10,7 +9,7 @@ export class LateNotices {
   follow(effect: Effect, journal: Journal): void {
     this.collect();
     const { position, steps } = journal;
-    const timer = setTimeout(() => this.collect(), LATE_MS).unref();
+    const timer = setTimeout(() => this.collect(), WAITS.lateNotice).unref();
     this.#collect = () => {
       clearTimeout(timer);
       const end = journal.steps === steps ? journal.position : journal.stepPosition;

@@ -1,16 +1,15 @@
 // Follows the document's changes: what appeared, and when it last moved.
+
 import { isFloating, isOpaque, isShown, overlaps, styleOf } from './looks.ts';
 import { all, contains, forget, shadowRoots } from './tree.ts';
+import { WAITS } from './waits.ts';
 
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow], [aria-hidden=true])';
 const MOST_REMEMBERED = 400;
 /** A node that changes this often without a pause is a clock or a script's animation, and is not waited for. */
 const RESTLESS_CHANGES = 8;
-const RESTLESS_PAUSE_MS = 250;
-const SLOWEST_CLOCK_MS = 1500;
 /** Transitions often start two frames after the change that causes them. */
 const QUIET_FRAMES = 2;
-const LONGEST_TRANSITION_MS = 1000;
 
 const touched = new Set<Element>();
 const activity = new WeakMap<Node, { changes: number; at: number }>();
@@ -49,7 +48,7 @@ function note(records: MutationRecord[]): void {
   const now = performance.now();
   for (const target of new Set(records.map((record) => record.target))) {
     const last = activity.get(target);
-    const changes = last && now - last.at < RESTLESS_PAUSE_MS ? last.changes + 1 : 1;
+    const changes = last && now - last.at < WAITS.restlessPause ? last.changes + 1 : 1;
     activity.set(target, { changes, at: now });
     if (changes < RESTLESS_CHANGES) changedAt = now;
   }
@@ -64,7 +63,7 @@ function note(records: MutationRecord[]): void {
 export function beginStep(): void {
   inStep = true;
   for (const [element, { at }] of selfChanging)
-    if (performance.now() - at > SLOWEST_CLOCK_MS) selfChanging.delete(element);
+    if (performance.now() - at > WAITS.slowestClock) selfChanging.delete(element);
   clocks = new WeakSet([...selfChanging].filter(([, { changes }]) => changes > 1).map(([element]) => element));
   busyBefore = new WeakSet(spinners());
   for (const root of shadowRoots()) observe(root);
@@ -95,7 +94,7 @@ const spinners = () => all(BUSY).filter((element) => isShown(element) && isOpaqu
 export const nextFrame = (): Promise<void> =>
   new Promise((resolve) => {
     requestAnimationFrame(() => resolve());
-    setTimeout(resolve, 100);
+    setTimeout(resolve, WAITS.frame);
   });
 
 /** Short transitions that move, show or hide things. Spinners and countdown bars run on regardless. */
@@ -105,7 +104,7 @@ function transitions(): Animation[] {
     .filter((animation) => {
       const lasts = Number(animation.effect?.getComputedTiming().endTime);
       const cosmetic = animation instanceof CSSTransition && /color|shadow/.test(animation.transitionProperty);
-      return animation.playState === 'running' && lasts <= LONGEST_TRANSITION_MS && !cosmetic;
+      return animation.playState === 'running' && lasts <= WAITS.longestTransition && !cosmetic;
     });
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { conclude, fail, type Verdict } from '../../../api/answers.ts';
+import { WAITS } from '../../page/waits.ts';
 import { defineAction } from '../action.ts';
 import { json, words } from '../arguments.ts';
 import { type Condition, firstUnmet } from '../condition.ts';
@@ -7,8 +8,6 @@ import type { Driver } from '../driver.ts';
 import { isLoginPage } from '../navigate.ts';
 import { addressOf } from '../report.ts';
 import { quote } from '../wording.ts';
-
-const WAIT_MS = 10_000;
 
 const condition = z
   .strictObject({
@@ -34,7 +33,7 @@ export const wait = defineAction({
   details: 'It waits 10 s, or "timeout" milliseconds.',
   args,
   async run(driver, [wanted]) {
-    const unmet = await outlast(driver, wanted, wanted.timeout ?? WAIT_MS);
+    const unmet = await outlast(driver, wanted, wanted.timeout ?? WAITS.condition);
     return unmet ? fail(`Gave up waiting: ${unmet.reason}`) : `seen: ${summary(wanted)}`;
   },
 });

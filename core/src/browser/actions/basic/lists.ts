@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fail } from '../../../api/answers.ts';
+import { WAITS } from '../../page/waits.ts';
 import { defineAction } from '../action.ts';
 import { words } from '../arguments.ts';
 import { controlName } from '../describe.ts';
@@ -11,8 +12,6 @@ import { answerWith, describeEffect } from '../report.ts';
 import { buttonOf, theRow } from '../row-button.ts';
 import { locate, nameOf, reach } from '../target.ts';
 import { labelled, listOf, quote } from '../wording.ts';
-
-const MENU_MS = 1000;
 
 export const menu = defineAction({
   description: 'Opens a menu, and lists it or picks an item',
@@ -27,7 +26,7 @@ export const menu = defineAction({
       // Some menus open under the pointer, and a click would close them again.
       await page.transport.pointer('move', point);
       await page.settle(performance.now());
-      await openPopup(page, opener, MENU_MS).catch((error) =>
+      await openPopup(page, opener, WAITS.menu).catch((error) =>
         page.transport.loading ? undefined : Promise.reject(error),
       );
     });

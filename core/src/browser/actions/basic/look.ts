@@ -3,12 +3,12 @@ import { count, fail } from '../../../api/answers.ts';
 import { type Page, Unreachable } from '../../chrome/page.ts';
 import type { Field, Snapshot } from '../../page/protocol.ts';
 import { meansOnly } from '../../page/vocabulary/index.ts';
+import { WAITS } from '../../page/waits.ts';
 import { defineAction } from '../action.ts';
 import { noArguments, words } from '../arguments.ts';
 import { describeInventory, describeState } from '../describe.ts';
 import type { Driver } from '../driver.ts';
 import { crashIn, errorPageIn } from '../error-page.ts';
-import { SUGGESTION_MS } from '../fill/chosen.ts';
 import { closePopup, openPopup } from '../fill/popup.ts';
 import { goto } from '../navigate.ts';
 import { pressToOpen } from '../open-form.ts';
@@ -65,7 +65,7 @@ async function peek(page: Page, field: Field): Promise<string[] | undefined> {
     const { choices, multiple } = await openPopup(
       page,
       field,
-      field.entry === 'searchable' ? SUGGESTION_MS : page.limits.settleMs,
+      field.entry === 'searchable' ? WAITS.suggestions : page.limits.settleMs,
     );
     if (multiple) field.kind = 'multiselect';
     await closePopup(page, field);

@@ -4,6 +4,7 @@ import { type Page, Unreachable } from '../../chrome/page.ts';
 import { Stale } from '../../chrome/transport.ts';
 import type { Choice, Field } from '../../page/protocol.ts';
 import { meansOnly } from '../../page/vocabulary/index.ts';
+import { WAITS } from '../../page/waits.ts';
 import { fold } from '../../page/wording.ts';
 import { click } from '../target.ts';
 import { pressClear } from './clear.ts';
@@ -11,11 +12,6 @@ import { exactChoice, onlyPartialChoice, showsChoice } from './compare.ts';
 import { asList, type Enter, noSuchOption, usable } from './entry.ts';
 import { awaitClosing, closePopup, openPopup, scanPopup } from './popup.ts';
 import { typeText } from './typed.ts';
-
-/** A searchable list may show nothing until something is typed. */
-export const SUGGESTION_MS = 120;
-/** By now a debounced search has fired, so a near match is the best that there will be. */
-const DEBOUNCE_MS = 800;
 
 export const enterChosen: Enter = async (page, field, values) => {
   const held = asList(field);
@@ -49,7 +45,7 @@ function holdsExactly(shown: string[], picked: string[]): boolean {
 }
 
 const open = (page: Page, field: Field) =>
-  openPopup(page, field, field.entry === 'searchable' ? SUGGESTION_MS : page.limits.settleMs);
+  openPopup(page, field, field.entry === 'searchable' ? WAITS.suggestions : page.limits.settleMs);
 
 /** Gives the text of the option that it clicked. */
 async function pick(page: Page, field: Field, wanted: string, multiple: boolean): Promise<string> {
@@ -91,21 +87,21 @@ async function search(page: Page, field: Field, wanted: string): Promise<Choice 
   const found = await page.until(async () => {
     await page.settleIfBusy(since);
     const { choices } = await page.on('choices', field.ref);
-    const near = performance.now() - since > DEBOUNCE_MS ? onlyPartialChoice(choices, wanted) : undefined;
+    const near = performance.now() - since > WAITS.debounce ? onlyPartialChoice(choices, wanted) : undefined;
     return exactChoice(choices, wanted) ?? (near && !/["“'«]/.test(near.text) ? near : undefined);
   });
   if (found) return found;
   const cleared = performance.now();
   await typeText(page, field, '');
   await page.settle(cleared);
-  await openPopup(page, field, DEBOUNCE_MS);
+  await openPopup(page, field, WAITS.debounce);
   return undefined;
 }
 
 /** Takes choices out: by their options, by the field's clear button, or with Backspace. */
 async function drop(page: Page, field: Field, surplus: string[], multiple: boolean): Promise<void> {
   const remaining = async () => asList(await page.on('field', field.ref)).filter((text) => surplus.includes(text));
-  const gone = () => page.until(async () => (await remaining()).length === 0, 200);
+  const gone = () => page.until(async () => (await remaining()).length === 0, WAITS.chipRemoval);
   if (surplus.length === 0) return;
   if (multiple) {
     for (const text of surplus) {

@@ -1,12 +1,12 @@
 // Fields whose choices are always at hand: native pickers, toggles, radios and sliders.
+
 import type { Choice } from '../../page/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
 import { click } from '../target.ts';
 import { exactChoice, onlyPartialChoice } from './compare.ts';
 import { asList, type Enter, noSuchOption, Refused, usable } from './entry.ts';
 
 const MOST_ARROWS = 1000;
-/** The options may depend on a field that was filled a moment ago. */
-const OPTION_PATIENCE_MS = 1000;
 const FORMATS: Record<string, string> = {
   date: 'YYYY-MM-DD',
   time: 'HH:MM',
@@ -37,7 +37,7 @@ export const enterListed: Enter = async (page, field, values) => {
   await page.until(async () => {
     ({ choices } = await page.on('choices', field.ref));
     return values.every(choose);
-  }, OPTION_PATIENCE_MS);
+  }, WAITS.dependentOptions);
   const picked = values.map((wanted) => {
     const choice = choose(wanted);
     if (!choice)

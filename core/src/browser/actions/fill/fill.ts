@@ -2,6 +2,7 @@ import { type Page, Unreachable } from '../../chrome/page.ts';
 import { DialogOpen, Stale } from '../../chrome/transport.ts';
 import { StaleRef } from '../../grid/ref-book.ts';
 import { type Field, type FieldValue, MASK, NO_FOCUS } from '../../page/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
 import type { FormValues, Wanted } from '../arguments.ts';
 import type { Driver } from '../driver.ts';
 import { type Effect, step } from '../effect.ts';
@@ -28,8 +29,6 @@ interface Attempt extends Filled {
   isSecret: boolean;
   check?: Check;
 }
-
-const UNLOCK_MS = 1000;
 
 /** Fills fields in order and reads each back. A field that misses is reported, not thrown, and the rest go on. */
 export async function fill(driver: Driver, form: FormValues): Promise<{ fields: Filled[]; effect: Effect }> {
@@ -153,7 +152,7 @@ async function usableField(page: Page, label: string, patienceMs: number | undef
     const field = await read();
     return !field.locked && field;
   };
-  return (await page.until(unlocked, UNLOCK_MS)) ?? read();
+  return (await page.until(unlocked, WAITS.unlock)) ?? read();
 }
 
 function wayInto({ kind, entry, options }: Field): Enter {

@@ -1,13 +1,11 @@
 // Opening, reading and closing the list behind a custom select or a menu.
+
 import type { Page } from '../../chrome/page.ts';
 import type { Choice, Choices, Field } from '../../page/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
 import { click } from '../target.ts';
 
 type Opener = Pick<Field, 'ref' | 'label'> & Partial<Pick<Field, 'entry'>>;
-
-const CLOSING_MS = 400;
-const REOPEN_MS = 1000;
-const LONGEST_SCAN_MS = 15_000;
 
 /** Gives no choices if none have shown within `patienceMs`. */
 export async function openPopup(page: Page, opener: Opener, patienceMs: number): Promise<Choices> {
@@ -20,19 +18,19 @@ export async function openPopup(page: Page, opener: Opener, patienceMs: number):
     const found = await look();
     return found.choices.length > 0 && found;
   };
-  const soon = await page.until(listed, Math.min(patienceMs, REOPEN_MS));
+  const soon = await page.until(listed, Math.min(patienceMs, WAITS.reopen));
   if (soon) return soon;
   // On a busy page the list may be on its way, and would be left open over the next field.
   await page.settle(since);
-  if (patienceMs <= REOPEN_MS) return look();
+  if (patienceMs <= WAITS.reopen) return look();
   // Some lists ignore a click that comes just after they closed.
   await pressUnlessOpen();
-  return (await page.until(listed, patienceMs - REOPEN_MS)) ?? look();
+  return (await page.until(listed, patienceMs - WAITS.reopen)) ?? look();
 }
 
 /** Escape comes last where it can, since a list that lets it through would close the dialog behind. */
 export async function closePopup(page: Page, { ref, entry }: Opener): Promise<void> {
-  const closes = () => page.until(async () => !(await page.on('choices', ref)).popup, CLOSING_MS);
+  const closes = () => page.until(async () => !(await page.on('choices', ref)).popup, WAITS.closingPopup);
   const { popup, holdsFocus } = await page.on('choices', ref);
   if (!popup) return;
   const toggle = entry === 'popup' && !holdsFocus ? await page.aim({ ref }).catch(() => undefined) : undefined;
@@ -51,7 +49,7 @@ export async function closePopup(page: Page, { ref, entry }: Opener): Promise<vo
 
 /** After a pick, a list that closes by itself is left to do so. */
 export async function awaitClosing(page: Page, opener: Opener): Promise<void> {
-  if (!(await page.until(async () => !(await page.on('choices', opener.ref)).popup, CLOSING_MS)))
+  if (!(await page.until(async () => !(await page.on('choices', opener.ref)).popup, WAITS.closingPopup)))
     await closePopup(page, opener);
 }
 
@@ -62,7 +60,7 @@ export async function scanPopup(
   pick: (inView: Choice[], seen: Choice[]) => Choice | undefined,
 ): Promise<{ picked?: Choice; seen: Choice[] }> {
   const seen = new Map<string, Choice>();
-  const giveUpAt = performance.now() + LONGEST_SCAN_MS;
+  const giveUpAt = performance.now() + WAITS.longestScan;
   for (let moves = 0; ; moves++) {
     const { popup, choices } = await page.on('choices', ref);
     if (moves === 1) seen.clear();

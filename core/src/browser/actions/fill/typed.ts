@@ -2,6 +2,7 @@ import { typing } from '../../chrome/keys.ts';
 import type { Page } from '../../chrome/page.ts';
 import type { Field } from '../../page/protocol.ts';
 import { mentions } from '../../page/vocabulary/index.ts';
+import { WAITS } from '../../page/waits.ts';
 import { pressClear } from './clear.ts';
 import { inDateFormat, showsText } from './compare.ts';
 import { type Check, type Enter, Refused } from './entry.ts';
@@ -31,7 +32,10 @@ export const enterTyped: Enter = async (page, field, [given = ''], again) => {
   const ways = again ? ['keys', 'enter'] : ['quick', 'keys'];
   for (const way of ways) {
     await typeText(page, field, text, way !== 'quick' && text.length <= MOST_KEYSTROKES);
-    if (way === 'enter' && (await page.until(async () => (await page.on('choices', field.ref)).popup, 300))) {
+    if (
+      way === 'enter' &&
+      (await page.until(async () => (await page.on('choices', field.ref)).popup, WAITS.popupForEnter))
+    ) {
       await page.on('edit', field.ref, { do: 'holdSubmit' });
       await page.keys('Enter');
     }

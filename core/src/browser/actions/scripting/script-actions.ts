@@ -1,10 +1,12 @@
 // `window.__f` and `window.__e2e`, for the length of one `evaluate`.
+
 import type { Answer, Verdict } from '../../../api/answers.ts';
 import { messageOf } from '../../../api/errors.ts';
 import { jointVerdict } from '../../../host/answer.ts';
 import { RESERVED } from '../../../host/reserved.ts';
 import type { Page } from '../../chrome/page.ts';
 import { DialogOpen, Stale } from '../../chrome/transport.ts';
+import { WAITS } from '../../page/waits.ts';
 import { clip } from '../../page/wording.ts';
 import { attempt } from '../basic/steps.ts';
 import { LONGEST_BODY } from '../basic/traffic.ts';
@@ -14,8 +16,6 @@ import { PAGE_ACTIONS } from './page-actions.ts';
 import { installRelay } from './relay.ts';
 
 const MOST_CAPTURED = 50;
-/** The script as a whole. Each of its own stretches has the usual time. */
-const LONGEST_SCRIPT_MS = 10 * 60_000;
 const RELAY = "window[Symbol.for('webscope.actions')]";
 const REMOVE = `delete window.__f, delete window.__e2e, delete ${RELAY}`;
 
@@ -40,7 +40,7 @@ export async function withActions(
   // The app's own scripts can call `__f` too, so it reaches no file, no pack and no variable that this one does not name.
   const inner = driver.confined((action) => admit(names, action), script.match(/(?<=env:)\w+/g) ?? []);
   const answers: Answer[] = [];
-  const running = run(LONGEST_SCRIPT_MS);
+  const running = run(WAITS.longestScript);
   running.finally(() => page.evaluate(`${RELAY}.end()`)).catch(() => {});
   try {
     for (;;) {

@@ -6,12 +6,11 @@ import type { Driver } from '../../actions/driver.ts';
 import { fill } from '../../actions/fill/fill.ts';
 import { listOf, quote } from '../../actions/wording.ts';
 import type { Field } from '../../page/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
 import { buttonFor } from '../buttons.ts';
 import { type Findings, runCheck } from '../findings.ts';
 import { fieldNamed, fillAll, isEmpty } from '../form.ts';
 import { type Trial, TrialForm } from './trial-form.ts';
-
-const LATE_ERROR_MS = 1000;
 
 export const testRequired = defineAction({
   description: 'Leaves each required field of the open form empty in turn',
@@ -86,7 +85,7 @@ class Run {
         : [buttonFor('save', (await page.snapshot(0)).controls)];
       return button && !button.disabled;
     };
-    if (!(await page.until(isEnabled, LATE_ERROR_MS)))
+    if (!(await page.until(isEnabled, WAITS.lateError)))
       this.findings.doubt(
         'the button is disabled with every value given too. Open the form afresh, or give more values.',
       );
@@ -163,6 +162,6 @@ class Run {
 async function withLateError({ page }: Driver, field: Field, result: Trial): Promise<Trial> {
   const marksField = (errors: Trial['fieldErrors']) => errors.some(({ label }) => label === field.label) && errors;
   if (result.write || result.disabled || marksField(result.fieldErrors)) return result;
-  const fieldErrors = await page.until(async () => marksField((await page.glance()).errors), LATE_ERROR_MS);
+  const fieldErrors = await page.until(async () => marksField((await page.glance()).errors), WAITS.lateError);
   return fieldErrors ? { ...result, outcome: 'form', fieldErrors } : result;
 }

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { packageFile } from '../../../config/package.ts';
 import type { Answers, Batch, Commands, Order, Question, Sent } from '../../page/bridge/protocol.ts';
 import { type Point, type Ref, STALE } from '../../page/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
 import { AS_JSON } from '../as-json.ts';
 import type { Mock } from '../cdp/mocks.ts';
 import type { Keystroke } from '../keys.ts';
@@ -71,7 +72,7 @@ export class BridgeTransport implements Transport {
     const giveUpAt = performance.now() + this.answerMs;
     while (!this.#isReady) {
       if (performance.now() > giveUpAt) throw this.#silence();
-      await this.pause(100);
+      await this.pause(WAITS.recheck);
     }
   }
 

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { WAITS } from '../../page/waits.ts';
 import type { Session } from '../connection.ts';
 import type { Redactor } from '../redact.ts';
 import { Exchange, type Traffic } from '../traffic.ts';
@@ -112,12 +113,10 @@ export function bodyOf({ postData, postDataEntries }: Protocol.Network.Request):
 
 const isRedirect = ({ status = 0 }: Exchange) => status >= 300 && status < 400 && status !== 304;
 
-const REPLY_WAIT_MS = 2000;
-
 function replyOf(session: Session, requestId: string): Promise<string | undefined> {
   return new Promise((resolve) => {
     // A page that shows a native dialog answers nothing.
-    const timer = setTimeout(() => resolve(undefined), REPLY_WAIT_MS).unref();
+    const timer = setTimeout(() => resolve(undefined), WAITS.replyBody).unref();
     session
       .send('Network.getResponseBody', { requestId })
       .then(

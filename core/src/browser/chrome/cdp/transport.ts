@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { Protocol } from 'devtools-protocol';
 import { packageFile } from '../../../config/package.ts';
 import { type Point, type Ref, STALE } from '../../page/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
 import { AS_JSON } from '../as-json.ts';
 import { ChromeGone, type Method, type Params, type Result, type Session } from '../connection.ts';
 import type { Keystroke } from '../keys.ts';
@@ -13,7 +14,6 @@ import type { Mock } from './mocks.ts';
 import type { Tab } from './tab.ts';
 import type { World } from './worlds.ts';
 
-const CHOOSER_WAIT_MS = 3000;
 /** On macOS these chords belong to the menu bar, so the command is named. */
 const EDITING_COMMANDS: Record<string, string> = { a: 'selectAll', z: 'undo' };
 
@@ -72,7 +72,7 @@ export class CdpTransport implements Transport {
     while (!worlds.ofFrame(mainFrameId)) {
       if (this.tab.obstacle) throw this.tab.obstacle;
       if (performance.now() > giveUpAt) throw new Error(`Tab ${this.tab.id} shows no page. "goto" loads one.`);
-      await this.pause(100);
+      await this.pause(WAITS.recheck);
     }
     const main = worlds.ofFrame(mainFrameId) as World;
     const inner = worlds.all().filter((world) => world !== main);
@@ -202,8 +202,8 @@ export class CdpTransport implements Transport {
     };
     try {
       await open();
-      const giveUpAt = performance.now() + CHOOSER_WAIT_MS;
-      while (!chooser && performance.now() < giveUpAt) await this.pause(100);
+      const giveUpAt = performance.now() + WAITS.fileChooser;
+      while (!chooser && performance.now() < giveUpAt) await this.pause(WAITS.recheck);
     } finally {
       this.tab.onFileChooser = undefined;
     }

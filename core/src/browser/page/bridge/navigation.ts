@@ -1,10 +1,8 @@
 // A snippet must resolve before its document goes, or its text is lost with it.
+import { WAITS } from '../waits.ts';
 import { ask, caveat, tell } from './outbox.ts';
 import { replace } from './replace.ts';
 import { describeBody, isWeb, pathOf } from './requests.ts';
-
-/** Long enough for a form that the same click submitted to go first. */
-const POSTPONED_MS = 50;
 
 /** The part of the Navigation API that is used here. */
 interface Navigating extends Event {
@@ -64,7 +62,7 @@ function postpone(event: Navigating): void {
   const timer = setTimeout(() => {
     waiting.abort();
     repeat(event);
-  }, POSTPONED_MS);
+  }, WAITS.postponedNavigation);
   // As in the browser, the last page that is asked for wins.
   const onLater = (later: Navigating) => {
     if (!leavesDocument(later) || later.downloadRequest !== null || !isWeb(later.destination.url)) return;

@@ -1,9 +1,8 @@
 import { type Edit, NO_FOCUS } from '../protocol.ts';
 import { focused } from '../tree.ts';
+import { WAITS } from '../waits.ts';
 import { squeeze } from '../wording.ts';
 import { editorBody } from './widgets.ts';
-
-const SUBMIT_HOLD_MS = 1000;
 
 export async function edit(widget: Element, change: Edit): Promise<void> {
   switch (change.do) {
@@ -54,7 +53,7 @@ function announce(control: Element): void {
 
 function holdSubmit(): void {
   const released = new AbortController();
-  const options = { capture: true, signal: AbortSignal.any([released.signal, AbortSignal.timeout(SUBMIT_HOLD_MS)]) };
+  const options = { capture: true, signal: AbortSignal.any([released.signal, AbortSignal.timeout(WAITS.submitHold)]) };
   // A form submits on keypress, while pickers act on keydown.
   addEventListener('keypress', (event) => event.preventDefault(), options);
   addEventListener('keyup', () => released.abort(), options);

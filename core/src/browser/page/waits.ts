@@ -1,0 +1,107 @@
+/**
+ * Every wait that the manifest does not set, in milliseconds. Most end as soon as what they wait for is seen. Node
+ * uses this file too, so it names no DOM type.
+ */
+export const WAITS = {
+  // Looking again
+
+  /** The first pause between two looks. Later ones grow. */
+  poll: 25,
+  /** The longest pause between two looks. */
+  slowestPoll: 200,
+  /** Between two checks of something that also wakes the waiter when it happens. */
+  recheck: 100,
+
+  // Settling after an action
+
+  /** The DOM must stay unchanged this long. */
+  quiet: 30,
+  /** A tab in the background may draw no frame at all. */
+  frame: 100,
+  /** For a page that keeps changing with no request or spinner to explain it. */
+  restless: 600,
+  /** Changes to one node that come closer together than this count as one animation. */
+  restlessPause: 250,
+  /** A node that stood still for this long is no clock. */
+  slowestClock: 1500,
+  /** A longer animation is decoration, and is not waited for. */
+  longestTransition: 1000,
+  /** A body that is still arriving this long after its headers is taken for a stream. */
+  streamingBody: 400,
+  /** A request that starts this soon after its twin ended continues a poll. */
+  pollGap: 250,
+  /** Chrome never hands over the body of a reply that does not end. */
+  replyBody: 2000,
+  /** A page that seems to ignore a step may react after all. */
+  lateReaction: 600,
+  /** A save may be debounced, or follow a check in the page. */
+  lateWrite: 1500,
+  /** A form may validate only after a debounce. */
+  lateError: 1000,
+  /** A toast may follow a recorded step that has already ended. */
+  lateNotice: 1000,
+
+  // Finding a target
+
+  /** A closer name may be about to appear, as in a dialog that is still loading. */
+  closerName: 150,
+  /** The dialog in front of a target may be closing. */
+  closingDialog: 100,
+  /** What covers or disables a target may be about to go. */
+  unreachable: 1200,
+  /** A menu may fetch its items. */
+  menu: 1000,
+  /** A button may fetch an upload token before it asks for a file. */
+  fileChooser: 3000,
+
+  // Filling
+
+  /** A field may be enabled by the one that was filled before it. */
+  unlock: 1000,
+  /** The options may depend on a field that was filled a moment ago. */
+  dependentOptions: 1000,
+  /** A searchable list may show nothing until something is typed, so this is short. */
+  suggestions: 120,
+  /** By now a debounced search has fired, so a near match is the best that there will be. */
+  debounce: 800,
+  /** A list that has not opened by now gets another click. */
+  reopen: 1000,
+  /** A list fades out. */
+  closingPopup: 400,
+  /** Enter is pressed only in a field that opens a popup for it. */
+  popupForEnter: 300,
+  /** A chip fades out when it is removed. */
+  chipRemoval: 200,
+  /** Enter in a field must not send its form, even a moment later. */
+  submitHold: 1000,
+  /** Scrolling through a list of options that may have no end. */
+  longestScan: 15_000,
+
+  // Lists
+
+  /** A search box reacts after its debounce. */
+  searchReaction: 1000,
+  /** A list may draw its next page a moment after the reply. */
+  pageTurn: 500,
+  /** A debounced filter may be about to bring a row. */
+  filteredRow: 500,
+  /** Paging through a list that may have no end. */
+  longestSearch: 25_000,
+
+  // Whole calls
+
+  /** The default of `wait`. */
+  condition: 10_000,
+  /** A script as a whole. Each of its own stretches has the usual time. */
+  longestScript: 10 * 60_000,
+  /** What an exported spec allows for each step. */
+  exportedStep: 30_000,
+  /** A cancelled call gets this long to end by itself. */
+  cancelGrace: 3000,
+  /** Between two checks that the call in front has not hung. */
+  hangCheck: 500,
+  /** A Chrome that is there answers at once. */
+  endpointProbe: 3000,
+  /** Lets a form that the same click submitted go before a navigation. */
+  postponedNavigation: 50,
+};
