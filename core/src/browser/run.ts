@@ -10,6 +10,7 @@ import { Driver } from './actions/driver.ts';
 import { locate } from './actions/target.ts';
 import { BUILT_IN, unknownAction } from './catalogue.ts';
 import { namingLeftovers, testRecord } from './checks/plugin-record.ts';
+import { debug, withDebugLog } from './chrome/debug.ts';
 import { recorderOf } from './flows/recorder.ts';
 import { queueOf } from './queue.ts';
 
@@ -21,7 +22,10 @@ export function runTest(
   const driver = new Driver(call, catalogue, tab || undefined);
   return action === 'help'
     ? driver.run(action, args)
-    : call.host.service(queueOf).run(driver, { action, args }, tab || undefined);
+    : withDebugLog(
+        (line) => call.host.secrets.mask(line),
+        () => call.host.service(queueOf).run(driver, { action, args }, tab || undefined),
+      );
 }
 
 const catalogue: Catalogue = { builtIn: BUILT_IN, run: dispatch, unknown: unknownAction };
@@ -29,6 +33,7 @@ const catalogue: Catalogue = { builtIn: BUILT_IN, run: dispatch, unknown: unknow
 async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<Answer> {
   const { host, signal } = driver.call;
   if (signal.aborted) throw new Error('Cancelled.');
+  debug(() => `action ${name}`);
   const builtIn = BUILT_IN.get(name);
   if (builtIn) {
     const parsed = validate(builtIn.args, args, `Wrong args for ${name} ${builtIn.usage ?? '[]'}`);

@@ -54,3 +54,12 @@ test('a target of selector and position marks is answered in words', async () =>
     { seed: 9, numRuns: 15 },
   );
 });
+
+test('a control whose text is #4 goes by that name, and other numbers stay positions', async () => {
+  const posting = (text, body = text) =>
+    `<button onclick="fetch('/save', { method: 'POST', body: '${body}' })">${text}</button>`;
+  await page.show(['#4', 'Two', '#5', 'Four'].map((text) => posting(text)).join('') + posting('', 'nameless'));
+  for (const target of ['#4', '#2', '#5#1']) await page.say('press', target);
+  expect((await page.run('press', '#5')).text).toMatch(/^"#5" is both a name and the position .* Say "#5#1"/);
+  expect(page.sent()).toEqual(['#4', 'Two', '#5']);
+});

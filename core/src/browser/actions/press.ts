@@ -64,5 +64,5 @@ async function explain({ page }: Stepper, error: unknown): Promise<never> {
     if (message) return `${label}: ${quote(message)}`;
     return required && (value === false || value.toString() === '') ? `${label} is empty` : [];
   });
-  throw new Unreachable(`${error.message} ${listOf(reasons, 8)}`.trim(), true);
+  throw new Unreachable(`${error.message} ${listOf(reasons, 8)}`.trim(), error.reason);
 }

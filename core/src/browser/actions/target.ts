@@ -1,4 +1,5 @@
 import { nearest } from '../../api/nearest.ts';
+import { debug } from '../chrome/debug.ts';
 import { type Page, Unreachable } from '../chrome/page.ts';
 import { Stale } from '../chrome/transport.ts';
 import { matchRef } from '../grid/ref-target.ts';
@@ -21,18 +22,19 @@ export async function locate(
   { among = 'anything', within, patienceMs }: Search = {},
 ): Promise<Match> {
   const byRef = within ? undefined : await matchRef(page, target, among);
-  if (byRef) return byRef;
+  if (byRef) return chosen(byRef, target, 'it has that ref');
   const [, stem, position] = /^(.*)#(\d+)$/s.exec(target) ?? [];
   const started = performance.now();
   const waited = () => performance.now() - started;
   let known: string[] = [];
+  let byPosition = false;
   let problem: string | undefined;
   const look = async () => {
-    // "Order #2" may be a name in itself.
-    const whole =
-      stem === '' || (stem && target.startsWith('css=')) ? undefined : await page.find({ target, among, within });
-    const byPosition = stem !== undefined && !whole?.matches.some((match) => match.exact || match.role !== 'text');
+    // "Order #2" and "#2" may be names in themselves.
+    const whole = stem && target.startsWith('css=') ? undefined : await page.find({ target, among, within });
+    byPosition = stem !== undefined && !whole?.matches.some(stem ? isNamedSo : isNamedJustSo);
     const found = byPosition || !whole ? await page.find({ target: (stem ?? '').trim(), among, within }) : whole;
+    if (stem === '' && !byPosition) await refuseIfAlsoPosition(page, target, { among, within });
     const match = found.matches[byPosition ? Number(position) - 1 : 0];
     known = found.known;
     problem = !match && found.total > 0 ? `There are only ${found.total} of ${quote(stem || 'them')}.` : undefined;
@@ -44,7 +46,7 @@ export async function locate(
     return match && (match.exact || hasWaited) ? match : undefined;
   };
   const match = await page.until(look, patienceMs);
-  if (match) return match;
+  if (match) return chosen(match, target, byPosition ? 'it is at that position' : whyFits(match, target));
   const close = nearest(target, known);
   const offer = [...new Set([...close, ...known])];
   const kind = among === 'fields' ? 'field' : among === 'files' ? 'file input' : 'target';
@@ -52,6 +54,26 @@ export async function locate(
     problem ??
       `No ${kind} ${quote(target)}. ${offer.length > 0 ? `On offer: ${listOf(offer, 20)}` : 'There is none here.'}`,
   );
+}
+
+const isNamedSo = ({ exact, role }: Match) => exact || role !== 'text';
+const isNamedJustSo = ({ exact, role, behindDialog }: Match) => exact && role !== 'text' && !behindDialog;
+
+/** Answers list a control that has no name by its position, so "#4" may stand for two things. */
+async function refuseIfAlsoPosition(page: Page, target: string, query: Omit<Query, 'target'>): Promise<void> {
+  const other = (await page.find({ ...query, target: '' })).matches[Number(target.slice(1)) - 1];
+  if (other?.name !== '') return;
+  throw new Ambiguous(
+    `${quote(target)} is both a name and the position of a control that has none. Say ${quote(`${target}#1`)} for the name, or give the other's ${other.icon ? `icon, ${quote(other.icon)}` : 'ref from view'}.`,
+  );
+}
+
+const whyFits = ({ exact }: Match, target: string) =>
+  target.startsWith('css=') ? 'it fits the selector' : exact ? 'the name is the same' : 'no other name is closer';
+
+function chosen(match: Match, target: string, reason: string): Match {
+  debug(() => `${JSON.stringify(target)} is the ${match.role} ${JSON.stringify(nameOf(match))}: ${reason}`);
+  return match;
 }
 
 function ambiguity(target: string, matches: Match[], total: number): string {
@@ -82,7 +104,7 @@ export async function reach<Found extends Pick<Control, 'ref' | 'name' | 'icon' 
       return { control, point: await page.aim(control, evenDisabled) };
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
-      failure = new Unreachable(`${quote(nameOf(control))} ${error.message}.`, error.isDisabled);
+      failure = new Unreachable(`${quote(nameOf(control))} ${error.message}.`, error.reason);
       return undefined;
     }
   };

@@ -1,8 +1,9 @@
 // Buttons that the caller did not name, found by their words and icons.
 
 import { controlName } from '../actions/describe.ts';
-import { NotFound } from '../actions/target.ts';
+import { NotFound, nameOf } from '../actions/target.ts';
 import { listOf } from '../actions/wording.ts';
+import { debug } from '../chrome/debug.ts';
 import type { Control } from '../page/protocol.ts';
 import { depicts, likelihood, type Meaning, means, meansOnly, mentions } from '../page/vocabulary/index.ts';
 import { fold, hasWords } from '../page/wording.ts';
@@ -24,40 +25,59 @@ const PURPOSES = {
 
 export type Purpose = keyof typeof PURPOSES;
 
+/** A form's buttons that do something else than save it. */
+const NOT_SAVING: Meaning[] = ['delete', 'cancel', 'close', 'discard', 'clear', 'back', 'search', 'filter', 'signOut'];
+
 export function buttonFor(purpose: Purpose, offered: Control[]): Control | undefined {
+  // Beside a form's own Delete, a small icon of that name may delete the record that a field points to.
+  const controls = offered.toSorted((a, b) => Number(a.wordless ?? 0) - Number(b.wordless ?? 0));
+  const [reason, control] = Object.entries(guesses(purpose, controls)).find(([, one]) => one) ?? [];
+  if (control) debug(() => `the ${purpose} button may be ${JSON.stringify(nameOf(control))}: ${reason}`);
+  return control;
+}
+
+/** Each way to tell the button, the surest first. */
+function guesses(purpose: Purpose, controls: Control[]): Record<string, Control | undefined> {
   const { words, icons } = PURPOSES[purpose];
-  // A link called "Create" or "Add" leads away from a form; it does not save it.
-  const controls =
-    purpose === 'save'
-      ? offered.filter(({ role, name }) => role === 'button' && !mentions(name, 'saveVariant'))
-      : offered;
   // "Change password" and "Update status" are other things.
   const isOther = (name: string) => purpose === 'edit' && !means(name, 'edit') && !meansOnly(name, 'change', 'update');
   const score = ({ name }: Control) => (isOther(name) ? 0 : likelihood(name, ...words));
-  const tests = [
-    (control: Control) => score(control) > 0 && score(control) === best,
-    ({ icon }: Control) => depicts(icon, ...icons),
-    ({ opensMenu }: Control) => purpose === 'more' && opensMenu === true,
-    ({ submits }: Control) => purpose === 'save' && submits === true,
-  ];
-  // Beside a form's own Delete, a small icon of that name may delete the record that a field points to.
-  const wordedFirst = controls.toSorted((a, b) => Number(a.wordless ?? 0) - Number(b.wordless ?? 0));
+  const byWords = (some: Control[]) => some.filter(score).toSorted((a, b) => score(b) - score(a))[0];
+  const byIcon = (some: Control[]) => some.find(({ icon }) => depicts(icon, ...icons));
+  if (purpose !== 'save')
+    return {
+      'its words say so': byWords(controls),
+      'its icon says so': byIcon(controls),
+      'it opens a menu': controls.find(({ opensMenu }) => purpose === 'more' && opensMenu),
+    };
+  // A link called "Create" or "Add" leads away from a form; it does not save it.
+  const buttons = controls.filter(
+    ({ role, name, icon }) =>
+      role === 'button' && !means(name, ...NOT_SAVING) && !depicts(icon, 'delete', 'close', 'search'),
+  );
+  const plain = buttons.filter(({ name }) => !mentions(name, 'saveVariant'));
+  const sending = plain.filter(({ sendsTyped }) => sendsTyped);
   // "Add comment" beside a form does not save it, where the form has a submit button of its own.
   const isBeside = ({ name, submits }: Control) =>
-    purpose === 'save' &&
-    !submits &&
-    !means(name, ...SAVING) &&
-    controls.some(({ sendsFields }) => sendsFields) &&
-    /\s/.test(name);
-  const likely = wordedFirst.filter((control) => !isBeside(control));
-  const best = Math.max(...likely.map(score));
-  return tests.map((test) => likely.find(test)).find(Boolean);
+    !submits && !means(name, ...SAVING) && /\s/.test(name) && plain.some(({ sendsFields }) => sendsFields);
+  return {
+    'it submits the form that was typed in, and its words say so': byWords(
+      sending.filter(({ name }) => means(name, ...SAVING)),
+    ),
+    // Any button in a form submits it by default, "Generate slug" too.
+    'it says just that': plain.find(({ name }) => meansOnly(name, 'save')),
+    'it submits the form that was typed in': byWords(sending) ?? byIcon(sending) ?? sending[0],
+    'its words say so': byWords(plain.filter((control) => !isBeside(control))),
+    'its icon says so': byIcon(plain),
+    'it submits a form': plain.find(({ sendsFields }) => sendsFields) ?? plain.find(({ submits }) => submits),
+    'no other button submits the form that was typed in': buttons.find(({ sendsTyped }) => sendsTyped),
+  };
 }
 
 /** The control with this name, icon or `#N`. */
 export function buttonNamed(target: string, controls: Control[]): Control | undefined {
   const position = /^#(\d+)$/.exec(target)?.[1];
-  if (position) return controls[Number(position) - 1];
+  if (position) return controls.find(({ name }) => name === target) ?? controls[Number(position) - 1];
   return (
     controls.find(({ name, icon }) => fold(name) === fold(target) || icon === target) ??
     controls.find(({ name, icon }) => hasWords(`${name} ${icon ?? ''}`, target))

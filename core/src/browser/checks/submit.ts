@@ -8,6 +8,7 @@ import { parseBody } from '../chrome/bodies.ts';
 import { Unreachable } from '../chrome/page.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Control, FieldValue } from '../page/protocol.ts';
+import { meansOnly } from '../page/vocabulary/index.ts';
 import { WAITS } from '../page/waits.ts';
 import { buttonFor, noButton } from './buttons.ts';
 
@@ -65,10 +66,10 @@ export async function submit(
     ...fieldErrors.map(({ label, message }) => `${label}: ${quote(message)}`),
     ...listedErrors.filter((text) => !effect.notices.includes(text)).map((text) => quote(text)),
   ];
+  const isEvident = button || (write && meansOnly(pressed.name, 'save', 'submit', 'update', 'make'));
+  const guessed = isEvident ? '' : `pressed ${quote(pressed.name)}, `;
   const told = [
-    write
-      ? await describeWrite(driver, write, errorPage)
-      : `${button ? '' : `pressed ${quote(pressed.name)}, `}no request sent`,
+    `${guessed}${write ? await describeWrite(driver, write, errorPage) : 'no request sent'}`,
     ...(write && !succeeded(write) && effect.notices.length + complaints.length === 0 ? ['no notice shown'] : []),
     ...(complaints.length > 0 ? [listOf(complaints)] : []),
     ...effect.notices.slice(0, 2).map((notice) => `notice ${quote(notice, 80)}`),

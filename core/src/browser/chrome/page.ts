@@ -1,5 +1,6 @@
-import type { Control, Glance, Match, Point, Primitives, Query, Ref, Snapshot } from '../page/protocol.ts';
+import type { Control, Glance, Match, Obstacle, Point, Primitives, Query, Ref, Snapshot } from '../page/protocol.ts';
 import { WAITS } from '../page/waits.ts';
+import { debugWait, maskInDebugLog } from './debug.ts';
 import { type Keystroke, keystroke } from './keys.ts';
 import { awaitedRequests, type Limits, settle } from './settle.ts';
 import { type Frame, Stale, type Transport } from './transport.ts';
@@ -15,9 +16,13 @@ const MOST_FRAMES = 20;
 export class Unreachable extends Error {
   constructor(
     message: string,
-    readonly isDisabled = false,
+    readonly reason: Obstacle,
   ) {
     super(message);
+  }
+
+  get isDisabled(): boolean {
+    return this.reason === 'disabled';
   }
 }
 
@@ -28,7 +33,9 @@ export class Page {
     readonly limits: Limits,
     /** Throws when the tab is at an address that the caller's policy forbids. */
     readonly checkAddress: (url: string) => Promise<void> | void = () => {},
-  ) {}
+  ) {
+    maskInDebugLog(transport.journal.redactor);
+  }
 
   get url(): string {
     return this.transport.url;
@@ -128,7 +135,7 @@ export class Page {
     const owner = frames.find(({ name }) => name === frameOf(ref))?.owner;
     if (owner) await this.aim({ ref: owner });
     const aimed = await this.on('aim', ref, { row, evenDisabled });
-    if ('problem' in aimed) throw new Unreachable(aimed.problem, aimed.isDisabled);
+    if ('problem' in aimed) throw new Unreachable(aimed.problem, aimed.reason);
     const origin = await this.originOf(ref);
     return { x: origin.x + aimed.x, y: origin.y + aimed.y };
   }
@@ -136,7 +143,7 @@ export class Page {
   /** Where the frame that holds an element starts in the view. */
   async originOf(ref: Ref): Promise<Point> {
     const origin = await this.#originOf(frameOf(ref), await this.#frames());
-    if (!origin) throw new Unreachable('is in a frame that is out of view');
+    if (!origin) throw new Unreachable('is in a frame that is out of view', 'hidden');
     return origin;
   }
 
@@ -155,8 +162,13 @@ export class Page {
   }
 
   /** `since` is a reading of `performance.now()` from before the action. */
-  settle(since: number): Promise<string[]> {
-    return settle(this.transport, since, this.limits);
+  async settle(since: number): Promise<string[]> {
+    const ended = debugWait();
+    const pending = await settle(this.transport, since, this.limits);
+    const open = awaitedRequests(this.transport, since).map(({ method, url }) => `${method} ${url} is pending`);
+    const left = [...pending, ...open].join(', ');
+    ended(this.transport.dialog ? 'a native dialog is open' : left ? `the clock ran out (${left})` : 'settled');
+    return pending;
   }
 
   /** Settles only if the page has asked the server for something since then. */
@@ -170,12 +182,16 @@ export class Page {
     ms = this.limits.settleMs,
   ): Promise<Value | undefined> {
     const giveUpAt = performance.now() + ms;
+    const ended = debugWait();
     for (let pause = WAITS.poll; ; pause = Math.min(pause * 1.3, WAITS.slowestPoll)) {
       const isLast = performance.now() >= giveUpAt;
       const value = await look().catch((error) => (error instanceof Stale ? undefined : Promise.reject(error)));
-      if (value !== undefined && value !== false) return value;
-      if (isLast) return undefined;
-      await this.transport.pause(pause);
+      const isSeen = value !== undefined && value !== false;
+      if (isSeen || isLast) {
+        ended(isSeen ? 'seen' : `the clock ran out (${Math.round(ms)} ms)`);
+        return isSeen ? value : undefined;
+      }
+      await this.transport.pause(Math.min(pause, giveUpAt - performance.now()));
     }
   }
 

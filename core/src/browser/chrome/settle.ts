@@ -1,4 +1,5 @@
 import { WAITS } from '../page/waits.ts';
+import { debug } from './debug.ts';
 import type { Exchange } from './traffic.ts';
 import { DialogOpen, Stale, type Transport } from './transport.ts';
 
@@ -49,6 +50,7 @@ export async function settle(
       await transport.pause(50);
     } else {
       const state = await quiet(transport, Math.min(Math.max(capAt - now, 100), WAITS.restless / 2));
+      if (state !== 'quiet') debug(() => `not settled: the page is ${state}`);
       if (state === 'changing') restlessFor += performance.now() - now;
       const answeredMeanwhile = transport.traffic
         .since(since)

@@ -81,10 +81,20 @@ export interface Control {
   submits?: boolean;
   /** That form has fields for a person to fill. */
   sendsFields?: boolean;
+  /** One of them, which is no search box, has been typed in. */
+  sendsTyped?: boolean;
   /** Where it leads or posts to, as far as the page says. It may hold secrets, so no answer shows it as it is. */
   address?: string;
   /** The text of its row. Rows get recycled, so the control is refused once this has changed. */
   row?: string;
+}
+
+export type Obstacle = 'disabled' | 'covered' | 'hidden';
+
+/** Why no point hits a control. `problem` goes on from its name: "is disabled". */
+export interface Missed {
+  reason: Obstacle;
+  problem: string;
 }
 
 export interface Row {
@@ -248,10 +258,7 @@ export interface Primitives {
   /** The choices of a field, or of the menu that a control opened. */
   choices(ref: Ref): Choices;
   /** Scrolls to it, waits until it is still, and gives a point that hits it, or why there is none. */
-  aim(
-    ref: Ref,
-    options: { row?: string; evenDisabled?: boolean },
-  ): Promise<Point | { problem: string; isDisabled: boolean }>;
+  aim(ref: Ref, options: { row?: string; evenDisabled?: boolean }): Promise<Point | Missed>;
   /** Where a frame element's content starts; nothing when it is hidden or behind a dialog. */
   frameOrigin(ref: Ref): Point | undefined;
   /** `earlier` are lines that belong to other records. */

@@ -1,6 +1,6 @@
 import { boxOf, cellOf, labelsFor, RADIO, TOGGLE, widgets } from '../fields/widgets.ts';
 import { isDisabled, isShown, styleOf } from '../looks.ts';
-import { type Point, STALE } from '../protocol.ts';
+import { type Missed, type Point, STALE } from '../protocol.ts';
 import { textOf } from '../text.ts';
 import { closest, contains, elementAt, forget, lineage, parentOf } from '../tree.ts';
 import { isMoving, nextFrame } from '../watch.ts';
@@ -22,10 +22,10 @@ const SPOTS = [
 export async function aim(
   element: Element,
   options: { row?: string; evenDisabled?: boolean },
-): Promise<Point | { problem: string; isDisabled: boolean }> {
+): Promise<Point | Missed> {
   for (let frame = 0; frame < MOST_FRAMES && isMoving(element); frame++) await nextFrame();
   forget();
-  if (!options.evenDisabled && isDisabled(element)) return { problem: 'is disabled', isDisabled: true };
+  if (!options.evenDisabled && isDisabled(element)) return { reason: 'disabled', problem: 'is disabled' };
   // A frame cannot tell which part of it the outer page shows.
   let point = window === top ? hit(element) : undefined;
   for (const block of ['nearest', 'center', 'end', 'start'] as const) {
@@ -36,7 +36,7 @@ export async function aim(
     point = hit(element);
   }
   if (!element.isConnected || (options.row !== undefined && rowText(element) !== options.row)) throw new Error(STALE);
-  return point ?? { problem: obstacle(element), isDisabled: ignoresPointer(element) };
+  return point ?? obstacle(element);
 }
 
 /** Where a click counts for this element: itself, or for a styled field its frame or label. */
@@ -81,22 +81,26 @@ const isOwnCover = (target: Element, element: Element) =>
 const ignoresPointer = (element: Element) =>
   styleOf(element).pointerEvents === 'none' && contains(topModal() ?? element, element);
 
-function obstacle(element: Element): string {
+function obstacle(element: Element): Missed {
+  const missed = (reason: Missed['reason'], problem: string) => ({
+    reason: ignoresPointer(element) ? 'disabled' : reason,
+    problem,
+  });
   const box = surfacesOf(element)[0]?.getBoundingClientRect();
-  if (!box) return 'is not visible';
+  if (!box) return missed('hidden', 'is not visible');
   const modal = topModal();
   if (modal && !contains(modal, element))
-    return `is covered by the dialog ${JSON.stringify(describeDialog(modal).title)}`;
+    return missed('covered', `is covered by the dialog ${JSON.stringify(describeDialog(modal).title)}`);
   const cover = elementAt(box.left + box.width / 2, box.top + box.height / 2);
-  if (!cover) return 'is outside the view';
-  if (ignoresPointer(element)) return 'is disabled (it ignores the pointer)';
-  if (contains(cover, element)) return 'is clipped out of view';
+  if (!cover) return missed('hidden', 'is outside the view');
+  if (ignoresPointer(element)) return missed('disabled', 'is disabled (it ignores the pointer)');
+  if (contains(cover, element)) return missed('hidden', 'is clipped out of view');
   const words = lineage(cover)
     .filter((part) => !contains(part, element))
     .map((part) => textOf(part, { most: 3 }))
     .find(Boolean);
   const tag = `<${cover.localName}${cover.id ? `#${cover.id}` : cover.classList[0] ? `.${cover.classList[0]}` : ''}>`;
-  return `is covered by ${words ? JSON.stringify(clip(words, 60)) : tag}`;
+  return missed('covered', `is covered by ${words ? JSON.stringify(clip(words, 60)) : tag}`);
 }
 
 export function frameOrigin(frame: Element): Point | undefined {

@@ -1,10 +1,13 @@
 // What can be pressed, and what it is called.
+
 import { computeAccessibleName } from 'dom-accessibility-api';
+import { typedOver } from '../fields/typed-over.ts';
 import { isDisabled, isShown, startsPointer } from '../looks.ts';
 import type { Control } from '../protocol.ts';
 import { refOf } from '../refs.ts';
 import { isLigatureIcon, textOf } from '../text.ts';
 import { all, closest, descendantsExcept, lineage, memo } from '../tree.ts';
+import { mentions } from '../vocabulary/index.ts';
 import { clip, squeeze } from '../wording.ts';
 import { addressOf } from './addresses.ts';
 import { ROW } from './tables.ts';
@@ -89,10 +92,20 @@ export function describeControl(control: Element): Control {
     opensMenu: control.matches('[aria-haspopup=true], [aria-haspopup=menu], :has([class*=caret])') || undefined,
     submits: form ? true : undefined,
     sendsFields: form && [...form.elements].some((one) => one.matches(FILLED) && isShown(one)),
+    sendsTyped: form && [...form.elements].some(isTypedData),
     address: addressOf(control),
     row: rowText(control),
   };
 }
+
+const isTypedData = (field: Element) =>
+  typedOver(field) !== null &&
+  !closest(field, 'search, [role=search]') &&
+  !mentions(
+    ['type', 'name', 'placeholder', 'aria-label'].map((name) => field.getAttribute(name) ?? '').join(' '),
+    'search',
+    'filter',
+  );
 
 export function rowText(control: Element): string | undefined {
   const row = lineage(control).find((ancestor) => ancestor.matches(`${ROW}, li, [role=listitem], [role=option]`));
