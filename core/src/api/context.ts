@@ -42,12 +42,18 @@ export interface Context<Options = unknown> {
   signal: AbortSignal;
 }
 
+/** Either may be `env:NAME`. */
+export interface Credentials {
+  user: string;
+  password: string;
+}
+
 export interface ProjectSettings {
   base_url?: string;
   origins: string[];
   allow_remote: boolean;
-  /** A role's sign-in steps, each `[action, ...args]`. */
-  logins: Record<string, unknown[][]>;
+  /** A role's user and password, or its sign-in steps, each `[action, ...args]`. */
+  logins: Record<string, Credentials | unknown[][]>;
   database?: string | Record<string, string>;
   /** What a person has allowed to be shown unmasked: paths, and `table.column`. */
   reveal: { files: string[]; columns: string[] };

@@ -21,14 +21,22 @@ const pluginEntry = z.union([z.string(), z.tuple([z.string(), z.record(z.string(
   error: 'expected a name, or [name, {options}]',
 });
 
+const typed = z.string().min(1);
+
+export const credentialsSchema = z.strictObject({ user: typed, password: typed });
+
+const login = z.union([credentialsSchema, z.array(z.array(z.unknown()).min(1))], {
+  error: 'expected {"user": …, "password": …}, or a list of [action, ...args]',
+});
+
 export const projectSchema = z.looseObject({
   base_url: webAddress.optional().describe('Where the app runs.'),
   origins: names.default([]).describe('Further origins of the app; * matches a subdomain.'),
   allow_remote: z.boolean().default(false).describe('Allow test to act on a host that is not this machine.'),
   logins: z
-    .record(z.string(), z.array(z.array(z.unknown()).min(1)))
+    .record(z.string(), login)
     .default({})
-    .describe("Each role's sign-in steps, as [action, ...args]."),
+    .describe("Each role's user and password, or its sign-in steps as [action, ...args]."),
   database: z
     .union([z.string(), z.record(z.string(), z.string())], { error: 'expected a URL, env:NAME, or a map of those' })
     .optional(),

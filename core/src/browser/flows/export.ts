@@ -9,6 +9,7 @@ import { packageFile } from '../../config/package.ts';
 import { type Caused, type FlowStep, plainSteps, wrappersIn } from '../../host/flow-files/format.ts';
 import { FlowStore } from '../../host/flow-files/store.ts';
 import { usesActions } from '../actions/scripting/page-actions.ts';
+import { nameOfRole, type Role, roleSchema } from '../actions/session/roles.ts';
 import { WAITS } from '../page/waits.ts';
 import { withoutPlainReads } from './compare.ts';
 import { isEdited, writeGenerated } from './generated-file.ts';
@@ -127,15 +128,20 @@ class Spec {
     const { logins } = this.context.project;
     if (mode === 'isolated') return [`await app.newtab(${literal(url)}, { isolated: true });`];
     const roles = Object.keys(logins);
-    const role = mode ? String(Object(mode).as) : roles.length === 1 ? roles[0] : undefined;
+    const role: Role | undefined = mode ? roleSchema.parse(Object(mode).as) : roles.length === 1 ? roles[0] : undefined;
     if (role === undefined) return [`await app.newtab(${literal(url)});`];
-    if (!roles.includes(role)) throw new Error(`project.logins has no role ${literal(role)}.`);
-    const steps = (logins[role] ?? []).map(([action, ...args]) =>
-      this.#withoutSecrets(role, { action: String(action), args }),
-    );
+    const name = nameOfRole(role);
+    const login = typeof role !== 'string' ? role : roles.includes(role) ? logins[role] : undefined;
+    if (!login) throw new Error(`project.logins has no role ${literal(role)}.`);
+    const as = mode ? [`as: ${literal(name)},`] : [];
+    if (!Array.isArray(login)) {
+      const [credentials] = this.#withoutSecrets(name, { action: 'fill', args: [login] }).args;
+      return [`await app.newtab(${literal(url)}, {`, ...indented([...as, `signIn: ${literal(credentials)},`]), '});'];
+    }
+    const steps = login.map(([action, ...args]) => this.#withoutSecrets(name, { action: String(action), args }));
     return [
       `await app.newtab(${literal(url)}, {`,
-      ...indented([...(mode ? [`as: ${literal(role)},`] : []), 'async signIn() {', ...indented(steps.map(call)), '},']),
+      ...indented([...as, 'async signIn() {', ...indented(steps.map(call)), '},']),
       '});',
     ];
   }

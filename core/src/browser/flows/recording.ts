@@ -196,7 +196,7 @@ export class Recording {
     const { id, context } = await driver.chosenTab();
     if (this.#tabs.includes(id)) return;
     const { page, tabs } = driver;
-    const role = [...tabs.roles].find(([, own]) => own === context)?.[0];
+    const role = tabs.roleIn(context);
     const signsIn = !page.transport.dialog && isLoginPage(await page.snapshot(0));
     const mode = signsIn ? ['isolated'] : role ? [{ as: role }] : [];
     this.#tabs.push(id);

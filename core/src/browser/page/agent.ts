@@ -14,6 +14,7 @@ import { elementOf, nameFrame, refOf } from './refs.ts';
 import { reportSecrets, stopReporting } from './report.ts';
 import { aim, frameOrigin } from './screen/aim.ts';
 import { find } from './screen/find.ts';
+import { forms } from './screen/forms.ts';
 import { describeRow, findRows, listing } from './screen/rows.ts';
 import { scroll } from './screen/scroll.ts';
 import { searchBox } from './screen/search-box.ts';
@@ -37,6 +38,7 @@ const primitives: Primitives = {
     return seen;
   },
   find,
+  forms,
   field: (ref) => describeField(elementOf(ref)),
   heldValues(entered) {
     reportSecrets();
@@ -79,6 +81,7 @@ const READS_WHOLE_PAGE = [
   'snapshot',
   'glance',
   'find',
+  'forms',
   'heldValues',
   'rows',
   'listing',

@@ -97,6 +97,15 @@ export interface Missed {
   problem: string;
 }
 
+export interface FormOutline {
+  /** The nearest one above it, or else the page's title. */
+  heading: string;
+  action?: string;
+  fields: (Field & { autocomplete: string })[];
+  /** Those that follow its first field. */
+  controls: Control[];
+}
+
 export interface Row {
   ref: Ref;
   cells: string[];
@@ -248,6 +257,7 @@ export interface Primitives {
   /** The best matches; on a miss, the names on offer. */
   find(query: Query): { matches: Match[]; total: number; known: string[] };
   field(ref: Ref): Field;
+  forms(): FormOutline[];
   /** The fields in the foreground, and those of `entered` that lie behind a dialog or in another tab of their form. */
   heldValues(entered: Ref[]): HeldValue[];
   /** Whether a field holds this text, which for a password only the page can tell. */

@@ -8,7 +8,7 @@ import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
 import { goto as load, pageReplyIn } from '../navigate.ts';
 import { addressOf, describeEvents, describeRequests, succeeded } from '../report.ts';
-import { openAs, openTab } from '../session/open.ts';
+import { openTab, roleSchema } from '../session/open.ts';
 import { labelled } from '../wording.ts';
 
 export const tabs = defineAction({
@@ -48,25 +48,21 @@ const opener = (window: boolean) =>
     description: `Opens a ${window ? 'window' : 'tab'} and gives its state`,
     usage: '[url, "isolated" or {as: role}?]',
     details:
-      'The url may be relative. "isolated" has no cookies; {as} signs in with project.logins, once for each role.',
+      'The url may be relative. "isolated" has no cookies; a role is {user, password} or a name in project.logins, and signs in once.',
     tabless: true,
     args: z.tuple([
       z.string().optional(),
       json(
         z
-          .union([z.literal('isolated'), z.strictObject({ as: z.string() })], {
-            error: 'expected "isolated" or {"as": role}',
+          .union([z.literal('isolated'), z.strictObject({ as: roleSchema })], {
+            error: 'expected "isolated" or {"as": a role\'s name or {"user": …, "password": …}}',
           })
           .nullish(),
       ),
     ]),
     async run(driver, [address = '', mode]) {
-      const url = driver.tabs.scope.resolve(address);
-      const opening =
-        mode && mode !== 'isolated'
-          ? openAs(driver, url, mode.as, window)
-          : openTab(driver, url, mode === 'isolated', window);
-      return arrival(driver, await opening);
+      const opening = mode === 'isolated' ? { isolated: true } : mode;
+      return arrival(driver, await openTab(driver, address, { ...opening, window }));
     },
   });
 

@@ -3,19 +3,28 @@ import { Browser, type TabInfo } from '../../chrome/browser.ts';
 import { Redactor } from '../../chrome/redact.ts';
 import { asSeen, type Traffic } from '../../chrome/traffic.ts';
 import { clip } from '../../page/wording.ts';
+import { nameOfRole, type Role } from './roles.ts';
 import { isLoopback, Scope } from './scope.ts';
 
 const MOST_TABS = 5;
 /** So many closed tabs' requests are kept for `traffic()`. */
 const MOST_LOGS = 20;
 
+interface Session {
+  role: Role;
+  /** The role's own cookies and storage. */
+  context: string;
+  /** The app shows its sign-in link even to those who are signed in. */
+  keepsLink: boolean;
+}
+
 export const appTabsOf = (host: Host): AppTabs => new AppTabs(host);
 
 /** The `test` tool's standing in one Chrome: which tabs it may use, and which it opened. */
 export class AppTabs {
   readonly scope: Scope;
-  /** The isolated context of each role that has signed in. */
-  readonly roles = new Map<string, string>();
+  /** Those of the roles that have signed in. */
+  readonly sessions = new Map<string, Session>();
   #browser?: Promise<Browser>;
   /** Tabs from `newtab`, oldest first. */
   #opened: TabInfo[] = [];
@@ -41,7 +50,7 @@ export class AppTabs {
       if (last?.isOpen) return last;
       await last?.close();
       this.#opened = [];
-      this.roles.clear();
+      this.sessions.clear();
       const browser = await Browser.connect(this.host.settings.browser);
       if (last) note('Chrome had gone, so this is a new connection; earlier tabs and sign-ins may be lost.');
       return browser;
@@ -76,9 +85,13 @@ export class AppTabs {
 
   describe({ id, url, title, context }: TabInfo): string {
     if (!this.scope.includes(url)) return `${id} (outside the app)`;
-    const role = [...this.roles].find(([, own]) => own === context)?.[0];
+    const role = this.roleIn(context);
     const named = title && !url.includes(title) ? ` ${JSON.stringify(clip(title, 60))}` : '';
-    return `${id} ${clip(this.scope.shorten(new Redactor().url(url)), 200)}${named}${role ? ` as ${role}` : ''}`;
+    return `${id} ${clip(this.scope.shorten(new Redactor().url(url)), 200)}${named}${role ? ` as ${nameOfRole(role)}` : ''}`;
+  }
+
+  roleIn(context: string | undefined): Role | undefined {
+    return [...this.sessions.values()].find((session) => session.context === context)?.role;
   }
 
   async open(browser: Browser, options: { context?: string; window?: boolean }): Promise<TabInfo> {
@@ -104,7 +117,7 @@ export class AppTabs {
 
   /** An isolated context goes with its last tab, unless a role is signed in there. */
   async releaseContext(browser: Browser, context: string | undefined): Promise<void> {
-    if (!context || [...this.roles.values()].includes(context)) return;
+    if (!context || this.roleIn(context)) return;
     if (!(await browser.list()).some((tab) => tab.context === context)) await browser.closeContext(context);
   }
 

@@ -1,48 +1,92 @@
+import type { Credentials } from '../../../api/context.ts';
 import { messageOf } from '../../../api/errors.ts';
-import { unknownName } from '../../../api/nearest.ts';
+import type { Call } from '../../../host/call.ts';
 import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
-import { goto, isLoginPage } from '../navigate.ts';
+import { goto, isLoginPage, pageReplyIn } from '../navigate.ts';
+import { keyOfRole, loginOf, nameOfRole, type Role } from './roles.ts';
+import { asksToSignIn, signIn } from './sign-in.ts';
+import { signInLinkOn } from './sign-in-form.ts';
 
-export async function openTab(driver: Driver, url: string, isolated: boolean, window: boolean): Promise<Effect> {
+export { type Role, roleSchema } from './roles.ts';
+
+export interface Opening {
+  as?: Role;
+  /** With no cookies. */
+  isolated?: boolean;
+  window?: boolean;
+}
+
+/** The sign-ins that failed during a call, by role. A second try could lock the account. */
+const failures = new WeakMap<Call, Map<string, Error>>();
+
+/** Opens an address of the app in a new tab, which the driver then holds. */
+export async function openTab(driver: Driver, address: string, opening: Opening = {}): Promise<Effect> {
+  const { as: role, isolated, window = false } = opening;
+  const url = driver.tabs.scope.resolve(address);
+  if (role !== undefined) return openAs(driver, url, role, window);
   const context = isolated ? await (await driver.browser()).newContext() : undefined;
   await driver.checkAddress(url, { context });
   return inNewTab(driver, { context, window }, () => goto(driver, url));
 }
 
 /** Opens a tab in the role's own context, signing in when there is no session or it has run out. */
-export async function openAs(driver: Driver, url: string, role: string, window: boolean): Promise<Effect> {
-  const { logins } = driver.call.host.settings.manifest.project;
-  const steps = Object.hasOwn(logins, role) ? logins[role] : undefined;
-  if (!steps)
-    throw new Error(`${unknownName('role', role, Object.keys(logins))} Roles and their steps go in project.logins.`);
+async function openAs(driver: Driver, url: string, role: Role, window: boolean): Promise<Effect> {
+  const { call, tabs } = driver;
+  const login = loginOf(call.host, role);
+  const key = keyOfRole(role);
+  const failure = failures.get(call)?.get(key);
+  if (failure) throw failure;
   const browser = await driver.browser();
-  const known = driver.tabs.roles.get(role);
-  const context = known ?? (await browser.newContext());
-  const isSignedOut = async () =>
-    !driver.tabs.scope.includes(driver.page.url) || isLoginPage(await driver.page.snapshot(0));
+  const known = tabs.sessions.get(key);
+  const context = known?.context ?? (await browser.newContext());
+  const isTurnedAway = async (effect: Effect) =>
+    Array.isArray(login)
+      ? !tabs.scope.includes(driver.page.url) || isLoginPage(await driver.page.snapshot(0))
+      : pageReplyIn(effect)?.status === 401 || asksToSignIn(driver, url);
+  // On a page that anyone may see, the link is the only sign that there is no session.
+  const offersSignIn = async () =>
+    !Array.isArray(login) && !driver.page.transport.dialog && (await signInLinkOn(driver.page)) !== undefined;
   return inNewTab(driver, { context, window }, async () => {
-    if (known || steps[0]?.[0] !== 'goto') {
+    if (!Array.isArray(login)) driver.page.transport.journal.redactor.add(login.password);
+    if (known) {
       const effect = await goto(driver, url);
-      if (known && !(await isSignedOut())) return effect;
+      if (!(await isTurnedAway(effect)) && (known.keepsLink || !(await offersSignIn()))) return effect;
     }
-    driver.tabs.roles.delete(role);
-    const report = await signIn(driver, role, steps);
+    tabs.sessions.delete(key);
+    const fail = (reason: string) => {
+      const error = new Error(`Signing in as ${nameOfRole(role)} ${reason}`);
+      failures.set(call, (failures.get(call) ?? new Map()).set(key, error));
+      return error;
+    };
+    // Sign-in is not part of what a wrapping action watches or simulates.
+    const said = await driver
+      .unwrapped(() => (Array.isArray(login) ? runSteps(driver, url, login) : sendCredentials(driver, url, login)))
+      .catch((error) => {
+        throw fail(`failed${Array.isArray(login) ? ` (project.logins.${role})` : ''}: ${messageOf(error)}`);
+      });
     const effect = await goto(driver, url);
-    if (await isSignedOut())
-      throw new Error(`Signing in as ${role} did not work: the app still asks for a password.\n${report}`);
-    driver.tabs.roles.set(role, context);
+    if (await isTurnedAway(effect)) throw fail(`did not work: the app still asks for a password.\n${said}`);
+    const keepsLink = await offersSignIn();
+    if (keepsLink) call.notes.add(`The page still offers to sign in after ${nameOfRole(role)} did. ${said}`);
+    tabs.sessions.set(key, { role, context, keepsLink });
     return effect;
   });
 }
 
-/** Sign-in is not part of what a wrapping action watches or simulates. */
-async function signIn(driver: Driver, role: string, steps: unknown[][]): Promise<string> {
-  const answer = await driver
-    .unwrapped(() => driver.run('steps', steps))
-    .catch((error) => ({ text: messageOf(error), isError: true }));
-  if (answer.isError) throw new Error(`Signing in as ${role} failed (project.logins.${role}): ${answer.text}`);
-  return answer.text.split('\n').at(-1) ?? '';
+async function runSteps(driver: Driver, url: string, steps: unknown[][]): Promise<string> {
+  if (steps[0]?.[0] !== 'goto') await goto(driver, url);
+  const { text, isError } = await driver.run('steps', steps);
+  if (isError) throw new Error(text);
+  return text.split('\n').at(-1) ?? '';
+}
+
+function sendCredentials(driver: Driver, url: string, credentials: Credentials): Promise<string> {
+  const pages = async () =>
+    (await driver.call.contextFor().facts('route'))
+      .filter(({ method, path }) => /GET|ANY/.test(method) && !/[{:<[*]/.test(path))
+      .map(({ path }) => path);
+  return signIn(driver, url, credentials, { load: (address) => goto(driver, address), pages });
 }
 
 /** A tab whose first page does not load is closed again. */

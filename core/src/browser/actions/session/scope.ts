@@ -7,10 +7,12 @@ type Addresses = Pick<ProjectSettings, 'base_url' | 'origins'>;
 export class Scope {
   readonly #base?: URL;
   readonly #origins: RegExp[];
+  readonly #named: RegExp[];
 
   constructor({ base_url, origins }: Addresses) {
     this.#base = base_url ? new URL(base_url) : undefined;
     this.#origins = origins.map(originPattern);
+    this.#named = origins.filter((origin) => !/^(\w+:\/\/)?\*(:|\/|$)/.test(origin.trim())).map(originPattern);
     if (!this.#base && origins.length === 0) {
       throw new Error(
         'test needs to know where the app runs: set project.base_url in webscope.json, or WEBSCOPE_BASE_URL.',
@@ -29,6 +31,13 @@ export class Scope {
   /** An app under a path often has its API beside it. */
   includesOriginOf(address: string): boolean {
     return this.includes(address) || (this.#base !== undefined && webUrl(address)?.origin === this.#base.origin);
+  }
+
+  /** Whether a password that is meant for `wanted` may go to this address. The origin `*` names no site. */
+  trusts(address: string, wanted: string): boolean {
+    const { origin } = new URL(address);
+    const isNamed = this.#named.some((pattern) => pattern.test(origin));
+    return isNamed || origin === this.#base?.origin || origin === new URL(wanted).origin;
   }
 
   /** The whole address of a page. A path counts from the base URL, or from `current` when that is at another origin. */

@@ -1,5 +1,5 @@
 // What an exported spec imports. It finds things by label with the same code as `test`, and acts through Playwright.
-import type { ProjectSettings } from '../../../api/context.ts';
+import type { Credentials, ProjectSettings } from '../../../api/context.ts';
 import type { Caused, Simulation } from '../../../host/flow-files/format.ts';
 import type { FormValues } from '../../actions/arguments.ts';
 import { type Condition, firstUnmet } from '../../actions/condition.ts';
@@ -16,6 +16,7 @@ import { buttonOf, theRow } from '../../actions/row-button.ts';
 import { findRows } from '../../actions/rows.ts';
 import { searchList } from '../../actions/search-list.ts';
 import { Scope } from '../../actions/session/scope.ts';
+import { signIn as signInWith } from '../../actions/session/sign-in.ts';
 import { locate, nameOf, reach } from '../../actions/target.ts';
 import { quote } from '../../actions/wording.ts';
 import { Page } from '../../chrome/page.ts';
@@ -41,7 +42,7 @@ interface Opening {
   as?: string;
   isolated?: boolean;
   /** Runs the first time for a role; with no role, when the app leads to a login page. */
-  signIn?(): Promise<void>;
+  signIn?: Credentials | (() => Promise<void>);
 }
 
 export class App implements Stepper {
@@ -77,7 +78,8 @@ export class App implements Stepper {
     await this.goto(wanted);
     const isTurnedAway = placeOf(this.page.url) !== placeOf(wanted) && isLoginPage(await this.page.snapshot(0));
     if (!signIn || !(isNew || isTurnedAway)) return;
-    await signIn();
+    if (typeof signIn === 'function') await signIn();
+    else await signInWith(this, wanted, this.#resolved(signIn), { load: (to) => this.goto(to), pages: async () => [] });
     this.#effects = [];
     await this.goto(wanted);
   }
@@ -87,7 +89,7 @@ export class App implements Stepper {
     this.#current = number - 1;
   }
 
-  goto(address?: string): Promise<unknown> {
+  goto(address?: string): Promise<Effect> {
     const url = address === undefined ? undefined : this.tabs.scope.resolve(this.#resolved(address), this.page.url);
     return this.#step(() => this.page.transport.navigate(url), { navigates: true });
   }
