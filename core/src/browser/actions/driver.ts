@@ -49,6 +49,9 @@ export interface Stepper extends Pick<Driver, 'page' | 'wrappings'> {
   readonly tabs: Pick<AppTabs, 'scope'>;
 }
 
+/** What puts a step's requests into words. Only a call of `test` has a project to look them up in. */
+export type Reporter = Stepper & Partial<Pick<Driver, 'call'>>;
+
 /** One call of the `test` tool: the tab that it holds, and what is wrapped around its steps. */
 export class Driver {
   /** Outermost first. */

@@ -4,7 +4,7 @@ import { messageOf } from '../../api/errors.ts';
 import type { Entry } from '../chrome/journal.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import { clip, squeeze } from '../page/wording.ts';
-import type { Driver } from './driver.ts';
+import type { Driver, Reporter } from './driver.ts';
 import type { Effect } from './effect.ts';
 import { listOf, quote, tally } from './wording.ts';
 
@@ -71,7 +71,7 @@ const isAnswered = ({ notices, fieldErrors, opened, popup, native, events, url, 
   Boolean(native || url || loaded);
 
 /** Writes and failures come first when there are too many to show. */
-export async function describeRequests(driver: Driver, requests: Exchange[]): Promise<string[]> {
+export async function describeRequests(driver: Reporter, requests: Exchange[]): Promise<string[]> {
   const matters = (request: Exchange) => Number(request.isWrite || !succeeded(request));
   const ordered = requests.length > MOST_REQUESTS ? requests.toSorted((a, b) => matters(b) - matters(a)) : requests;
   // Another site's script or font fails on every page, and its long address is not the app's doing.
@@ -85,7 +85,7 @@ export async function describeRequests(driver: Driver, requests: Exchange[]): Pr
 export const succeeded = ({ status = 0 }: Exchange): boolean => status > 0 && status < 400;
 
 /** `POST /api/items 201 (app/items.py:12)` */
-export async function describeRequest(driver: Driver, request: Exchange): Promise<string> {
+export async function describeRequest(driver: Reporter, request: Exchange): Promise<string> {
   const { method, url, simulated } = request;
   const note = simulated ? 'simulated' : await handlerOf(driver, request);
   return `${method} ${clip(driver.tabs.scope.shorten(url), 100)} ${outcomeOf(request)}${note ? ` (${note})` : ''}`;
@@ -97,9 +97,9 @@ function outcomeOf({ status, failure }: Exchange): string {
   return status === 0 ? `failed (${failure})` : String(status);
 }
 
-async function handlerOf({ call, tabs }: Driver, request: Exchange): Promise<string | undefined> {
-  const statesRoutes = call.host.plugins.some(({ plugin }) => plugin.facts?.route);
-  if (!statesRoutes || !request.isAppRequest) return undefined;
+async function handlerOf({ call, tabs }: Reporter, request: Exchange): Promise<string | undefined> {
+  const statesRoutes = call?.host.plugins.some(({ plugin }) => plugin.facts?.route);
+  if (!call || !statesRoutes || !request.isAppRequest) return undefined;
   // An API on another local port need not be listed in the origins; another site's paths mean nothing here.
   const isLocal = /^https?:\/\/([^/]*\.)?(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(request.url);
   if (!isLocal && !tabs.scope.includesOriginOf(request.url)) return undefined;

@@ -1,15 +1,22 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import {
-  DialogOpen,
+  describeRequests,
+  type Effect,
   fillOne,
   keystroke,
+  listOf,
   messageOf,
   type Page,
-  reach,
+  press as pressTarget,
   readableFile,
   receiverOf,
+  Scope,
+  type StepOptions,
+  type Stepper,
   showsText,
+  step,
+  succeeded,
   TabClosed,
   typeText,
 } from '../../../../core/src/entries/for-browse.ts';
@@ -21,21 +28,33 @@ import { stillPending } from './move.ts';
 import { retrying } from './retry.ts';
 import type { Input } from './table.ts';
 
-/** Runs an action, lets the page settle, and shows it. The action may open a native dialog, or close its tab. */
-async function acting(session: Session, action: (page: Page) => Promise<unknown>): Promise<PageResult> {
+const MOST_REQUESTS = 5;
+
+/** Takes a step as `test` does, and shows the page after it. The step may close its own tab. */
+async function stepping(session: Session, take: (stepper: Stepper) => Promise<Effect>): Promise<PageResult> {
   const page = await session.page();
-  const { transport } = page;
-  const [since, wasOpen] = [performance.now(), transport.dialog];
-  if (page.url.startsWith('http')) session.bindHeaders(page.url);
+  const isOnWeb = page.url.startsWith('http');
+  if (isOnWeb) session.bindHeaders(page.url);
+  // The policy decides where a session may go, so every address is in scope.
+  const scope = new Scope({ base_url: isOnWeb ? new URL(page.url).origin : undefined, origins: ['*'] });
+  const stepper = { page, wrappings: [], tabs: { scope } };
   try {
-    await action(page);
-    session.notes.push(...(await page.settle(since)).map(stillPending));
+    const effect = await take(stepper);
+    const requests = await describeRequests(stepper, effect.requests.filter(isWorthTelling));
+    if (requests.length > 0) session.notes.push(`Requests: ${listOf(requests, MOST_REQUESTS)}.`);
+    session.notes.push(...effect.pending.map(stillPending));
   } catch (error) {
-    const isOwnDoing = error instanceof DialogOpen ? !wasOpen : error instanceof TabClosed;
-    if (!isOwnDoing) throw error;
+    if (!(error instanceof TabClosed)) throw error;
   }
   return session.look();
 }
+
+/** The grid shows what a good read brought, but not a write or a failure. */
+const isWorthTelling = (request: Effect['requests'][number]) =>
+  request.isAppRequest && (request.isWrite || (!succeeded(request) && request.failure !== 'cancelled'));
+
+const acting = (session: Session, action: string, act: (page: Page) => Promise<unknown>, options?: StepOptions) =>
+  stepping(session, (stepper) => step(stepper, { action, args: [] }, () => act(stepper.page), options));
 
 const refused = (ref: number, why: string) =>
   new BrowseError('NOT_ACTIONABLE', `Ref ${ref}: ${why.replace(/\.$/, '')}.`);
@@ -50,14 +69,12 @@ const about =
   };
 
 export const click = (session: Session, input: Input<'click'>): Promise<PageResult> =>
-  acting(session, async (page) => {
-    const find = async () => {
-      const { ref, text, label } = await session.book.resolve(page, input.ref);
-      return { ref, name: label || text };
-    };
-    const { point } = await retrying(session, input, () => reach(page, find));
-    await page.transport.pointer('click', point);
-  });
+  stepping(session, (stepper) =>
+    retrying(session, input, async () => {
+      await session.book.resolve(stepper.page, input.ref);
+      return (await pressTarget(stepper, `[${input.ref}]`)).effect;
+    }),
+  );
 
 async function fieldAt(session: Session, page: Page, number: number) {
   const { ref, semantic } = await session.book.resolve(page, number);
@@ -74,7 +91,7 @@ async function choose(page: Page, number: number, values: string[]): Promise<voi
 
 /** The field keeps the focus, so that a key can follow, and a list of suggestions stays open. */
 export const type = (session: Session, input: Input<'type'>): Promise<PageResult> =>
-  acting(session, (page) =>
+  acting(session, 'type', (page) =>
     retrying(session, input, async () => {
       const { ref: number, text } = input;
       const { dialog } = page.transport;
@@ -101,7 +118,7 @@ export const type = (session: Session, input: Input<'type'>): Promise<PageResult
 export function select(session: Session, input: Input<'select'>): Promise<PageResult> {
   const values = input.values ?? (input.value === undefined ? undefined : [input.value]);
   if (!values) throw missing('select', 'value');
-  return acting(session, (page) =>
+  return acting(session, 'select', (page) =>
     retrying(session, input, async () => {
       await fieldAt(session, page, input.ref);
       await choose(page, input.ref, values);
@@ -113,7 +130,7 @@ export async function upload(session: Session, input: Input<'upload'>): Promise<
   const paths = [...(input.files ?? []), ...(input.path ? [input.path] : [])];
   if (paths.length === 0) throw missing('upload', 'path or files');
   const files = await Promise.all(paths.map((path) => existingFile(session, path)));
-  return acting(session, async (page) => {
+  return acting(session, 'upload', async (page) => {
     const receiver = await retrying(session, input, () => receiverOf(page, `[${input.ref}]`).catch(about(input.ref)));
     await page.transport.setFiles(files, receiver).catch(about(input.ref));
   });
@@ -133,9 +150,9 @@ const DIALOG_ANSWERS = new Map([
 export function press(session: Session, { key }: Input<'press'>): Promise<PageResult> {
   const stroke = readKey(key);
   const accepts = DIALOG_ANSWERS.get(stroke.key);
-  return acting(session, (page) =>
-    page.transport.dialog && accepts !== undefined ? page.transport.answerDialog(accepts) : page.keys(stroke),
-  );
+  const strike = (page: Page) =>
+    page.transport.dialog && accepts !== undefined ? page.transport.answerDialog(accepts) : page.keys(stroke);
+  return acting(session, 'key', strike, { expects: 'anything' });
 }
 
 function readKey(key: string) {

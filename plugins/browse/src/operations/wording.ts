@@ -41,8 +41,8 @@ function changes(now: Sight, before: Sight | undefined): string {
   const kept = new Set(came.flatMap(refsOf));
   const gone = went.filter((line) => refsOf(line).length === 0 || !refsOf(line).every((ref) => kept.has(ref)));
   return [
-    ...(came.length + gone.length === 0 ? ['No change seen.'] : []),
     ...now.notes,
+    ...(came.length + gone.length > 0 ? [] : [now.notes.length > 0 ? 'The page looks the same.' : 'No change seen.']),
     ...gone.slice(0, MOST_GONE).map((line) => `- ${line}`),
     ...(gone.length > MOST_GONE ? [`- and ${count(gone.length - MOST_GONE, 'more line')}`] : []),
     ...came.map((line) => `+ ${line}`),

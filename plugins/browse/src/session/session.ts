@@ -3,12 +3,14 @@ import {
   DialogOpen,
   fold,
   type Grid,
+  maskText,
   type Page,
   RefBook,
   readGrid,
   shareRefBook,
   type Tab,
   windowAt,
+  withDebugLog,
 } from '../../../../core/src/entries/for-browse.ts';
 import { DESKTOP, type Device } from '../devices.ts';
 import { asBrowseError, BrowseError, CHROME_GONE } from '../errors.ts';
@@ -76,7 +78,7 @@ export class Session {
       this.signal = signal;
       try {
         signal.throwIfAborted();
-        return await work();
+        return await withDebugLog(maskText, work);
       } catch (error) {
         const isGone = this.#isolate?.browser.isOpen === false;
         if (isGone) await this.reset();

@@ -75,6 +75,11 @@ test('the tool browse does too, and answers with what changed', async () => {
   const ref = Number(/\[(\d+) Up/.exec(await run('navigate', { url: `${site.url}/count` }))[1]);
   expect(await run('click', { ref })).toBe('- 0\n+ 1');
   expect(await run('press', { key: 'Escape' })).toBe('No change seen.');
+  site.routes['/fails'] = (_, response) => response.writeHead(500).end();
+  site.routes['/late'] = `<p>${'Words that stay. '.repeat(5)}</p>
+    <button onclick="setTimeout(() => fetch('/fine').then(() => fetch('/fails', { method: 'POST' })), 150)">Pay</button>`;
+  const pay = Number(/\[(\d+) Pay/.exec(await run('navigate', { url: `${site.url}/late` }))[1]);
+  expect(await run('click', { ref: pay })).toBe('Requests: POST /fails 500.\nThe page looks the same.');
   expect(await call('browse', { action: 'clik' })).toEqual({ text: expect.stringContaining('click'), isError: true });
   expect(await run('help')).toContain('\ntype {ref, text}: ');
 });
