@@ -1,5 +1,7 @@
 // A recorded crud on every page of fixtures/ui. The judge is what the server received.
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { libraries, startApp } from '../../../fixtures/ui/app.ts';
 import { cycle } from '../conformance/support.ts';
 import { drive } from '../support/browser.ts';
@@ -17,6 +19,12 @@ beforeAll(async () => {
 afterAll(async () => {
   await tab?.close();
   await app?.close();
+});
+
+// A test that fails halfway would leave its recording open, and its record in the ledger, for the next.
+afterEach(async () => {
+  await tab.run('record', 'stop');
+  rmSync(join(tab.root, '.webscope/ledger'), { recursive: true, force: true });
 });
 
 const stored = () => app.writes.map(({ method, body, status }) => ({ method, body, status }));

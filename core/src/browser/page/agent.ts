@@ -5,6 +5,8 @@ import { choicesOf } from './fields/choices.ts';
 import { describeField } from './fields/describe.ts';
 import { edit } from './fields/edit.ts';
 import { heldValues } from './fields/held-values.ts';
+import { clickMissed } from './fields/landing.ts';
+import { turnTo } from './fields/popup.ts';
 import { typedOver } from './fields/typed-over.ts';
 import { rawText } from './fields/values.ts';
 import { frameContent, query } from './layout/content.ts';
@@ -21,7 +23,7 @@ import { searchBox } from './screen/search-box.ts';
 import { glance, snapshot, visibleText } from './screen/snapshot.ts';
 import { captioned, linesOf, textOf } from './text.ts';
 import { findShadowRoots, forget } from './tree.ts';
-import { beginStep, endStep, forgetAppeared, quiet } from './watch.ts';
+import { beginStep, endStep, quiet } from './watch.ts';
 
 let lastAimed: WeakRef<Element> | undefined;
 
@@ -47,13 +49,14 @@ const primitives: Primitives = {
   holds: (ref, text) => rawText(elementOf(ref)) === text,
   typedOver: (ref) => typedOver(elementOf(ref)),
   edit(ref, change) {
-    if (change.do === 'focus') forgetAppeared();
+    if (change.do === 'focus') turnTo(elementOf(ref));
     return edit(elementOf(ref), change);
   },
+  clickMissed,
   choices: (ref) => choicesOf(elementOf(ref)),
   aim(ref, options) {
     lastAimed = new WeakRef(elementOf(ref));
-    forgetAppeared();
+    turnTo(elementOf(ref));
     return aim(elementOf(ref), options);
   },
   frameOrigin: (ref) => frameOrigin(elementOf(ref)),

@@ -239,7 +239,9 @@ export type Edit =
   | { do: 'assign'; value: string }
   | { do: 'select'; options: string[] }
   /** Keeps the next Enter from submitting the form. */
-  | { do: 'holdSubmit' };
+  | { do: 'holdSubmit' }
+  /** Keeps the next click from reaching anything else. */
+  | { do: 'guardClick' };
 
 export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 
@@ -265,6 +267,8 @@ export interface Primitives {
   /** What a field held before it was typed in; null if it has not been. */
   typedOver(ref: Ref): string | null;
   edit(ref: Ref, edit: Edit): Promise<void>;
+  /** Whether the guarded click would have hit something else. */
+  clickMissed(ref: Ref): boolean;
   /** The choices of a field, or of the menu that a control opened. */
   choices(ref: Ref): Choices;
   /** Scrolls to it, waits until it is still, and gives a point that hits it, or why there is none. */

@@ -74,6 +74,8 @@ export const WAITS = {
   chipRemoval: 200,
   /** Enter in a field must not send its form, even a moment later. */
   submitHold: 1000,
+  /** The guard over a click ends by itself, should the click never come. */
+  clickGuard: 5000,
   /** Scrolling through a list of options that may have no end. */
   longestScan: 15_000,
 

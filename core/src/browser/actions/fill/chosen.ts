@@ -20,7 +20,7 @@ export const enterChosen: Enter = async (page, field, values) => {
   let picked: string[];
   let multiple = field.kind === 'multiselect' || values.length > 1;
   try {
-    if (missing.length > 0) multiple ||= (await open(page, field)).multiple;
+    if (missing.length > 0) multiple ||= (await openList(page, field)).multiple;
     if (multiple || values.length === 0) await drop(page, field, surplus, multiple);
     // A clear button takes the wanted ones out too.
     const kept = surplus.length > 0 && multiple ? asList(await page.on('field', field.ref)) : held;
@@ -44,7 +44,7 @@ function holdsExactly(shown: string[], picked: string[]): boolean {
   return parts.length + summed === picked.length && parts.every((text) => picked.some((one) => showsChoice(text, one)));
 }
 
-const open = (page: Page, field: Field) =>
+export const openList = (page: Page, field: Field) =>
   openPopup(page, field, field.entry === 'searchable' ? WAITS.suggestions : page.limits.settleMs);
 
 /** Gives the text of the option that it clicked. */
@@ -69,7 +69,7 @@ async function clickChoice(page: Page, { ref, text }: Choice): Promise<void> {
 }
 
 async function seek(page: Page, field: Field, wanted: string): Promise<Choice> {
-  const { choices } = await open(page, field);
+  const { choices } = await openList(page, field);
   const atOnce =
     exactChoice(choices, wanted) ?? (field.entry === 'searchable' ? await search(page, field, wanted) : undefined);
   if (atOnce) return atOnce;
@@ -105,7 +105,7 @@ async function drop(page: Page, field: Field, surplus: string[], multiple: boole
   if (surplus.length === 0) return;
   if (multiple) {
     for (const text of surplus) {
-      await open(page, field);
+      await openList(page, field);
       const { picked } = await scanPopup(page, field, (inView) => exactChoice(inView, text));
       if (picked) await clickChoice(page, picked);
     }
@@ -120,7 +120,7 @@ async function drop(page: Page, field: Field, surplus: string[], multiple: boole
     await page.on('edit', field.ref, { do: 'blur' });
     if (await gone()) return;
   }
-  const blank = (await open(page, field)).choices.find(
+  const blank = (await openList(page, field)).choices.find(
     ({ text }) => /^[-–—\s]*$/.test(text) || meansOnly(text, 'none'),
   );
   if (blank) await clickChoice(page, blank);

@@ -1,12 +1,15 @@
 // Fields whose choices are always at hand: native pickers, toggles, radios and sliders.
 
-import type { Choice } from '../../page/protocol.ts';
+import type { Page } from '../../chrome/page.ts';
+import { Stale } from '../../chrome/transport.ts';
+import type { Choice, Ref } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
-import { click } from '../target.ts';
+import { reach } from '../target.ts';
 import { exactChoice, onlyPartialChoice } from './compare.ts';
 import { asList, type Enter, noSuchOption, Refused, usable } from './entry.ts';
 
 const MOST_ARROWS = 1000;
+const MOST_CLICKS = 4;
 const FORMATS: Record<string, string> = {
   date: 'YYYY-MM-DD',
   time: 'HH:MM',
@@ -57,11 +60,25 @@ export const enterListed: Enter = async (page, field, values) => {
       picked.includes(choice)
         ? !choice.selected
         : choice.selected && (Array.isArray(field.value) || picked.length === 0);
-    for (const choice of choices.filter(flips)) await click(page, { ref: choice.ref, name: choice.text });
+    for (const choice of choices.filter(flips)) await flip(page, choice.ref, choice.text);
   }
   const texts = picked.filter(({ title }) => title !== '').map(({ text }) => text);
   return (now) => asList(now).toSorted().join(', ') === texts.toSorted().join(', ');
 };
+
+/** Clicks a checkbox, switch or radio. A second click would undo the first, so only one that missed is repeated. */
+async function flip(page: Page, ref: Ref, name: string): Promise<void> {
+  for (let tries = 0; tries < MOST_CLICKS; tries++) {
+    const { point } = await reach(page, async () => ({ ref, name }));
+    await page.on('edit', ref, { do: 'guardClick' });
+    await page.transport.pointer('click', point);
+    const missed = await page
+      .on('clickMissed', ref)
+      .catch((error) => (error instanceof Stale ? false : Promise.reject(error)));
+    if (!missed) return;
+    await page.settle(performance.now());
+  }
+}
 
 const TRUTHS: Record<string, boolean> = {
   true: true,
@@ -77,7 +94,7 @@ const TRUTHS: Record<string, boolean> = {
 export const enterToggle: Enter = async (page, field, [text = 'false']) => {
   const wanted = TRUTHS[text.toLowerCase()];
   if (typeof wanted !== 'boolean') throw new Refused('it takes true or false');
-  if (field.value !== wanted) await click(page, { ref: field.ref, name: field.label });
+  if (field.value !== wanted) await flip(page, field.ref, field.label);
   return (now) => now.value === wanted;
 };
 

@@ -2,6 +2,9 @@ import type { Page } from '../../chrome/page.ts';
 import type { Choice, Field } from '../../page/protocol.ts';
 import { listOfNames, quote } from '../wording.ts';
 
+/** A value that stands for any real option of a field with choices. `Filled.chosen` tells which it became. */
+export const ANY_OPTION = '<any option>';
+
 /** The field cannot take the value. The message goes on from the field's label. */
 export class Refused extends Error {}
 

@@ -9,15 +9,20 @@ import { type Effect, step } from '../effect.ts';
 import { noteEntered } from '../entered.ts';
 import { Ambiguous, locate, NotFound } from '../target.ts';
 import { quote, showValue } from '../wording.ts';
+import { anyOption } from './any-option.ts';
 import { enterChosen } from './chosen.ts';
 import { enterArrows, enterAssigned, enterListed, enterToggle } from './direct.ts';
-import { type Check, type Enter, Refused } from './entry.ts';
+import { ANY_OPTION, type Check, type Enter, Refused } from './entry.ts';
 import { enterSegments, enterTyped } from './typed.ts';
+
+export { ANY_OPTION };
 
 export interface Filled {
   /** As it was given. */
   label: string;
   wanted: Wanted;
+  /** The text of the option that `ANY_OPTION` became. */
+  chosen?: string;
   /** As it was read back; missing when it was not found, or has since left the page. */
   field?: Field;
   /** Why it does not hold the value. */
@@ -37,12 +42,15 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
   const attempts = Object.entries(form).map(
     ([label, wanted]): Attempt => ({ label, wanted, ...resolve(driver, wanted) }),
   );
+  // A recording and the hooks are told the option itself.
+  const told = { ...form };
   const act = async () => {
     const since = performance.now();
     for (const attempt of attempts) attempt.problem = 'not reached';
     for (const attempt of attempts) {
       const missedBefore = attempts.some(({ problem }) => problem?.startsWith('No field'));
       await enter(page, attempt, { patienceMs: missedBefore ? 0 : undefined });
+      if (attempt.chosen) told[attempt.label] = attempt.chosen;
       await page.settleIfBusy(since);
     }
   };
@@ -58,15 +66,16 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
     );
     return retried.length > 0;
   };
-  const effect = await step(driver, { action: 'fill', args: [form] }, act, { followUp, enters: true });
+  const effect = await step(driver, { action: 'fill', args: [told] }, act, { followUp, enters: true });
   if (retried.length > 0 && isReadable()) {
     for (const attempt of await lapsed(page, attempts)) attempt.problem = mismatch(attempt);
   }
   return {
     effect,
-    fields: attempts.map(({ label, wanted, field, problem, isSecret }) => ({
+    fields: attempts.map(({ label, wanted, chosen, field, problem, isSecret }) => ({
       label,
       wanted,
+      chosen,
       problem,
       field: field && isSecret ? { ...field, value: MASK } : field,
     })),
@@ -119,6 +128,10 @@ async function enter(
       attempt.problem = undefined;
       if (field.locked && String(field.value) === attempt.values.join()) return;
       if (field.locked) throw new Refused('it is locked');
+      if (attempt.values.includes(ANY_OPTION)) {
+        attempt.chosen = await anyOption(page, field);
+        attempt.values = [attempt.chosen];
+      }
       if (attempt.values.length > 1 && !takesSeveral(field)) throw new Refused('it takes one value, not a list');
       attempt.check = await wayInto(field)(page, field, attempt.values, again);
       return;

@@ -2,6 +2,7 @@ import { type Edit, NO_FOCUS } from '../protocol.ts';
 import { focused } from '../tree.ts';
 import { WAITS } from '../waits.ts';
 import { squeeze } from '../wording.ts';
+import { guardClick } from './landing.ts';
 import { editorBody } from './widgets.ts';
 
 export async function edit(widget: Element, change: Edit): Promise<void> {
@@ -20,6 +21,9 @@ export async function edit(widget: Element, change: Edit): Promise<void> {
       break;
     case 'select':
       select(widget as HTMLSelectElement, change.options);
+      break;
+    case 'guardClick':
+      guardClick(widget);
       break;
     case 'holdSubmit':
       holdSubmit();

@@ -1,6 +1,7 @@
-import { itemsOf, popupOf } from '../fields/choices.ts';
 import { describeField, displayLabel, errorOf, foregroundWidgets } from '../fields/describe.ts';
+import { itemsOf } from '../fields/items.ts';
 import { labelElements } from '../fields/labels.ts';
+import { popupOf } from '../fields/popup.ts';
 import { boxOf, cellOf, TOGGLE } from '../fields/widgets.ts';
 import { isShown, overlaps, styleOf } from '../looks.ts';
 import type { Glance, Snapshot } from '../protocol.ts';

@@ -1,0 +1,94 @@
+// Which popup is a control's own: the one that it names, or else the one that came when it was used.
+import { isFloating, isOpaque, isShown } from '../looks.ts';
+import { modals, popups } from '../screen/layers.ts';
+import { linesOf } from '../text.ts';
+import { all, contains, focused, lineage, referenced } from '../tree.ts';
+import { appeared, forgetAppeared } from '../watch.ts';
+import { itemsOf } from './items.ts';
+import { boxOf, CHOOSER, cellOf, widgets } from './widgets.ts';
+
+const lastPopups = new WeakMap<Element, Element>();
+/** Openers that have been seen to keep `aria-expanded` true to life. */
+const truthful = new WeakSet<Element>();
+/** The control in use, then what has been used in its popup. */
+let inUse: Element[] = [];
+/** What already floated over the page when that control's turn came, with the text that it had. */
+let leftOver = new Map<Element, string | null>();
+
+/** The pointer or the keyboard is about to act on this element. */
+export function turnTo(element: Element): void {
+  const isSameTurn = inUse.some(
+    (used) => used.isConnected && (isPartOf(element, used) || contains(popupOf(used) ?? used, element)),
+  );
+  if (!isSameTurn) {
+    // Some fields open as soon as Tab reaches them.
+    const layers = focused() === element ? [] : [...popups(document), ...floatingAround(element), ...lastOnes()];
+    leftOver = new Map(layers.filter(isVisible).map((layer) => [layer, layer.textContent]));
+    inUse = [];
+  }
+  forgetAppeared();
+  if (!inUse.includes(element)) inUse.push(element);
+}
+
+const lastOnes = () => inUse.flatMap((used) => lastPopups.get(used) ?? []);
+
+const isPartOf = (element: Element, control: Element) =>
+  [element, control].some(
+    (one) => widgets(document).includes(one) && contains(cellOf(one), element) && contains(cellOf(one), control),
+  );
+
+const isVisible = (layer: Element) => isShown(layer) && isOpaque(layer);
+
+export function popupOf(opener: Element): Element | undefined {
+  const bearers = [opener, boxOf(opener)];
+  const expanded = bearers.some((element) => element.ariaExpanded === 'true');
+  if (expanded) truthful.add(opener);
+  else if (truthful.has(opener)) return undefined;
+  const isOpen = (popup: Element) =>
+    !contains(popup, opener) &&
+    !modals(document).some((modal) => contains(popup, modal) && (popup !== modal || !isPicker(opener, modal))) &&
+    isVisible(popup) &&
+    linesOf(popup, { most: 1 }).length > 0;
+  const named = bearers
+    .flatMap((element) => [...referenced(element, 'aria-controls'), ...referenced(element, 'aria-owns')])
+    // The named list may be an unseen copy for screen readers, beside the one that people use.
+    .flatMap((list) => [list, ...lineage(list).slice(1, 5).filter(isFloating).slice(0, 1)]);
+  const last = lastPopups.get(opener);
+  const popup =
+    [...named, ...(last ? [last] : [])].find(isOpen) ?? (named.length > 0 ? undefined : newcomer(opener, isOpen));
+  if (popup) lastPopups.set(opener, popup);
+  return popup;
+}
+
+const isPicker = (opener: Element, modal: Element) => opener.matches(CHOOSER) && !contains(modal, opener);
+
+function newcomer(opener: Element, isOpen: (popup: Element) => boolean): Element | undefined {
+  if (!inUse.includes(opener)) return undefined;
+  // Fields may share one popup, which is the next one's once it has closed or shows something else.
+  for (const [layer, text] of leftOver) if (!isVisible(layer) || layer.textContent !== text) leftOver.delete(layer);
+  const isAnothers = (popup: Element) =>
+    [...leftOver.keys()].some((layer) => contains(layer, popup) || contains(popup, layer));
+  // The calendar of the field before may open only after that field was left.
+  const isWrongKind = (popup: Element) => opener.ariaHasPopup === 'listbox' && all('table', popup).some(isMonth);
+  const fits = (popup: Element) =>
+    isOpen(popup) && !isAnothers(popup) && !isWrongKind(popup) && itemsOf(popup).length > 0;
+  const declared = popups(document).filter((popup) =>
+    appeared().some((one) => contains(one, popup) || contains(popup, one)),
+  );
+  return declared.findLast(fits) ?? floatingAround(opener).findLast(fits);
+}
+
+const isMonth = (table: Element) =>
+  all('td', table).filter((cell) => /^\d\d?$/.test(cell.textContent ?? '')).length >= 28;
+
+/** The floating layers that have changed during this turn. */
+const floatingAround = (opener: Element) => [
+  ...new Set(appeared().flatMap((element) => floatingPart(element, opener))),
+];
+
+function floatingPart(element: Element, opener: Element): Element[] {
+  if (contains(element, opener) || contains(boxOf(opener), element)) return [];
+  const around = lineage(element).filter((ancestor) => !contains(ancestor, opener));
+  const floating = around.findLast(isFloating) ?? all('*', element).slice(0, 5).find(isFloating);
+  return floating && !floating.matches('[role=alert], [role=status]') ? [floating] : [];
+}

@@ -1,0 +1,66 @@
+// A popup belongs to the control that opened it, and a click to the control that it was aimed at.
+import { expect, test } from 'vitest';
+import { ANY_OPTION } from '../../src/browser/actions/fill/fill.ts';
+import { saveButton, useScratchPage } from '../support/scratch-page.ts';
+
+const page = useScratchPage();
+
+async function saved() {
+  await page.say('press', 'Save');
+  return page.sent().at(-1);
+}
+
+/** It names no list, and draws one a while after it is pressed. */
+const select = `<div id="box" role="combobox" aria-label="Category" tabindex="0" style="height: 20px; width: 200px"></div>
+  <script>
+    box.onclick = () => setTimeout(() => {
+      document.body.insertAdjacentHTML('beforeend', '<ul id="list" style="position: absolute; top: 90px; cursor: pointer"><li>Books<li>Tools</ul>');
+      list.onclick = (event) => { box.textContent = event.target.textContent; list.remove(); };
+    }, 200);
+  </script>`;
+
+test('what the field before left open is not the list of the next', async () => {
+  await page.show(`<label>Released <input onblur="setTimeout(() => { days.hidden = false; })"></label>
+    <label>Note <input></label>${select}${saveButton('box.textContent')}
+    <ul id="days" hidden style="position: absolute; left: 400px; cursor: pointer"><li>Today<li>Tools day</ul>
+    <script>setInterval(() => days.classList.toggle('leaving'), 10)</script>`);
+  expect(await page.say('fill', { Released: 'soon', Note: 'x', Category: 'Tools' })).toMatch(/^filled 3 fields/);
+  expect(await saved()).toBe('Tools');
+});
+
+test('a side menu that a script drew is not the list of a select', async () => {
+  await page.show(`${select}<script>
+    onload = () => document.body.insertAdjacentHTML('beforeend',
+      '<ul role="menu" style="position: fixed; right: 0; top: 0"><li role="menuitem">Orders<li role="menuitem">Invoices</ul>');
+    </script>`);
+  expect(await page.say('inventory')).toContain('Category: select [Books, Tools]');
+});
+
+test('a click that something has come between reaches nothing else, and is made again', async () => {
+  await page.show(`<label><input id="active" type="checkbox"> Active</label>${saveButton('[active.checked, strays]')}
+    <div id="cover" hidden style="position: absolute; inset: 0" onclick="strays++"></div>
+    <script>
+      let strays = 0;
+      active.addEventListener('mousemove', () => { cover.hidden = false; }, { once: true });
+      addEventListener('click', () => { cover.hidden = true; }, true);
+    </script>`);
+  expect(await page.say('fill', { Active: true })).toBe('filled 1 field');
+  expect(await saved()).toBe('true,0');
+});
+
+test('any option is a real one, also where options come only on opening or on typing', async () => {
+  await page.show(`<label>Size <select id="size"><option value="">Small or large<option disabled>S<option>L</select></label>${select}
+    <label>Town <input id="town" role="combobox" aria-controls="towns"></label>${saveButton('[size.value, box.textContent, town.value]')}
+    <div id="towns" role="listbox" hidden style="position: absolute"></div>
+    <script>
+      town.oninput = () => {
+        towns.hidden = false;
+        towns.innerHTML = '<div role="option">' + (town.value && 'Bergen'.includes(town.value) ? 'Bergen' : 'No results') + '</div>';
+      };
+      towns.onclick = (event) => { town.value = event.target.textContent; towns.hidden = true; };
+    </script>`);
+  expect(await page.say('fill', { Size: ANY_OPTION, Category: ANY_OPTION, Town: ANY_OPTION })).toBe(
+    'filled 3 fields: Size="L"; Category="Books"; Town="Bergen"',
+  );
+  expect(await saved()).toBe('L,Books,Bergen');
+});
