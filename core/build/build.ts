@@ -20,6 +20,8 @@ const forNode = {
   format: 'esm',
   target: 'node20',
   mainFields: ['module', 'main'],
+  // A pack's PHP and Python are files of their own, which it imports as text.
+  loader: { '.php': 'text', '.py': 'text' },
   chunkNames: 'chunks/[name]-[hash]',
   // Names stay, for stack traces and for functions that are sent to a page as text.
   minifyWhitespace: true,

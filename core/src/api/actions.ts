@@ -1,5 +1,6 @@
 import type { Answer, Reply } from './answers.ts';
 import type { Context } from './context.ts';
+import type { ReadTrace } from './trace.ts';
 
 /** An action of the `test` tool. */
 export interface Action<Options = unknown> {
@@ -29,6 +30,8 @@ export interface TestRecord {
 
 export interface ActionPage {
   url(): Promise<string>;
+  /** The tab's page loads and scripts' calls, oldest first. */
+  requests(): Promise<SeenRequest[]>;
   /** The value of a JavaScript expression in the page, awaited and passed as JSON. */
   evaluate<Value = unknown>(expression: string): Promise<Value>;
   /** Calls a function, given as source text, with the element that a target such as `"Save"` names. */
@@ -101,4 +104,6 @@ export interface SeenRequest {
   sent?: unknown;
   /** The reply's text, while Chrome still holds it. */
   readReply(): Promise<string | undefined>;
+  /** What the server did for it. Only a request that a tracer tagged has this. */
+  trace?: ReadTrace;
 }

@@ -3,6 +3,7 @@ import type { Action } from './actions.ts';
 import type { Reply } from './answers.ts';
 import type { Context, Files } from './context.ts';
 import type { FactKind, FactQuery, Facts, Gap } from './facts/index.ts';
+import type { Tracer } from './trace.ts';
 
 export interface Plugin<Options = unknown> {
   name: string;
@@ -22,6 +23,8 @@ export interface Plugin<Options = unknown> {
   facts?: { [Kind in FactKind]?: FactProvider<Kind, Options> };
   tools?: Record<string, Tool<Options>>;
   commands?: Record<string, Command<Options>>;
+  /** Asked once in each call of `test`. With none, requests go out untouched. */
+  tracer?(context: Context<Options>): Promise<Tracer | undefined>;
   /** Checks for `webscope --doctor`. */
   doctor?(context: Context<Options>): Promise<Diagnosis[]>;
   /** Releases connections and processes when the host ends. */

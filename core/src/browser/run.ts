@@ -11,6 +11,7 @@ import { locate } from './actions/target.ts';
 import { BUILT_IN, unknownAction } from './catalogue.ts';
 import { namingLeftovers, testRecord } from './checks/plugin-record.ts';
 import { debug, withDebugLog } from './chrome/debug.ts';
+import { asSeen } from './chrome/traffic.ts';
 import { recorderOf } from './flows/recorder.ts';
 import { queueOf } from './queue.ts';
 
@@ -90,6 +91,8 @@ function actionContext(driver: Driver, owner: LoadedPlugin, inner: Answer[]): Ac
     ...driver.call.contextFor(owner),
     page: {
       url: async () => (await entered()).url,
+      requests: async () =>
+        (await entered()).transport.traffic.since(0).flatMap((one) => (one.isAppRequest ? asSeen(one) : [])),
       evaluate: async (expression) => (await entered()).evaluate(expression),
       async evaluateOn<Value>(target: string, functionSource: string) {
         const page = await entered();

@@ -39,3 +39,5 @@ export {
 } from '../api/secrets/mask.ts';
 export { isKeyColumn, isSecretName, isValueColumn, MASK } from '../api/secrets/names.ts';
 export { isPasswordHash } from '../api/secrets/shapes.ts';
+export type * from '../api/trace.ts';
+export { writeWhole } from '../project/write-whole.ts';

@@ -50,7 +50,7 @@ export async function gatherFacts<Kind extends FactKind>(
     }
   }
   // A provider that asks would only pass these on.
-  if (!factsOnly && asking.length === 0 && kind !== 'stack' && kind !== 'connection') {
+  if (!factsOnly && asking.length === 0 && kind !== 'stack' && kind !== 'connection' && kind !== 'probe') {
     await call.refreshed();
     const { unreadParts } = await import('./unread/index.ts');
     gaps = (await unreadParts(host, call.contextFor(), kind, facts)).concat(gaps);

@@ -21,6 +21,7 @@ const pluginShape = z.looseObject({
   commands: operations.optional(),
   tools: z.record(name, z.looseObject({ description: z.string(), input: schema, run: handler })).optional(),
   facts: z.record(z.string(), handler.optional()).optional(),
+  tracer: handler.optional(),
   doctor: handler.optional(),
   close: handler.optional(),
 });

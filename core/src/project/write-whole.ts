@@ -3,7 +3,7 @@ import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } 
 import { dirname, join } from 'node:path';
 
 /** A reader finds the old file or the new one, never a part. A link stays a link, and a private file private. */
-export function writeWhole(given: string, text: string, mode?: number): void {
+export function writeWhole(given: string, text: string | Uint8Array, mode?: number): void {
   const before = statSync(given, { throwIfNoEntry: false });
   const path = before ? realpathSync(given) : given;
   const draft = join(dirname(path), `.${randomUUID()}.tmp`);

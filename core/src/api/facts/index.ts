@@ -1,6 +1,7 @@
 import type { Connection } from './connection.ts';
 import type { ColumnUse, Model, Rule, Table } from './data.ts';
 import type { Gap, Location } from './location.ts';
+import type { Probe } from './probe.ts';
 import type { Reach, Route, Stack } from './server.ts';
 import type { Call, Screen } from './ui.ts';
 
@@ -15,6 +16,7 @@ export interface Facts {
   rule: Rule;
   columnUse: ColumnUse;
   connection: Connection;
+  probe: Probe;
 }
 
 /** The kinds that are too many or too slow to state whole. */
@@ -37,5 +39,6 @@ export type FactList<Fact> = Fact[] & {
 export type * from './connection.ts';
 export type * from './data.ts';
 export type * from './location.ts';
+export type * from './probe.ts';
 export type * from './server.ts';
 export type * from './ui.ts';

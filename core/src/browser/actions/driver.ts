@@ -10,6 +10,7 @@ import type { Control } from '../page/protocol.ts';
 import type { Catalogue } from './action.ts';
 import type { Effect } from './effect.ts';
 import { type AppTabs, appTabsOf } from './session/app-tabs.ts';
+import { tracerOf } from './tracing.ts';
 
 /** A page that gives no answer for this many settling times is taken to hang. */
 export const HANG_FACTOR = 4;
@@ -180,7 +181,7 @@ export class Driver {
     const { settle_ms: settleMs, navigation_ms: navigationMs } = this.call.host.settings.manifest.browser;
     const transport = new CdpTransport(tab, this.call.signal, { answerMs: settleMs * HANG_FACTOR, navigationMs });
     const page = new Page(transport, { settleMs, navigationMs }, (url) => this.checkAddress(url, info));
-    this.#held = { info, page, transport, release: await tab.hold() };
+    this.#held = { info, page, transport, release: await tab.hold(await tracerOf(this.call)) };
     this.wantedTab = undefined;
     this.tabs.keepLog(tab.traffic);
     await transport.ready();

@@ -6,6 +6,7 @@ import type { Exchange } from '../chrome/traffic.ts';
 import { clip, squeeze } from '../page/wording.ts';
 import type { Driver, Reporter } from './driver.ts';
 import type { Effect } from './effect.ts';
+import { crashOf } from './tracing.ts';
 import { listOf, quote, tally } from './wording.ts';
 
 const MOST_REQUESTS = 8;
@@ -87,7 +88,7 @@ export const succeeded = ({ status = 0 }: Exchange): boolean => status > 0 && st
 /** `POST /api/items 201 (app/items.py:12)` */
 export async function describeRequest(driver: Reporter, request: Exchange): Promise<string> {
   const { method, url, simulated } = request;
-  const note = simulated ? 'simulated' : await handlerOf(driver, request);
+  const note = simulated ? 'simulated' : ((await crashOf(request)) ?? (await handlerOf(driver, request)));
   return `${method} ${clip(driver.tabs.scope.shorten(url), 100)} ${outcomeOf(request)}${note ? ` (${note})` : ''}`;
 }
 

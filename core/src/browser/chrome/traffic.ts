@@ -27,6 +27,7 @@ export class Exchange implements SeenRequest {
   /** Why the connection failed. */
   failure?: string;
   simulated = false;
+  trace?: SeenRequest['trace'];
   streams = false;
   readonly startedAt: number;
   respondedAt?: number;
@@ -116,6 +117,7 @@ export const asSeen = (exchange: Exchange): SeenRequest => ({
   status: exchange.status,
   sent: exchange.sent,
   readReply: () => exchange.readReply(),
+  trace: exchange.trace,
 });
 
 /** A tab's requests, oldest first. */

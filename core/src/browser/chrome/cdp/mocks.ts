@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from '../connection.ts';
 import { bodyOf, type NetworkWatch } from './network.ts';
+import { Tags } from './tags.ts';
 
 export interface Mock {
   matches(method: string, url: string, sent?: { body: string; contentType: string; isPageLoad: boolean }): boolean;
@@ -16,26 +17,32 @@ export interface Mock {
 
 const ACTING_TYPES = ['Document', 'XHR', 'Fetch', 'Ping'] as const;
 
-/** Answers requests in the server's place while it has mocks. */
+/** Answers requests in the server's place while it has mocks, and tags those that go on. */
 export class Interceptor {
   #mocks: Mock[] = [];
   readonly #marked = new Set<string>();
 
-  constructor(private readonly network: NetworkWatch) {}
+  readonly tags: Tags;
+
+  constructor(private readonly network: NetworkWatch) {
+    this.tags = new Tags(network);
+  }
 
   get isOn(): boolean {
-    return this.#mocks.length > 0;
+    return this.mode !== 'off';
   }
 
   /** A guard alone leaves the cache, and the files that a page loads, as they are. */
-  get mode(): 'off' | 'guards' | 'simulates' {
-    return this.#mocks.some(({ isGuard }) => !isGuard) ? 'simulates' : this.isOn ? 'guards' : 'off';
+  get mode(): 'off' | 'tags' | 'guards' | 'simulates' {
+    if (this.#mocks.length === 0) return this.tags.tracer ? 'tags' : 'off';
+    return this.#mocks.some(({ isGuard }) => !isGuard) ? 'simulates' : 'guards';
   }
 
   watch(session: Session): void {
     session.on('Fetch.requestPaused', (paused) => this.#answer(session, paused));
     // The two domains report a request in either order.
     session.on('Network.requestWillBeSent', ({ requestId }) => this.#marked.delete(requestId) && this.#mark(requestId));
+    session.on('Network.requestWillBeSent', ({ requestId }) => this.tags.tie(requestId));
   }
 
   use(mocks: Mock[]): void {
@@ -48,13 +55,14 @@ export class Interceptor {
     const patterns = simulates ? [{ urlPattern: '*' }] : ACTING_TYPES.map((resourceType) => ({ resourceType }));
     return Promise.all([
       // A service worker's own fetches would not pass through this tab.
-      session.send('Network.setBypassServiceWorker', { bypass: this.isOn }),
+      session.send('Network.setBypassServiceWorker', { bypass: this.#mocks.length > 0 }),
       session.send('Network.setCacheDisabled', { cacheDisabled: simulates }),
       this.isOn ? session.send('Fetch.enable', { patterns }) : session.send('Fetch.disable'),
     ]);
   }
 
-  #answer(session: Session, { requestId, request, networkId, resourceType }: Protocol.Fetch.RequestPausedEvent): void {
+  #answer(session: Session, paused: Protocol.Fetch.RequestPausedEvent): void {
+    const { requestId, request, networkId, resourceType } = paused;
     const header = (name: string) => Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
     const preflightFor = request.method === 'OPTIONS' ? header('access-control-request-method') : undefined;
     const sent = {
@@ -66,7 +74,7 @@ export class Interceptor {
       (one) => !(one.isGuard && preflightFor) && one.matches(preflightFor ?? request.method, request.url, sent),
     );
     if (!mock) {
-      session.post('Fetch.continueRequest', { requestId });
+      session.post('Fetch.continueRequest', { requestId, headers: this.tags.headersFor(paused) });
       return;
     }
     const headers = {

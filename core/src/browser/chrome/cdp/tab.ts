@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import type { Tracer } from '../../../api/trace.ts';
 import { withDeadline } from '../../../host/deadline.ts';
 import { ChromeGone, type Session } from '../connection.ts';
 import { Journal } from '../journal.ts';
@@ -83,7 +84,7 @@ export class Tab {
   }
 
   /** Waits for the calls before it, and prepares the tab. The returned function puts everything back. */
-  async hold(): Promise<() => Promise<void>> {
+  async hold(tracer?: Tracer): Promise<() => Promise<void>> {
     const earlier = this.#turn;
     let passOn = () => {};
     this.#turn = new Promise((resolve) => {
@@ -93,9 +94,13 @@ export class Tab {
     this.isHeld = true;
     if (this.#unansweredAlert !== undefined) this.#accept(this.#unansweredAlert);
     void this.#emulate();
+    const tagging = this.#reconfigure(() => this.#interceptor.tags.use(tracer));
+    // A page that is busy or shows a dialog answers late.
+    if (tracer) await withDeadline(tagging, this.obstacle ? 0 : 2, 'Tagging').catch(() => {});
     return async () => {
       this.isHeld = false;
-      const restored = Promise.allSettled([this.#emulate(), this.intercept([])]);
+      const untagged = this.#reconfigure(() => this.#interceptor.tags.use(undefined));
+      const restored = Promise.allSettled([this.#emulate(), untagged, this.intercept([])]);
       // A page that cannot answer now runs these commands as soon as it can.
       if (!this.obstacle && !this.loading) await withDeadline(restored, 1, 'Restoring').catch(() => {});
       this.#detachIfElsewhere();
@@ -103,9 +108,13 @@ export class Tab {
     };
   }
 
-  async intercept(mocks: Mock[]): Promise<void> {
+  intercept(mocks: Mock[]): Promise<void> {
+    return this.#reconfigure(() => this.#interceptor.use(mocks));
+  }
+
+  async #reconfigure(change: () => void): Promise<void> {
     const before = this.#interceptor.mode;
-    this.#interceptor.use(mocks);
+    change();
     if (before !== this.#interceptor.mode)
       await Promise.all([...this.#sessions].map((one) => this.#interceptor.apply(one)));
   }

@@ -1,0 +1,5 @@
+/** A file as text, for esbuild and vitest alike. */
+declare module '*?raw' {
+  const text: string;
+  export default text;
+}
