@@ -11,7 +11,22 @@ echo json_encode(array_map(function ($text) {
 const PYTHON = `import dotenv, io, json, sys
 read = lambda text: dotenv.dotenv_values(stream=io.StringIO(text, newline=None))
 print(json.dumps([{k: v for k, v in read(text).items() if v is not None} for text in json.load(sys.stdin)]))`;
-const LIBRARIES = { php: ['php', '-r', PHP], python: [resolve('.cache/python-dotenv/bin/python'), '-c', PYTHON] };
+const ENVIRON = `import environ, io, json, sys
+def read(text):
+  environ.Env.ENVIRON = {}
+  environ.Env.read_env(io.StringIO(text))
+  return environ.Env.ENVIRON
+print(json.dumps([read(text) for text in json.load(sys.stdin)]))`;
+const DECOUPLE = `import decouple, io, json, sys
+decouple.open = lambda text, encoding: io.StringIO(text)
+print(json.dumps([decouple.RepositoryEnv(text).data for text in json.load(sys.stdin)]))`;
+const python = (code) => [resolve('.cache/python-dotenv/bin/python'), '-c', code];
+const LIBRARIES = {
+  php: ['php', '-r', PHP],
+  python: python(PYTHON),
+  'django-environ': python(ENVIRON),
+  'python-decouple': python(DECOUPLE),
+};
 
 const reference = (inside) => `$\{${inside}}`;
 const PIECES = [
@@ -40,7 +55,7 @@ const FILES = fc.sample(
   { seed: 13, numRuns: 3000 },
 );
 
-test.for(['php', 'python'])('the %s dialect reads each file as the library itself does', async (dialect) => {
+test.for(Object.keys(LIBRARIES))('the %s dialect reads each file as the library itself does', async (dialect) => {
   const [program, ...args] = LIBRARIES[dialect];
   const theirs = JSON.parse((await execa(program, args, { input: JSON.stringify(FILES) })).stdout);
   const ours = await Promise.all(FILES.map((file) => parseDotenv('.env', file, dialect).catch(() => 'rejected')));

@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { tempProject } from '../../core/test/support/index.ts';
 import { django, gapLines, openFiles, openFixture } from './support/projects.ts';
 
 const targetsOf = async (app) =>
@@ -18,12 +21,12 @@ test('.env decides between databases and fills them in', async () => {
 import dj_database_url
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "db.sqlite3"}}
 if os.getenv("DB") == "mysql":
-    DATABASES["default"] = {"ENGINE": "django.db.backends.mysql", "NAME": os.environ["NAME"], "PORT": "3307"}
+    DATABASES["default"] = {"ENGINE": "django.db.backends.mysql", "NAME": os.environ["NAME"], "HOST": "127.0.0.1", "PORT": "3307"}
 DATABASES["reports"] = dj_database_url.config()`;
   const env = 'DB=mysql\nNAME=shop\nDATABASE_URL=postgres://ana:p%40ss@localhost:5433/${NAME}?sslmode=require\n';
   const app = await openFiles(django({ '.env': env }, settings));
   expect(await targetsOf(app)).toEqual([
-    { name: 'default', engine: 'mysql', database: 'shop', port: 3307 },
+    { name: 'default', engine: 'mysql', database: 'shop', host: '127.0.0.1', port: 3307 },
     {
       name: 'reports',
       engine: 'postgres',
@@ -106,6 +109,7 @@ test.for([
 });
 
 const LATER = 'SQLALCHEMY_DATABASE_URI = "sqlite:///later.db"';
+const SET = 'app.config["SQLALCHEMY_DATABASE_URI"] = "sqlite:///b.db"';
 const refused = (method, line = 5) =>
   `app.py:${line} ${method} may set another SQLALCHEMY_DATABASE_URI, from settings that cannot be read here`;
 
@@ -120,8 +124,12 @@ test.for([
   ['app.config.from_pyfile("/etc/shop.cfg", silent=True)', {}, refused('from_pyfile')],
   ['if os.getenv("CFG"):\n    app.config.from_pyfile(os.getenv("CFG"))', {}, refused('from_pyfile', 6)],
   ['app.config.from_object(os.environ["CFG"])', {}, refused('from_object')],
+  [`if os.getenv("CI"):\n    ${SET}`, {}, expect.stringMatching(/^app.py:6 sets another .* not set here$/)],
+  [`if os.getenv("CI"):\n    ${SET}`, { '.env': 'CI=1' }, 'instance/b.db'],
+  [`if os.path.exists("/srv"):\n    ${SET}`, {}, expect.stringMatching(/^app.py:6 sets another .* would tell$/)],
+  [`if os.getenv("CI"):\n    ${SET.replace('b.db', 'c.db')}\n${SET}`, {}, 'instance/b.db'],
   ...[
-    [LATER, expect.stringMatching(/^app.py:8 from_object sets another SQLALCHEMY_DATABASE_URI, in a branch/)],
+    [LATER, expect.stringMatching(/^app.py:8 sets another SQLALCHEMY_DATABASE_URI, in a branch/)],
     ['DEBUG = True', 'instance/first.db'],
     [LATER, 'instance/later.db', { '.env': 'MODE=live' }],
   ].map(([setting, expected, files = {}]) => [
@@ -134,4 +142,55 @@ test.for([
 app.config["SQLALCHEMY_DATABASE_URI"] = "sqlite:///first.db"\n`;
   const found = await (await openFiles({ 'app.py': `${start}${code}\n`, ...files })).facts('connection');
   expect([...found.map(({ database }) => database), ...gapLines(found)]).toEqual([expected]);
+});
+
+const sqlite = (name) => `{"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ${name}}}`;
+const outcomeOf = async (files, settings) => {
+  const found = await (await openFiles(django(files, settings))).facts('connection');
+  return [...found.map(({ database, caveat }) => [database, caveat].join(' ').trim()), ...gapLines(found)].join('\n');
+};
+
+test.for([
+  [`if os.getenv("CI"):\n    DATABASES = ${sqlite('"b.db"')}`, /^a\.db That is the code's fallback: conf\.py:\d+ sets/],
+  [`if "CI" in os.environ:\n    DATABASES["default"]["NAME"] = "b.db"`, /^a\.db That is the code's fallback/],
+  [`if "MODE" in os.environ:\n    DATABASES["default"]["NAME"] = "b.db"`, /^b\.db$/],
+  [`if os.path.exists("/srv"):\n    DATABASES = ${sqlite('"b.db"')}`, /^conf\.py:\d+ sets another database "default"/],
+  [`if os.path.exists("/srv"):\n    DATABASES["default"]["NAME"] = "b.db"`, /^conf\.py:\d+ sets another database/],
+  [`if os.path.exists("/srv"):\n    DATABASES["default"]["CONN_MAX_AGE"] = 5`, /^a\.db$/],
+])("another branch's database is said, or refused where nothing decides: %s", async ([code, expected]) => {
+  expect(await outcomeOf({ '.env': 'MODE=1' }, `DATABASES = ${sqlite('"a.db"')}\n${code}`)).toMatch(expected);
+});
+
+const ENVIRON = 'import environ\nenv = environ.Env()\n';
+const DECOUPLE = 'from decouple import config as env';
+
+test.for([
+  [`${ENVIRON}env.read_env()`, { '.env': 'DB=a.db\nDB = b.db' }, /^a\.db$/],
+  [`${ENVIRON}environ.Env.read_env(".env")`, { '.env': 'DB=$OTHER\nOTHER=b.db' }, /^b\.db$/],
+  [`${ENVIRON}env.read_env("etc/dev.env")`, { '.env': 'DB=a.db', 'etc/dev.env': 'DB=b.db' }, /^b\.db$/],
+  [`${ENVIRON}env.read_env("etc/dev.env")`, { '.env': 'DB=a.db' }, /^\.env:1 sets DB, which the settings do not load/],
+  [`${ENVIRON}env.read_env(pick())`, { '.env': 'DB=a.db' }, /loads variables from a file that cannot be read/],
+  [ENVIRON, { '.env': 'DB=a.db' }, /^a\.db$/],
+  [DECOUPLE, { '.env': 'DB=a #1.db\nexport DB=b.db' }, /^a #1\.db$/],
+  [DECOUPLE, { '.env': 'DB=a.db', 'settings.ini': '[settings]\nDB=b.db' }, /^settings\.ini:1 holds/],
+  [
+    'from os import getenv as env\nfrom dotenv import load_dotenv\nload_dotenv()\nload_dotenv(".env.local", override=True)',
+    { '.env': 'DB=a.db', '.env.local': 'DB=b.db' },
+    /^b\.db$/,
+  ],
+])(".env is found and read as the app's library does it: %s", async ([code, files, expected]) => {
+  expect(await outcomeOf(files, `${code}\nDATABASES = ${sqlite('env("DB", default="none.db")')}`)).toMatch(expected);
+});
+
+test("localhost is mysqlclient's socket, and PyMySQL's port", async () => {
+  const socket = realpathSync(join(tempProject({ socket: '' }), 'socket'));
+  vi.stubEnv('MYSQL_UNIX_PORT', socket);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const socketOf = async (url) => {
+    const app = await openFiles({ 'db.py': `from sqlalchemy import create_engine\nengine = create_engine("${url}")` });
+    return (await app.facts('connection'))[0].socket;
+  };
+  expect(await socketOf('mysql://localhost:3307/shop')).toBe(socket);
+  expect(await socketOf('mysql+pymysql://localhost:3307/shop')).toBeUndefined();
+  expect(await socketOf('mysql://127.0.0.1:3307/shop')).toBeUndefined();
 });

@@ -39,6 +39,7 @@ export default {
   provide(purpose) {
     provideEnvironment(resolve('.cache/python'), PACKAGES);
     // Apart, since Flask loads .env files wherever it finds this package.
-    if (purpose === 'test') provideEnvironment(resolve('.cache/python-dotenv'), ['python-dotenv']);
+    if (purpose === 'test')
+      provideEnvironment(resolve('.cache/python-dotenv'), ['python-dotenv', 'django-environ', 'python-decouple']);
   },
 } satisfies Need;

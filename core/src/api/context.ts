@@ -76,7 +76,7 @@ export interface Files {
 }
 
 /** Reads as phpdotenv or python-dotenv does, references included. With none, as npm's dotenv, which expands nothing. */
-export type DotenvDialect = 'php' | 'python';
+export type DotenvDialect = 'php' | 'python' | 'django-environ' | 'python-decouple';
 
 export interface SearchOptions {
   regex?: boolean;

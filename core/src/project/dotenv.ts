@@ -10,6 +10,8 @@ export async function parseDotenv(file: string, text: string, dialect?: DotenvDi
   const lines = text.replaceAll('\r', '\n');
   if (dialect === 'php') return asPhpdotenv(file, lines);
   if (dialect === 'python') return asPythonDotenv(lines);
+  if (dialect === 'django-environ') return asDjangoEnviron(lines);
+  if (dialect === 'python-decouple') return asDecouple(lines);
   // Bundled, a CommonJS package has only a default export.
   const { default: dotenv } = await import('dotenv');
   return dotenv.parse(text);
@@ -91,4 +93,25 @@ function asPythonDotenv(text: string): Variables {
     if (name !== undefined && isWhole) variables.set(name, expand(value));
   }
   return Object.fromEntries([...variables].filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
+
+/** No space around `=`, no comment after a value and no reference inside one. */
+function asDjangoEnviron(text: string): Variables {
+  const entries = [...text.matchAll(/^(?:export )?(\w+)=(.*)$/gm)].map(([, name, written = '']) => {
+    const value = written.replace(/^'(.*)'$/, '$1');
+    return [
+      name,
+      /^"(.*)"$/.exec(value)?.[1]?.replace(/\\(.)/g, (pair, sign) => ('rnt'.includes(sign) ? pair : sign)) ?? value,
+    ];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** No `export`, no escapes, no comment after a value and no references. */
+function asDecouple(text: string): Variables {
+  const entries = text.split('\n').flatMap((line) => {
+    const [, name, value = ''] = /^(?!#)([^=]*)=(.*)$/s.exec(line.trim()) ?? [];
+    return name === undefined ? [] : [[name.trim(), value.trim().replace(/^(["'])(.*)\1$/s, '$2')]];
+  });
+  return Object.fromEntries(entries);
 }

@@ -9,6 +9,7 @@ import { Scope } from '../resolve/scope.ts';
 import { runBlock } from '../resolve/statements.ts';
 import { argument, assumptionOf, type Load, locationOf, type Made, scalarOf, textOf } from '../resolve/values.ts';
 import { readPython } from '../syntax/statements.ts';
+import { rivalGap, rivalsOf } from './other-branches.ts';
 
 const URI = 'SQLALCHEMY_DATABASE_URI';
 
@@ -22,13 +23,9 @@ export async function applyLaterSettings(
   const files: string[] = [];
   if (config?.kind !== 'dict') return { files };
   const stated = config.entries.get(URI);
-  for (const load of config.loads ?? []) {
-    const other = load.skipped?.get(URI);
-    if (!other || other === stated || (textOf(other) !== undefined && textOf(other) === textOf(stated))) continue;
-    const reason = `${load.method} sets another ${URI}, in a branch that depends on a variable which is not set here`;
-    return { files, gap: { ...locationOf(load), reason } };
-  }
-  for (const load of config.loads?.filter(({ over, skipped }) => !skipped && over.get(URI) === stated) ?? []) {
+  const [rival] = rivalsOf(config, [URI]);
+  if (rival) return { files, gap: rivalGap(rival, URI) };
+  for (const load of config.loads?.filter(({ over }) => over.get(URI) === stated) ?? []) {
     const reason = `${load.method} may set another ${URI}, from settings that cannot be read here`;
     const refusal = { files, gap: { ...locationOf(load), reason } };
     if (load.method === 'from_prefixed_env') {

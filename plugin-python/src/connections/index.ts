@@ -1,15 +1,18 @@
 import { posix } from 'node:path';
-import type { Connection, Gap, Location, NormalChanges } from 'webscope/plugin';
+import { at, type Connection, type Gap, type Location, type NormalChanges } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import type { PythonContext } from '../options.ts';
 import { findSettings, loadAppSources, loadSettingsSources } from '../program.ts';
 import { FLASK_APP } from '../resolve/attributes.ts';
 import { libraryName } from '../resolve/classes.ts';
 import { Resolver } from '../resolve/resolver.ts';
-import { argument, locationOf, type Made, type Value } from '../resolve/values.ts';
+import { argument, locationOf, type Made, type Rival, type Value } from '../resolve/values.ts';
 import { unresolved } from '../routes/endpoint.ts';
 import { findApps } from '../routes/factories.ts';
+import { readEnvFiles } from './env-files.ts';
 import { applyLaterSettings, instanceFolder } from './flask-settings.ts';
+import { withDefaultSocket } from './mysql-socket.ts';
+import { rivalGap, rivalsOf } from './other-branches.ts';
 import { addressOf, withParameters } from './targets.ts';
 
 const DJANGO_NORMAL: NormalChanges = {
@@ -32,6 +35,8 @@ const DJANGO_NORMAL: NormalChanges = {
 
 const SQLALCHEMY_NORMAL: NormalChanges = { values: ['hash'], fields: ['csrf_token', 'submit'] };
 
+const OF_A_DATABASE = /(^|_)DB(_|$)|DATABASE|POSTGRES|SQL/i;
+
 interface Declared {
   name: string;
   /** A URL, or one entry of Django's `DATABASES`. */
@@ -42,29 +47,28 @@ interface Declared {
   /** What a relative SQLite path is relative to. */
   folder: string;
   normal: NormalChanges;
+  /** What other branches of the settings put in its place. */
+  rivals?: Rival[];
 }
 
 /** The databases that the settings name once `.env` is applied. */
 export async function connectionFacts(context: PythonContext) {
-  const { files, dir, root } = context;
+  const { dir, root } = context;
   const settings = await context.cached(findSettings);
   const sources = await context.cached(settings ? loadSettingsSources : loadAppSources);
-  const envFiles = [...new Set(['.env', posix.join(dir, '.env')])];
-  const written: Record<string, string> = {};
-  for (const file of envFiles) {
-    try {
-      Object.assign(written, await files.dotenv(file, 'python'));
-    } catch (error) {
-      return {
-        facts: [],
-        gaps: [{ file, line: 1, reason: `is not read: ${(error as Error).message.replace(/\.$/, '')}` }],
-      };
-    }
-  }
+  const follow = (environment: Record<string, string>) => {
+    const resolver = new Resolver(sources, { root, environment, settings });
+    const ofDjango = djangoDatabases(resolver, dir);
+    return { resolver, ofDjango, apps: ofDjango.length > 0 ? [] : flaskApps(resolver) };
+  };
+  // A first pass shows which files the settings load.
+  const first = follow((await readEnvFiles(context)).written);
+  const { written, unloaded, files: envFiles, gap: unreadEnv } = await readEnvFiles(context, first.resolver);
+  if (unreadEnv) return { facts: [], gaps: [unreadEnv] };
   const rival = written.DJANGO_SETTINGS_MODULE;
   if (settings && rival && rival !== settings && !context.options.settings) {
     const reason = `names the settings ${rival}, and the code ${settings}: set the pack's option settings`;
-    return { facts: [], gaps: [{ file: envFiles.at(-1) ?? '', line: 1, reason }] };
+    return { facts: [], gaps: [{ file: posix.join(dir, '.env'), line: 1, reason }] };
   }
 
   // libpq reads its own variables, which the code never names.
@@ -78,9 +82,7 @@ export async function connectionFacts(context: PythonContext) {
       return written[name];
     },
   });
-  const resolver = new Resolver(sources, { root, environment, settings });
-  const ofDjango = djangoDatabases(resolver, dir);
-  const apps = ofDjango.length > 0 ? [] : flaskApps(resolver);
+  const { resolver, ofDjango, apps } = follow(environment);
   const loaded: string[] = [];
   for (const app of apps) {
     const { files: read, gap } = await applyLaterSettings(context, resolver, app);
@@ -90,10 +92,22 @@ export async function connectionFacts(context: PythonContext) {
   }
   const declared = ofDjango.length > 0 ? ofDjango : engines(resolver, apps, dir);
   if (ofDjango.length > 0) variables.DJANGO_SETTINGS_MODULE = settings;
+  const doubted = Object.keys(unloaded).find(
+    (name) => name in variables && !(name in written) && OF_A_DATABASE.test(name),
+  );
+  if (doubted) {
+    const reason = `sets ${doubted}, which the settings do not load from it`;
+    return { facts: [], gaps: [{ file: posix.join(dir, '.env'), line: 1, reason }] };
+  }
 
   const facts: Connection[] = [];
   const gaps: Gap[] = [];
-  for (const { name, value, options, location, folder, normal } of declared) {
+  for (const { name, value, options, location, folder, normal, rivals = [] } of declared) {
+    const undecided = rivals.find(({ isUndecided }) => isUndecided);
+    if (undecided) {
+      gaps.push(rivalGap(undecided, `database "${name}"`));
+      continue;
+    }
     const url = value.kind === 'dict' ? entryOf(value, 'URL') : value;
     try {
       const address = addressOf(value);
@@ -105,12 +119,12 @@ export async function connectionFacts(context: PythonContext) {
       if (isFile && /^(:memory:)?$/.test(address.database)) throw new Error("lives in the app's memory");
       const isRelative = isFile && !/^(\/|\w:)/.test(address.database);
       facts.push({
-        ...withParameters(address, options),
+        ...(await withDefaultSocket(context, withParameters(address, options), value)),
         database: isRelative ? posix.join(folder, address.database) : address.database,
         name,
         isDefault: name === 'default',
         variables,
-        caveat: caveatOf(url ?? entryOf(value, 'NAME')),
+        caveat: caveatOf(url ?? entryOf(value, 'NAME'), rivals),
         normal,
         sources: [...envFiles, ...resolver.filesRead(), ...loaded],
       });
@@ -124,9 +138,10 @@ export async function connectionFacts(context: PythonContext) {
 const entryOf = (value: Value | undefined, key: string) =>
   value?.kind === 'dict' ? value.entries.get(key) : undefined;
 
-function caveatOf(value?: Value): string | undefined {
+function caveatOf(value: Value | undefined, [rival]: Rival[]): string | undefined {
   const assumed = value?.kind === 'constant' ? value.assumed : undefined;
-  return assumed && `That is the code's fallback, with ${assumed}.`;
+  if (assumed) return `That is the code's fallback, with ${assumed}.`;
+  return rival && `That is the code's fallback: ${at(rival)} ${rivalGap(rival, 'database').reason}.`;
 }
 
 /** A sync and an async engine are one database. Among several, the first in the source need not be the app's. */
@@ -143,7 +158,10 @@ function djangoDatabases(resolver: Resolver, folder: string): Declared[] {
   const settings = resolver.importModule(resolver.surroundings.settings ?? '');
   if (databases?.kind !== 'dict' || settings.kind !== 'module') return [];
   const location = { file: settings.scope.file, line: settings.scope.declarations.get('DATABASES')?.line ?? 1 };
-  return [...databases.entries].map(([name, value]) => ({ name, value, location, folder, normal: DJANGO_NORMAL }));
+  return [...databases.entries].map(([name, value]) => {
+    const rivals = [...rivalsOf(databases, [name]), ...rivalsOf(value, ['URL', 'ENGINE', 'NAME', 'HOST', 'PORT'])];
+    return { name, value, location, folder, normal: DJANGO_NORMAL, rivals };
+  });
 }
 
 function flaskApps(resolver: Resolver): Made[] {

@@ -3,6 +3,7 @@ import { print } from '../syntax/print.ts';
 import { evaluate, evaluateIn } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { truthOf } from './operators.ts';
+import { addRival } from './rivals.ts';
 import type { Binding } from './scope.ts';
 import { type Exit, runBlock } from './statements.ts';
 import { assume, assumptionOf, list, shortName, UNKNOWN, type Value } from './values.ts';
@@ -28,7 +29,8 @@ export function runIf({ test, body, otherwise }: Extract<Statement, { kind: 'if'
     const results: Value[] = [];
     scope.names = new Map(before);
     const condition = `${when ? 'only if' : 'unless'} ${print(test)}`;
-    const exit = runBlock(block, { ...frame, results, condition, unlikely: frame.unlikely || unlikely });
+    const undecided = frame.undecided || truth === undefined;
+    const exit = runBlock(block, { ...frame, results, condition, undecided, unlikely: frame.unlikely || unlikely });
     if (!unlikely) frame.results.push(...results.map((result) => assume(result, assumed)));
     return { names: scope.names, exit };
   };
@@ -43,7 +45,11 @@ export function runIf({ test, body, otherwise }: Extract<Statement, { kind: 'if'
   scope.names = likely.names;
   for (const [name, binding] of other.names) {
     const preferred = likely.names.get(name);
-    if (preferred !== binding) scope.names.set(name, preferred ? merge(preferred, binding, assumed) : binding);
+    if (preferred === binding) continue;
+    scope.names.set(name, preferred ? merge(preferred, binding, assumed) : binding);
+    if (typeof preferred === 'object' && preferred.kind === 'dict' && typeof binding === 'object')
+      for (const [key, value] of binding.kind === 'dict' ? binding.entries : [])
+        addRival(preferred, key, value, test.line, { ...frame, unlikely: frame.unlikely || truth !== undefined });
   }
   return undefined;
 }

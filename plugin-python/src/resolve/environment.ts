@@ -5,6 +5,7 @@ import {
   type Arguments,
   argument,
   assume,
+  assumptionOf,
   type Class,
   constant,
   dict,
@@ -21,6 +22,7 @@ const PLAIN_READER = /^os\.(getenv|environ\.(get|setdefault))$/;
 const TYPED_READER =
   /^(environs?\.(FileAware)?Env(\.(str|bool|int|list|url|path))?|decouple\.config|starlette\.config\.Config)$/;
 const DATABASE_READER = /^(environs?\.(FileAware)?Env\.(db|db_url|dj_db_url)|dj_database_url\.config)$/;
+const MOST_PROXIES = 10;
 
 /** An environment variable. One that is not set takes its default, which is then an assumption. */
 export function readVariable(name: string | undefined, fallback: Value | undefined, resolver: Resolver): Value {
@@ -28,6 +30,14 @@ export function readVariable(name: string | undefined, fallback: Value | undefin
   const set = resolver.surroundings.environment?.[name];
   if (set !== undefined) return constant(set);
   return fallback ? assume(fallback, `${name} at its default`) : UNKNOWN;
+}
+
+/** `"NAME" in os.environ`, where the variables are known. */
+export function testVariable(operator: string, left: Value, right: Value, resolver: Resolver): Value | undefined {
+  const isTest = operator.endsWith('in') && right.kind === 'library' && right.name === 'os.environ';
+  if (!isTest || !textOf(left) || !resolver.surroundings.environment) return undefined;
+  const value = readVariable(textOf(left), NONE, resolver);
+  return constant((textOf(value) !== undefined) === (operator === 'in'), assumptionOf(value));
 }
 
 export function callEnvironment(callee: Value, given: Arguments, { scope: { resolver } }: Frame): Value | undefined {
@@ -43,8 +53,11 @@ export function callEnvironment(callee: Value, given: Arguments, { scope: { reso
   // `Env(DEBUG=(bool, False))` declares defaults up front.
   const declared = holder.kind === 'made' && variable ? itemsOf(holder.kwargs.get(variable))[1] : undefined;
   const fallback = argument(given, 'default', 1) ?? declared;
-  if (isDatabase) return dict([['URL', readVariable(variable ?? 'DATABASE_URL', fallback, resolver)]]);
-  const value = readVariable(variable, fallback, resolver);
+  let value = readVariable(variable ?? (isDatabase ? 'DATABASE_URL' : undefined), fallback, resolver);
+  // To django-environ, `$OTHER` names another variable.
+  for (let hops = 0; reader.startsWith('environ.') && textOf(value)?.startsWith('$'); hops++)
+    value = hops < MOST_PROXIES ? readVariable(textOf(value)?.replace(/^\$+/, ''), fallback, resolver) : UNKNOWN;
+  if (isDatabase) return dict([['URL', value]]);
   const isFlag = shortName(callee) === 'bool' || shortName(given.kwargs.get('cast')) === 'bool';
   const text = textOf(value);
   return isFlag && text !== undefined ? constant(/^(true|on|y|yes|1)$/i.test(text)) : value;

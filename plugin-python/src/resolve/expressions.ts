@@ -2,7 +2,7 @@ import type { Argument, Expression, ExpressionOf } from '../syntax/nodes.ts';
 import { attribute } from './attributes.ts';
 import { either } from './branches.ts';
 import { call } from './calls.ts';
-import { readVariable } from './environment.ts';
+import { readVariable, testVariable } from './environment.ts';
 import { type Frame, newFrame } from './frame.ts';
 import { concatenate, operate, truthOf } from './operators.ts';
 import type { Scope } from './scope.ts';
@@ -140,7 +140,10 @@ function buildDict(node: ExpressionOf<'dict'>, frame: Frame): Value {
 
 function binary({ operator, left, right }: ExpressionOf<'binary'>, frame: Frame): Value {
   const first = evaluate(left, frame);
-  if (operator !== 'and' && operator !== 'or') return operate(operator, first, evaluate(right, frame));
+  if (operator !== 'and' && operator !== 'or') {
+    const second = evaluate(right, frame);
+    return testVariable(operator, first, second, frame.scope.resolver) ?? operate(operator, first, second);
+  }
   const truth = truthOf(first);
   if (truth === undefined) return UNKNOWN;
   return truth === (operator === 'or') ? first : assume(evaluate(right, frame), assumptionOf(first));

@@ -18,6 +18,8 @@ export interface Frame {
   condition?: string;
   /** With default settings this branch is not taken, so it may add routes but overrides nothing. */
   unlikely?: boolean;
+  /** Nothing tells whether this branch is taken. */
+  undecided?: boolean;
 }
 
 export const newFrame = (scope: Scope): Frame => ({

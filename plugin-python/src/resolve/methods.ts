@@ -2,6 +2,7 @@ import { attribute } from './attributes.ts';
 import { projectLineage } from './classes.ts';
 import type { Frame } from './frame.ts';
 import { concatenate, interpolate, joinPaths } from './operators.ts';
+import { setEntry } from './rivals.ts';
 import {
   type Arguments,
   assume,
@@ -27,14 +28,11 @@ export function callMethod({ of, name }: Member, given: Arguments, line: number,
   if (of.kind === 'list') return listMethod(of, name, given.args);
   if (of.kind !== 'dict') return undefined;
   const [source] = given.args;
-  const isOutside = loadsFromOutside(name, source, frame);
-  const isSkipped = !isOutside && frame.unlikely && /^(update|from_mapping|from_object)$/.test(name);
-  if (isOutside || isSkipped) {
-    const skipped = isSkipped ? new Map([...(source ? settingsIn(source, frame) : []), ...given.kwargs]) : undefined;
-    const load = { ...given, skipped, method: name, file: frame.scope.file, line, over: new Map(of.entries) };
+  if (loadsFromOutside(name, source, frame)) {
+    const load = { ...given, method: name, file: frame.scope.file, line, over: new Map(of.entries) };
     of.loads = [...(of.loads ?? []), { ...load, isConditional: frame.condition !== undefined }];
   }
-  return dictMethod(of, name, given, frame);
+  return dictMethod(of, name, given, line, frame);
 }
 
 function loadsFromOutside(method: string, source: Value | undefined, frame: Frame): boolean {
@@ -102,7 +100,7 @@ function listMethod({ items }: List, name: string, [first = UNKNOWN, second = UN
   return NONE;
 }
 
-function dictMethod(receiver: Dict, name: string, { args, kwargs }: Arguments, frame: Frame): Value {
+function dictMethod(receiver: Dict, name: string, { args, kwargs }: Arguments, line: number, frame: Frame): Value {
   const { entries } = receiver;
   const [first, fallback = NONE] = args;
   const key = scalarOf(first);
@@ -121,7 +119,7 @@ function dictMethod(receiver: Dict, name: string, { args, kwargs }: Arguments, f
       return assume(value, assumptionOf(first));
     }
     case 'copy':
-      return { ...receiver, entries: new Map(entries) };
+      return { ...receiver, entries: new Map(entries), rivals: receiver.rivals?.slice() };
     case 'keys':
       return list([...entries.keys()].map((entry) => constant(entry)));
     case 'values':
@@ -132,9 +130,9 @@ function dictMethod(receiver: Dict, name: string, { args, kwargs }: Arguments, f
     case 'update':
     case 'from_mapping':
     case 'from_object':
-      if (frame.unlikely) return NONE;
-      receiver.open ||= first?.kind === 'unknown';
-      for (const pair of [...(first ? settingsIn(first, frame) : []), ...kwargs]) entries.set(...pair);
+      receiver.open ||= first?.kind === 'unknown' && !frame.unlikely;
+      for (const pair of [...(first ? settingsIn(first, frame) : []), ...kwargs])
+        setEntry(receiver, ...pair, line, frame);
       return NONE;
     default:
       return UNKNOWN;

@@ -5,6 +5,7 @@ import { linearize } from './classes.ts';
 import { evaluate, evaluateArguments, iterate } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { operate } from './operators.ts';
+import { setEntry } from './rivals.ts';
 import { type Class, constant, type Func, list, NONE, scalarOf, UNKNOWN, type Value } from './values.ts';
 
 /** How a block ended early. */
@@ -95,16 +96,15 @@ export function bind(target: Expression, value: Value, frame: Frame): void {
   else if (target.kind === 'list') {
     const items = value.kind === 'list' && value.items.length === target.items.length ? value.items : [];
     for (const [index, item] of target.items.entries()) bind(item, items[index] ?? UNKNOWN, frame);
-  } else if (frame.unlikely) return;
-  else if (target.kind === 'attribute') {
+  } else if (target.kind === 'attribute' && !frame.unlikely) {
     const owner = evaluate(target.object, frame);
     if (owner.kind === 'made') owner.attributes.set(target.name, value);
   } else if (target.kind === 'index' && target.index[0]) {
     const owner = evaluate(target.object, frame);
     const key = scalarOf(evaluate(target.index[0], frame));
     if (owner.kind !== 'dict') return;
-    if (key === undefined) owner.open = true;
-    else owner.entries.set(String(key), value);
+    if (key !== undefined) setEntry(owner, String(key), value, target.line, frame);
+    else if (!frame.unlikely) owner.open = true;
   }
 }
 

@@ -24,14 +24,21 @@ export interface Dict {
   /** It has entries that could not be read. */
   open?: boolean;
   loads?: Load[];
+  rivals?: Rival[];
+}
+
+/** What an entry of a dict would be, had an `if` gone the other way. */
+export interface Rival extends Location {
+  key: string;
+  value: Value;
+  /** Not even the default of a variable decides that `if`. */
+  isUndecided: boolean;
 }
 
 /** A call that fills a dict from outside the source, such as Flask's `config.from_pyfile(…)`. */
 export interface Load extends Arguments, Location {
   method: string;
   isConditional: boolean;
-  /** What it would set, had a variable that is not set here chosen its branch. */
-  skipped?: Map<string, Value>;
   /** The entries that it may replace. */
   over: Map<string, Value>;
 }

@@ -1,4 +1,4 @@
-import { DOTENV_LAYERS, type Files } from 'webscope/plugin';
+import { DOTENV_LAYERS, type DotenvDialect, type Files } from 'webscope/plugin';
 
 export type Variables = Record<string, string | undefined>;
 
@@ -17,7 +17,7 @@ async function readFiles(files: Files, needed: string[]): Promise<Variables> {
   if (await files.exists('artisan')) return files.dotenv('.env', 'php');
   const isPython = (await Promise.all(PYTHON_MARKERS.map(files.exists))).includes(true);
   if (!isPython) return readLayers(files, DOTENV_LAYERS.server);
-  const asPython = await files.dotenv('.env', 'python');
+  const asPython = await files.dotenv('.env', await pythonDialect(files));
   if (!(await files.exists('package.json'))) return asPython;
 
   // Either language may be there for its tools alone.
@@ -29,6 +29,13 @@ async function readFiles(files: Files, needed: string[]): Promise<Variables> {
     `${disputed} differs between .env, which Python reads, and the files that Node lays over it, such as .env.local. ` +
       'Set project.database to the URL.',
   );
+}
+
+/** By the one library for .env files that the project requires. */
+async function pythonDialect(files: Files): Promise<DotenvDialect> {
+  const required = (await Promise.all(PYTHON_MARKERS.map((name) => files.read(name).catch(() => '')))).join('\n');
+  if (required.includes('python-dotenv')) return 'python';
+  return (['django-environ', 'python-decouple'] as const).find((name) => required.includes(name)) ?? 'python';
 }
 
 async function readLayers(files: Files, names: string[]): Promise<Variables> {
