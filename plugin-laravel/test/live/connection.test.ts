@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tempProject, writeFiles } from '../../../core/test/support/index.ts';
 import { serveProject } from '../../../core/test/support/serve.ts';
+import { PASSWORD, startEngine, USER } from '../../../plugins/database/test/support/engines.ts';
 import { freePort } from '../../../plugins/database/test/support/server-process.ts';
 import { copyLaravelApp } from './support/app.ts';
 import { openApp } from './support/open.ts';
@@ -236,4 +237,17 @@ test("the app's own helper for variables is followed, and one that is not found 
   expect((await (await openApp(tempProject(files), {})).facts('connection')).gaps).toMatchObject([
     { line: 2, reason: 'only running the app would give the name of the default connection' },
   ]);
+});
+
+test("MySQL on localhost is PHP's own socket, whatever the port, and is refused where PHP cannot say", async () => {
+  const engine = await startEngine('mysql');
+  onTestFinished(engine.stop);
+  await engine.createDatabase('shop');
+  const env = `DB_HOST=localhost\nDB_PORT=${await freePort()}\nDB_DATABASE=shop\nDB_USERNAME=${USER}\nDB_PASSWORD="${PASSWORD}"`;
+  const root = tempProject({ 'config/database.php': CONFIG, '.env': `APP_ENV=local\n${env}` });
+  const ask = async (php) =>
+    (await (await openApp(root, { options: { php } })).run('sql', 'SELECT DATABASE() AS d')).text;
+  expect(await ask(['php', '-d', `pdo_mysql.default_socket=${engine.folder}/socket`])).toBe('1 row\nd\nshop');
+  expect(await ask(['php', '-r', ''])).toContain('PHP did not say which');
+  expect(await ask(['vendor/bin/sail', 'php'])).toContain("inside PHP's container");
 });

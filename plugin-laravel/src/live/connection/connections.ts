@@ -12,6 +12,7 @@ import {
   section,
   text,
 } from './configuration.ts';
+import { withDefaultSocket } from './default-socket.ts';
 import { toConnection } from './settings.ts';
 import { TENANCY_FILES, tenantConnection } from './tenants.ts';
 
@@ -54,7 +55,8 @@ export async function stateConnections(context: LiveContext, tenant?: string): P
   for (const [name, entry] of Object.entries(entries)) {
     const isDefault = name === defaultName;
     try {
-      connections.push({ ...toConnection(context, name, entry, variables.MYSQL_ATTR_SSL_CA), ...shared, isDefault });
+      const connection = toConnection(context, name, entry, variables.MYSQL_ATTR_SSL_CA);
+      connections.push({ ...(await withDefaultSocket(context, connection)), ...shared, isDefault });
     } catch (error) {
       if (isDefault) gaps.push(gap(`connection "${name}" cannot be used: ${(error as Error).message}`));
     }

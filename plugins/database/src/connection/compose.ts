@@ -1,5 +1,5 @@
 // The variables that Compose gives to the app's containers.
-import { posix } from 'node:path';
+import { delimiter, posix, relative, resolve } from 'node:path';
 import type { Context, FileReader, ProjectSettings } from 'webscope/plugin';
 import type { Variables } from './variables.ts';
 
@@ -10,6 +10,24 @@ interface Service {
   image?: string;
   environment?: string[] | object | null;
   env_file?: EnvFile | EnvFile[] | null;
+  extends?: string | { file?: string; service: string };
+}
+interface Model {
+  services?: Record<string, Service | null> | null;
+  include?: (string | { path: string | string[]; project_directory?: string })[] | null;
+}
+
+/** A service with what it extends. Any `environment` wins over any `env_file`. */
+interface Merged {
+  image?: string;
+  fromFiles: Variables;
+  given: object;
+}
+
+export interface ComposeFile {
+  file: string;
+  /** Where its relative paths start. */
+  folder: string;
 }
 
 const NAMES = ['compose', 'docker-compose'].flatMap((name) =>
@@ -20,12 +38,15 @@ const APP_MARKERS = ['package.json', 'composer.json', 'pyproject.toml', 'manage.
 /** Its variables say what to create, and not what the app opens. */
 const DATABASE_IMAGE = /(^|\/)(postgres(ql)?|postgis|pgvector|timescaledb|mysql(-server)?|mariadb)([:@]|$)/;
 const FOLDERS_KEPT_MS = 10_000;
+const DEEPEST_NESTING = 20;
+const REFERENCE = /\$\{(\w+)(?::?(?:-([^}]*)|\?[^}]*))?\}|\$(\w+)/g;
 
 /** Finding them scans the project, which takes far longer than a query. */
 const recent = new WeakMap<ProjectSettings, { until: number; files: string[] }>();
 
 /** Those in the root and below it, apart from another app's. `sources` are the files that state the connection. */
-export async function composeFiles({ files, project }: Context, sources: string[]): Promise<string[]> {
+export async function composeFiles(context: Context, sources: string[]): Promise<ComposeFile[]> {
+  const { files, project } = context;
   let found = recent.get(project);
   if (!found || found.until < Date.now()) {
     found = { files: await files.glob(NAMES.map((name) => `**/${name}`)), until: Date.now() + FOLDERS_KEPT_MS };
@@ -39,26 +60,78 @@ export async function composeFiles({ files, project }: Context, sources: string[
   // By name, since an override is often in an ignore file.
   const paths = [...folders].flatMap((folder) => NAMES.map((name) => posix.join(folder, name)));
   const exist = await Promise.all(paths.map(files.exists));
-  return paths.filter((_, index) => exist[index]);
+  const byName = paths.filter((_, index) => exist[index]).map((file) => ({ file, folder: posix.dirname(file) }));
+  const chosen = await Promise.all([...folders].map((folder) => chosenFiles(context, folder)));
+  return [...chosen.flat(), ...byName];
 }
 
-/** What services get as plain text. A value with a `$` comes from .env after all. */
-export async function composeSettings(context: Context, file: string, variables: Variables): Promise<Setting[]> {
-  const settings: Setting[] = [];
-  for (const { environment, env_file } of await context.cachedFile(file, appServices)) {
-    const given: Record<string, unknown> = {};
-    for (const entry of [env_file ?? []].flat()) {
-      const path = (typeof entry === 'string' ? entry : entry.path).replace(
-        /\$\{(\w+)(?::?-([^}]*))?\}/g,
-        (_whole, name: string, fallback = '') => process.env[name] || variables[name] || fallback,
+/** Compose's own variables: those of the shell, over the .env beside its files. */
+async function variablesIn({ files }: Context, folder: string): Promise<Variables> {
+  return { ...(await files.dotenv(posix.join(folder, '.env')).catch(() => ({}))), ...process.env };
+}
+
+/** Those that `COMPOSE_FILE` names. Their paths all start at the first. */
+async function chosenFiles(context: Context, folder: string): Promise<ComposeFile[]> {
+  const { COMPOSE_FILE: list, COMPOSE_PATH_SEPARATOR: separator } = await variablesIn(context, folder);
+  if (!list || (process.env.COMPOSE_FILE && folder !== '.')) return [];
+  const paths = list.split(separator || delimiter).map((path) => locate(context, folder, path));
+  return paths.map((file) => ({ file, folder: posix.dirname(paths[0] ?? '') }));
+}
+
+const locate = ({ root }: Context, folder: string, path: string): string =>
+  relative(root, resolve(root, folder, path)).replaceAll('\\', '/') || '.';
+
+/** What the app's services get, also through `include` and `extends`. A value that the shell must fill in is left out. */
+export async function composeSettings(context: Context, start: ComposeFile, ofApp: Variables): Promise<Setting[]> {
+  const variables = { ...ofApp, ...(await variablesIn(context, start.folder)) };
+  const fill = (text: string) =>
+    text.replace(REFERENCE, (whole, braced, fallback, bare) => variables[braced ?? bare] || (fallback ?? whole));
+  const at = (folder: string, path: string): ComposeFile => {
+    const file = locate(context, folder, fill(path));
+    return { file, folder: posix.dirname(file) };
+  };
+  const modelOf = (file: string, depth: number) => {
+    if (depth > DEEPEST_NESTING) throw new Error(`${file} leads back to itself.`);
+    return context.cachedFile(file, readModel);
+  };
+
+  async function serviceIn(place: ComposeFile, name: string, depth: number): Promise<Merged> {
+    const service = (await modelOf(place.file, depth)).services?.[name];
+    if (service === undefined) throw new Error(`${place.file} has no service ${name}.`);
+    const { image, environment, env_file, extends: parent } = service ?? {};
+    const { file, service: baseName } = typeof parent === 'object' ? parent : { file: undefined, service: parent };
+    const base = baseName ? await serviceIn(file ? at(place.folder, file) : place, baseName, depth + 1) : undefined;
+    const fromFiles = { ...base?.fromFiles };
+    for (const entry of [env_file ?? []].flat())
+      Object.assign(
+        fromFiles,
+        await readEnvFile(context, at(place.folder, typeof entry === 'string' ? entry : entry.path).file),
       );
-      Object.assign(given, await readEnvFile(context, posix.join(posix.dirname(file), path)));
-    }
-    Object.assign(given, Array.isArray(environment) ? pairsOf(environment) : environment);
-    for (const [name, value] of Object.entries(given))
-      if (/^[^$]+$/.test(String(value ?? ''))) settings.push([name, String(value)]);
+    const given = { ...base?.given, ...(Array.isArray(environment) ? pairsOf(environment) : environment) };
+    return { image: image ?? base?.image, fromFiles, given };
   }
-  return settings;
+
+  async function settingsIn(place: ComposeFile, depth: number): Promise<Setting[]> {
+    const { services, include } = await modelOf(place.file, depth);
+    const settings: Setting[] = [];
+    for (const name of Object.keys(services ?? {})) {
+      const { image = '', fromFiles, given } = await serviceIn(place, name, depth);
+      if (DATABASE_IMAGE.test(image)) continue;
+      for (const [variable, written] of Object.entries({ ...fromFiles, ...given })) {
+        const value = fill(String(written ?? ''));
+        if (/^[^$]+$/.test(value)) settings.push([variable, value]);
+      }
+    }
+    for (const entry of include ?? []) {
+      const { path, project_directory: own } =
+        typeof entry === 'string' ? { path: entry, project_directory: '' } : entry;
+      const parts = [path].flat().map((one) => at(place.folder, one));
+      const folder = own ? at(place.folder, own).file : (parts[0]?.folder ?? '.');
+      for (const { file } of parts) settings.push(...(await settingsIn({ file, folder }, depth + 1)));
+    }
+    return settings;
+  }
+  return settingsIn(start, 0);
 }
 
 const pairsOf = (lines: string[]): Variables => Object.fromEntries(lines.map((line) => line.split(/=(.*)/s)));
@@ -70,13 +143,9 @@ async function readEnvFile({ files }: Context, path: string): Promise<Variables>
   return pairsOf(lines.map((line) => line.trim().replace(/=(["'])(.*)\1$/, '=$2')));
 }
 
-const appServices: FileReader<Service[]> = async ({ text }) => {
+const readModel: FileReader<Model> = async ({ text }) => {
   const { load } = await import('js-yaml');
   // Compose's own tags say how files merge.
   const untagged = text.replace(/(?<=:\s+)!(reset|override)\b/g, '');
-  if (!/^\s*[^\s#]/m.test(untagged)) return [];
-  const { services } = (load(untagged) ?? {}) as { services?: Record<string, Service | null> | null };
-  return Object.values(services ?? {}).flatMap((service) =>
-    service && !DATABASE_IMAGE.test(service.image ?? '') ? [service] : [],
-  );
+  return /^\s*[^\s#]/m.test(untagged) ? ((load(untagged) ?? {}) as Model) : {};
 };

@@ -20,10 +20,11 @@ export async function checkOverrides(context: Context, { variables, sources = []
   const inShell = Object.entries(process.env).find(contradicts);
   if (inShell) throw refusal("Webscope's own environment", inShell);
 
-  for (const file of await composeFiles(context, sources)) {
+  for (const place of await composeFiles(context, sources)) {
+    const { file } = place;
     // The parser's message would quote the file, passwords and all.
-    const settings = await composeSettings(context, file, variables).catch(() => {
-      throw new Error(`${file} or an env_file of it cannot be read, ${NOT_KNOWN}`);
+    const settings = await composeSettings(context, place, variables).catch(() => {
+      throw new Error(`${file} or a file that it names cannot be read, ${NOT_KNOWN}`);
     });
     const inContainer = settings.filter(contradicts).find(([name, value]) => {
       // A file for deployment sets the mode, which alone names no database.

@@ -81,15 +81,31 @@ describe.for(['postgres', 'mysql'])('%s', (name) => {
 });
 
 const APP = 'services:\n  app:\n    ';
+const EXTENDS = `${APP}extends: { file: base.yml, service: app }`;
+const SET = /^DB_NAME is set in/;
 
 test.for([
   [{ 'docker/compose.yml': `${APP}environment: [DB_NAME=b.db]` }, /^DB_NAME is set in docker\/compose\.yml/],
   [{ '.devcontainer/compose.yml': `${APP}env_file: ../a.env`, 'a.env': 'DB_NAME=b.db' }, /^DB_NAME is set in/],
   [{ 'compose.yml': `${APP}env_file: [{ path: vars }]`, vars: 'DB_NAME="b.db"' }, /^DB_NAME is set in/],
-  [{ 'compose.yml': `${APP}environment: [` }, /^compose\.yml or an env_file of it cannot be read/],
+  [{ 'compose.yml': `${APP}environment: [` }, /^compose\.yml or a file that it names cannot be read/],
   [{ 'compose.yml': `${APP}env_file: a.env\n    environment: [DB_NAME=a.db]`, 'a.env': 'DB_NAME=b.db' }, /^1 row/],
   [{ 'compose.yml': `${APP}ports: !reset []`, 'compose.override.yml': '# none' }, /^1 row/],
   [{ 'blog/compose.yml': `${APP}environment: [DB_NAME=b.db]`, 'blog/package.json': {} }, /^1 row/],
+  [
+    { 'compose.yml': 'include: [ops/web.yml]', 'ops/web.yml': `${APP}env_file: a.env`, 'ops/a.env': 'DB_NAME=b.db' },
+    SET,
+  ],
+  [{ 'compose.yml': 'include: [{ path: [gone.yml] }]' }, /^compose\.yml or a file that it names cannot be read/],
+  [{ 'compose.yml': 'include: [compose.yml]' }, /cannot be read/],
+  [{ 'compose.yml': EXTENDS, 'base.yml': `${APP}environment: [DB_NAME=b.db]` }, SET],
+  [
+    { 'compose.yml': `${EXTENDS}\n    environment: [DB_NAME=a.db]`, 'base.yml': `${APP}environment: [DB_NAME=b.db]` },
+    /^1 row/,
+  ],
+  [{ '.env': 'COMPOSE_FILE=a.yml:b.yml', 'a.yml': '', 'b.yml': `${APP}environment: [DB_NAME=b.db]` }, SET],
+  [{ 'compose.yml': `${APP}environment:\n      DB_NAME: \${UNSET_NAME:-b.db}` }, SET],
+  [{ 'compose.yml': `${APP}environment:\n      DB_NAME: \${DB_NAME:-b.db}` }, /^1 row/],
 ])('Compose is heard wherever it sets a variable: %j', async ([files, expected]) => {
   const main = { name: 'main', isDefault: true, engine: 'sqlite', database: 'a.db', variables: { DB_NAME: 'a.db' } };
   const { run } = await serveProject({ ...packStating({ connection: [main] }), 'a.db': '', ...files });
