@@ -6,6 +6,7 @@ import { type Figure, median } from '../measure.ts';
 import * as devtools from './devtools.ts';
 import { type Call, type Cost, costOf } from './meter.ts';
 import * as playwright from './playwright.ts';
+import * as playwrightScript from './playwright-script.ts';
 import { act, cycle } from './webscope.ts';
 
 type Servers = Record<'webscope' | 'playwright' | 'devtools', Connection>;
@@ -45,19 +46,24 @@ export async function wholeCycle(app: App, servers: Servers): Promise<Figure[]> 
     );
     return cost;
   }
-  const { ours, theirs } = await medians(async () => {
+  const url = `${app.url}/products`;
+  const { ours, theirs, scripted } = await medians(async () => {
     const ours = await checked(servers.webscope, (call) => cycle(call, NEW_PRICE));
     await closeTab(servers.webscope);
     return {
       ours,
-      theirs: await checked(servers.playwright, (call) => playwright.cycle(call, `${app.url}/products`, NEW_PRICE)),
+      theirs: await checked(servers.playwright, (call) => playwright.cycle(call, url, NEW_PRICE)),
+      scripted: await checked(servers.playwright, (call) => playwrightScript.cycle(call, url, NEW_PRICE)),
     };
   });
   return [
     ...figuresOf(`Create, edit, delete: ${TITLES.webscope}, ${ours.calls} calls`, ours),
     ...figuresOf(`Create, edit, delete: ${TITLES.playwright}, ${theirs.calls} calls`, theirs),
+    ...figuresOf(`Create, edit, delete: ${TITLES.playwright}, one script`, scripted),
     { name: "Share of Playwright MCP's tokens", value: ours.tokens / theirs.tokens, unit: 'ratio', atMost: 0.1 },
-    { name: "Share of Playwright MCP's time", value: ours.ms / theirs.ms, unit: 'ratio', atMost: 0.4 },
+    { name: "Share of Playwright MCP's time", value: ours.ms / theirs.ms, unit: 'ratio', atMost: 0.33 },
+    { name: "Share of the script's tokens", value: ours.tokens / scripted.tokens, unit: 'ratio' },
+    { name: "Share of the script's time", value: ours.ms / scripted.ms, unit: 'ratio' },
   ];
 }
 
