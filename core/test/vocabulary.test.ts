@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { depicts, likelihood, means, meansOnly, mentions } from '../src/browser/page/vocabulary/index.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { depicts, likelihood, means, meansOnly, mentions, useWords } from '../src/browser/page/vocabulary/index.ts';
 
 test.each([
   ['create', ['+', '+ Customer', 'New order', 'Neuer Kunde', 'Ajouter un client', '顧客を追加', '新建客户']],
@@ -35,4 +35,11 @@ test('prefers the earlier meaning, and then the word alone', () => {
     'Save changes',
     'Add',
   ]);
+});
+
+test('added words come first, and those that delete are a danger too', () => {
+  onTestFinished(() => useWords([]));
+  useWords([{ save: ['Tallenna'], delete: ['Hävitä'] }]);
+  expect(likelihood('Tallenna', 'save')).toBeGreaterThan(likelihood('Save', 'save'));
+  expect(mentions('/tuotteet/7/havita', 'destroy')).toBe(true);
 });

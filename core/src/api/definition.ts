@@ -4,6 +4,7 @@ import type { Reply } from './answers.ts';
 import type { Context, Files } from './context.ts';
 import type { FactKind, FactQuery, Facts, Gap } from './facts/index.ts';
 import type { Tracer } from './trace.ts';
+import type { Words } from './words.ts';
 
 export interface Plugin<Options = unknown> {
   name: string;
@@ -18,6 +19,8 @@ export interface Plugin<Options = unknown> {
    * others that it knows as not read. Without this, a plugin is taken to cover every kind of fact that it states.
    */
   reads?: string[];
+  /** Further words by which `test` knows the controls that the caller did not name. */
+  words?: Words;
   adapters?: Record<string, Adapter<Options>>;
   actions?: Record<string, Action<Options>>;
   facts?: { [Kind in FactKind]?: FactProvider<Kind, Options> };

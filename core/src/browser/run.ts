@@ -13,6 +13,7 @@ import { namingLeftovers, testRecord } from './checks/plugin-record.ts';
 import { debug, withDebugLog } from './chrome/debug.ts';
 import { asSeen } from './chrome/traffic.ts';
 import { recorderOf } from './flows/recorder.ts';
+import { useWords } from './page/vocabulary/index.ts';
 import { queueOf } from './queue.ts';
 
 /** One call of the `test` tool, once the calls before it are over. However it ends, the tab is put back as it was. */
@@ -21,6 +22,7 @@ export function runTest(
   { action, tab, args = [] }: { action: string; tab?: string; args?: unknown[] },
 ): Promise<Answer> {
   const driver = new Driver(call, catalogue, tab || undefined);
+  useWords(wordsOf(call.host));
   return action === 'help'
     ? driver.run(action, args)
     : withDebugLog(
@@ -28,6 +30,11 @@ export function runTest(
         () => call.host.service(queueOf).run(driver, { action, args }, tab || undefined),
       );
 }
+
+const wordsOf = ({ settings, plugins }: Call['host']) =>
+  [settings.manifest.browser.words, ...plugins.map(({ plugin }) => plugin.words ?? {})].filter(
+    (words) => Object.keys(words).length > 0,
+  );
 
 const catalogue: Catalogue = { builtIn: BUILT_IN, run: dispatch, unknown: unknownAction };
 

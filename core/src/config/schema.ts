@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MEANINGS } from '../api/words.ts';
 
 const names = z.array(z.string());
 const webAddress = z.url({ protocol: /^https?$/, error: 'expected an http or https URL' });
@@ -28,6 +29,8 @@ export const credentialsSchema = z.strictObject({ user: typed, password: typed }
 const login = z.union([credentialsSchema, z.array(z.array(z.unknown()).min(1))], {
   error: 'expected {"user": …, "password": …}, or a list of [action, ...args]',
 });
+
+export const wordsSchema = z.partialRecord(z.enum(MEANINGS), z.array(z.string().trim().min(1)));
 
 export const projectSchema = z.looseObject({
   base_url: webAddress.optional().describe('Where the app runs.'),
@@ -75,6 +78,7 @@ export const manifestSchema = z.looseObject({
       launch: z.boolean().default(false).describe('Start a headless Chrome when none answers.'),
       executable: z.string().optional(),
       allow_hosts: names.default([]),
+      words: wordsSchema.default({}).describe('Further words for the controls that test finds by itself.'),
       settle_ms: z
         .number()
         .min(100)

@@ -40,4 +40,5 @@ export {
 export { isKeyColumn, isSecretName, isValueColumn, MASK } from '../api/secrets/names.ts';
 export { isPasswordHash } from '../api/secrets/shapes.ts';
 export type * from '../api/trace.ts';
+export type { Words } from '../api/words.ts';
 export { writeWhole } from '../project/write-whole.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Plugin } from '../api/definition.ts';
+import { wordsSchema } from '../config/schema.ts';
 import { validate } from '../config/validate.ts';
 
 const API_VERSION = 1;
@@ -16,6 +17,7 @@ const pluginShape = z.looseObject({
   project: z.record(z.string(), schema).optional(),
   detectors: z.array(z.looseObject({ stack: z.string(), detect: handler })).optional(),
   reads: z.array(z.string()).optional(),
+  words: wordsSchema.optional(),
   adapters: operations.optional(),
   actions: operations.optional(),
   commands: operations.optional(),

@@ -1,4 +1,5 @@
 import type { Control, Glance, Match, Obstacle, Point, Primitives, Query, Ref, Snapshot } from '../page/protocol.ts';
+import { addedWords } from '../page/vocabulary/index.ts';
 import { WAITS } from '../page/waits.ts';
 import { debugWait, maskInDebugLog } from './debug.ts';
 import { type Keystroke, keystroke } from './keys.ts';
@@ -43,14 +44,14 @@ export class Page {
 
   /** Asks the frame that holds an element. */
   on<Name extends OnElement>(name: Name, ...args: Args<Name>): Promise<Returned<Name>> {
-    return this.transport.ask(frameOf(args[0] as Ref), name, args) as Promise<Returned<Name>>;
+    return this.#ask(frameOf(args[0] as Ref), name, args) as Promise<Returned<Name>>;
   }
 
   /** Asks the main frame. */
   ask<Name extends keyof Primitives>(name: Name, ...args: Args<Name>): Promise<Returned<Name>> {
     return this.#again<Returned<Name>>(async (): Promise<Returned<Name>> => {
       const [main] = await this.#frames();
-      return (await this.transport.ask(main?.name ?? '', name, args)) as Returned<Name>;
+      return (await this.#ask(main?.name ?? '', name, args)) as Returned<Name>;
     });
   }
 
@@ -61,7 +62,7 @@ export class Page {
   ): Promise<[Returned<Name>, ...Returned<Name>[]]> {
     return this.#again(async () => {
       const frames = await this.#frames();
-      const ask = ({ name: frame }: Frame) => this.transport.ask(frame, name, args);
+      const ask = ({ name: frame }: Frame) => this.#ask(frame, name, args);
       const askIfShown = async (frame: Frame) => ((await this.#originOf(frame.name, frames)) ? [await ask(frame)] : []);
       const inner = frames.slice(1, MOST_FRAMES).map((frame) => askIfShown(frame).catch(() => []));
       const [main, ...others] = await Promise.all([ask(frames[0] as Frame), ...inner]);
@@ -114,7 +115,7 @@ export class Page {
   /** The best matches in any frame, at this moment. */
   async find(query: Query): Promise<{ matches: Match[]; total: number; known: string[] }> {
     const found = query.within
-      ? [(await this.transport.ask(frameOf(query.within), 'find', [query])) as Returned<'find'>]
+      ? [(await this.#ask(frameOf(query.within), 'find', [query])) as Returned<'find'>]
       : await this.askAll('find', query);
     const best = Math.min(...found.map(({ matches }) => matches[0]?.rank ?? Number.POSITIVE_INFINITY));
     const winners = found.filter(({ matches }) => matches[0]?.rank === best);
@@ -193,6 +194,14 @@ export class Page {
       }
       await this.transport.pause(Math.min(pause, giveUpAt - performance.now()));
     }
+  }
+
+  /** The project's own words go with each question, since any document may be a new one. */
+  #ask(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {
+    const words = addedWords();
+    return words.length > 0
+      ? this.transport.ask(frame, 'withWords', [words, name, args])
+      : this.transport.ask(frame, name, args);
   }
 
   async #frames(): Promise<Frame[]> {

@@ -1,4 +1,5 @@
 // What Node can ask of a document, whichever transport carries the question.
+import type { Words } from '../../api/words.ts';
 import { audit } from './audit/audit.ts';
 import { links } from './audit/links.ts';
 import { choicesOf } from './fields/choices.ts';
@@ -23,6 +24,7 @@ import { searchBox } from './screen/search-box.ts';
 import { glance, snapshot, visibleText } from './screen/snapshot.ts';
 import { captioned, linesOf, textOf } from './text.ts';
 import { findShadowRoots, forget } from './tree.ts';
+import { useWords } from './vocabulary/index.ts';
 import { beginStep, endStep, quiet } from './watch.ts';
 
 let lastAimed: WeakRef<Element> | undefined;
@@ -95,7 +97,12 @@ const READS_WHOLE_PAGE = [
 ];
 
 export const agent = {
-  async call(frame: string, name: keyof Primitives, args: unknown[]): Promise<unknown> {
+  async call(frame: string, name: keyof Primitives | 'withWords', args: unknown[]): Promise<unknown> {
+    if (name === 'withWords') {
+      const [words, inner, innerArgs] = args as [Words[], keyof Primitives, unknown[]];
+      useWords(words);
+      return agent.call(frame, inner, innerArgs);
+    }
     nameFrame(frame);
     if (READS_WHOLE_PAGE.includes(name)) findShadowRoots();
     forget();

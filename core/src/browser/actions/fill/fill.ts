@@ -33,6 +33,7 @@ interface Attempt extends Filled {
   values: string[];
   isSecret: boolean;
   check?: Check;
+  isMissing?: boolean;
 }
 
 /** Fills fields in order and reads each back. A field that misses is reported, not thrown, and the rest go on. */
@@ -48,7 +49,7 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
     const since = performance.now();
     for (const attempt of attempts) attempt.problem = 'not reached';
     for (const attempt of attempts) {
-      const missedBefore = attempts.some(({ problem }) => problem?.startsWith('No field'));
+      const missedBefore = attempts.some(({ isMissing }) => isMissing);
       await enter(page, attempt, { patienceMs: missedBefore ? 0 : undefined });
       if (attempt.chosen) told[attempt.label] = attempt.chosen;
       await page.settleIfBusy(since);
@@ -146,6 +147,7 @@ async function enter(
         throw error;
       attempt.check = undefined;
       attempt.problem = (error as Error).message;
+      attempt.isMissing = error instanceof NotFound && !attempt.field;
       return;
     }
   }

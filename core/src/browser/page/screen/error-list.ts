@@ -14,8 +14,8 @@ export function errorsListedAmong(lines: Line[], fields: Element[]): string[] {
   const last = fields.at(-1);
   if (!last) return [];
   const isListed = (element: Element) =>
-    closest(element, `li, ${NOTICE}`) &&
     isRed(element) &&
+    closest(element, `li, ${NOTICE}`) &&
     !closest(element, `${PRESSABLE}, ${ROW}, nav, label`) &&
     element.getBoundingClientRect().top < last.getBoundingClientRect().bottom + BELOW_FORM_PX;
   return lines

@@ -1,4 +1,5 @@
 // What a name means, in any language that the vocabulary has. Node uses this file too, so it names no DOM type.
+import type { Words } from '../../../api/words.ts';
 import { ICONS, type Meaning, WORDS } from './words.ts';
 
 export type { Meaning };
@@ -29,11 +30,23 @@ export const wordsIn = (text: string): string[] =>
 const keyOf = (text: string) => wordsIn(text).join('') || unaccented(text).trim();
 
 const terms = new Map<Meaning, Term[]>();
+let added: Words[] = [];
+
+/** Sets the words of the manifest and the packs, which count as likelier than the built-in ones. */
+export function useWords(lists: Words[]): void {
+  if (JSON.stringify(lists) === JSON.stringify(added)) return;
+  added = lists;
+  terms.clear();
+}
+
+/** For the page, which has a vocabulary of its own. */
+export const addedWords = (): Words[] => added;
 
 function termsOf(meaning: Meaning): Term[] {
+  const addedTo = (words: Words) => words[(meaning === 'destroy' ? 'delete' : meaning) as keyof Words] ?? [];
   const known =
     terms.get(meaning) ??
-    WORDS[meaning].split(/,\s*/).map((written) => ({
+    [...added.flatMap(addedTo), ...WORDS[meaning].split(/,\s*/)].map((written) => ({
       written,
       key: keyOf(written),
       isStem: written.endsWith('*'),
@@ -55,7 +68,7 @@ function fitIn(text: string): (term: Term) => Fit | undefined {
   };
   return (term) => {
     const { key, isUnspaced, written } = term;
-    if (whole === key) return 'whole';
+    if (whole === key) return /\d/.test(text) ? 'leading' : 'whole';
     if (!isUnspaced) {
       const at = words.findIndex((_, start) => startsAt(start, term));
       return at < 0 ? undefined : at === 0 ? 'leading' : 'within';
