@@ -1,5 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { unescape as decode } from 'node:querystring';
+import type { Credentials } from '../api/context.ts';
 import { findManifestFile, loadManifestFile, type ManifestFile } from './find.ts';
 import { type Manifest, manifestSchema, projectSchema } from './schema.ts';
 import { inEnglish, SPANISH_VARIABLES } from './spanish.ts';
@@ -11,6 +13,8 @@ export interface Settings {
   manifestPath?: string;
   /** `project.base_url` here already follows `WEBSCOPE_BASE_URL`. */
   manifest: Manifest;
+  /** The `user:password@` of the base URL, which `manifest` has without it. */
+  httpLogin?: { origin: string; credentials: Credentials };
   /** The folder that the manifest's own paths start from. */
   manifestFolder: string;
   root: string;
@@ -62,6 +66,7 @@ export function settingsFrom(file: ManifestFile | undefined, { cwd, env, tools }
   return {
     manifestPath: file?.path,
     manifest,
+    httpLogin: takeHttpLogin(manifest.project),
     manifestFolder,
     root,
     storage: resolve(root, manifest.storage),
@@ -71,6 +76,15 @@ export function settingsFrom(file: ManifestFile | undefined, { cwd, env, tools }
     browser: browserSettings(env, manifest.browser),
     env,
   };
+}
+
+/** Moves the credentials out of the base URL, so that no answer, spec or plugin repeats them. */
+function takeHttpLogin(project: Manifest['project']): Settings['httpLogin'] {
+  const url = project.base_url ? new URL(project.base_url) : undefined;
+  if (!url?.username && !url?.password) return undefined;
+  const credentials = { user: decode(url.username), password: decode(url.password) };
+  project.base_url = Object.assign(url, { username: '', password: '' }).href;
+  return { origin: url.origin, credentials };
 }
 
 function checkedRoot(folder: string, file: ManifestFile | undefined): string {

@@ -37,6 +37,7 @@ export class Host {
   ) {
     this.project = new Project(settings.root);
     this.plugins = plugins;
+    this.secrets.add(settings.httpLogin?.credentials.password ?? '');
     const clashes: string[] = [];
     const scripts = { names: ['help', ...Object.keys(settings.manifest.scripts)], by: 'a script' };
     this.adapters = register('adapters', plugins, scripts, clashes);

@@ -176,8 +176,7 @@ export class Driver {
     if (this.call.signal.aborted) throw new Error('Cancelled.');
     const browser = await this.browser();
     if (!info.ours) await this.checkAddress(info.url, info);
-    const { scope } = this.tabs;
-    const tab = await browser.attach(info, scope.includes.bind(scope));
+    const tab = await this.tabs.attach(browser, info);
     const { settle_ms: settleMs, navigation_ms: navigationMs } = this.call.host.settings.manifest.browser;
     const transport = new CdpTransport(tab, this.call.signal, { answerMs: settleMs * HANG_FACTOR, navigationMs });
     const page = new Page(transport, { settleMs, navigationMs }, (url) => this.checkAddress(url, info));

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import type { BrowserSettings } from '../../config/settings.ts';
 import { withDeadline } from '../../host/deadline.ts';
+import type { Access } from './cdp/gatekeeper.ts';
 import { Tab } from './cdp/tab.ts';
 import { Connection, type Method, type Params, type Result } from './connection.ts';
 import { findSocket, howToGetChrome, noChromeAt } from './endpoint.ts';
@@ -100,13 +101,13 @@ export class Browser {
   }
 
   /** Nothing is recorded on pages that are not `concerns`, and a user's tab that goes there is let go. */
-  async attach({ id, targetId, url }: TabInfo, concerns = (_url: string) => true): Promise<Tab> {
+  async attach({ id, targetId, url }: TabInfo, concerns = (_url: string) => true, access?: Access): Promise<Tab> {
     const known = this.#tabs.get(targetId);
     if (known) return known;
     const { sessionId } = await this.#send('Target.attachToTarget', { targetId, flatten: true });
     const tab =
       this.#tabs.get(targetId) ??
-      new Tab(this.connection.session(sessionId), { id, targetId, url, guest: !this.launched, concerns });
+      new Tab(this.connection.session(sessionId), { id, targetId, url, guest: !this.launched, concerns, access });
     this.#tabs.set(targetId, tab);
     return tab;
   }

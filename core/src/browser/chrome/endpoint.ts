@@ -1,6 +1,9 @@
 // Where a running Chrome listens, and what to tell someone who has none.
 
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { get, type IncomingMessage } from 'node:http';
+import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import type { BrowserSettings } from '../../config/settings.ts';
 import { WAITS } from '../page/waits.ts';
@@ -11,15 +14,28 @@ export async function findSocket({
   profile,
 }: Pick<BrowserSettings, 'cdp' | 'profile'>): Promise<string | undefined> {
   if (profile) return socketOfProfile(profile);
-  if (/^wss?:/i.test(cdp)) return cdp;
+  const address = await acceptedAddress(cdp).catch(() => cdp);
+  if (/^wss?:/i.test(address)) return address;
   try {
-    const reply = await fetch(new URL('/json/version', cdp), { signal: AbortSignal.timeout(WAITS.endpointProbe) });
+    const reply = await fetch(new URL('/json/version', address), { signal: AbortSignal.timeout(WAITS.endpointProbe) });
     const { webSocketDebuggerUrl } = (await reply.json()) as { webSocketDebuggerUrl: string };
     // A Chrome in a container states the address that it has inside.
-    return new URL(new URL(webSocketDebuggerUrl).pathname, cdp).href.replace(/^http/, 'ws');
+    return new URL(new URL(webSocketDebuggerUrl).pathname, address).href.replace(/^http/, 'ws');
   } catch {
     return undefined;
   }
+}
+
+/** Chrome answers 500 to any host name but localhost, and is then asked by its IP address. A proxy keeps its name. */
+async function acceptedAddress(cdp: string): Promise<string> {
+  const url = new URL(cdp);
+  if (/^(https|wss):/.test(cdp) || /^(localhost|[\d.]+|\[.*\])$/.test(url.hostname)) return cdp;
+  const request = get(`http://${url.host}/json/version`, { signal: AbortSignal.timeout(WAITS.endpointProbe) });
+  const [{ statusCode, socket }] = (await once(request, 'response')) as [IncomingMessage];
+  const { remoteAddress: ip = '' } = socket;
+  request.destroy();
+  if (statusCode === 500) url.hostname = isIPv6(ip) ? `[${ip}]` : ip;
+  return url.href;
 }
 
 async function socketOfProfile(folder: string): Promise<string | undefined> {

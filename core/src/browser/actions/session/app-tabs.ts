@@ -1,5 +1,7 @@
+import type { Credentials } from '../../../api/context.ts';
 import type { Host } from '../../../host/host.ts';
 import { Browser, type TabInfo } from '../../chrome/browser.ts';
+import type { Tab } from '../../chrome/cdp/tab.ts';
 import { Redactor } from '../../chrome/redact.ts';
 import { asSeen, type Traffic } from '../../chrome/traffic.ts';
 import { clip } from '../../page/wording.ts';
@@ -18,6 +20,12 @@ interface Session {
   keepsLink: boolean;
 }
 
+export interface HttpLogin {
+  origin: string;
+  credentials: Credentials;
+  wasAsked?: boolean;
+}
+
 export const appTabsOf = (host: Host): AppTabs => new AppTabs(host);
 
 /** The `test` tool's standing in one Chrome: which tabs it may use, and which it opened. */
@@ -25,6 +33,8 @@ export class AppTabs {
   readonly scope: Scope;
   /** Those of the roles that have signed in. */
   readonly sessions = new Map<string, Session>();
+  /** By context: a role's credentials, in case the app asks for them through HTTP and not with a form. */
+  readonly httpLogins = new Map<string, HttpLogin>();
   #browser?: Promise<Browser>;
   /** Tabs from `newtab`, oldest first. */
   #opened: TabInfo[] = [];
@@ -51,6 +61,7 @@ export class AppTabs {
       await last?.close();
       this.#opened = [];
       this.sessions.clear();
+      this.httpLogins.clear();
       const browser = await Browser.connect(this.host.settings.browser);
       if (last) note('Chrome had gone, so this is a new connection; earlier tabs and sign-ins may be lost.');
       return browser;
@@ -110,6 +121,20 @@ export class AppTabs {
     return tab;
   }
 
+  attach(browser: Browser, info: TabInfo): Promise<Tab> {
+    const logins = (): HttpLogin[] =>
+      [this.host.settings.httpLogin ?? [], this.httpLogins.get(info.context ?? '') ?? []].flat();
+    return browser.attach(info, (url) => this.scope.includes(url), {
+      hasCredentials: () => logins().length > 0,
+      credentialsFor(origin) {
+        const login = logins().find((one) => one.origin === origin);
+        if (login) login.wasAsked = true;
+        return login?.credentials;
+      },
+      needsNoCertificate: (hostname) => this.#isLoopback(hostname),
+    });
+  }
+
   async closeTab(browser: Browser, tab: TabInfo): Promise<void> {
     await browser.closeTab(tab);
     await this.releaseContext(browser, tab.context);
@@ -118,7 +143,9 @@ export class AppTabs {
   /** An isolated context goes with its last tab, unless a role is signed in there. */
   async releaseContext(browser: Browser, context: string | undefined): Promise<void> {
     if (!context || this.roleIn(context)) return;
-    if (!(await browser.list()).some((tab) => tab.context === context)) await browser.closeContext(context);
+    if ((await browser.list()).some((tab) => tab.context === context)) return;
+    this.httpLogins.delete(context);
+    await browser.closeContext(context);
   }
 
   keepLog(traffic: Traffic): void {
@@ -135,12 +162,15 @@ export class AppTabs {
   async checkUserCookies(url: string, otherwise = ''): Promise<void> {
     if (this.host.settings.manifest.project.allow_remote) return;
     const { hostname } = new URL(url);
-    if (this.#loopbackHosts.has(hostname) || (await isLoopback(hostname))) this.#loopbackHosts.add(hostname);
-    else {
-      throw new Error(
-        `${hostname} is not this machine, and the tab has your cookies. Set project.allow_remote to true${otherwise}.`,
-      );
-    }
+    if (await this.#isLoopback(hostname)) return;
+    throw new Error(
+      `${hostname} is not this machine, and the tab has your cookies. Set project.allow_remote to true${otherwise}.`,
+    );
+  }
+
+  async #isLoopback(hostname: string): Promise<boolean> {
+    if (!this.#loopbackHosts.has(hostname) && (await isLoopback(hostname))) this.#loopbackHosts.add(hostname);
+    return this.#loopbackHosts.has(hostname);
   }
 
   async close(): Promise<void> {

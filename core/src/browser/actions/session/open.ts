@@ -47,6 +47,8 @@ async function openAs(driver: Driver, url: string, role: Role, window: boolean):
   // On a page that anyone may see, the link is the only sign that there is no session.
   const offersSignIn = async () =>
     !Array.isArray(login) && !driver.page.transport.dialog && (await signInLinkOn(driver.page)) !== undefined;
+  if (!known && !Array.isArray(login))
+    tabs.httpLogins.set(context, { origin: new URL(url).origin, credentials: login });
   return inNewTab(driver, { context, window }, async () => {
     if (!Array.isArray(login)) driver.page.transport.journal.redactor.add(login.password);
     if (known) {
@@ -61,7 +63,9 @@ async function openAs(driver: Driver, url: string, role: Role, window: boolean):
     };
     // Sign-in is not part of what a wrapping action watches or simulates.
     const said = await driver
-      .unwrapped(() => (Array.isArray(login) ? runSteps(driver, url, login) : sendCredentials(driver, url, login)))
+      .unwrapped(() =>
+        Array.isArray(login) ? runSteps(driver, url, login) : sendCredentials(driver, url, login, context),
+      )
       .catch((error) => {
         throw fail(`failed${Array.isArray(login) ? ` (project.logins.${role})` : ''}: ${messageOf(error)}`);
       });
@@ -81,12 +85,23 @@ async function runSteps(driver: Driver, url: string, steps: unknown[][]): Promis
   return text.split('\n').at(-1) ?? '';
 }
 
-function sendCredentials(driver: Driver, url: string, credentials: Credentials): Promise<string> {
+async function sendCredentials(
+  driver: Driver,
+  url: string,
+  credentials: Credentials,
+  context: string,
+): Promise<string> {
+  const { httpLogins } = driver.tabs;
+  const wasAskedByHttp = () => httpLogins.get(context)?.wasAsked === true;
   const pages = async () =>
     (await driver.call.contextFor().facts('route'))
       .filter(({ method, path }) => /GET|ANY/.test(method) && !/[{:<[*]/.test(path))
       .map(({ path }) => path);
-  return signIn(driver, url, credentials, { load: (address) => goto(driver, address), pages });
+  try {
+    return await signIn(driver, url, credentials, { load: (address) => goto(driver, address), pages, wasAskedByHttp });
+  } finally {
+    if (!wasAskedByHttp()) httpLogins.delete(context);
+  }
 }
 
 /** A tab whose first page does not load is closed again. */

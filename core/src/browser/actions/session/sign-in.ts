@@ -28,6 +28,8 @@ export interface Ways {
   load(url: string): Promise<Effect>;
   /** The paths of the app's pages, where packs know them. */
   pages(): Promise<string[]>;
+  /** Whether a load has been given the credentials as its HTTP authentication. */
+  wasAskedByHttp?(): boolean;
 }
 
 /** Loads `url`, finds the form and sends it once. Gives what the page then said, and throws if that is a refusal. */
@@ -63,7 +65,12 @@ class SignIn {
   }
 
   async as({ user, password }: Credentials): Promise<string> {
-    let form = await this.#find();
+    const status = await this.#visit(this.url);
+    if (this.ways.wasAskedByHttp?.()) {
+      if (status === 401) throw new Error('the app refused it (401 to HTTP authentication).');
+      if (!(await asksToSignIn(this.driver, this.url))) return '';
+    }
+    let form = await this.#find(status < 400);
     if (!form.password) {
       const said = await this.#send(form, { user }, (next) => next?.password !== undefined);
       const second = await this.#form(true);
@@ -76,10 +83,10 @@ class SignIn {
     return said;
   }
 
-  async #find(): Promise<SignInForm> {
+  /** Starts from where the address has led. With `isShown`, that is a page and no error. */
+  async #find(isShown: boolean): Promise<SignInForm> {
     const page = this.#page;
     const { scope } = this.driver.tabs;
-    const isShown = await this.#visit(this.url);
     const here = () => this.#form(hasLeft(page, this.url));
     await page.until(async () => (await here()) ?? signInLinkOn(page), isShown ? undefined : 0);
     const atOnce = await here();
@@ -94,7 +101,7 @@ class SignIn {
     for await (const address of this.#addresses()) {
       if (tried.includes(address) || !scope.includes(address)) continue;
       tried.push(address);
-      if (!(await this.#visit(address))) continue;
+      if ((await this.#visit(address)) >= 400) continue;
       await page.until(async () => !scope.includes(page.url) || isDrawn(page));
       const form = await page.until(() => this.#form(false), WAITS.lateReaction);
       if (form) return form;
@@ -117,10 +124,9 @@ class SignIn {
     }
   }
 
-  /** Whether there is a page at the address. */
-  async #visit(address: string): Promise<boolean> {
-    const { status = 200 } = pageReplyIn(await this.ways.load(address)) ?? {};
-    return status < 400;
+  /** Gives the page's status. */
+  async #visit(address: string): Promise<number> {
+    return pageReplyIn(await this.ways.load(address))?.status ?? 200;
   }
 
   #form(isExpected: boolean): Promise<SignInForm | undefined> {

@@ -20,6 +20,8 @@ const ACTING_TYPES = ['Document', 'XHR', 'Fetch', 'Ping'] as const;
 /** Answers requests in the server's place while it has mocks, and tags those that go on. */
 export class Interceptor {
   #mocks: Mock[] = [];
+  /** Chrome passes on a request's challenge for a password only if it has paused that request. */
+  #authenticates = false;
   readonly #marked = new Set<string>();
 
   readonly tags: Tags;
@@ -33,8 +35,8 @@ export class Interceptor {
   }
 
   /** A guard alone leaves the cache, and the files that a page loads, as they are. */
-  get mode(): 'off' | 'tags' | 'guards' | 'simulates' {
-    if (this.#mocks.length === 0) return this.tags.tracer ? 'tags' : 'off';
+  get mode(): 'off' | 'passes' | 'guards' | 'simulates' {
+    if (this.#mocks.length === 0) return this.tags.tracer || this.#authenticates ? 'passes' : 'off';
     return this.#mocks.some(({ isGuard }) => !isGuard) ? 'simulates' : 'guards';
   }
 
@@ -45,7 +47,8 @@ export class Interceptor {
     session.on('Network.requestWillBeSent', ({ requestId }) => this.tags.tie(requestId));
   }
 
-  use(mocks: Mock[]): void {
+  use(mocks: Mock[], authenticates: boolean): void {
+    this.#authenticates = authenticates;
     this.#mocks = mocks;
     this.#marked.clear();
   }
@@ -57,7 +60,9 @@ export class Interceptor {
       // A service worker's own fetches would not pass through this tab.
       session.send('Network.setBypassServiceWorker', { bypass: this.#mocks.length > 0 }),
       session.send('Network.setCacheDisabled', { cacheDisabled: simulates }),
-      this.isOn ? session.send('Fetch.enable', { patterns }) : session.send('Fetch.disable'),
+      this.isOn
+        ? session.send('Fetch.enable', { patterns, handleAuthRequests: this.#authenticates })
+        : session.send('Fetch.disable'),
     ]);
   }
 

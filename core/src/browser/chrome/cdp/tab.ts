@@ -6,6 +6,7 @@ import { Journal } from '../journal.ts';
 import { Traffic } from '../traffic.ts';
 import { DialogOpen, type NativeDialog, TabClosed } from '../transport.ts';
 import { watchConsole } from './console.ts';
+import { type Access, Gatekeeper } from './gatekeeper.ts';
 import { Interceptor, type Mock } from './mocks.ts';
 import { NetworkWatch } from './network.ts';
 import { Worlds } from './worlds.ts';
@@ -22,6 +23,7 @@ interface Identity {
   guest: boolean;
   /** Whether a page at this address is any business of ours. */
   concerns(url: string): boolean;
+  access?: Access;
 }
 
 /** An attached tab: what it is doing, and what a call changes in it and must put back. */
@@ -40,6 +42,8 @@ export class Tab {
   dialog: NativeDialog | undefined;
   isHeld = false;
   onFileChooser?: (session: Session, input: Protocol.DOM.BackendNodeId | undefined) => void;
+  readonly gatekeeper?: Gatekeeper;
+  readonly #access?: Access;
   readonly #guest: boolean;
   readonly #concerns: Identity['concerns'];
   readonly #network = new NetworkWatch(this.traffic, this.journal.redactor, {
@@ -57,15 +61,18 @@ export class Tab {
 
   constructor(
     readonly session: Session,
-    { id, targetId, url, guest, concerns }: Identity,
+    { id, targetId, url, guest, concerns, access }: Identity,
   ) {
     this.id = id;
     this.mainFrameId = targetId;
     this.url = url;
     this.#guest = guest;
     this.#concerns = concerns;
+    this.#access = access;
+    this.gatekeeper = access && new Gatekeeper(access);
+    this.#interceptor.use([], access?.hasCredentials() ?? false);
     this.#followMainFrame();
-    this.ready = this.#adopt(session);
+    this.ready = Promise.all([this.#adopt(session), this.gatekeeper?.watchCertificates(session)]);
     this.ready.catch(() => {});
   }
 
@@ -109,7 +116,7 @@ export class Tab {
   }
 
   intercept(mocks: Mock[]): Promise<void> {
-    return this.#reconfigure(() => this.#interceptor.use(mocks));
+    return this.#reconfigure(() => this.#interceptor.use(mocks, this.#access?.hasCredentials() ?? false));
   }
 
   async #reconfigure(change: () => void): Promise<void> {
@@ -180,6 +187,7 @@ export class Tab {
     });
     const watching = [this.#network.watch(session), watchConsole(session, this.journal), this.worlds.install(session)];
     this.#interceptor.watch(session);
+    this.gatekeeper?.watchChallenges(session);
     const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'iframe' }] };
     return Promise.all([
       ...watching,

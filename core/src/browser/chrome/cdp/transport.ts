@@ -174,7 +174,17 @@ export class CdpTransport implements Transport {
       await this.#guard.run(() => tab.session.send('Page.reload'), options);
       return;
     }
+    const refusedBefore = tab.gatekeeper?.refusedCertificate;
     const { errorText, isDownload } = await this.#guard.run(() => tab.session.send('Page.navigate', { url }), options);
+    const refused = tab.gatekeeper?.refusedCertificate;
+    if (errorText && refused && refused !== refusedBefore)
+      throw new Error(
+        `The certificate of ${new URL(refused.url).host} is not valid (${refused.error}). That is let pass only on this machine: have Chrome trust its issuer.`,
+      );
+    if (errorText?.endsWith('ERR_INVALID_AUTH_CREDENTIALS'))
+      throw new Error(
+        `${url} asks for HTTP authentication. Give {"as": {"user": …, "password": …}}, or put user:password@ into project.base_url.`,
+      );
     // An error status with an empty body is the server's answer, and is reported as such.
     if (!errorText || isDownload || /ERR_ABORTED|RESPONSE_CODE_FAILURE/.test(errorText)) return;
     throw new Error(`${url} did not load (${errorText.replace('net::', '')}). Is the app running there?`);
