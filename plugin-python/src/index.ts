@@ -35,13 +35,13 @@ export default definePlugin({
   facts: {
     stack: async (context) => (await import('./stack.ts')).stackFacts(context),
     route: async (context) => (await import('./routes/index.ts')).routeFacts(context),
-    reach: async (context, query) => (await import('./flow/handlers.ts')).reachFacts(context, query),
+    reach: async (context, query) => (await import('./tracer/handlers.ts')).reachFacts(context, query),
     screen: async (context) => (await import('./templates/screens.ts')).screenFacts(context),
     call: async (context) => (await import('./templates/screens.ts')).callFacts(context),
     model: async (context) => (await import('./schema/index.ts')).modelFacts(context),
     table: async (context) => (await import('./schema/index.ts')).tableFacts(context),
     rule: async (context) => (await import('./inputs/rules.ts')).ruleFacts(context),
-    columnUse: async (context, query) => (await import('./flow/column-uses.ts')).columnUseFacts(context, query),
+    columnUse: async (context, query) => (await import('./tracer/column-uses.ts')).columnUseFacts(context, query),
     connection: async (context) => (await import('./connections/index.ts')).connectionFacts(context),
   },
 });

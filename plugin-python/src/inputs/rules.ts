@@ -1,16 +1,16 @@
 import type { Rule } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
-import { inputOfView } from '../flow/conventions.ts';
-import { type Handler, loadHandlers } from '../flow/handlers.ts';
-import { loadInspector } from '../flow/inspector.ts';
-import type { Input } from '../flow/shapes.ts';
-import { type Flow, withCallees } from '../flow/summary.ts';
 import type { PythonContext } from '../options.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
 import { inherited } from '../resolve/classes.ts';
 import { type Class, isAbsent, locationOf, shortName } from '../resolve/values.ts';
 import type { Entity, Field, Schema } from '../schema/entity.ts';
 import { print } from '../syntax/print.ts';
+import { inputOfView } from '../tracer/conventions.ts';
+import { type Handler, loadHandlers } from '../tracer/handlers.ts';
+import type { Input } from '../tracer/shapes.ts';
+import { type Storing, withCallees } from '../tracer/trace.ts';
+import { loadTracer } from '../tracer/tracer.ts';
 import { inputFields } from './fields.ts';
 import { type InputField, inputKindOf } from './input.ts';
 import { chosenFields, derivedField, isEditable } from './model-forms.ts';
@@ -22,13 +22,13 @@ const DEEPEST_NESTING = 3;
 /** What a handler and all that it calls do with input. */
 interface Effects {
   schema: Schema;
-  flows: Flow[];
+  storings: Storing[];
   filled: Input[];
   written: Entity[];
 }
 
 export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
-  const { schema } = await context.cached(loadInspector);
+  const { schema } = await context.cached(loadTracer);
   const rules = new Map<string, Rule>();
   for (const handler of await context.cached(loadHandlers)) {
     const { route } = handler.endpoint;
@@ -36,7 +36,7 @@ export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
     const reached = withCallees(handler.own);
     const effects = {
       schema,
-      flows: reached.flatMap(({ flows }) => flows),
+      storings: reached.flatMap(({ storings }) => storings),
       filled: reached.flatMap(({ filled }) => filled),
       written: reached.flatMap(({ written }) => [...written]),
     };
@@ -81,14 +81,14 @@ const isAdminForm = (routeName = '') => /_(add|change)$/.test(routeName);
 function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class[]): InputField[] {
   if (above.includes(cls) || above.length >= DEEPEST_NESTING) return [];
   const fields = inputFields(cls, effects.schema);
-  const flows = effects.flows.filter(({ input }) => input === cls);
+  const storings = effects.storings.filter(({ input }) => input === cls);
   const likely = mostAlike(cls, fields, effects.written);
   return fields.flatMap((rule): InputField[] => {
     const { attribute, nested } = rule;
     const field = prefix + rule.field;
     if (nested) return fieldsWithin(nested.cls, `${field}.${nested.many ? '*.' : ''}`, effects, [...above, cls]);
     if (rule.table) return [{ ...rule, field }];
-    const stored = flows.flatMap(({ only, except, entity, neverNull, creates }) => {
+    const stored = storings.flatMap(({ only, except, entity, neverNull, creates }) => {
       const target = only
         ? only.attribute === attribute && only.field
         : !except?.includes(attribute) && entity.fields.get(attribute);

@@ -1,8 +1,8 @@
-import type { Handler } from '../flow/handlers.ts';
-import { mapping, mergeInto, rowOf, rowsOf } from '../flow/shapes.ts';
-import { type Render, withCallees } from '../flow/summary.ts';
 import { inherited, libraryBases, libraryName } from '../resolve/classes.ts';
 import { textOf } from '../resolve/values.ts';
+import type { Handler } from '../tracer/handlers.ts';
+import { mapping, mergeInto, rowOf, rowsOf } from '../tracer/shapes.ts';
+import { type Render, withCallees } from '../tracer/trace.ts';
 
 /** Django's generic views, with the suffix of their default template. */
 const SUFFIXES: [RegExp, string][] = [

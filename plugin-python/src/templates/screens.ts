@@ -1,7 +1,7 @@
 import type { Call, Gap, Route, Screen, Stated } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
-import { loadHandlers } from '../flow/handlers.ts';
 import type { PythonContext } from '../options.ts';
+import { loadHandlers } from '../tracer/handlers.ts';
 import { loadTemplates, type TemplateFile, withParts } from './library.ts';
 import { pagesOf } from './pages.ts';
 

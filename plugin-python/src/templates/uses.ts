@@ -1,11 +1,20 @@
-import { loadHandlers } from '../flow/handlers.ts';
-import { loadInspector } from '../flow/inspector.ts';
-import { memberOf } from '../flow/members.ts';
-import { entityIn, itemOf, keyOf, type Mapping, rowOf, type Shape, type Site, UNKNOWN_SHAPE } from '../flow/shapes.ts';
-import type { Summary } from '../flow/summary.ts';
-import { Walk } from '../flow/walk.ts';
 import type { PythonContext } from '../options.ts';
 import { Scope } from '../resolve/scope.ts';
+import { loadHandlers } from '../tracer/handlers.ts';
+import { memberOf } from '../tracer/members.ts';
+import {
+  entityIn,
+  itemOf,
+  keyOf,
+  type Mapping,
+  rowOf,
+  type Shape,
+  type Site,
+  UNKNOWN_SHAPE,
+} from '../tracer/shapes.ts';
+import type { Trace } from '../tracer/trace.ts';
+import { loadTracer } from '../tracer/tracer.ts';
+import { Walk } from '../tracer/walk.ts';
 import { loadTemplates, type TemplateFile } from './library.ts';
 import { pagesOf } from './pages.ts';
 import type { Path } from './read.ts';
@@ -14,11 +23,11 @@ import type { Path } from './read.ts';
 const NEVER_A_ROW = /^(form|\w+_form|field|forloop|loop|perms|block|view|widget|config|settings|request|csrf_token)$/;
 
 /** Notes the columns that templates read, knowing each one's variables from the code that renders it. */
-export async function noteTemplateUses(context: PythonContext, notes: Summary): Promise<void> {
-  const inspector = await context.cached(loadInspector);
+export async function noteTemplateUses(context: PythonContext, notes: Trace): Promise<void> {
+  const tracer = await context.cached(loadTracer);
   const templates = await context.cached(loadTemplates);
-  const walk = new Walk(inspector, new Scope(inspector.resolver, ''), notes);
-  const user = rowOf(inspector.schema.user);
+  const walk = new Walk(tracer, new Scope(tracer.resolver, ''), notes);
+  const user = rowOf(tracer.schema.user);
   const seen = new Set<string>();
   const read = new Set<TemplateFile>();
 
@@ -33,7 +42,7 @@ export async function noteTemplateUses(context: PythonContext, notes: Summary): 
       else if (shape.kind === 'mapping') shape = shape.entries.get(name)?.shape ?? UNKNOWN_SHAPE;
       else shape = memberOf(shape, displayed ?? name, site, walk);
       // A template calls whatever can be called.
-      if (shape.kind === 'function') shape = inspector.summarize(shape.func, shape.self).returns;
+      if (shape.kind === 'function') shape = tracer.trace(shape.func, shape.self).returns;
     }
     return shape;
   }
@@ -59,7 +68,7 @@ export async function noteTemplateUses(context: PythonContext, notes: Summary): 
   const variablesIn = ({ entries }: Mapping) => new Map([...entries].map(([name, { shape }]) => [name, shape]));
   const renders = [
     ...(await context.cached(loadHandlers)).flatMap(pagesOf),
-    ...inspector.summaries.flatMap((summary) => summary.renders),
+    ...tracer.traces.flatMap((trace) => trace.renders),
   ];
   for (const { template, context: given } of renders) {
     // Themes and apps may each have a template of that name.

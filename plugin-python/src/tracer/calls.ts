@@ -41,7 +41,7 @@ export const keyword = ({ keywords }: Invocation, name: string): Shape | undefin
 export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
   const callee = shapeOf(node.callee, walk);
   // `data.title()` calls a method; it reads no column.
-  if (callee.kind === 'member') walk.inspector.settled.add(node.callee);
+  if (callee.kind === 'member') walk.tracer.settled.add(node.callee);
   const name = callee.kind === 'member' ? callee.name : callee.kind === 'value' ? shortName(callee.value) : '';
   const call: Invocation = { name, args: [], keywords: mapping(), site: walk.at(node), node };
   for (const argument of node.args) {
@@ -51,9 +51,9 @@ export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
       walkInner(value.definition, walk, argument.name === 'key' && sequence ? itemOf(sequence) : undefined);
     }
     const shape = value.kind === 'lambda' ? FOREIGN : shapeOf(value, walk);
-    if (shape.kind === 'model') walk.summary.entities.add(shape.entity);
+    if (shape.kind === 'model') walk.trace.entities.add(shape.entity);
     // A function that is passed along, as to a task queue, gets called.
-    if (shape.kind === 'function') walk.summary.calls.add(walk.inspector.summarize(shape.func, shape.self));
+    if (shape.kind === 'function') walk.trace.calls.add(walk.tracer.trace(shape.func, shape.self));
     if (argument.name === '**') mergeInto(call.keywords, asData(shape));
     else if (argument.name === '*') call.args.push(...(shape.kind === 'list' ? shape.items : []));
     else if (argument.name) call.keywords.entries.set(argument.name, { shape, site: walk.at(argument) });
@@ -71,19 +71,19 @@ export const asData = (shape: Shape | undefined): Shape | undefined =>
   shape?.kind === 'instance' && inputKindOf(shape.cls) === 'pydantic' ? mapping(shape.cls) : shape;
 
 function callFunction(func: Func, self: Shape | undefined, call: Invocation, walk: Walk): Shape {
-  const summary = walk.inspector.summarize(func, self, call);
-  walk.summary.calls.add(summary);
+  const trace = walk.tracer.trace(func, self, call);
+  walk.trace.calls.add(trace);
   if (func.name === 'save' && self) saveThrough(self, call, walk);
   // The caller may add entries, which must not reach other callers.
-  return summary.returns.kind === 'mapping' ? mergeInto(mapping(), summary.returns) : summary.returns;
+  return trace.returns.kind === 'mapping' ? mergeInto(mapping(), trace.returns) : trace.returns;
 }
 
 function createRow(entity: Entity, call: Invocation, walk: Walk): Shape {
-  const { flows } = walk.summary;
-  const known = flows.length;
+  const { storings } = walk.trace;
+  const known = storings.length;
   walk.changes(entity);
   walk.writeAll(entity, call.keywords, call.site);
-  for (const flow of flows.slice(known)) flow.creates = true;
+  for (const storing of storings.slice(known)) storing.creates = true;
   const initializer = entity.source?.kind === 'class' ? methodOf(entity.source, '__init__') : undefined;
   if (initializer) callFunction(initializer, rowOf(entity), call, walk);
   return rowOf(entity);
@@ -93,8 +93,8 @@ function construct(cls: Class, call: Invocation, walk: Walk): Shape {
   const kind = inputKindOf(cls);
   const hasData =
     kind === 'form' ? call.args.length > 0 || keyword(call, 'data') : (keyword(call, 'data') ?? call.args[1]);
-  if (kind === 'wtform' || (kind && kind !== 'pydantic' && hasData)) walk.summary.inputs.push(cls);
-  const instance = walk.inspector.instantiate(cls, call);
+  if (kind === 'wtform' || (kind && kind !== 'pydantic' && hasData)) walk.trace.inputs.push(cls);
+  const instance = walk.tracer.instantiate(cls, call);
   const initializer = methodOf(cls, '__init__');
   if (initializer) callFunction(initializer, instance, call, walk);
   return instance;
@@ -123,7 +123,7 @@ function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefin
         walk.writeInput({ entity: first.entity, input: owner.cls }, site);
       if (name === 'save') saveThrough(owner, call, walk);
       if (/^(model_dump|dict)$/.test(name) && inputKindOf(owner.cls)) return dump(owner.cls, call);
-      return /^(model_)?copy$/.test(name) ? owner : conventionalResult(owner.cls, name, walk.inspector);
+      return /^(model_)?copy$/.test(name) ? owner : conventionalResult(owner.cls, name, walk.tracer);
     case 'value':
       return owner.value.kind === 'class' && /^(model_validate(_json)?|from_orm|parse_(obj|raw))$/.test(name)
         ? validate(owner.value, call, walk)
@@ -159,7 +159,7 @@ function takeOut(data: Mapping, name: string, site: Site): Shape {
 }
 
 function saveThrough(owner: Shape, call: Invocation, walk: Walk): void {
-  const entity = entityIn(owner.kind === 'instance' ? conventionalResult(owner.cls, 'save', walk.inspector) : owner);
+  const entity = entityIn(owner.kind === 'instance' ? conventionalResult(owner.cls, 'save', walk.tracer) : owner);
   if (!entity) return;
   walk.changes(entity);
   if (owner.kind === 'instance') walk.writeAll(entity, call.keywords, call.site);
@@ -183,8 +183,8 @@ function dump(cls: Class, call: Invocation): Shape {
 
 /** Pydantic reads each of a model's fields from a row, or checks the request against them. */
 function validate(cls: Class, { args: [source], node }: Invocation, walk: Walk): Shape {
-  const { inspector } = walk;
+  const { tracer } = walk;
   if (source?.kind === 'row') walk.readAll(source.entity, cls);
-  else if (/\brequest\b/.test(print(node))) walk.summary.inputs.push(cls);
-  return inspector.instantiate(cls);
+  else if (/\brequest\b/.test(print(node))) walk.trace.inputs.push(cls);
+  return tracer.instantiate(cls);
 }

@@ -9,8 +9,8 @@ export function noteSql(parts: ExpressionOf<'literal'>[], walk: Walk): void {
   if (!STATEMENT.test(String(parts[0]?.value))) return;
   const sql = parts.map(({ value }) => value).join('');
   const named = new Set([...sql.matchAll(TABLE)].map(([, table]) => table));
-  const entities = walk.inspector.schema.entities.filter(({ table, sharesTable }) => !sharesTable && named.has(table));
-  for (const entity of entities) walk.summary.entities.add(entity);
+  const entities = walk.tracer.schema.entities.filter(({ table, sharesTable }) => !sharesTable && named.has(table));
+  for (const entity of entities) walk.trace.entities.add(entity);
   const writesUntil = /^\s*(insert|update)/i.test(sql) ? sql.search(/\b(where|values|select|returning)\b|$/i) : 0;
   let offset = 0;
   for (const { value, line } of entities.length > 0 ? parts : []) {
@@ -22,7 +22,7 @@ export function noteSql(parts: ExpressionOf<'literal'>[], walk: Walk): void {
       if (fields.length === 0) continue;
       const site = walk.at({ line: line + text.slice(0, index).split('\n').length - 1 });
       const access = offset + index < writesUntil ? 'write' : 'read';
-      walk.summary.uses.push({ site, name: word, access, field: fields.length === 1 ? fields[0] : undefined });
+      walk.trace.uses.push({ site, name: word, access, field: fields.length === 1 ? fields[0] : undefined });
     }
     offset += text.length;
   }

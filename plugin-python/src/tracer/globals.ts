@@ -1,15 +1,15 @@
 import { memoize } from '../memoize.ts';
 import type { Func, Value } from '../resolve/values.ts';
 import type { Statement } from '../syntax/nodes.ts';
-import type { Inspector } from './inspector.ts';
 import { entityIn, oneOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
+import type { Tracer } from './tracer.ts';
 
 /** What functions leave for each other on an object that no class of the project describes, such as Flask's `g`. */
 export class Globals {
   private readonly held = new Map<string | Value, Map<string, Shape>>();
   private readonly asked = new Set<Func>();
 
-  constructor(private readonly inspector: Inspector) {}
+  constructor(private readonly tracer: Tracer) {}
 
   set(holder: Value, name: string, shape: Shape): void {
     const known = this.held.get(identity(holder)) ?? new Map<string, Shape>();
@@ -19,10 +19,10 @@ export class Globals {
   }
 
   get(holder: Value, name: string): Shape | undefined {
-    for (const setter of settersIn(this.inspector).get(name) ?? []) {
+    for (const setter of settersIn(this.tracer).get(name) ?? []) {
       if (this.asked.has(setter)) continue;
       this.asked.add(setter);
-      this.inspector.summarize(setter);
+      this.tracer.trace(setter);
     }
     const known = this.held.get(identity(holder))?.get(name);
     return known ?? (holder.kind === 'library' && /^(flask|quart)\.g$/.test(holder.name) ? UNKNOWN_SHAPE : undefined);
@@ -32,7 +32,7 @@ export class Globals {
 const identity = (holder: Value): string | Value => (holder.kind === 'library' ? holder.name : holder);
 
 /** For each `holder.name = …` on a module's own name, the functions that have one. */
-const settersIn = memoize(({ resolver }: Inspector): Map<string, Func[]> => {
+const settersIn = memoize(({ resolver }: Tracer): Map<string, Func[]> => {
   const setters = new Map<string, Func[]>();
   const visit = (body: Statement[], func: Func): void => {
     for (const node of body) {

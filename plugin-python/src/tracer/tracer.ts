@@ -31,7 +31,7 @@ import {
   UNKNOWN_SHAPE,
 } from './shapes.ts';
 import { walkBlock } from './statements.ts';
-import { newSummary, type Summary } from './summary.ts';
+import { newTrace, type Trace } from './trace.ts';
 import { Walk } from './walk.ts';
 
 const DEEPEST_CALL = 40;
@@ -47,12 +47,12 @@ export interface Given {
 
 const NOTHING_GIVEN: Given = { args: [], keywords: mapping() };
 
-export const loadInspector = async (context: PythonContext): Promise<Inspector> =>
-  new Inspector(await context.cached(loadProgram), await context.cached(loadSchema));
+export const loadTracer = async (context: PythonContext): Promise<Tracer> =>
+  new Tracer(await context.cached(loadProgram), await context.cached(loadSchema));
 
 /** Reads functions for what they do with models. Each is read once for each set of models that it is called with. */
-export class Inspector {
-  readonly summaries: Summary[] = [];
+export class Tracer {
+  readonly traces: Trace[] = [];
   /** The nodes whose object is known in at least one reading. */
   readonly settled = new Set<object>();
   /** Each `file:line name` at which a field's name was met, whatever it proved to be. */
@@ -60,7 +60,7 @@ export class Inspector {
   /** Every name that can stand for a column or a relation. */
   readonly fieldNames = new Set(['pk']);
   readonly globals: Globals = new Globals(this);
-  private readonly readingsOf = memoize((_: object) => new Map<string, Summary>());
+  private readonly readingsOf = memoize((_: object) => new Map<string, Trace>());
   private readonly instances = new Map<string, Instance>();
   private readonly hints = new Map<Expression, Shape>();
   private depth = 0;
@@ -75,19 +75,19 @@ export class Inspector {
     }
   }
 
-  summarize(func: Func, self?: Shape, given = NOTHING_GIVEN): Summary {
+  trace(func: Func, self?: Shape, given = NOTHING_GIVEN): Trace {
     const readings = this.readingsOf(func.node);
     const parameters = this.bindParameters(func, self, readings.size < MOST_READINGS ? given : NOTHING_GIVEN);
     const key = [...parameters.values()].map((shape) => this.keyOfArgument(shape)).join();
     const known = readings.get(key);
     if (known) return known;
-    const summary = newSummary(func);
-    if (this.depth >= DEEPEST_CALL) return summary;
-    readings.set(key, summary);
-    this.summaries.push(summary);
+    const trace = newTrace(func);
+    if (this.depth >= DEEPEST_CALL) return trace;
+    readings.set(key, trace);
+    this.traces.push(trace);
     const declared = func.node.returns ? this.shapeOfHint(func.node.returns, func.scope) : UNKNOWN_SHAPE;
-    summary.returns = declared;
-    const walk = new Walk(this, func.scope.child(), summary, self);
+    trace.returns = declared;
+    const walk = new Walk(this, func.scope.child(), trace, self);
     // The function may add to a mapping that it was given; its caller's other readings must not see that.
     for (const [name, shape] of parameters)
       walk.locals.set(name, shape.kind === 'mapping' ? mergeInto(mapping(), shape) : shape);
@@ -97,8 +97,8 @@ export class Inspector {
     } finally {
       this.depth--;
     }
-    summary.returns = sharper(declared, oneOf(walk.results));
-    return summary;
+    trace.returns = sharper(declared, oneOf(walk.results));
+    return trace;
   }
 
   /** What `self`, or `cls`, is in a method when it is called on this class. */
@@ -122,7 +122,7 @@ export class Inspector {
     if (known) return known;
     const instance: Instance = { kind: 'instance', cls, attributes: new Map(), key };
     this.instances.set(key, instance);
-    if (initializer) this.summarize(initializer, instance, given);
+    if (initializer) this.trace(initializer, instance, given);
     return instance;
   }
 

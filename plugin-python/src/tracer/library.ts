@@ -41,8 +41,8 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
   const isQuery = first.kind === 'model' || first.kind === 'rows';
   if (isQuery && GIVES_ROWS.test(name) && !(second?.kind === 'model' && name === 'select')) return rowsOf(entity);
   if (isQuery && GIVES_ROW.test(name)) return rowOf(entity);
-  if (first.kind === 'row' && /^(add|delete|merge)$/.test(name)) walk.summary.entities.add(first.entity);
-  if (isBlindWrite(callee, call)) walk.summary.writesBlindly = true;
+  if (first.kind === 'row' && /^(add|delete|merge)$/.test(name)) walk.trace.entities.add(first.entity);
+  if (isBlindWrite(callee, call)) walk.trace.writesBlindly = true;
   if (KEEPS_SHAPE.test(name) && args.length > 0) return oneOf(args);
 
   switch (name) {
@@ -112,11 +112,11 @@ function render(call: Invocation, walk: Walk): Shape {
     keywords,
   );
   for (const { text } of templates)
-    walk.summary.renders.push({ template: text, context, isPage: RENDERS_PAGE.test(name), site });
+    walk.trace.renders.push({ template: text, context, isPage: RENDERS_PAGE.test(name), site });
   return FOREIGN;
 }
 
-function modelByLabel({ args }: Invocation, { inspector: { schema } }: Walk): Shape {
+function modelByLabel({ args }: Invocation, { tracer: { schema } }: Walk): Shape {
   const label = args
     .flatMap(textsIn)
     .map(({ text }) => text)

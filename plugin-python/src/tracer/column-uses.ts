@@ -9,17 +9,17 @@ import { inApp, listSources, type Sources } from '../sources.ts';
 import type { Statement } from '../syntax/nodes.ts';
 import { noteTemplateUses } from '../templates/uses.ts';
 import { isManager, modelsServedBy, subjectOf } from './conventions.ts';
-import { type Inspector, loadInspector } from './inspector.ts';
 import { neverMet } from './never-met.ts';
 import { noteOptionUses } from './options-uses.ts';
 import { noteResponseUses } from './response-uses.ts';
 import { rowsOf, type Shape } from './shapes.ts';
 import { walkBlock } from './statements.ts';
-import { newSummary, type Use } from './summary.ts';
+import { newTrace, type Use } from './trace.ts';
+import { loadTracer, type Tracer } from './tracer.ts';
 import { Walk } from './walk.ts';
 
 export async function columnUseFacts(context: PythonContext, { table, column }: FactQuery<'columnUse'>) {
-  const { schema, resolver } = await context.cached(loadInspector);
+  const { schema, resolver } = await context.cached(loadTracer);
   const uses = await context.cached(loadUses);
   const entities = [...new Set([...schema.entities, ...(schema.user ? [schema.user] : [])])].filter(
     (entity) => !table || entity.table === table,
@@ -67,14 +67,14 @@ async function filesOutside(context: PythonContext, { parsed }: Sources, table: 
 
 /** Reads the whole app, since what a function is given is known only from its callers. */
 async function loadUses(context: PythonContext): Promise<Use[]> {
-  const inspector = await context.cached(loadInspector);
-  const { resolver, settled } = inspector;
+  const tracer = await context.cached(loadTracer);
+  const { resolver, settled } = tracer;
   const heirs = new Map<object, Class[]>();
   for (const cls of resolver.classes)
     for (const base of cls.lineage.slice(1)) heirs.set(base, [...(heirs.get(base) ?? []), cls]);
-  const outside = newSummary();
+  const outside = newTrace();
   const readOutsideFunctions = (body: Statement[], scope: Scope) => {
-    const walk = new Walk(inspector, scope, outside);
+    const walk = new Walk(tracer, scope, outside);
     walkBlock(body, walk);
     return walk;
   };
@@ -84,33 +84,33 @@ async function loadUses(context: PythonContext): Promise<Use[]> {
     readOutsideFunctions(body, scope);
     for (const value of [...scope.names.values()]) {
       if (typeof value !== 'function' && value.kind === 'function' && value.file === file && !value.owner)
-        inspector.summarize(value);
+        tracer.trace(value);
     }
   }
   for (const cls of resolver.classes) {
     const walk = readOutsideFunctions(cls.node.body, cls.scope);
-    const entity = inspector.schema.bySource.get(cls);
-    for (const subject of entity ? [entity] : subjectsOf(cls, inspector)) noteOptionUses(cls, subject, walk);
+    const entity = tracer.schema.bySource.get(cls);
+    for (const subject of entity ? [entity] : subjectsOf(cls, tracer)) noteOptionUses(cls, subject, walk);
     for (const value of cls.scope.names.values()) {
       if (typeof value === 'function' || value.kind !== 'function') continue;
       // A mixin's or an abstract model's `self` is each model that inherits the method.
       const models = (heirs.get(cls) ?? []).filter(
-        (heir) => inspector.schema.bySource.has(heir) && inherited(heir, value.name) === value,
+        (heir) => tracer.schema.bySource.has(heir) && inherited(heir, value.name) === value,
       );
       const selves: (Shape | undefined)[] = isManager(cls)
-        ? [cls, ...(heirs.get(cls) ?? [])].flatMap((manager) => modelsServedBy(manager, inspector)).map(rowsOf)
-        : [...(entity || models.length === 0 ? [cls] : []), ...models].map((one) => inspector.selfFor(value, one));
-      for (const self of selves.length > 0 ? selves : [undefined]) inspector.summarize(value, self);
+        ? [cls, ...(heirs.get(cls) ?? [])].flatMap((manager) => modelsServedBy(manager, tracer)).map(rowsOf)
+        : [...(entity || models.length === 0 ? [cls] : []), ...models].map((one) => tracer.selfFor(value, one));
+      for (const self of selves.length > 0 ? selves : [undefined]) tracer.trace(value, self);
     }
   }
   await noteResponseUses(context, outside);
   await noteTemplateUses(context, outside);
-  return [outside, ...inspector.summaries].flatMap(({ uses }) =>
+  return [outside, ...tracer.traces].flatMap(({ uses }) =>
     uses.filter(({ field, site }) => field || !settled.has(site.node)),
   );
 }
 
-function subjectsOf(cls: Class, inspector: Inspector): Entity[] {
-  const subject = subjectOf(cls, inspector);
-  return subject ? [subject] : modelsServedBy(cls, inspector);
+function subjectsOf(cls: Class, tracer: Tracer): Entity[] {
+  const subject = subjectOf(cls, tracer);
+  return subject ? [subject] : modelsServedBy(cls, tracer);
 }

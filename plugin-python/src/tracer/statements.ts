@@ -9,14 +9,14 @@ export function walkBlock(body: Statement[], walk: Walk): void {
   for (const statement of body) {
     switch (statement.kind) {
       case 'import':
-        if (walk.summary.func) walk.inspector.resolver.bindImport(statement, walk.scope);
+        if (walk.trace.func) walk.tracer.resolver.bindImport(statement, walk.scope);
         break;
       case 'assign':
         walkAssignment(statement, walk);
         break;
       case 'def':
         // Top-level functions and methods get readings of their own.
-        if (walk.summary.func) walkInner(statement, walk);
+        if (walk.trace.func) walkInner(statement, walk);
         break;
       case 'expression':
       case 'raise':
@@ -60,14 +60,14 @@ function walkEither(first: Statement[], second: Statement[], walk: Walk, narrowe
 function narrowing(test: Expression, walk: Walk): [string, Shape] | undefined {
   if (test.kind !== 'call' || test.callee.kind !== 'name' || test.callee.name !== 'isinstance') return undefined;
   const [subject, type] = test.args.map(({ value }) => value);
-  const shape = type && walk.inspector.shapeOfHint(type, walk.scope);
+  const shape = type && walk.tracer.shapeOfHint(type, walk.scope);
   return subject?.kind === 'name' && shape?.kind === 'row' ? [subject.name, { ...shape }] : undefined;
 }
 
 function walkAssignment({ targets, value, annotation, operator }: Assignment, walk: Walk): void {
   let shape = value ? shapeOf(value, walk) : UNKNOWN_SHAPE;
   if (annotation && (isVague(shape) || shape.kind === 'list'))
-    shape = oneOf([walk.inspector.shapeOfHint(annotation, walk.scope), shape]);
+    shape = oneOf([walk.tracer.shapeOfHint(annotation, walk.scope), shape]);
   for (const target of targets) {
     const before = operator && target.kind === 'name' ? shapeOf(target, walk) : undefined;
     if (before?.kind === 'lookups' && shape.kind === 'lookups')
@@ -89,9 +89,9 @@ export function assign(target: Expression, shape: Shape, walk: Walk): void {
       walk.write(owner.kind === 'row' ? owner.entity : undefined, target.name, shape, site);
     else walk.dismiss(target.name, site);
     if (owner.kind === 'instance' && inputKindOf(owner.cls) && owner !== walk.self) {
-      walk.summary.filled.push({ kind: 'input', cls: owner.cls, name: target.name });
+      walk.trace.filled.push({ kind: 'input', cls: owner.cls, name: target.name });
     }
-    if (owner.kind === 'value') walk.inspector.globals.set(owner.value, target.name, shape);
+    if (owner.kind === 'value') walk.tracer.globals.set(owner.value, target.name, shape);
     const earlier = owner.kind === 'instance' ? owner.attributes.get(target.name) : undefined;
     if (owner.kind === 'instance' && owner === walk.self)
       owner.attributes.set(target.name, earlier ? oneOf([earlier, shape]) : shape);
@@ -104,14 +104,11 @@ export function assign(target: Expression, shape: Shape, walk: Walk): void {
 
 /** A lambda or a nested function counts as part of the function around it. */
 export function walkInner(definition: FunctionDefinition, outer: Walk, firstArgument?: Shape): void {
-  const walk = new Walk(outer.inspector, outer.scope, outer.summary, outer.self);
+  const walk = new Walk(outer.tracer, outer.scope, outer.trace, outer.self);
   walk.locals = new Map(outer.locals);
   for (const [index, { name, annotation }] of definition.parameters.entries()) {
     const passed = index === 0 && entityIn(firstArgument) ? firstArgument : undefined;
-    walk.locals.set(
-      name,
-      annotation ? outer.inspector.shapeOfHint(annotation, outer.scope) : (passed ?? UNKNOWN_SHAPE),
-    );
+    walk.locals.set(name, annotation ? outer.tracer.shapeOfHint(annotation, outer.scope) : (passed ?? UNKNOWN_SHAPE));
   }
   walkBlock(definition.body, walk);
   outer.locals.set(definition.name, UNKNOWN_SHAPE);

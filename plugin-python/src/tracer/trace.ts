@@ -11,7 +11,7 @@ export interface Use {
 }
 
 /** Validated input that is written to a table: one field to one column, or each field to the column of its name. */
-export interface Flow {
+export interface Storing {
   input: Class;
   entity: Entity;
   only?: { attribute: string; field: Field };
@@ -31,10 +31,10 @@ export interface Render {
 }
 
 /** What one function does, for one set of argument shapes. */
-export interface Summary {
+export interface Trace {
   func?: Func;
   returns: Shape;
-  calls: Set<Summary>;
+  calls: Set<Trace>;
   entities: Set<Entity>;
   /** Those of `entities` whose rows it creates or changes. */
   written: Set<Entity>;
@@ -47,13 +47,13 @@ export interface Summary {
   uses: Use[];
   /** The forms and serializers that it validates input with. */
   inputs: Class[];
-  flows: Flow[];
+  storings: Storing[];
   /** The input fields that it assigns to, as in filling in a missing value. */
   filled: Input[];
   renders: Render[];
 }
 
-export const newSummary = (func?: Func): Summary => ({
+export const newTrace = (func?: Func): Trace => ({
   func,
   returns: { kind: 'unknown' },
   calls: new Set(),
@@ -63,14 +63,14 @@ export const newSummary = (func?: Func): Summary => ({
   untyped: [],
   uses: [],
   inputs: [],
-  flows: [],
+  storings: [],
   filled: [],
   renders: [],
 });
 
-/** These summaries and all that they call, nearest first. */
-export function withCallees(summaries: Summary[]): Summary[] {
-  const all = new Set(summaries);
+/** These traces and all that they call, nearest first. */
+export function withCallees(traces: Trace[]): Trace[] {
+  const all = new Set(traces);
   for (const { calls } of all) for (const callee of calls) all.add(callee);
   return [...all];
 }

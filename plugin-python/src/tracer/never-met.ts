@@ -2,7 +2,7 @@ import type { ColumnUse } from 'webscope/plugin';
 import type { PythonContext } from '../options.ts';
 import { inApp, listSources } from '../sources.ts';
 import { loadTemplates } from '../templates/library.ts';
-import { loadInspector } from './inspector.ts';
+import { loadTracer } from './tracer.ts';
 
 const NOT_A_USE = /^\s*(#|\{#|(from|import)\s)/;
 /** A key of what the browser or the settings supply. */
@@ -17,7 +17,7 @@ export async function neverMet(
 ): Promise<ColumnUse[]> {
   const names = spellings.filter((name) => /^\w+$/.test(name));
   if (names.length === 0) return [];
-  const { met } = await context.cached(loadInspector);
+  const { met } = await context.cached(loadTracer);
   const sources = new Set((await context.cached(listSources)).files);
   const templates = new Set((await context.cached(loadTemplates)).all.map(({ file }) => file));
   const name = `(?:${names.join('|')})`;

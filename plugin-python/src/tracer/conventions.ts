@@ -6,17 +6,17 @@ import { memoize } from '../memoize.ts';
 import { inherited, isA } from '../resolve/classes.ts';
 import { type Class, type Func, shortName, type Value } from '../resolve/values.ts';
 import type { Entity } from '../schema/entity.ts';
-import type { Inspector } from './inspector.ts';
 import { mapping, rowOf, rowsOf, type Shape } from './shapes.ts';
+import type { Tracer } from './tracer.ts';
 
 const MANAGER = /^django\.db\.models\b.*(Manager|QuerySet|from_queryset)$|^django\.contrib\.auth\b.*UserManager$/;
 
 /** The models that each admin class edits and that each manager class queries. */
-export function modelsServedBy(cls: Class, inspector: Inspector): Entity[] {
-  return findServed(inspector).get(cls) ?? [];
+export function modelsServedBy(cls: Class, tracer: Tracer): Entity[] {
+  return findServed(tracer).get(cls) ?? [];
 }
 
-const findServed = memoize(({ resolver, schema }: Inspector): Map<Value, Entity[]> => {
+const findServed = memoize(({ resolver, schema }: Tracer): Map<Value, Entity[]> => {
   const served = new Map<Value, Entity[]>();
   const add = (cls: Class | undefined, entity: Entity | undefined) => {
     if (cls && entity) served.set(cls, [...(served.get(cls) ?? []), entity]);
@@ -55,11 +55,11 @@ export function inputOfView(view: Class): Class | undefined {
 }
 
 /** The model that a view, a form, a serializer or an admin class is about. */
-export function subjectOf(cls: Class, inspector: Inspector): Entity | undefined {
-  const { schema } = inspector;
+export function subjectOf(cls: Class, tracer: Tracer): Entity | undefined {
+  const { schema } = tracer;
   if (!isA(cls, /^(django|rest_framework|drf_)/)) return undefined;
   const input = inputOfView(cls);
-  const [only, another] = modelsServedBy(cls, inspector);
+  const [only, another] = modelsServedBy(cls, tracer);
   const declared =
     entityOf(inherited(cls, 'model'), schema) ?? entityOf(modelOfQuery(inherited(cls, 'queryset')), schema);
   return declared ?? metaModelOf(cls, schema) ?? (another ? undefined : only) ?? (input && metaModelOf(input, schema));
@@ -70,41 +70,41 @@ export function conventionalParameter(
   name: string,
   func: Func,
   self: Shape | undefined,
-  inspector: Inspector,
+  tracer: Tracer,
 ): Shape | undefined {
   if (name === 'instance' && !self) {
     const senders = func.decorators.flatMap((one) =>
       one.kind === 'made' && shortName(one) === 'receiver' ? (one.kwargs.get('sender') ?? []) : [],
     );
-    const entity = senders.length === 1 ? entityOf(senders[0], inspector.schema) : undefined;
+    const entity = senders.length === 1 ? entityOf(senders[0], tracer.schema) : undefined;
     return entity && rowOf(entity);
   }
   if (self?.kind !== 'instance') return undefined;
   if (name === 'form' || name === 'serializer') {
     const input = inputOfView(self.cls);
-    return input ? inspector.instantiate(input) : subjectOf(self.cls, inspector) && self;
+    return input ? tracer.instantiate(input) : subjectOf(self.cls, tracer) && self;
   }
   if (name === 'validated_data' && inputKindOf(self.cls)) return mapping(self.cls);
-  const subject = /^(obj|instance|queryset|qs)$/.test(name) ? subjectOf(self.cls, inspector) : undefined;
+  const subject = /^(obj|instance|queryset|qs)$/.test(name) ? subjectOf(self.cls, tracer) : undefined;
   return subject && (name.startsWith('q') ? rowsOf(subject) : rowOf(subject));
 }
 
 /** An attribute that Django's or Pydantic's base classes give an instance. */
-export function conventionalAttribute(cls: Class, name: string, inspector: Inspector): Shape | undefined {
+export function conventionalAttribute(cls: Class, name: string, tracer: Tracer): Shape | undefined {
   if (name === 'cleaned_data' || name === 'validated_data' || (name === 'data' && inputKindOf(cls) === 'wtform'))
     return mapping(cls);
-  const subject = /^(object|instance|object_list)$/.test(name) ? subjectOf(cls, inspector) : undefined;
+  const subject = /^(object|instance|object_list)$/.test(name) ? subjectOf(cls, tracer) : undefined;
   return subject && (name === 'object_list' ? rowsOf(subject) : rowOf(subject));
 }
 
 /** What a method of those base classes returns. */
-export function conventionalResult(cls: Class, name: string, inspector: Inspector): Shape | undefined {
+export function conventionalResult(cls: Class, name: string, tracer: Tracer): Shape | undefined {
   if (name === 'get_context_data') return mapping();
   if (inputKindOf(cls) && name === 'clean') return mapping(cls);
   const input = /^get_(form|serializer)$/.test(name) ? inputOfView(cls) : undefined;
-  if (input) return inspector.instantiate(input);
+  if (input) return tracer.instantiate(input);
   const subject = /^(get_object|save|create|update|(get|filter|paginate)_queryset)$/.test(name)
-    ? subjectOf(cls, inspector)
+    ? subjectOf(cls, tracer)
     : undefined;
   return subject && (name.endsWith('queryset') ? rowsOf(subject) : rowOf(subject));
 }

@@ -18,7 +18,7 @@ export const IS_QUERY_METHOD =
 /** Follows `customer__address__city__icontains`, noting each column on the way. */
 export function readLookup(start: Entity | undefined, path: string, site: Site, walk: Walk): void {
   let entity = start;
-  if (start) walk.inspector.settled.add(site.node);
+  if (start) walk.tracer.settled.add(site.node);
   for (const name of path.replace(/^[-^=@$]/, '').split('__')) {
     walk.use(entity, name, 'read', site);
     if (!start) continue;

@@ -3,7 +3,7 @@ import type { PythonContext } from '../options.ts';
 import { libraryBases, libraryName } from '../resolve/classes.ts';
 import { inApp } from '../sources.ts';
 import type { Handler } from './handlers.ts';
-import { withCallees } from './summary.ts';
+import { withCallees } from './trace.ts';
 
 const HEARS_MODEL = String.raw`\b(pre|post)_(save|delete)\b.*\bsender\b|^\s*sender\s*=|\blistens?(_for)?\(`;
 /** Classes whose work is either known or the project's own. */
@@ -16,14 +16,14 @@ export async function unfollowed(context: PythonContext, handlers: Handler[]): P
   return handlers.flatMap(({ endpoint: { route, view, model }, own, saves, subject }) => {
     const bases = view?.kind === 'class' ? libraryBases(view) : view ? [libraryName(view)] : [];
     const isForeign = !model && bases.some((base) => base && !PLAIN_VIEW.test(base));
-    const summaries = withCallees([...own, ...saves]);
-    const blind = route.method === 'GET' ? undefined : summaries.find(({ writesBlindly }) => writesBlindly)?.func;
-    const written = summaries.flatMap((summary) => [...summary.written]);
+    const traces = withCallees([...own, ...saves]);
+    const blind = route.method === 'GET' ? undefined : traces.find(({ writesBlindly }) => writesBlindly)?.func;
+    const written = traces.flatMap((trace) => [...trace.written]);
     const changed = [...written, ...(subject && route.method !== 'GET' ? [subject] : [])];
     const names = new Set(changed.map(({ name }) => name.replace(/.*\./, '')).filter((name) => heard.has(name)));
-    const reached = new Set([subject, ...summaries.flatMap(({ entities }) => [...entities])]);
-    const untyped = summaries
-      .flatMap((summary) => summary.untyped)
+    const reached = new Set([subject, ...traces.flatMap(({ entities }) => [...entities])]);
+    const untyped = traces
+      .flatMap((trace) => trace.untyped)
       .find(({ entities }) => !entities.some((entity) => reached.has(entity)))?.site;
     return [
       ...(untyped ? [`a record of unknown class at ${untyped.file}:${untyped.node.line}`] : []),

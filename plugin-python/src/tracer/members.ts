@@ -24,12 +24,12 @@ const DEFAULT_MANAGERS = /^(objects|query|_default_manager|_base_manager)$/;
 
 /** The shape of `owner.name`. `after` is the class that `super()` skips. */
 export function memberOf(owner: Shape, name: string, site: Site, walk: Walk, after?: Class): Shape {
-  const { inspector } = walk;
+  const { tracer } = walk;
   const member: Shape = { kind: 'member', of: owner, name };
   if (owner.kind === 'unknown' || owner.kind === 'member') {
     walk.use(undefined, name, 'read', site);
-    const entities = entitiesBehind(inspector.schema).get(name);
-    if (entities && (owner.kind === 'unknown' || isUntyped(owner.of))) walk.summary.untyped.push({ site, entities });
+    const entities = entitiesBehind(tracer.schema).get(name);
+    if (entities && (owner.kind === 'unknown' || isUntyped(owner.of))) walk.trace.untyped.push({ site, entities });
     return member;
   }
   if (owner.kind === 'value' && mayBeRow(owner.value)) walk.use(undefined, name, 'read', site);
@@ -52,17 +52,17 @@ export function memberOf(owner: Shape, name: string, site: Site, walk: Walk, aft
       return name === 'data' ? owner : member;
     case 'value':
       if (owner.value.kind === 'class') return defined(owner, owner.value, name, walk, after) ?? member;
-      return leftOn(owner.value, name, walk) ?? inspector.shapeOf(attribute(owner.value, name, inspector.resolver));
+      return leftOn(owner.value, name, walk) ?? tracer.shapeOf(attribute(owner.value, name, tracer.resolver));
     default:
       return member;
   }
 }
 
 /** The function that fetched the row is no callee, so its table counts here. */
-function leftOn(holder: Value, name: string, { inspector, summary }: Walk): Shape | undefined {
-  const shape = holder.kind === 'module' ? undefined : inspector.globals.get(holder, name);
+function leftOn(holder: Value, name: string, { tracer, trace }: Walk): Shape | undefined {
+  const shape = holder.kind === 'module' ? undefined : tracer.globals.get(holder, name);
   const entity = entityIn(shape);
-  if (entity) summary.entities.add(entity);
+  if (entity) trace.entities.add(entity);
   return shape;
 }
 
@@ -98,8 +98,8 @@ const entitiesBehind = memoize(({ entities }: Schema): Map<string, Entity[]> => 
 function rowMember(entity: Entity, name: string, site: Site, walk: Walk): Shape | undefined {
   const link = entity.links.get(name);
   walk.use(entity, name, 'read', site);
-  if (link?.many && link.target) walk.summary.entities.add(link.target);
-  if (link?.through) walk.summary.linkTables.add(link.through);
+  if (link?.many && link.target) walk.trace.entities.add(link.target);
+  if (link?.through) walk.trace.linkTables.add(link.through);
   if (link) return link.many ? rowsOf(link.target) : rowOf(link.target);
   return fieldOf(entity, name) && FOREIGN;
 }
@@ -118,14 +118,14 @@ function modelMember(
   const link = entity.links.get(name);
   if (entity.fields.has(name) || link) {
     walk.use(entity, name, 'read', site);
-    walk.summary.entities.add(entity);
+    walk.trace.entities.add(entity);
     return { kind: 'column', entity, name };
   }
   if (
     DEFAULT_MANAGERS.test(name) ||
     (declared?.kind === 'made' && /Manager|as_manager|from_queryset/.test(shortName(declared)))
   ) {
-    walk.summary.entities.add(entity);
+    walk.trace.entities.add(entity);
     return rowsOf(entity);
   }
   return defined(owner, source, name, walk, after);
@@ -133,43 +133,43 @@ function modelMember(
 
 /** A method, a property or a class attribute that the project wrote. */
 function defined(self: Shape, cls: Entity['source'], name: string, walk: Walk, after?: Class): Shape | undefined {
-  const { inspector } = walk;
+  const { tracer } = walk;
   const value = cls?.kind === 'class' ? inherited(cls, name, after) : undefined;
-  if (value?.kind !== 'function' || cls?.kind !== 'class') return value && inspector.shapeOf(value);
+  if (value?.kind !== 'function' || cls?.kind !== 'class') return value && tracer.shapeOf(value);
   const isOnClass = self.kind === 'value' || self.kind === 'model';
   const isOrdinary = !isDecorated(value, /^(staticmethod|classmethod)$/);
   if (isOrdinary && isOnClass) return { kind: 'function', func: value };
-  const bound = isOrdinary ? self : inspector.selfFor(value, cls);
+  const bound = isOrdinary ? self : tracer.selfFor(value, cls);
   if (!isProperty(value)) return { kind: 'function', func: value, self: bound };
-  const summary = inspector.summarize(value, bound);
-  walk.summary.calls.add(summary);
-  return summary.returns;
+  const trace = tracer.trace(value, bound);
+  walk.trace.calls.add(trace);
+  return trace.returns;
 }
 
 function instanceMember(owner: Instance, name: string, walk: Walk, after?: Class): Shape | undefined {
-  const { inspector } = walk;
+  const { tracer } = walk;
   const { cls, attributes } = owner;
-  const conventional = conventionalAttribute(cls, name, inspector);
+  const conventional = conventionalAttribute(cls, name, tracer);
   if (conventional) return conventional;
   if (inputKindOf(cls)) {
-    const field = inputFields(cls, inspector.schema).find((one) => one.attribute === name);
+    const field = inputFields(cls, tracer.schema).find((one) => one.attribute === name);
     if (field && !field.nested) return { kind: 'input', cls, name };
   }
   if (methodOf(cls, name)) return defined(owner, cls, name, walk, after);
   const setter = attributes.has(name) ? undefined : settersOf(cls).get(name);
-  if (setter) inspector.summarize(setter, owner);
+  if (setter) tracer.trace(setter, owner);
   const holder = projectLineage(cls).find(({ scope }) => scope.declarations.get(name)?.annotation);
   const hint = holder?.scope.declarations.get(name)?.annotation;
   const shapes = [
     attributes.get(name),
-    hint && inspector.shapeOfHint(hint, holder.scope),
+    hint && tracer.shapeOfHint(hint, holder.scope),
     defined(owner, cls, name, walk, after),
   ].filter((shape) => shape !== undefined);
   if (shapes.length === 0) return undefined;
   // `invoice = None` in a class body says nothing about what is stored there later.
   return (
     shapes.find((shape) => !isVague(shape)) ??
-    (hint ? inspector.shapeOfHint(hint, holder.scope) : (attributes.get(name) ?? UNKNOWN_SHAPE))
+    (hint ? tracer.shapeOfHint(hint, holder.scope) : (attributes.get(name) ?? UNKNOWN_SHAPE))
   );
 }
 

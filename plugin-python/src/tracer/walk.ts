@@ -2,9 +2,9 @@ import { inputFields } from '../inputs/fields.ts';
 import type { Scope } from '../resolve/scope.ts';
 import type { Class } from '../resolve/values.ts';
 import { type Entity, fieldOf } from '../schema/entity.ts';
-import type { Inspector } from './inspector.ts';
 import { LEFT_OUT, type Mapping, type Shape, type Site } from './shapes.ts';
-import type { Flow, Summary, Use } from './summary.ts';
+import type { Storing, Trace, Use } from './trace.ts';
+import type { Tracer } from './tracer.ts';
 
 /** The state of reading one function, and the notes taken on the way. */
 export class Walk {
@@ -15,46 +15,46 @@ export class Walk {
   readonly tested = new Set<string>();
 
   constructor(
-    readonly inspector: Inspector,
+    readonly tracer: Tracer,
     readonly scope: Scope,
-    readonly summary: Summary,
+    readonly trace: Trace,
     readonly self?: Shape,
   ) {}
 
   at(node: { line: number }): Site {
-    return { file: this.scope.file, node, func: this.summary.func };
+    return { file: this.scope.file, node, func: this.trace.func };
   }
 
   /** Notes a use of `name` on a row of `entity`, or on something unknown. */
   use(entity: Entity | undefined, name: string, access: Use['access'], site: Site): void {
-    if (!this.inspector.fieldNames.has(name)) return;
+    if (!this.tracer.fieldNames.has(name)) return;
     this.meet(name, site);
     const field = entity && fieldOf(entity, name);
-    if (entity) this.inspector.settled.add(site.node);
-    if (field || !entity) this.summary.uses.push({ site, name, field, access });
+    if (entity) this.tracer.settled.add(site.node);
+    if (field || !entity) this.trace.uses.push({ site, name, field, access });
   }
 
   /** The name here is no column. */
   dismiss(name: string, site: Site): void {
-    if (!this.inspector.fieldNames.has(name)) return;
+    if (!this.tracer.fieldNames.has(name)) return;
     this.meet(name, site);
-    this.inspector.settled.add(site.node);
+    this.tracer.settled.add(site.node);
   }
 
   private meet(name: string, { file, node }: Site): void {
-    this.inspector.met.add(`${file}:${node.line} ${name}`);
+    this.tracer.met.add(`${file}:${node.line} ${name}`);
   }
 
   write(entity: Entity | undefined, name: string, value: Shape, site: Site): void {
     this.use(entity, name, 'write', site);
     const through = entity?.links.get(name)?.through;
-    if (through) this.summary.linkTables.add(through);
+    if (through) this.trace.linkTables.add(through);
     const field = entity && fieldOf(entity, name);
     if (!field) return;
     this.changes(entity);
     if (value.kind !== 'input') return;
     const neverNull = value.neverNull || this.tested.has(value.name);
-    this.summary.flows.push({ input: value.cls, entity, only: { attribute: value.name, field }, neverNull });
+    this.trace.storings.push({ input: value.cls, entity, only: { attribute: value.name, field }, neverNull });
   }
 
   writeAll(entity: Entity | undefined, { entries, input, neverNull }: Mapping, site: Site): void {
@@ -65,20 +65,20 @@ export class Walk {
 
   /** A Pydantic model that is filled from a row reads a column where it declares the field. */
   readAll(entity: Entity, output: Class): void {
-    for (const field of inputFields(output, this.inspector.schema))
+    for (const field of inputFields(output, this.tracer.schema))
       this.use(entity, field.attribute, 'read', { file: field.file, node: field });
   }
 
-  writeInput(flow: Flow, site: Site): void {
-    this.summary.flows.push(flow);
-    this.changes(flow.entity);
-    for (const { attribute } of inputFields(flow.input, this.inspector.schema)) {
-      if (!flow.except?.includes(attribute)) this.use(flow.entity, attribute, 'write', site);
+  writeInput(storing: Storing, site: Site): void {
+    this.trace.storings.push(storing);
+    this.changes(storing.entity);
+    for (const { attribute } of inputFields(storing.input, this.tracer.schema)) {
+      if (!storing.except?.includes(attribute)) this.use(storing.entity, attribute, 'write', site);
     }
   }
 
   changes(entity: Entity): void {
-    this.summary.entities.add(entity);
-    this.summary.written.add(entity);
+    this.trace.entities.add(entity);
+    this.trace.written.add(entity);
   }
 }

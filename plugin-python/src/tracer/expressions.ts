@@ -33,7 +33,7 @@ export function readTest(test: Expression, walk: Walk): void {
 function compute(node: Expression, walk: Walk): Shape {
   switch (node.kind) {
     case 'name':
-      return walk.locals.get(node.name) ?? walk.inspector.shapeOf(walk.scope.lookup(node.name));
+      return walk.locals.get(node.name) ?? walk.tracer.shapeOf(walk.scope.lookup(node.name));
     case 'literal':
       if (typeof node.value !== 'string') return FOREIGN;
       noteSql([node], walk);
@@ -101,14 +101,14 @@ const isNone = (node: Expression) => node.kind === 'literal' && node.value === n
 
 function shapeOfAttribute(node: ExpressionOf<'attribute'>, walk: Walk): Shape {
   const { object, name } = node;
-  const { self, summary, inspector } = walk;
+  const { self, trace, tracer } = walk;
   if (self && object.kind === 'call' && object.callee.kind === 'name' && object.callee.name === 'super') {
-    return memberOf(self, name, walk.at(node), walk, summary.func?.owner);
+    return memberOf(self, name, walk.at(node), walk, trace.func?.owner);
   }
   // Django's middleware puts the signed-in user on every request.
-  const isSignedIn = name === 'user' && 'name' in object && object.name === 'request' && inspector.schema.user;
+  const isSignedIn = name === 'user' && 'name' in object && object.name === 'request' && tracer.schema.user;
   const owner = shapeOf(object, walk);
-  return isSignedIn && owner.kind !== 'row' ? rowOf(inspector.schema.user) : memberOf(owner, name, walk.at(node), walk);
+  return isSignedIn && owner.kind !== 'row' ? rowOf(tracer.schema.user) : memberOf(owner, name, walk.at(node), walk);
 }
 
 function shapeOfIndex(node: ExpressionOf<'index'>, walk: Walk): Shape {

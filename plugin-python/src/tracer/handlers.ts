@@ -10,43 +10,43 @@ import { loadRoutes } from '../routes/index.ts';
 import type { Entity, Link } from '../schema/entity.ts';
 import { isModel } from '../schema/index.ts';
 import { inputOfView, subjectOf } from './conventions.ts';
-import { type Inspector, loadInspector } from './inspector.ts';
 import { entityIn } from './shapes.ts';
-import { type Summary, withCallees } from './summary.ts';
+import { type Trace, withCallees } from './trace.ts';
+import { loadTracer, type Tracer } from './tracer.ts';
 import { unfollowed } from './unfollowed.ts';
 
 /** An endpoint with its functions read. */
 export interface Handler {
   endpoint: Endpoint;
-  own: Summary[];
+  own: Trace[];
   /** What its form or serializer does to store the input. */
-  saves: Summary[];
+  saves: Trace[];
   /** The model that a generic view or an admin page works on. */
   subject?: Entity;
 }
 
-function readHandler(endpoint: Endpoint, inspector: Inspector): Handler {
+function readHandler(endpoint: Endpoint, tracer: Tracer): Handler {
   const { view, viewOptions, model, functions } = endpoint;
   const cls = view?.kind === 'class' ? view : undefined;
   const own = functions.map((func) => {
     const owner = cls ?? func.owner;
-    return inspector.summarize(func, owner && inspector.selfFor(func, owner));
+    return tracer.trace(func, owner && tracer.selfFor(func, owner));
   });
   // A generic view saves through its form or serializer.
   const input = cls && /POST|PUT|PATCH/.test(endpoint.route.method) ? inputOfView(cls) : undefined;
   const saving = ['save', 'create', 'update'].flatMap((name) => (input && methodOf(input, name)) ?? []);
-  const saves = input ? saving.map((func) => inspector.summarize(func, inspector.selfFor(func, input))) : [];
+  const saves = input ? saving.map((func) => tracer.trace(func, tracer.selfFor(func, input))) : [];
   const given = entityOf(
     model ?? viewOptions?.get('model') ?? modelOfQuery(viewOptions?.get('queryset')),
-    inspector.schema,
+    tracer.schema,
   );
   const queried = entityIn(own.find(({ func }) => func?.name === 'get_queryset')?.returns);
-  return { endpoint, own, saves, subject: given ?? queried ?? (cls && subjectOf(cls, inspector)) };
+  return { endpoint, own, saves, subject: given ?? queried ?? (cls && subjectOf(cls, tracer)) };
 }
 
 export async function loadHandlers(context: PythonContext): Promise<Handler[]> {
-  const inspector = await context.cached(loadInspector);
-  return (await context.cached(loadRoutes)).endpoints.map((endpoint) => readHandler(endpoint, inspector));
+  const tracer = await context.cached(loadTracer);
+  return (await context.cached(loadRoutes)).endpoints.map((endpoint) => readHandler(endpoint, tracer));
 }
 
 const entitiesOf = ({ own, saves, subject }: Handler): Entity[] => [
@@ -69,13 +69,13 @@ function linkTablesOf({ endpoint: { view, route }, own, saves, subject }: Handle
 }
 
 export async function reachFacts(context: PythonContext, query: FactQuery<'reach'>): Promise<Stated<Reach>> {
-  const inspector = await context.cached(loadInspector);
+  const tracer = await context.cached(loadTracer);
   const wanted = query.handlers && new Set(query.handlers.map(({ file, line }) => `${file}:${line}`));
   const byPlace = new Map<string, Handler[]>();
   for (const endpoint of (await context.cached(loadRoutes)).endpoints) {
     const place = `${endpoint.route.file}:${endpoint.route.line}`;
     if (!wanted || wanted.has(place))
-      byPlace.set(place, [...(byPlace.get(place) ?? []), readHandler(endpoint, inspector)]);
+      byPlace.set(place, [...(byPlace.get(place) ?? []), readHandler(endpoint, tracer)]);
   }
   const facts = [...byPlace.values()].map((handlers) => {
     const own = handlers.flatMap((handler) => handler.own);
@@ -103,12 +103,12 @@ export async function reachFacts(context: PythonContext, query: FactQuery<'reach
 }
 
 /** Those that touch a table or call one that does. Formatters and loggers would bury them. */
-function touchingData(summaries: Summary[]): Summary[] {
-  const touching = new Set(summaries.filter(({ entities }) => entities.size > 0));
+function touchingData(traces: Trace[]): Trace[] {
+  const touching = new Set(traces.filter(({ entities }) => entities.size > 0));
   for (let size = -1; size !== touching.size; ) {
     size = touching.size;
-    for (const summary of summaries.toReversed())
-      if ([...summary.calls].some((callee) => touching.has(callee))) touching.add(summary);
+    for (const trace of traces.toReversed())
+      if ([...trace.calls].some((callee) => touching.has(callee))) touching.add(trace);
   }
-  return summaries.filter((summary) => touching.has(summary));
+  return traces.filter((trace) => touching.has(trace));
 }

@@ -1,14 +1,14 @@
 import type { PythonContext } from '../options.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
 import { loadHandlers } from './handlers.ts';
-import { loadInspector } from './inspector.ts';
 import { entityIn, itemOf } from './shapes.ts';
-import type { Summary } from './summary.ts';
+import type { Trace } from './trace.ts';
+import { loadTracer } from './tracer.ts';
 import { Walk } from './walk.ts';
 
 /** FastAPI reads each field of a `response_model` from the rows that the handler returns. */
-export async function noteResponseUses(context: PythonContext, notes: Summary): Promise<void> {
-  const inspector = await context.cached(loadInspector);
+export async function noteResponseUses(context: PythonContext, notes: Trace): Promise<void> {
+  const tracer = await context.cached(loadTracer);
   for (const { func, returns } of (await context.cached(loadHandlers)).flatMap(({ own }) => own)) {
     const entity = entityIn(returns) ?? entityIn(itemOf(returns));
     if (!func || !entity) continue;
@@ -16,6 +16,6 @@ export async function noteResponseUses(context: PythonContext, notes: Summary): 
     const hint = options.find(({ name }) => name === 'response_model')?.value ?? func.node.returns;
     const model = hint && readAnnotation(hint, func.scope).type;
     if (model?.kind !== 'class' || model === entity.source) continue;
-    new Walk(inspector, func.scope, notes).readAll(entity, model);
+    new Walk(tracer, func.scope, notes).readAll(entity, model);
   }
 }

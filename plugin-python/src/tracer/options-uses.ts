@@ -16,7 +16,7 @@ const EDITING_OPTIONS = /^(fields|fieldsets|list_editable)$/;
 export function noteOptionUses(cls: Class, entity: Entity, walk: Walk): void {
   const meta = cls.scope.own('Meta');
   const kind = inputKindOf(cls);
-  const accepted = inputFields(cls, walk.inspector.schema);
+  const accepted = inputFields(cls, walk.tracer.schema);
   const readOnly = textsOf(inherited(cls, 'readonly_fields'));
   const isFilter = meta?.kind === 'class' && !kind;
   const listed = new Set<string>();
