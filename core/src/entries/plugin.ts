@@ -29,6 +29,7 @@ export * from '../api/dotenv-layers.ts';
 export type * from '../api/facts/index.ts';
 export type * from '../api/flows.ts';
 export * from '../api/gaps.ts';
+export * from '../api/markup.ts';
 export * from '../api/nearest.ts';
 export {
   isSecretValue,

@@ -110,7 +110,8 @@ export class ChainWriter {
   }
 
   #behind(route: Route): string {
-    const { services, models, tables } = this.#style.behind(route);
+    const behind = this.#style.behind(route);
+    const { services, models } = behind;
     const middle = [
       firstOf(
         services.map((service) => `${service.name} ${at(service)}`),
@@ -118,6 +119,15 @@ export class ChainWriter {
       ),
       models.map(({ name }) => shortName(name)).join(', '),
     ];
-    return [...(this.#style.brief ? [] : middle), tables.join(', ')].filter(Boolean).join(' → ');
+    return [...(this.#style.brief ? [] : middle), tablesText(behind)].filter(Boolean).join(' → ');
   }
+}
+
+/** `writes orders, stock; reads people` */
+function tablesText({ tables, writes }: Behind): string {
+  if (!writes) return tables.join(', ');
+  const reads = tables.filter((table) => !writes.includes(table));
+  return Object.entries({ writes, reads })
+    .flatMap(([verb, names]) => (names.length > 0 ? `${verb} ${names.join(', ')}` : []))
+    .join('; ');
 }

@@ -20,7 +20,7 @@ export default definePlugin({
       description: 'screen → endpoint → table',
       usage: '<module|file|path>',
       details:
-        "A module is part of a folder, file or route name. Also lists calls that match no route. --seen marks each endpoint tested or pending, from this server's browser traffic.",
+        "A module is part of a folder, file or route name. An endpoint, a handler, a service or a table works too. Also lists calls that match no route. --seen marks each endpoint tested or pending, from this server's browser traffic.",
       run: async (context, args) => (await import('./map-back.ts')).mapBack(context, args),
     },
     consumers: {

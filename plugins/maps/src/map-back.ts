@@ -4,7 +4,7 @@ import { type AppMap, loadAppMap } from './graph/app-map.ts';
 import { gapsBehind, gapsOf } from './graph/gaps.ts';
 import { asGap, callName, type Link } from './graph/links.ts';
 import { loadReaches } from './graph/reach.ts';
-import { endpointsOf, isEmpty, type Selection, select } from './graph/select.ts';
+import { ENDPOINT, endpointsOf, isEmpty, type Selection, select } from './graph/select.ts';
 import { statusesSeen } from './graph/traffic.ts';
 import { firstOf, groupBy, unique } from './lists.ts';
 import { gapLines, gapNote, unknownModule } from './names.ts';
@@ -14,11 +14,13 @@ import { assumptionLines } from './route-lines.ts';
 const ROOM = 16_000;
 
 export async function mapBack(context: Context, args: string[]): Promise<Answer> {
-  const [name, ...surplus] = args.filter((arg) => arg !== '--seen');
-  if (!name || surplus.length > 0) return fail('Usage: map_back <module, file or path> [--seen]');
+  const words = args.filter((arg) => arg !== '--seen');
+  const name = words.join(' ');
+  if (!name || (words.length > 1 && !ENDPOINT.test(name)))
+    return fail('Usage: map_back <module, file, path or endpoint> [--seen]');
   const map = await loadAppMap(context);
   const selection = await select(context, map, name);
-  const nearGaps = gapsOf(map, selection, name);
+  const nearGaps = await gapsOf(context, map, selection, name);
   if (isEmpty(selection))
     return fail([unknownModule(name, [...map.screens, ...map.routes]), ...gapLines(nearGaps)].join('\n'));
 

@@ -12,7 +12,7 @@ export async function plan(context: Context, [name]: string[]): Promise<Answer> 
   if (!name) return fail('Usage: plan <module>');
   const [map, rules] = await Promise.all([loadAppMap(context), context.facts('rule')]);
   const selection = await select(context, map, name);
-  const gaps = gapsOf(map, selection, name);
+  const gaps = await gapsOf(context, map, selection, name);
   if (isEmpty(selection))
     return fail([unknownModule(name, [...map.screens, ...map.routes]), ...gapLines(gaps)].join('\n'));
 

@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { tempProject, writeFiles } from '../../../core/test/support/index.ts';
-import { linesOf, openFacts, shop } from './support/shop.ts';
+import { call, linesOf, openFacts, shop } from './support/shop.ts';
 
 const methods = ['list', 'create', 'update', 'ship', 'remove', 'helper'];
 const orders = `import db from 'db';\nclass Orders {\n${methods.map((name) => `  ${name}() {\n    return '${name}';\n  }\n\n`).join('')}}\n`;
 
-async function openChanged(edits) {
+async function openChanged(edits, facts = shop) {
   const repository = tempProject({
     '.gitignore': '.webscope',
     'my app/server/orders.js': orders,
@@ -25,7 +25,7 @@ async function openChanged(edits) {
   git('commit', '-qm', 'Start');
   const root = `${repository}/my app`;
   writeFiles(root, edits);
-  return openFacts(shop, { root });
+  return openFacts(facts, { root });
 }
 
 test('a change inside one handler touches that endpoint alone, and an import none', async () => {
@@ -75,4 +75,23 @@ test('a ref stays a ref', async () => {
     isError: true,
     text: expect.stringContaining('git cannot compare with'),
   });
+});
+
+test.each(['ship', 'remove'])('a screen whose call may go to the changed %s is marked as a guess', async (name) => {
+  const app = await openChanged(
+    { 'server/orders.js': orders.replace(`'${name}'`, "'other'") },
+    {
+      ...shop,
+      route: [
+        { ...shop.route[3], path: '/api/orders/{step}' },
+        { ...shop.route[4], method: 'POST', path: '/api/orders/purge' },
+      ],
+      call: [call('POST /api/orders/{action} web/api.js:3', ['web/OrderList.vue'])],
+    },
+  );
+  expect((await linesOf(app.run('changed'))).slice(2)).toEqual([
+    'screen /orders web/OrderList.vue:1 (a guess)',
+    'unresolved (1):',
+    '  web/api.js:3 POST /api/orders/{action}: /api/orders/{step} is a guess, it may be /api/orders/purge',
+  ]);
 });

@@ -1,6 +1,19 @@
-import { type Answer, at, auditVerdict, type Context, count, fail, type Route, type Rule } from 'webscope/plugin';
+import {
+  type Answer,
+  at,
+  auditVerdict,
+  type Context,
+  count,
+  fail,
+  type Model,
+  type Route,
+  type Rule,
+} from 'webscope/plugin';
+import { firstOf, groupBy } from '../lists.ts';
 import { gapLines, gapNote, mentioning, unknownModule } from '../names.ts';
 import { audit, type Finding } from './findings.ts';
+
+const FIELDS_SHOWN = 3;
 
 export async function auditTypes(context: Context, [module]: string[]): Promise<Answer> {
   const [rules, tables, models] = await Promise.all([
@@ -9,6 +22,7 @@ export async function auditTypes(context: Context, [module]: string[]): Promise<
     context.facts('model'),
   ]);
   let chosen: Rule[] = rules;
+  let chosenModels: Model[] = models;
   let gaps = [...rules.gaps, ...tables.gaps];
   if (module) {
     const mentions = mentioning(module);
@@ -18,19 +32,23 @@ export async function auditTypes(context: Context, [module]: string[]): Promise<
     chosen = rules.filter(
       (rule) => mentions(rule.file, rule.table) || rule.handlers.some((each) => handlers.has(at(each))),
     );
+    // The others still say what is hashed or fillable.
+    const isNear = ({ file, table }: Model) => mentions(file, table) || chosen.some((rule) => rule.table === table);
+    chosenModels = models.map((model) => (isNear(model) ? model : { ...model, castTypes: [] }));
     const files = new Set(chosen.map(({ file }) => file));
     gaps = gaps.filter(({ file, within }) => within || files.has(file) || mentions(file));
     if (chosen.length + handlers.size === 0 && gaps.every(({ within }) => within))
       return fail([unknownModule(module, routes), ...gapLines(gaps)].join('\n'));
   }
 
-  if (rules.length === 0 || tables.length === 0) {
+  const { findings: all, tied, undecided } = audit(chosen, tables, chosenModels);
+  if (all.length === 0 && (rules.length === 0 || tables.length === 0)) {
     const missing = rules.length === 0 ? 'validation rules' : 'tables';
     return { text: [`Nothing was checked: no ${missing} were found in the code`, ...gapLines(gaps)].join('\n') };
   }
-  const { findings, tied, undecided } = audit(chosen, tables, models);
+  const findings = [...groupBy(all, ({ rule }) => at(rule)).values()];
   gaps = [...undecided, ...gaps];
-  const certain = findings.filter(({ heuristic }) => !heuristic).length;
+  const certain = findings.filter(([{ heuristic }]) => !heuristic).length;
   const guessed = findings.length > certain ? ` and ${findings.length - certain} heuristic` : '';
   const scope = `${count(chosen.length, 'rule')} (${tied} tied to a column)`;
   const lines = [
@@ -45,7 +63,14 @@ export async function auditTypes(context: Context, [module]: string[]): Promise<
   };
 }
 
-function findingLine({ rule, table, column, faults, heuristic }: Finding): string {
-  const target = `${table}.${column.name} ${column.declaredType}`;
-  return `${at(rule)} ${rule.field}: ${faults.join(', ')}; ${rule.text} → ${target}${heuristic ? ' (heuristic)' : ''}`;
+/** One source line is one finding, however many fields and tables it serves. The gravest comes first. */
+function findingLine([first, ...others]: [Finding, ...Finding[]]): string {
+  const { rule, table, column, faults } = first;
+  const more = others.map((one) => `${one.table}.${one.column.name}: ${one.faults.join(', ')}${doubtIn(one)}`);
+  const target = `${table}.${column.name} ${column.declaredType}${doubtIn(first)}`;
+  const rest = more.length > 0 ? `; also ${firstOf(more, FIELDS_SHOWN)}` : '';
+  return `${at(rule)} ${rule.field}: ${faults.join(', ')}; ${rule.text} → ${target}${rest}`;
 }
+
+const doubtIn = ({ heuristic, rule: { laterCode } }: Finding): string =>
+  heuristic ? ` (heuristic${laterCode ? `: ${laterCode} may undo it` : ''})` : '';

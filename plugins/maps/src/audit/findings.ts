@@ -1,6 +1,7 @@
 import { at, type Column, type Gap, type Model, type Rule, type Table } from 'webscope/plugin';
 import { groupBy, uniqueBy } from '../lists.ts';
 import { compare, doubts, NO_BOUND } from './compare.ts';
+import { assignmentFault, lossyCasts } from './losses.ts';
 
 /** With more tables to choose from, a guess is shown only when it holds for all of them. */
 const FEW_TABLES = 3;
@@ -10,7 +11,7 @@ export interface Finding {
   table: string;
   column: Column;
   faults: string[];
-  /** The code does not show which table the value goes to. */
+  /** The code does not show which table the value goes to, or later code may undo the fault. */
   heuristic: boolean;
 }
 
@@ -29,7 +30,7 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
   let tied = 0;
   const undecided: Gap[] = [];
 
-  const findings = rules.flatMap((rule) => {
+  const findings = rules.flatMap((rule): Finding[] => {
     const named = byColumnName.get(rule.column ?? rule.field.split('.').at(-1) ?? '') ?? [];
     const allowed = rule.table ? [rule.table] : rule.likelyTables;
     const candidates = named.filter(({ table }) => !allowed || allowed.includes(table));
@@ -41,11 +42,16 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
     const faulty = candidates
       .map(({ table, column }) => {
         const faults = compare(rule, column, isConverted(table, column.name));
-        return { rule, table, column, faults, heuristic: !rule.table };
+        // What never reaches the column cannot overflow it.
+        const dropped = assignmentFault(rule, column, models);
+        if (dropped) return { rule, table, column, faults: [dropped], heuristic: !rule.table };
+        return { rule, table, column, faults, heuristic: !rule.table || rule.laterCode !== undefined };
       })
       .filter(({ faults }) => faults.length > 0);
     return candidates.length <= FEW_TABLES || faulty.length === candidates.length ? faulty.slice(0, 1) : [];
   });
+
+  findings.push(...lossyCasts(models, tables));
 
   // The commonest and mildest kind goes last, where a long answer is cut.
   const rank = ({ heuristic, faults }: Finding) =>

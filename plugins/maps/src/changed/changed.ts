@@ -10,6 +10,7 @@ import {
 } from 'webscope/plugin';
 import { type AppMap, loadAppMap, type MappedScreen } from '../graph/app-map.ts';
 import { loadFlows } from '../graph/flows.ts';
+import { asGap } from '../graph/links.ts';
 import { loadReaches } from '../graph/reach.ts';
 import { firstOf, groupBy, unique } from '../lists.ts';
 import { gapLines, gapNote } from '../names.ts';
@@ -43,13 +44,17 @@ export async function changed(context: Context, [ref = 'HEAD']: string[]): Promi
   const routes = new Set(touched.flatMap((anchor) => anchor.routes ?? []));
   const screenFiles = new Set(touched.flatMap((anchor) => anchor.screenFiles ?? []));
   const shownFiles = ({ file, parts = [] }: MappedScreen) => [file, ...parts];
-  const screens = map.screens.filter(
-    (screen) =>
-      screenFiles.has(screen.file) ||
-      shownFiles(screen).some((file) => changes.has(file)) ||
-      screen.servedBy.some((route) => routes.has(route)) ||
-      screen.links.some(({ call, route }) => route && !call.link && routes.has(route)),
-  );
+  const tiesOf = ({ links }: MappedScreen) =>
+    links.filter(
+      (link) => link.state === 'tied' && !link.call.link && [link.route, ...link.rivals].some((one) => routes.has(one)),
+    );
+  const isTouched = (screen: MappedScreen) =>
+    screenFiles.has(screen.file) ||
+    shownFiles(screen).some((file) => changes.has(file)) ||
+    screen.servedBy.some((route) => routes.has(route)) ||
+    tiesOf(screen).some((link) => asGap(link).length === 0);
+  const screens = map.screens.filter((screen) => isTouched(screen) || tiesOf(screen).length > 0);
+  const guessed = screens.filter((screen) => !isTouched(screen));
   const saved = await loadFlows(context, map);
   const flows = saved.flows.filter(
     (flow) => [...flow.routes].some((route) => routes.has(route)) || screens.some((screen) => flow.screens.has(screen)),
@@ -59,7 +64,11 @@ export async function changed(context: Context, [ref = 'HEAD']: string[]): Promi
   const untied = [...changes.keys()].filter((file) => !anchors.has(file) && !onScreens.has(file));
   // What was not read may use a changed endpoint, or a changed file that nothing else does.
   const mayMatter = ({ file, within }: Gap) => (within ? routes.size + untied.length > 0 : changes.has(file));
-  const gaps = [...Object.values(map.gaps).flat().filter(mayMatter), ...saved.gaps];
+  const gaps = [
+    ...Object.values(map.gaps).flat().filter(mayMatter),
+    ...guessed.flatMap(tiesOf).flatMap(asGap),
+    ...saved.gaps,
+  ];
   const isWhole = untied.length === 0 && !gaps.some(({ unread }) => unread);
   const totals = [
     countOrUnknown(routes.size, isWhole, 'endpoint'),
@@ -69,7 +78,7 @@ export async function changed(context: Context, [ref = 'HEAD']: string[]): Promi
   const lines = [
     `${count(changes.size, 'file')} changed since ${ref}: ${totals.join(', ')}${gapNote(gaps)}`,
     ...map.routes.filter((route) => routes.has(route)).map((route) => routeLine(route)),
-    ...screens.map((screen) => `screen ${screen.path} ${at(screen)}`),
+    ...screens.map((screen) => `screen ${screen.path} ${at(screen)}${guessed.includes(screen) ? ' (a guess)' : ''}`),
     ...flows.map(({ name }) => `flow ${name}`),
     ...(untied.length > 0 ? [`tied to nothing: ${firstOf(untied, FILES_SHOWN)}`] : []),
     ...gapLines(gaps),

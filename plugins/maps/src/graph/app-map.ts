@@ -11,6 +11,8 @@ export interface AppMap {
   routes: Route[];
   screens: MappedScreen[];
   links: Link[];
+  /** The layouts and partials that most screens show. */
+  frameFiles: Set<string>;
   gaps: { routes: Gap[]; screens: Gap[]; calls: Gap[] };
   /** Whether any pack states them. */
   provided: { routes: boolean; screens: boolean };
@@ -63,9 +65,12 @@ async function buildAppMap(context: Context): Promise<AppMap> {
       frameLinks: own.filter(isFrame),
     };
   });
+  const shown = uniqueBy(stated, ({ file }) => file).flatMap(({ parts = [] }) => parts);
+  const common = [...groupBy(shown, (file) => file)].filter(([, times]) => times.length >= frameSize);
   return {
     routes,
     screens,
+    frameFiles: new Set(common.map(([file]) => file)),
     links,
     gaps: { routes: routes.gaps, screens: stated.gaps, calls: calls.gaps },
     provided: { routes: routes.provided, screens: stated.provided },

@@ -1,16 +1,20 @@
-import { at, type Gap, type Route } from 'webscope/plugin';
+import { at, type Context, type Gap, type Route } from 'webscope/plugin';
 import { mentioning } from '../names.ts';
 import type { AppMap } from './app-map.ts';
+import { isPlainForm } from './plain-screens.ts';
 import type { Reaches } from './reach.ts';
 import { endpointsOf, isEmpty, type Selection } from './select.ts';
 
 /** The gaps that could change what is said about a selection. */
-export function gapsOf(map: AppMap, selection: Selection, name: string): Gap[] {
+export async function gapsOf(context: Context, map: AppMap, selection: Selection, name: string): Promise<Gap[]> {
   const { screens, isExact } = selection;
   const links = [...selection.links, ...screens.flatMap((screen) => screen.links)];
   const endpoints = endpointsOf(selection);
+  const arePlain = await Promise.all(screens.map((screen) => isExact && isPlainForm(context, map, screen)));
+  const scripted = screens.filter((_, index) => !arePlain[index]);
   const files = new Set([
-    ...screens.flatMap(({ file, parts = [] }) => [file, ...parts]),
+    ...scripted.flatMap(({ parts = [] }) => parts),
+    ...screens.flatMap(({ file, parts = [] }) => [file, ...parts.filter((part) => !map.frameFiles.has(part))]),
     ...links.map(({ call }) => call.file),
   ]);
   const handlerFiles = new Set(endpoints.map(({ file }) => file));
@@ -34,10 +38,12 @@ export function gapsOf(map: AppMap, selection: Selection, name: string): Gap[] {
         ? shown.has(at(gap))
         : missesRoute || isNear(gap);
   // A page that the server renders may load any script. A front end's own screen names all that it is made of.
-  const mayRunOtherCode = !isExact || screens.some(({ servedBy }) => servedBy.length > 0);
+  const mayRunOtherCode = !isExact || scripted.some(({ servedBy }) => servedBy.length > 0);
+  // Any call that was not read may be one more caller of an endpoint that is named itself.
+  const listsCallers = isExact && selection.routes.length > 0;
   return [
-    ...map.gaps.screens.filter((gap) => (gap.within ? !isExact : isNear(gap))),
-    ...map.gaps.calls.filter((gap) => (gap.within ? mayRunOtherCode : isNear(gap))),
+    ...map.gaps.screens.filter((gap) => (gap.within ? !isExact || isEmpty(selection) : isNear(gap))),
+    ...map.gaps.calls.filter((gap) => (gap.within ? mayRunOtherCode || listsCallers : isNear(gap))),
     ...map.gaps.routes.filter(changesRoutes),
   ];
 }

@@ -7,6 +7,8 @@ export interface Behind {
   models: (Partial<Model> & { name: string })[];
   /** Its models' tables, and those that it queries directly. */
   tables: string[];
+  /** Those of `tables` that it may change. Missing when its pack cannot tell. */
+  writes?: string[];
 }
 
 export interface Reaches {
@@ -27,7 +29,11 @@ export async function loadReaches(context: Context, routes?: Route[]): Promise<R
   const byName = new Map(models.map((model) => [model.name, model]));
 
   const behind = (route: Route): Behind => {
-    const found: Reach[] = byHandler.get(at(route)) ?? [];
+    const found: Reach[] = (byHandler.get(at(route)) ?? []).filter(
+      ({ handler }) => !handler || handler === route.handler,
+    );
+    const tellsWrites = found.length > 0 && found.every(({ writes }) => writes);
+    const writes = unique(found.flatMap((reach) => reach.writes ?? []));
     const used: Behind['models'] = unique(found.flatMap((reach) => reach.models)).map(
       (name) => byName.get(name) ?? { name },
     );
@@ -37,7 +43,12 @@ export async function loadReaches(context: Context, routes?: Route[]): Promise<R
         at,
       ),
       models: used,
-      tables: unique([...used.flatMap(({ table }) => table ?? []), ...found.flatMap((reach) => reach.tables)]),
+      tables: unique([
+        ...used.flatMap(({ table }) => table ?? []),
+        ...found.flatMap((reach) => reach.tables),
+        ...writes,
+      ]),
+      writes: tellsWrites ? writes : undefined,
     };
   };
   const gaps = [...reaches.gaps, ...models.gaps.filter(({ within }) => !within)];

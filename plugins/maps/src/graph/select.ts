@@ -1,6 +1,6 @@
 import type { Context, Route } from 'webscope/plugin';
 import { unique } from '../lists.ts';
-import { mentioning } from '../names.ts';
+import { mentioning, shortName } from '../names.ts';
 import type { AppMap, MappedScreen } from './app-map.ts';
 import { isFallback, type Link } from './links.ts';
 import { loadReaches } from './reach.ts';
@@ -11,21 +11,61 @@ export interface Selection {
   routes: Route[];
   /** Calls that are named themselves, whichever screen makes them. */
   links: Link[];
-  /** One screen was named, so that no other could belong here. */
+  /** One screen or endpoint was named, so that no other could belong here. */
   isExact?: boolean;
 }
 
 export const isEmpty = ({ screens, routes, links }: Selection): boolean =>
   screens.length + routes.length + links.length === 0;
 
+/** `POST /orders`, with the rest of its line if that was copied too. */
+export const ENDPOINT = /^((?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY|WS)(?:\|[A-Z]+)*) +(\S+)(?: +(\S+))?/;
+
+/** Takes whatever an answer prints: a module, a path, an endpoint, a handler, a file, a place, a service or a table. */
 export async function select(context: Context, map: AppMap, name: string): Promise<Selection> {
-  const file = name.replaceAll('\\', '/').replace(`${context.root}/`, '').replace(/^\.\//, '');
-  const isUrl = /^(\/|https?:\/\/)/.test(file);
-  const isFile = !isUrl && /\.\w+$/.test(file);
-  const exact = isUrl ? byUrl(map, file) : isFile ? await byFile(context, map, file) : undefined;
+  const [, method, path, handler] = ENDPOINT.exec(name) ?? [];
+  if (method && path) return onlyRoutes(await byEndpoint(context, map, method, path, handler));
+  const text = name.replaceAll('\\', '/').replace(`${context.root}/`, '').replace(/^\.\//, '');
+  const isUrl = /^(\/|https?:\/\/)/.test(text);
+  const [, file, line] = (!isUrl && /^(.+\.\w+)(?::(\d+))?$/.exec(text)) || [];
+  const handled = /\w[.@:]+\w/.test(name)
+    ? map.routes.filter((route) => route.handler === name && route.file !== name)
+    : [];
+  if (handled.length > 0) return onlyRoutes(handled);
+  const exact = isUrl ? byUrl(map, text) : file ? await byFile(context, map, file, Number(line)) : undefined;
   if (exact && !isEmpty(exact)) return { ...exact, isExact: exact.routes.length + exact.links.length === 0 };
-  const found = byModule(map, file);
-  return isEmpty(found) && isUrl ? byConcreteUrl(context, map, file) : found;
+  const found = byModule(map, text);
+  if (!isEmpty(found)) return found;
+  if (isUrl) return byConcreteUrl(context, map, text);
+  const { behind } = await loadReaches(context);
+  const reaches = (route: Route) => {
+    const { services, models, tables } = behind(route);
+    return (
+      [...services, ...models].some((one) => one.name === name) ||
+      [...models.map((one) => shortName(one.name)), ...tables].includes(name)
+    );
+  };
+  return { screens: [], routes: map.routes.filter(reaches), links: [] };
+}
+
+const onlyRoutes = (routes: Route[]): Selection => ({ screens: [], routes, links: [], isExact: true });
+
+async function byEndpoint(
+  context: Context,
+  map: AppMap,
+  methods: string,
+  path: string,
+  handler?: string,
+): Promise<Route[]> {
+  const [method = ''] = methods.split('|');
+  const spelled = map.routes.filter(
+    (route) => route.path === path && (route.method === 'ANY' || route.method.includes(method)),
+  );
+  // The actions of components may all share one address.
+  const named = spelled.filter((route) => route.handler === handler);
+  if (spelled.length > 0) return named.length > 0 ? named : spelled;
+  const served = await context.matchRoute(method, path);
+  return map.routes.filter((route) => route === served && !isFallback(route));
 }
 
 function byModule({ screens, routes, links }: AppMap, module: string): Selection {
@@ -40,7 +80,7 @@ function byModule({ screens, routes, links }: AppMap, module: string): Selection
 
 /** A screen's own path means that screen; any other is part of a name. */
 function byUrl(map: AppMap, url: string): Selection {
-  const bare = (path: string) => path.replace(/\/$/, '');
+  const bare = (path: string) => path.replace(/^\/#(?=\/)|\/$/g, '');
   return { screens: map.screens.filter(({ path }) => bare(path) === bare(url)), routes: [], links: [] };
 }
 
@@ -55,10 +95,16 @@ async function byConcreteUrl(context: Context, map: AppMap, url: string): Promis
   return { screens: [], routes, links: [] };
 }
 
-async function byFile(context: Context, map: AppMap, name: string): Promise<Selection> {
+async function byFile(context: Context, map: AppMap, name: string, line: number): Promise<Selection> {
   const isIt = (file?: string) => file !== undefined && `/${file}`.toLowerCase().endsWith(`/${name}`.toLowerCase());
   const links = map.links.filter(({ call }) => isIt(call.file));
   const own = map.screens.filter(({ file }) => isIt(file));
+  const onLine = {
+    screens: own.filter((screen) => screen.line === line),
+    routes: map.routes.filter((route) => isIt(route.file) && route.line === line),
+    links: links.filter(({ call }) => call.line === line),
+  };
+  if (!isEmpty(onLine)) return onLine;
   if (own.length > 0) return { screens: own, routes: [], links: [] };
 
   const routes = map.routes.filter((route) => isIt(route.file) || isIt(route.declared?.file));

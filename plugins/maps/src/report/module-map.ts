@@ -18,6 +18,7 @@ export interface ModuleMap {
     services: (Location & { name: string })[];
     models: string[];
     tables: string[];
+    writes?: string[];
     flows: string[];
   })[];
   /** One that the code queries but does not declare has no location. */
@@ -58,6 +59,7 @@ export async function buildModuleMap(context: Context): Promise<ModuleMap> {
       services: behind.services.map((service) => ({ name: service.name, ...placeOf(service) })),
       models: behind.models.map((model) => model.name),
       tables: behind.tables,
+      writes: behind.writes,
       flows: saved.flows.filter((flow) => flow.routes.has(route)).map((flow) => flow.name),
     };
   });
