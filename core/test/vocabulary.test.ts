@@ -17,6 +17,9 @@ test.each([
   ['Address', 'create'],
   ['Newsletter', 'create'],
   ['是否', 'confirm'],
+  ['保存して閉じる', 'close'],
+  ['取消删除', 'delete'],
+  ['新規登録', 'make'],
   ['', 'more'],
 ])('%j does not mean %s', (name, meaning) => {
   expect(means(name, meaning)).toBe(false);

@@ -56,6 +56,12 @@ function termsOf(meaning: Meaning): Term[] {
   return known;
 }
 
+/** 保存して閉じる saves and 取消删除 cancels, whatever they end with. */
+const startsDecisively = (key: string) =>
+  (['save', 'cancel', 'new', 'signUp', 'bulk'] as const)
+    .flatMap(termsOf)
+    .some((term) => term.isUnspaced && key.startsWith(term.key));
+
 function fitIn(text: string): (term: Term) => Fit | undefined {
   const words = wordsIn(text);
   const whole = keyOf(text);
@@ -74,10 +80,10 @@ function fitIn(text: string): (term: Term) => Fit | undefined {
       return at < 0 ? undefined : at === 0 ? 'leading' : 'within';
     }
     if (!plain.includes(key)) return undefined;
-    const isWord = /\p{L}/u.test(key);
+    if (!/\p{L}/u.test(key)) return plain.startsWith(key) ? 'leading' : 'within';
     // Japanese puts the verb last. A single character is part of too many other words.
-    if (isWord) return written.length > 1 && (whole.startsWith(key) || whole.endsWith(key)) ? 'leading' : 'within';
-    return plain.startsWith(key) ? 'leading' : 'within';
+    const leads = whole.startsWith(key) || (whole.endsWith(key) && !startsDecisively(whole));
+    return leads && written.length > 1 ? 'leading' : 'within';
   };
 }
 
