@@ -1,6 +1,7 @@
 import { definePlugin, z } from 'webscope/plugin';
 import { detectLaravel } from './detect.ts';
 import { live, liveOptions } from './live/index.ts';
+import { livewireOperation } from './livewire-requests.ts';
 
 export default definePlugin({
   name: 'laravel',
@@ -8,6 +9,7 @@ export default definePlugin({
   options: z.object(liveOptions),
   ...live,
   reads: ['.blade.php'],
+  requests: { operationOf: livewireOperation },
   detectors: [{ stack: 'laravel', detect: detectLaravel }],
   adapters: {
     ...live.adapters,

@@ -7,6 +7,12 @@ export default definePlugin({
   apiVersion: 1,
   options,
   reads: ['.py', '.html'],
+  requests: {
+    csrf: [
+      { header: 'X-CSRFToken', cookie: 'csrftoken', field: 'csrfmiddlewaretoken' },
+      { header: 'X-CSRFToken', field: 'csrf_token' },
+    ],
+  },
   detectors: [{ stack: 'python', detect }],
   adapters: {
     map_py: {

@@ -92,12 +92,19 @@ export interface Step {
 }
 
 export interface SeenRequest {
+  /** `WS` for a WebSocket message, whose status is 101. */
   method: string;
   /** The method that the app takes it for: a POST may name another as `_method`, in its body or its query. */
   meantMethod: string;
   url: string;
   /** It loads a document, as a link or a plain form does. */
   isPage: boolean;
+  /** It may change data. A GraphQL query does not, though it is a POST. */
+  isWrite: boolean;
+  /** What it stands for, where its address does not say: a GraphQL operation, a component's method, a message's event. */
+  operation?: string;
+  /** Why the reply refused it. With any, it has failed, even with a status of 200. */
+  errors: string[];
   /** Missing while it is pending; 0 when the connection failed. */
   status?: number;
   /** The fields of a JSON or form body, with secrets masked; any other body as text. */

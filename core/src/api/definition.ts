@@ -3,6 +3,7 @@ import type { Action } from './actions.ts';
 import type { Reply } from './answers.ts';
 import type { Context, Files } from './context.ts';
 import type { FactKind, FactQuery, Facts, Gap } from './facts/index.ts';
+import type { RequestHooks } from './requests.ts';
 import type { Tracer } from './trace.ts';
 import type { Words } from './words.ts';
 
@@ -24,6 +25,7 @@ export interface Plugin<Options = unknown> {
   adapters?: Record<string, Adapter<Options>>;
   actions?: Record<string, Action<Options>>;
   facts?: { [Kind in FactKind]?: FactProvider<Kind, Options> };
+  requests?: RequestHooks;
   tools?: Record<string, Tool<Options>>;
   commands?: Record<string, Command<Options>>;
   /** Asked once in each call of `test`. With none, requests go out untouched. */

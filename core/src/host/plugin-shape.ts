@@ -24,6 +24,9 @@ const pluginShape = z.looseObject({
   tools: z.record(name, z.looseObject({ description: z.string(), input: schema, run: handler })).optional(),
   facts: z.record(z.string(), handler.optional()).optional(),
   tracer: handler.optional(),
+  requests: z
+    .looseObject({ operationOf: handler.optional(), csrf: z.array(z.looseObject({ header: z.string() })).optional() })
+    .optional(),
   doctor: handler.optional(),
   close: handler.optional(),
 });

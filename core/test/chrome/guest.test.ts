@@ -77,15 +77,13 @@ test("tabs outside the app are neither named nor touched, and the user's own is 
   expect(await targets()).toHaveLength(2);
 });
 
-test('interception, focus and the animation rate are put back after a failure and after a cancelled call', async () => {
+test('interception and focus are put back after a failure and after a cancelled call', async () => {
   const tab = await sessionOf(await userOpens('/app/'));
   await userOpens('/private');
   const server = await guest();
   const expression = `fetch('/app/save').then(({ status }) => [status, document.visibilityState])`;
-  const probe = async () => [
-    (await tab.send('Animation.getPlaybackRate')).playbackRate,
-    ...(await tab.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true })).result.value,
-  ];
+  const probe = async () =>
+    (await tab.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true })).result.value;
   const untouched = await probe();
   expect((await server.test('simulate', '/app/save', 500, 'expect', { text: 'Never', timeout: 0 })).isError).toBe(true);
   await expect.poll(probe, { timeout: 30_000 }).toEqual(untouched);
@@ -93,7 +91,7 @@ test('interception, focus and the animation rate are put back after a failure an
   const cancel = new AbortController();
   const args = ['/app/save', 500, 'wait', { text: 'Never', timeout: 50_000 }];
   const call = server.call('test', { action: 'simulate', args }, { signal: cancel.signal });
-  await expect.poll(probe, { timeout: 30_000 }).toEqual([20, 500, 'visible']);
+  await expect.poll(probe, { timeout: 30_000 }).toEqual([500, 'visible']);
   cancel.abort();
   await expect(call).rejects.toThrow();
   await expect.poll(probe, { timeout: 20_000 }).toEqual(untouched);

@@ -104,6 +104,7 @@ export async function step(
     journal.add({ kind: 'closed', text: '' });
     return effectOf(driver, start, undefined, []);
   });
+  await Promise.all(effect.requests.map((request) => request.readErrors()));
   if (isWatched && options.enters) fields = await fieldsOnScreen(page).catch(() => []);
   for (const { hooks, onEffect } of wrappings.toReversed()) {
     onEffect?.(effect, what);
@@ -211,6 +212,7 @@ function requestsSince({ transport }: Page, time: number): Exchange[] {
   const awaited = awaitedRequests(transport, time);
   return transport.traffic
     .since(time)
+    .filter((one) => !one.isMessage || one.name !== 'open')
     .filter((one) => one.isAppRequest || one.endedAt !== undefined || awaited.includes(one));
 }
 

@@ -1,11 +1,14 @@
 import { parseBody } from '../chrome/bodies.ts';
 import type { Mock } from '../chrome/cdp/mocks.ts';
+import { operationOf } from '../chrome/operations/index.ts';
+import { MESSAGE, readMessage } from '../chrome/operations/messages.ts';
 import { isWriteMethod } from '../chrome/traffic.ts';
 import type { Driver } from './driver.ts';
 import { addressOf } from './report.ts';
 
 /** A request that is about to leave the page. */
 export interface Leaving {
+  /** A WebSocket message counts as a POST: it may be a read or a write. */
   method: string;
   url: string;
   isWrite: boolean;
@@ -14,6 +17,8 @@ export interface Leaving {
   /** The fields of a JSON or form body; any other body as text. Nothing in it is masked. */
   sent: unknown;
 }
+
+const PAGE_LOAD = { body: '', headers: {}, isPageLoad: true };
 
 /** Keeps the requests that a rule forbids from reaching the server. */
 export class Guard {
@@ -26,16 +31,15 @@ export class Guard {
   ) {}
 
   during<Value>(work: () => Promise<Value>): Promise<Value> {
-    const matches: Mock['matches'] = (method, url, sent) => {
-      const fields = sent && parseBody(sent.body, sent.contentType);
-      const isHeld = this.forbids({
-        method,
-        url,
-        isWrite: isWriteMethod(method),
-        isPageLoad: sent?.isPageLoad ?? true,
-        sent: fields,
-      });
-      if (isHeld) this.held.push(`${method} ${addressOf(this.driver, url)}`);
+    const matches: Mock['matches'] = (method, url, { body, headers, isPageLoad } = PAGE_LOAD) => {
+      const message = method === MESSAGE ? readMessage(body) : undefined;
+      if (method === MESSAGE && !message) return false;
+      const sent = message ? message.content : body ? parseBody(body, headers['content-type'] ?? '') : undefined;
+      const operation =
+        message?.operation ?? operationOf({ method, url, headers, sent }, this.driver.tabs.requestHooks);
+      const isWrite = isWriteMethod(method) && !operation?.isRead;
+      const isHeld = this.forbids({ method: message ? 'POST' : method, url, isWrite, isPageLoad, sent });
+      if (isHeld) this.held.push([method, addressOf(this.driver, url), operation?.name].filter(Boolean).join(' '));
       return isHeld;
     };
     return this.driver.wrapped(

@@ -36,8 +36,7 @@ export async function describeEffect(
   { sends = false, byScript = false } = {},
 ): Promise<string[]> {
   const { requests, url, native, popup, came, went } = effect;
-  const told = [
-    listOf(await describeRequests(driver, requests), MOST_REQUESTS),
+  const happenings = [
     url ? `now at ${addressOf(driver, url)}` : '',
     effect.closed.length > 0 ? 'dialog closed' : '',
     ...effect.opened.map((title) => `dialog ${quote(title)} opened`),
@@ -46,7 +45,10 @@ export async function describeEffect(
     ...effect.notices.slice(0, 5).map((notice) => `notice ${quote(notice)}`),
     ...describeEvents(driver, effect.events),
   ].filter(Boolean);
-  const unsent = sends && requests.length === 0 && !native && effect.opened.length + popup.length === 0;
+  const shown = byScript ? requests : worthTelling(effect, happenings.length > 0);
+  const told = [listOf(await describeRequests(driver, shown), MOST_REQUESTS), ...happenings].filter(Boolean);
+  const unsent =
+    sends && !requests.some(({ isAppRequest }) => isAppRequest) && !native && effect.opened.length + popup.length === 0;
   const errors = effect.fieldErrors
     .filter(({ fresh }) => fresh || unsent)
     .map(({ label, message }) => `${label}: ${quote(message)}`);
@@ -59,6 +61,19 @@ export async function describeEffect(
     parts.push(came.length > 0 ? `shows ${came.map((line) => quote(line, 60)).join(', ')}` : 'no message shown');
   if (unsent) parts.push(parts.length > 0 ? 'no request sent' : 'no effect seen, no request sent');
   return [...parts, ...effect.pending];
+}
+
+/** A picture or a font is no step's doing. A script that fails to load may be why nothing happens. */
+export const isAsset = ({ isAppRequest, type }: Exchange): boolean => !isAppRequest && type !== 'Script';
+
+/** A read that went well is told only when it loads the new page, or when nothing else happened. */
+function worthTelling({ requests, url }: Effect, hasNews: boolean): Exchange[] {
+  const calls = requests.filter((request) => !isAsset(request));
+  const isOver = (request: Exchange) => succeeded(request) || request.failure === 'cancelled';
+  const isBackground = (request: Exchange) =>
+    !request.isWrite && !request.isPage && !request.simulated && request.url !== url && isOver(request);
+  const rest = calls.filter((request) => !isBackground(request));
+  return hasNews || rest.length > 0 ? rest : calls;
 }
 
 const isRefused = (request: Exchange) =>
@@ -83,16 +98,27 @@ export async function describeRequests(driver: Reporter, requests: Exchange[]): 
   return tally(await Promise.all(ordered.map(describe)));
 }
 
-export const succeeded = ({ status = 0 }: Exchange): boolean => status > 0 && status < 400;
+export const succeeded = ({ status = 0, errors }: Exchange): boolean =>
+  status > 0 && status < 400 && errors.length === 0;
 
-/** `POST /api/items 201 (app/items.py:12)` */
+/** `POST /api/items 201 (app/items.py:12)`, or `POST /graphql AddItem 200 with error "Too long"` */
 export async function describeRequest(driver: Reporter, request: Exchange): Promise<string> {
-  const { method, url, simulated } = request;
+  await request.readErrors();
+  const { method, url, name, simulated, errors } = request;
   const note = simulated ? 'simulated' : ((await crashOf(request)) ?? (await handlerOf(driver, request)));
-  return `${method} ${clip(driver.tabs.scope.shorten(url), 100)} ${outcomeOf(request)}${note ? ` (${note})` : ''}`;
+  const refusal =
+    errors.length > 0 &&
+    `with error ${listOf(
+      errors.map((error) => quote(error, 120)),
+      3,
+    )}`;
+  return [method, clip(driver.tabs.scope.shorten(url), 100), name, outcomeOf(request), refusal, note && `(${note})`]
+    .filter(Boolean)
+    .join(' ');
 }
 
-function outcomeOf({ status, failure }: Exchange): string {
+function outcomeOf({ status, failure, isMessage }: Exchange): string {
+  if (isMessage) return '';
   if (status === undefined) return 'pending';
   if (failure === 'cancelled') return failure;
   return status === 0 ? `failed (${failure})` : String(status);
@@ -100,7 +126,7 @@ function outcomeOf({ status, failure }: Exchange): string {
 
 async function handlerOf({ call, tabs }: Reporter, request: Exchange): Promise<string | undefined> {
   const statesRoutes = call?.host.plugins.some(({ plugin }) => plugin.facts?.route);
-  if (!call || !statesRoutes || !request.isAppRequest) return undefined;
+  if (!call || !statesRoutes || !request.isAppRequest || request.isMessage) return undefined;
   // An API on another local port need not be listed in the origins; another site's paths mean nothing here.
   const isLocal = /^https?:\/\/([^/]*\.)?(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(request.url);
   if (!isLocal && !tabs.scope.includesOriginOf(request.url)) return undefined;

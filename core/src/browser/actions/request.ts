@@ -3,7 +3,7 @@ import { type Effect, step } from './effect.ts';
 import { type Outgoing, sendFromPage } from './send-from-page.ts';
 
 const LONGEST_REPLY = 200_000;
-const CREDENTIAL_HEADER = /^(authorization|x-(.*-)?(requested-with|token|csrftoken|key|tenant.*|company.*))$/;
+const CREDENTIAL_HEADER = /^(authorization|x-(.*-)?(requested-with|\w*token|key|tenant.*|company.*))$/;
 
 /** Calls the app from inside the tab. An object goes as JSON, and text as a form. There is no `reply` if the connection failed. */
 export async function sendRequest(
@@ -38,7 +38,8 @@ export async function sendRequest(
     }),
   };
   const payload = !hasBody ? undefined : typeof body === 'string' ? body : JSON.stringify(body);
-  const outgoing: Outgoing = { url: url.href, method, headers, body: payload, longest: LONGEST_REPLY };
+  const csrf = tabs.requestHooks.flatMap((hooks) => hooks.csrf ?? []);
+  const outgoing: Outgoing = { url: url.href, method, headers, body: payload, longest: LONGEST_REPLY, csrf };
   const call = `(${sendFromPage})(${JSON.stringify(outgoing)})`;
   let answer: Awaited<ReturnType<typeof sendFromPage>>;
   const effect = await step(driver, { action: 'request', args: [`${method} ${address}`, body] }, async () => {

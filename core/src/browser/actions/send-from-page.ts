@@ -1,7 +1,10 @@
 // Sent to the page as text, so the function may name nothing outside itself.
+import type { CsrfToken } from '../../api/requests.ts';
+
+declare const location: { origin: string };
 declare const document: {
   cookie: string;
-  querySelector(selector: string): { content?: string; value?: string } | null;
+  querySelectorAll(selector: string): Iterable<{ name: string; content?: string; value?: string }>;
 };
 
 export interface Outgoing {
@@ -11,28 +14,36 @@ export interface Outgoing {
   body?: string;
   /** How much of the reply to bring back. */
   longest: number;
+  /** Where the packs say that tokens are kept. */
+  csrf: CsrfToken[];
 }
 
 /** Sends a request with the page's own cookies and CSRF token. Gives nothing if the connection failed. */
-export async function sendFromPage({ url, method, headers, body, longest }: Outgoing) {
-  const cookie = (name: string) =>
-    document.cookie
-      .split('; ')
-      .find((pair) => pair.startsWith(`${name}=`))
-      ?.slice(name.length + 1);
-  const stated = (selector: string) => {
-    const element = document.querySelector(selector);
-    return element?.content ?? element?.value;
-  };
-  const xsrf = cookie('XSRF-TOKEN');
-  // Each pair is the header that carries a token back, and the places where apps keep it.
-  const tokens = {
-    'x-xsrf-token': xsrf && decodeURIComponent(xsrf),
-    'x-csrftoken': cookie('csrftoken') ?? stated('[name=csrfmiddlewaretoken], [name=csrf_token]'),
-    'x-csrf-token': xsrf
-      ? undefined
-      : stated('meta[name=csrf-token], [name=_token], [name=authenticity_token], [name=_csrf]'),
-  };
+export async function sendFromPage({ url, method, headers, body, longest, csrf }: Outgoing) {
+  const cookies = document.cookie.split('; ').map((pair) => ({
+    name: pair.split('=', 1)[0] ?? '',
+    value: pair.slice(pair.indexOf('=') + 1).replace(/(%[0-7][\da-f])+/gi, decodeURIComponent),
+  }));
+  const fields = [...document.querySelectorAll('meta[name], input[name]')].map(({ name, content, value }) => ({
+    name,
+    value: content ?? value,
+  }));
+  const tokens: Record<string, string | undefined> = {};
+  for (const { header, cookie, field } of csrf) {
+    const holder = cookies.find(({ name }) => name === cookie) ?? fields.find(({ name }) => name === field);
+    tokens[header.toLowerCase()] ||= holder?.value;
+  }
+  // On any stack, a token's cookie goes back in the header of its own name.
+  for (const { name, value } of cookies)
+    if (/^[cx]srf-?token$/i.test(name)) tokens[`x-${name.toLowerCase()}`] ||= value;
+  // A `csrf-param` or `_csrf_header` holds only the token's name.
+  const inPage = [/[cx]srf(?!.*(param|header))/i, /^_token$|authenticity/]
+    .map((pattern) => fields.find(({ name, value }) => value && pattern.test(name))?.value)
+    .find(Boolean);
+  // The page's copy is stale after a sign-in by script, and a server that gets both may prefer it to the cookie's.
+  if (!tokens['x-xsrf-token']) tokens['x-csrf-token'] ||= inPage;
+  // The header has two usual spellings, and another origin would refuse the one that it does not know.
+  if (new URL(url).origin === location.origin) tokens['x-csrftoken'] ||= inPage;
   if (method !== 'GET') for (const [name, token] of Object.entries(tokens)) if (token) headers[name] = token;
   const credentials = headers.authorization ? 'same-origin' : 'include';
   const reply = await fetch(url, { method, headers, body, credentials }).catch(() => undefined);

@@ -55,7 +55,10 @@ export async function submit(
   }
   const { effect } = pressed.effect.native ? await press(driver, 'OK') : pressed;
   const writes = effect.requests.filter(isOwn);
-  const write = await finished(driver, writes.find(({ status = 0 }) => status >= 400) ?? writes[0]);
+  const write = await finished(
+    driver,
+    writes.find(({ status = 0, errors }) => status >= 400 || errors.length > 0) ?? writes[0],
+  );
   const { listedErrors } = effect;
   // A hint in red is there before and after a good save.
   const isHint = ({ label, message }: { label: string; message: string }) =>
@@ -99,6 +102,8 @@ export function carriesAny(values: FieldValue[], write: Exchange): boolean {
   return values.flat().some((value) => value !== '' && sent.some((leaf) => holds(leaf, String(value))));
 }
 
+const isRefusedInReply = ({ status = 0, errors }: Exchange) => errors.length > 0 && status < 400;
+
 const lastOf = (request: Exchange): Exchange => (request.redirectedTo ? lastOf(request.redirectedTo) : request);
 
 /** `errorPage` is where the write led: the record may be stored, but the person sees an error. */
@@ -119,7 +124,7 @@ export function outcomeOf(
   );
   // A server-rendered form comes back with its errors and a status of 200.
   if (!failed) return showsErrors ? 'server' : 'sent';
-  if (failed === write && REFUSING_STATUSES.includes(write.status ?? 0)) return 'server';
+  if (failed === write && (REFUSING_STATUSES.includes(write.status ?? 0) || isRefusedInReply(write))) return 'server';
   return showsDefect(failed) ? 'broken' : 'denied';
 }
 
@@ -128,6 +133,7 @@ export async function finished({ page }: Driver, write: Exchange | undefined): P
   if (write && write.status === undefined) {
     await page.until(async () => write.status !== undefined, page.limits.navigationMs);
     await page.settle(write.startedAt);
+    await write.readErrors();
   }
   return write;
 }

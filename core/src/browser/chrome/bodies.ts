@@ -2,12 +2,22 @@
 export function parseBody(body: string, contentType: string): unknown {
   const boundary = /multipart\/form-data.*boundary="?([^";]+)/i.exec(contentType)?.[1];
   if (boundary) return gather(multipartFields(body, boundary));
+  const json = parseJson(body);
+  if (json !== undefined) return json;
+  return /x-www-form-urlencoded/i.test(contentType) ? gather(new URLSearchParams(body)) : body;
+}
+
+export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(body);
+    return JSON.parse(text);
   } catch {
-    return /x-www-form-urlencoded/i.test(contentType) ? gather(new URLSearchParams(body)) : body;
+    return undefined;
   }
 }
+
+export const isTree = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+
+export const fieldsOf = (value: unknown): Record<string, unknown> => (isTree(value) ? value : {});
 
 // Chrome leaves the files' bytes out, so the body is text and no longer one that a strict parser takes.
 function multipartFields(body: string, boundary: string): [string, string][] {

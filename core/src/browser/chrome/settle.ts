@@ -11,7 +11,7 @@ export interface Limits {
 
 const POLL_NAME =
   /\b(long-?)?poll(ing)?\b|socket\.io|sockjs|signalr|cometd?\b|\/(subscribe|updates|events|stream|listen|watch)$/i;
-const AWAITED_TYPES = ['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet'];
+const AWAITED_TYPES = ['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet', 'Beacon', 'Message'];
 
 /** The requests started since `since` that are worth waiting for: not streams and not polls. */
 export function awaitedRequests(transport: Transport, since: number): Exchange[] {
@@ -19,7 +19,9 @@ export function awaitedRequests(transport: Transport, since: number): Exchange[]
   return transport.traffic.since(since).filter((request) => {
     const { endedAt, respondedAt, startedAt, previous } = request;
     if (endedAt !== undefined || request.streams || !AWAITED_TYPES.includes(request.type)) return false;
-    if (respondedAt !== undefined) return request.type === 'Script' || now - respondedAt < WAITS.streamingBody;
+    if (request.isMessage && respondedAt === undefined) return now - startedAt < WAITS.socketReply;
+    const needsBody = request.type === 'Script' || (request.isWrite && request.operation?.errorsIn !== undefined);
+    if (respondedAt !== undefined) return needsBody || now - respondedAt < WAITS.streamingBody;
     if (POLL_NAME.test(request.endpoint) && !request.isWrite && now - startedAt > WAITS.streamingBody) return false;
     const continuesEarlier = previous !== undefined && previous.startedAt < since && (previous.endedAt ?? 0) > since;
     return (

@@ -13,6 +13,7 @@ export const ownRequests = (scope: Scope, requests: Exchange[]): Exchange[] =>
   [...new Set(requests)].filter(
     (request) =>
       request.isAppRequest &&
+      !request.isIndirect &&
       request.method !== 'OPTIONS' &&
       !request.streams &&
       (request.isWrite || (request.failure !== 'cancelled' && (request.previous?.repeats ?? 0) < 2)) &&
@@ -32,6 +33,7 @@ export function causedBy(scope: Scope, effects: Effect[], url?: string): Caused 
   const all = (pick: (effect: Effect) => string[]) => some([...new Set(effects.flatMap(pick))]);
   return {
     requests: some(lines.filter((line, index) => !isRead(line) || lines.indexOf(line) === index)),
+    refusals: all(({ requests }) => requests.flatMap((request) => refusalsOf(scope, request))),
     notices: all(({ notices, events }) => [
       ...notices,
       ...events.flatMap((event) => (event.kind === 'alert' ? event.text : [])),
@@ -44,11 +46,19 @@ export function causedBy(scope: Scope, effects: Effect[], url?: string): Caused 
   };
 }
 
+/** Errors in a reply, and the failure of a worker's request or a beacon, which are otherwise left out. */
+function refusalsOf(scope: Scope, { method, url, name, status = 0, errors, isWrite, isIndirect }: Exchange): string[] {
+  if (!isWrite || !(scope.includesOriginOf(url) || isLocal(url))) return [];
+  if (status >= 400) return isIndirect ? [requestLine(method, url, status)] : [];
+  return errors.map((error) => `${name ?? method}: ${error}`);
+}
+
 /** As it is saved: with placeholders for what the next run will word differently. */
 export function forKeeping(caused: Caused, ids: string[]): Caused {
   const general = (texts?: string[]) => texts && [...new Set(texts.map((text) => generalised(text, ids)))];
   return {
     ...caused,
+    refusals: general(caused.refusals),
     notices: general(caused.notices),
     errors: general(caused.errors),
     dialogs: general(caused.dialogs),

@@ -43,7 +43,7 @@ function fits(recorded: string, message: string): boolean {
 
 /** Each way in which a step's effect is not the recorded one, in words. */
 export function differences(recorded: Caused, seen: Caused): string[] {
-  const messages = (kind: 'notices' | 'errors' | 'dialogs', name: string) => {
+  const messages = (kind: 'refusals' | 'notices' | 'errors' | 'dialogs', name: string) => {
     const [before, now] = [recorded[kind] ?? [], seen[kind] ?? []];
     const missing = before.filter((one) => !now.some((other) => fits(one, other)));
     const surplus = now.filter((other) => !before.some((one) => fits(one, other)));
@@ -53,6 +53,7 @@ export function differences(recorded: Caused, seen: Caused): string[] {
   };
   return [
     ...requestDifferences(recorded.requests ?? [], seen.requests ?? []),
+    ...messages('refusals', 'refusal'),
     ...messages('notices', 'notice'),
     ...messages('errors', 'field error'),
     ...messages('dialogs', 'dialog'),

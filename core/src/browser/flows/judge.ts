@@ -28,6 +28,9 @@ export async function lastingDifferences(
         notices: journal.since(position).flatMap((entry) => (entry.kind === 'notice' ? entry.text : [])),
         opened: page.transport.dialog ? [] : (await page.glance()).dialogs.map(({ title }) => title),
       };
+    await Promise.all(
+      [...effects, late || []].flat().flatMap(({ requests }) => requests.map((one) => one.readErrors())),
+    );
     found = differences(recorded, causedBy(tabs.scope, [...effects, ...(late ? [late] : [])], page.url));
     return found.length === 0;
   };

@@ -10,6 +10,7 @@ import { clickMissed } from './fields/landing.ts';
 import { turnTo } from './fields/popup.ts';
 import { typedOver } from './fields/typed-over.ts';
 import { rawText } from './fields/values.ts';
+import { hurryAnimations } from './hurry.ts';
 import { frameContent, query } from './layout/content.ts';
 import { recordOf } from './layout/marks.ts';
 import type { Primitives } from './protocol.ts';
@@ -104,6 +105,7 @@ export const agent = {
       return agent.call(frame, inner, innerArgs);
     }
     nameFrame(frame);
+    hurryAnimations();
     if (READS_WHOLE_PAGE.includes(name)) findShadowRoots();
     forget();
     try {

@@ -32,6 +32,14 @@ export const WAITS = {
   pollGap: 250,
   /** Chrome never hands over the body of a reply that does not end. */
   replyBody: 2000,
+  /** Many WebSocket messages get no reply. */
+  socketReply: 2000,
+  /** A page holds a message back this long for a guard's word, and then drops it. */
+  socketVerdict: 30_000,
+  /** A longer animation may be a timer, such as an Undo period, and is never sped up. */
+  longestHurried: 1500,
+  /** Animations are sped up for this long after Webscope last looked at the page. */
+  hurrying: 500,
   /** A page that seems to ignore a step may react after all. */
   lateReaction: 600,
   /** A save may be debounced, or follow a check in the page. */

@@ -10,6 +10,8 @@ const texts = z.array(z.string()).optional();
 const caused = z.object({
   /** `POST /api/items/{id} 200` */
   requests: z.array(z.string().regex(/^[A-Z-]+ \/\S* \d+$/, 'expected a method, a path and a status')).optional(),
+  /** Writes that failed in a way that `requests` does not show: `RenameTeam: Not authorised`. */
+  refusals: texts,
   notices: texts,
   /** `Label: message` */
   errors: texts,

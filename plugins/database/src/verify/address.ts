@@ -28,7 +28,8 @@ const tableNamed = ({ watch: { tables } }: App, word: string) =>
   tables.find(({ appName }) => namesTable(word, appName) || word === `${appName}s`) ??
   tables.find(({ appName }) => namesTable(word, appName.replace(/^[^_]*_/, '')));
 
-export const isAccepted = ({ request: { status } }: Write): boolean => Number(status) > 0 && Number(status) < 400;
+export const isAccepted = ({ request: { status, errors } }: Write): boolean =>
+  Number(status) > 0 && Number(status) < 400 && errors.length === 0;
 
 /** Reads `/orders`, `/orders/17`, `/orders/17/edit` and `/orders/edit?id=17`. */
 export async function readAddress(app: App, { request, sent }: Write, changed: TableRow[]): Promise<Address> {

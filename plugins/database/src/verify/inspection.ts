@@ -15,7 +15,6 @@ import type { Round } from './round.ts';
 import { sentBy } from './sent.ts';
 import { isTelling } from './values.ts';
 
-const READS = ['GET', 'HEAD', 'OPTIONS'];
 const NO_STEP: FinishedStep = { action: '', args: [], requests: [], complaints: [], fields: [], asks: false };
 
 /** Follows the steps of one action, and checks each that wrote. */
@@ -38,7 +37,7 @@ export class Inspection {
   }
 
   async afterStep(step: FinishedStep, pageUrl: string): Promise<void> {
-    const requests = step.requests.filter(({ method }) => !READS.includes(method));
+    const requests = step.requests.filter(({ isWrite }) => isWrite);
     if (requests.length === 0 && !step.intent) {
       if (step.fields.some(({ isEntered }) => isEntered)) this.#quiet = step;
       return;
@@ -64,11 +63,12 @@ export class Inspection {
   }
 
   async #toWrite(request: SeenRequest): Promise<Write> {
-    return { request, sent: sentBy(request), route: await this.context.matchRoute(request.meantMethod, request.url) };
+    const route = request.method === 'WS' ? undefined : await this.context.matchRoute(request.meantMethod, request.url);
+    return { request, sent: sentBy(request), route };
   }
 
   async #check(step: FinishedStep, from: string, writes: Write[], rows: TableRow[]): Promise<void> {
-    const aims = writes.map(({ request }) => `${request.meantMethod} ${request.url}`);
+    const aims = writes.map(({ request }) => `${request.meantMethod} ${request.url} ${request.operation ?? ''}`);
     const round: Round = {
       step,
       from,
@@ -146,14 +146,14 @@ export class Inspection {
 function failures({ requests }: FinishedStep, writes: Write[], rows: TableRow[]): Finding[] {
   const first = writes[0] ? requests.indexOf(writes[0].request) : requests.length;
   const hosts = writes.map(({ request }) => new URL(request.url).hostname);
-  return requests.slice(first).flatMap(({ method, url, status = 0, isPage }) => {
-    const { pathname, hostname } = new URL(url);
-    const isRead = READS.includes(method);
+  return requests.slice(first).flatMap(({ method, url, status = 0, isPage, isWrite }) => {
+    const { pathname, search, hostname } = new URL(url);
+    const isRead = !isWrite;
     if (!hosts.includes(hostname) || (status < 500 && !(isRead && isPage && status === 404))) return [];
     const stayed = !isRead && rows.some(isSubstantial) ? ', and its changes stayed' : '';
     return defect(
       url,
-      `${isRead ? 'error page after the save' : 'server error'}: ${method} ${pathname} ${status}${stayed}`,
+      `${isRead ? 'error page after the save' : 'server error'}: ${method} ${pathname}${isWrite ? search : ''} ${status}${stayed}`,
     );
   });
 }

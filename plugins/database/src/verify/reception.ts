@@ -22,7 +22,8 @@ export function wasTaken(round: Round): boolean {
 }
 
 export function refusal({ step: { complaints }, writes }: Round): Finding | undefined {
-  const status = writes.find((write) => !isAccepted(write))?.request.status;
-  const reasons = complaints.length > 0 ? complaints.slice(0, 3) : status === undefined ? [] : [`status ${status}`];
+  const { status, errors = [] } = writes.find((write) => !isAccepted(write))?.request ?? {};
+  const stated = complaints.length > 0 ? complaints : errors;
+  const reasons = stated.length > 0 ? stated.slice(0, 3) : status === undefined ? [] : [`status ${status}`];
   return reasons.length > 0 ? doubt('refused', `refused: ${reasons.join('; ')}`) : undefined;
 }

@@ -1,4 +1,4 @@
-import { type Answer, at, conclude, count, type Model, worstOf } from 'webscope/plugin';
+import { type Answer, at, conclude, count, MASK, type Model, worstOf } from 'webscope/plugin';
 import { isSoftDeleted, showKey } from '../changes/lookup.ts';
 import { changedColumns } from '../changes/rows.ts';
 import type { TableRow } from '../changes/watch.ts';
@@ -104,7 +104,12 @@ function joinNotes(notes: string[]): string {
 
 function describeWrite({ request, route }: Write): string {
   const handler = route ? ` ${route.handler} ${at(route)}` : '';
-  return `${request.meantMethod} ${new URL(request.url).pathname} ${request.status ?? 'pending'}${handler}`;
+  const { meantMethod, operation, status = 'pending', errors } = request;
+  // Some apps route by the query, as in `/?controller=Task&action=save`.
+  const { pathname, search } = new URL(request.url);
+  const query = search.replaceAll(encodeURIComponent(MASK), MASK).replace(/(?<=.{100}).+/, '…');
+  const outcome = [meantMethod === 'WS' ? '' : status, errors.length > 0 ? 'with errors' : ''];
+  return `${[meantMethod, pathname + query, operation, ...outcome].filter((part) => part || part === 0).join(' ')}${handler}`;
 }
 
 function describeRows(rows: TableRow[], models: Model[]): string {

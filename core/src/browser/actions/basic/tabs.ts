@@ -7,7 +7,7 @@ import { describeState } from '../describe.ts';
 import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
 import { goto as load, pageReplyIn } from '../navigate.ts';
-import { addressOf, describeEvents, describeRequests, succeeded } from '../report.ts';
+import { addressOf, describeEvents, describeRequests, isAsset, succeeded } from '../report.ts';
 import { openTab, roleSchema } from '../session/open.ts';
 import { labelled } from '../wording.ts';
 
@@ -78,7 +78,9 @@ export const goto = defineAction({
 
 /** The state of a page that has just loaded, and whatever went wrong on the way. */
 async function arrival(driver: Driver, effect: Effect): Promise<Answer> {
-  const troubled = effect.requests.filter((request) => !succeeded(request) && request.failure !== 'cancelled');
+  const troubled = effect.requests.filter(
+    (request) => !isAsset(request) && !succeeded(request) && request.failure !== 'cancelled',
+  );
   const trouble = [
     ...labelled('requests', await describeRequests(driver, troubled), 6),
     ...describeEvents(driver, effect.events),

@@ -21,8 +21,11 @@ const log = (withBodies: boolean, most: number) =>
     args: z.tuple([words.optional()]),
     async run(driver, [filter = '']) {
       await driver.checkAddress(driver.page.url);
-      const lineOf = ({ method, url, status }: Exchange) =>
-        `${method} ${driver.tabs.scope.shorten(url)} ${status ?? 'pending'}`.toLowerCase();
+      const lineOf = ({ method, url, name, status }: Exchange) =>
+        [method, driver.tabs.scope.shorten(url), name, status ?? 'pending']
+          .filter((part) => part !== undefined)
+          .join(' ')
+          .toLowerCase();
       const matching = driver.page.transport.traffic
         .since(0)
         .filter((request) => lineOf(request).includes(filter.toLowerCase()));
@@ -42,12 +45,14 @@ export const network = log(false, 40);
 export const payloads = log(true, 8);
 
 export async function detail(driver: Driver, request: Exchange, withBodies: boolean): Promise<string> {
-  const { startedAt, endedAt, sent, type, isWrite, status = 0 } = request;
+  const { startedAt, endedAt, shownBody: sent, type, isWrite, status = 0 } = request;
   const line = `${await describeRequest(driver, request)}${endedAt ? ` ${Math.round(endedAt - startedAt)} ms` : ''}`;
   if (!withBodies) return line;
   // A page that loaded well is on the screen already.
   const reply =
-    request.isAppRequest && (type !== 'Document' || isWrite || status >= 400) ? await request.readReply() : undefined;
+    request.isAppRequest && (type !== 'Document' || isWrite || status >= 400)
+      ? await request.readShownReply()
+      : undefined;
   const body = (label: string, text: string | undefined) =>
     text ? [`  ${label} ${clip(squeeze(text), LONGEST_BODY)}`] : [];
   return [line, ...body('sent', typeof sent === 'string' ? sent : JSON.stringify(sent)), ...body('got', reply)].join(

@@ -1,4 +1,5 @@
 import type { Credentials } from '../../../api/context.ts';
+import type { RequestHooks } from '../../../api/requests.ts';
 import type { Host } from '../../../host/host.ts';
 import { Browser, type TabInfo } from '../../chrome/browser.ts';
 import type { Tab } from '../../chrome/cdp/tab.ts';
@@ -31,6 +32,7 @@ export const appTabsOf = (host: Host): AppTabs => new AppTabs(host);
 /** The `test` tool's standing in one Chrome: which tabs it may use, and which it opened. */
 export class AppTabs {
   readonly scope: Scope;
+  readonly requestHooks: RequestHooks[];
   /** Those of the roles that have signed in. */
   readonly sessions = new Map<string, Session>();
   /** By context: a role's credentials, in case the app asks for them through HTTP and not with a form. */
@@ -44,10 +46,11 @@ export class AppTabs {
 
   constructor(private readonly host: Host) {
     this.scope = new Scope(host.settings.manifest.project);
+    this.requestHooks = host.plugins.flatMap(({ plugin }) => plugin.requests ?? []);
     host.traffic = () =>
       [...this.#logs]
         .flatMap((log) => log.since(0))
-        .filter((request) => request.isAppRequest && !request.simulated)
+        .filter((request) => request.isAppRequest && !request.simulated && !request.isMessage)
         .sort((a, b) => a.startedAt - b.startedAt)
         .map(asSeen);
   }
@@ -150,6 +153,7 @@ export class AppTabs {
 
   keepLog(traffic: Traffic): void {
     this.#logs.delete(traffic);
+    traffic.packs = this.requestHooks;
     this.#logs.add(traffic);
     if (this.#logs.size > MOST_LOGS) this.#logs.delete([...this.#logs][0] as Traffic);
   }

@@ -22,7 +22,7 @@ export async function resendWith(
   const type = headers['content-type'] ?? '';
   const parsed = parseBody(body, type);
   const place = isBody(parsed) ? placeOf(field, parsed) : undefined;
-  if (!place) return undefined;
+  if (!place || write.isMessage) return undefined;
   const [holder, key] = place;
   const isJson = type.includes('json');
   holder[key] = isJson && value === '' && typeof holder[key] !== 'string' ? null : value;

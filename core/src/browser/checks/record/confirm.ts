@@ -56,7 +56,7 @@ export async function pressAndConfirm(
 
   async function answerTo({ opened, popup, loaded, url, requests }: Effect): Promise<Control | undefined> {
     const asksInPlace = opened.length + popup.length > 0;
-    const write = requests.findLast(({ isWrite }) => isWrite);
+    const write = requests.findLast(({ isWrite, type }) => isWrite && type !== 'Beacon');
     // A posted form may be answered with the page that asks.
     if (!asksInPlace && write && (write.type !== 'Document' || write.redirectedTo)) return undefined;
     // A page is a question only while it names the record: a list's own Delete button may mean other rows.

@@ -1,4 +1,6 @@
 // Which record an address or a request names.
+import { isTree } from '../../chrome/bodies.ts';
+import { graphqlKeys } from '../../chrome/operations/graphql.ts';
 
 /** `items` and `7` in `/items/7/edit`, or in `/items?id=7`. */
 export interface Key {
@@ -14,7 +16,6 @@ const WRAPPER = /^(data|variables|input|params|where)$/;
 const REPLY_KEY_NAME = /^_?(id|pk|uuid|key|number)$/i;
 
 export const shapeOf = (value: string) => SHAPES.findIndex((shape) => shape.test(value));
-const isTree = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
 export function segmentsOf({ pathname, hash }: URL): string[] {
   const route = /^#!?(\/[^?]*)/.exec(hash)?.[1] ?? '';
@@ -38,16 +39,18 @@ export function keysIn(address: string, sent?: unknown): Key[] {
   const inQuery = [...url.searchParams].flatMap(([name, value]) =>
     KEY_NAME.test(name) || /^where\[id\]$/i.test(name) ? value.split(',') : [],
   );
+  // Its arguments say which of them are keys, so those may have any shape.
+  const inGraphql = graphqlKeys(sent);
   return [
     ...segments.map((value, at) => ({
       section: segments[at - 1] ?? '',
       value: value.replace(/\.[a-z]+$/i, ''),
       isParameter: false,
     })),
-    ...[...inQuery, ...keysInBody(sent)]
+    ...[...inQuery, ...(inGraphql ?? keysInBody(sent))]
       .filter((value) => value !== '0')
       .map((value) => ({ section: segments.at(-1) ?? '', value, isParameter: true })),
-  ].filter(({ value }) => shapeOf(value) >= 0);
+  ].filter(({ value }) => shapeOf(value) >= 0 || inGraphql?.includes(value));
 }
 
 /** The keys of each object in a JSON reply with a value of its own that starts with this text. */

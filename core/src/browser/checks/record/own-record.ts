@@ -54,7 +54,7 @@ export class OwnRecord {
 
   /** Learns its keys from the reply to its creation, the page that followed, what the page has read, and the database. */
   async learnFrom(write: Exchange | undefined): Promise<string | undefined> {
-    const reply = write?.type === 'Document' ? undefined : await write?.readReply();
+    const reply = write?.type === 'Document' || write?.isMessage ? undefined : await write?.readReply();
     const id = idIn(reply);
     this.keys.allow([...(id ? [id] : []), ...((await this.storedKeys()) ?? [])]);
     if (!write) return undefined;
@@ -67,7 +67,7 @@ export class OwnRecord {
   async learnFromReplies(since: number): Promise<void> {
     const calls = this.driver.page.transport.traffic
       .since(since)
-      .filter(({ type, endedAt, status = 0 }) => ['XHR', 'Fetch'].includes(type) && endedAt && status < 300);
+      .filter(({ type, endedAt, status = 0 }) => ['XHR', 'Fetch', 'Message'].includes(type) && endedAt && status < 300);
     const replies = await Promise.all(calls.slice(-MOST_REPLIES).map((call) => call.readReply()));
     for (const [first = [], ...more] of this.hasOwnText ? replies.map((reply) => keysBeside(this.marker, reply)) : []) {
       if (more.length === 0) this.keys.prove(first);

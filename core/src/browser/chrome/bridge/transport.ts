@@ -215,7 +215,7 @@ export class BridgeTransport implements Transport {
     const exchange = this.document.openRequest(question.id);
     if (!exchange) return {};
     const { url, headers, body = '' } = exchange.unmasked();
-    const mock = mockFor(exchange.method, url, { body, contentType: headers['content-type'] ?? '', isPageLoad: false });
+    const mock = mockFor(exchange.method, url, { body, headers, isPageLoad: false });
     if (!mock) return {};
     mock.hits++;
     exchange.simulated = true;

@@ -1,10 +1,15 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from '../connection.ts';
-import { bodyOf, type NetworkWatch } from './network.ts';
+import { MESSAGE } from '../operations/messages.ts';
+import { bodyOf, headersOf, type NetworkWatch } from './network.ts';
 import { Tags } from './tags.ts';
 
 export interface Mock {
-  matches(method: string, url: string, sent?: { body: string; contentType: string; isPageLoad: boolean }): boolean;
+  matches(
+    method: string,
+    url: string,
+    sent?: { body: string; headers: Record<string, string>; isPageLoad: boolean },
+  ): boolean;
   /** It only holds requests back, and leaves the page where it is. */
   isGuard?: boolean;
   /** 0 drops the connection. */
@@ -32,6 +37,16 @@ export class Interceptor {
 
   get isOn(): boolean {
     return this.mode !== 'off';
+  }
+
+  get isGuarding(): boolean {
+    return this.#mocks.some(({ isGuard }) => isGuard);
+  }
+
+  /** Only guards look at WebSocket messages: none is ever answered in the server's place. */
+  holdsMessage(url: string, body: string): boolean {
+    const sent = { body, headers: {}, isPageLoad: false };
+    return this.#mocks.some((mock) => mock.isGuard && mock.matches(MESSAGE, url, sent));
   }
 
   /** A guard alone leaves the cache, and the files that a page loads, as they are. */
@@ -68,13 +83,9 @@ export class Interceptor {
 
   #answer(session: Session, paused: Protocol.Fetch.RequestPausedEvent): void {
     const { requestId, request, networkId, resourceType } = paused;
-    const header = (name: string) => Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
+    const sent = { body: bodyOf(request) ?? '', headers: headersOf(request), isPageLoad: resourceType === 'Document' };
+    const header = (name: string) => sent.headers[name];
     const preflightFor = request.method === 'OPTIONS' ? header('access-control-request-method') : undefined;
-    const sent = {
-      body: bodyOf(request) ?? '',
-      contentType: header('content-type') ?? '',
-      isPageLoad: resourceType === 'Document',
-    };
     const mock = this.#mocks.findLast(
       (one) => !(one.isGuard && preflightFor) && one.matches(preflightFor ?? request.method, request.url, sent),
     );

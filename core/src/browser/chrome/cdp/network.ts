@@ -3,6 +3,7 @@ import { WAITS } from '../../page/waits.ts';
 import type { Session } from '../connection.ts';
 import type { Redactor } from '../redact.ts';
 import { Exchange, type Traffic } from '../traffic.ts';
+import { SocketWatch } from './sockets.ts';
 
 const LARGEST_KEPT_BYTES = 256 * 1024;
 
@@ -13,11 +14,12 @@ export class NetworkWatch {
   constructor(
     private readonly traffic: Traffic,
     private readonly redactor: Redactor,
-    private readonly tab: { onChange(): void; wants(url: string): boolean },
+    private readonly tab: { onChange(): void; wants(url: string): boolean; url(): string },
   ) {}
 
-  watch(session: Session): Promise<unknown> {
-    session.on('Network.requestWillBeSent', (event) => this.#start(session, event));
+  watch(session: Session, { byWorker = false } = {}): Promise<unknown> {
+    new SocketWatch(this.traffic, this.redactor, this.tab).watch(session);
+    session.on('Network.requestWillBeSent', (event) => this.#start(session, event, byWorker));
     session.on('Network.responseReceived', ({ requestId, response }) => {
       const exchange = this.exchangeOf(requestId);
       if (!exchange) return;
@@ -29,7 +31,7 @@ export class NetworkWatch {
     session.on('Network.loadingFinished', ({ requestId, encodedDataLength }) => {
       const exchange = this.#end(requestId);
       // Chrome drops replies when the page navigates, and these are the ones that get asked for afterwards.
-      const telling = exchange?.isAppRequest && (exchange.isWrite || (exchange.status ?? 0) >= 400);
+      const telling = exchange?.isAppRequest && (exchange.method !== 'GET' || (exchange.status ?? 0) >= 400);
       if (telling && encodedDataLength < LARGEST_KEPT_BYTES) void exchange.readReply();
     });
     session.on('Network.loadingFailed', ({ requestId, errorText, canceled, corsErrorStatus, blockedReason }) => {
@@ -48,11 +50,15 @@ export class NetworkWatch {
 
   /** A replaced document's requests never report their end. */
   abandonAllBut(currentLoader: string): void {
-    for (const [requestId, { loaderId }] of this.#open)
-      if (loaderId !== currentLoader) this.#fail(requestId, 'cancelled');
+    for (const [requestId, { exchange, loaderId }] of this.#open) {
+      if (loaderId === currentLoader) continue;
+      // A beacon goes on without its page, so nothing true can be said of it.
+      if (exchange.type === 'Beacon' && exchange.status === undefined) this.traffic.drop(exchange);
+      this.#fail(requestId, 'cancelled');
+    }
   }
 
-  #start(session: Session, event: Protocol.Network.RequestWillBeSentEvent): void {
+  #start(session: Session, event: Protocol.Network.RequestWillBeSentEvent, byWorker: boolean): void {
     const { requestId, loaderId, request, redirectResponse, type = 'Other' } = event;
     const redirected = redirectResponse && this.exchangeOf(requestId);
     if (redirected) {
@@ -65,10 +71,10 @@ export class NetworkWatch {
       {
         method: request.method,
         url: request.url,
-        type,
-        headers: Object.fromEntries(
-          Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), value]),
-        ),
+        // A beacon to another host is someone's statistics.
+        type: type === 'Ping' && hostOf(request.url) === hostOf(event.documentURL) ? 'Beacon' : type,
+        byWorker,
+        headers: headersOf(request),
         // A redirect shares its id with the request that follows it.
         fetchReply: async () => (isRedirect(exchange) ? undefined : replyOf(session, requestId)),
       },
@@ -106,10 +112,15 @@ export class NetworkWatch {
   }
 }
 
+export const headersOf = ({ headers }: Protocol.Network.Request): Record<string, string> =>
+  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+
 export function bodyOf({ postData, postDataEntries }: Protocol.Network.Request): string | undefined {
   const parts = postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
   return postData ?? (parts && Buffer.concat(parts).toString());
 }
+
+const hostOf = (url: string) => (URL.canParse(url) ? new URL(url).hostname : undefined);
 
 const isRedirect = ({ status = 0 }: Exchange) => status >= 300 && status < 400 && status !== 304;
 

@@ -9,11 +9,17 @@ import { watchConsole } from './console.ts';
 import { type Access, Gatekeeper } from './gatekeeper.ts';
 import { Interceptor, type Mock } from './mocks.ts';
 import { NetworkWatch } from './network.ts';
+import { SocketGate } from './socket-gate.ts';
 import { Worlds } from './worlds.ts';
 
 const TINY_CAST = { format: 'jpeg', maxWidth: 1, maxHeight: 1, everyNthFrame: 100_000 } as const;
-/** Transitions end this many times sooner during a call. */
-const ANIMATION_RATE = 20;
+/** Each is held at its start, or a worker's first request would be missed. */
+const CHILDREN = {
+  autoAttach: true,
+  waitForDebuggerOnStart: true,
+  flatten: true,
+  filter: [{ type: 'service_worker', exclude: true }, {}],
+};
 
 interface Identity {
   id: string;
@@ -48,9 +54,11 @@ export class Tab {
   readonly #concerns: Identity['concerns'];
   readonly #network = new NetworkWatch(this.traffic, this.journal.redactor, {
     onChange: () => this.#changed(),
+    url: () => this.url,
     wants: (url) => this.#concerns(this.url) || this.#concerns(url),
   });
   readonly #interceptor = new Interceptor(this.#network);
+  readonly #socketGate = new SocketGate(this.worlds, (url, text) => this.#interceptor.holdsMessage(url, text));
   readonly #sessions = new Set<Session>();
   readonly #listeners = new Set<() => void>();
   #closed = false;
@@ -122,8 +130,13 @@ export class Tab {
   async #reconfigure(change: () => void): Promise<void> {
     const before = this.#interceptor.mode;
     change();
-    if (before !== this.#interceptor.mode)
-      await Promise.all([...this.#sessions].map((one) => this.#interceptor.apply(one)));
+    const { mode, isGuarding } = this.#interceptor;
+    await Promise.all(
+      [...this.#sessions].flatMap((one) => [
+        before !== mode && this.#interceptor.apply(one),
+        this.#socketGate.apply(one, isGuarding),
+      ]),
+    );
   }
 
   /** Stops the page script, which would otherwise outlive the connection. */
@@ -154,13 +167,11 @@ export class Tab {
   }
 
   #emulate(): Promise<unknown> {
-    const playbackRate = this.isHeld ? ANIMATION_RATE : 1;
     return Promise.allSettled([
       // A background tab draws no frames unless it believes that it has the focus.
       this.session.send('Emulation.setFocusEmulationEnabled', { enabled: this.isHeld || !this.#guest }),
       // Even then it draws about one a second, unless something captures them.
       this.isHeld ? this.session.send('Page.startScreencast', TINY_CAST) : this.session.send('Page.stopScreencast'),
-      this.session.send('Animation.setPlaybackRate', { playbackRate }),
       // A step must not leave the system's file dialog on the user's screen.
       ...[...this.#sessions].map((one) => one.send('Page.setInterceptFileChooserDialog', { enabled: this.isHeld })),
     ]);
@@ -169,9 +180,6 @@ export class Tab {
   /** Follows the tab's own session, or that of a frame in another process. */
   #adopt(session: Session): Promise<unknown> {
     this.#sessions.add(session);
-    session.on('Target.attachedToTarget', ({ sessionId }) =>
-      this.#adopt(session.connection.session(sessionId)).catch(() => {}),
-    );
     session.on('Target.detachedFromTarget', ({ sessionId }) => {
       for (const gone of this.#sessions) if (gone.id === sessionId) this.#sessions.delete(gone);
       this.worlds.remove((world) => world.session.id === sessionId);
@@ -188,12 +196,24 @@ export class Tab {
     const watching = [this.#network.watch(session), watchConsole(session, this.journal), this.worlds.install(session)];
     this.#interceptor.watch(session);
     this.gatekeeper?.watchChallenges(session);
-    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'iframe' }] };
+    this.#socketGate.watch(session);
     return Promise.all([
       ...watching,
-      session.send('Target.setAutoAttach', frames),
+      this.#adoptChildrenOf(session),
       this.#interceptor.isOn && this.#interceptor.apply(session),
+      this.#socketGate.apply(session, this.#interceptor.isGuarding),
     ]);
+  }
+
+  #adoptChildrenOf(parent: Session): Promise<unknown> {
+    parent.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type } }) => {
+      const child = parent.connection.session(sessionId);
+      if (type === 'iframe') this.#adopt(child).catch(() => {});
+      if (type === 'worker')
+        void Promise.allSettled([this.#network.watch(child, { byWorker: true }), this.#adoptChildrenOf(child)]);
+      child.post('Runtime.runIfWaitingForDebugger');
+    });
+    return parent.send('Target.setAutoAttach', CHILDREN);
   }
 
   #followMainFrame(): void {
@@ -213,8 +233,6 @@ export class Tab {
       this.journal.add({ kind: 'document', text: frame.url });
       set({ url: frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''), crashed: false });
       this.#detachIfElsewhere();
-      // The rate belongs to the document.
-      if (this.isHeld) session.post('Animation.setPlaybackRate', { playbackRate: ANIMATION_RATE });
     });
     session.on('Inspector.targetCrashed', () => set({ crashed: true, loading: false, dialog: undefined }));
     session.on('Inspector.targetReloadedAfterCrash', () => set({ crashed: false }));

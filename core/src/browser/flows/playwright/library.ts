@@ -8,6 +8,8 @@ export interface PlaywrightRequest {
   frame(): PlaywrightFrame;
   failure(): { errorText: string } | null;
   headers(): Record<string, string>;
+  postData(): string | null;
+  response(): Promise<{ text(): Promise<string> } | null>;
 }
 
 export interface PlaywrightHandle {

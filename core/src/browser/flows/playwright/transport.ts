@@ -170,7 +170,13 @@ export class PlaywrightTransport implements Transport {
       const type = TYPES.find((one) => one.toLowerCase() === request.resourceType());
       if (!type) return;
       const started = { method: request.method(), url: request.url(), type, headers: request.headers() };
-      const exchange = new Exchange({ ...started, fetchReply: async () => undefined }, this.journal.redactor);
+      const fetchReply = () =>
+        request
+          .response()
+          .then((response) => response?.text())
+          .catch(() => undefined);
+      const exchange = new Exchange({ ...started, fetchReply }, this.journal.redactor);
+      exchange.setBody(request.postData() ?? undefined);
       exchange.streams = type === 'EventSource';
       exchanges.set(request, exchange);
       this.traffic.add(exchange);

@@ -1,0 +1,54 @@
+// Every Livewire request goes to one address, with each component's whole state in it and in its reply.
+import type { Operation, RawRequest } from 'webscope/plugin';
+
+interface Commit {
+  snapshot: string;
+  updates?: Record<string, unknown>;
+  calls?: { method: string; params?: unknown[] }[];
+  effects?: Record<string, unknown>;
+}
+
+/** These only draw the component again. */
+const REDRAWS = ['$refresh', '$commit', '__lazyLoad'];
+
+export function livewireOperation({ headers, sent }: RawRequest): Operation | undefined {
+  const commits = 'x-livewire' in headers ? commitsIn(sent) : [];
+  if (commits.length === 0) return undefined;
+  const acting = commits.filter(
+    ({ updates = {}, calls = [] }) =>
+      Object.keys(updates).length > 0 || calls.some(({ method }) => !REDRAWS.includes(method)),
+  );
+  return {
+    name: (acting.length > 0 ? acting : commits).flatMap(namesOf).join('+'),
+    isRead: acting.length === 0,
+    shown: commits.map((commit) => ({
+      component: memoOf(commit).name,
+      updates: commit.updates,
+      calls: commit.calls?.map(({ method, params }) => ({ method, params })),
+    })),
+    shownReply(reply) {
+      const results = commitsIn(reply).map((commit) => {
+        const { redirect, returns, dispatches } = commit.effects ?? {};
+        const { name, errors = {} } = memoOf(commit);
+        const refused = Object.keys(errors).length > 0 ? errors : undefined;
+        return { component: name, errors: refused, redirect, returns, dispatches };
+      });
+      return results.length > 0 ? results : undefined;
+    },
+  };
+}
+
+function commitsIn(body: unknown): Commit[] {
+  const { components } = Object(body);
+  return Array.isArray(components) ? components.filter((commit) => typeof commit?.snapshot === 'string') : [];
+}
+
+const memoOf = ({ snapshot }: Commit): { name: string; errors?: object } => JSON.parse(snapshot).memo;
+
+/** `EditOrder.save`, or `EditOrder.$set` when it only sends a field's value. */
+function namesOf(commit: Commit): string[] {
+  const component = memoOf(commit).name.split(/[\\.]/).at(-1);
+  const methods = commit.calls?.map(({ method }) => method) ?? [];
+  const implied = Object.keys(commit.updates ?? {}).length > 0 ? '$set' : '$refresh';
+  return (methods.length > 0 ? methods : [implied]).map((method) => `${component}.${method}`);
+}
