@@ -13,6 +13,7 @@ import { closetab, goto, newtab, newwindow, tabs } from './actions/basic/tabs.ts
 import { network, payloads, simulate } from './actions/basic/traffic.ts';
 import { upload } from './actions/basic/upload.ts';
 import { screenshot, view } from './actions/basic/view.ts';
+import { attendantOf } from './attendant.ts';
 import { audit } from './checks/audit.ts';
 import { crud } from './checks/crud.ts';
 import { matrix } from './checks/matrix/matrix.ts';
@@ -32,6 +33,15 @@ const help = defineAction({
   run: async ({ call }, [name]) => (name ? describeAction(call.host, name) : describeActions(call.host)),
 });
 
+const result = defineAction({
+  description: 'Waits for an action that has outlasted its call, or stops it',
+  usage: '["cancel"?]',
+  details: 'Until that action ends, other calls of test are not run. A check that is stopped deletes its record first.',
+  tabless: true,
+  args: z.tuple([z.literal('cancel').optional()]),
+  run: ({ call }, [cancel]) => call.host.service(attendantOf).result(call, cancel !== undefined),
+});
+
 /** In the order that `help` lists them. */
 export const BUILT_IN = new Map<string, BuiltInAction>(
   Object.entries({
@@ -39,7 +49,7 @@ export const BUILT_IN = new Map<string, BuiltInAction>(
     ...{ fill, press, key, hover, scroll, menu, row, upload, wait, expect, steps },
     ...{ evaluate, request, network, payloads, observe, simulate },
     ...{ audit, emptySubmit, testRequired, matrix, crud, tabpass, purge, walk },
-    ...{ record, replay, export: exportFlow, emit },
+    ...{ record, replay, export: exportFlow, emit, result },
   }),
 );
 

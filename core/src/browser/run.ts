@@ -8,27 +8,28 @@ import type { LoadedPlugin } from '../host/load-plugins.ts';
 import type { Catalogue } from './actions/action.ts';
 import { Driver } from './actions/driver.ts';
 import { locate } from './actions/target.ts';
+import { attendantOf } from './attendant.ts';
 import { BUILT_IN, unknownAction } from './catalogue.ts';
+import { openEntriesOf } from './checks/ledger.ts';
 import { namingLeftovers, testRecord } from './checks/plugin-record.ts';
 import { debug, withDebugLog } from './chrome/debug.ts';
 import { asSeen } from './chrome/traffic.ts';
 import { recorderOf } from './flows/recorder.ts';
+import { Job } from './job.ts';
 import { useWords } from './page/vocabulary/index.ts';
-import { queueOf } from './queue.ts';
 
-/** One call of the `test` tool, once the calls before it are over. However it ends, the tab is put back as it was. */
+/** One call of the `test` tool. `help` and `result` do not wait for their turn. */
 export function runTest(
   call: Call,
   { action, tab, args = [] }: { action: string; tab?: string; args?: unknown[] },
 ): Promise<Answer> {
-  const driver = new Driver(call, catalogue, tab || undefined);
-  useWords(wordsOf(call.host));
-  return action === 'help'
-    ? driver.run(action, args)
-    : withDebugLog(
-        (line) => call.host.secrets.mask(line),
-        () => call.host.service(queueOf).run(driver, { action, args }, tab || undefined),
-      );
+  const { host } = call;
+  useWords(wordsOf(host));
+  if (action === 'help' || action === 'result') return new Driver(call, catalogue).run(action, args);
+  return withDebugLog(
+    (line) => host.secrets.mask(line),
+    () => host.service(attendantOf).start(call, new Job(host, catalogue, { action, args }, tab || undefined)),
+  );
 }
 
 const wordsOf = ({ settings, plugins }: Call['host']) =>
@@ -39,8 +40,8 @@ const wordsOf = ({ settings, plugins }: Call['host']) =>
 const catalogue: Catalogue = { builtIn: BUILT_IN, run: dispatch, unknown: unknownAction };
 
 async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<Answer> {
-  const { host, signal } = driver.call;
-  if (signal.aborted) throw new Error('Cancelled.');
+  const { host, signal, isStopping } = driver.call;
+  if (signal.aborted || (isStopping && openEntriesOf(driver).length === 0)) throw new Error('Cancelled.');
   debug(() => `action ${name}`);
   const builtIn = BUILT_IN.get(name);
   if (builtIn) {

@@ -1,9 +1,12 @@
 import { finished } from 'node:stream/promises';
+import { setTimeout } from 'node:timers/promises';
 import type { Answer } from '../api/answers.ts';
 import type { Invocation } from '../config/settings.ts';
 import { Call } from '../host/call.ts';
 import { Host } from '../host/host.ts';
 import { claimStdout, exitAfter } from './process.ts';
+
+const LAST_WORDS_MS = 200;
 
 /** Opens the host for one call, prints its answer, and exits 1 if it failed. */
 export async function oneCall(invocation: Invocation, work: (call: Call) => Promise<Answer>): Promise<never> {
@@ -12,11 +15,17 @@ export async function oneCall(invocation: Invocation, work: (call: Call) => Prom
   host.oneShot = true;
   for (const warning of host.warnings) console.error(`webscope: ${warning}`);
   const cancel = new AbortController();
-  const exit = exitAfter(async () => {
-    cancel.abort();
-    await host.close();
-  });
-  const { text, isError } = await work(new Call(host, cancel.signal));
-  await finished(stdout.end(`${text}\n`));
-  return exit(isError ? 1 : 0);
+  const answering = work(new Call(host, cancel.signal));
+  const printed = answering.then(({ text }) => finished(stdout.end(`${text}\n`)));
+  const exit = exitAfter(
+    () => host.close(),
+    async () => {
+      cancel.abort();
+      await host.finish();
+      // A cancelled check says what became of its record.
+      await Promise.race([printed, setTimeout(LAST_WORDS_MS)]);
+    },
+  );
+  await printed;
+  return exit((await answering).isError ? 1 : 0);
 }

@@ -13,16 +13,23 @@ export function claimStdout(): Writable {
 
 const CLOSE_SECONDS = 5;
 
-/** Returns a function that runs `close` and exits. Signals do the same. */
-export function exitAfter(close: () => Promise<void>): (code: number) => Promise<never> {
+/**
+ * Returns a function that runs `close` and exits. Signals do the same. `finish` comes first and keeps its own time,
+ * unless a second Ctrl-C cuts it short.
+ */
+export function exitAfter(close: () => Promise<void>, finish?: () => Promise<void>): (code: number) => Promise<never> {
   let closing: Promise<unknown> | undefined;
   async function exit(code: number): Promise<never> {
-    closing ??= withDeadline(close(), CLOSE_SECONDS, 'Closing').catch(console.error);
+    closing ??= (async () => {
+      await finish?.();
+      await withDeadline(close(), CLOSE_SECONDS, 'Closing');
+    })().catch(console.error);
     await closing;
     return process.exit(code);
   }
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => exit(128 + constants.signals[signal]));
+    const code = 128 + constants.signals[signal];
+    process.on(signal, () => (closing && signal === 'SIGINT' ? process.exit(code) : exit(code)));
   }
   return exit;
 }

@@ -16,10 +16,13 @@ export async function serve(invocation: Invocation): Promise<void> {
   const session = new Session(invocation);
   await session.recover();
   const server = createServer(session);
-  const exit = exitAfter(async () => {
-    await server.close();
-    await session.host?.close();
-  });
+  const exit = exitAfter(
+    async () => session.host?.close(),
+    async () => {
+      await server.close();
+      await session.host?.finish();
+    },
+  );
   process.stdin.once('end', async () => {
     await setImmediate();
     await Promise.race([Promise.all(session.running), setTimeout(LAST_ANSWERS_MS)]);

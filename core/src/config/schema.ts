@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { MEANINGS } from '../api/words.ts';
 
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 const names = z.array(z.string());
 const webAddress = z.url({ protocol: /^https?$/, error: 'expected an http or https URL' });
 
@@ -88,8 +90,11 @@ export const manifestSchema = z.looseObject({
       check_ms: z
         .number()
         .min(1)
+        .overwrite((ms) => Math.min(ms, LONGEST_TIMER_MS))
         .default(40_000)
-        .describe('When a check starts nothing new. Most clients give up on a call after 60 seconds.'),
+        .describe(
+          'How long a call waits for a check before it answers in part. Most clients give up after 60 seconds.',
+        ),
       navigation_ms: z
         .number()
         .min(100)

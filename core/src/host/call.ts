@@ -11,6 +11,10 @@ export class Call {
   incomplete = false;
   /** The answer quotes a page or a program, where even a plain word may be a secret's echo. */
   quotesOutput = false;
+  /** Its client gives up after a while, so long work answers in parts. */
+  isImpatient = false;
+  /** It has been cancelled, and goes on only to delete its test record. */
+  isStopping = false;
   readonly #stop = new AbortController();
   readonly signal: AbortSignal = this.#stop.signal;
   #refreshed?: Promise<void>;

@@ -8,6 +8,8 @@ import { RESERVED } from './reserved.ts';
 import { Secrets } from './secrets.ts';
 
 export interface Service {
+  /** Ends work in progress, while the other services are still open. */
+  finish?(): Promise<void>;
   close(): Promise<void> | void;
 }
 
@@ -29,6 +31,8 @@ export class Host {
   oneShot = false;
   /** The Chrome layer replaces this once it is loaded. */
   traffic: () => SeenRequest[] = () => [];
+  /** Throws while an action of `test` runs on after its call, since a write could change its verdict. */
+  refuseWhileBusy: () => void = () => {};
   readonly #services = new Map<unknown, Service>();
 
   constructor(
@@ -65,7 +69,12 @@ export class Host {
     return this.#services.get(create) as Made;
   }
 
+  async finish(): Promise<void> {
+    await Promise.allSettled([...this.#services.values()].map((service) => service.finish?.()));
+  }
+
   async close(): Promise<void> {
+    await this.finish();
     const closables = [...this.#services.values(), ...new Set(this.plugins.map(({ plugin }) => plugin))];
     this.#services.clear();
     await Promise.allSettled(closables.map(async (closable) => closable.close?.()));

@@ -20,6 +20,6 @@ export const RESERVED = {
     ...['help', 'tabs', 'closetab', 'newtab', 'newwindow', 'goto', 'state', 'inventory', 'read', 'fill', 'press'],
     ...['key', 'hover', 'scroll', 'menu', 'row', 'upload', 'wait', 'expect', 'steps', 'evaluate', 'request'],
     ...['network', 'payloads', 'observe', 'simulate', 'audit', 'emptySubmit', 'testRequired', 'matrix', 'crud'],
-    ...['tabpass', 'purge', 'walk', 'record', 'replay', 'export', 'emit', 'view', 'screenshot'],
+    ...['tabpass', 'purge', 'walk', 'record', 'replay', 'export', 'emit', 'view', 'screenshot', 'result'],
   ],
 };

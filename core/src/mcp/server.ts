@@ -44,6 +44,7 @@ export function createServer(session: Session): Server {
       );
     const progress = reportProgress(params._meta?.progressToken, sendNotification);
     const call = new Call(host, signal, (message) => progress.say(host.secrets.mask(String(message))));
+    call.isImpatient = true;
     const answering = invoke(call, tool, params.arguments ?? {});
     session.running.add(answering);
     signal.addEventListener('abort', progress.stop);

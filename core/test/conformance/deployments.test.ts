@@ -57,17 +57,3 @@ test('a tenant on a subdomain', async () => {
     'acme DELETE',
   ]);
 });
-
-test('a check that runs out of time is unsure, cleans up and says how to go on', async () => {
-  const { app, tab } = await open({}, () => ({ browser: { check_ms: 1 } }));
-  await tab.say('newtab', '/products');
-  expect(await tab.lines('crud', cycle)).toEqual([
-    'UNSURE crud',
-    'create: POST /api/products 201, id 3',
-    expect.stringContaining('? reopen: not tried, for lack of time'),
-    'delete: DELETE /api/products/3 204, gone',
-  ]);
-  const lines = await tab.lines('matrix', { open: cycle.open, fields: cycle.fields, only: ['Category', 'Price'] });
-  expect([lines[0], lines.at(-1)]).toEqual(['UNSURE matrix', '? stopped for lack of time. Go on with only: ["Price"]']);
-  expect(testRows(app)).toEqual([]);
-});

@@ -80,9 +80,11 @@ class Cycle {
     );
     const phases = { create: this.#create, reopen: this.#reopen, edit: this.#edit };
     for (const [name, phase] of Object.entries(phases)) {
-      const isLate = name !== 'create' && findings.isOutOfTime;
-      if (isLate) findings.doubt(`${name}: not tried, for lack of time. Use fewer fields, or go step by step.`);
-      if (isLate || !(await findings.attempt(driver, name, () => phase.call(this)))) break;
+      const begin = () => {
+        findings.progress(name);
+        return phase.call(this);
+      };
+      if (!(await findings.attempt(driver, name, begin))) break;
     }
     if (await findings.attempt(driver, 'delete', () => this.#delete())) await this.#list.restore();
   }

@@ -1,5 +1,6 @@
 import { type Answer, conclude, type Verdict, worstOf } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
+import type { Call } from '../../host/call.ts';
 import type { Driver } from '../actions/driver.ts';
 import { showsDefect } from '../actions/error-page.ts';
 import { isLoginPage } from '../actions/navigate.ts';
@@ -10,37 +11,34 @@ import { Ledger } from './ledger.ts';
 /** Thrown with evidence that the app is at fault. Any other error only shows that a check could not go on. */
 export class Defect extends Error {}
 
-/** Starts the clock, and gives the function that tells when it is time to wrap up. */
-export function startClock({ call }: Driver): () => boolean {
-  const stopAt = performance.now() + call.host.settings.manifest.browser.check_ms;
-  return () => performance.now() > stopAt;
-}
-
 /** What a check has found so far. */
 export class Findings {
   readonly #lines: string[] = [];
   verdict: Verdict = 'PASS';
   summary = '';
 
-  constructor(private readonly isLate: () => boolean) {}
+  constructor(private readonly call: Call) {}
 
-  get isOutOfTime(): boolean {
-    return this.isLate();
+  /** Says what comes next, such as `2 of 5: /orders`. It throws once the check is cancelled, so clean-up does not call it. */
+  progress(next: string): void {
+    if (this.call.isStopping) throw new Error('Cancelled.');
+    this.call.progress(next);
   }
 
   note(line: string): void {
     this.#lines.push(line);
+    this.call.progress(line);
   }
 
   fail(line: string): void {
     this.verdict = 'FAIL';
-    this.#lines.push(`✗ ${line}`);
+    this.note(`✗ ${line}`);
   }
 
   /** Says what could not be driven or seen, and what would settle it. */
   doubt(line: string): void {
     this.verdict = worstOf([this.verdict, 'UNSURE']);
-    this.#lines.push(`? ${line}`);
+    this.note(`? ${line}`);
   }
 
   judge(holds: boolean, line: string): void {
@@ -72,7 +70,7 @@ export async function runCheck(
   name: string,
   check: (findings: Findings) => Promise<void>,
 ): Promise<Answer> {
-  const findings = new Findings(startClock(driver));
+  const findings = new Findings(driver.call);
   const ledger = new Ledger(driver);
   await findings.attempt(driver, '', () => check(findings));
   const { own, earlier } = driver.catalogue.builtIn.get(name)?.writes ? ledger.close() : {};

@@ -38,6 +38,10 @@ export class LedgerEntry {
 /** The entries of the checks that are running, the innermost one's last. */
 const running = new WeakMap<Driver, LedgerEntry[]>();
 
+/** The test records that a call's checks may have in the app right now. */
+export const openEntriesOf = (driver: Driver): LedgerEntry[] =>
+  (running.get(driver) ?? []).filter(({ isOpen }) => isOpen);
+
 export class Ledger {
   readonly #folder: string;
   readonly #running: LedgerEntry[];
@@ -52,6 +56,7 @@ export class Ledger {
 
   /** Call it before the first write. */
   note(marker: string, url = this.driver.page.url): LedgerEntry {
+    if (this.driver.call.isStopping) throw new Error('Cancelled.');
     const ignoreFile = join(this.#folder, '.gitignore');
     if (!existsSync(ignoreFile)) writeWhole(ignoreFile, '*\n');
     const entry = new LedgerEntry(join(this.#folder, `${randomUUID()}.json`), {

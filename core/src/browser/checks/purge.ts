@@ -108,10 +108,11 @@ class Purge {
 
   /** The search box may not cover every column, so what it finds goes first, and then every page is read. */
   async #removeEverywhere(): Promise<boolean> {
-    if (!(await this.#removeAll())) return false;
+    await this.#removeAll();
     if (!(await this.#list.finder.stopSearching())) return true;
     try {
-      return await this.#removeAll();
+      await this.#removeAll();
+      return true;
     } catch (error) {
       if (!(error instanceof ListTooLong)) throw error;
       this.findings.doubt('The list is too long to read, so only what its search box finds was removed.');
@@ -119,13 +120,10 @@ class Purge {
     }
   }
 
-  async #removeAll(): Promise<boolean> {
+  async #removeAll(): Promise<void> {
     const { driver, findings } = this;
     for (let [row, ...rest] = await this.#next(); row; [row, ...rest] = await this.#next()) {
-      if (findings.isOutOfTime && this.#removed.length > 0) {
-        findings.doubt('Stopped for lack of time. Call purge again.');
-        return false;
-      }
+      findings.progress(`${this.#removed.length} removed`);
       const [found, name] = [row, this.#nameOf(row) ?? ''];
       const isAlone = rest.every((other) => this.#nameOf(other) !== name);
       if (
@@ -135,7 +133,6 @@ class Purge {
       this.#stuck.add(name);
       await this.#list.recover();
     }
-    return true;
   }
 
   #next(): Promise<FoundRow[]> {

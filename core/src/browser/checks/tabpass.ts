@@ -77,8 +77,8 @@ async function exercise(
       .join(', ')}`,
   );
 
-  for (const row of rows) {
-    if (findings.isOutOfTime) throw new Error('stopped for lack of time, with nothing saved. Try fewer rows.');
+  for (const [index, row] of rows.entries()) {
+    findings.progress(`row ${index + 1} of ${rows.length}`);
     await addRow(driver, add, row);
   }
   for (const name of remove) {

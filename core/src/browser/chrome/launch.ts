@@ -52,7 +52,11 @@ export async function launchChrome(executable: string | undefined, { headless = 
     // Chrome ends when this pipe closes, which it does however this process dies.
     '--remote-debugging-pipe',
   ];
-  const child = spawn(program, flags, { stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
+  // In a group of its own it outlives a Ctrl-C, after which a check still needs it to delete its record.
+  const child = spawn(program, flags, {
+    detached: process.platform !== 'win32',
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+  });
   const ended = once(child, 'exit').catch(() => {});
   const close = async () => {
     for (const pipe of child.stdio) pipe?.destroy();

@@ -7,7 +7,6 @@ import { type Flow, type FlowStep, plainSteps, wrappersIn } from '../../host/flo
 import { FlowStore } from '../../host/flow-files/store.ts';
 import { attempt } from '../actions/basic/steps.ts';
 import type { Driver } from '../actions/driver.ts';
-import { startClock } from '../checks/findings.ts';
 import type { TabInfo } from '../chrome/browser.ts';
 import { playStep } from './play-step.ts';
 import { REPLAYED, recorderOf } from './recorder.ts';
@@ -33,7 +32,6 @@ export async function replayFlow(driver: Driver, name: string): Promise<Answer> 
 class Replay {
   readonly tabs: TabInfo[] = [];
   readonly #plain: FlowStep[];
-  readonly #isLate: () => boolean;
   /** The step at which it ended early, and why. */
   #stop?: { step: FlowStep; answer: Answer };
 
@@ -44,7 +42,6 @@ class Replay {
     private readonly secrets: Map<string, string>,
   ) {
     this.#plain = plainSteps(flow.steps);
-    this.#isLate = startClock(driver);
   }
 
   async run(): Promise<Answer> {
@@ -78,8 +75,6 @@ class Replay {
 
   async #play(step: FlowStep): Promise<Answer> {
     const { call } = this.driver;
-    if (step !== this.#plain[0] && this.#isLate() && !call.host.oneShot)
-      return fail('Out of time before this step. "webscope replay" in a shell has no limit.');
     call.progress(`${this.name}, ${this.#placeOf(step)}`);
     return playStep(this.driver, withValues(step, this.secrets), this.tabs);
   }

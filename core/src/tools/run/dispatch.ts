@@ -24,7 +24,7 @@ export async function dispatch(call: Call, { script: name, args = [], mayWrite }
   if (!mayWrite) refuseWriting(runnable, args);
   else if (!host.settings.writesAllowed) {
     throw new Error('Writing is off. Ask the user to start Webscope with WEBSCOPE_WRITE=1.');
-  }
+  } else host.refuseWhileBusy();
   const script = Object.entries(host.settings.manifest.scripts).find(([key]) => key === name)?.[1];
   if (script) return (await import('./script.ts')).runScript(call, name, script, args);
   const adapter = host.adapters.get(name);

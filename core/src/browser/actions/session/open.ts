@@ -1,6 +1,5 @@
 import type { Credentials } from '../../../api/context.ts';
 import { messageOf } from '../../../api/errors.ts';
-import type { Call } from '../../../host/call.ts';
 import type { Driver } from '../driver.ts';
 import type { Effect } from '../effect.ts';
 import { goto, isLoginPage, pageReplyIn } from '../navigate.ts';
@@ -17,8 +16,8 @@ export interface Opening {
   window?: boolean;
 }
 
-/** The sign-ins that failed during a call, by role. A second try could lock the account. */
-const failures = new WeakMap<Call, Map<string, Error>>();
+/** The sign-ins that failed during a call or a shell command, by role. A second try could lock the account. */
+const failures = new WeakMap<object, Map<string, Error>>();
 
 /** Opens an address of the app in a new tab, which the driver then holds. */
 export async function openTab(driver: Driver, address: string, opening: Opening = {}): Promise<Effect> {
@@ -35,7 +34,8 @@ async function openAs(driver: Driver, url: string, role: Role, window: boolean):
   const { call, tabs } = driver;
   const login = loginOf(call.host, role);
   const key = keyOfRole(role);
-  const failure = failures.get(call)?.get(key);
+  const occasion = call.host.oneShot ? call.host : call;
+  const failure = failures.get(occasion)?.get(key);
   if (failure) throw failure;
   const browser = await driver.browser();
   const known = tabs.sessions.get(key);
@@ -58,7 +58,7 @@ async function openAs(driver: Driver, url: string, role: Role, window: boolean):
     tabs.sessions.delete(key);
     const fail = (reason: string) => {
       const error = new Error(`Signing in as ${nameOfRole(role)} ${reason}`);
-      failures.set(call, (failures.get(call) ?? new Map()).set(key, error));
+      failures.set(occasion, (failures.get(occasion) ?? new Map()).set(key, error));
       return error;
     };
     // Sign-in is not part of what a wrapping action watches or simulates.

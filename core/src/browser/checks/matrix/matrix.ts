@@ -103,11 +103,7 @@ class Matrix {
     for (const [index, { label, field, probes }] of rows.entries()) {
       const cells = new Map<string, string[]>();
       for (const probe of probes) {
-        // The first field always runs whole, so that going on gets further.
-        if (index > 0 && findings.isOutOfTime && !settled.has(probe)) {
-          const rest = rows.slice(index).map((row) => row.label);
-          return findings.doubt(`stopped for lack of time. Go on with only: ${JSON.stringify(rest)}`);
-        }
+        findings.progress(`${index + 1} of ${rows.length}: ${label}, ${probe.case}`);
         const cell = settled.get(probe) ?? (await this.#cellFor(label, field, probe));
         cells.set(probe.case, [...(cells.get(probe.case) ?? []), cell]);
       }

@@ -53,7 +53,7 @@ class Run {
     const unfilled = new Set(Object.keys(this.valid));
     for (const [index, [label, field]] of order.entries()) {
       const goOn = (next: string) => `Open the form afresh and go on with from = ${quote(next)}.`;
-      if (findings.isOutOfTime) return findings.doubt(`stopped for lack of time. ${goOn(label)}`);
+      findings.progress(`${index + 1} of ${order.length}: ${label}`);
       const waiting = order.slice(index).flatMap(([other, one]) => (other === label || isUnchosen(one) ? other : []));
       const due = [...unfilled].filter((other) => !waiting.includes(other));
       for (const other of due) unfilled.delete(other);

@@ -68,11 +68,8 @@ async function visitScreens(
   const skipped: string[] = [];
   const visits: (Visit & { path: string; place: string })[] = [];
   let tried = 0;
-  for (const screen of order) {
-    if (findings.isOutOfTime) {
-      findings.doubt(`stopped for lack of time. Go on with ${JSON.stringify([filter, screen.path])}.`);
-      break;
-    }
+  for (const [index, screen] of order.entries()) {
+    findings.progress(`${index + 1} of ${order.length}: ${screen.path}`);
     const address = await itinerary.addressOf(screen);
     if ('skipped' in address) {
       skipped.push(`${screen.path} (${address.skipped})`);
