@@ -3,7 +3,7 @@ import { unknownName } from '../api/nearest.ts';
 import type { Host } from '../host/host.ts';
 import { type BuiltInAction, defineAction } from './actions/action.ts';
 import { expect, wait } from './actions/basic/expect.ts';
-import { fill, hover, key, press, scroll } from './actions/basic/input.ts';
+import { drag, fill, hover, key, press, scroll, viewport } from './actions/basic/input.ts';
 import { menu, row } from './actions/basic/lists.ts';
 import { inventory, read, state } from './actions/basic/look.ts';
 import { observe } from './actions/basic/observe.ts';
@@ -46,7 +46,7 @@ const result = defineAction({
 export const BUILT_IN = new Map<string, BuiltInAction>(
   Object.entries({
     ...{ help, tabs, newtab, newwindow, closetab, goto, state, inventory, read, view, screenshot },
-    ...{ fill, press, key, hover, scroll, menu, row, upload, wait, expect, steps },
+    ...{ fill, press, key, hover, drag, scroll, viewport, menu, row, upload, wait, expect, steps },
     ...{ evaluate, request, network, payloads, observe, simulate },
     ...{ audit, emptySubmit, testRequired, matrix, crud, tabpass, purge, walk },
     ...{ record, replay, export: exportFlow, emit, result },

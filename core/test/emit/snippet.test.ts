@@ -37,6 +37,15 @@ describe('the snippet', () => {
     expect(sent()).toEqual([text]);
   });
 
+  test('double-clicks and right-clicks, and refuses to drag or resize', async () => {
+    const tell = "fetch('/save', { method: 'POST', body: event.type + event.button })";
+    await show(`<p ondblclick="${tell}" oncontextmenu="${tell}">Notes</p>`);
+    await emit('steps', ['press', 'Notes', 'double'], ['press', 'Notes', 'right']);
+    expect(sent()).toEqual(['dblclick0', 'contextmenu2']);
+    await expect(emit('drag', 'Notes', 'Bin')).rejects.toThrow('drag does not work through emit');
+    await expect(emit('viewport', 'phone')).rejects.toThrow('viewport does not work through emit');
+  });
+
   test('marks a failure, and removes query strings but not questions', async () => {
     await show(`<button onclick="fetch('/find?q=a,b&key=1'); fetch('/x?y')">Yes/no?</button>`);
     expect(await emit('press', 'Yes/no?')).toBe('pressed "Yes/no?": GET /find 200, GET /x 200');

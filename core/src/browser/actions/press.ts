@@ -1,6 +1,6 @@
 import { Unreachable } from '../chrome/page.ts';
 import { DialogOpen } from '../chrome/transport.ts';
-import type { Control } from '../page/protocol.ts';
+import type { Click, Control } from '../page/protocol.ts';
 import { means, meansOnly } from '../page/vocabulary/index.ts';
 import type { Stepper } from './driver.ts';
 import { type Effect, type StepOptions, step } from './effect.ts';
@@ -18,7 +18,7 @@ export interface Pressed {
 export async function press(
   driver: Stepper,
   target: string | Control,
-  { followUp, ...search }: Search & Pick<StepOptions, 'followUp'> = {},
+  { followUp, click = 'click', ...search }: Search & Pick<StepOptions, 'followUp'> & { click?: Click } = {},
 ): Promise<Pressed> {
   const { page } = driver;
   const { dialog } = page.transport;
@@ -48,7 +48,7 @@ export async function press(
     const { point } = await reach(page, next, { patienceMs: search.patienceMs }).catch((error) =>
       explain(driver, error),
     );
-    await page.transport.pointer('click', point);
+    await page.transport.pointer(click, point);
   };
   const effect = await step(driver, what, act, {
     expects: sends ? 'request' : first.role === 'field' ? undefined : 'anything',

@@ -18,6 +18,8 @@ export class Journal {
   stepPosition = 0;
   /** How many steps have begun. */
   steps = 0;
+  /** While it is set, a box that shows this text is not taken for a notice. */
+  noNotice?: string;
   readonly #entries: Entry[] = [];
 
   add(entry: Entry | PageEvent): void {
@@ -25,6 +27,7 @@ export class Journal {
       this.redactor.add(entry.text);
       return;
     }
+    if (entry.kind === 'notice' && this.noNotice && entry.text.includes(this.noNotice)) return;
     this.position++;
     if (this.#entries.push(entry) > MOST_ENTRIES) this.#entries.shift();
   }

@@ -1,4 +1,4 @@
-import type { Point, Ref } from '../page/protocol.ts';
+import type { Click, Point, Ref } from '../page/protocol.ts';
 import type { Journal } from './journal.ts';
 import type { Keystroke } from './keys.ts';
 import type { Traffic } from './traffic.ts';
@@ -8,6 +8,11 @@ export interface NativeDialog {
   message: string;
   /** What OK will answer to a prompt. */
   reply?: string;
+}
+
+export interface Size {
+  width: number;
+  height: number;
 }
 
 export interface Frame {
@@ -34,7 +39,11 @@ export interface Transport {
   ask(frame: string, primitive: string, args: unknown[]): Promise<unknown>;
   /** Runs a further script of `dist` beside the page script, where the transport can. */
   load?(frame: string, script: string): Promise<void>;
-  pointer(action: 'move' | 'click', point: Point): Promise<void>;
+  pointer(action: 'move' | Click, point: Point): Promise<void>;
+  /** The parts of a drag, where the transport has a real mouse. */
+  carry?(action: 'grab' | 'move' | 'drop', point: Point): Promise<void>;
+  /** With no size, it goes back to the window's own. */
+  resize?(size?: Size): Promise<void>;
   keys(strokes: Keystroke[]): Promise<void>;
   insertText(text: string): Promise<void>;
   /** Among the app's own scripts. `extraMs` is added to the time that it may take. */

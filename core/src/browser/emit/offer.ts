@@ -32,7 +32,7 @@ export async function offerSnippet(driver: Driver, action: string, args: unknown
 function refuseBeyondPage({ catalogue }: Driver, action: string): void {
   if (catalogue.builtIn.has(action) && !PAGE_ACTIONS.includes(action))
     throw new Error(
-      `${action} does not work through emit: a snippet stays in one document, with no tabs, page loads or files.`,
+      `${action} does not work through emit: a snippet stays in one document, with no tabs, page loads, files, real mouse or window.`,
     );
 }
 

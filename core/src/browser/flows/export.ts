@@ -24,6 +24,8 @@ const METHODS = [
   'press',
   'key',
   'hover',
+  'drag',
+  'viewport',
   'scroll',
   'menu',
   'row',

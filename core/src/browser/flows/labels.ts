@@ -27,6 +27,10 @@ export async function byLabel(page: Page, { action, args }: Step, entered: strin
     for (const [target, value] of Object.entries(Object(first))) fields.push([await label(target, 'fields'), value]);
     return { action, args: [Object.fromEntries(fields)] };
   }
+  if (action === 'drag') return { action, args: await Promise.all(args.map((arg) => label(String(arg), 'anything'))) };
+  // `row` has no double or right click.
+  if (action === 'press' && rest.length > 0)
+    return { action, args: [await label(String(first), 'pressable'), ...rest] };
   const pressed = action === 'press' ? await pressedByPlace(page, String(first)) : undefined;
   if (pressed) return pressOf(page, pressed, entered);
   const among = TARGET_AMONG[action];

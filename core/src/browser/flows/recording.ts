@@ -17,7 +17,7 @@ import { mapTexts } from './references.ts';
 import { FlowSecrets } from './secrets.ts';
 
 /** Their arguments are targets or code, even where they look like JSON. */
-const TAKES_TEXT = ['press', 'hover', 'scroll', 'menu', 'row', 'upload', 'key', 'evaluate'];
+const TAKES_TEXT = ['press', 'hover', 'drag', 'scroll', 'menu', 'row', 'upload', 'key', 'evaluate'];
 /** The checks whose every move can be named by label. */
 const WITH_MOVES = ['crud', 'emptySubmit'];
 

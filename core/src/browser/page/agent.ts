@@ -17,6 +17,7 @@ import type { Primitives } from './protocol.ts';
 import { elementOf, nameFrame, refOf } from './refs.ts';
 import { reportSecrets, stopReporting } from './report.ts';
 import { aim, frameOrigin } from './screen/aim.ts';
+import { centreOf, dropZone } from './screen/drop-zone.ts';
 import { find } from './screen/find.ts';
 import { forms } from './screen/forms.ts';
 import { describeRow, findRows, listing } from './screen/rows.ts';
@@ -62,6 +63,8 @@ const primitives: Primitives = {
     turnTo(elementOf(ref));
     return aim(elementOf(ref), options);
   },
+  dropZone: (dragged, target) => dropZone(elementOf(dragged), elementOf(target)),
+  centre: (ref) => centreOf(elementOf(ref)),
   frameOrigin: (ref) => frameOrigin(elementOf(ref)),
   rows: findRows,
   row: (ref) => describeRow(elementOf(ref)),

@@ -5,6 +5,8 @@ import type { Queried } from './layout/blocks.ts';
 /** An element, as `frame:number`. It is never reused. */
 export type Ref = string;
 
+export type Click = 'click' | 'double' | 'right';
+
 export interface Point {
   x: number;
   y: number;
@@ -273,6 +275,10 @@ export interface Primitives {
   choices(ref: Ref): Choices;
   /** Scrolls to it, waits until it is still, and gives a point that hits it, or why there is none. */
   aim(ref: Ref, options: { row?: string; evenDisabled?: boolean }): Promise<Point | Missed>;
+  /** The end of the target's column, when the target is only its heading. */
+  dropZone(dragged: Ref, target: Ref): Point | undefined;
+  /** Scrolls to it, and gives its middle, whatever covers it. */
+  centre(ref: Ref): Point;
   /** Where a frame element's content starts; nothing when it is hidden or behind a dialog. */
   frameOrigin(ref: Ref): Point | undefined;
   /** `earlier` are lines that belong to other records. */

@@ -61,6 +61,8 @@ export const WAITS = {
   menu: 1000,
   /** A button may fetch an upload token before it asks for a file. */
   fileChooser: 3000,
+  /** Between two moves of a drag. */
+  dragMove: 60,
 
   // Filling
 

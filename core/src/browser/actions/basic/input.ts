@@ -5,11 +5,13 @@ import type { Direction } from '../../page/protocol.ts';
 import { fold } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
 import { formValues, words } from '../arguments.ts';
+import { drag as dragTarget } from '../drag.ts';
 import { step } from '../effect.ts';
 import { type Filled, fill as fillForm } from '../fill/fill.ts';
 import { press as pressTarget } from '../press.ts';
 import { answerWith, describeEffect, insideApp } from '../report.ts';
 import { locate, nameOf, reach } from '../target.ts';
+import { DEVICES, setViewport } from '../viewport.ts';
 import { quote, showValue } from '../wording.ts';
 
 export const fill = defineAction({
@@ -52,14 +54,40 @@ function difference({ label, wanted, field, problem }: Filled): string[] {
 
 export const press = defineAction({
   description: 'Clicks a button, link, tab or any text',
-  usage: '[target]',
+  usage: '[target, "double" or "right"?]',
   details:
     'A target is what a person reads. "Save#2" is the second of that name, "#3" the third in state\'s lists, "css=…" a selector.',
   writes: true,
-  args: z.tuple([words]),
-  async run(driver, [target]) {
-    const { name, sends, effect } = await pressTarget(driver, target);
-    return answerWith(driver, `pressed ${quote(name)}`, effect, { sends });
+  args: z.tuple([words, z.enum(['double', 'right']).optional()]),
+  async run(driver, [target, click]) {
+    const { name, sends, effect } = await pressTarget(driver, target, { click });
+    const done = click ? `${click}-clicked` : 'pressed';
+    return answerWith(driver, `${done} ${quote(name)}`, effect, { sends: sends && click !== 'right' });
+  },
+});
+
+export const drag = defineAction({
+  description: 'Drags one target onto another',
+  usage: '[target, onto]',
+  details: "Onto a list's item, it takes that item's place; onto a column's heading, it goes to the column's end.",
+  writes: true,
+  args: z.tuple([words, words]),
+  async run(driver, [source, target]) {
+    const { from, to, effect } = await dragTarget(driver, source, target);
+    return answerWith(driver, `dragged ${quote(from)} onto ${quote(to)}`, effect);
+  },
+});
+
+export const viewport = defineAction({
+  description: "Sets the page's size",
+  usage: '["390x844", device or "reset"]',
+  details: `Devices: ${Object.keys(DEVICES).join(', ')}. Only the size changes, with no touch and no other user agent. It lasts until "reset" or the server's end.`,
+  args: z.array(words).min(1).max(2),
+  async run(driver, given) {
+    const { size, effect } = await setViewport(driver, given);
+    const done = `viewport ${size ? `${size.width}x${size.height}` : 'reset'}`;
+    const parts = await describeEffect(driver, effect);
+    return insideApp(driver, { text: parts.length > 0 ? `${done}: ${parts.join('; ')}` : done });
   },
 });
 

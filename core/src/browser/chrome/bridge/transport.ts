@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { packageFile } from '../../../config/package.ts';
 import type { Answers, Batch, Commands, Order, Question, Sent } from '../../page/bridge/protocol.ts';
-import { type Point, type Ref, STALE } from '../../page/protocol.ts';
+import { type Click, type Point, type Ref, STALE } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
 import { AS_JSON } from '../as-json.ts';
 import type { Mock } from '../cdp/mocks.ts';
@@ -120,7 +120,7 @@ export class BridgeTransport implements Transport {
     await this.#order('load', [this.line.offer({ status: 200, contentType: 'text/javascript; charset=utf-8', body })]);
   }
 
-  async pointer(action: 'move' | 'click', point: Point): Promise<void> {
+  async pointer(action: 'move' | Click, point: Point): Promise<void> {
     await this.#order('pointer', [action, point]);
   }
 

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import type { Protocol } from 'devtools-protocol';
 import { packageFile } from '../../../config/package.ts';
-import { type Point, type Ref, STALE } from '../../page/protocol.ts';
+import { type Click, type Point, type Ref, STALE } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
 import { AS_JSON } from '../as-json.ts';
 import { ChromeGone, type Method, type Params, type Result, type Session } from '../connection.ts';
 import type { Keystroke } from '../keys.ts';
-import { DialogOpen, type Frame, Stale, TabClosed, type Transport } from '../transport.ts';
+import { DialogOpen, type Frame, type Size, Stale, TabClosed, type Transport } from '../transport.ts';
 import { thrownText } from './console.ts';
 import { Guard } from './guard.ts';
 import { REVEAL_LISTENERS } from './listeners.ts';
@@ -97,12 +97,26 @@ export class CdpTransport implements Transport {
     loaded.add(script);
   }
 
-  async pointer(action: 'move' | 'click', point: Point): Promise<void> {
-    const press = { ...point, button: 'left', clickCount: 1 } as const;
+  async pointer(action: 'move' | Click, point: Point): Promise<void> {
+    const [button, buttons] = action === 'right' ? (['right', 2] as const) : (['left', 1] as const);
     const events: Params<'Input.dispatchMouseEvent'>[] = [{ type: 'mouseMoved', ...point }];
-    if (action === 'click')
-      events.push({ type: 'mousePressed', buttons: 1, ...press }, { type: 'mouseReleased', ...press });
+    for (const clickCount of { move: [], click: [1], right: [1], double: [1, 2] }[action]) {
+      const press = { ...point, button, clickCount };
+      events.push({ type: 'mousePressed', buttons, ...press }, { type: 'mouseReleased', ...press });
+    }
     await this.#input(() => events.map((event) => this.#send('Input.dispatchMouseEvent', event)));
+  }
+
+  async carry(action: 'grab' | 'move' | 'drop', point: Point): Promise<void> {
+    if (action === 'grab') await this.pointer('move', point);
+    const type = ({ grab: 'mousePressed', move: 'mouseMoved', drop: 'mouseReleased' } as const)[action];
+    const held = { button: 'left', buttons: Number(action !== 'drop'), clickCount: Number(action !== 'move') } as const;
+    await this.#input(() => [this.#send('Input.dispatchMouseEvent', { type, ...point, ...held })]);
+  }
+
+  async resize(size?: Size): Promise<void> {
+    if (size) await this.#send('Emulation.setDeviceMetricsOverride', { ...size, deviceScaleFactor: 0, mobile: false });
+    else await this.#send('Emulation.clearDeviceMetricsOverride', undefined);
   }
 
   async keys(strokes: Keystroke[]): Promise<void> {

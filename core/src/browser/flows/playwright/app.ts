@@ -3,6 +3,7 @@ import type { Credentials, ProjectSettings } from '../../../api/context.ts';
 import type { Caused, Simulation } from '../../../host/flow-files/format.ts';
 import type { FormValues } from '../../actions/arguments.ts';
 import { type Condition, firstUnmet } from '../../actions/condition.ts';
+import { drag } from '../../actions/drag.ts';
 import type { Stepper, Wrapping } from '../../actions/driver.ts';
 import { type Effect, type StepOptions, step } from '../../actions/effect.ts';
 import { exactChoice, onlyPartialChoice } from '../../actions/fill/compare.ts';
@@ -18,10 +19,11 @@ import { searchList } from '../../actions/search-list.ts';
 import { Scope } from '../../actions/session/scope.ts';
 import { signIn as signInWith } from '../../actions/session/sign-in.ts';
 import { locate, nameOf, reach } from '../../actions/target.ts';
+import { setViewport } from '../../actions/viewport.ts';
 import { quote } from '../../actions/wording.ts';
 import { Page } from '../../chrome/page.ts';
 import type { Limits } from '../../chrome/settle.ts';
-import type { Control, Direction } from '../../page/protocol.ts';
+import type { Click, Control, Direction } from '../../page/protocol.ts';
 import { placeOf } from '../compare.ts';
 import { lastingDifferences } from '../judge.ts';
 import { withValues } from '../references.ts';
@@ -109,8 +111,16 @@ export class App implements Stepper {
     });
   }
 
-  press(target: string | Control): Promise<unknown> {
-    return press(this, this.#resolved(target));
+  press(target: string | Control, click?: Click): Promise<unknown> {
+    return press(this, this.#resolved(target), { click });
+  }
+
+  drag(source: string, target: string): Promise<unknown> {
+    return drag(this, this.#resolved(source), this.#resolved(target));
+  }
+
+  viewport(...size: string[]): Promise<unknown> {
+    return setViewport(this, size);
   }
 
   key(...keys: string[]): Promise<unknown> {

@@ -53,7 +53,12 @@ export interface PlaywrightPage {
   on(event: 'dialog', listener: (dialog: PlaywrightDialog) => void): void;
   on(event: 'domcontentloaded', listener: () => void): void;
   route(matches: () => boolean, answer: (route: PlaywrightRoute) => Promise<void>): Promise<unknown>;
-  mouse: Record<'move' | 'click', (x: number, y: number) => Promise<void>>;
+  viewportSize(): { width: number; height: number } | null;
+  setViewportSize(size: { width: number; height: number }): Promise<void>;
+  mouse: Record<'down' | 'up', () => Promise<void>> & {
+    move(x: number, y: number): Promise<void>;
+    click(x: number, y: number, options: { button: 'left' | 'right'; clickCount: number }): Promise<void>;
+  };
   keyboard: Record<'press' | 'type' | 'insertText', (text: string) => Promise<void>>;
 }
 

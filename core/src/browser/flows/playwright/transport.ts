@@ -3,8 +3,8 @@ import type { Mock } from '../../chrome/cdp/mocks.ts';
 import { Journal } from '../../chrome/journal.ts';
 import type { Keystroke } from '../../chrome/keys.ts';
 import { Exchange, Traffic } from '../../chrome/traffic.ts';
-import { DialogOpen, type Frame, type NativeDialog, Stale, type Transport } from '../../chrome/transport.ts';
-import { type Point, type Ref, STALE } from '../../page/protocol.ts';
+import { DialogOpen, type Frame, type NativeDialog, type Size, Stale, type Transport } from '../../chrome/transport.ts';
+import { type Click, type Point, type Ref, STALE } from '../../page/protocol.ts';
 import type { PlaywrightDialog, PlaywrightFrame, PlaywrightPage, PlaywrightRequest } from './library.ts';
 
 /** The text of dist/page.js, which the build puts here. */
@@ -23,6 +23,7 @@ export class PlaywrightTransport implements Transport {
   dialog: NativeDialog | undefined;
   #mocks?: Mock[];
   #navigation?: PlaywrightRequest;
+  #ownSize?: Size | null;
   #openDialog?: PlaywrightDialog;
   readonly #waiting = new Set<(error: Error) => void>();
   readonly #frames = new Map<string, PlaywrightFrame>();
@@ -73,8 +74,21 @@ export class PlaywrightTransport implements Transport {
     );
   }
 
-  pointer(action: 'move' | 'click', { x, y }: Point): Promise<void> {
-    return this.#unlessDialog(() => this.page.mouse[action](x, y));
+  pointer(action: 'move' | Click, { x, y }: Point): Promise<void> {
+    const { mouse } = this.page;
+    const how = { button: action === 'right' ? 'right' : 'left', clickCount: action === 'double' ? 2 : 1 } as const;
+    return this.#unlessDialog(() => (action === 'move' ? mouse.move(x, y) : mouse.click(x, y, how)));
+  }
+
+  async carry(action: 'grab' | 'move' | 'drop', point: Point): Promise<void> {
+    if (action !== 'drop') await this.pointer('move', point);
+    if (action !== 'move') await this.#unlessDialog(() => this.page.mouse[action === 'grab' ? 'down' : 'up']());
+  }
+
+  async resize(size?: Size): Promise<void> {
+    this.#ownSize ??= this.page.viewportSize();
+    const wanted = size ?? this.#ownSize;
+    if (wanted) await this.page.setViewportSize(wanted);
   }
 
   async keys(strokes: Keystroke[]): Promise<void> {

@@ -1,25 +1,36 @@
 // A mouse made of events.
-import type { Point } from '../protocol.ts';
+import type { Click, Point } from '../protocol.ts';
 import { commonAncestor, elementAt, lineage } from '../tree.ts';
 import { focusAround } from './focus.ts';
 import { nextTurn } from './turn.ts';
 
 let hovered: Element[] = [];
 
-export async function pointer(action: 'move' | 'click', point: Point): Promise<void> {
-  const under = () => elementAt(point.x, point.y) ?? document.documentElement;
-  moveOnto(under(), point);
+const under = ({ x, y }: Point) => elementAt(x, y) ?? document.documentElement;
+
+export async function pointer(action: 'move' | Click, point: Point): Promise<void> {
+  moveOnto(under(point), point);
   if (action === 'move') return;
+  await click(point, { button: action === 'right' ? 2 : 0, detail: 1 });
+  if (action !== 'double') return;
+  await click(point, { button: 0, detail: 2 });
+  fire(under(point), 'dblclick', point, { detail: 2 });
+}
+
+async function click(point: Point, { button, detail }: { button: number; detail: number }): Promise<void> {
   await nextTurn();
-  const pressed = under();
+  const pressed = under(point);
+  const down = { button, buttons: button || 1 };
   // Cancelling the pointer event silences the mouse events, but still moves the focus.
-  const hasMouseEvents = fire(pressed, 'pointerdown', point, { buttons: 1 });
-  if (!hasMouseEvents || fire(pressed, 'mousedown', point, { buttons: 1, detail: 1 })) focusAround(pressed);
+  const hasMouseEvents = fire(pressed, 'pointerdown', point, down);
+  if (!hasMouseEvents || fire(pressed, 'mousedown', point, { ...down, detail })) focusAround(pressed);
+  if (button) fire(pressed, 'contextmenu', point, down);
   await nextTurn();
-  const released = under();
-  fire(released, 'pointerup', point);
-  if (hasMouseEvents) fire(released, 'mouseup', point, { detail: 1 });
-  if (pressed.isConnected) fire(commonAncestor(pressed, [released]), 'click', point, { detail: 1 });
+  const released = under(point);
+  fire(released, 'pointerup', point, { button });
+  if (hasMouseEvents) fire(released, 'mouseup', point, { button, detail });
+  if (pressed.isConnected)
+    fire(commonAncestor(pressed, [released]), button ? 'auxclick' : 'click', point, { button, detail });
 }
 
 function moveOnto(target: Element, point: Point): void {

@@ -1,5 +1,5 @@
 // What passes between a snippet's page and the loopback server.
-import type { PageEvent, Point } from '../protocol.ts';
+import type { Click, PageEvent, Point } from '../protocol.ts';
 
 export interface Stroke {
   key: string;
@@ -14,7 +14,7 @@ export interface Commands {
   ask(frame: string, primitive: string, args: unknown[]): unknown;
   /** Runs the script at this address. */
   load(address: string): Promise<void>;
-  pointer(action: 'move' | 'click', point: Point): Promise<void>;
+  pointer(action: 'move' | Click, point: Point): Promise<void>;
   keys(strokes: Stroke[]): Promise<void>;
   insertText(text: string): void;
   /** Calls a function, given as source, with the element if there is one. */
