@@ -4,6 +4,7 @@ import { join, posix } from 'node:path';
 import type { Answer } from '../api/answers.ts';
 import { type DocumentKind, maskText } from '../api/secrets/mask.ts';
 import { MASK } from '../api/secrets/names.ts';
+import { isAboutAccounts } from '../api/secrets/unnamed.ts';
 import type { Call } from '../host/call.ts';
 import type { Host } from '../host/host.ts';
 import { isSourceCode } from '../project/secret-files.ts';
@@ -19,7 +20,8 @@ export const revealedFiles = ({ settings }: Host): string[] =>
 
 function kindOf(file: string): DocumentKind {
   if (WORDING.test(file)) return 'wording';
-  if (/\.[ctp]sv(\.\w+)?$/i.test(file) && !isSourceCode(file)) return 'table';
+  if (/\.[ctp]sv(\.\w+)?$/i.test(file) && !isSourceCode(file))
+    return isAboutAccounts(posix.basename(file).replace(/\..*/, '')) ? 'accounts' : 'table';
   if (!isSourceCode(file)) return 'settings';
   return CONFIGURATION.test(file) && /\.(php|py|rb|exs|[cm]?[jt]s)$/.test(file) ? 'configuration' : 'code';
 }

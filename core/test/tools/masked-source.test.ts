@@ -138,3 +138,28 @@ test("a manual's page on credentials is readable, and notes of that name are not
   const { text } = await call('search', { query: 'Welcome', mode: 'files' });
   expect(text.split('\n').slice(1)).toEqual(['docs/credentials.md:1']);
 });
+
+test("no wildcard tells a secret's length, whatever showed it to be one", async () => {
+  const holding = (secret) =>
+    serveProject({
+      'dump.sh': `mysqldump -p${secret} shop`,
+      'get.py': `login("kit", "${secret}")`,
+      'grant.sql': `CREATE USER app IDENTIFIED BY '${secret}';`,
+      'users.csv': `kit,${secret}`,
+    });
+  const [long, short] = [await holding(`${VALUE}${VALUE}`), await holding(VALUE)];
+  for (const query of [
+    '-p.{4} ',
+    '"\\S{4}"',
+    "BY '[^']{4}'",
+    ',\\W{4}$',
+    ',(.|x){4}$',
+    '-p\\b',
+    '(?x) -p .{4} \\s',
+    ',[a[^b]]{4}$',
+  ]) {
+    const answer = await long.call('search', { query, regex: true });
+    expect(answer.text, query).toMatch(/^1 hit in 1 file/);
+    expect(answer).toEqual(await short.call('search', { query, regex: true }));
+  }
+});

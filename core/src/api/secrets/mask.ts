@@ -6,12 +6,12 @@ import { type Span, secretsByShape } from './shapes.ts';
 import { secretsInStatements } from './statements.ts';
 import { looksGenerated, looksMadeUp, isComplaint as readsAsComplaint } from './values.ts';
 
-/** A `table` is a CSV or TSV file: settings, whose columns have names too. */
-export type DocumentKind = TextKind | 'table';
+/** A `table` is a CSV or TSV file: settings, whose columns have names too. `accounts` is one that lists accounts. */
+export type DocumentKind = TextKind | 'table' | 'accounts';
 
 const spansIn = (text: string, kind: DocumentKind): Span[] =>
-  kind === 'table'
-    ? [...secretsInTable(text), ...spansIn(text, 'settings')]
+  kind === 'table' || kind === 'accounts'
+    ? [...secretsInTable(text, kind === 'accounts'), ...spansIn(text, 'settings')]
     : [
         ...secretsInCopies(text),
         ...secretsByShape(text),

@@ -1,7 +1,15 @@
 // Finds secrets by the name before them, in any text: code, settings, logs, markup, forms and links.
 import { isPasswordName, isSecretName, maybeSecretName, STEMS, wordsOf } from './names.ts';
 import { isRecordId, type Span } from './shapes.ts';
-import { isGivenPassword, isNotation, isPlaceholder, looksGenerated, looksMadeUp, readsAsWording } from './values.ts';
+import {
+  isAboutAPassword,
+  isGivenPassword,
+  isNotation,
+  isPlaceholder,
+  looksGenerated,
+  looksMadeUp,
+  readsAsWording,
+} from './values.ts';
 
 /**
  * What a bare word after a secret's name is. In `settings` and a program's output it is the value; in `code`, a
@@ -37,6 +45,11 @@ const STARTS_A_BRANCH = /\?\s*["']$/;
 const APP_PASSWORD = /^[a-z]{4}( [a-z]{4}){3}$/;
 /** Beside one of these, `pass=1200` is a count. */
 const OTHER_TALLY = /\b(?:fail(?:ed|ures)?|skip(?:ped)?|total|tests)[=:] ?\d/i;
+/** A label starts with a capital. */
+const LOWER_CASE_WORDS = /^[a-z][a-z\d]*( [a-z\d]+)+$/;
+/** Beside `email: 'kit@shop.test'` stands a password, and beside `email: 'Email'` a label. */
+const GIVES_A_LOGIN =
+  /\b(?:e?mail|user(?:_?[nN]ame)?|login)["']?\s*(?:=>|[:=])\s*["'](?!e?mail|user|login|required|string)[a-z][\w.@+-]*["'],\s*["']?$/;
 const LOOK_BEHIND = 100;
 const LONGEST_JUDGED = 300;
 
@@ -161,8 +174,10 @@ function isPasswordInData(value: string, pair: Pair, kind: TextKind, isSetting: 
   const isGiven = (quote || isSetting) && !call && /^(=>?|:)$/.test(sign) && !before.endsWith('/');
   if (!isGiven || !isPasswordName(name)) return false;
   if (kind !== 'code') return kind !== 'wording';
+  if (isSerialised || (!isAboutAPassword(value) && (LOWER_CASE_WORDS.test(value) || GIVES_A_LOGIN.test(before))))
+    return true;
   // `RESET_PASSWORD = 'reset-password'` names an action.
-  return isSerialised || (name === name.toUpperCase() && !/^\D*pass(word|phrase)\D*$/i.test(value));
+  return name === name.toUpperCase() && !/^\D*pass(word|phrase)\D*$/i.test(value);
 }
 
 /** `JWT_SECRET=my-super-secret` is the secret itself. Elsewhere such a value names one: `existingSecret: db-secret`. */

@@ -1,6 +1,7 @@
 // Finds secrets in rows of data, by the heading of their column or by the key beside them.
 import { isKeyColumn, isSecretName, isValueColumn, maybeSecretName } from './names.ts';
 import type { Span } from './shapes.ts';
+import { isKeyOfSecret, isRecord, secretsAmongUnnamed } from './unnamed.ts';
 import { looksGenerated } from './values.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
@@ -11,22 +12,21 @@ const COPY = /^COPY [^\n(]{1,200}\(([^\n()]{1,20000})\) FROM stdin;\r?\n/gim;
 export const mayHoldSecrets = (column: string): boolean =>
   isSecretName(column) || maybeSecretName(column) || isValueColumn(column);
 
-/** Tells which cells of a row are secrets. Where the columns are not known, a setting's value follows its key. */
-export function secretCellsUnder(columns: string[]): (cells: string[]) => boolean[] {
+/** Tells which cells of a row are secrets. `columns` is empty where they are not known. */
+export function secretCellsUnder(columns: string[], ofAccounts = false): (cells: string[]) => boolean[] {
+  if (columns.length === 0) return (cells) => secretsAmongUnnamed(cells, ofAccounts);
   const kinds = columns.map((name) => ({
     isSecret: isSecretName(name),
     mayBeSecret: maybeSecretName(name),
     isKey: isKeyColumn(name),
     isValue: isValueColumn(name),
   }));
-  const hides = (key: string, cell: string) =>
-    /^\S+$/.test(key) && (isSecretName(key) || (maybeSecretName(key) && looksGenerated(cell)));
   return (cells) =>
     cells.map((cell, place) => {
       const kind = kinds[place];
-      if (!kind) return columns.length === 0 && hides(cells[place - 1] ?? '', cell);
+      if (!kind) return false;
       if (kind.isSecret || (kind.mayBeSecret && looksGenerated(cell))) return true;
-      return kind.isValue && cells.some((key, other) => kinds[other]?.isKey && hides(key, cell));
+      return kind.isValue && cells.some((key, other) => kinds[other]?.isKey && isKeyOfSecret(key, cell));
     });
 }
 
@@ -38,16 +38,22 @@ export const byLine = (text: string, [start, end]: Span): Span[] =>
   ]);
 
 /** In a CSV or TSV file. The separator is not guessed: each one is tried that gives the table a secret's heading. */
-export function secretsInTable(saved: string): Span[] {
+export function secretsInTable(saved: string, ofAccounts: boolean): Span[] {
   const text = saved.replace(/\r(?!\n)/g, '\n');
   const readings = SEPARATORS.map((separator) => ({ separator, ...headingsOf(text, separator) }));
   const split = readings.filter(({ columns }) => columns.length > 1);
   // Where the first row is one secret's name, a separator further down is part of a secret.
   const isOneColumn = split.length === 0 || isSecretName(/^[\w" -]*(?=\r?\n)/.exec(text)?.[0] ?? '');
   const whole = isOneColumn ? [{ separator: '\0', ...headingsOf(text, '\0') }] : [];
-  return [...split, ...whole].flatMap(({ separator, columns, end }) =>
-    secretsOfRows(text, columns, rowsOf(text, text.indexOf('\n', end) + 1 || text.length, separator, true)),
-  );
+  const tried = [...split, ...whole];
+  const underHeadings = tried
+    .filter(({ columns }) => columns.length > 0)
+    .flatMap(({ separator, columns, end }) =>
+      secretsOfRows(text, columns, rowsOf(text, text.indexOf('\n', end) + 1 || text.length, separator, true)),
+    );
+  const widest = tried.reduce((one, other) => (other.columns.length > one.columns.length ? other : one));
+  if (!isRecord(widest.columns, ofAccounts)) return underHeadings;
+  return [...underHeadings, ...secretsOfRows(text, [], rowsOf(text, 0, widest.separator, true), ofAccounts)];
 }
 
 /** The first row of several cells that names a secret or is as wide as the next; else the first row. */
@@ -74,15 +80,15 @@ export const secretsInCopies = (text: string): Span[] =>
     return secretsOfRows(text, list.split(','), rowsOf(end < 0 ? text : text.slice(0, end), start, '\t', false));
   });
 
-function secretsOfRows(text: string, columns: string[], rows: Iterable<Span[]>): Span[] {
-  if (!columns.some(mayHoldSecrets)) return [];
-  const secretCells = secretCellsUnder(columns);
+function secretsOfRows(text: string, columns: string[], rows: Iterable<Span[]>, ofAccounts = false): Span[] {
+  if (columns.length > 0 && !columns.some(mayHoldSecrets)) return [];
+  const secretCells = secretCellsUnder(columns, ofAccounts);
   const spans: Span[] = [];
   for (const row of rows) {
     const cells = row.map((cell) => text.slice(...cell));
     const areSecret = secretCells(cells);
     // A separator inside a bare cell shifts those after it, so a secret may be any of several.
-    const shift = Math.max(0, row.length - columns.length);
+    const shift = columns.length > 0 ? Math.max(0, row.length - columns.length) : 0;
     for (const [place, cell] of row.entries()) {
       const isSecret = areSecret.slice(Math.max(0, place - shift), place + 1).includes(true);
       if (isSecret && !/^(\\N|NULL)$/.test(cells[place] ?? '')) spans.push(...byLine(text, cell));

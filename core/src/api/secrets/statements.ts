@@ -2,6 +2,7 @@
 import { isSecretName, wordsOf } from './names.ts';
 import { byLine, mayHoldSecrets, secretCellsUnder } from './rows.ts';
 import type { Span } from './shapes.ts';
+import { isAboutAccounts } from './unnamed.ts';
 import { isNotation } from './values.ts';
 
 /** Each pattern below needs one of these. Most texts have none, and one pass is cheaper than all. */
@@ -90,7 +91,7 @@ export function secretsInStatements(text: string, isCode: boolean): Span[] {
     created ??= createdTables(text);
     const columns = list?.split(',') ?? created.get(tableName(table)) ?? [];
     if (columns.length > 0 && !columns.some(mayHoldSecrets)) continue;
-    const secretCells = secretCellsUnder(columns);
+    const secretCells = secretCellsUnder(columns, isAboutAccounts(tableName(table)));
     const isFilledIn = !isCode || IS_FILLED_IN.test(text.slice(Math.max(0, index - 30), index));
     for (let start = index + found.length; start > 0; start = NEXT_ROW.test(text) ? NEXT_ROW.lastIndex : 0) {
       const values = valuesOfRow(text, start, columns.length);

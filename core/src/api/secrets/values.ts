@@ -14,6 +14,8 @@ const OTHER_THING =
   /^(workspace|catalog|npm|file|link|github):|^(mdi|fa[bsr]?|bi|pi|ri|i|icon|heroicon)[-:][a-z:-]+$|^[\w\\]+Controller@\w+$/;
 const CONSTANT = /^[A-Z][A-Z\d]*_\w*[A-Z]+$/;
 const COMPLAINT_WORD = /\b(field|required|must|invalid|incorrect|blank|characters|match|too (short|long|common))\b/i;
+const STARTS_A_REMARK =
+  /^(is|was|has|does|do|should|can|cannot|needs?|not|no|too|at least|min(imum)?|enter|type|choose|leave|please|your)\b/i;
 const ESCAPED_LETTERS = /\\u[\da-f]{4}/i;
 const VOCABULARY = new Set(
   `true false null nil none undefined yes no on off required optional nullable sometimes confirmed hashed encrypted
@@ -40,6 +42,10 @@ function isNameOfASecret(value: string): boolean {
 /** A validator's or a server's sentence about a field: "The password field is required." */
 export const isComplaint = (value: string): boolean =>
   /^\p{Lu}\p{L}*( \S+){2,}[.!]$/u.test(value) && (COMPLAINT_WORD.test(value) || namesASecret(value));
+
+/** A hint or a complaint, also in the lower case of one that follows the field's name: "is too short". */
+export const isAboutAPassword = (value: string): boolean =>
+  namesASecret(value) || COMPLAINT_WORD.test(value) || STARTS_A_REMARK.test(value);
 
 /** Under a password's name in settings or data, anything but a reference, the field's own label or a complaint. */
 export function isGivenPassword(name: string, value: string): boolean {

@@ -1,16 +1,12 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { STEMS } from '../../api/secrets/names.ts';
 import { ripgrep, SIZE_LIMIT_FLAG } from '../../project/ripgrep.ts';
 import { maskedTextOf } from '../masked-source.ts';
+import { aroundMasks } from './around-masks.ts';
 import { type Pattern, patternFlags } from './pattern.ts';
 import { type FileHits, parseHit } from './scan.ts';
 import type { Scope } from './scope.ts';
 
 const FILES_BETWEEN_PAUSES = 200;
-/** A wildcard, a negated class or a boundary: what can match a mask where it would not match the secret. */
-const MAY_MATCH_A_MASK = /(?<!\\)\.|\\\\\.|\[\^|\[:\^|\\[BDPSUWbpux]|[^\0-~]/;
-const MAY_HOLD_A_SECRET = String.raw`(?:${STEMS})[\w-]*\W{0,3}\s*[=:>,|?]|://[^\s/]*:\S*@|PRIVATE KEY|\b[a-z]{2,6}[_-][a-z\d_-]*\d[a-z\d]{15}|\$2[aby]\$|\beyJ|\bA[KS]IA|\bAIza|\binto\s+\S+\s*(?:\(|values|$)|from stdin`;
-const TABLES = ['--type-add=table:*.[cCtTpP][sS][vV]*', '--type=table', `--regexp=${STEMS}`];
 
 /**
  * Replaces the hits of each file that holds a secret by those of its masked text. Neither a hit nor a count then
@@ -18,15 +14,13 @@ const TABLES = ['--type-add=table:*.[cCtTpP][sS][vV]*', '--type=table', `--regex
  */
 export async function withoutSecrets(scope: Scope, pattern: Pattern, search: Promise<FileHits[]>): Promise<FileHits[]> {
   const { host, signal } = scope.call;
-  const flags = ['--files-with-matches', '--ignore-case', '--no-unicode', SIZE_LIMIT_FLAG];
-  const tests =
-    pattern.regex && MAY_MATCH_A_MASK.test(pattern.query) ? [[`--regexp=${MAY_HOLD_A_SECRET}`], TABLES] : [];
-  const [found, suspects] = await Promise.all([
-    search,
-    Promise.all(tests.map((test) => scope.list([...flags, ...test]))),
-  ]);
+  const loosened = pattern.regex ? aroundMasks(pattern.query) : undefined;
+  const flags = ['--files-with-matches', '--ignore-case', '--crlf', SIZE_LIMIT_FLAG, `--regexp=${loosened}`];
+  // The search itself says what is wrong with a bad regex.
+  const listing = loosened ? scope.list(flags).catch(() => search.then(() => scope.list(['--files']))) : [];
+  const [found, suspects] = await Promise.all([search, listing]);
   const masked = new Map<string, string>();
-  for (const [index, file] of [...new Set([...found.map((entry) => entry.file), ...suspects.flat()])].entries()) {
+  for (const [index, file] of [...new Set([...found.map((entry) => entry.file), ...suspects])].entries()) {
     if (index % FILES_BETWEEN_PAUSES === FILES_BETWEEN_PAUSES - 1) await breathe(undefined, { signal });
     // A file that has gone meanwhile has nothing to show.
     const text = await maskedTextOf(host, file).catch((error) =>
