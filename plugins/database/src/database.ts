@@ -1,5 +1,6 @@
 import { unknownName } from 'webscope/plugin';
 import { type LiveColumn, type LiveTable, readCatalog } from './catalog/catalog.ts';
+import { type Routine, readRoutines } from './catalog/routines.ts';
 import type { Target } from './connection/parameters.ts';
 import { readFrom } from './engines/pool.ts';
 import type { Limits, Result } from './engines/session.ts';
@@ -9,6 +10,7 @@ const DEFAULT_LIMITS: Limits = { rows: 1000, seconds: 10 };
 /** One database, for the length of a call. */
 export class Database {
   #tables?: Promise<LiveTable[]>;
+  #routines?: Promise<Routine[]>;
 
   constructor(
     readonly connection: Target,
@@ -22,6 +24,11 @@ export class Database {
   tables(): Promise<LiveTable[]> {
     this.#tables ??= readCatalog(this);
     return this.#tables;
+  }
+
+  routines(): Promise<Routine[]> {
+    this.#routines ??= readRoutines(this);
+    return this.#routines;
   }
 
   /** With or without the table prefix, in any letter case. */

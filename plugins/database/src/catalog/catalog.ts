@@ -1,5 +1,6 @@
 import type { Database } from '../database.ts';
 import type { Cell } from '../engines/session.ts';
+import { markCopiedSecrets } from '../statement/copied-columns.ts';
 import { markGeneratedSecrets } from '../statement/generated-columns.ts';
 import { type ColumnKind, kindOf, plainDefault, shortType } from './column-types.ts';
 import { CATALOG_QUERIES } from './queries.ts';
@@ -25,7 +26,7 @@ export interface LiveColumn {
   nullable: boolean;
   /** `auto` for a serial number. */
   default?: string;
-  /** In a view, or generated: it is made from a secret, or may be. */
+  /** In a view, generated, or filled by a trigger: it is made from a secret, or may be. */
   holdsSecret?: boolean;
 }
 
@@ -42,6 +43,8 @@ export interface Index {
   unique: boolean;
 }
 
+export const bareName = ({ name }: LiveTable): string => name.toLowerCase().split('.').at(-1) ?? '';
+
 export const columnOf = (table: LiveTable, name: string): LiveColumn | undefined =>
   table.columns.find((column) => column.name === name);
 
@@ -49,7 +52,7 @@ export async function readCatalog(database: Database): Promise<LiveTable[]> {
   const prefix = database.connection.tablePrefix ?? '';
   const tables = await ask(database, 'tables');
   const columnsByTable = groupRows(await ask(database, 'columns'), 1);
-  return tables.map(([fullName, schema, ownName, isView, estimate]) => {
+  const catalog = tables.map(([fullName, schema, ownName, isView, estimate]) => {
     const name = String(fullName);
     const columns: LiveColumn[] = [];
     const key: LiveColumn[] = [];
@@ -81,6 +84,8 @@ export async function readCatalog(database: Database): Promise<LiveTable[]> {
     markGeneratedSecrets(table, generated, database.connection.engine);
     return table;
   });
+  markCopiedSecrets(catalog, await database.routines());
+  return catalog;
 }
 
 export async function readForeignKeys(database: Database): Promise<ForeignKey[]> {

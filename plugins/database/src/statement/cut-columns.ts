@@ -1,20 +1,28 @@
 // A secret inside a text is known by what stands around it, which a function such as substr takes away.
 import { maskDocument } from 'webscope/plugin';
-import type { LiveTable } from '../catalog/catalog.ts';
+import { bareName, type LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
+import { Lineage } from './lineage.ts';
 import type { Token } from './tokens.ts';
 
 const CUTS =
   /^(substr|substring(_index)?|mid|right|split_part|replace|regexp_\w+|translate|overlay|l?trim|btrim|reverse|hex|encode|to_base64)$/;
 const SAMPLED_ROWS = 1000;
 
-/** The columns that the statement cuts or recodes, and that hold a secret among other text. */
-export async function cutColumnsWithSecrets(database: Database, tokens: Token[], tables: LiveTable[]) {
-  const cut = namesInsideCuts(tokens);
+/** The columns that the statement cuts or recodes, and that hold a secret among other text. The app's `functions` may cut too. */
+export async function cutColumnsWithSecrets(
+  database: Database,
+  tokens: Token[],
+  tables: LiveTable[],
+  functions: string[] = [],
+) {
+  const cut = namesInsideCuts(tokens, functions);
   const found = new Set<string>();
-  for (const table of tables) {
+  for (const table of cut.size > 0 ? tables : []) {
     for (const { name, kind } of table.columns) {
-      if (!cut.has(name.toLowerCase()) || !/text|json/.test(kind)) continue;
+      if (!/text|json/.test(kind)) continue;
+      const isColumn = (other: string) => other === name.toLowerCase();
+      if (!new Lineage(tokens, { isColumn, tables: [bareName(table)] }).isAmong(cut)) continue;
       const column = database.quote(name);
       const sample = `SELECT ${column} FROM ${table.sql} WHERE ${column} IS NOT NULL LIMIT ${SAMPLED_ROWS}`;
       const { rows } = await database.read(sample, { rows: SAMPLED_ROWS });
@@ -24,13 +32,14 @@ export async function cutColumnsWithSecrets(database: Database, tokens: Token[],
   return found;
 }
 
-function namesInsideCuts(tokens: Token[]): Set<string> {
+function namesInsideCuts(tokens: Token[], functions: string[]): Set<string> {
   const names = new Set<string>();
   const open: boolean[] = [];
   for (const [index, { kind, text }] of tokens.entries()) {
-    if (kind === 'mark' && text === '(') open.push(CUTS.test(tokens[index - 1]?.text ?? ''));
+    const before = tokens[index - 1]?.text ?? '';
+    if (kind === 'mark' && text === '(') open.push(CUTS.test(before) || functions.includes(before));
     else if (kind === 'mark' && text === ')') open.pop();
-    else if (open.includes(true)) names.add(text);
+    else if (open.includes(true) && tokens[index + 1]?.text !== '.') names.add(text);
   }
   return names;
 }

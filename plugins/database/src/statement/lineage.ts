@@ -26,6 +26,8 @@ export interface Sources {
   isColumn(name: string): boolean;
   /** The tables that the statement names and that have such a column. */
   tables: string[];
+  /** The functions whose results are followed too. */
+  calls?: string[];
 }
 
 export class Lineage {
@@ -60,8 +62,23 @@ export class Lineage {
       // Behind a star, an expression with no alias goes by its own text, or by its function's name.
       const words = /^\w+\(/.test(name) && !name.startsWith('count(') ? (name.match(/\w+/g) ?? []) : [name];
       const between = arms.flat().some((item) => outputName(item) === name && this.#carries(item));
-      return this.#isLost || between || words.some((word) => this.#isFollowed(word) && !word.startsWith('count('));
+      return (
+        this.#isLost ||
+        between ||
+        words.some(
+          (word) => (this.#isFollowed(word) || this.sources.calls?.includes(word)) && !word.startsWith('count('),
+        )
+      );
     });
+  }
+
+  /** Whether one of these names stands for a followed column, or for a row that holds one. */
+  isAmong(names: Set<string>): boolean {
+    return this.#isLost || [...names].some((name) => this.#isFollowed(name) || this.#rows.has(name));
+  }
+
+  #isCalled(name: Part | undefined, list: Part | undefined): boolean {
+    return isGroup(list) && this.sources.calls?.includes(nameOf(name) ?? '') === true;
   }
 
   #isFollowed(name: string): boolean {
@@ -96,6 +113,7 @@ export class Lineage {
     const [before, part] = [query[index - 1], query[index]];
     const aliasAt = signOf(query[index + 1]) === 'as' ? index + 2 : index + 1;
     const isFunction = nameOf(before) !== undefined && BEFORE_A_TABLE.test(signOf(query[index - 2]));
+    if (this.#isCalled(before, part) && (isFunction || signOf(query[index - 2]) === '.')) this.#isLost = true;
     let names: (Part | undefined)[];
     if (!isGroup(part)) {
       if (!this.sources.tables.includes(nameOf(part) ?? '')) return;
@@ -134,6 +152,7 @@ export class Lineage {
       return arms.flat().some((item) => this.#carries(item));
     return parts.some((part, index) => {
       const [before, after, next] = [parts[index - 1], parts[index + 1], parts[index + 2]];
+      if (this.#isCalled(part, after)) return true;
       if (isGroup(part)) return !TELLS_NOTHING.test(signOf(before)) && this.#holds(part);
       if (signOf(after) === 'is' && /^(not|null)$/.test(signOf(next))) return false;
       if (part.kind === 'string')

@@ -1,10 +1,11 @@
 import { isKeyColumn, isSecretName, isSecretValue, isValueColumn } from 'webscope/plugin';
-import type { LiveTable } from '../catalog/catalog.ts';
+import { bareName, type LiveTable } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
 import type { Cell } from '../engines/session.ts';
 import { isRevealed, isSecretColumn, type Secrecy, secrecyInRow } from '../show/secrets.ts';
 import { cutColumnsWithSecrets } from './cut-columns.ts';
 import { Lineage } from './lineage.ts';
+import { functionsIn } from './secret-functions.ts';
 import type { Token } from './tokens.ts';
 import { definitionOf } from './view-definition.ts';
 
@@ -69,21 +70,24 @@ async function traceResult(statement: Statement, columns: string[]) {
     const owners = ownersOf(name);
     return owners.length > 0 && owners.every(({ table }) => isRevealed(revealed, table, name));
   };
-  const cut = await cutColumnsWithSecrets(database, tokens, tables);
+  const functions = await functionsIn(database, tokens, (table) => throughView(statement, table));
+  const cut = await cutColumnsWithSecrets(database, tokens, tables, functions.own);
   const isSecret = (name: string) => {
     const owners = ownersOf(name);
     if (owners.length === 0) return isSecretName(name);
     return !isOpen(name) && (cut.has(name) || owners.some(({ table, column }) => isSecretColumn(table, column)));
   };
-  const reached = (isColumn: (name: string) => boolean) => {
+  const reached = (isColumn: (name: string) => boolean, calls?: string[]) => {
     const holders = tables.filter((table) => table.columns.some(({ name }) => isColumn(name.toLowerCase())));
-    return new Lineage(tokens, { isColumn, tables: holders.map(bareName) }).reaches(columns);
+    return new Lineage(tokens, { isColumn, calls, tables: holders.map(bareName) }).reaches(columns);
   };
 
-  const [secret, open] = [reached(isSecret), reached(isOpen)];
+  const [secret, open] = [reached(isSecret, functions.secret), reached(isOpen)];
   for (const name of cut)
     if (!isOpen(name) && secret.includes(true))
       statement.note?.(`${name} holds secrets, so a part of it is masked. Select it whole to see the rest.`);
+  for (const name of secret.includes(true) ? functions.secret : [])
+    statement.note?.(`${name}() may read a secret, so its result is masked. Select from its tables to see the rest.`);
   const settings: { keyAt: number; values: boolean[] }[] = [];
   const keyless = columns.map(() => false);
   for (const table of tables) {
@@ -108,8 +112,6 @@ export async function touchesSecrets(statement: Statement): Promise<boolean> {
   );
   return statement.tokens.some(({ text }) => columns.includes(text) || isSecretName(text));
 }
-
-const bareName = ({ name }: LiveTable): string => name.toLowerCase().split('.').at(-1) ?? '';
 
 /** Reading the catalogue takes longer than most statements, so a run of statements shares one reading. */
 let recent: { of: string; until: number; tables: LiveTable[] } | undefined;

@@ -38,6 +38,8 @@ const READS = [
   'SELECT * FROM choices',
   'SELECT * FROM chosen',
   'SELECT substr(preferences, 26) FROM members',
+  'SELECT substr(p, 26) FROM (SELECT preferences AS p FROM members) s',
+  'WITH t(a, b, c, d) AS (SELECT * FROM members) SELECT substr(t.d, 26) FROM t',
   "SELECT replace(preferences, 'password', '') AS preferences FROM members",
 ];
 
@@ -112,6 +114,8 @@ describe.for(ENGINES)('%s', (engine) => {
       ['SELECT * FROM roster', '1 | kit | ••••'],
       ['SELECT * FROM roster_again', 'kit | ••••'],
       ['SELECT substr(nick, 2) FROM members', 'it'],
+      ['SELECT substr(m.nick, 2), m.id FROM members m', 'it | 1'],
+      ['SELECT substr(n, 2) FROM (SELECT nick AS n, preferences AS p FROM members) s', 'it'],
       ['SELECT * FROM tally', 'kit | 1'],
       ['SELECT * FROM options ORDER BY name', 'theme | dark'],
       ["SELECT value FROM options WHERE name = 'theme'", 'dark'],
@@ -126,6 +130,41 @@ describe.for(ENGINES)('%s', (engine) => {
     await shop.database.query(`INSERT INTO guests (nick, api_token) VALUES ('kit', '${HIDDEN}')`);
     expect((await shop.run('sql', 'SELECT copy, loud FROM guests')).text).toBe('1 row\ncopy | loud\n•••• | KIT');
   });
+
+  test('a column that a trigger fills from a secret is masked', async () => {
+    const copy = 'INSERT INTO history (who, was) VALUES (NEW.nick, lower(NEW.api_token));';
+    const start = 'CREATE TRIGGER noted AFTER INSERT ON visitors FOR EACH ROW';
+    for (const statement of [
+      'CREATE TABLE visitors (nick text, api_token text)',
+      'CREATE TABLE history (who text, was text)',
+      engine === 'postgres'
+        ? `CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ DECLARE v text; BEGIN v := NEW.api_token;
+          ${copy.replace('NEW.api_token', 'v')} RETURN NEW; END $$; ${start} EXECUTE FUNCTION note()`
+        : `${start} BEGIN ${copy} END`,
+      `INSERT INTO visitors VALUES ('kit', '${HIDDEN}')`,
+    ])
+      await shop.database.query(statement);
+    expect((await shop.run('sql', 'SELECT * FROM history')).text).toBe('1 row\nwho | was\nkit | ••••');
+  });
+
+  if (engine !== 'sqlite')
+    test("the result of the app's own function is masked when it may come from a secret", async () => {
+      for (const [head, type, value] of [
+        ['fetched()', 'text', '(SELECT max(api_token) FROM members)'],
+        ['relayed()', 'text', 'lower(fetched())'],
+        ['tail(t text)', 'text', 'substr(t, 26)'],
+        ['greeted()', 'text', '(SELECT max(nick) FROM members)'],
+        ['counted()', 'integer', '(SELECT count(api_token) FROM members)'],
+      ]) {
+        const body = engine === 'mysql' ? `RETURN ${value}` : `LANGUAGE sql AS $$ SELECT ${value} $$`;
+        await shop.database.query(`CREATE FUNCTION ${head} RETURNS ${type} ${body}`);
+      }
+      const rowOf = async (statement) => (await shop.run('sql', statement)).text.split('\n')[2];
+      expect(await rowOf('SELECT fetched(), relayed() AS r, greeted(), counted()')).toBe('•••• | •••• | kit | 1');
+      expect(await rowOf('SELECT * FROM (SELECT relayed()) s')).toBe('••••');
+      expect(await rowOf('SELECT tail(preferences), nick FROM members')).toBe('•••• | kit');
+      if (engine === 'postgres') expect(await rowOf('SELECT * FROM fetched() AS f(x)')).toBe('••••');
+    });
 
   test('a snapshot masks a setting by its row', async () => {
     await shop.run('snap', 'options');
