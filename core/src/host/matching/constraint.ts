@@ -8,7 +8,7 @@ export type Constraint = (value: string, onDoubt?: OnDoubt) => boolean;
 
 const PATIENCE_MS = 250;
 /** One character class, repeated, or a list of words: neither can backtrack, so neither needs watching. */
-const HARMLESS = /^(?:(?:\[[^\]]*\]|\\[dw]|\.)(?:[+*]|\{[\d,]+\})?|[\w|-]+)$/;
+const HARMLESS = /^(?:\(\?a\))?(?:(?:\[[^\]]*\]|\\[dw]|\.)(?:[+*]|\{[\d,]+\})?|[\w|-]+)$/;
 
 let sandbox: { script: Script; globals: Context } | undefined;
 

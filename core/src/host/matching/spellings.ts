@@ -61,29 +61,16 @@ const BRACKETED: Spelling[] = [
   })),
 ];
 
-/** Routers that spell parameters with a colon run JavaScript's expressions, whose `\w` is ASCII. */
-const withAsciiWords = (pattern: string): string =>
-  pattern.replace(/\[(?:\\.|[^\]\\])*\]|\\./g, (piece) =>
-    piece === '\\w' ? '[[:word:]]' : piece.replaceAll('\\w', '[:word:]'),
-  );
-
 const BARE: Spelling[] = [
   // :id :id? :id(\d+) :rest* :rest+; not after a word, as in /orders:batch
   spelling(
     String.raw`(?<![\w}>\]]):(?<name>[A-Za-z_]\w*)(?:\((?![./]:)(?<pattern>${INSIDE})\))?(?<mark>[?*+])?`,
-    ({ pattern: written, mark }) => {
-      const pattern = written && withAsciiWords(written);
+    ({ pattern, mark }) => {
       const rest = mark === '*' || mark === '+';
-      return {
-        rest,
-        optional: mark === '?' || mark === '*',
-        pattern:
-          rest && pattern?.includes('.*')
-            ? undefined
-            : rest && pattern
-              ? `(?:${pattern})(?:/(?:${pattern}))*`
-              : pattern,
-      };
+      const optional = mark === '?' || mark === '*';
+      if (!pattern || (rest && pattern.includes('.*'))) return { rest, optional };
+      // These routers run JavaScript's expressions, whose `\w`, `\d` and `\b` are ASCII.
+      return { rest, optional, pattern: `(?a)${rest ? `(?:${pattern})(?:/(?:${pattern}))*` : pattern}` };
     },
   ),
   // * ** *rest
