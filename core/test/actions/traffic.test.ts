@@ -112,6 +112,15 @@ test("request carries the tab's cookies and CSRF token, and stays inside the app
   expect((await page.run('request', `GET http://localhost:${page.site.port}/`)).text).toMatch(/is outside the app/);
 });
 
+test("request repeats the credentials among the page's own headers, and no other", async () => {
+  page.site.routes['/named'] = ({ headers }, response) =>
+    response.end(['apikey', 'x-auth', 'x-tenant', 'x-idempotency-key'].filter((name) => headers[name]).join(' '));
+  await page.show('');
+  const headers = "{ apikey: 'a', 'x-auth': 'b', 'x-tenant': 'c', 'x-idempotency-key': 'd' }";
+  await page.say('evaluate', `fetch('/named', { headers: ${headers} }).then((reply) => reply.text())`);
+  expect(await page.say('request', 'GET /named')).toBe('GET /named 200\napikey x-auth x-tenant');
+});
+
 test('evaluate gives JSON for expressions, promises and function bodies, and the message of an error', async () => {
   await page.show('<p class="x">Hi</p>');
   expect(await page.say('evaluate', 'const n = 2n; ({ n, at: new Date(0), p: document.querySelector("p") })')).toBe(

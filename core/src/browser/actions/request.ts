@@ -1,9 +1,14 @@
+import { isSecretName, maybeSecretName } from '../../api/secrets/names.ts';
 import type { Driver } from './driver.ts';
 import { type Effect, step } from './effect.ts';
 import { type Outgoing, sendFromPage } from './send-from-page.ts';
 
 const LONGEST_REPLY = 200_000;
-const CREDENTIAL_HEADER = /^(authorization|x-(.*-)?(requested-with|\w*token|key|tenant.*|company.*))$/;
+/** No secrets, but the app answers otherwise without them. */
+const CONTEXT_HEADER = /^x-(.*-)?(requested-with|tenant.*|company.*)$/;
+
+const isRepeated = (header: string): boolean =>
+  isSecretName(header) || maybeSecretName(header) || CONTEXT_HEADER.test(header);
 
 /** Calls the app from inside the tab. An object goes as JSON, and text as a form. There is no `reply` if the connection failed. */
 export async function sendRequest(
@@ -29,9 +34,7 @@ export async function sendRequest(
     throw new Error(`A ${method} has no body. Put the values in its query.`);
   const sameOrigin = earlier.filter((one) => new URL(one.url).origin === url.origin);
   const headers = {
-    ...Object.fromEntries(
-      Object.entries(sameOrigin.at(-1)?.headers ?? {}).filter(([name]) => CREDENTIAL_HEADER.test(name)),
-    ),
+    ...Object.fromEntries(Object.entries(sameOrigin.at(-1)?.headers ?? {}).filter(([name]) => isRepeated(name))),
     accept: 'application/json, */*;q=0.5',
     ...(hasBody && {
       'content-type': typeof body === 'string' ? 'application/x-www-form-urlencoded' : 'application/json',
