@@ -97,3 +97,20 @@ test.for(["Redis::set('a', 1);", "app('redis.connection')->del('a');"])('Redis i
     'refuses to connect to Redis',
   );
 });
+
+test("PHP's own file functions change nothing of the app's, and still serve caches, logs and the temp folder", async () => {
+  writeFiles(root, { 'public/kept.txt': 'kept' });
+  const changes = [
+    "unlink('public/kept.txt')",
+    "file_put_contents(public_path('kept.txt'), '')",
+    "File::move('public/kept.txt', storage_path('logs/a'))",
+    "copy('artisan', 'storage/logs/../../public/kept.txt')",
+    "mkdir('public/a/b', 0777, true)",
+    "touch('public/new.txt')",
+  ];
+  const tries = changes.map((change) => `try { ${change}; } catch (LogicException $refusal) { echo 'refused '; }`);
+  const allowed = `$file = tempnam(sys_get_temp_dir(), 'a'); file_put_contents($file, 'temp ', LOCK_EX); readfile($file); unlink($file);
+    Log::info('noted'); echo Blade::render('{{ 1 + 1 }} '), count(File::files('routes')) > 0, @file_get_contents('none'), is_file('none');`;
+  expect((await runCode(tries.join('') + allowed)).split('\n').slice(1)).toEqual([`${'refused '.repeat(6)}temp 2 1`]);
+  expect(readFileSync(join(root, 'public/kept.txt'), 'utf8')).toBe('kept');
+});

@@ -1,4 +1,5 @@
 import { CONTAINED_APP } from './contained-app.ts';
+import { GUARDED_FILES } from './guarded-files.ts';
 import { GUARDED_PDO } from './guarded-pdo.ts';
 
 export const TIME_LIMIT_SECONDS = 55;
@@ -27,6 +28,7 @@ interface Job {
 export const tinkerProgram = ({ code, readOnly, allowRemote, mark }: Job): string => String.raw`<?php
 ${GUARDED_PDO}
 ${CONTAINED_APP}
+${GUARDED_FILES}
 function webscope_run()
 {
     return eval(base64_decode('${Buffer.from(code).toString('base64')}'));
@@ -57,6 +59,7 @@ try {
     });
     $app->make(Illuminate\Contracts\Console\Kernel::class)->bootstrap();
 
+    WebscopeFiles::guard($app);
     echo '${mark}';
     $value = webscope_run();
     if ($value !== null) {
