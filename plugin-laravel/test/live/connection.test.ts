@@ -248,6 +248,15 @@ test("MySQL on localhost is PHP's own socket, whatever the port, and is refused 
   const ask = async (php) =>
     (await (await openApp(root, { options: { php } })).run('sql', 'SELECT DATABASE() AS d')).text;
   expect(await ask(['php', '-d', `pdo_mysql.default_socket=${engine.folder}/socket`])).toBe('1 row\nd\nshop');
+  const url = `mysql://${USER}:${encodeURIComponent(PASSWORD)}@localhost:${await freePort()}/shop`;
+  const byUrl = await openApp(
+    tempProject({ 'config/database.php': CONFIG, '.env': `APP_ENV=local\nDATABASE_URL=${url}` }),
+    {
+      options: { php: ['php', '-d', `pdo_mysql.default_socket=${engine.folder}/socket`] },
+      project: { database: 'env:DATABASE_URL' },
+    },
+  );
+  expect((await byUrl.run('sql', 'SELECT DATABASE() AS d')).text).toBe('1 row\nd\nshop');
   expect(await ask(['php', '-r', ''])).toContain('PHP did not say which');
   expect(await ask(['vendor/bin/sail', 'php'])).toContain("inside PHP's container");
 });

@@ -29,8 +29,12 @@ export async function fromManifest(context: Context, name: string, tenant?: stri
 
   const apps = (await statedConnections(context)).find(({ isDefault }) => isDefault);
   const address = parse(name, url.replaceAll(TENANT, tenant ?? ''));
+  // The app's own URL means what the app's driver takes it to mean.
+  const isAppsServer =
+    variables && address.engine === apps?.engine && address.host === apps.host && address.port === apps.port;
   return {
     ...address,
+    socket: isAppsServer ? apps.socket : undefined,
     database: address.engine === 'sqlite' ? findFile(context.root, url, address.database, apps) : address.database,
     name,
     isDefault: false,

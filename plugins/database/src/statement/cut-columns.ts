@@ -6,8 +6,9 @@ import { Lineage } from './lineage.ts';
 import type { Token } from './tokens.ts';
 
 const CUTS =
-  /^(substr|substring(_index)?|mid|right|split_part|replace|regexp_\w+|translate|overlay|l?trim|btrim|reverse|hex|encode|to_base64)$/;
+  /^(substr|substring(_index)?|mid|left|right|split_part|replace|regexp_\w+|translate|overlay|l?trim|btrim|reverse|hex|encode|to_base64)$/;
 const SAMPLED_ROWS = 1000;
+const LIKELY = ['pass', 'secret', 'token', 'key', 'bearer ', '://%:%@'];
 
 /** The columns that the statement cuts or recodes, and that hold a secret among other text. The app's `functions` may cut too. */
 export async function cutColumnsWithSecrets(
@@ -23,13 +24,25 @@ export async function cutColumnsWithSecrets(
       if (!/text|json/.test(kind)) continue;
       const isColumn = (other: string) => other === name.toLowerCase();
       if (!new Lineage(tokens, { isColumn, tables: [bareName(table)] }).isAmong(cut)) continue;
-      const column = database.quote(name);
-      const sample = `SELECT ${column} FROM ${table.sql} WHERE ${column} IS NOT NULL LIMIT ${SAMPLED_ROWS}`;
-      const { rows } = await database.read(sample, { rows: SAMPLED_ROWS });
-      if (rows.some(([cell]) => cell && maskDocument(cell) !== cell)) found.add(name.toLowerCase());
+      if (await holdsSecrets(database, table, name)) found.add(name.toLowerCase());
     }
   }
   return found;
+}
+
+/** Judged by the first values, and in a longer table also by those anywhere in it that name a secret. */
+async function holdsSecrets(database: Database, table: LiveTable, name: string): Promise<boolean> {
+  const column = database.quote(name);
+  const text = database.connection.engine === 'postgres' ? `${column}::text` : column;
+  const likely = LIKELY.map((clue) => `lower(${text}) LIKE '%${clue}%'`).join(' OR ');
+  for (const condition of [`${column} IS NOT NULL`, likely]) {
+    const sample = `SELECT ${column} FROM ${table.sql} WHERE ${condition} LIMIT ${SAMPLED_ROWS + 1}`;
+    // What cannot be read in time may hold anything.
+    const read = await database.read(sample, { rows: SAMPLED_ROWS }).catch(() => undefined);
+    if (!read || read.rows.some(([cell]) => cell && maskDocument(cell) !== cell)) return true;
+    if (!read.isCut) break;
+  }
+  return false;
 }
 
 function namesInsideCuts(tokens: Token[], functions: string[]): Set<string> {

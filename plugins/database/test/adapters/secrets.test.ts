@@ -131,6 +131,15 @@ describe.for(ENGINES)('%s', (engine) => {
     expect((await shop.run('sql', 'SELECT copy, loud FROM guests')).text).toBe('1 row\ncopy | loud\n•••• | KIT');
   });
 
+  test('a cut is masked when the secret lies far down the table', async () => {
+    await shop.database.query('CREATE TABLE hooks (id integer, uri text)');
+    const rows = Array.from({ length: 1200 }, (_, id) => `(${id}, '/open')`);
+    await shop.database.query(`INSERT INTO hooks VALUES ${rows}, (-1, '/in?token=${HIDDEN}')`);
+    expect((await shop.run('sql', 'SELECT substr(uri, 11) AS t FROM hooks WHERE id < 0')).text).toMatch(
+      /^1 row\nt\n••••\n/,
+    );
+  });
+
   test('a column that a trigger fills from a secret is masked', async () => {
     const copy = 'INSERT INTO history (who, was) VALUES (NEW.nick, lower(NEW.api_token));';
     const start = 'CREATE TRIGGER noted AFTER INSERT ON visitors FOR EACH ROW';
