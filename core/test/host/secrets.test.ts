@@ -177,6 +177,7 @@ test.each([
   ['code', 'log("Token: "+session.token); <a accesskey="z">'],
   ['wording', "'password' => 'wachtwoord'"],
   ['settings', 'pass=1200 fail=3'],
+  ['code', "get('/live?access_key='.$request->key.'&to=INR');\nget('/v7?apiKey='.$filter['key']);"],
   ['table', '1,Chisel,AB1234,iPhone15,9.50\n2,Saw,CD5678,Pixel9a,12.00'],
   ['accounts', 'name,city\nKit,Oslo'],
   ['settings', "INSERT INTO products VALUES (1, 'Chisel', 'AB1234', 'sharp');"],

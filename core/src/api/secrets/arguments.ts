@@ -12,8 +12,11 @@ const COMMANDS = [
 const CALL =
   /(?:\bauth ?[=:] ?[([]|(?:jwt\.(?:sign|verify|encode|decode)|PDO(?:->__construct)?|mysqli(?:_connect)?|[bB]asicAuth|[lL]og[iI]n|getConnection)\(|\bprovider :)[^\n()]{0,200}, ?["']([^\s"']{6,200})["']/g;
 
+/** Each command needs one of these. Most texts have none, and one pass is cheaper than all. */
+const MAY_HOLD_A_COMMAND = / BY '|WORD '| -p.| -u |--user|requirepass|masterauth/i;
+
 export function secretsByPlace(text: string): Span[] {
-  return [...COMMANDS, CALL].flatMap((pattern) =>
+  return [...(MAY_HOLD_A_COMMAND.test(text) ? COMMANDS : []), CALL].flatMap((pattern) =>
     [...text.matchAll(pattern)].flatMap(({ 0: found, 1: value = '', index }): Span[] => {
       const start = index + found.lastIndexOf(value);
       const isSecret =

@@ -67,6 +67,7 @@ interface Pair {
 
 export function secretsByName(text: string, kind: TextKind): Span[] {
   const spans: Span[] = [];
+  const standings = new Map<string, 'secret' | 'maybe' | 'open'>();
   NAME_END.lastIndex = 0;
   for (let stem = NAME_END.exec(text); stem; stem = NAME_END.exec(text)) {
     BETWEEN.lastIndex = NAME_END.lastIndex;
@@ -75,9 +76,12 @@ export function secretsByName(text: string, kind: TextKind): Span[] {
     if (sign === undefined || (sign === '(' && (!quote || call))) continue;
     const lead = text.slice(Math.max(0, stem.index - LOOK_BEHIND), stem.index);
     if (sign === ' ' && !/(--|ENV )[\w-]{0,40}$/.test(lead.slice(-44))) continue;
-    const { name, before } = nameOf(lead, stem[0]);
-    const isCertain = isSecretName(name);
-    if (!isCertain && !maybeSecretName(name)) continue;
+    const { name, start: nameStart } = nameOf(lead, stem[0]);
+    const standing = standings.get(name) ?? (isSecretName(name) ? 'secret' : maybeSecretName(name) ? 'maybe' : 'open');
+    standings.set(name, standing);
+    if (standing === 'open') continue;
+    const isCertain = standing === 'secret';
+    const before = lead.slice(0, nameStart).replace(/\b[\w.]{1,60}\.$/, '');
 
     const isSerialised = /^\\*":\\*"$/.test(text.slice(NAME_END.lastIndex, start));
     const pair = { name, before, sign: sign.trim(), isApart: apart !== undefined, call, quote, isSerialised };
@@ -114,13 +118,12 @@ const isIssuedKey = (name: string, value: string): boolean =>
   looksGenerated(value) || (/^[A-Z\d_]+_KEY$/.test(name) && value.includes('-') && isRecordId(value));
 
 /** The whole name around a stem. The word before it counts only in a label such as "API key". */
-function nameOf(lead: string, ending: string): { name: string; before: string } {
+function nameOf(lead: string, ending: string): { name: string; start: number } {
   let from = lead.length;
   while (from > 0 && /[\w-]/.test(lead.charAt(from - 1))) from--;
   const word = lead.slice(from) + ending;
   const label = /^keys?$/i.test(word) ? (NAME_START.exec(lead.slice(-14))?.[0] ?? '') + ending : word;
-  const name = isSecretName(label) ? label : word;
-  return { name, before: lead.slice(0, from).replace(/\b[\w.]{1,60}\.$/, '') };
+  return { name: label !== word && isSecretName(label) ? label : word, start: from };
 }
 
 /** `text` starts with the value. */

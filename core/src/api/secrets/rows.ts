@@ -74,7 +74,7 @@ function headingsOf(text: string, separator: string): { columns: string[]; end: 
 
 /** In the `COPY` blocks of a PostgreSQL dump. */
 export const secretsInCopies = (text: string): Span[] =>
-  [...text.matchAll(COPY)].flatMap(({ 0: found, 1: list = '', index }) => {
+  [...(/FROM stdin;/i.test(text) ? text.matchAll(COPY) : [])].flatMap(({ 0: found, 1: list = '', index }) => {
     const start = index + found.length;
     const end = text.indexOf('\n\\.', start - 1);
     return secretsOfRows(text, list.split(','), rowsOf(end < 0 ? text : text.slice(0, end), start, '\t', false));

@@ -33,7 +33,7 @@ const REPORTS = [
   /\bDuplicate entry '(?=[^\n]{1,400}?' for key '([\w.]{1,200})')(?<values>[^\n]{1,400}?)' for key/dg,
   /\[SQL: ([^[\]]{1,4000})\]\s\[parameters: (?<values>[^\n]{1,20000})\]/dg,
 ];
-const FAILING_ROW = /(?<=\bFailing row contains \()(?:(?!\)\.)[^\n]){1,20000}/g;
+const FAILING_ROW = /Failing row contains \(((?:(?!\)\.)[^\n]){1,20000})/g;
 
 /** A bound parameter, or a call that makes the value, such as `gen_random_uuid()`. */
 const isParameter = (value: string): boolean =>
@@ -116,7 +116,8 @@ export function secretsInStatements(text: string, isCode: boolean): Span[] {
     if (values && words.some((word) => isSecretName(word.replace(/_(unique|key|idx|index)$/i, '')))) spans.push(values);
   }
   // It names no columns, so any of its values may be a secret.
-  for (const { 0: row, index } of text.matchAll(FAILING_ROW)) spans.push([index, index + row.length]);
+  for (const { 0: found, 1: row = '', index } of text.matchAll(FAILING_ROW))
+    spans.push([index + found.length - row.length, index + found.length]);
   return spans;
 }
 
