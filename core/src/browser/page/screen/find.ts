@@ -25,18 +25,22 @@ const MOST_MATCHES = 200;
 export const find: Primitives['find'] = (query) => {
   const given = query.within ? elementOf(query.within) : document.documentElement;
   const root = query.within && widgets(document).includes(given) ? cellOf(given) : given;
-  const candidates = candidatesFor(query, root);
-  const ranked = candidates.flatMap((candidate) => {
+  const { candidates, texts } = candidatesFor(query, root);
+  const rank = (candidate: Candidate) => {
     const fit = isPositional(query.target) ? 0 : fitOf(candidate, query.target);
     const isInert =
       query.among === 'pressable' && candidate.role === 'text' && styleOf(candidate.element).cursor !== 'pointer';
     return fit === undefined || (isInert && fit >= PARTIAL) ? [] : { ...candidate, fit, rank: rankOf(candidate, fit) };
-  });
+  };
+  const operable = candidates.flatMap(rank);
+  // Reading every line is the slow part, and no text outranks a control that is within reach.
+  const isSettled = operable.some(({ element }) => !isBehindModal(element));
+  const ranked = isSettled ? operable : [...operable, ...(texts?.() ?? []).flatMap(rank)];
   const best = ranked.reduce((lowest, { rank }) => Math.min(lowest, rank), Number.POSITIVE_INFINITY);
   const top = withoutWrappers(ranked.filter(({ rank }) => rank === best));
   const offered = top.some(({ element }) => !isBehindModal(element))
     ? []
-    : candidates.filter(({ role, element }) => role !== 'text' && !isBehindModal(element));
+    : candidates.filter(({ element }) => !isBehindModal(element));
   return {
     matches: top.slice(0, MOST_MATCHES).map((match) => describeMatch(match, top.length > 1)),
     total: top.length,
@@ -46,19 +50,23 @@ export const find: Primitives['find'] = (query) => {
 
 const isPositional = (target: string) => target === '' || target.startsWith('css=');
 
-function candidatesFor({ target, among, within }: Query, root: Element): Candidate[] {
-  if (target.startsWith('css=')) return bySelector(target.slice(4), root, among);
+function candidatesFor(
+  { target, among, within }: Query,
+  root: Element,
+): { candidates: Candidate[]; texts?(): Candidate[] } {
+  if (target.startsWith('css=')) return { candidates: bySelector(target.slice(4), root, among) };
   const field = (element: Element): Candidate => {
     const { labels, nearby, hints } = namesOf(element);
     return { element, role: 'field', names: [labels, nearby, hints] };
   };
-  if (among === 'files') return all('input[type=file]', root).map(field);
+  if (among === 'files') return { candidates: all('input[type=file]', root).map(field) };
   const mentions = (row: Element) => includes(row.textContent ?? '', target) || includes(row.innerHTML, target);
   const unrelated = new Set(within ? [] : farRows().filter((row) => !mentions(row)));
   const skip = (element: Element) => unrelated.has(element);
   const inRoot = (element: Element) => (within ? contains(root, element) : !skip(element.closest('tr') ?? element));
   const fields = (target === '' ? foregroundWidgets(document) : widgets(document)).filter(inRoot);
-  if (among === 'fields') return [...fields, ...(target === '' ? [] : checkboxGroups().filter(inRoot))].map(field);
+  if (among === 'fields')
+    return { candidates: [...fields, ...(target === '' ? [] : checkboxGroups().filter(inRoot))].map(field) };
   const controls = controlsIn(root, skip).map((element): Candidate => {
     const hints = [element.getAttribute('name'), element.id, iconOf(element)].filter((hint): hint is string =>
       Boolean(hint),
@@ -67,15 +75,16 @@ function candidatesFor({ target, among, within }: Query, root: Element): Candida
   });
   // Positions count as in a snapshot's lists.
   if (target === '')
-    return within ? controls : looseControls().map((element) => ({ element, role: 'control', names: [] }));
-  if (among === 'controls') return controls;
+    return {
+      candidates: within ? controls : looseControls().map((element) => ({ element, role: 'control', names: [] })),
+    };
+  if (among === 'controls') return { candidates: controls };
   const choices = fields
     .flatMap(partsOf)
     .map((element): Candidate => ({ element, role: 'field', names: [[choiceLabel(element)]] }));
-  const texts = linesOf(root, { skip }).map(
-    ({ element, text }): Candidate => ({ element, role: 'text', names: [[text]] }),
-  );
-  return [...controls, ...fields.map(field), ...choices, ...texts];
+  const texts = () =>
+    linesOf(root, { skip }).map(({ element, text }): Candidate => ({ element, role: 'text', names: [[text]] }));
+  return { candidates: [...controls, ...fields.map(field), ...choices], texts };
 }
 
 function bySelector(selector: string, root: Element, among: Query['among']): Candidate[] {
