@@ -134,6 +134,7 @@ export class Browser {
   }
 
   #noteOpener({ targetId, openerId }: Protocol.Target.TargetInfo): void {
+    if (openerId) for (const tab of this.#tabs.values()) tab.markCovered();
     const opener = this.#tabs.get(openerId ?? '');
     if (!opener?.isHeld) return;
     this.#opened.add(targetId);

@@ -149,6 +149,11 @@ export class Tab {
     await withDeadline(Promise.allSettled(stops), 0.5, 'Leaving');
   }
 
+  /** A page has opened a tab, which may lie over this one. */
+  markCovered(): void {
+    if (this.isHeld && !this.#guest) this.#capture().catch(() => {});
+  }
+
   markClosed(): void {
     this.#closed = true;
     this.#changed();
@@ -166,12 +171,18 @@ export class Tab {
     for (const listener of [...this.#listeners]) listener();
   }
 
+  /** A tab whose frames are captured draws them, even behind another. */
+  #capture(): Promise<unknown> {
+    return this.session.send('Page.startScreencast', TINY_CAST);
+  }
+
   #emulate(): Promise<unknown> {
     return Promise.allSettled([
       // A background tab draws no frames unless it believes that it has the focus.
       this.session.send('Emulation.setFocusEmulationEnabled', { enabled: this.isHeld || !this.#guest }),
-      // Even then it draws about one a second, unless something captures them.
-      this.isHeld ? this.session.send('Page.startScreencast', TINY_CAST) : this.session.send('Page.stopScreencast'),
+      // Even then it draws about one a second. Capturing doubles the cost of a frame, so our own tabs go to the front.
+      this.isHeld && (this.#guest ? this.#capture() : this.session.send('Page.bringToFront')),
+      !this.isHeld && this.session.send('Page.stopScreencast'),
       // A step must not leave the system's file dialog on the user's screen.
       ...[...this.#sessions].map((one) => one.send('Page.setInterceptFileChooserDialog', { enabled: this.isHeld })),
     ]);
