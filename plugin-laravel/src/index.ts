@@ -8,7 +8,15 @@ export default definePlugin({
   apiVersion: 1,
   options: z.object(liveOptions),
   ...live,
-  reads: ['.blade.php'],
+  reads: [
+    '.blade.php',
+    'livewire/livewire',
+    'livewire/flux',
+    'livewire/volt',
+    'filament/filament',
+    'filament/forms',
+    'filament/tables',
+  ],
   requests: { operationOf: livewireOperation },
   detectors: [{ stack: 'laravel', detect: detectLaravel }],
   adapters: {

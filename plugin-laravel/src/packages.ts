@@ -6,8 +6,8 @@ const LOADS = {
   route: /\bloadRoutesFrom\(|\bRoute::(get|post|any|match|group|middleware|prefix)\(|->hasRoutes?\(/,
   table: /\bloadMigrationsFrom\(|->runsMigrations\(/,
 };
-/** Sanctum's route is stated, and Livewire's serve its own script. */
-const ACCOUNTED = /^(laravel\/sanctum|livewire\/)/;
+/** Sanctum's and Filament's routes are stated, and Livewire's serve its own script. */
+const ACCOUNTED = /^(laravel\/sanctum|livewire\/|filament\/)/;
 /** What comes with a new app, and adds nothing to it unasked. */
 const PLAIN =
   /^(laravel\/(framework|tinker|ui|wayfinder)|inertiajs\/inertia-laravel|tightenco\/ziggy|nesbot\/carbon|nunomaduro\/termwind)$|^(symfony|guzzlehttp|psr)\//;

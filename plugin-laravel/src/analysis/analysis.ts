@@ -1,23 +1,33 @@
 import type { Context, Gap } from 'webscope/plugin';
-import { readTemplates } from '../blade/templates.ts';
+import { templatesOf } from '../blade/templates.ts';
+import { textOf } from '../evaluate/values.ts';
+import { Filament } from '../filament/filament.ts';
+import { panelsOf } from '../filament/panels.ts';
+import { surfacesOf } from '../filament/surfaces.ts';
+import { construct, traceCall } from '../framework/calls.ts';
+import { append } from '../framework/columns.ts';
 import { bindingsOf, userModelsOf } from '../framework/container.ts';
-import { ALL_INPUT } from '../framework/requests.ts';
+import { readProperty, writeProperty } from '../framework/properties.ts';
 import { Templates } from '../framework/templates.ts';
+import { componentsOf } from '../livewire/components.ts';
+import { Livewire } from '../livewire/livewire.ts';
 import { modelsOf } from '../models/models.ts';
-import type { Fn, PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf } from '../php/codebase.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { type Endpoint, endpointsOf } from '../routes/endpoints.ts';
 import { tablesOf } from '../tables/migrations.ts';
 import { Knowledge } from '../tracer/knowledge.ts';
 import { Trace } from '../tracer/scope.ts';
-import type { Shape } from '../tracer/shapes.ts';
 import { Tracer } from '../tracer/tracer.ts';
-import { isRequest, queryOf } from '../tracer/types.ts';
+import { isRequest } from '../tracer/types.ts';
+import { addFormRequest, traceMethod } from './methods.ts';
+import { Reactions, reactionFiles } from './reactions.ts';
 
 /** The app, traced from each of its handlers. */
 export interface Analysis {
   tracer: Tracer;
+  livewire: Livewire;
+  reactions: Reactions;
   handlers: { endpoint: Endpoint; trace: Trace }[];
   gaps: Gap[];
   templateGaps: Gap[];
@@ -33,7 +43,7 @@ async function analyse(context: Context): Promise<Analysis> {
     tablesOf(context),
     bindingsOf(codebase),
     userModelsOf(codebase),
-    readTemplates(context),
+    templatesOf(context),
   ]);
   const named = await Promise.all(
     [...new Set([...bindings.values(), ...blade.templates.flatMap(({ references }) => references)])].map((name) =>
@@ -41,7 +51,16 @@ async function analyse(context: Context): Promise<Analysis> {
     ),
   );
   const leaving = await codebase.files(await codebase.filesMatching(String.raw`->attributes->(add|set)\(`));
+  const [components, surfaces, { panels, reader }] = await Promise.all([
+    componentsOf(context),
+    surfacesOf(context),
+    panelsOf(context),
+  ]);
+  const registrars = await codebase.files(await reactionFiles(codebase));
   const starts = [
+    ...registrars,
+    ...components.all.flatMap((component) => codebase.lineage(component.class).map(({ declaration }) => declaration)),
+    ...[...reader.evaluator.visited].map((file) => ({ file })),
     ...leaving,
     ...endpoints.flatMap(({ handler, controller }) => [handler, controller]),
     ...classes.map(({ declaration }) => declaration),
@@ -51,7 +70,7 @@ async function analyse(context: Context): Promise<Analysis> {
     codebase,
     [
       ...codebase.autoloader.helpers.filter((file) => codebase.has(file)),
-      ...starts.flatMap((each) => each?.file ?? []),
+      ...starts.flatMap((each) => (each && !each.file.endsWith('.blade.php') ? each.file : [])),
     ],
     bindings,
   );
@@ -59,12 +78,21 @@ async function analyse(context: Context): Promise<Analysis> {
   const tracer = new Tracer(
     new Knowledge(codebase, classes, tables.facts, bindings, users),
     new Templates(blade.templates),
+    { call: traceCall, construct, readProperty, writeProperty, append },
+  );
+  const livewire = new Livewire(tracer, components);
+  const tenant = panels.flatMap(({ settings }) => textOf(settings.value('tenant')) ?? [])[0];
+  tracer.libraries.push(new Filament(tracer, livewire, surfaces, tenant), livewire);
+  const reactions = new Reactions(
+    tracer,
+    registrars.flatMap(({ classes }) => classes),
   );
   // What these leave on the request must be known before a handler asks for it.
   for (const declared of leaving.flatMap(({ classes }) => classes))
     for (const method of declared.methods.values()) if (method.body) traceMethod(tracer, declared, method);
-  const handlers = endpoints.map((endpoint) => ({ endpoint, trace: traceEndpoint(tracer, endpoint) }));
-  return { tracer, handlers, gaps: codebase.faultsIn(files), templateGaps: blade.gaps };
+  const handlers = endpoints.map((endpoint) => ({ endpoint, trace: traceEndpoint(tracer, livewire, endpoint) }));
+  for (const { endpoint, trace } of handlers) reactions.follow(trace, endpoint.route);
+  return { tracer, livewire, reactions, handlers, gaps: codebase.faultsIn(files), templateGaps: blade.gaps };
 }
 
 /** Loads what the files lead to. An interface with a single implementation is bound to it. */
@@ -89,9 +117,20 @@ async function loadWithImplementations(
   return [...reached, ...(await codebase.loadReachable(implementations))].map(({ file }) => file);
 }
 
-function traceEndpoint(tracer: Tracer, { route, handler, controller, view }: Endpoint): Trace {
+function traceEndpoint(tracer: Tracer, livewire: Livewire, endpoint: Endpoint): Trace {
+  const { route, handler, controller, view, component, action } = endpoint;
   const { knowledge } = tracer;
   const root = new Trace(route.file);
+  if (component) {
+    root.callees.push(action ? livewire.perform(component, action) : livewire.mount(component));
+    for (const { type } of action?.method?.parameters ?? [])
+      if (type && knowledge.model(type.name)) root.models.push(type.name);
+    // The components inside a page are mounted by its request.
+    if (!action)
+      root.callees.push(
+        ...(root.callees[0]?.closure('templates') ?? []).filter((trace) => livewire.owners.has(trace)).slice(1),
+      );
+  }
   if (view) root.renders.push({ names: [view], variables: new Map(), at: route });
   tracer.templates.render(tracer, root);
   if (!handler) return root;
@@ -102,39 +141,4 @@ function traceEndpoint(tracer: Tracer, { route, handler, controller, view }: End
   }
   root.callees.push(controller ? traceMethod(tracer, controller, handler) : tracer.trace(handler, undefined, []));
   return root;
-}
-
-export function addFormRequest({ codebase }: Knowledge, trace: Trace, request: PhpClass): void {
-  const method = codebase.method(request, 'rules')?.declaration;
-  if (!method) return;
-  const { file, line } = method;
-  const rules = {
-    kind: 'call' as const,
-    receiver: { kind: 'variable' as const, name: 'this' },
-    name: 'rules',
-    args: [],
-    line,
-  };
-  trace.validations.push({
-    file,
-    line,
-    data: ALL_INPUT,
-    rules,
-    scope: { file, self: request, static: request, variables: new Map() },
-  });
-}
-
-/** Traces a method as the framework would call it, knowing only its declared types. */
-export function traceMethod(tracer: Tracer, receiver: PhpClass, method: Fn, args: Shape[] = []): Trace {
-  const { knowledge } = tracer;
-  const owner = knowledge.codebase
-    .lineage(receiver)
-    .find(({ declaration }) => declaration.methods.get(method.name.toLowerCase()) === method)?.owner;
-  const isScope = /^scope[A-Z]/.test(method.name) || method.attributes?.some(({ name }) => name.endsWith('\\Scope'));
-  const given = isScope && knowledge.model(receiver.name) ? [queryOf(knowledge, receiver.name)] : args;
-  return tracer.trace(
-    { declaration: method, owner: owner ?? receiver },
-    method.isStatic ? receiver : { kind: 'instance', class: receiver.name },
-    given,
-  );
 }

@@ -6,8 +6,9 @@ import { inputUsesOf } from '../rules/inputs.ts';
 import { isMigration } from '../tables/migrations.ts';
 import { Trace } from '../tracer/scope.ts';
 import { newScope, type Tracer } from '../tracer/tracer.ts';
-import { analysisOf, traceMethod } from './analysis.ts';
+import { analysisOf } from './analysis.ts';
 import { suspectListedColumns } from './column-lists.ts';
+import { traceMethod } from './methods.ts';
 
 const NOT_CODE = /(^|\/)(lang|config)\//;
 

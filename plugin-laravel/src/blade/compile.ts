@@ -22,10 +22,7 @@ const MASK = '~';
 const FORM = /^(\w+[-:].*)?form$/;
 const SCRIPT_SUBMITS = /^(@|x-on:|v-on:|on)submit\b/;
 const SENDS = /^(:?action|(data-)?hx-(get|post|put|patch|delete)|wire:submit.*)$/;
-const LIVEWIRE_ACTION = /^wire:(submit|click)/;
 const UNKNOWN_TARGET = 'forms with no known target';
-
-export const LIVEWIRE = 'Livewire components';
 
 /** Turns a template into flat PHP with the same line numbers. Its blocks are not kept, so they need not balance. */
 export function compileBlade(text: string): string {
@@ -103,14 +100,15 @@ function compileTags(text: string, islands: Island[]): Statement[] {
         const isAimed = has(SENDS) && !(tag === 'form' && attributes.has(':action'));
         // A component's own form is aimed by the tag that uses it.
         const passesOn = text.slice(tagStart, parser.endIndex).includes('$attributes');
-        if (has(LIVEWIRE_ACTION) || tag.startsWith('livewire:')) unread(LIVEWIRE);
-        else if (!isAimed && !passesOn && (tag === 'form' || has(SCRIPT_SUBMITS))) {
+        const callsLivewire = /\$wire\b|wire:click/.test(text.slice(tagStart, parser.endIndex));
+        if (!isAimed && !passesOn && !callsLivewire && (tag === 'form' || has(SCRIPT_SUBMITS))) {
           const verb = formMethod(text, tagStart, method).toUpperCase();
           if (has(SCRIPT_SUBMITS) || has(/^:action$/) || !attributes.has('method')) unread(UNKNOWN_TARGET);
           else if (verb !== 'DIALOG')
             statements.push({ start: tagStart, php: `${DIRECTIVE}request(${quote(verb)}, '');` });
         }
-        if (tag.startsWith('x-')) statements.push({ start: tagStart, php: component(tag, attributes, text) });
+        if (/^(x-|livewire:(?!styles|scripts))/.test(tag))
+          statements.push({ start: tagStart, php: component(tag, attributes, text) });
       },
     },
     { decodeEntities: false, lowerCaseAttributeNames: false },
@@ -164,7 +162,8 @@ function component(tag: string, attributes: Map<string, Attribute>, text: string
     position = start;
     return `${lines}${quote(camel(name.slice(1)))} => ${flat(text.slice(start, end))}`;
   });
-  return `${DIRECTIVE}tag(${quote(tag.slice(2))}, [${bound.join(', ')}]);`;
+  const [directive, name] = tag.startsWith('x-') ? ['tag', tag.slice(2)] : ['livewire', tag.slice('livewire:'.length)];
+  return `${DIRECTIVE}${directive}(${quote(name)}, [${bound.join(', ')}]);`;
 }
 
 const quote = (text: string): string => `'${flat(text).replaceAll(/[\\']/g, '\\$&')}'`;

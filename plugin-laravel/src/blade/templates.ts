@@ -1,9 +1,10 @@
 import type { Context, FileReader, Gap } from 'webscope/plugin';
-import type { Node } from '../php/ast.ts';
+import type { Node, PhpClass } from '../php/ast.ts';
 import { sourceGlobs } from '../php/codebase.ts';
 import { readPhp } from '../php/read-file.ts';
 import { compileBlade } from './compile.ts';
 import { tagsIn } from './mounts.ts';
+import { type Wire, wiresIn } from './wires.ts';
 
 export interface Template {
   file: string;
@@ -13,12 +14,16 @@ export interface Template {
   words: string[];
   /** Its HTML tags, each with a line on which it opens. */
   tags: Map<string, number>;
+  wires: Wire[];
+  /** The class of a single-file component. */
+  classes: PhpClass[];
+  usesVolt: boolean;
   errorLine?: number;
 }
 
 const readTemplate: FileReader<Template> = async ({ file, text }, { parse }) => {
   const php = compileBlade(text);
-  const { body, references, errorLine } = await parse({ text: php, language: 'php' }, (syntax) =>
+  const { body, references, errorLine, classes } = await parse({ text: php, language: 'php' }, (syntax) =>
     readPhp({ ...syntax, file }),
   );
   return {
@@ -26,12 +31,17 @@ const readTemplate: FileReader<Template> = async ({ file, text }, { parse }) => 
     body,
     references,
     errorLine,
+    classes,
+    usesVolt: /use function Livewire\\Volt\b/.test(text),
+    wires: wiresIn(text),
     tags: tagsIn(text),
     words: [...new Set(php.match(/\$\w+|(?<=['"])[\w.:/-]+(?=['"])/g))],
   };
 };
 
-export async function readTemplates(context: Context): Promise<{ templates: Template[]; gaps: Gap[] }> {
+export const templatesOf = (context: Context) => context.cached(readTemplates);
+
+async function readTemplates(context: Context): Promise<{ templates: Template[]; gaps: Gap[] }> {
   const paths = await context.files.glob(await sourceGlobs(context, '*.blade.php'));
   const read = await Promise.allSettled(paths.map((path) => context.cachedFile(path, readTemplate)));
   const templates = read.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));

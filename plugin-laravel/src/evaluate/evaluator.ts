@@ -194,7 +194,7 @@ export class Evaluator {
     const method = target && this.codebase.method(target, name);
     const bound = isRelative ? (frame.this ?? frame.static) : receiver instanceof Instance ? receiver : target;
     if (method?.declaration.body && bound) return (await this.runMethod(method, bound, args, named)).at(-1) ?? null;
-    const played = await this.framework(isRelative && frame.this ? frame.this : receiver, invocation);
+    const played = await this.framework((isRelative && (frame.this ?? frame.static?.name)) || receiver, invocation);
     if (played !== undefined) return played;
     if (receiver instanceof Opaque) return new Opaque(receiver.origin, [...receiver.calls, invocation]);
     const className = typeof receiver === 'string' ? receiver : receiver.of.name;

@@ -1,18 +1,18 @@
 import type { Context } from 'webscope/plugin';
-import { analysisOf, traceMethod } from '../analysis/analysis.ts';
-import { classNamedBy } from '../framework/container.ts';
-import type { Node } from '../php/ast.ts';
+import { analysisOf } from '../analysis/analysis.ts';
+import { traceMethod } from '../analysis/methods.ts';
+import type { Fn, Node } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
-import { callsIn, stringOf } from '../php/walk.ts';
+import { callsIn, childrenOf, classNamedBy, stringOf } from '../php/walk.ts';
+import { COMPUTED, closureName } from '../routes/attributes.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import type { Trace } from '../tracer/scope.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 
 const REGISTERS = String.raw`withMiddleware\(|\$(middleware(Groups|Aliases)?|routeMiddleware)\s*=|(alias|push|prepend)Middleware|[mM]iddleware(To)?Group\(`;
+const CLOSURE = /^closure at (.+):\d+$/;
 const EVERY_ROUTE = '*';
-/** Writes that set no column. */
-const REMOVES_OR_LINKS = /^(delete|forceDelete|destroy|truncate|touch|attach|detach|sync)$/;
 
 interface Effects {
   tables: string[];
@@ -40,26 +40,37 @@ export async function middlewareFinder(context: Context): Promise<(endpoint: End
   };
 }
 
-const withoutParameters = (name: string): string => name.replace(/^\\|:.*/g, '');
+const withoutParameters = (name: string): string => (CLOSURE.test(name) ? name : name.replace(/^\\|:.*/g, ''));
 
 async function effectsOf(tracer: Tracer, name: string): Promise<Effects | undefined> {
-  const { knowledge } = tracer;
-  const { codebase } = knowledge;
-  const declared = name.includes('\\') ? await codebase.load(name) : undefined;
-  if (!declared) return undefined;
-  await codebase.loadReachable([declared.file]);
-  // Every method counts, since a parent in a package may call any of them.
-  const traces = codebase
-    .lineage(declared)
-    .flatMap(({ declaration }) => [...declaration.methods.values()])
-    .flatMap((method) => (method.body ? traceMethod(tracer, declared, method).closure() : []));
-  const changedIn = ({ fn, written, tables, models }: Trace): string[] =>
-    callsIn(fn?.body).some((call) => REMOVES_OR_LINKS.test(call.name))
-      ? [...written, ...tables, ...models.flatMap((model) => knowledge.tablesOf(model))]
-      : written;
+  if (name === COMPUTED) return { tables: [], unread: ['computed middleware'] };
+  const traces = (await tracesOf(tracer, name)).flatMap((trace) => trace.closure());
   const isBlind = traces.some(({ writesBlindly, runsUnknownSql }) => writesBlindly || runsUnknownSql);
-  return { tables: traces.flatMap(changedIn), unread: isBlind ? [`what middleware ${shortName(name)} writes`] : [] };
+  return {
+    tables: traces.flatMap(({ changes }) => changes.map(({ table }) => table)),
+    unread: isBlind ? [`what middleware ${shortName(name)} writes`] : [],
+  };
 }
+
+async function tracesOf(tracer: Tracer, name: string): Promise<Trace[]> {
+  const { codebase } = tracer.knowledge;
+  const [, file] = CLOSURE.exec(name) ?? [];
+  const declared = !file && name.includes('\\') ? await codebase.load(name) : undefined;
+  const [source] = await codebase.loadReachable([file ?? declared?.file ?? []].flat());
+  // Every method counts, since a parent in a package may call any of them.
+  if (declared)
+    return codebase.methodsOf(declared).map(({ declaration }) => traceMethod(tracer, declared, declaration));
+  const named = (body: Node | undefined) => closuresIn(body).filter((fn) => closureName(fn) === name);
+  return [
+    ...named(source?.body).map((fn) => tracer.trace(fn, undefined, [])),
+    ...(source?.classes ?? []).flatMap((owner) =>
+      [...owner.methods.values()].flatMap(({ body }) => named(body)).map((fn) => traceMethod(tracer, owner, fn)),
+    ),
+  ];
+}
+
+const closuresIn = (node: Node | undefined): Fn[] =>
+  node ? [...(node.kind === 'closure' ? [node.fn] : []), ...childrenOf(node).flatMap(closuresIn)] : [];
 
 /** What each alias and group stands for, from the HTTP kernel, bootstrap/app.php and providers. */
 async function registeredIn(codebase: Codebase): Promise<Map<string, string[]>> {
@@ -69,9 +80,10 @@ async function registeredIn(codebase: Codebase): Promise<Map<string, string[]>> 
       if (node.name !== 'remove') add(label, node.value);
     } else if (node?.kind === 'array') for (const { key, value } of node.items) add(stringOf(key) ?? label, value);
     else if (node?.kind === 'concat') add(label, node.parts[0]);
-    else {
-      const member = stringOf(node) ?? classNamedBy(node?.kind === 'call' ? node.receiver : node);
-      if (label && member) members.set(label, [...(members.get(label) ?? []), member]);
+    else if (node) {
+      const named = stringOf(node) ?? classNamedBy(node.kind === 'call' ? node.receiver : node);
+      const member = node.kind === 'closure' ? closureName(node.fn) : (named ?? COMPUTED);
+      if (label) members.set(label, [...(members.get(label) ?? []), member]);
     }
   };
   for (const { body, classes } of await codebase.files(await codebase.filesMatching(REGISTERS))) {

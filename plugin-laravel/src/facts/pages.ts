@@ -1,18 +1,58 @@
-import { at, type Call, type Context, type Gap, type Screen } from 'webscope/plugin';
+import { at, type Call, type Context, type Gap, type Route, type Screen } from 'webscope/plugin';
 import { analysisOf } from '../analysis/analysis.ts';
 import { type Mounted, mountFinder } from '../blade/mounts.ts';
+import { Evaluator } from '../evaluate/evaluator.ts';
+import { setting } from '../evaluate/settings.ts';
+import { textOf } from '../evaluate/values.ts';
 import type { Templates } from '../framework/templates.ts';
+import { actionCallsFinder } from '../livewire/calls.ts';
+import { isFilament } from '../livewire/components.ts';
+import { layoutOf } from '../livewire/layout.ts';
 import type { Trace } from '../tracer/scope.ts';
 import { exactText, HOLE, SAME_ROUTE, type Shape } from '../tracer/shapes.ts';
+
+interface Page {
+  screen: Screen;
+  traces: Trace[];
+  /** Where those start: the page's own template or component, and a component's layout. */
+  roots: Trace[];
+  layout: Trace[];
+}
 
 /** The Blade pages that GET routes answer with. */
 export const screensOf = (context: Context) => context.cached(findScreens);
 
-async function findScreens(context: Context): Promise<{ pages: { screen: Screen; traces: Trace[] }[]; gaps: Gap[] }> {
-  const { tracer, handlers, templateGaps } = await analysisOf(context);
+async function findScreens(context: Context): Promise<{ pages: Page[]; gaps: Gap[] }> {
+  const { tracer, livewire, handlers, templateGaps } = await analysisOf(context);
+  const { codebase } = tracer.knowledge;
+  const settings = new Evaluator(codebase);
+  const usualLayout =
+    textOf(await setting(settings, 'livewire.component_layout')) ?? textOf(await setting(settings, 'livewire.layout'));
   const gaps = [...templateGaps];
   const mounted = await context.cached(mountsByTemplate);
-  const pages = handlers.flatMap(({ endpoint: { route }, trace: root }) => {
+  const pageOf = (route: Route, file: string, roots: Trace[], layout: Trace[] = []): Page => {
+    const traces = [...new Set([...roots, ...layout].flatMap((trace) => trace.closure('templates')))];
+    const mounts = [...new Set(traces.flatMap((trace) => mounted.get(trace.file)?.files ?? []))];
+    const parts = [...new Set([file, ...traces.map((trace) => trace.file), ...mounts])].slice(1);
+    const screen: Screen = {
+      path: route.path,
+      ...(route.name && { name: route.name }),
+      file,
+      line: 1,
+      ...(parts.length > 0 && { parts }),
+      ...(mounts.length > 0 && { mounts }),
+    };
+    return { screen, traces, roots, layout };
+  };
+  const pages = handlers.flatMap(({ endpoint: { route, component, action }, trace: root }) => {
+    if (action) return [];
+    if (component) {
+      const mounting = livewire.mount(component);
+      const layout = isFilament(component) ? undefined : layoutOf(codebase, tracer.templates, component, usualLayout);
+      const shown = isFilament(component) ? undefined : mounting.templates[0];
+      const around = layout ? [tracer.templates.trace(tracer, layout, new Map())] : [];
+      return pageOf(route, shown?.file ?? mounting.file, [mounting], around);
+    }
     const result = root.callees[0]?.result;
     const renders = /GET|ANY/.test(route.method) ? (result?.kind === 'view' ? result.renders : root.renders) : [];
     return renders.flatMap(({ names, variables, at: { file, line } }) => {
@@ -21,20 +61,9 @@ async function findScreens(context: Context): Promise<{ pages: { screen: Screen;
       // A namespaced template may be a package's.
       if (templates.length === 0 && !name.includes('::'))
         gaps.push({ file, line, reason: name.includes(HOLE) ? 'computed template' : `template ${name} not found` });
-      return templates.map((template) => {
-        const traces = tracer.templates.trace(tracer, template, variables).closure('templates');
-        const mounts = [...new Set(traces.flatMap((trace) => mounted.get(trace.file)?.files ?? []))];
-        const parts = [...new Set([...traces.map((trace) => trace.file), ...mounts])].slice(1);
-        const screen: Screen = {
-          path: route.path,
-          ...(route.name && { name: route.name }),
-          file: template.file,
-          line: 1,
-          ...(parts.length > 0 && { parts }),
-          ...(mounts.length > 0 && { mounts }),
-        };
-        return { screen, traces };
-      });
+      return templates.map((template) =>
+        pageOf(route, template.file, [tracer.templates.trace(tracer, template, variables)]),
+      );
     });
   });
   return { pages, gaps };
@@ -59,10 +88,24 @@ function unreadIn({ unread, renders }: Trace, templates: Templates): Gap[] {
 /** The requests that those pages can make. */
 export async function callsOf(context: Context): Promise<{ facts: Call[]; gaps: Gap[] }> {
   const places = new Map<unknown, { gap?: Gap; calls: Map<string, Call> }>();
-  const { templates } = (await analysisOf(context)).tracer;
+  const analysis = await analysisOf(context);
+  const { templates } = analysis.tracer;
+  const actionsOn = actionCallsFinder(analysis);
+  const actions = new Map<string, Call>();
   const mounted = await context.cached(mountsByTemplate);
   const unread = new Map<string, Gap>();
-  for (const { screen, traces } of (await screensOf(context)).pages) {
+  for (const { screen, traces, roots, layout } of (await screensOf(context)).pages) {
+    const live = actionsOn(roots, layout);
+    for (const call of live.calls) {
+      const key = `${call.path} ${at(call)} ${call.layout}`;
+      const known = actions.get(key) ?? { ...call, screens: [] };
+      if (!known.screens.includes(screen.file)) known.screens.push(screen.file);
+      actions.set(key, known);
+    }
+    for (const gap of live.gaps) {
+      const key = `${at(gap)} ${gap.reason}`;
+      unread.set(key, { ...gap, screens: [...new Set([...(unread.get(key)?.screens ?? []), screen.file])] });
+    }
     for (const gap of traces.flatMap((trace) => [
       ...unreadIn(trace, templates),
       ...(mounted.get(trace.file)?.gaps ?? []),
@@ -83,7 +126,7 @@ export async function callsOf(context: Context): Promise<{ facts: Call[]; gaps: 
       }
     }
   }
-  const facts: Call[] = [];
+  const facts = [...actions.values()];
   for (const { calls } of places.values()) facts.push(...(await withoutDeadBranches(context, [...calls.values()])));
   const computed = [...places.values()].flatMap(({ gap, calls }) => (gap && calls.size === 0 ? [gap] : []));
   return { facts, gaps: [...computed, ...unread.values()] };

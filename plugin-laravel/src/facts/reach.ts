@@ -6,19 +6,22 @@ import type { Trace } from '../tracer/scope.ts';
 import { isRequest, isResource } from '../tracer/types.ts';
 import { middlewareFinder } from './middleware.ts';
 import { linksIn } from './prop-links.ts';
-import { reactionFinder } from './reactions.ts';
 
 export async function reachOf(context: Context, query: FactQuery<'reach'>): Promise<{ facts: Reach[]; gaps: Gap[] }> {
   const analysis = await analysisOf(context);
   const { knowledge } = analysis.tracer;
   const wanted = query.handlers && new Set(query.handlers.map(at));
-  const chosen = new Map(analysis.handlers.map(({ endpoint, trace }) => [at(endpoint.route), { ...endpoint, trace }]));
-  const reactionsTo = await context.cached(reactionFinder);
+  const chosen = new Map(
+    analysis.handlers.map(({ endpoint, trace }) => [
+      `${at(endpoint.route)} ${endpoint.route.handler}`,
+      { ...endpoint, trace },
+    ]),
+  );
   const middlewareOf = await context.cached(middlewareFinder);
   const gaps = new Map<string, Gap>();
   const files = new Set<string>();
   const facts = [...chosen]
-    .filter(([key]) => wanted?.has(key) ?? true)
+    .filter(([, { route }]) => wanted?.has(at(route)) ?? true)
     .map(([, { trace, ...endpoint }]): Reach => {
       const { route, unread } = endpoint;
       const middleware = middlewareOf(endpoint);
@@ -30,9 +33,7 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
       }
       const blind = route.method === 'GET' ? [] : traces.filter(({ writesBlindly }) => writesBlindly);
       const writes = blind.slice(0, 1).map(({ file }) => `writes to an unknown table in ${file}`);
-      for (const reason of unread
-        ? [unread]
-        : [...writes, ...unfollowedIn(traces), ...reactionsTo(traces, route.method), ...middleware.unread])
+      for (const reason of unread ? [unread] : [...writes, ...unfollowedIn(traces), ...middleware.unread])
         gaps.set(`${at(route)} ${reason}`, { file: route.file, line: route.line, reason, unread: true });
       const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
       const sameRoute = pagesItself ? route.name : undefined;
@@ -44,9 +45,15 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
       return {
         file: route.file,
         line: route.line,
+        ...(endpoint.component && { handler: route.handler }),
         services: servicesOf(knowledge, trace),
         models: [...new Set(traces.flatMap(({ models }) => models))].filter((model) => knowledge.isConcrete(model)),
         tables: [...new Set([...traces.flatMap(({ tables }) => tables), ...middleware.tables])],
+        ...(!unread && {
+          writes: [
+            ...new Set([...traces.flatMap(({ changes }) => changes.map(({ table }) => table)), ...middleware.tables]),
+          ],
+        }),
         ...(Object.keys(links).length > 0 && { links }),
         ...(Object.keys(replyLinks).length > 0 && { replyLinks }),
       };
@@ -63,24 +70,33 @@ function unfollowedIn(traces: Trace[]): string[] {
   const sql = traces.find(({ runsUnknownSql }) => runsUnknownSql);
   return [
     ...(untyped ? [`a record of unknown class at ${at(untyped)}`] : []),
+    ...new Set(traces.flatMap(({ unread }) => unread.map(({ what }) => what))),
     ...(sql ? [`computed SQL in ${sql.file}`] : []),
   ];
 }
 
-/** The calls that enter another class: all that the controller makes, and the deeper ones that write. */
+/** The calls that enter another class: all that the handler makes, the deeper ones that write or present, and what reacts. */
 function servicesOf(knowledge: Knowledge, root: Trace): Reach['services'] {
-  const [handler] = root.callees;
+  const [handler, ...others] = root.callees;
   const services = new Map<string, Reach['services'][number]>();
   for (const caller of handler?.closure() ?? []) {
     for (const callee of new Set(caller.callees)) {
       const { fn, owner } = callee;
-      if (!fn || owner === caller.owner || fn.name === '__construct') continue;
+      if (!fn?.name || owner === caller.owner || fn.name === '__construct') continue;
       const name = owner ? `${shortName(owner.name)}::${fn.name}` : fn.name;
-      if (services.has(name) || isResource(knowledge, owner) || (owner && isRequest(knowledge, owner.name))) continue;
+      if (services.has(name) || (owner && isRequest(knowledge, owner.name))) continue;
       const isDirect = caller.owner === handler?.owner && owner !== undefined && !knowledge.model(owner.name);
-      if (isDirect || callee.closure().some(({ written }) => written.length > 0))
+      if (
+        isDirect ||
+        isResource(knowledge, owner) ||
+        callee.closure().some(({ written, changes }) => written.length + changes.length > 0)
+      )
         services.set(name, { name, file: fn.file, line: fn.line });
     }
+  }
+  for (const { fn, owner } of others) {
+    const name = `${shortName(owner?.name ?? '')}::${fn?.name}`;
+    if (fn?.name) services.set(name, { name, file: fn.file, line: fn.line });
   }
   return [...services.values()];
 }

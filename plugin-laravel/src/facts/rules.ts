@@ -6,18 +6,21 @@ import { demandsOf } from '../rules/parse-rules.ts';
 export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: Gap[] }> {
   const [{ uses, gaps }, { tracer }] = await Promise.all([inputUsesOf(context), analysisOf(context)]);
   const rules = new Map<string, Rule>();
-  for (const { endpoint, traces, rules: applied, stored } of uses) {
+  for (const { endpoint, traces, rules: applied, stored, refused } of uses) {
     const touched = applied.length === 0 ? [] : traces.flatMap(({ written }) => written);
-    for (const { field, constraints, path, isInternal, file, line } of applied) {
+    for (const { field, constraints, path, isInternal, neverNull, file, line } of applied) {
       if (constraints.length === 0) continue;
       const demands = demandsOf(constraints);
-      const targets = stored.filter((each) => each.path === path);
+      const targets = [...stored, ...refused].filter((each) => each.path === path);
       for (const target of targets.length > 0 ? targets : [undefined]) {
-        const key = `${file}:${line} ${field} ${demands.text} ${target?.table} ${target?.column}`;
+        const key = `${file}:${line} ${field} ${demands.text} ${target?.table} ${target?.column} ${target && refused.includes(target)}`;
         const rule: Rule = rules.get(key) ?? { field, ...demands, nullable: undefined, handlers: [], file, line };
         rules.set(key, rule);
-        if (demands.nullable && !target?.defaulted) rule.nullable = true;
-        if (demands.nullable && target?.defaulted === 'maybe') rule.isNullUnknown = true;
+        const defaulted = neverNull === true || target?.defaulted || neverNull;
+        if (demands.nullable && !defaulted) rule.nullable = true;
+        if (demands.nullable && defaulted === 'maybe') rule.isNullUnknown = true;
+        if (target?.laterCode) rule.laterCode = target.laterCode;
+        if (target && refused.includes(target)) rule.bulkAssignedTo = target.guardedBy;
         if (endpoint && !rule.handlers.some((each) => at(each) === at(endpoint.route)))
           rule.handlers.push({ file: endpoint.route.file, line: endpoint.route.line });
         if (target) rule.table = target.table;

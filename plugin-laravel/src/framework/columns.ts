@@ -2,9 +2,12 @@ import type { Location } from 'webscope/plugin';
 import { inMethodName } from '../php/words.ts';
 import type { Access } from '../tracer/column-log.ts';
 import { elementOf } from '../tracer/data.ts';
+import type { Scope } from '../tracer/scope.ts';
 import { asTested, symbolOf } from '../tracer/scope.ts';
-import { HOLE, type Input, type Query, type Shape, type Text } from '../tracer/shapes.ts';
+import { concatenate, HOLE, type Input, type Query, type Shape, type Text } from '../tracer/shapes.ts';
 import type { Site } from '../tracer/site.ts';
+import type { Tracer } from '../tracer/tracer.ts';
+import { queryOf } from '../tracer/types.ts';
 
 type Place = Pick<Site, 'tracer' | 'scope' | 'at'>;
 
@@ -72,6 +75,7 @@ function noteWrite(
       table,
       column,
       input,
+      model,
       guardedBy: guarded ? model : undefined,
       tolerant,
       symbol: symbolOf(scope),
@@ -118,6 +122,8 @@ export function nameColumnsInSql(place: Place, outer: Query, sql: Text): Query {
       if (!tracer.knowledge.columnsOf(table)) continue;
       query.joined.set(table, table).set(alias ?? table, table);
       scope.trace.tables.push(table);
+      if (table === /^\s*(?:update|(?:insert|replace)\b.*?\binto|delete\s+from)\s+\0?(\w+)/is.exec(code)?.[1])
+        scope.trace.changes.push({ table, how: 'save' });
       tracer.queries.push({ ...place.at, table, connection: outer.connection });
       if (query.tables.length === 0) query.tables = [table];
     }
@@ -129,4 +135,17 @@ export function nameColumnsInSql(place: Place, outer: Query, sql: Text): Query {
     }
   }
   return query;
+}
+
+const SELECT = /^\s*(select|with)\b.*\bfrom\s+\S/is;
+
+/** A query's optional clauses multiply past what a text can hold, so each is read where it is written. */
+export function append(tracer: Tracer, scope: Scope, start: Shape, added: Shape): Shape {
+  if (start?.kind !== 'text' || !start.at || !start.values.every((value) => SELECT.test(value)))
+    return concatenate([start, added]);
+  const place = { tracer, scope, at: start.at };
+  const query = nameColumnsInSql(place, queryOf(tracer.knowledge, undefined), start);
+  if (added?.kind === 'text') nameColumnsInSql(place, query, added);
+  else scope.trace.runsUnknownSql = true;
+  return start;
 }

@@ -3,7 +3,7 @@ import { setting } from '../evaluate/settings.ts';
 import { PhpArray, textOf } from '../evaluate/values.ts';
 import type { Node } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
-import { callsIn, stringOf } from '../php/walk.ts';
+import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
 
 const BINDS = /^(bind|singleton|scoped)(If)?$/;
 
@@ -31,28 +31,6 @@ export async function bindingsOf(codebase: Codebase): Promise<Map<string, string
     }
   }
   return bindings;
-}
-
-/** `Foo::class`, or a closure that returns `new Foo` or `$app->make(Foo::class)`. */
-export function classNamedBy(node: Node | undefined): string | undefined {
-  switch (node?.kind) {
-    case 'class':
-      return node.name;
-    case 'classConstant':
-      return node.name === 'class' ? classNamedBy(node.owner) : undefined;
-    case 'new':
-      return classNamedBy(node.class);
-    case 'call':
-      return node.name === 'make' ? classNamedBy(node.args[0]) : undefined;
-    case 'closure':
-      return classNamedBy(node.fn.body);
-    case 'block':
-      return classNamedBy(node.body.at(-1));
-    case 'return':
-      return classNamedBy(node.value);
-    default:
-      return undefined;
-  }
 }
 
 /** The model of each guard in config/auth.php; the default guard's is under the empty name. */

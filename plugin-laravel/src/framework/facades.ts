@@ -1,12 +1,12 @@
 import { shortName } from '../php/names.ts';
-import { readProperty } from '../tracer/properties.ts';
 import { exactText, FOREIGN, type Shape } from '../tracer/shapes.ts';
 import { runCallbacks, type Site } from '../tracer/site.ts';
 import { queryOf } from '../tracer/types.ts';
 import { nameColumnsInSql } from './columns.ts';
 import { announce, callFunction, handle, resolve, VALIDATOR } from './functions.ts';
+import { readProperty } from './properties.ts';
 import { fromTable } from './queries.ts';
-import { callRequest, signedInUser, validate } from './requests.ts';
+import { callRequest, noteAbility, signedInUser, validate } from './requests.ts';
 import { addRender, give } from './templates.ts';
 
 const CONNECTION = 'DB:';
@@ -53,8 +53,18 @@ export function callForeign(site: Site, className: string): Shape {
       return /^(remember|flexible)/.test(name) ? runCallbacks(site, []) : undefined;
     case 'Event':
       return name === 'dispatch' ? announce(site, first) : undefined;
+    case 'Gate':
+      return name === 'forUser'
+        ? { kind: 'foreign', class: className }
+        : name === 'define'
+          ? FOREIGN
+          : noteAbility(site);
     case 'Bus':
-      return handle(site, first);
+    case 'Queue':
+      if (first?.kind !== 'data' && first?.kind !== 'list') return handle(site, first);
+      for (const job of first.kind === 'list' ? [first.of] : [...first.entries.values()].map(({ shape }) => shape))
+        handle(site, job);
+      return undefined;
     case 'URL':
       return callFunction({ ...site, name: name === 'to' ? 'url' : name.replace(/^signedR/, 'r') });
     case 'Attribute':
@@ -79,8 +89,13 @@ export function callForeign(site: Site, className: string): Shape {
         !className.startsWith('Illuminate\\') &&
         className.includes('\\') &&
         site.tracer.knowledge.model(first.name)
-      )
+      ) {
         scope.trace.models.push(first.name);
+        if (/QueryBuilder$/.test(className)) return queryOf(site.tracer.knowledge, first.name);
+      }
+      if (first?.kind === 'query' && /QueryBuilder$/.test(className)) return first;
+      if (className.includes('\\Models\\') && /^(save|update|create|delete|\w+OrCreate)$/.test(name))
+        scope.trace.unread.push({ ...site.at, what: `the table of ${className}` });
       // PDFs and mails render templates too.
       if (/^(loadView|markdown)$/.test(name)) addRender(site, first, second);
       if (/^(Carbon\w*|Str|Hash|Log|Storage|Redirect|Crypt)$/.test(shortName(className))) return FOREIGN;

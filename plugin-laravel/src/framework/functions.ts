@@ -1,4 +1,6 @@
 import { DIRECTIVE } from '../blade/compile.ts';
+import type { Node } from '../php/ast.ts';
+import { stringOf } from '../php/walk.ts';
 import { elementOf, emptyData, getWithDefault, mergeData, pick } from '../tracer/data.ts';
 import { either } from '../tracer/either.ts';
 import { resultForNull } from '../tracer/null-tests.ts';
@@ -21,6 +23,11 @@ export function callFunction(site: Site): Shape {
   if (name.startsWith(DIRECTIVE)) return callDirective(site);
   if (GIVES_ITS_ARGUMENT.test(name)) return first;
   switch (name) {
+    case 'unset':
+      for (const node of nodes)
+        if (node.kind === 'index' && stringOf(node.index))
+          removeKeys(site, node.object, text(stringOf(node.index) ?? ''));
+      return FOREIGN;
     case 'app':
     case 'resolve':
       return args.length === 0 ? { kind: 'foreign', class: 'App' } : resolve(site);
@@ -66,9 +73,14 @@ export function callFunction(site: Site): Shape {
     case 'array_only':
     case 'array_except':
       return pick(first, name === 'array_only' ? 'only' : 'except', [second]);
+    case 'array_pull':
+    case 'array_forget': {
+      const value = getWithDefault(site, first, args.slice(1));
+      removeKeys(site, nodes[0], second);
+      return value;
+    }
     case 'data_get':
     case 'array_get':
-    case 'array_pull':
       return first?.kind === 'instance' ? keyOfEach(site, first, second) : getWithDefault(site, first, args.slice(1));
     case 'array_map':
       return listOf(runCallbacks(site, [elementOf(second?.kind === 'callback' ? first : second)]));
@@ -108,6 +120,11 @@ export function callFunction(site: Site): Shape {
         ? runCallbacks(site, [])
         : FOREIGN;
   }
+}
+
+function removeKeys({ scope: { variables } }: Site, array: Node | undefined, keys: Shape): void {
+  if (array?.kind === 'variable' && namesIn(keys).length > 0)
+    variables.set(array.name, pick(variables.get(array.name), 'except', [keys]));
 }
 
 export const VALIDATOR = 'Illuminate\\Validation\\Validator';

@@ -1,9 +1,9 @@
 import { elementOf, getWithDefault, mergeData, pick, withKey } from '../tracer/data.ts';
 import { either } from '../tracer/either.ts';
-import { readProperty } from '../tracer/properties.ts';
 import { exactText, FOREIGN, type Known, listOf, SAME_ROUTE, type Shape, textsIn } from '../tracer/shapes.ts';
 import { runCallbacks, type Site } from '../tracer/site.ts';
 import { queryOf } from '../tracer/types.ts';
+import { readProperty } from './properties.ts';
 import { loadRelations } from './relations.ts';
 
 const NAMES_A_KEY =

@@ -1,7 +1,8 @@
 import { inMethodName } from '../php/words.ts';
-import { exactText, FOREIGN, listOf, type Query, type Shape, textsIn } from '../tracer/shapes.ts';
+import { exactText, FOREIGN, listOf, type Query, rowOf, type Shape, textsIn } from '../tracer/shapes.ts';
 import { runCallbacks, type Site } from '../tracer/site.ts';
 import { queryOf } from '../tracer/types.ts';
+import { noteQueryChange } from './changes.ts';
 import { nameColumn } from './columns.ts';
 import { readColumns, writeValues } from './query-columns.ts';
 import { loadRelations } from './relations.ts';
@@ -13,16 +14,6 @@ const GIVES_ONE =
 const GIVES_MANY = /^(get|all|findmany|cursor|lazy\w*|\w*paginate|\w*createmany\w*|savemany|hydrate|getresults)$/;
 const GIVES_VALUE =
   /^(count|sum|avg|average|min|max|(sole)?value\w*|exists|doesntexist|\w*delete|destroy|update\w*|insert\w*|upsert|(in|de)crement\w*|tosql|truncate|attach|detach|sync\w*|toggle)$/;
-
-export function rowOf({ model, tables, joined, relation }: Query): Shape {
-  if (!model)
-    return tables.length > 0 ? { kind: 'row', tables: [...new Set([...tables, ...joined.values()])] } : undefined;
-  return {
-    kind: 'instance',
-    class: model,
-    wraps: relation?.through ? { kind: 'row', tables: [relation.through] } : undefined,
-  };
-}
 
 /** `DB::table('invoices as i')` and `->from(…)`. */
 export function fromTable({ tracer, scope, args, at }: Site, query: Query): Query {
@@ -55,6 +46,7 @@ export function callQuery(site: Site, query: Query, isInherited = false): Shape 
   if (name === 'from') return Object.assign(query, fromTable(site, query));
   if (name === 'on' && args.length === 1) return { ...query, connection: exactText(args[0]) };
   if (name === 'tobase') return { ...query, model: undefined };
+  noteQueryChange(site, query);
   if (ON_RELATION.test(name)) loadRelations(site, query);
   else if (/join(sub|where)?$/.test(name)) join(site, query);
   else if (!writeValues(site, query, name)) readColumns(site, query, name);
@@ -65,6 +57,8 @@ export function callQuery(site: Site, query: Query, isInherited = false): Shape 
     runCallbacks(site, [
       isSubquery(site, name) ? { ...query, model: undefined, tables: [], joined: new Map(query.joined) } : query,
     ]);
+  if (query.model && /^(make|newmodelinstance|\w+ornew)$/.test(name))
+    return { kind: 'instance', class: query.model, isNew: true };
   if (GIVES_ONE.test(name) || name === 'save') return rowOf(query);
   if (GIVES_MANY.test(name)) return listOf(rowOf(query));
   if (name === 'pluck') return listOf(FOREIGN);

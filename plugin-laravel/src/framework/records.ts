@@ -1,19 +1,22 @@
 import { RELATION } from '../models/relations.ts';
 import { emptyData } from '../tracer/data.ts';
-import { readProperty, writeProperty } from '../tracer/properties.ts';
 import { exactText, FOREIGN, type Instance, type Shape, textsIn } from '../tracer/shapes.ts';
 import { runCallbacks, type Site } from '../tracer/site.ts';
 import { queryOf } from '../tracer/types.ts';
+import { noteRecordChange } from './changes.ts';
 import { writeColumns } from './columns.ts';
+import { readProperty, tablesOfRecord, writeProperty } from './properties.ts';
 import { callQuery } from './queries.ts';
 import { loadRelations, relationQuery } from './relations.ts';
+import { noteAbility } from './requests.ts';
 
 const READS_ATTRIBUTES =
   /^(only|get(Raw)?Original|getAttribute(Value)?|isDirty|isClean|wasChanged|originalIsEquivalent)$/;
-const RETURNS_ITSELF =
-  /^(fresh|refresh|replicate|make(Visible|Hidden)|append|set\w+|unset\w+|without\w+|toArray|getAttributes)$/;
+const RETURNS_ITSELF = /^(fresh|refresh|make(Visible|Hidden)|append|set\w+|unset\w+|without\w+|toArray|getAttributes)$/;
 const STARTS_QUERY =
   /^(new[A-Z]\w*|query|get|first\w*|all|count|exists|latest|oldest|distinct|\w*paginate|\w+Trashed)$/i;
+const PACKAGE_WRITE =
+  /^(sync|assign|attach|detach|add|give|revoke|remove|clear|mark|create|update|delete)(?!Or[A-Z]|Many|Quietly|Select|Global)[A-Z]/;
 const EVENT = /^((creat|updat|sav|delet|restor|replicat|forceDelet)(ing|ed)|retrieved|trashed)$/;
 
 /** Eloquent's methods on one record. What it lacks goes to a query, as in Eloquent. */
@@ -23,6 +26,8 @@ export function callRecord(site: Site, record: Instance): Shape {
   const [first, second] = args;
   const query = queryOf(knowledge, record.class);
   if (RELATION.test(name)) return declareRelation(site, record);
+  if (/^(can|cannot|cant)$/.test(name)) noteAbility(site);
+  if (name === 'replicate') return { ...record, isNew: true };
   if (RETURNS_ITSELF.test(name) && name !== 'setAttribute') return record;
   if (READS_ATTRIBUTES.test(name)) {
     const data = emptyData();
@@ -39,6 +44,7 @@ export function callRecord(site: Site, record: Instance): Shape {
     return record;
   }
   scope.trace.models.push(record.class);
+  const isChange = noteRecordChange(site, tablesOfRecord(knowledge, record), record);
   if (/^((force)?[fF]ill|update(Quietly|OrFail)?|newInstance)$/.test(name)) {
     if (args.length > 0) writeColumns(site, { ...query, guarded: name !== 'forceFill' }, first);
     return record;
@@ -47,15 +53,22 @@ export function callRecord(site: Site, record: Instance): Shape {
     loadRelations(site, query);
     return record;
   }
-  if (/^(save|push|touch|delete|forceDelete|restore)(Quietly|OrFail)?$/.test(name)) return FOREIGN;
+  if (isChange && !name.includes('crement')) return FOREIGN;
+  if (PACKAGE_WRITE.test(name) && hasPackageMethods(site, record)) {
+    scope.trace.unread.push({ ...at, what: `what a package's ${name}() writes` });
+    return undefined;
+  }
   return mayComeFromPackage(site, record) ? undefined : callQuery(site, query);
 }
 
 /** `$post->tags()`, from a package's trait, is a relation to some other table, and no query of this one. */
-function mayComeFromPackage({ tracer, name, args }: Site, record: Instance): boolean {
+const mayComeFromPackage = (site: Site, record: Instance): boolean =>
+  site.args.length === 0 && !STARTS_QUERY.test(site.name) && hasPackageMethods(site, record);
+
+function hasPackageMethods({ tracer, name }: Site, record: Instance): boolean {
   const { codebase } = tracer.knowledge;
   const model = codebase.find(record.class);
-  if (!model || args.length > 0 || STARTS_QUERY.test(name) || codebase.method(model, `scope${name}`)) return false;
+  if (!model || codebase.method(model, `scope${name}`)) return false;
   return codebase
     .lineage(model)
     .flatMap(({ declaration: { parent, traits } }) => (parent ? [parent, ...traits] : traits))

@@ -72,3 +72,11 @@ export function validate({ scope, at }: Site, data: Shape, rules: Node | undefin
     });
   return data?.kind === 'input' ? { ...data, validated: true } : data;
 }
+
+/** `authorize('update', $post)`, `can('create', Post::class)` and the like. */
+export function noteAbility({ scope, args: [ability, given] }: Site): Shape {
+  const subject = given?.kind === 'data' ? given.entries.get(0)?.shape : given;
+  const model = subject?.kind === 'instance' ? subject.class : subject?.kind === 'class' ? subject.name : undefined;
+  for (const name of namesIn(ability)) scope.trace.abilities.push({ name, model });
+  return FOREIGN;
+}

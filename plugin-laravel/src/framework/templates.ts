@@ -1,7 +1,8 @@
-import { DIRECTIVE, LIVEWIRE } from '../blade/compile.ts';
+import { DIRECTIVE } from '../blade/compile.ts';
 import type { Template } from '../blade/templates.ts';
 import { kebab } from '../php/words.ts';
 import { elementOf } from '../tracer/data.ts';
+import { askLibraries } from '../tracer/framework.ts';
 import { Trace } from '../tracer/scope.ts';
 import { exactText, namesIn, type Shape, type View } from '../tracer/shapes.ts';
 import { signatureOf } from '../tracer/signature.ts';
@@ -14,6 +15,7 @@ const MOST_CONTEXTS = 200;
 /** The app's Blade templates, each traced once per set of variables. */
 export class Templates {
   private readonly byName = new Map<string, Template[]>();
+  private readonly byFile = new Map<string, Template>();
   private readonly traces = new Map<Template, Map<string, Trace>>();
   private readonly used = new Map<Template, Set<string>>();
   private readonly running = new Set<Template>();
@@ -21,9 +23,11 @@ export class Templates {
   constructor(readonly all: Template[]) {
     for (const template of all) {
       const name = template.file
+        .replaceAll(/⚡[\uFE0E\uFE0F]?/g, '')
         .replace(/^(.*?\/)?views\//i, '')
         .replace(/\.blade\.php$/, '')
         .replaceAll('/', '.');
+      this.byFile.set(template.file, template);
       this.byName.set(name, [...(this.byName.get(name) ?? []), template]);
     }
   }
@@ -33,7 +37,11 @@ export class Templates {
     const [name = '', namespace] = written.replaceAll('/', '.').split('::').reverse();
     const candidates = this.byName.get(name) ?? [];
     const bare = (text: string) => text.toLowerCase().replaceAll(/[-_]/g, '');
-    if (namespace) return candidates.find(({ file }) => bare(`/${file}`).includes(`/${bare(namespace)}/`));
+    if (namespace)
+      return (
+        candidates.find(({ file }) => bare(`/${file}`).includes(`/${bare(namespace)}/`)) ??
+        this.find(`${namespace}.${name}`)
+      );
     return candidates.toSorted((a, b) => a.file.length - b.file.length)[0];
   }
 
@@ -44,6 +52,10 @@ export class Templates {
     return [...this.byName].flatMap(([known, templates]) =>
       known.startsWith(folder) && !known.includes('.', folder.length) ? templates : [],
     );
+  }
+
+  at(file: string): Template | undefined {
+    return this.byFile.get(file);
   }
 
   hasTraced(template: Template): boolean {
@@ -72,7 +84,9 @@ export class Templates {
     if (this.running.has(template)) return trace;
     contexts.set(key, trace);
     this.running.add(template);
-    tracer.runBody(template.body, { ...newScope(trace), variables });
+    const self = variables.get('this');
+    const scope = newScope(trace, undefined, self?.kind === 'instance' ? self : undefined);
+    tracer.runBody(template.body, { ...scope, variables });
     this.render(tracer, trace);
     this.running.delete(template);
     return trace;
@@ -97,14 +111,16 @@ export class Templates {
 }
 
 export function addRender(
-  { scope, at }: Site,
+  { tracer, scope, at }: Pick<Site, 'tracer' | 'scope' | 'at'>,
   name: Shape,
   data: Shape,
   inherited: Map<string, Shape> = new Map(),
 ): View {
+  const self = scope.this;
+  const own = self && askLibraries(tracer, (library) => library.variables?.(self));
   const render = {
     names: name?.kind === 'text' ? name.values : namesIn(name),
-    variables: new Map([...(scope.trace.shared ?? []), ...inherited]),
+    variables: new Map([...(scope.trace.shared ?? []), ...(own ?? []), ...inherited]),
     at,
   };
   give(render.variables, data);
@@ -133,13 +149,13 @@ function hasComponentClass({ knowledge }: Tracer, name: string): boolean {
 export function callDirective(site: Site): Shape {
   const { tracer, scope, args, at } = site;
   const [first, second, third] = args;
+  if (askLibraries(tracer, (library) => library.directive?.(site))) return undefined;
   switch (site.name.slice(DIRECTIVE.length)) {
     case 'request':
       scope.trace.requests.push({ ...at, method: exactText(first) ?? 'ANY', url: second, node: site.nodes[0] });
       return undefined;
     case 'unread':
-    case 'livewire':
-      scope.trace.unread.push({ ...at, what: site.name.endsWith('unread') ? (exactText(first) ?? '') : LIVEWIRE });
+      scope.trace.unread.push({ ...at, what: exactText(first) ?? '' });
       return undefined;
     case 'extends':
     case 'include':
@@ -159,9 +175,12 @@ export function callDirective(site: Site): Shape {
         .reverse();
       const path = `${namespace ? `${namespace}::` : ''}components.${name}`;
       // `<x-app-layout>` is, by the starter kits' convention, layouts/app.
-      const values = [path, `${path}.index`, name.replace(/^(.+)-layout$/, 'layouts.$1')].filter(
-        (each) => each !== name && tracer.templates.find(each),
-      );
+      const values = [
+        path,
+        `${path}.index`,
+        ...(namespace ? [`${namespace}::${name}`] : []),
+        name.replace(/^(.+)-layout$/, 'layouts.$1'),
+      ].filter((each) => each !== name && tracer.templates.find(each));
       if (values.length > 0) return addRender(site, { kind: 'text', values: values.slice(0, 1) }, second);
       // Any other is a package's, such as an icon.
       if (name === 'dynamic-component' || hasComponentClass(tracer, name))

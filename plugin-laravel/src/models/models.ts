@@ -1,4 +1,4 @@
-import type { Context, Gap, Model } from 'webscope/plugin';
+import type { Context, Gap, Model, ValueType } from 'webscope/plugin';
 import { Evaluator } from '../evaluate/evaluator.ts';
 import { classConstant } from '../evaluate/members.ts';
 import { Instance, Opaque, PhpArray, textOf, textsOf, type Value } from '../evaluate/values.ts';
@@ -13,6 +13,16 @@ import { modelSetting, tableOf } from './table-name.ts';
 /** Eloquent's own base classes, and the models of packages. */
 const MODEL_BASE = /^Eloquent$|\\(Model|(Morph)?Pivot|Auth\\User|DatabaseNotification|PersonalAccessToken)$|\\Models\\/;
 const NAMES_A_MODEL_BASE = String.raw`Eloquent\\(Model|\{|Relations\\\w*Pivot)|Foundation\\Auth\\User|extends \\?Eloquent|(DatabaseNotification|PersonalAccessToken|\\Models\\\w+) as `;
+
+const CAST_TYPES = new Map<string, ValueType>([
+  ['int', 'integer'],
+  ['integer', 'integer'],
+  ['bool', 'boolean'],
+  ['boolean', 'boolean'],
+  ['decimal', 'decimal'],
+  ['date', 'date'],
+  ['immutable_date', 'date'],
+]);
 
 export interface ModelClass {
   declaration: PhpClass;
@@ -94,6 +104,14 @@ async function describe(evaluator: Evaluator, declaration: PhpClass, isUnguarded
   };
   if (connection) model.connection = connection;
   if (casts.length > 0) model.casts = Object.fromEntries(casts.map(([field, { value }]) => [field, castName(value)]));
+  const castTypes = casts.flatMap(([column, { value, at = { file, line } }]) => {
+    const [, word = '', scale] = /^(\w+)(?::(\d+)$)?/.exec(textOf(value) ?? '') ?? [];
+    const type = CAST_TYPES.get(word);
+    return type
+      ? { ...at, column: String(column), type, ...(type === 'decimal' && scale && { scale: Number(scale) }) }
+      : [];
+  });
+  if (castTypes.length > 0) model.castTypes = castTypes;
   if (codebase.inherits(declaration, 'SoftDeletes')) {
     model.softDelete = textOf(await classConstant(evaluator, name, 'DELETED_AT')) ?? 'deleted_at';
   }

@@ -5,7 +5,7 @@ import type { Fn, Node, PhpClass } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
 import { isThis } from '../php/walk.ts';
 import { plural, snake } from '../php/words.ts';
-import { tableOf } from './table-name.ts';
+import { primaryKeyOf, tableOf } from './table-name.ts';
 
 export const RELATION = /^(belongsTo(Many)?|has(One|Many)(Through)?|morph(One|Many|To|ToMany)|morphedByMany)$/;
 
@@ -50,14 +50,16 @@ async function keysOf(
   const text = (position: number, parameter: string) => textOf(argumentOf(call, position, parameter));
   if (call.name === 'morphTo') return { foreignKey: text(2, 'id') ?? `${text(0, 'name') ?? snake(name)}_id` };
   const model = text(0, 'related')?.replace(/^\\/, '');
-  const ownKey = `${snake(shortName(owner.name))}_id`;
+  const ownKey = `${snake(shortName(owner.name))}_${await primaryKeyOf(evaluator, owner)}`;
   const tableNamed = async (given: string | undefined) => {
     const pivot = given?.includes('\\') ? await evaluator.codebase.load(given) : undefined;
     return pivot ? tableOf(evaluator, pivot) : given;
   };
   switch (call.name) {
-    case 'belongsTo':
-      return { model, foreignKey: text(1, 'foreignKey') ?? `${snake(name)}_id` };
+    case 'belongsTo': {
+      const key = await primaryKeyOf(evaluator, model ? await evaluator.codebase.load(model) : undefined);
+      return { model, foreignKey: text(1, 'foreignKey') ?? `${snake(name)}_${key}` };
+    }
     case 'hasOne':
     case 'hasMany':
       return { model, foreignKey: text(1, 'foreignKey') ?? ownKey };

@@ -3,7 +3,7 @@ import { propertyOf } from '../evaluate/members.ts';
 import { Instance, Opaque, textOf, type Value } from '../evaluate/values.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
-import { argument } from '../php/walk.ts';
+import { argument, attributesNamed, stringOf } from '../php/walk.ts';
 import { plural, singular, snake } from '../php/words.ts';
 
 export async function tableOf(evaluator: Evaluator, model: PhpClass): Promise<string> {
@@ -32,4 +32,12 @@ export async function modelSetting(evaluator: Evaluator, model: PhpClass, name: 
         ? argument(args, 0, 'name')
         : values[0];
   return declaration && evaluator.initial({ declaration, owner: attribute.owner }, model);
+}
+
+export async function primaryKeyOf(evaluator: Evaluator, model: PhpClass | undefined): Promise<string> {
+  if (!model) return 'id';
+  const [computed] = (await evaluator.results(new Instance(model), 'getKeyName')) ?? [];
+  const table = evaluator.codebase.member(model, (declared) => attributesNamed(declared, 'Table')[0])?.declaration;
+  const stated = textOf(computed) ?? textOf(await propertyOf(evaluator, new Instance(model), 'primaryKey'));
+  return stated ?? stringOf(table && argument(table.args, 1, 'key')) ?? 'id';
 }

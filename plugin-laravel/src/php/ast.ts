@@ -106,6 +106,8 @@ export interface Fn {
   /** Missing when it is abstract. */
   body?: Node;
   isStatic?: boolean;
+  /** Protected or private. */
+  isHidden?: boolean;
   attributes?: Attribute[];
 }
 
@@ -119,6 +121,11 @@ export interface PropertyDeclaration {
   type?: TypeName;
   value?: Node;
   line: number;
+  /** Static, protected or private. */
+  isHidden?: boolean;
+  /** Its declared type rules out a null. */
+  refusesNull?: boolean;
+  attributes?: Attribute[];
 }
 
 export interface PhpClass {

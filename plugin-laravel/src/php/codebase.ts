@@ -49,7 +49,14 @@ export class Codebase {
 
   /** The app's PHP files, templates aside, that match a regular expression. */
   async filesMatching(pattern: string): Promise<string[]> {
-    const glob = [...(await sourceGlobs(this.context, '*.php')), '!**/*.blade.php'];
+    return this.matching(pattern, [...(await sourceGlobs(this.context, '*.php')), '!**/*.blade.php']);
+  }
+
+  async templatesMatching(pattern: string): Promise<string[]> {
+    return this.matching(pattern, await sourceGlobs(this.context, '*.blade.php'));
+  }
+
+  private async matching(pattern: string, glob: string[]): Promise<string[]> {
     const hits = await this.context.files.search(pattern, { regex: true, glob, firstOnly: true });
     return hits.map(({ file }) => file).sort();
   }
@@ -107,6 +114,18 @@ export class Codebase {
 
   find(name: string | undefined): PhpClass | undefined {
     return name === undefined ? undefined : this.classes.get(name);
+  }
+
+  /** Takes in a class that a template declares, and loads its ancestors and traits. */
+  async adopt(declared: PhpClass): Promise<void> {
+    this.classes.set(declared.name, declared);
+    await this.load(declared.name);
+  }
+
+  /** Its methods, inherited ones too, each as a call would find it. */
+  methodsOf(start: PhpClass): Member<Fn>[] {
+    const names = new Set(this.lineage(start).flatMap(({ declaration }) => [...declaration.methods.keys()]));
+    return [...names].flatMap((name) => this.method(start, name) ?? []).filter(({ declaration }) => declaration.body);
   }
 
   findFunction(name: string): Fn | undefined {

@@ -11,23 +11,27 @@ const KINDS: Record<string, PhpClass['kind']> = {
 
 const isType = ({ type }: Part): boolean => type.endsWith('_type');
 
+const isHiding = (source: Source, part: Part): boolean =>
+  part.type === 'visibility_modifier' && source.text(part).toLowerCase() !== 'public';
+
+export const emptyClass = (file: string, line: number): PhpClass => ({
+  name: `class@${file}:${line}`,
+  kind: 'class',
+  file,
+  line,
+  isAbstract: false,
+  interfaces: [],
+  traits: [],
+  traitAliases: new Map(),
+  methods: new Map(),
+  properties: new Map(),
+  documented: new Map(),
+  constants: new Map(),
+  attributes: [],
+});
+
 export function readClass(source: Source, declaration: Part, comment?: string): PhpClass {
-  const line = lineOf(declaration);
-  const declared: PhpClass = {
-    name: `class@${source.file}:${line}`,
-    kind: KINDS[declaration.type] ?? 'class',
-    file: source.file,
-    line,
-    isAbstract: false,
-    interfaces: [],
-    traits: [],
-    traitAliases: new Map(),
-    methods: new Map(),
-    properties: new Map(),
-    documented: new Map(),
-    constants: new Map(),
-    attributes: [],
-  };
+  const declared = { ...emptyClass(source.file, lineOf(declaration)), kind: KINDS[declaration.type] ?? 'class' };
   for (const { tag, type: written, variable = '' } of docTags(comment)) {
     const type = tag === 'property' || tag === 'mixin' ? source.names.type(written) : undefined;
     if (type) declared.documented.set(variable, type);
@@ -78,10 +82,22 @@ function readProperties(source: Source, declaration: Part, owner: PhpClass, comm
   const parts = partsOf(declaration);
   const documented = docTags(comment).find(({ tag }) => tag === 'var');
   const type = typeOf(source, parts.find(isType), documented);
+  const written = parts.find(isType);
+  const list = parts.find((part) => part.type === 'attribute_list');
+  const traits = {
+    isHidden: parts.some((part) => part.type === 'static_modifier' || isHiding(source, part)),
+    refusesNull: written && !/\?|\b(null|mixed)\b/i.test(source.text(written)),
+    attributes: list && readAttributes(source, list),
+  };
   for (const element of parts.filter((part) => part.type === 'property_element')) {
     const [name, value] = partsOf(element);
     if (!name) continue;
-    owner.properties.set(source.text(name).slice(1), { type, value: value && read(source, value), line: lineOf(name) });
+    owner.properties.set(source.text(name).slice(1), {
+      ...traits,
+      type,
+      value: value && read(source, value),
+      line: lineOf(name),
+    });
   }
 }
 
@@ -106,6 +122,7 @@ export function readFunction(source: Source, declaration: Part, comment?: string
   const arrowBody = declaration.type === 'arrow_function' ? parts.pop() : undefined;
   for (const part of parts) {
     if (part.type === 'name') Object.assign(fn, { name: source.text(part), line: lineOf(part) });
+    else if (isHiding(source, part)) fn.isHidden = true;
     else if (part.type === 'static_modifier') fn.isStatic = true;
     else if (part.type === 'attribute_list') fn.attributes = readAttributes(source, part);
     else if (part.type === 'compound_statement') fn.body = read(source, part);

@@ -14,6 +14,8 @@ export function readStatement(source: Source, part: Part): Node {
       const [value] = partsOf(part);
       return { kind: 'return', value: value && read(source, value) };
     }
+    case 'unset_statement':
+      return { kind: 'call', name: 'unset', args: partsOf(part).map((each) => read(source, each)), line: lineOf(part) };
     case 'continue_statement':
       return { kind: 'leave' };
     case 'if_statement':

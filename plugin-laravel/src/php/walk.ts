@@ -1,4 +1,5 @@
-import type { Call, Node } from './ast.ts';
+import type { Attribute, Call, Fn, Node } from './ast.ts';
+import { shortName } from './names.ts';
 
 export function childrenOf(node: Node): (Node | undefined)[] {
   switch (node.kind) {
@@ -58,4 +59,39 @@ export const isThis = (node: Node | undefined): boolean => node?.kind === 'varia
 export function argument(args: Node[], position: number, name: string): Node | undefined {
   for (const arg of args) if (arg.kind === 'named' && arg.name === name) return arg.value;
   return args[position]?.kind === 'named' ? undefined : args[position];
+}
+
+/** `Foo::class`, or a closure that returns `new Foo` or `$app->make(Foo::class)`. */
+export function classNamedBy(node: Node | undefined): string | undefined {
+  switch (node?.kind) {
+    case 'class':
+      return node.name;
+    case 'classConstant':
+      return node.name === 'class' ? classNamedBy(node.owner) : undefined;
+    case 'new':
+      return classNamedBy(node.class);
+    case 'call':
+      return node.name === 'make' ? classNamedBy(node.args[0]) : undefined;
+    case 'closure':
+      return classNamedBy(node.fn.body);
+    case 'block':
+      return classNamedBy(node.body.at(-1));
+    case 'return':
+      return classNamedBy(node.value);
+    default:
+      return undefined;
+  }
+}
+
+export const attributesNamed = (holder: { attributes?: Attribute[] }, ...names: string[]): Attribute[] =>
+  holder.attributes?.filter(({ name }) => names.includes(shortName(name))) ?? [];
+
+/** The items of an array, or else the node itself. */
+export const itemsOf = (node: Node | undefined): Node[] =>
+  node?.kind === 'array' ? node.items.map(({ value }) => value) : node ? [node] : [];
+
+/** What a function's last statement returns. */
+export function returnedBy(fn: Fn | undefined): Node | undefined {
+  const last = fn?.body?.kind === 'block' ? fn.body.body.at(-1) : fn?.body;
+  return last?.kind === 'return' ? last.value : undefined;
 }

@@ -1,5 +1,8 @@
+import { at } from 'webscope/plugin';
 import {
   Assumed,
+  Closure,
+  Instance,
   type Invocation,
   Opaque,
   PhpArray,
@@ -9,6 +12,7 @@ import {
   textsOf,
   type Value,
 } from '../evaluate/values.ts';
+import type { Fn } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
 
 /** What a group passes on to its routes, and what a route can set for itself. */
@@ -120,10 +124,17 @@ export function noteAssumption(attributes: Attributes, what: string, value: Valu
   if (value instanceof Assumed) attributes.assumptions.push(`${what} from ${value.setting}`);
 }
 
+/** Stands in a list of middleware for those that only running the app would name. */
+export const COMPUTED = '(computed)';
+
+export const closureName = (fn: Fn): string => `closure at ${at(fn)}`;
+
 export const middlewareNames = (values: Value[]): string[] =>
   values.flatMap((value) => {
-    if (value instanceof PhpArray) return middlewareNames(value.values);
+    if (value instanceof PhpArray) return [...middlewareNames(value.values), ...(value.incomplete ? [COMPUTED] : [])];
+    if (value instanceof Closure) return closureName(value.fn);
+    if (value instanceof Instance) return value.of.name;
     // `Authorize::using(…)` and the like.
-    if (value instanceof Opaque) return value.origin ? [shortName(value.origin)] : [];
+    if (value instanceof Opaque) return value.origin ? shortName(value.origin) : COMPUTED;
     return textOf(value) ?? [];
   });

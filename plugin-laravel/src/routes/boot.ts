@@ -1,18 +1,20 @@
 import type { Gap } from 'webscope/plugin';
 import { Evaluator, type Framework } from '../evaluate/evaluator.ts';
 import { argumentOf, Closure, Instance, type Invocation, Opaque, textOf } from '../evaluate/values.ts';
+import { declarePanelRoutes } from '../filament/routes.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { readComposer } from '../php/autoload.ts';
-import { type Codebase, sourceGlobs } from '../php/codebase.ts';
+import type { Codebase } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
 import { callsIn } from '../php/walk.ts';
 import { applyAttribute, noAttributes } from './attributes.ts';
 import { declareAuthRoutes } from './auth-routes.ts';
 import type { DeclaredRoute } from './declared.ts';
+import { registeredAmong } from './providers.ts';
 import { Router } from './router.ts';
 import { isFacade, unaccountedRegistrations } from './unaccounted.ts';
 
-const DECLARES_ROUTES = String.raw`(Route::|\$router->)(get|post|put|patch|delete|any|match|view|inertia|group|resource|apiResource|middleware|prefix|controller)\(`;
+const DECLARES_ROUTES = String.raw`(Route::|\$router->)(livewire|get|post|put|patch|delete|any|match|view|inertia|group|resource|apiResource|middleware|prefix|controller)\(`;
 const MAY_LOAD_ROUTES = String.raw`Route::|Router\b|loadRoutesFrom|['"]router['"]|[rR]outes/`;
 const RUNS_ITS_CLOSURE = new Set(['routes', 'booted', 'booting']);
 
@@ -23,6 +25,7 @@ export async function declareRoutes(codebase: Codebase): Promise<{ routes: Decla
   const play = framework(evaluator, router);
   const [providers, routeFiles] = await Promise.all([providersOf(codebase), codebase.filesMatching(DECLARES_ROUTES)]);
 
+  const panelGaps = await declarePanelRoutes(codebase.context, router);
   for (const provider of providers) {
     const instance = new Instance(provider);
     for (const method of ['register', 'boot', 'map']) await evaluator.results(instance, method);
@@ -40,7 +43,7 @@ export async function declareRoutes(codebase: Codebase): Promise<{ routes: Decla
   }
   const loaded = await codebase.files([...evaluator.visited]);
   const unaccounted = loaded.flatMap((file) => unaccountedRegistrations(codebase, file, router.heard));
-  return { routes, gaps: [...evaluator.gaps, ...unaccounted, ...codebase.faultsIn(evaluator.visited)] };
+  return { routes, gaps: [...evaluator.gaps, ...unaccounted, ...panelGaps, ...codebase.faultsIn(evaluator.visited)] };
 }
 
 function framework(evaluator: Evaluator, router: Router): Framework {
@@ -48,6 +51,8 @@ function framework(evaluator: Evaluator, router: Router): Framework {
     const { name, args, at } = invocation;
     const [first] = args;
     if (isRouter(receiver)) return router.call(invocation);
+    if (typeof receiver === 'string' && shortName(receiver) === 'Volt' && name === 'route')
+      return router.call({ ...invocation, name: 'livewire' });
     if (/^(app|resolve|make)$/.test(name) && /^router$|\\Router$/.test(textOf(first) ?? '')) return router;
     if (typeof receiver === 'string' && shortName(receiver) === 'Auth' && name === 'routes') {
       const confirm = await evaluator.codebase.load('App\\Http\\Controllers\\Auth\\ConfirmPasswordController');
@@ -111,7 +116,6 @@ async function loadByConvention(codebase: Codebase, router: Router): Promise<voi
 
 /** The providers that may declare routes and that some other file registers. Those with macros come first. */
 async function providersOf(codebase: Codebase): Promise<PhpClass[]> {
-  const { context } = codebase;
   const [mentioning, extending] = await Promise.all([
     codebase.filesMatching(MAY_LOAD_ROUTES),
     codebase.filesMatching(String.raw`\bextends\s+\S*Provider\b`),
@@ -122,16 +126,6 @@ async function providersOf(codebase: Codebase): Promise<PhpClass[]> {
   const providers = declared.filter(
     (each) => !each.isAbstract && codebase.lineage(each).some(({ declaration }) => mentions.has(declaration.file)),
   );
-  if (providers.length === 0) return [];
-  const pattern = String.raw`\w+::class|\\\w+['"]`;
-  const glob = await sourceGlobs(context, '{providers.php,app.php,*Provider.php,composer.json,module.json}');
-  const hits = await context.files.search(pattern, { regex: true, glob });
-  const registered = hits
-    .flatMap(({ text }) => (/^\s*(\/\/|#|\*)/.test(text) ? [] : (text.match(/\w+(\\+\w+)*/g) ?? [])))
-    .map((written) => `\\${written.replaceAll('\\\\', '\\')}`);
-  const hasRegistry = ['bootstrap/providers.php', 'config/app.php'].some((file) => codebase.has(codebase.path(file)));
   const isRouteProvider = ({ name }: PhpClass) => Number(name.includes('Route'));
-  return providers
-    .filter(({ name }) => !hasRegistry || registered.some((written) => `\\${name}`.endsWith(written)))
-    .sort((a, b) => isRouteProvider(a) - isRouteProvider(b));
+  return (await registeredAmong(codebase, providers)).sort((a, b) => isRouteProvider(a) - isRouteProvider(b));
 }

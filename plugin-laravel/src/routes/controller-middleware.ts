@@ -7,6 +7,7 @@ import {
   PhpArray,
   textOf,
   textsOf,
+  UNKNOWN,
   type Value,
 } from '../evaluate/values.ts';
 import type { PhpClass } from '../php/ast.ts';
@@ -93,8 +94,11 @@ async function inCode(codebase: Codebase, controller: PhpClass): Promise<Control
     return found.at(-1);
   });
   if (codebase.method(controller, 'middleware')?.declaration.isStatic) {
-    const [list] = (await evaluator.results(controller, 'middleware')) ?? [];
-    return (list instanceof PhpArray ? list.values : []).map((value) =>
+    const lists = (await evaluator.results(controller, 'middleware')) ?? [];
+    const values = lists.flatMap((list) =>
+      list instanceof PhpArray ? [...list.values, ...(list.incomplete ? [UNKNOWN] : [])] : list,
+    );
+    return values.map((value) =>
       value instanceof ControllerMiddleware ? value : new ControllerMiddleware(middlewareNames([value])),
     );
   }

@@ -7,7 +7,9 @@ export type Action =
   | { kind: 'controller'; class: string; method: string }
   | { kind: 'closure'; fn: Fn }
   /** Served by the framework or a package: a view, a redirect, an Inertia page. */
-  | { kind: 'builtIn'; label: string; view?: string; page?: string; isLivewire?: boolean }
+  | { kind: 'builtIn'; label: string; view?: string; page?: string }
+  /** A Livewire component, by its class or its name. */
+  | { kind: 'component'; name: string }
   | { kind: 'unresolved' };
 
 /** A route as the route files leave it. Its whole path is in `attributes.prefix`. */

@@ -1,9 +1,15 @@
 import { at, type Context, type Gap, type Route } from 'webscope/plugin';
-import { LIVEWIRE } from '../blade/compile.ts';
+import { actionsOn } from '../filament/actions.ts';
+import { SAVES } from '../filament/pages.ts';
+import { surfacesOf } from '../filament/surfaces.ts';
+import { type Action, actionsOf } from '../livewire/actions.ts';
+import { type Component, type Components, componentsOf } from '../livewire/components.ts';
 import type { Fn, PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
+import { COMPUTED } from './attributes.ts';
 import { declareRoutes } from './boot.ts';
+import { checksOf } from './checks.ts';
 import { type ControllerMiddleware, middlewareOf } from './controller-middleware.ts';
 import type { DeclaredRoute } from './declared.ts';
 import { pagesOf } from './inertia-pages.ts';
@@ -16,6 +22,9 @@ export interface Endpoint {
   controller?: PhpClass;
   /** The template of a `Route::view()`. */
   view?: string;
+  /** The Livewire component that is its page, or whose action it is. */
+  component?: Component;
+  action?: Action;
   /** What serves it, when that is not read. */
   unread?: string;
   withoutMiddleware?: string[];
@@ -28,6 +37,7 @@ export const endpointsOf = (context: Context) => context.cached(findEndpoints);
 async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[]; gaps: Gap[] }> {
   const codebase = await codebaseOf(context);
   const { routes, gaps } = await declareRoutes(codebase);
+  const components = await componentsOf(context);
   const names = new Set(routes.flatMap(({ action }) => (action.kind === 'controller' ? action.class : [])));
   const controllers = (await Promise.all([...names].map((name) => codebase.load(name)))).filter(
     (found) => found !== undefined,
@@ -36,8 +46,8 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
   for (const controller of controllers) middleware.set(controller, await middlewareOf(codebase, controller));
 
   const faulty = new Map<string, Gap>();
-  const endpoints = routes.map((declared) => {
-    const { label, fault, ...code } = handlerOf(codebase, declared);
+  const endpoints = routes.map((declared): Endpoint => {
+    const { label, fault, ...code } = handlerOf(codebase, components, declared);
     // A resource's routes share one declaration, and so one gap.
     if (fault && !faulty.has(at(declared.at))) faulty.set(at(declared.at), { ...declared.at, reason: fault });
     const { action } = declared;
@@ -46,7 +56,7 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
     );
     const page = action.kind === 'builtIn' ? action.page : undefined;
     const pages = code.handler ? pagesOf(codebase, code.handler, code.controller) : page ? [page] : [];
-    const { file, line } = code.handler ?? declared.at;
+    const { file, line } = code.handler ?? code.component?.class ?? declared.at;
     const route: Route = { ...addressOf(declared, own), handler: label, file, line };
     if (pages.length > 0) route.pages = pages;
     return { ...code, route, withoutMiddleware: declared.attributes.withoutMiddleware };
@@ -55,30 +65,78 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
     codebase,
     endpoints.map(({ route }) => route),
   );
+  endpoints.push(...(await actionEndpoints(codebase, components)));
+  for (const { route, handler, controller, component, action, withoutMiddleware = [] } of endpoints) {
+    const start = component && !action ? codebase.method(component.class, 'mount')?.declaration : undefined;
+    const checks = await checksOf(codebase, handler ?? action?.method ?? start, controller ?? component?.class);
+    if (checks.length > 0) route.middleware = [...new Set([...(route.middleware ?? []), ...checks])];
+    if ([...(route.middleware ?? []), ...withoutMiddleware].includes(COMPUTED))
+      gaps.push({ file: route.file, line: route.line, reason: 'computed middleware', unread: true });
+  }
   const files = [...names].flatMap((name) => codebase.find(name)?.file ?? codebase.autoloader.candidates(name));
-  return { endpoints, gaps: [...gaps, ...faulty.values(), ...codebase.faultsIn(files)] };
+  return { endpoints, gaps: [...gaps, ...faulty.values(), ...components.gaps, ...codebase.faultsIn(files)] };
+}
+
+/** Each action of each component. They share one URL, so they go by their names. */
+async function actionEndpoints(codebase: Codebase, components: Components): Promise<Endpoint[]> {
+  const surfaces = await surfacesOf(codebase.context);
+  return components.all.flatMap((component) => {
+    const surface = surfaces.get(component);
+    const actions = new Map(actionsOf(codebase, component).map((action) => [action.name, action]));
+    for (const action of surface ? actionsOn(surface) : []) {
+      const own = actions.get(action.name);
+      const isTheMethod = !action.run || action.name === SAVES.get(surface?.kind ?? '');
+      const method = isTheMethod ? codebase.method(component.class, action.name)?.declaration : undefined;
+      if (method)
+        actions.set(action.name, {
+          ...action,
+          events: own?.events ?? [],
+          method,
+          file: method.file,
+          line: method.line,
+        });
+      else if (action.run)
+        actions.set(own ? `${action.name}#` : action.name, own ? { ...action, name: `${action.name}#2` } : action);
+    }
+    return [...actions.values()].map((action) => {
+      const name = `${component.label}@${action.name}`;
+      return {
+        component,
+        action,
+        route: { method: 'ACTION', path: name, handler: name, file: action.file, line: action.line },
+      };
+    });
+  });
 }
 
 function handlerOf(
   codebase: Codebase,
+  components: Components,
   { action }: DeclaredRoute,
 ): Omit<Endpoint, 'route'> & { label: string; fault?: string } {
   if (action.kind === 'closure') return { label: 'Closure', handler: action.fn };
-  if (action.kind === 'builtIn')
-    return { label: action.label, view: action.view, unread: action.isLivewire ? LIVEWIRE : undefined };
+  if (action.kind === 'builtIn') return { label: action.label, view: action.view };
+  if (action.kind === 'component') {
+    const component = components.find(action.name);
+    if (component) return { label: component.label, component };
+    // A Volt page may be a template alone.
+    const view = `livewire.${action.name}`;
+    return codebase.has(codebase.path('resources/views', `${view.replaceAll('.', '/')}.blade.php`))
+      ? { label: action.name, view }
+      : { label: action.name, unread: `the Livewire component ${action.name}` };
+  }
   if (action.kind === 'unresolved') return { label: 'unresolved', fault: 'route with a computed handler' };
   const label = shortName(action.class) + (action.method === '__invoke' ? '' : `@${action.method}`);
+  const component = action.method === '__invoke' ? components.ofClass(action.class) : undefined;
+  if (component) return { label: component.label, component };
   const controller = codebase.find(action.class);
   if (!controller) {
     const isMissing = codebase.autoloader.owns(action.class) || !action.class.includes('\\');
     return isMissing ? { label, fault: `class ${action.class} not found` } : { label, unread: IN_A_PACKAGE };
   }
-  // Action classes and Livewire pages are routed like invokables.
-  const names =
-    action.method === '__invoke' ? ['__invoke', 'asController', 'handle', 'render'] : [action.method, '__call'];
+  // Action classes are routed like invokables.
+  const names = action.method === '__invoke' ? ['__invoke', 'asController', 'handle'] : [action.method, '__call'];
   const handler = names.map((name) => codebase.method(controller, name)?.declaration).find((found) => found?.body);
-  if (codebase.foreignParent(controller)?.startsWith('Livewire\\'))
-    return { label, controller, handler, unread: LIVEWIRE };
   if (handler) return { label, controller, handler };
   if (mayInheritFromPackage(codebase, controller)) return { label, controller, unread: IN_A_PACKAGE };
   return { label, controller, fault: `${shortName(action.class)} has no method ${action.method}` };

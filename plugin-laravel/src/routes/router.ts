@@ -14,7 +14,6 @@ import {
   UNKNOWN,
   type Value,
 } from '../evaluate/values.ts';
-import { shortName } from '../php/names.ts';
 import { type Attributes, applyAttribute, applyOptions, nest, noAttributes, noteAssumption } from './attributes.ts';
 import { type Action, type DeclaredRoute, type Pending, PendingRoute } from './declared.ts';
 import { PendingResource } from './resource.ts';
@@ -78,22 +77,25 @@ export class Router extends Native {
       case 'match':
       case 'addroute':
         return this.add(own, textsOf(first), second, third, at);
+      case 'livewire': {
+        const component = textOf(argumentOf(invocation, 1, 'component'));
+        return this.addBuiltIn(
+          own,
+          ['get'],
+          uri,
+          component ? { kind: 'component', name: component } : { kind: 'unresolved' },
+          at,
+        );
+      }
       case 'view':
       case 'inertia':
-      case 'livewire':
       case 'redirect':
       case 'permanentredirect': {
         const target = textOf(second);
         const isRedirect = name.endsWith('redirect');
-        const label = `${isRedirect ? 'redirect' : name}(${name === 'livewire' ? shortName(target ?? '') : (target ?? '')})`;
+        const label = `${isRedirect ? 'redirect' : name}(${target ?? ''})`;
         const shown = { view: name === 'view' ? target : undefined, page: name === 'inertia' ? target : undefined };
-        return this.addBuiltIn(
-          own,
-          [isRedirect ? 'any' : 'get'],
-          uri,
-          { kind: 'builtIn', label, ...shown, isLivewire: name === 'livewire' },
-          at,
-        );
+        return this.addBuiltIn(own, [isRedirect ? 'any' : 'get'], uri, { kind: 'builtIn', label, ...shown }, at);
       }
       case 'fallback': {
         own.constraints.fallbackPlaceholder = '.*';

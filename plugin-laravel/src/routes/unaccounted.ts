@@ -25,7 +25,7 @@ export function unaccountedRegistrations(codebase: Codebase, source: PhpFile, he
     // A method or a macro that nothing calls declares nothing.
     if (isFacade(receiver.name))
       return atTop.has(call) && DECLARES.test(name) && !heard.has(at(gap)) && !isInMacro(atTop, call) ? gap : [];
-    if (codebase.find(receiver.name) || shortName(receiver.name) === 'Auth') return [];
+    if (codebase.find(receiver.name) || /^(Auth|Volt)$/.test(shortName(receiver.name))) return [];
     return name === 'routes' || (statements.has(call) && !FRAMEWORK.test(receiver.name)) ? gap : [];
   });
 }

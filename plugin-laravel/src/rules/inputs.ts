@@ -1,7 +1,9 @@
 import type { Context, Gap, Location } from 'webscope/plugin';
-import { addFormRequest, analysisOf, traceMethod } from '../analysis/analysis.ts';
+import { analysisOf } from '../analysis/analysis.ts';
+import { addFormRequest, traceMethod } from '../analysis/methods.ts';
 import { Evaluator } from '../evaluate/evaluator.ts';
 import { ALL_INPUT } from '../framework/requests.ts';
+import { argument, callsIn, returnedBy } from '../php/walk.ts';
 import { inMethodName } from '../php/words.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import { valueAt } from '../tracer/data.ts';
@@ -19,6 +21,8 @@ export interface AppliedRule extends Location {
   path?: string;
   /** The code sets the value itself, or leaves it out. */
   isInternal: boolean;
+  /** Its field is never null, or `maybe` never, whatever the rule allows. */
+  neverNull?: true | 'maybe';
 }
 
 /** One field of the request, stored in one column. */
@@ -28,6 +32,8 @@ export interface StoredField extends Omit<InputWrite, 'input' | 'column'> {
   defaulted: boolean | 'maybe';
   /** The field has no rule and the model no list: it is stored only if someone sends it. */
   incidental: boolean;
+  /** What may still change the value. */
+  laterCode?: string;
 }
 
 /** What one entry point does with its input. */
@@ -36,12 +42,14 @@ export interface InputUse {
   traces: Trace[];
   rules: AppliedRule[];
   stored: StoredField[];
+  /** Fields with a rule that a model's guard keeps from their column. */
+  refused: StoredField[];
 }
 
 export const inputUsesOf = (context: Context) => context.cached(followInputs);
 
 async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps: Gap[] }> {
-  const { tracer, handlers, gaps } = await analysisOf(context);
+  const { tracer, reactions, handlers, gaps } = await analysisOf(context);
   const { knowledge } = tracer;
   const evaluator = new Evaluator(knowledge.codebase);
   const evaluated = new Map<Validation, FieldRules[]>();
@@ -57,6 +65,7 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
           field,
           constraints: constraintsOf(value),
           path: checked?.kind === 'input' ? checked.path : undefined,
+          neverNull: checked?.kind === 'input' ? validation.neverNull?.get(checked.path) : undefined,
           isInternal:
             validation.data?.kind === 'data' &&
             !validation.data.open &&
@@ -67,12 +76,33 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
         });
       }
     }
-    return {
-      endpoint,
-      traces,
-      rules,
-      stored: traces.flatMap(({ writes }) => writes).flatMap((write) => fieldsOf(knowledge, write, rules)),
-    };
+    const overwritten = traces.flatMap((trace) => trace.overwritten);
+    const fields = traces
+      .flatMap(({ writes }) => writes)
+      .flatMap((write) => fieldsOf(knowledge, write, rules))
+      .map((field): StoredField => {
+        const { table, column, guardedBy, model } = field;
+        const later = overwritten.filter((each) => each.table === table && each.column === column);
+        const isSetByEvent = model !== undefined && reactions.setsBeforeSaving(model).has(column);
+        const laterCode = later.some(({ isDefault }) => !isDefault)
+          ? 'another assignment'
+          : isSetByEvent
+            ? 'a model event'
+            : converterOf(knowledge, model, column);
+        return {
+          ...field,
+          laterCode,
+          defaulted: field.defaulted || (guardedBy !== undefined && later.some(({ isDefault }) => isDefault)),
+        };
+      });
+    const isKept = ({ guardedBy, column }: StoredField) => knowledge.isAssignable(guardedBy, column);
+    const stored = fields.filter(isKept);
+    const isSetAnotherWay = ({ table, column }: StoredField) =>
+      [...stored, ...overwritten].some((each) => each.table === table && each.column === column);
+    const refused = fields.filter(
+      (field) => !isKept(field) && !isSetAnotherWay(field) && rules.some(({ path }) => path === field.path),
+    );
+    return { endpoint, traces, rules, stored, refused };
   };
 
   const uses: InputUse[] = [];
@@ -105,10 +135,23 @@ async function unroutedValidators(tracer: Tracer, applied: Set<unknown>): Promis
     });
 }
 
+/** What the model does to a value on its way to the column. */
+function converterOf(knowledge: Knowledge, model: string | undefined, column: string): string | undefined {
+  const declared = knowledge.codebase.find(model);
+  const attribute = declared && knowledge.codebase.method(declared, inMethodName(column))?.declaration;
+  const sets = callsIn(attribute?.body).some(
+    ({ name, args }) => name === 'set' || (name === 'make' && argument(args, 1, 'set') !== undefined),
+  );
+  const created = returnedBy(attribute);
+  if (sets || (created?.kind === 'new' && argument(created.args, 1, 'set'))) return 'a mutator';
+  const cast = knowledge.model(model)?.casts?.[column];
+  return cast && /^([A-Z]|computed)/.test(cast) ? 'a cast' : undefined;
+}
+
 function fieldsOf(knowledge: Knowledge, { input, column, ...write }: InputWrite, rules: AppliedRule[]): StoredField[] {
   const { table, guardedBy } = write;
   const defaulted = input.defaulted ?? false;
-  const isStored = (name: string) => knowledge.mayHave(table, name) && knowledge.isAssignable(guardedBy, name);
+  const isStored = (name: string) => knowledge.mayHave(table, name);
   if (column) return isStored(column) ? [{ ...write, column, path: input.path, defaulted, incidental: false }] : [];
   const prefix = input.path && `${input.path}.`;
   const ruled = new Set(

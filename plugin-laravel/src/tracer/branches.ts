@@ -1,14 +1,22 @@
 import type { Branch, Node } from '../php/ast.ts';
 import { comparisonsIn, eitherSide, under } from './cases.ts';
 import { leaves, resultForNull } from './null-tests.ts';
-import type { Scope, Tested } from './scope.ts';
-import type { Shape } from './shapes.ts';
+import { type Scope, type Tested, Trace } from './scope.ts';
+import { flagOf, type Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
 import { refine, shapeOfType } from './types.ts';
 import { visit } from './visit.ts';
 
 export function branch(tracer: Tracer, { test, testText, whenTrue, whenFalse }: Branch, scope: Scope): Shape {
   const { ifTrue, ifFalse } = visitTest(tracer, test, scope);
+  const flag = flagIn(test, scope);
+  if (flag !== undefined) {
+    // The side that does not run still names columns.
+    const aside = { trace: new Trace(scope.file, scope.fn, scope.trace.owner), results: [] };
+    const self = scope.this && { ...scope.this, state: new Map(scope.this.state) };
+    visit(tracer, flag ? whenFalse : whenTrue, { ...scope, ...aside, this: self, variables: new Map(scope.variables) });
+    return visit(tracer, flag ? whenTrue : whenFalse, scope);
+  }
   const outer = scope.tested;
   const comparisons = comparisonsIn(tracer, test, scope);
   const isStatement = testText !== undefined;
@@ -28,6 +36,12 @@ export function branch(tracer: Tracer, { test, testText, whenTrue, whenFalse }: 
     if (now !== earlier && earlier) scope.variables.set(name, eitherSide(comparisons, now, earlier));
   }
   return result;
+}
+
+function flagIn(test: Node, scope: Scope): boolean | undefined {
+  if (test.kind === 'variable') return flagOf(scope.variables.get(test.name));
+  const inner = test.kind === 'not' ? flagIn(test.value, scope) : undefined;
+  return inner === undefined ? undefined : !inner;
 }
 
 /** Visits a condition, and says which fields each of its sides has tested for null. */

@@ -1,9 +1,7 @@
 import type { Location } from 'webscope/plugin';
-import { rowOf } from '../framework/queries.ts';
 import { either } from './either.ts';
-import { readProperty } from './properties.ts';
 import type { Scope } from './scope.ts';
-import { type Data, exactText, FOREIGN, type Input, namesIn, type Shape } from './shapes.ts';
+import { type Data, exactText, FOREIGN, type Input, namesIn, rowOf, type Shape } from './shapes.ts';
 import type { Site } from './site.ts';
 import type { Tracer } from './tracer.ts';
 
@@ -60,10 +58,12 @@ export function readKey(tracer: Tracer, scope: Scope, array: Shape, index: Shape
   const key = exactText(index);
   if (array?.kind === 'list' && (key === undefined || array.of)) return array.of;
   if (key === undefined) {
-    if (array?.kind === 'instance') for (const name of namesIn(index)) readProperty(tracer, scope, array, name, at);
+    if (array?.kind === 'instance')
+      for (const name of namesIn(index)) tracer.framework.readProperty(tracer, scope, array, name, at);
     return array?.kind === 'data' ? elementOf(array) : undefined;
   }
-  if (array?.kind !== 'data' && array?.kind !== 'input') return readProperty(tracer, scope, array, key, at);
+  if (array?.kind !== 'data' && array?.kind !== 'input')
+    return tracer.framework.readProperty(tracer, scope, array, key, at);
   const value = valueAt(array, key);
   if (value?.kind === 'input') tracer.fieldsRead.push(value.path);
   if (array.kind === 'data' && array.open && !array.entries.has(key) && !value) tracer.log.suspect(scope, at, key);

@@ -36,6 +36,7 @@ function moreTelling(first: Shape, second: Shape): Shape {
     const values = [...new Set([...first.values, ...second.values])];
     return values.length > MOST_TEXTS ? FOREIGN : { ...first, values };
   }
+  if (first.kind === 'foreign' && second.kind === 'foreign' && first.flag !== second.flag) return FOREIGN;
   if (first.kind === 'link' && second.kind === 'link')
     return { kind: 'link', routes: [...new Set([...first.routes, ...second.routes])] };
   if (first.kind === 'view' && second.kind === 'view')
@@ -45,7 +46,8 @@ function moreTelling(first: Shape, second: Shape): Shape {
   if (first.kind === 'instance' && second.kind === 'instance' && first !== second) {
     const others = new Set([...(first.others ?? []), second.class, ...(second.others ?? [])]);
     others.delete(first.class);
-    return others.size > 0 ? { ...first, others: [...others] } : first;
+    const merged = second.isNew && !first.isNew ? { ...first, isNew: true } : first;
+    return others.size > 0 ? { ...merged, others: [...others] } : merged;
   }
   return (WORTH[second.kind] ?? 4) > (WORTH[first.kind] ?? 4) ? second : first;
 }

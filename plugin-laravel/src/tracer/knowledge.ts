@@ -1,8 +1,8 @@
 import type { Model, Relation, Table } from 'webscope/plugin';
-import { classNamedBy } from '../framework/container.ts';
 import type { ModelClass } from '../models/models.ts';
 import type { PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
+import { classNamedBy } from '../php/walk.ts';
 
 /** A model may override these, but collections and the framework's other objects have them too. */
 const COMMON_METHOD = /^(get|all|first|only|except|count|toArray|toJson|__\w+)$/;

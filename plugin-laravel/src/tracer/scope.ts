@@ -39,6 +39,12 @@ export class Trace {
   readonly tables: string[] = [];
   /** Tables whose columns it sets. */
   readonly written: string[] = [];
+  /** The rows that it adds, changes or deletes. */
+  readonly changes: Change[] = [];
+  /** The columns that it sets one by one to something other than a field as it came, be that a field with a default. */
+  readonly overwritten: { table: string; column: string; isDefault: boolean }[] = [];
+  /** What it asks a policy or a gate. */
+  readonly abilities: { name: string; model?: string }[] = [];
   readonly writes: InputWrite[] = [];
   readonly validations: Validation[] = [];
   /** Columns, as `table.column`, that were searched for a field's value. */
@@ -50,10 +56,12 @@ export class Trace {
   readonly templates: Trace[] = [];
   /** The links and forms of a template. The node is the same in each of its traces. */
   readonly requests: (Location & { method: string; url: Shape; node?: Node })[] = [];
-  /** What a template shows or sends that is not followed. */
+  /** What it shows, sends or calls that is not followed. */
   readonly unread: (Location & { what: string })[] = [];
   /** The classes of the events that it dispatches. */
   readonly events: string[] = [];
+  /** The events that it sends to the components on the screen. */
+  readonly signals: (Location & { name: string })[] = [];
   /** Props given to Inertia pages. */
   readonly props: Shape[] = [];
   /** What it gives to `response()->json()`. */
@@ -83,12 +91,20 @@ export class Trace {
   }
 }
 
+export interface Change {
+  table: string;
+  /** Given when the change fires this model's events. */
+  model?: string;
+  how: 'create' | 'update' | 'save' | 'delete' | 'forceDelete' | 'restore';
+}
+
 /** The request's data on its way to a table. */
 export interface InputWrite extends Location {
   table: string;
   /** Missing when every field goes to the column of its own name. */
   column?: string;
   input: Input;
+  model?: string;
   /** The model whose guard filters the fields. */
   guardedBy?: string;
   symbol?: string;
@@ -100,6 +116,8 @@ export interface Validation extends Location {
   data: Shape;
   rules: Node;
   scope: Pick<Scope, 'file' | 'fn' | 'self' | 'static' | 'variables'>;
+  /** The fields, by path, that are never null, or `maybe` never, whatever their rules allow. */
+  neverNull?: Map<string, true | 'maybe'>;
 }
 
 export const symbolOf = ({ trace: { fn } }: Scope): string | undefined => fn?.name || undefined;

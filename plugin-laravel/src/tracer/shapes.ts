@@ -1,5 +1,5 @@
 import type { Location, Relation } from 'webscope/plugin';
-import type { Fn } from '../php/ast.ts';
+import type { Fn, Node } from '../php/ast.ts';
 import type { Scope } from './scope.ts';
 
 /** What is known of a value at run time. Undefined when nothing is. */
@@ -15,7 +15,7 @@ export type Known =
   | Callback
   | { kind: 'null' }
   /** Known not to be a record or a query: a number, a date, a package's object. */
-  | { kind: 'foreign'; class?: string }
+  | { kind: 'foreign'; class?: string; flag?: boolean }
   | { kind: 'class'; name: string }
   /** A result of the query builder, without a model. */
   | { kind: 'row'; tables: string[] }
@@ -34,6 +34,8 @@ export interface Text {
 export interface Instance {
   kind: 'instance';
   class: string;
+  /** A record that may not be stored yet, so that saving it may create it. */
+  isNew?: boolean;
   /** Other classes that it may be. */
   others?: string[];
   /** Properties that were assigned. */
@@ -147,3 +149,21 @@ export const mayHoldLinks = (shape: Shape): shape is Known & { kind: 'data' | 'l
   shape?.kind === 'data' || shape?.kind === 'list' || shape?.kind === 'link';
 
 export const casesOf = (shape: Shape): Case[] => (mayHoldLinks(shape) && shape.cases) || [];
+
+export function rowOf({ model, tables, joined, relation }: Query): Shape {
+  if (!model)
+    return tables.length > 0 ? { kind: 'row', tables: [...new Set([...tables, ...joined.values()])] } : undefined;
+  return {
+    kind: 'instance',
+    class: model,
+    wraps: relation?.through ? { kind: 'row', tables: [relation.through] } : undefined,
+  };
+}
+
+/** A literal argument, such as the `true` in `sync(true)`, decides the branches that test its parameter. */
+export const flagOf = (shape: Shape): boolean | undefined => (shape?.kind === 'foreign' ? shape.flag : undefined);
+
+export const asArgument = (node: Node | undefined, shape: Shape): Shape => {
+  const value = node?.kind === 'named' ? node.value : node;
+  return value?.kind === 'literal' && typeof value.value === 'boolean' ? { kind: 'foreign', flag: value.value } : shape;
+};

@@ -9,7 +9,7 @@ export function signatureOf(shape: Shape, depth = 0): string {
     case 'instance': {
       let state = '';
       if (shape.state) for (const [name, value] of shape.state) state += `${name}=${signatureOf(value, depth + 1)},`;
-      return `${shape.class}${shape.others ?? ''}{${state}${signatureOf(shape.wraps, depth + 1)}}`;
+      return `${shape.class}${shape.isNew ? '+' : ''}${shape.others ?? ''}{${state}${signatureOf(shape.wraps, depth + 1)}}`;
     }
     case 'query':
       return `?${shape.model}${shape.tables}${shape.connection}${shape.relation?.through}${[...shape.joined]}`;
@@ -25,7 +25,7 @@ export function signatureOf(shape: Shape, depth = 0): string {
     case 'link':
       return `@${shape.routes}`;
     case 'foreign':
-      return shape.class ?? shape.kind;
+      return shape.class ?? `${shape.kind}${shape.flag ?? ''}`;
     case 'null':
     case 'view':
       return shape.kind;

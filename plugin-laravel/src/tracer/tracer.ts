@@ -4,9 +4,10 @@ import type { Fn, PhpClass } from '../php/ast.ts';
 import type { Member } from '../php/codebase.ts';
 import { ColumnLog } from './column-log.ts';
 import { either } from './either.ts';
+import type { Framework, Library } from './framework.ts';
 import type { Knowledge } from './knowledge.ts';
 import { asTested, type Scope, Trace } from './scope.ts';
-import { type Callback, type Instance, listOf, type Shape } from './shapes.ts';
+import { asArgument, type Callback, type Instance, listOf, type Shape } from './shapes.ts';
 import { contextKey, signatureOf } from './signature.ts';
 import { refine, shapeOfType, withTypeArgument } from './types.ts';
 import { visit } from './visit.ts';
@@ -33,6 +34,7 @@ export class Tracer {
   readonly requestAttributes = new Map<string, Shape>();
   /** Closures that may still be waiting for their arguments. */
   readonly callbacks: Callback[] = [];
+  readonly libraries: Library[] = [];
   private readonly traces = new Map<Fn, Map<PhpClass | undefined, Contexts>>();
   private readonly running = new Set<Fn>();
   private depth = 0;
@@ -40,6 +42,7 @@ export class Tracer {
   constructor(
     readonly knowledge: Knowledge,
     readonly templates: Templates,
+    readonly framework: Framework,
   ) {
     this.log = new ColumnLog(knowledge);
   }
@@ -125,7 +128,7 @@ export class Tracer {
     for (const [position, { name, type, default: fallback, variadic, promoted }] of fn.parameters.entries()) {
       // With no caller in sight, a parameter may be anything.
       const isDefault = position >= args.length && fallback?.kind === 'literal' && this.depth > 1;
-      const given = isDefault ? visit(this, fallback, scope) : args[position];
+      const given = isDefault ? asArgument(fallback, visit(this, fallback, scope)) : args[position];
       const declared = shapeOfType(this.knowledge, type, scope.self);
       if (type && !declared && !this.knowledge.codebase.find(type.name)) this.needs(scope, fn, type.name);
       const shape = refine(this.knowledge, given, declared);
@@ -167,7 +170,7 @@ export function remember(instance: Instance | undefined, name: string, shape: Sh
 }
 
 function coarse(shape: Shape): Shape {
-  if (shape?.kind === 'instance') return { kind: 'instance', class: shape.class };
+  if (shape?.kind === 'instance') return { kind: 'instance', class: shape.class, isNew: shape.isNew };
   if (shape?.kind === 'list') return listOf(coarse(shape.of));
   return shape?.kind === 'query' ? { ...shape, joined: new Map() } : undefined;
 }

@@ -2,12 +2,10 @@ import type { ArrayLiteral, Node } from '../php/ast.ts';
 import { childrenOf } from '../php/walk.ts';
 import { assign, assignment } from './assignments.ts';
 import { branch } from './branches.ts';
-import { construct, traceCall } from './calls.ts';
 import { addVariants } from './cases.ts';
 import type { Mention } from './column-log.ts';
 import { elementOf, emptyData, mergeData, readKey } from './data.ts';
 import { either } from './either.ts';
-import { readProperty } from './properties.ts';
 import type { Scope } from './scope.ts';
 import { type Callback, concatenate, exactText, FOREIGN, type Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
@@ -37,7 +35,13 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
     case 'array':
       return arrayShape(tracer, node, scope);
     case 'property':
-      return readProperty(tracer, scope, visit(tracer, node.object, scope), node.name, mentionOf(scope, node));
+      return tracer.framework.readProperty(
+        tracer,
+        scope,
+        visit(tracer, node.object, scope),
+        node.name,
+        mentionOf(scope, node),
+      );
     case 'index':
       return readKey(
         tracer,
@@ -47,12 +51,12 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
         mentionOf(scope, node),
       );
     case 'call':
-      return traceCall(tracer, node, scope);
+      return tracer.framework.call(tracer, node, scope);
     case 'new': {
       const created = visit(tracer, node.class, scope);
       const args = node.args.map((arg) => visit(tracer, arg, scope));
       const site = { tracer, scope, at: { file, line: node.line }, name: 'new', args, nodes: node.args };
-      return created?.kind === 'class' ? construct(site, created.name) : undefined;
+      return created?.kind === 'class' ? tracer.framework.construct(site, created.name) : undefined;
     }
     case 'closure': {
       const callback: Callback = { kind: 'callback', fn: node.fn, scope };

@@ -13,6 +13,7 @@ test("the fixture's planted defects are found, and nothing else", async () => {
     expect.stringMatching(/TicketReport.php:\d+ tickets queried through the default/),
   ]);
   expect((await findings('audit_types')).map((line) => /\d (\w+):/.exec(line)[1])).toEqual([
+    'delivery_note',
     'name',
     'country',
     'credit_days',

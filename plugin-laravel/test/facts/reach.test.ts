@@ -30,6 +30,7 @@ test('a handler reaches what it really calls, through bindings and jobs', async 
       ],
       models: ['App\\Models\\Order', 'App\\Models\\Invoice'],
       tables: ['reminders'],
+      writes: ['invoices', 'reminders'],
       links: { 'rows.*.url': 'shop' },
     },
   ]);

@@ -65,8 +65,8 @@ test('each form of a page ends in a call or in a gap', async () => {
   ]);
   expect(gapsOf(calls).map((gap) => gap.replace(/.*php:/, ''))).toEqual([
     '8 requests in inline scripts',
+    '4 the Livewire action save',
     '3 forms with no known target',
-    '4 Livewire components',
     '5 forms with no known target',
     '6 templates whose name is computed',
   ]);
@@ -74,7 +74,7 @@ test('each form of a page ends in a call or in a gap', async () => {
   expect((await app.run('map_back', '/plain')).text).not.toContain('not read');
 });
 
-test('what the framework runs because of a handler is named with that handler alone', async () => {
+test('what a handler leads to and is not read is named with that handler alone', async () => {
   const app = await appWith({
     ...migration(['kites', 'logs', 'reels']),
     'app/Models/Kite.php': model(
@@ -99,8 +99,6 @@ test('what the framework runs because of a handler is named with that handler al
       function store() { $this->dispatchSync(new Job); } } class Job { function handle() { Models\Log::create([]); } }`,
   });
   expect(gapsOf(await app.facts('reach'))).toEqual([
-    'routes/web.php:1 model events of Kite',
-    'routes/web.php:2 listeners of Flown',
     'routes/web.php:4 handlers in packages',
     'routes/web.php:6 writes to an unknown table in routes/web.php',
   ]);

@@ -24,6 +24,7 @@ test('a model takes its settings from parents, traits, methods and attributes', 
       table: 'sales_people',
       assignable: { except: ['id'] },
       casts: { a: 'int', b: 'Level' },
+      castTypes: [{ column: 'a', type: 'integer', file: 'app/Core/BaseModel.php', line: 2 }],
       softDelete: 'left_at',
     },
   ]);

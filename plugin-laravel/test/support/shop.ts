@@ -37,3 +37,16 @@ export const shop = (parameters, body, files = {}) =>
     'app/Shop.php': appClass('class Shop', `function handle(${parameters}) {${body} }`),
     ...files,
   });
+
+/** What each action writes, and the actions that each screen can call. The gaps leave out a panel's own handlers. */
+export async function actionsIn(app) {
+  const [reach, screens, calls] = await Promise.all([app.facts('reach'), app.facts('screen'), app.facts('call')]);
+  const on = ({ file }) => calls.filter((call) => call.method === 'ACTION' && call.screens.includes(file));
+  return {
+    writes: Object.fromEntries(
+      reach.filter(({ handler }) => handler?.includes('@')).map(({ handler, writes }) => [handler, writes.join(' ')]),
+    ),
+    screens: Object.fromEntries(screens.map((screen) => [screen.path, on(screen).map(({ path }) => path)])),
+    gaps: [...reach.gaps.filter(({ file }) => file !== 'app/Admin.php'), ...calls.gaps].map(({ reason }) => reason),
+  };
+}

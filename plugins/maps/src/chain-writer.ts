@@ -70,7 +70,9 @@ export class ChainWriter {
       this.#written.add(route);
       return [`  ${routeLine(route)} ${this.#mark(route)}`];
     }
-    const callers = unique(links.map(({ call }) => this.#caller(call, withScreens)));
+    // An action that is its own button has been placed already.
+    const elsewhere = links.filter(({ call }) => withScreens || route.method !== 'ACTION' || at(call) !== at(route));
+    const callers = unique(elsewhere.map(({ call }) => this.#caller(call, withScreens)));
     const origin = callers.length > 0 && `← ${firstOf(callers, this.#style.brief ? 1 : CALLERS_SHOWN)}`;
     const behind = !this.hasWritten(route) && this.#behind(route);
     this.#written.add(route);

@@ -86,6 +86,8 @@ function writeCases(route: Route, rules: Rule[]): string[] {
 /** By the endpoint's shape: a word after a record's id acts on that record. */
 function kindOf({ method, path }: Route, rules: Rule[]): 'form' | 'row action' | 'state change' {
   const last = segmentsOf(path).at(-1) ?? '';
+  if (method === 'ACTION' && rules.length === 0)
+    return /@\w*(delete|destroy|remove)/i.test(path) ? 'row action' : 'state change';
   if (method === 'DELETE' || /^(delete|destroy|remove)$/.test(last)) return 'row action';
   const actsOnRecord = hasParameter(path) && isLiteral(last) && !/^(edit|update|create|new|add)$/.test(last);
   return actsOnRecord && rules.length < 2 ? 'state change' : 'form';

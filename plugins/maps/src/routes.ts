@@ -13,7 +13,7 @@ import { gapLines, gapNote, isLiteral, mentioning, segmentsOf } from './names.ts
 import { assumptionLines, routeLine } from './route-lines.ts';
 
 const SHORT_LIST = 15;
-const METHOD = /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/;
+const METHOD = /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ACTION)$/;
 
 export async function routes(context: Context, args: string[]): Promise<Answer> {
   const all = await context.facts('route');

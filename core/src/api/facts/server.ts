@@ -10,9 +10,9 @@ export interface Stack {
 
 /** An endpoint. Its location is the handler's, or the declaration's when the handler is not in the project. */
 export interface Route extends Location {
-  /** `GET`, `PUT|PATCH` or `ANY`. A HEAD that GET implies is left out. */
+  /** `GET`, `PUT|PATCH` or `ANY`. A HEAD that GET implies is left out. `ACTION` is a component's, which has no URL of its own. */
   method: string;
-  /** Starts with `/`. Parameters keep the framework's spelling: `{id}`, `:id`, `<int:id>`, `[id]`. */
+  /** Starts with `/`. Parameters keep the framework's spelling: `{id}`, `:id`, `<int:id>`, `[id]`. An action's name. */
   path: string;
   handler: string;
   name?: string;

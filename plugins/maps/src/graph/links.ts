@@ -21,6 +21,7 @@ export function createLinker(routes: Route[], project: ProjectSettings): (call: 
     route,
     rivals: rivalsOf(call, route, specific),
   });
+  const actions = new Map<string | undefined, Route>(routes.map((route) => [route.path, route]));
   const byName = groupBy(routes, ({ name }) => name);
 
   const find = (
@@ -36,6 +37,8 @@ export function createLinker(routes: Route[], project: ProjectSettings): (call: 
 
   const link = (call: Call, onDoubt: (reason: string) => void): Link => {
     if (routes.length === 0 || (call.origin && !isOwnSite(call.origin, project))) return { state: 'external', call };
+    const action = call.method === 'ACTION' && actions.get(call.path);
+    if (action) return { state: 'tied', call, route: action, rivals: [] };
     if (!call.path && !call.routeName) return { state: 'unresolved', call, why: 'its URL is computed' };
     const route = call.method === 'ANY' ? undefined : find(call, call.method.toUpperCase(), onDoubt);
     if (route) return tie(call, route);

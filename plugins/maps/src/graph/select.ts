@@ -19,7 +19,7 @@ export const isEmpty = ({ screens, routes, links }: Selection): boolean =>
   screens.length + routes.length + links.length === 0;
 
 /** `POST /orders`, with the rest of its line if that was copied too. */
-export const ENDPOINT = /^((?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY|WS)(?:\|[A-Z]+)*) +(\S+)(?: +(\S+))?/;
+export const ENDPOINT = /^((?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY|WS|ACTION)(?:\|[A-Z]+)*) +(\S+)(?: +(\S+))?/;
 
 /** Takes whatever an answer prints: a module, a path, an endpoint, a handler, a file, a place, a service or a table. */
 export async function select(context: Context, map: AppMap, name: string): Promise<Selection> {

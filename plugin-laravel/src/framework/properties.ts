@@ -1,16 +1,17 @@
 import type { Location, Relation } from 'webscope/plugin';
-import { writeColumn } from '../framework/columns.ts';
 import { isToMany } from '../models/relations.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { inMethodName } from '../php/words.ts';
-import type { Mention } from './column-log.ts';
-import { fieldOf } from './data.ts';
-import type { Knowledge } from './knowledge.ts';
-import type { Scope } from './scope.ts';
-import { FOREIGN, type Instance, listOf, type Shape } from './shapes.ts';
-import { remember, type Tracer } from './tracer.ts';
-import { instanceOf, isRequest, isResource, refine, shapeOfType } from './types.ts';
-import { isPlain, visit } from './visit.ts';
+import type { Mention } from '../tracer/column-log.ts';
+import { fieldOf } from '../tracer/data.ts';
+import { askLibraries } from '../tracer/framework.ts';
+import type { Knowledge } from '../tracer/knowledge.ts';
+import { asTested, type Scope } from '../tracer/scope.ts';
+import { FOREIGN, type Instance, listOf, type Shape } from '../tracer/shapes.ts';
+import { remember, type Tracer } from '../tracer/tracer.ts';
+import { instanceOf, isRequest, isResource, refine, shapeOfType } from '../tracer/types.ts';
+import { isPlain, visit } from '../tracer/visit.ts';
+import { writeColumn } from './columns.ts';
 
 export function readProperty(tracer: Tracer, scope: Scope, object: Shape, name: string, at: Location): Shape {
   const { knowledge, log } = tracer;
@@ -72,6 +73,13 @@ function readOwnProperty(tracer: Tracer, scope: Scope, object: Instance, name: s
     return object.state?.get(name) ?? (found && declaredProperty(tracer, scope, found, name));
   }
   if (found && isModel) return readAttribute(tracer, scope, object, found, name, at);
+  const played = askLibraries(tracer, (library) =>
+    library.read?.({ tracer, scope, at, name, args: [], nodes: [] }, object),
+  );
+  if (played) {
+    log.dismiss(at, name);
+    return played.result;
+  }
   if (isRequest(knowledge, object.class)) {
     log.dismiss(at, name);
     tracer.fieldsRead.push(name);
@@ -174,12 +182,16 @@ export function writeProperty(
   const found = knowledge.codebase.find(object.class);
   const property = found && knowledge.codebase.property(found, name);
   if (knowledge.model(object.class) && !property) {
-    writeColumn({ tracer, scope, at }, { tables: tablesOfRecord(knowledge, object), model: object.class }, name, value);
+    const tables = tablesOfRecord(knowledge, object);
+    writeColumn({ tracer, scope, at }, { tables, model: object.class }, name, value);
+    if (value?.kind !== 'input' || asTested(scope, value).defaulted)
+      for (const table of tables)
+        scope.trace.overwritten.push({ table, column: name, isDefault: value?.kind === 'input' });
     return;
   }
   log.dismiss(at, name);
   if (object === scope.this) remember(object, name, value, shapeOfType(knowledge, property?.declaration.type, found));
 }
 
-const tablesOfRecord = (knowledge: Knowledge, record: Instance): string[] =>
+export const tablesOfRecord = (knowledge: Knowledge, record: Instance): string[] =>
   [record.class, ...(record.others ?? [])].flatMap((model) => knowledge.tablesOf(model));

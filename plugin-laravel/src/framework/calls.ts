@@ -1,30 +1,31 @@
-import { writeColumns } from '../framework/columns.ts';
-import { callForeign, callGuard } from '../framework/facades.ts';
-import { factoryTables } from '../framework/factories.ts';
-import { callFunction, handle, VALIDATOR } from '../framework/functions.ts';
-import { ADDS_ITEM, callList } from '../framework/lists.ts';
-import { callQuery } from '../framework/queries.ts';
-import { looksLikeQuery, suspectNames } from '../framework/query-columns.ts';
-import { callModel, callRecord } from '../framework/records.ts';
-import { ALL_INPUT, callAttributes, callRequest, validate } from '../framework/requests.ts';
-import { addRender, callView } from '../framework/templates.ts';
 import type { Call, Fn, PhpClass } from '../php/ast.ts';
 import { stringOf } from '../php/walk.ts';
-import { elementOf } from './data.ts';
+import { elementOf } from '../tracer/data.ts';
+import { askLibraries } from '../tracer/framework.ts';
+import type { Scope } from '../tracer/scope.ts';
+import { asArgument, exactText, FOREIGN, type Instance, listOf, type Shape } from '../tracer/shapes.ts';
+import { runCallbacks, type Site } from '../tracer/site.ts';
+import type { Tracer } from '../tracer/tracer.ts';
+import { instanceOf, isBuilder, isRequest, isResource, queryOf } from '../tracer/types.ts';
+import { visit } from '../tracer/visit.ts';
+import { writeColumns } from './columns.ts';
+import { callForeign, callGuard } from './facades.ts';
+import { factoryTables } from './factories.ts';
+import { callFunction, handle, VALIDATOR } from './functions.ts';
+import { ADDS_ITEM, callList } from './lists.ts';
 import { noteUntyped, readProperty } from './properties.ts';
-import type { Scope } from './scope.ts';
-import { exactText, FOREIGN, type Instance, listOf, type Shape } from './shapes.ts';
-import { runCallbacks, type Site } from './site.ts';
-import type { Tracer } from './tracer.ts';
-import { instanceOf, isBuilder, isRequest, isResource, queryOf } from './types.ts';
-import { visit } from './visit.ts';
+import { callQuery } from './queries.ts';
+import { looksLikeQuery, suspectNames } from './query-columns.ts';
+import { callModel, callRecord } from './records.ts';
+import { ALL_INPUT, callAttributes, callRequest, noteAbility, validate } from './requests.ts';
+import { addRender, callView } from './templates.ts';
 
 const WRITES =
   /^((save|update|create|delete)(Quietly|Many)?|forceDelete|insert|upsert|sync|attach|detach|\w+OrCreate)$/;
 
 export function traceCall(tracer: Tracer, node: Call, scope: Scope): Shape {
   const receiver = visit(tracer, node.receiver, scope);
-  const args = node.args.map((arg) => visit(tracer, arg, scope));
+  const args = node.args.map((arg) => asArgument(arg, visit(tracer, arg, scope)));
   const site: Site = {
     tracer,
     scope,
@@ -61,6 +62,7 @@ function callOn(site: Site, receiver: Shape): Shape {
       // A field that answers to a model's method is a record that middleware put there.
       if (receiver.path && site.tracer.knowledge.modelsBehind(site.name, 'call').length > 0)
         return callOn(site, undefined);
+      if (receiver.path && WRITES.test(site.name)) return callOn(site, undefined);
       return callList(site, receiver);
     case 'list':
     case 'data':
@@ -72,6 +74,7 @@ function callOn(site: Site, receiver: Shape): Shape {
     case 'callback':
       return site.tracer.runCallback(receiver, site.args);
     case 'foreign':
+      if (!receiver.class && /^(save|update)$/.test(site.name)) site.scope.trace.writesBlindly = true;
       return receiver.class ? callForeign(site, receiver.class) : FOREIGN;
     default:
       noteUntyped(site.tracer, site.scope, site.name, 'call', site.at);
@@ -109,6 +112,9 @@ function callInherited(site: Site, instance: Instance, found: PhpClass | undefin
   const { knowledge } = tracer;
   if (knowledge.model(instance.class)) return callRecord(site, instance);
   if (isRequest(knowledge, instance.class)) return callRequest(site);
+  if (name === 'authorize') return noteAbility(site);
+  const played = askLibraries(tracer, (library) => library.call?.(site, instance));
+  if (played) return played.result;
   if (found && isBuilder(knowledge, found))
     return callQuery(
       site,
@@ -153,6 +159,8 @@ function callStatic(site: Site, className: string, isRelative: boolean): Shape {
     );
   const own = isRelative ? scope.static : found;
   if (isRelative && scope.this && className === scope.self?.parent) return callInherited(site, scope.this, own);
+  const played = askLibraries(tracer, (library) => library.callStatic?.(site, own?.name ?? className));
+  if (played) return played.result;
   if (!own) {
     tracer.needs(scope, at, className);
     return callForeign(site, className);
@@ -161,6 +169,8 @@ function callStatic(site: Site, className: string, isRelative: boolean): Shape {
   if (isResource(knowledge, own) && name === 'collection')
     return listOf(construct({ ...site, args: [elementOf(args[0])] }, own.name));
   if (/^dispatch(Sync|Now|AfterResponse)?$/.test(name)) return handle(site, construct(site, own.name));
+  if (/^dispatch(If|Unless)$/.test(name))
+    return handle(site, construct({ ...site, args: args.slice(1), nodes: site.nodes.slice(1) }, own.name));
   if (name === 'run') return handle(site, instanceOf(knowledge, own.name), args);
   if (name === 'make') return construct(site, own.name);
   return callOn(site, behindFacade(site, own));
@@ -187,7 +197,7 @@ export function construct(site: Site, className: string): Shape {
       : instanceOf(knowledge, className);
   }
   const instance: Instance = { kind: 'instance', class: found.name };
-  if (knowledge.model(found.name)) return callRecord({ ...site, name: 'fill' }, instance);
+  if (knowledge.model(found.name)) return callRecord({ ...site, name: 'fill' }, { ...instance, isNew: true });
   if (isResource(knowledge, found)) instance.wraps = args[0];
   const method = knowledge.codebase.method(found, '__construct');
   if (method) tracer.call(scope, method, instance, arranged(site, method.declaration));

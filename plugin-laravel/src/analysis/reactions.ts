@@ -1,0 +1,198 @@
+import type { Route } from 'webscope/plugin';
+import type { Call, Fn, Node, PhpClass } from '../php/ast.ts';
+import type { Codebase } from '../php/codebase.ts';
+import { shortName } from '../php/names.ts';
+import { attributesNamed, callsIn, classNamedBy, itemsOf, stringOf } from '../php/walk.ts';
+import { camel } from '../php/words.ts';
+import type { Change, Trace } from '../tracer/scope.ts';
+import type { Shape } from '../tracer/shapes.ts';
+import type { Tracer } from '../tracer/tracer.ts';
+import { traceMethod } from './methods.ts';
+
+const REGISTERS = String.raw`function\s+(handle\w*|__invoke|on[A-Z]\w*)\(\s*[\w\\|]+\s+\$(e|\w*[eE]vent)\b|(::|->)(listen|observe|policy|define)\(|\$(listen|observers|policies)\s*=`;
+const BY_CONVENTION = /(^|\/)(Listeners|Policies)\//;
+const HANDLES = /^(handle\w*|__invoke|on[A-Z]\w*)$/;
+
+const SAVED = ['saving', 'saved'];
+const [CREATED, UPDATED, DELETED] = [
+  ['creating', 'created'],
+  ['updating', 'updated'],
+  ['deleting', 'deleted'],
+];
+const EVENTS: Record<Change['how'], string[]> = {
+  create: [...SAVED, ...CREATED],
+  update: [...SAVED, ...UPDATED],
+  save: [...SAVED, ...CREATED, ...UPDATED],
+  delete: [...DELETED, 'trashed'],
+  forceDelete: [...DELETED, 'forceDeleting', 'forceDeleted'],
+  restore: [...SAVED, ...UPDATED, 'restoring', 'restored'],
+};
+
+/** Code that the framework calls: a class's method, or a closure inside a class. */
+interface Callee {
+  owner: PhpClass;
+  fn: Fn;
+}
+
+export const reactionFiles = async (codebase: Codebase): Promise<string[]> => [
+  ...(await codebase.filesMatching(REGISTERS)),
+  ...codebase.phpFiles.filter((file) => BY_CONVENTION.test(file)),
+];
+
+/** What Laravel runs because of a handler: observers, model events, listeners, policies and gates. */
+export class Reactions {
+  /** By event, by `Model event`, and by `gate name`. */
+  private readonly callees = new Map<string, Callee[]>();
+  /** The same keys, where something is registered that is not in the project. */
+  private readonly foreign = new Set<string>();
+  private readonly policies = new Map<string, PhpClass>();
+  private readonly codebase: Codebase;
+
+  constructor(
+    private readonly tracer: Tracer,
+    registrars: PhpClass[],
+  ) {
+    this.codebase = tracer.knowledge.codebase;
+    for (const declared of registrars) this.readRegistrar(declared);
+    for (const { declaration } of tracer.knowledge.classes) this.readModel(declaration);
+  }
+
+  /** Adds them to an endpoint's trace, with those that they set off in turn. */
+  follow(root: Trace, route: Route): void {
+    const done = new Set<string>();
+    const run = (key: string, args: Shape[], callees = this.callees.get(key) ?? []) => {
+      if (done.has(key)) return;
+      done.add(key);
+      if (this.foreign.has(key))
+        root.unread.push({ file: route.file, line: route.line, what: `listeners of ${shortName(key)}` });
+      root.callees.push(...callees.map(({ owner, fn }) => traceMethod(this.tracer, owner, fn, args)));
+    };
+    for (const [name = '', subject = ''] of (route.middleware ?? []).flatMap((each) =>
+      each.startsWith('can:') ? [each.slice(4).split(',')] : [],
+    )) {
+      const named = this.tracer.knowledge.classes.find(
+        ({ model }) => shortName(model.name).toLowerCase() === camel(shortName(subject)).toLowerCase(),
+      );
+      root.abilities.push({ name, model: named?.model.name });
+    }
+    for (let size = -1; size < done.size; ) {
+      size = done.size;
+      for (const { changes, events, abilities } of root.closure()) {
+        for (const { model, how } of changes)
+          for (const event of model ? EVENTS[how] : [])
+            run(`${model} ${event}`, [{ kind: 'instance', class: model ?? '' }]);
+        for (const event of events) run(event, []);
+        for (const { name, model = '' } of abilities) {
+          run(`gate ${name}`, []);
+          run(
+            `policy ${model} ${name}`,
+            [],
+            ['before', camel(name)].flatMap((method) => this.methodOf(this.policies.get(model), method)),
+          );
+        }
+      }
+    }
+  }
+
+  /** The columns that a model's own events may set before it is saved. */
+  setsBeforeSaving(model: string): Set<string> {
+    const callees = ['saving', 'creating', 'updating'].flatMap((event) => this.callees.get(`${model} ${event}`) ?? []);
+    const traces = callees.flatMap(({ owner, fn }) =>
+      traceMethod(this.tracer, owner, fn, [{ kind: 'instance', class: model }]).closure(),
+    );
+    return new Set(traces.flatMap(({ overwritten }) => overwritten.map(({ column }) => column)));
+  }
+
+  private methodOf(owner: PhpClass | undefined, name: string): Callee[] {
+    const fn = owner && this.codebase.method(owner, name)?.declaration;
+    return owner && fn?.body ? [{ owner, fn }] : [];
+  }
+
+  private add(key: string, callees: Callee[]): void {
+    this.callees.set(key, [...(this.callees.get(key) ?? []), ...callees]);
+  }
+
+  /** A closure, `Listener::class`, `[Listener::class, 'method']` or `'Listener@method'`. */
+  private addCallable(key: string, node: Node | undefined, within: PhpClass): void {
+    const wrapped = node?.kind === 'call' && node.name === 'queueable' ? node.args[0] : node;
+    const [target, method] = itemsOf(wrapped);
+    const [written, spelled] = stringOf(target)?.split('@') ?? [];
+    const name = classNamedBy(target) ?? written;
+    const owner =
+      name === 'self' || name === 'static' || target?.kind === 'variable' ? within : this.codebase.find(name);
+    const found =
+      target?.kind === 'closure'
+        ? [{ owner: within, fn: target.fn }]
+        : [stringOf(method) ?? spelled ?? 'handle', '__invoke']
+            .flatMap((each) => this.methodOf(owner, each))
+            .slice(0, 1);
+    this.add(key, found);
+    if (found.length === 0 && !name?.startsWith('Illuminate\\')) this.foreign.add(key);
+  }
+
+  private addObserver(model: string, observers: Node | undefined): void {
+    for (const node of itemsOf(observers)) {
+      const observer = this.codebase.find(classNamedBy(node));
+      if (!observer) this.foreign.add(`${model} saved`).add(`${model} deleted`);
+      for (const event of new Set(Object.values(EVENTS).flat()))
+        this.add(`${model} ${event}`, this.methodOf(observer, event));
+    }
+  }
+
+  private readRegistrar(declared: PhpClass): void {
+    const entriesOf = (name: string) => {
+      const list = declared.properties.get(name)?.value;
+      return (list?.kind === 'array' ? list.items : []).map(
+        ({ key, value }) => [classNamedBy(key) ?? stringOf(key) ?? '', value] as const,
+      );
+    };
+    for (const [event, listeners] of entriesOf('listen'))
+      for (const each of itemsOf(listeners)) this.addCallable(event, each, declared);
+    for (const [model, observers] of entriesOf('observers')) this.addObserver(model, observers);
+    for (const [model, policy] of entriesOf('policies')) this.addPolicy(model, policy);
+    for (const fn of declared.methods.values()) {
+      const event = HANDLES.test(fn.name) ? fn.parameters[0]?.type?.name : undefined;
+      if (event && !this.tracer.knowledge.model(event)) this.add(event, [{ owner: declared, fn }]);
+      for (const call of callsIn(fn.body)) this.readCall(call, declared);
+    }
+  }
+
+  private readCall({ name, receiver, args: [first, second] }: Call, within: PhpClass): void {
+    const named = classNamedBy(receiver) ?? '';
+    if (name === 'observe' && this.tracer.knowledge.model(named)) this.addObserver(named, first);
+    else if (name === 'policy') this.addPolicy(classNamedBy(first) ?? '', second);
+    else if (name === 'define') this.addCallable(`gate ${stringOf(first)}`, second, within);
+    else if (name === 'listen' && first?.kind === 'closure')
+      this.addCallable(first.fn.parameters[0]?.type?.name ?? '', first, within);
+    else if (name === 'listen')
+      for (const event of itemsOf(first)) this.addCallable(classNamedBy(event) ?? '', second, within);
+  }
+
+  private addPolicy(model: string, node: Node | undefined): void {
+    const policy = this.codebase.find(classNamedBy(node));
+    if (policy) this.policies.set(model, policy);
+  }
+
+  private readModel(model: PhpClass): void {
+    const { name } = model;
+    const usual =
+      this.codebase.find(`${name.replace('\\Models\\', '\\Policies\\')}Policy`) ??
+      this.codebase.find(`App\\Policies\\${shortName(name)}Policy`);
+    if (usual && !this.policies.has(name)) this.policies.set(name, usual);
+    for (const { declaration } of this.codebase.lineage(model)) {
+      for (const { args } of attributesNamed(declaration, 'ObservedBy')) this.addObserver(name, args[0]);
+      for (const { args } of attributesNamed(declaration, 'UsePolicy')) this.addPolicy(name, args[0]);
+      const boots = [...declaration.methods.values()].filter(
+        (method) => method.isStatic && method.name.startsWith('boot'),
+      );
+      for (const call of boots.flatMap(({ body }) => callsIn(body))) {
+        if (call.receiver?.kind !== 'class' || !['self', 'static', name].includes(call.receiver.name)) continue;
+        if (call.name === 'observe') this.addObserver(name, call.args[0]);
+        else if (/(ing|ed)$/.test(call.name)) this.addCallable(`${name} ${call.name}`, call.args[0], model);
+      }
+    }
+    const mapped = this.codebase.property(model, 'dispatchesEvents')?.declaration.value;
+    for (const { key, value } of mapped?.kind === 'array' ? mapped.items : [])
+      this.add(`${name} ${stringOf(key)}`, this.callees.get(classNamedBy(value) ?? '') ?? []);
+  }
+}
