@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { definePlugin } from 'webscope/plugin';
+import { withPlaywright } from '../flows/support.ts';
 import { drive, servePages } from '../support/browser.ts';
 
 const PASSWORD = 'tr0ub4dor & three';
@@ -80,6 +81,10 @@ test.each([
   ],
   ["a pack's route", { '/orders': guarded(forbidden), '/staff/door/log-on': SIGN_IN }],
   ['a usual path', { '/orders': guarded(forbidden), '/login': SIGN_IN }],
+  [
+    'a banner that covers its button',
+    { '/orders': guarded(`${SIGN_IN}<p style="position: fixed; inset: 0; margin: 0">We use cookies</p>`) },
+  ],
   ['a page that also signs up', { '/orders': guarded(redirect('/gate')), '/gate': SIGN_UP + SIGN_IN }],
   [
     'a page that draws it late, with no form element',
@@ -147,9 +152,12 @@ test.each([
 });
 
 test.each([
-  ['signs up', SIGN_UP],
+  ['signs up, and offers to sign in instead', `${FIELDS}<button>Join and register</button><button>Sign in</button>`],
   ['signs up under a plain button', `<h1>Create your account</h1>${form(`${FIELDS}<button>Continue</button>`)}`],
-  ['changes a password', form('<label>New password <input type="password"></label><button>Submit</button>')],
+  [
+    'changes a password',
+    `<h1>Choose a password</h1>${form('<label>Password <input type="password"></label><button>Submit</button>')}`,
+  ],
 ])('a form that %s is left alone', async (_, page) => {
   const missing = (_, response) => html(response, 'Not found', 404);
   const usual = ['staff/door/log-on', 'login', 'signin', 'sign-in', 'accounts/login', 'users/sign_in', 'user/login'];
@@ -173,4 +181,5 @@ test('a flow with an inline role replays, and neither it nor its spec holds the 
     expect(text).toContain('"env:CLERK_PASSWORD"');
     expect(text).not.toContain('tr0ub4dor');
   }
+  expect(await withPlaywright(tab.root)('orders', { CLERK_PASSWORD: PASSWORD })).toBe('passed');
 });

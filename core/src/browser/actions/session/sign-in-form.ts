@@ -1,11 +1,11 @@
 // Tells a sign-in form from the others that ask for a password.
 import type { Page } from '../../chrome/page.ts';
 import type { Control, Field, FormOutline } from '../../page/protocol.ts';
-import { means, meansOnly, mentions, wordsIn } from '../../page/vocabulary/index.ts';
+import { type Meaning, means, meansOnly, mentions, wordsIn } from '../../page/vocabulary/index.ts';
 
 const MOST_TYPED_FIELDS = 4;
 const NAMING_KINDS = ['text', 'email', 'tel', 'number'];
-const NAMES_A_USER = /user|mail|login|account|usuario|correo|benutzer|identifi/i;
+const OTHER_JOBS: Meaning[] = ['signUp', 'create', 'save', 'update', 'change', 'destroy', 'setPassword'];
 
 export interface SignInForm {
   /** One of the two is missing where the app asks for them one after the other. */
@@ -38,21 +38,28 @@ function asSignInForm(form: FormOutline, url: string, isExpected: boolean): Sign
   if (secondPassword || fields.length > MOST_TYPED_FIELDS) return undefined;
   const naming = password ? fields.slice(0, fields.indexOf(password)) : fields;
   const named = naming.findLast(({ kind, label, name, autocomplete }) =>
-    NAMES_A_USER.test([kind, label, name, autocomplete].join(' ')),
+    mentions([kind, label, name, autocomplete].join(' '), 'user', 'account'),
   );
   const user = named ?? naming.at(-1);
   const button = buttonOf(form);
   const pressed = button?.name ?? '';
   const isHeaded = mentions(form.heading, 'signIn') || isSignInPath(url);
-  const isForAnotherJob =
-    password?.autocomplete === 'new-password' ||
-    mentions(password?.label ?? '', 'new', 'repeat') ||
-    mentions(pressed, 'signUp', 'make', 'save', 'update', 'change', 'destroy') ||
-    (!mentions(form.heading, 'signIn') && mentions(form.heading, 'signUp', 'create', 'change', 'update'));
+  const firstJob = buttonsOf(form).find((one) => one === button || isForAnotherJob(one));
+  // "Create account", and after it a "Sign in" for those who have one.
+  if (firstJob && isForAnotherJob(firstJob) && (firstJob === button || !mentions(form.heading, 'signIn')))
+    return undefined;
+  const doubts = [
+    password?.autocomplete === 'new-password',
+    !mentions(form.heading, 'signIn') && mentions(form.heading, ...OTHER_JOBS),
+  ].filter(Boolean).length;
+  // Some sign-in forms say new-password to keep the browser from filling them, so one doubt does not outweigh the button.
   const fits = password
-    ? means(pressed, 'signIn') || (!isForAnotherJob && (isHeaded || (isExpected && goesOn(pressed))))
+    ? !mentions(password.label, 'new', 'repeat') &&
+      !means(password.label, 'setPassword') &&
+      (means(pressed, 'signIn') ? doubts < 2 : doubts === 0 && (isHeaded || (isExpected && goesOn(pressed))))
     : naming.length === 1 &&
-      (meansOnly(pressed, 'signIn') || (named && isHeaded && !isForAnotherJob && button && goesOn(pressed)));
+      doubts === 0 &&
+      (meansOnly(pressed, 'signIn') || (named && isHeaded && button && goesOn(pressed)));
   if (!fits) return undefined;
   const unanswered = fields.filter((field) => field !== user && field !== password && field.required && !field.value);
   return { user, password, button, unanswered, action: form.action };
@@ -61,17 +68,24 @@ function asSignInForm(form: FormOutline, url: string, isExpected: boolean): Sign
 /** A button that says nothing of what it does: "Next", "Submit", or an arrow. */
 const goesOn = (name: string) => !/\p{L}/u.test(name) || means(name, 'continue', 'nextPage', 'submit', 'send', 'ok');
 
-/** "Sign in" comes before "Sign in with a passkey", and an eye that shows the password comes last. */
-function buttonOf({ controls }: FormOutline): Control | undefined {
+const isForAnotherJob = ({ name }: Control) => !means(name, 'signIn') && mentions(name, ...OTHER_JOBS);
+
+/** Those that may send the form. Beside a submit button, "Sign in" only leads to another form. */
+function buttonsOf({ controls }: FormOutline): Control[] {
   const buttons = controls.filter(({ role, address }) => role === 'button' || !address);
-  const submits = buttons.filter((button) => button.submits);
-  const worded = (submits.length > 0 ? submits : buttons).filter(({ wordless }) => !wordless);
-  const isProviders = ({ name }: Control) => wordsIn(name).length > 3;
+  const worded = buttons.filter(({ wordless, name }) => !wordless || means(name, 'signIn'));
+  const submits = worded.filter((button) => button.submits && !mentions(button.name, 'view'));
+  return submits.length > 0 ? submits : worded;
+}
+
+/** "Sign in" comes before "Sign in with a passkey", and "Show" is the password's own button. */
+function buttonOf(form: FormOutline): Control | undefined {
+  const buttons = buttonsOf(form);
   return (
     buttons.find(({ name }) => meansOnly(name, 'signIn')) ??
-    worded.find((button) => goesOn(button.name) && wordsIn(button.name).length === 1) ??
-    worded.find((button) => means(button.name, 'signIn') && !isProviders(button)) ??
-    worded.find(({ name }) => !mentions(name, 'view'))
+    buttons.find(({ name }) => goesOn(name) && wordsIn(name).length === 1) ??
+    buttons.find(({ name }) => means(name, 'signIn') && wordsIn(name).length <= 3) ??
+    buttons.find(({ name }) => !mentions(name, 'view'))
   );
 }
 

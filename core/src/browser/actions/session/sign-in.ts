@@ -1,6 +1,6 @@
 // Signs in with only a user and a password. Exported specs run this too.
 import type { Credentials } from '../../../api/context.ts';
-import type { Page } from '../../chrome/page.ts';
+import { type Page, Unreachable } from '../../chrome/page.ts';
 import type { Field } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
 import type { Stepper } from '../driver.ts';
@@ -21,6 +21,7 @@ const USUAL_PATHS = [
   'auth/login',
   'admin/login',
 ];
+const SILENT = 'It shows no message.';
 const OTHERWISE = "Give the role's steps in project.logins.";
 
 /** How to move about the app. */
@@ -79,7 +80,7 @@ class SignIn {
     }
     const said = await this.#send(form, { user, password }, (next) => !next);
     if (this.driver.tabs.scope.includes(this.#page.url) && (await this.#form(false)))
-      throw new Error(`the app refused it. ${said}`);
+      throw new Error(`${said === SILENT ? 'the form is still there' : 'the app refused it'}. ${said}`);
     return said;
   }
 
@@ -156,23 +157,36 @@ class SignIn {
     const ready = await this.#fill(form, values);
     const before = new Set(await page.ask('lines', null));
     const since = performance.now();
-    const effect = ready.button
-      ? (await press(this.driver, ready.button)).effect
-      : await step(this.driver, { action: 'key', args: ['Enter'] }, () => page.keys('Enter'), { expects: 'request' });
-    const writes = () => page.transport.traffic.since(since).filter((one) => one.isWrite && one.isAppRequest);
-    const isAnswered = () => !page.transport.loading && writes().every(({ status }) => status !== undefined);
-    if (!(await page.until(async () => isAnswered(), page.limits.navigationMs)))
-      throw new Error('the app did not answer. If it is only slow, raise browser.navigation_ms.');
-    const isRefused = () => writes().length > 0 && writes().every(({ status = 0 }) => status === 0 || status >= 400);
+    const effect = await this.#submit(ready);
+    const sent = () => page.transport.traffic.since(since).filter((one) => one.isWrite && one.isAppRequest);
+    const writes = () => sent().filter(({ url }) => scope.includesOriginOf(url));
+    const isRefused = () => writes().length > 0 && writes().every(({ status = 200 }) => status === 0 || status >= 400);
     const hasEnded = async () =>
       !scope.includes(page.url) ||
       page.transport.dialog !== undefined ||
       isOver(await signInFormOn(page, !values.password));
+    const isAnswered = async () =>
+      !page.transport.loading && (sent().every(({ status }) => status !== undefined) || hasEnded());
+    if (!(await page.until(isAnswered, page.limits.navigationMs)))
+      throw new Error('the app did not answer. If it is only slow, raise browser.navigation_ms.');
     await page.until(hasEnded, isRefused() || complaintsIn(effect).length > 0 ? WAITS.lateReaction : undefined);
     await page.settleIfBusy(since);
     const said = scope.includes(page.url) ? await wordsOf(page, effect, before) : '';
     if (isRefused()) throw new Error(`the app refused it (${writes().at(-1)?.status || 'no reply'}). ${said}`);
     return said;
+  }
+
+  /** A cookie banner may lie over the button. */
+  async #submit({ button, password, user }: SignInForm): Promise<Effect> {
+    const page = this.#page;
+    try {
+      if (button) return (await press(this.driver, button)).effect;
+    } catch (error) {
+      if (!(error instanceof Unreachable) || error.reason !== 'covered') throw error;
+    }
+    const field = password ?? user;
+    if (field) await page.on('edit', field.ref, { do: 'focus' });
+    return step(this.driver, { action: 'key', args: ['Enter'] }, () => page.keys('Enter'), { expects: 'request' });
   }
 
   /** A page that comes alive late may draw its form anew, or empty it. Gives the form as it then is. */
@@ -206,5 +220,5 @@ async function wordsOf(page: Page, effect: Effect, before: Set<string>): Promise
   const fresh = async () => (await page.ask('lines', null)).filter((line) => !before.has(line));
   const lines = page.transport.dialog ? [page.transport.dialog.message] : marked.length > 0 ? marked : await fresh();
   const said = [...new Set(lines)].slice(0, 3).map((line) => quote(page.transport.journal.redactor.text(line)));
-  return said.length > 0 ? `It says ${said.join(', ')}.` : 'It shows no message.';
+  return said.length > 0 ? `It says ${said.join(', ')}.` : SILENT;
 }

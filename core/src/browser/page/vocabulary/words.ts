@@ -78,6 +78,11 @@ export const WORDS = {
     disconnetti, uitloggen, afmelden, ログアウト, サインアウト, 退出, 登出, 注销, 註銷, logga ut, logg ut, log ud, kirjaudu ulos,
     wyloguj, wylogowanie, odhlásit, odhlášení, kijelentkezés, deconectare, ieșire, odjava, çıkış, cikis, keluar, đăng xuất,
     dang xuat, выйти, выход, вийти, вихід, изход, αποσύνδεση, خروج, התנתק, התנתקות, लॉगआउट, 로그아웃, ออกจากระบบ`,
+  /** The field that says who signs in. */
+  user: 'user*, mail, email, login, identifi*, usuario, correo, benutzer*, utilisateur, courriel, utente, gebruiker*, ユーザー, メール, 用户, 邮箱',
+  /** Heads a form that gives an account its password. */
+  setPassword:
+    'set, reset, choose, pick, restablecer, elige, zurücksetzen, festlegen, réinitialiser, choisissez, redefinir, reimposta, instellen, 再設定, 重置',
   account: 'account, cuenta, konto, compte, conta, アカウント, 账户, 账号',
   /** A field that asks for a value again, or for the password that is being replaced. */
   repeat: `confirm*, repeat*, repet*, again, retype, reenter, current pass*, old pass*, bestätig*, wiederhol*, conferma, ripeti,
