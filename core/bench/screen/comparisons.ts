@@ -7,7 +7,7 @@ import * as devtools from './devtools.ts';
 import { type Call, type Cost, costOf } from './meter.ts';
 import * as playwright from './playwright.ts';
 import * as playwrightScript from './playwright-script.ts';
-import { act, cycle } from './webscope.ts';
+import { act, cycle, knownCycle } from './webscope.ts';
 
 type Servers = Record<'webscope' | 'playwright' | 'devtools', Connection>;
 
@@ -36,7 +36,7 @@ const figuresOf = (name: string, { tokens, ms }: Cost, mostTokens?: number): Fig
 const closeTab = (server: Connection) => server.call('test', { action: 'closetab' });
 
 export async function wholeCycle(app: App, servers: Servers): Promise<Figure[]> {
-  async function checked(server: Connection, script: (call: Call) => Promise<void>): Promise<Cost> {
+  async function checked(server: Connection, script: (call: Call) => Promise<unknown>): Promise<Cost> {
     await app.reset({ library: 'vuetify' });
     const cost = await costOf(server, script);
     const stored = [sampleProduct, { ...sampleProduct, id: 26, price: NEW_PRICE }, undefined];
@@ -47,23 +47,27 @@ export async function wholeCycle(app: App, servers: Servers): Promise<Figure[]> 
     return cost;
   }
   const url = `${app.url}/products`;
-  const { ours, theirs, scripted } = await medians(async () => {
+  const { ours, known, theirs, scripted } = await medians(async () => {
     const ours = await checked(servers.webscope, (call) => cycle(call, NEW_PRICE));
+    await closeTab(servers.webscope);
+    const known = await checked(servers.webscope, (call) => knownCycle(call, NEW_PRICE));
     await closeTab(servers.webscope);
     return {
       ours,
+      known,
       theirs: await checked(servers.playwright, (call) => playwright.cycle(call, url, NEW_PRICE)),
       scripted: await checked(servers.playwright, (call) => playwrightScript.cycle(call, url, NEW_PRICE)),
     };
   });
   return [
     ...figuresOf(`Create, edit, delete: ${TITLES.webscope}, ${ours.calls} calls`, ours),
+    ...figuresOf(`Create, edit, delete: ${TITLES.webscope}, one call`, known),
     ...figuresOf(`Create, edit, delete: ${TITLES.playwright}, ${theirs.calls} calls`, theirs),
     ...figuresOf(`Create, edit, delete: ${TITLES.playwright}, one script`, scripted),
     { name: "Share of Playwright MCP's tokens", value: ours.tokens / theirs.tokens, unit: 'ratio', atMost: 0.1 },
     { name: "Share of Playwright MCP's time", value: ours.ms / theirs.ms, unit: 'ratio', atMost: 0.33 },
-    { name: "Share of the script's tokens", value: ours.tokens / scripted.tokens, unit: 'ratio' },
-    { name: "Share of the script's time", value: ours.ms / scripted.ms, unit: 'ratio' },
+    { name: "One call's share of the script's tokens", value: known.tokens / scripted.tokens, unit: 'ratio' },
+    { name: "One call's share of the script's time", value: known.ms / scripted.ms, unit: 'ratio' },
   ];
 }
 

@@ -15,3 +15,7 @@ export async function cycle(call: Call, newPrice: number): Promise<void> {
   await act(call, 'inventory', 'New product');
   await act(call, 'crud', crudPlan(newPrice));
 }
+
+/** For an agent that knows the page, as the author of the peer's script does. */
+export const knownCycle = (call: Call, newPrice: number) =>
+  act(call, 'steps', ['newtab', '/products'], ['crud', crudPlan(newPrice)]);
