@@ -6,7 +6,7 @@ export default definePlugin({
   name: 'python',
   apiVersion: 1,
   options,
-  reads: ['.py', '.html'],
+  reads: ['.py', '.html', 'django-ninja', 'django-simple-history'],
   requests: {
     csrf: [
       { header: 'X-CSRFToken', cookie: 'csrftoken', field: 'csrfmiddlewaretoken' },

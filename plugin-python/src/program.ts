@@ -1,6 +1,9 @@
 import { posix } from 'node:path';
 import { settingsModuleIn } from './detect.ts';
 import type { PythonContext } from './options.ts';
+import { invoke } from './resolve/calls.ts';
+import { isA, methodOf } from './resolve/classes.ts';
+import { newFrame } from './resolve/frame.ts';
 import { Resolver } from './resolve/resolver.ts';
 import { itemsOf, textOf } from './resolve/values.ts';
 import { inApp, listSources, parseSources, type Sources } from './sources.ts';
@@ -13,6 +16,10 @@ export async function loadProgram(context: PythonContext): Promise<Resolver> {
   const sources = await context.cached(loadAppSources);
   const resolver = new Resolver(sources, { root: context.root, settings: await context.cached(findSettings) });
   for (const file of sources.parsed.keys()) resolver.moduleOfFile(file);
+  for (const config of resolver.classes.filter((cls) => isA(cls, /^django\.apps\b.*AppConfig$/))) {
+    const ready = methodOf(config, 'ready');
+    if (ready) invoke(ready, { args: [], kwargs: new Map() }, newFrame(ready.scope));
+  }
   return resolver;
 }
 

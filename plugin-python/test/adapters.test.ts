@@ -56,6 +56,12 @@ test('pytest shows failures only, with project frames, and needs run_write', asy
   });
 });
 
+test("pytest's output with Windows line ends keeps its frames", async () => {
+  const crlf = "import sys, pytest; sys.stdout.reconfigure(newline='\\r\\n'); sys.exit(pytest.main(sys.argv[3:]))";
+  const { text } = await (await withPython([PYTHON, '-c', crlf])).runWrite('pytest');
+  expect(text).toContain('\n  src/garden/care.py:10 litres_each: return litres / plants\n');
+});
+
 test('an interpreter without pytest is named, with the remedy', async () => {
   const { text } = await (await withPython([PYTHON, '-S'])).runWrite('pytest');
   expect(text).toBe(`${PYTHON} -S has no pytest. Install it, or set the Python pack's "python" option.`);

@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { fromRepository, openFixture } from './support/projects.ts';
+import { django, fromRepository, openFiles, openFixture } from './support/projects.ts';
 import { copyFixture, python } from './support/servers.ts';
 
 const TARGETS = { django: 'config.settings.local', fastapi: 'garden.main:create_app', flask: 'notes:create_app' };
@@ -36,9 +37,48 @@ test.each(Object.keys(TARGETS))('routes and tables equal what %s itself reports'
         ),
       )
       .sort();
-  // Django's abstract user brings two link tables to its own models.
-  const own = judged.tables.filter((table) => !/^loans_member_(groups|user_permissions)$/.test(table.name));
   expect(columnLines(await app.facts('table'), ({ references }) => references?.table)).toEqual(
-    columnLines(own, ({ references }) => references),
+    columnLines(judged.tables, ({ references }) => references),
   );
+});
+
+test("Django Ninja's routes equal those that it serves", async () => {
+  const app = await openFiles(
+    django({
+      'requirements.txt': 'django-ninja',
+      'shop/kites.py': `
+        from ninja import Router
+        router, tails = Router(), Router()
+        @router.get("/")
+        def index(request): ...
+        @router.post("/", url_name="fly")
+        def create(request): ...
+        @tails.api_operation(["PUT", "PATCH"], "{int:pk}/length")
+        def measure(request, pk: int): ...
+        router.add_router("/tails", tails)`,
+      'shop/urls.py': `
+        from django.urls import path
+        from ninja import NinjaAPI, Router
+        class Crud(Router):
+            def __init__(self, name):
+                super().__init__()
+                @self.delete(f"/{name}/{{id}}")
+                def remove(request, id: int): ...
+        api = NinjaAPI(version="2", docs_url=None, openapi_url=None)
+        @api.get("ping")
+        def ping(request): ...
+        api.add_router("/kites/", "shop.kites.router")
+        api.add_router("", Crud("lines"))
+        urlpatterns = [path("api/", api.urls)]`,
+    }),
+  );
+  const judge = [fromRepository('plugin-python/test/support/judge.py'), 'django', 'conf'];
+  const judged = JSON.parse(execFileSync(fromRepository('.cache/python-ninja/bin/python'), judge, { cwd: app.root }));
+  const lines = (routes) =>
+    routes.flatMap(({ method, path, name, handler }) =>
+      method.split('|').map((one) => `${one} ${path} ${name} ${handler}`),
+    );
+  const routes = await app.facts('route');
+  expect(lines(routes).sort()).toEqual(lines(judged.routes.filter(({ name }) => !name.endsWith('api-root'))).sort());
+  expect([routes.length, routes.gaps]).toEqual([5, []]);
 });

@@ -135,3 +135,44 @@ test("a ModelForm's looser field is still held to the model's limits, and a seri
     'title -> shop_pet.name required nullable length 50',
   ]);
 });
+
+test('a fault that later code may undo is heuristic, and a field of two types has none', async () => {
+  const app = await openFiles({
+    'app.py': `
+      from flask import Flask
+      from flask_sqlalchemy import SQLAlchemy
+      from flask_wtf import FlaskForm
+      from sqlalchemy.orm import validates
+      from wtforms import HiddenField, IntegerField, StringField
+      app, db = Flask(__name__), SQLAlchemy()
+      class Kite(db.Model):
+          id = db.Column(db.Integer, primary_key=True)
+          name = db.Column(db.String(5))
+          code = db.Column(db.String(5))
+          note = db.Column(db.String(5))
+          maker = db.Column(db.String(5))
+          size = db.Column(db.Integer)
+          @validates("code")
+          def cut(self, key, value): return value[:5]
+      class HiddenNumber(HiddenField, IntegerField): ...
+      class KiteForm(FlaskForm):
+          name = StringField()
+          code = StringField()
+          note = StringField()
+          maker = StringField()
+          size = HiddenNumber()
+          def validate(self): return len(self.maker.data) < 5
+      @app.post("/")
+      def add():
+          kite = Kite()
+          KiteForm().populate_obj(kite)
+          kite.note = kite.note[:5]`,
+  });
+  expect((await app.run('audit_types')).text.replace(/app.py:\d+ |: no bound.*varchar\(5\)/g, '').split('\n')).toEqual([
+    'FAIL 1 finding and 3 heuristic in 5 rules (5 tied to a column)',
+    'name',
+    'code (heuristic: @validates may undo it)',
+    'note (heuristic: a later assignment may undo it)',
+    'maker (heuristic: validate() may undo it)',
+  ]);
+});

@@ -90,3 +90,38 @@ test('SQLAlchemy: computed table names, annotated templates, decorated types and
     'players: id bigint, slug varchar(12) null, team_id bigint -> teams',
   ]);
 });
+
+test('a type map gives lengths, and keys may have several columns', async () => {
+  const app = await openFiles(
+    django({
+      'shop/models.py': `
+        from django.db import models
+        class Seat(models.Model):
+            pk = models.CompositePrimaryKey("row", "place")
+            row = models.IntegerField()
+            place = models.IntegerField()`,
+      'shop/alchemy.py': `
+        from typing import Annotated
+        from sqlalchemy import ForeignKeyConstraint, String
+        from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+        short = Annotated[str, 30]
+        class Base(DeclarativeBase):
+            type_annotation_map = {short: String(30), str: String(50)}
+        class Ticket(Base):
+            __tablename__ = "tickets"
+            __table_args__ = (ForeignKeyConstraint(["a", "b"], ["shop_seat.row", "shop_seat.place"]),)
+            a: Mapped[int] = mapped_column(primary_key=True)
+            b: Mapped[int] = mapped_column(primary_key=True)
+            code: Mapped[short | None]
+            name: Mapped[str]
+            note: Mapped[str] = mapped_column(String(5))`,
+    }),
+  );
+  const lines = (await app.facts('table')).map(({ columns, indexes }) =>
+    [
+      ...columns.map(({ name, length, references }) => `${name}:${length ?? references?.column ?? ''}`),
+      indexes[0].columns,
+    ].join(' '),
+  );
+  expect(lines).toEqual(['row: place: row,place', 'a:row b:place code:30 name:50 note:5 a,b']);
+});

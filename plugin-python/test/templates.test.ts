@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { readTemplate } from '../src/templates/read.ts';
-import { openFixture } from './support/projects.ts';
+import { django, openFiles, openFixture } from './support/projects.ts';
 
 test.each([
   ['<a href="{% url "shop:cart" id %}?x=1">', [{ method: 'GET', link: true, routeName: 'shop:cart' }]],
   ['{% url "cart" as target %}<form method=POST action="{{ target }}">', [{ method: 'POST', routeName: 'cart' }]],
+  ['<form id=f method=post action=/a><input name="_method" value="put"></form>', [{ method: 'PUT', path: '/a' }]],
+  ['<textarea><form method="post"></textarea><a title="a > b" href="/b">', [{ method: 'GET', link: true, path: '/b' }]],
   ['<form method="post">', [{ method: 'POST' }]],
   [
     '<form {% if a > b %}hidden{% endif %} data-hx-patch="/items/{{ item.id|safe }}/#top">',
@@ -21,8 +23,8 @@ test.each([
   ['<script>fetch("{{ url_for(\'api.poll\') }}")</script>', [{ method: 'ANY', routeName: 'api.poll' }]],
   ['<a href="https://example.com/">x</a><a href="#top"><img src="{{ url_for(\'static\', filename=\'a\') }}">', []],
   ['<!-- <a href="/old"> -->{% comment %}<a href="{% url "old" %}">{% endcomment %}', []],
-])('%s', (text, requests) => {
-  expect(readTemplate({ text }).requests).toEqual(requests.map((request) => ({ line: 1, ...request })));
+])('%s', async (text, requests) => {
+  expect((await readTemplate({ text })).requests).toEqual(requests.map((request) => ({ line: 1, ...request })));
 });
 
 test('Django screens are the templates that views render, by name or by default', async () => {
@@ -54,7 +56,48 @@ test('a handler reaches its services and models', async () => {
       ...handler,
       services: [{ file: 'lending/services.py', line: 4, name: 'lend' }],
       models: ['library.models.books.Book', 'lending.models.Loan'],
+      handler: 'borrow',
       tables: [],
+      writes: ['library_book', 'loans_loan'],
     },
+  ]);
+});
+
+test("a macro's form counts for the page that calls it, with that call's arguments", async () => {
+  const page = (name) =>
+    `@app.route("/${name}", methods=["GET", "POST"])\ndef ${name}(): return render_template("${name}.html")`;
+  const app = await openFiles({
+    'app.py': [
+      'from flask import Flask, render_template\napp = Flask(__name__)',
+      ...['add', 'edit', 'join'].map((name) => page(name)),
+    ].join('\n'),
+    'templates/forms.html': `
+      {% macro form(action="", method="post") %}<form action="{{ action }}" method="{{ method }}"></form>{% endmacro %}
+      {% macro purge() %}<form action="/purge" method="post"></form>{% endmacro %}`,
+    'templates/add.html': '{% import "forms.html" as forms %}{{ forms.form() }}',
+    'templates/edit.html': '{% from "forms.html" import form as f %}{{ f(action=url_for("add")) }}',
+    'templates/join.html': '{% from "bootstrap5/form.html" import render_form %}{{ render_form(form) }}',
+  });
+  const calls = await app.facts('call');
+  expect([
+    ...calls.map(({ method, path, routeName, screens }) => `${method} ${path ?? routeName} ${screens}`),
+    ...calls.gaps,
+  ]).toEqual(['POST /add templates/add.html', 'POST add templates/edit.html', 'POST /join templates/join.html']);
+});
+
+test('a partial is read in the template that defines it', async () => {
+  const app = await openFiles(
+    django({
+      'shop/urls.py': `
+        from django.shortcuts import render
+        from django.urls import path
+        def row(request): return render(request, "list.html#row")
+        urlpatterns = [path("row", row)]`,
+      'shop/templates/list.html': '{% partialdef row %}{% include "cells.html#cell" %}{% endpartialdef %}',
+      'shop/templates/cells.html': '{% partialdef cell %}{% endpartialdef %}',
+    }),
+  );
+  expect([...(await app.facts('screen'))]).toMatchObject([
+    { file: 'shop/templates/list.html', parts: ['shop/templates/cells.html'] },
   ]);
 });

@@ -92,7 +92,7 @@ test("a generic view reaches what its form saves, and not its template's other a
     '/add: 1 screen, 1 endpoint, 3 tables, partly read',
     'screen /add shop/templates/shop/kite_form.html:1',
     '  GET|POST|PUT /add Add shop/urls.py:12 ← shop/templates/shop/kite_form.html:1',
-    '    → KiteForm.save shop/urls.py:10 → Kite, Log → shop_kite, shop_log, shop_kite_tags',
+    '    → KiteForm.save shop/urls.py:10 → Kite, Log → writes shop_kite, shop_kite_tags, shop_log',
     'not read: signal receivers of Kite (shop/urls.py:12)',
   ]);
 });

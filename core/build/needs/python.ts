@@ -41,5 +41,7 @@ export default {
     // Apart, since Flask loads .env files wherever it finds this package.
     if (purpose === 'test')
       provideEnvironment(resolve('.cache/python-dotenv'), ['python-dotenv', 'django-environ', 'python-decouple']);
+    // Apart, since it may hold Django back.
+    if (purpose === 'test') provideEnvironment(resolve('.cache/python-ninja'), ['django-ninja']);
   },
 } satisfies Need;

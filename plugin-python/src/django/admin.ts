@@ -1,6 +1,15 @@
-import { libraryName, methodOf } from '../resolve/classes.ts';
+import { inherited, libraryName, methodOf } from '../resolve/classes.ts';
 import type { Resolver } from '../resolve/resolver.ts';
-import { argument, type Class, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
+import {
+  argument,
+  type Class,
+  locationOf,
+  type Made,
+  shortName,
+  textOf,
+  textsOf,
+  type Value,
+} from '../resolve/values.ts';
 import type { Endpoint } from '../routes/endpoint.ts';
 import { appOf } from './apps.ts';
 import { below, type Place, routeAt } from './place.ts';
@@ -57,11 +66,15 @@ export function adminEndpoints(site: Value | undefined, outer: Place, resolver: 
       const [app, name] = [appOf(model).label, model.name.toLowerCase()];
       return MODEL_PAGES.map(([path, page, method, steps]): Endpoint => {
         const served = { ...locationOf(admin ?? call), method, handler: `${admin?.name ?? 'ModelAdmin'}.${page}_view` };
-        const functions = [`${page}_view`, 'get_queryset', ...steps].flatMap(
-          (step) => (admin && methodOf(admin, step)) || [],
-        );
+        const functions = [
+          `${page}_view`,
+          'get_queryset',
+          ...steps,
+          ...(admin && page === 'changelist' ? textsOf(inherited(admin, 'actions')) : []),
+        ].flatMap((step) => (admin && methodOf(admin, step)) || []);
         return {
           functions,
+          action: page,
           view: admin,
           model,
           route: routeAt(below(place, { path: `${app}/${name}/${path}` }), `${app}_${name}_${page}`, served),

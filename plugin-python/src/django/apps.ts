@@ -37,7 +37,10 @@ export function appOf(model: Class): App {
 /** An option of the nearest inner `Meta` class. */
 export function metaOption(cls: Class, name: string): Value | undefined {
   const meta = inherited(cls, 'Meta');
-  return meta?.kind === 'class' ? inherited(meta, name) : undefined;
+  if (meta?.kind === 'class') return inherited(meta, name);
+  // Before 1.0, Django Ninja's model schemas had `Config.model_fields`.
+  const config = inherited(cls, 'Config');
+  return config?.kind === 'class' ? inherited(config, name === 'model' ? name : `model_${name}`) : undefined;
 }
 
 /** The model class at the root of `Invoice.objects.filter(…)`. */

@@ -11,31 +11,15 @@ import {
   textsOf,
   type Value,
 } from '../resolve/values.ts';
-import { type ColumnType, integer, plain, varchar } from '../schema/column-types.ts';
+import { type ColumnType, integer } from '../schema/column-types.ts';
 import { type Entity, fieldOf, primaryKeyOf, type Schema } from '../schema/entity.ts';
 import { appOf, metaOption } from './apps.ts';
 import { columnOf, fieldClassOf, isSet } from './fields.ts';
 import { linkModels, type PendingLink } from './relations.ts';
+import { declareFields, shippedModels, USER_FIELDS } from './shipped-models.ts';
 
 const MODEL =
   /^django\.(db\.models|contrib\.gis\.db\.models)\b.*\.Model$|^django\.contrib\.auth\..*(Abstract(Base)?User|PermissionsMixin)$/;
-/** Columns that Django's abstract users bring, by the bases that have them. */
-const USER_COLUMNS: [RegExp, Record<string, ColumnType>][] = [
-  [/Abstract(Base)?User$/, { password: varchar(undefined, 128), last_login: plain('datetime') }],
-  [/(AbstractUser|PermissionsMixin)$/, { is_superuser: plain('boolean') }],
-  [
-    /AbstractUser$/,
-    {
-      username: varchar(undefined, 150),
-      first_name: varchar(undefined, 150),
-      last_name: varchar(undefined, 150),
-      email: varchar(undefined, 254),
-      is_staff: plain('boolean'),
-      is_active: plain('boolean'),
-      date_joined: plain('datetime'),
-    },
-  ],
-];
 
 /** `abstract` and `proxy` are not inherited. */
 function ownFlag(cls: Class, name: string): boolean {
@@ -70,12 +54,23 @@ export function addDjangoModels(resolver: Resolver, schema: Schema): void {
     entities.push(entity);
     schema.bySource.set(cls, entity);
   }
+  const userLabel = textOf(resolver.setting('AUTH_USER_MODEL')) ?? 'auth.User';
+  const installed = textsOf(resolver.setting('INSTALLED_APPS'));
   const byLabel = new Map(entities.map((entity) => [entity.label ?? '', entity]));
-  if (resolver.setting('INSTALLED_APPS')) {
-    const label = (textOf(resolver.setting('AUTH_USER_MODEL')) ?? 'auth.User').toLowerCase();
-    schema.user = byLabel.get(label) ?? builtInUser();
-    byLabel.set(label, schema.user);
+  for (const [name, [table, fields]] of Object.entries(shippedModels(userLabel))) {
+    const [app, model] = name.split('.');
+    const isInstalled = installed.some((entry) => `${entry}.`.startsWith(`django.contrib.${app}.`));
+    const isUser = name === userLabel && resolver.setting('INSTALLED_APPS') !== undefined;
+    if (!isUser && (!isInstalled || name === 'auth.User')) continue;
+    const entity: Entity = {
+      ...{ file: `django/contrib/${app}/models.py`, line: 1, name: `django.contrib.${app}.models.${model}` },
+      ...{ table, label: name.toLowerCase(), fields: new Map(), links: new Map(), indexes: [] },
+    };
+    addFields(entity, declareFields(fields, entity.file, 1), isInstalled ? pending : []);
+    byLabel.set(name.toLowerCase(), entity);
+    if (isInstalled) entities.push(entity);
   }
+  schema.user = byLabel.get(userLabel.toLowerCase());
   schema.entities.push(...entities);
   linkModels(pending, byLabel, schema);
 }
@@ -88,44 +83,33 @@ function readModel(cls: Class, name: string, parent: Entity | undefined, pending
   const parentLineage = parent?.source?.kind === 'class' ? parent.source.lineage : [];
   const declared = declaredIn(projectLineage(cls).filter((base) => !parentLineage.includes(base)));
   const calls = declared.flatMap(({ value }) => (value?.kind === 'made' ? [value] : []));
+  const compositeKey = calls.find((call) => shortName(call) === 'CompositePrimaryKey');
 
   if (parent && !calls.some((call) => isSet(call, 'parent_link'))) {
     const pointer = `${shortName(parent.source).toLowerCase()}_ptr`;
     const key = primaryKeyOf(parent)?.column;
-    addColumn(
-      entity,
-      pointer,
-      'OneToOneField',
-      {
-        ...(key ?? integer('')),
-        name: `${pointer}_id`,
-        references: { table: parent.table, column: key?.name ?? 'id' },
-      },
-      true,
-    );
-  } else if (!parent && !calls.some((call) => isSet(call, 'primary_key'))) {
+    addKey(entity, pointer, 'OneToOneField', {
+      ...(key ?? integer('')),
+      name: `${pointer}_id`,
+      references: { table: parent.table, column: key?.name ?? 'id' },
+    });
+  } else if (!parent && !compositeKey && !calls.some((call) => isSet(call, 'primary_key'))) {
     const { config } = appOf(cls);
     const kind =
       textOf((config && inherited(config, 'default_auto_field')) ?? cls.scope.resolver.setting('DEFAULT_AUTO_FIELD'))
         ?.split('.')
         .at(-1) ?? 'AutoField';
-    addColumn(entity, 'id', kind, integer(kind), true);
+    addKey(entity, 'id', kind, integer(kind));
   }
-  if (!parent) addUserColumns(entity, (bases) => isA(cls, bases));
-
-  for (const { name: field, value, file, line } of declared) {
-    const kind = fieldClassOf(value);
-    if (scalarOf(value) === null) entity.fields.delete(field);
-    if (!kind || value?.kind !== 'made' || kind === 'GenericForeignKey') continue;
-    const isLink = /ForeignKey|OneToOne|ManyToMany/.test(kind);
-    if (isLink) pending.push({ entity, name: field, kind, call: value, file, line });
-    if (kind.includes('ManyToMany')) continue;
-    const column = columnOf(isLink ? `${field}_id` : field, kind, value, { file, line });
-    entity.fields.set(field, { name: field, table, column, kind, call: value });
-    const primary = isSet(value, 'primary_key') || isSet(value, 'parent_link');
-    const unique = primary || isSet(value, 'unique') || kind.includes('OneToOne');
-    if (unique || isLink || isSet(value, 'db_index'))
-      entity.indexes.push({ file, line, columns: [column.name], unique, primary: primary || undefined });
+  const ofUser = USER_FIELDS.flatMap(([bases, fields]) =>
+    !parent && isA(cls, bases) ? declareFields(fields, cls.file, cls.line) : [],
+  );
+  addFields(entity, [...ofUser.filter((one) => !declared.some((own) => own.name === one.name)), ...declared], pending);
+  if (compositeKey) {
+    const columns = compositeKey.args.map(
+      (part) => entity.fields.get(textOf(part) ?? '')?.column.name ?? textOf(part) ?? '',
+    );
+    entity.indexes.unshift({ ...locationOf(compositeKey), columns, unique: true, primary: true });
   }
   if (parent) {
     for (const [field, value] of parent.fields) if (!entity.fields.has(field)) entity.fields.set(field, value);
@@ -135,41 +119,38 @@ function readModel(cls: Class, name: string, parent: Entity | undefined, pending
   return entity;
 }
 
-function addColumn(
+function addFields(
+  entity: Entity,
+  declared: (Location & { name: string; value?: Value })[],
+  pending: PendingLink[],
+): void {
+  for (const { name, value, file, line } of declared) {
+    const kind = fieldClassOf(value);
+    if (scalarOf(value) === null) entity.fields.delete(name);
+    if (!kind || value?.kind !== 'made' || kind === 'GenericForeignKey') continue;
+    const isLink = /ForeignKey|OneToOne|ManyToMany/.test(kind);
+    if (isLink) pending.push({ entity, name, kind, call: value, file, line });
+    if (kind.includes('ManyToMany')) continue;
+    const column = columnOf(isLink ? `${name}_id` : name, kind, value, { file, line });
+    entity.fields.set(name, { name, table: entity.table, column, kind, call: value });
+    const primary = isSet(value, 'primary_key') || isSet(value, 'parent_link');
+    const unique = primary || isSet(value, 'unique') || kind.includes('OneToOne');
+    if (unique || isLink || isSet(value, 'db_index'))
+      entity.indexes.push({ file, line, columns: [column.name], unique, primary: primary || undefined });
+  }
+}
+
+/** The primary key that Django adds. */
+function addKey(
   entity: Entity,
   name: string,
   kind: string,
   type: ColumnType & { name?: string; references?: { table: string; column: string } },
-  primary = false,
 ): void {
-  const location: Location = locationOf(entity);
-  const column = { name, ...type, ...location, nullable: name === 'last_login' };
+  const location = locationOf(entity);
+  const column = { name, ...type, ...location, nullable: false };
   entity.fields.set(name, { name, table: entity.table, column, kind });
-  if (primary || name === 'username')
-    entity.indexes.push({ ...location, columns: [column.name], unique: true, primary: primary || undefined });
-}
-
-function addUserColumns(entity: Entity, hasBase: (bases: RegExp) => boolean): void {
-  for (const [bases, columns] of USER_COLUMNS) {
-    if (hasBase(bases))
-      for (const [name, type] of Object.entries(columns)) addColumn(entity, name, type.declaredType, type);
-  }
-}
-
-function builtInUser(): Entity {
-  const user: Entity = {
-    name: 'django.contrib.auth.models.User',
-    table: 'auth_user',
-    label: 'auth.user',
-    file: '',
-    line: 1,
-    fields: new Map(),
-    links: new Map(),
-    indexes: [],
-  };
-  addColumn(user, 'id', 'AutoField', integer(''), true);
-  addUserColumns(user, () => true);
-  return user;
+  entity.indexes.push({ ...location, columns: [column.name], unique: true, primary: true });
 }
 
 function addMetaIndexes(entity: Entity, cls: Class): void {

@@ -1,8 +1,8 @@
 import type { Column, Location } from 'webscope/plugin';
-import { argument, type Class, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
+import { argument, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
 import { integer } from '../schema/column-types.ts';
 import { type Entity, type Field, primaryKeyOf, type Schema } from '../schema/entity.ts';
-import { appOf, metaOption } from './apps.ts';
+import { metaOption } from './apps.ts';
 
 /** A relation field, kept until every model is known. */
 export interface PendingLink extends Location {
@@ -14,12 +14,17 @@ export interface PendingLink extends Location {
 
 const DJANGO_USER = /^(get_user_model|AUTH_USER_MODEL|User)$/;
 
-export const isDjangoUser = (value: Value): boolean => value.kind !== 'class' && DJANGO_USER.test(shortName(value));
+/** The project's model, or Django's own, that a value stands for. */
+export function entityOf(value: Value | undefined, schema: Schema): Entity | undefined {
+  if (!value || value.kind === 'class' || schema.bySource.has(value)) return value && schema.bySource.get(value);
+  if (DJANGO_USER.test(shortName(value))) return schema.user;
+  return value.kind === 'library' ? schema.entities.find(({ name }) => name === value.name) : undefined;
+}
 
 export function linkModels(pending: PendingLink[], byLabel: Map<string, Entity>, schema: Schema): void {
   function find(value: Value | undefined, { entity }: PendingLink): Entity | undefined {
     const label = textOf(value)?.toLowerCase();
-    if (!label) return value && (isDjangoUser(value) ? schema.user : schema.bySource.get(value));
+    if (!label) return entityOf(value, schema);
     if (label === 'self') return entity;
     return byLabel.get(label.includes('.') ? label : `${entity.label?.split('.')[0]}.${label}`);
   }
@@ -42,15 +47,13 @@ export function linkModels(pending: PendingLink[], byLabel: Map<string, Entity>,
     const shared = { ...locationOf(link), foreignKey: field?.column.name, through };
     entity.links.set(name, { ...shared, name, kind, target, many: !field });
 
-    const model = entity.source as Class;
-    const named = (option?: Value) =>
-      textOf(option)
-        ?.replaceAll('%(class)s', model.name.toLowerCase())
-        .replaceAll('%(app_label)s', appOf(model).label.toLowerCase());
-    const related = named(call.kwargs.get('related_name') ?? metaOption(model, 'default_related_name'));
+    const [app = '', model = ''] = entity.label?.split('.') ?? [];
+    const named = (option?: Value) => textOf(option)?.replaceAll('%(class)s', model).replaceAll('%(app_label)s', app);
+    const byDefault = entity.source?.kind === 'class' ? metaOption(entity.source, 'default_related_name') : undefined;
+    const related = named(call.kwargs.get('related_name') ?? byDefault);
     const many = !kind.includes('OneToOne');
-    const reverse = related ?? model.name.toLowerCase() + (many ? '_set' : '');
-    const queryName = named(call.kwargs.get('related_query_name')) ?? related ?? model.name.toLowerCase();
+    const reverse = related ?? model + (many ? '_set' : '');
+    const queryName = named(call.kwargs.get('related_query_name')) ?? related ?? model;
     if (!reverse.endsWith('+'))
       target?.links.set(reverse, {
         ...shared,

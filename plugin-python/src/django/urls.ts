@@ -16,6 +16,7 @@ import {
 } from '../resolve/values.ts';
 import { type RouteTable, unreadRoutes, unresolved } from '../routes/endpoint.ts';
 import { adminEndpoints } from './admin.ts';
+import { NINJA_API, ninjaEndpoints } from './ninja.ts';
 import { below, type Place } from './place.ts';
 import { pathFromRegex } from './regex-path.ts';
 import { routerEndpoints } from './rest-router.ts';
@@ -122,8 +123,11 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
   }
 
   function visitOwner(owner: Value, place: Place): void {
-    if (owner.kind === 'made' && isA(owner, /^rest_framework\w*\.routers\./)) {
-      const { endpoints, gaps } = routerEndpoints(owner, place);
+    const read = isA(owner, NINJA_API)
+      ? ninjaEndpoints
+      : isA(owner, /^rest_framework\w*\.routers\./) && routerEndpoints;
+    if (owner.kind === 'made' && read) {
+      const { endpoints, gaps } = read(owner, place, resolver);
       table.endpoints.push(...endpoints);
       table.gaps.push(...gaps);
     } else if (isA(owner, /AdminSite$/)) table.endpoints.push(...adminEndpoints(owner, place, resolver));
@@ -135,7 +139,9 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
     if (name === 'django.contrib.admin.site.urls') table.endpoints.push(...adminEndpoints(undefined, place, resolver));
     else if (!shipped) table.gaps.push(unreadRoutes(`${name} under ${place.path}`, place.declared));
     for (const [path, view, routeName] of shipped?.views ?? []) {
-      table.endpoints.push(...viewEndpoints(library(`django.${view}`), routeName, below(place, { path })));
+      table.endpoints.push(
+        ...viewEndpoints(library(`django.contrib.auth.views.${view}`), routeName, below(place, { path })),
+      );
     }
   }
 

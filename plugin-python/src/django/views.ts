@@ -139,6 +139,7 @@ export function classEndpoints(
     const functions = [...new Set([...(own ? [own] : []), ...stepsFor(view, verbs, action)])];
     return {
       functions,
+      action,
       view,
       viewOptions: options,
       route: routeAt(place, name, { ...location, method, handler, middleware }),

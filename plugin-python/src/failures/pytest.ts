@@ -20,9 +20,15 @@ export async function runPytest(context: PythonContext, selectors: string[]): Pr
     selector.startsWith(`${dir}/`) ? selector.slice(dir.length + 1) : selector,
   );
   context.progress('Running pytest');
-  const { stdout, stderr, exitCode, timedOut } = await context.exec([...python, '-m', 'pytest', ...chosen, ...FORMAT], {
+  const {
+    stdout: printed,
+    stderr,
+    exitCode,
+    timedOut,
+  } = await context.exec([...python, '-m', 'pytest', ...chosen, ...FORMAT], {
     timeout: TIMEOUT_SECONDS,
   });
+  const stdout = printed.replaceAll('\r\n', '\n');
   if (timedOut) return conclude('UNSURE', `pytest did not end within ${TIMEOUT_SECONDS} seconds. Select fewer tests.`);
   if (/No module named pytest/.test(stderr))
     return fail(`${own.join(' ')} has no pytest. Install it, or set the Python pack's "python" option.`);

@@ -1,5 +1,5 @@
 import { choicesOf, fieldClassOf, isSet } from '../django/fields.ts';
-import { declaredIn, inherited, projectLineage } from '../resolve/classes.ts';
+import { declaredIn, inherited, libraryBases, projectLineage } from '../resolve/classes.ts';
 import { argument, type Class, itemsOf, type Made, numberOf, scalarOf, shortName, textOf } from '../resolve/values.ts';
 import { isComputed, typeOfClass } from '../schema/column-types.ts';
 import { print } from '../syntax/print.ts';
@@ -25,7 +25,13 @@ export function declaredFields(cls: Class, kind: InputKind): InputField[] {
       isSet(value, 'disabled')
     )
       return [];
-    const type = /File|Image/.test(fieldClass) ? 'file' : typeOfClass(fieldClass);
+    const own = value.by.kind === 'class' && !inner ? value.by : undefined;
+    // A field that is both hidden and a number, say, may give either type.
+    const isMixed =
+      own !== undefined &&
+      new Set(libraryBases(own).flatMap((base) => typeOfClass(base.replace(/.*\./, '')) ?? [])).size > 1;
+    const isCoerced = value.kwargs.has('coerce');
+    const type = /File|Image/.test(fieldClass) ? 'file' : isMixed || isCoerced ? 'other' : typeOfClass(fieldClass);
     const limits = limitsOf(value);
     const isChecked = inherited(cls, `clean_${name}`) ?? inherited(cls, `validate_${name}`);
     return [
@@ -43,11 +49,20 @@ export function declaredFields(cls: Class, kind: InputKind): InputField[] {
           limits.maxLength ??
           (kind === 'form' && !limits.isSizeUnknown && fieldClass === 'EmailField' ? 320 : undefined),
         bounded: limits.bounded || LIMITS_ITSELF.test(fieldClass) || Boolean(isChecked) || undefined,
+        ...(isChecked && { laterCode: `${shortName(isChecked)}()` }),
+        ...(hasOwnCode(value, own) && { laterCode: 'a custom rule' }),
         nested: inner && { cls: inner, many: isSet(value, 'many') },
       },
     ];
   });
 }
+
+const CONVERTS = ['process_formdata', 'pre_validate', 'to_python', 'to_internal_value', 'clean', 'validate'];
+
+const hasOwnCode = (call: Made, own?: Class): boolean =>
+  call.kwargs.has('filters') ||
+  CONVERTS.some((name) => own && inherited(own, name)) ||
+  validatorsOf(call).some((one) => /^(function|class)$/.test((one.kind === 'made' ? one.by : one).kind));
 
 const validatorsOf = (call: Made) =>
   itemsOf(call.kwargs.get('validators') ?? (call.args[1]?.kind === 'list' ? call.args[1] : undefined));
@@ -88,6 +103,6 @@ function presenceOf(call: Made, kind: InputKind, type: InputField['type']): Pick
   // Left empty, a text field gives '' and a checkbox False; the others give None.
   const emptyIsNone =
     scalarOf(call.kwargs.get('empty_value')) === null ||
-    (type !== undefined && !['string', 'boolean', 'file'].includes(type));
+    (type !== undefined && !['string', 'boolean', 'file', 'other'].includes(type));
   return { required, nullable: !required && emptyIsNone };
 }

@@ -18,7 +18,7 @@ const KINDS: [InputKind, RegExp][] = [
   ['form', /^django\..*Form$/],
   ['serializer', /^(rest_framework|drf_)\w*\..*Serializer$/],
   ['wtform', /^(flask_wtf|wtforms)\b.*Form$/],
-  ['pydantic', /^(pydantic|ninja)\b.*\.(BaseModel|Schema)$/],
+  ['pydantic', /^(pydantic|ninja\w*)\b.*\.(BaseModel|(Model)?Schema)$/],
   ['pydantic', SQLMODEL],
 ];
 

@@ -1,27 +1,34 @@
 import type { Location } from 'webscope/plugin';
 import { metaOption } from '../django/apps.ts';
 import { isSet } from '../django/fields.ts';
-import { isDjangoUser } from '../django/relations.ts';
-import { type Class, scalarOf, textsOf, type Value } from '../resolve/values.ts';
-import type { Entity, Field, Schema } from '../schema/entity.ts';
+import { entityOf } from '../django/relations.ts';
+import { isA } from '../resolve/classes.ts';
+import { type Class, itemsOf, scalarOf, textOf, textsOf, type Value } from '../resolve/values.ts';
+import type { Entity, Field, Link, Schema } from '../schema/entity.ts';
 import { limitsOf } from './forms.ts';
 import type { InputField } from './input.ts';
 
-export const entityOf = (value: Value | undefined, schema: Schema): Entity | undefined =>
-  value && (schema.bySource.get(value) ?? (isDjangoUser(value) ? schema.user : undefined));
+export const SAVES_USER = /^django\.contrib\.auth\.forms\.\w*(UserCreation|UserChange|PasswordChange|SetPassword)Form$/;
 
-/** The model of a `ModelForm`, a `ModelSerializer` or a `FilterSet`. */
+/** The model of a `ModelForm`, a `ModelSerializer`, a `FilterSet` or one of Django's own forms for users. */
 export const metaModelOf = (cls: Class, schema: Schema): Entity | undefined =>
-  entityOf(metaOption(cls, 'model'), schema);
+  entityOf(metaOption(cls, 'model'), schema) ?? (isA(cls, SAVES_USER) ? schema.user : undefined);
+
+/** The many-to-many relations that `fields` and `exclude` options choose. */
+export function chosenLinks({ links }: Entity, option: (name: string) => Value | undefined): Link[] {
+  const listed = option('fields');
+  const isChosen = ({ name, queryName }: Link) =>
+    listed?.kind === 'list' ? namesIn(listed).includes(name) : !queryName && !textsOf(option('exclude')).includes(name);
+  return [...links.values()].filter((link) => link.through && isChosen(link));
+}
+
+const namesIn = (listed: Value): string[] => itemsOf(listed).flatMap((item) => textOf(item) ?? textsOf(item));
 
 /** The model's fields that `fields` and `exclude` options choose. */
 export function chosenFields(entity: Entity, option: (name: string) => Value | undefined): Field[] {
   const listed = option('fields');
   const excluded = textsOf(option('exclude'));
-  const names =
-    listed?.kind === 'list'
-      ? listed.items.flatMap((item) => textsOf(item.kind === 'list' ? item : { kind: 'list', items: [item] }))
-      : [...entity.fields.keys()];
+  const names = listed?.kind === 'list' ? namesIn(listed) : [...entity.fields.keys()];
   return names.flatMap((name) => (excluded.includes(name) ? [] : (entity.fields.get(name) ?? [])));
 }
 

@@ -66,6 +66,7 @@ export function pydanticFields(cls: Class): InputField[] {
           HAS_OWN_FORMAT.test(typeName) ||
           Boolean(option('pattern') ?? option('regex') ?? option('max_digits')) ||
           undefined,
+        ...(isChecked && { laterCode: 'a validator' }),
         nested: hint.type.kind === 'class' && inputKindOf(hint.type) ? { cls: hint.type, many: hint.many } : undefined,
       },
     ];

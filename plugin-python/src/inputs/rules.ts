@@ -2,8 +2,8 @@ import type { Rule } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import type { PythonContext } from '../options.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
-import { inherited } from '../resolve/classes.ts';
-import { type Class, isAbsent, locationOf, shortName } from '../resolve/values.ts';
+import { declaredIn, inherited, projectLineage } from '../resolve/classes.ts';
+import { type Class, isAbsent, locationOf, shortName, textOf, type Value } from '../resolve/values.ts';
 import type { Entity, Field, Schema } from '../schema/entity.ts';
 import { print } from '../syntax/print.ts';
 import { inputOfView } from '../tracer/conventions.ts';
@@ -17,6 +17,7 @@ import { chosenFields, derivedField, isEditable } from './model-forms.ts';
 
 const TAKES_A_BODY = /ANY|POST|PUT|PATCH/;
 const INJECTED = /^(Depends|Security|Query|Header|Cookie)\b/;
+const CONVERTS = ['process_bind_param', 'get_prep_value', 'pre_save'];
 const DEEPEST_NESTING = 3;
 
 /** What a handler and all that it calls do with input. */
@@ -25,6 +26,7 @@ interface Effects {
   storings: Storing[];
   filled: Input[];
   written: Entity[];
+  assigned: Set<Field>;
 }
 
 export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
@@ -33,12 +35,13 @@ export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
   for (const handler of await context.cached(loadHandlers)) {
     const { route } = handler.endpoint;
     if (!TAKES_A_BODY.test(route.method)) continue;
-    const reached = withCallees(handler.own);
+    const reached = withCallees([...handler.own, handler.generic]);
     const effects = {
       schema,
       storings: reached.flatMap(({ storings }) => storings),
       filled: reached.flatMap(({ filled }) => filled),
       written: reached.flatMap(({ written }) => [...written]),
+      assigned: new Set(reached.flatMap(({ assigned }) => assigned)),
     };
     const declared = inputsOf(handler).flatMap((cls) => fieldsWithin(cls, '', effects, []));
     for (const { attribute, nested, column, ...rule } of declared.length > 0 ? declared : generatedFields(handler)) {
@@ -95,7 +98,8 @@ function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class
       if (!target) return [];
       const isFilled = effects.filled.some((input) => input.cls === cls && input.name === attribute);
       const nullable = rule.nullable && !neverNull && !isFilled && !(creates && !entity.label && fillsItself(target));
-      return [{ table: target.table, column: target.column.name, nullable }];
+      const laterCode = rule.laterCode ?? laterChange(entity, target, effects);
+      return [{ table: target.table, column: target.column.name, nullable, ...(laterCode && { laterCode }) }];
     });
     if (stored.length > 0)
       return distinct(stored, ({ table, column }) => `${table}.${column}`).map((target) => ({
@@ -109,6 +113,20 @@ function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class
       isData ? { ...rule, field, likelyTables: [guessed.table], column: guessed.column.name } : { ...rule, field },
     ];
   });
+}
+
+/** What may put another value into the column than the one that was validated. */
+function laterChange({ source }: Entity, field: Field, { assigned }: Effects): string | undefined {
+  if (assigned.has(field)) return 'a later assignment';
+  const declared = source?.kind === 'class' ? declaredIn(projectLineage(source)) : [];
+  const validates = (decorator: Value) =>
+    decorator.kind === 'made' &&
+    shortName(decorator) === 'validates' &&
+    decorator.args.map(textOf).includes(field.name);
+  if (declared.some(({ value }) => value?.kind === 'function' && value.decorators.some(validates))) return '@validates';
+  const types = [field.call, ...(field.call?.args ?? [])].map((one) => (one?.kind === 'made' ? one.by : one));
+  const converts = (type?: Value) => type?.kind === 'class' && CONVERTS.some((name) => inherited(type, name));
+  return types.some(converts) ? "the column's own type" : undefined;
 }
 
 /** SQLAlchemy inserts a column's default in place of a None. */

@@ -4,7 +4,7 @@ import { evaluateIn } from './expressions.ts';
 import type { Scope } from './scope.ts';
 import { scalarOf, shortName, textOf, UNKNOWN, type Value } from './values.ts';
 
-const WRAPPERS = /^(Optional|Union|Mapped|Final|Required|NotRequired|Awaitable)$/;
+const WRAPPERS = /^(Optional|Union|Mapped|Final|Required|NotRequired|Awaitable|Form|Body|PatchDict)$/;
 const COLLECTIONS =
   /^([Ll]ist|[Ss]et|frozenset|Sequence|Iterable|Iterator|Generator|Collection|QuerySet|\w*Manager|Query|(WriteOnly|Dynamic)Mapped)$/;
 
@@ -19,16 +19,26 @@ export interface Annotation {
   /** What `Annotated` adds. */
   metadata: Value[];
   choices?: string[];
+  /** Every hint on the way in, outermost first, since an alias such as `str_30` may be a key of a type map. */
+  layers: Value[];
 }
 
 export function readAnnotation(node: Expression, scope: Scope): Annotation {
   const hint = evaluateIn(node, scope);
-  const found: Annotation = { type: UNKNOWN, nullable: false, many: false, outer: shortName(hint), metadata: [] };
+  const found: Annotation = {
+    type: UNKNOWN,
+    nullable: false,
+    many: false,
+    outer: shortName(hint),
+    metadata: [],
+    layers: [],
+  };
   const types = new Set<Value>();
 
   function visit(value: Value): void {
     const name = shortName(value);
     const quoted = textOf(value);
+    found.layers.push(value);
     if (quoted !== undefined) visitQuoted(quoted);
     else if (scalarOf(value) === null) found.nullable ||= !found.many;
     else if (value.kind !== 'generic') types.add(value);

@@ -4,6 +4,7 @@ import { methodOf } from './classes.ts';
 import { callEnvironment } from './environment.ts';
 import { evaluate } from './expressions.ts';
 import type { Frame } from './frame.ts';
+import { hookImplementations } from './hooks.ts';
 import { callMethod } from './methods.ts';
 import { runBlock } from './statements.ts';
 import {
@@ -62,6 +63,7 @@ export function call(callee: Value, given: Arguments, line: number, frame: Frame
         Object.assign(callee.of, given);
         return NONE;
       }
+      for (const func of hookImplementations(callee, frame.scope.resolver)) invoke(func, given, frame);
       return callMethod(callee, given, line, frame) ?? callEnvironment(callee, given, frame) ?? record();
     case 'made':
       return callEnvironment(callee, given, frame) ?? record();

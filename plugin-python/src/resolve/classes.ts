@@ -74,3 +74,7 @@ export const isProperty = (func: Func): boolean => isDecorated(func, /property$|
 
 /** `Class.method`, or a function's own name. */
 export const qualifiedName = ({ owner, name }: Func): string => (owner ? `${owner.name}.${name}` : name);
+
+/** Whether a function's body has this name, attribute, keyword or string anywhere. */
+export const mentions = ({ node }: Func, word: string): boolean =>
+  ['name', 'value'].some((key) => JSON.stringify(node.body).includes(`"${key}":${JSON.stringify(word)}`));

@@ -10,6 +10,8 @@ export interface Endpoint {
   /** The view class, the project's or a library's, and the keywords that `as_view` was given. */
   view?: Value;
   viewOptions?: Map<string, Value>;
+  /** The view's method or action that serves it, or the kind of an admin page. */
+  action?: string;
   /** The model that an admin page edits. */
   model?: Class;
 }

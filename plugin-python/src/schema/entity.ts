@@ -8,7 +8,7 @@ export interface Entity extends Location {
   table: string;
   /** Django's `app.model`, in lower case. Missing in SQLAlchemy. */
   label?: string;
-  /** The model class, or the `Table(…)` call. Missing for Django's own `User`. */
+  /** The model class, or the `Table(…)` call. Missing for Django's own models, and for a table of versions. */
   source?: Class | Made;
   /** By attribute name, inherited ones included. */
   fields: Map<string, Field>;
@@ -18,6 +18,8 @@ export interface Entity extends Location {
   parent?: Entity;
   /** A proxy, or a subclass that lives in its parent's table. */
   sharesTable?: boolean;
+  /** The table in which a library keeps each earlier state of its rows. */
+  history?: Entity;
 }
 
 export interface Field {
@@ -35,6 +37,8 @@ export interface Link extends Omit<Relation, 'model'> {
   many: boolean;
   /** How Django's lookups spell a reverse relation. */
   queryName?: string;
+  /** The ORM deletes the other side's rows along with this one. */
+  cascades?: boolean;
 }
 
 export interface Schema {

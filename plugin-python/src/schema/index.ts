@@ -5,6 +5,7 @@ import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import { locationOf } from '../resolve/values.ts';
 import type { Entity, Schema } from './entity.ts';
+import { addHistoryTables } from './history.ts';
 import { addSqlAlchemyModels } from './sqlalchemy.ts';
 
 export async function loadSchema(context: PythonContext): Promise<Schema> {
@@ -12,6 +13,7 @@ export async function loadSchema(context: PythonContext): Promise<Schema> {
   const schema: Schema = { entities: [], bySource: new Map(), gaps: [...resolver.sources.gaps] };
   addDjangoModels(resolver, schema);
   addSqlAlchemyModels(resolver, schema);
+  addHistoryTables(resolver, schema);
   return schema;
 }
 
@@ -25,7 +27,7 @@ export async function modelFacts(context: PythonContext) {
       name: entity.name,
       table: entity.table,
       fields: [...entity.fields.values()].map(({ name, column, kind }) => ({ name, column: column.name, type: kind })),
-      relations: [...entity.links.values()].map(({ target, many, queryName, ...relation }) => ({
+      relations: [...entity.links.values()].map(({ target, many, queryName, cascades, ...relation }) => ({
         ...relation,
         model: target?.name,
       })),

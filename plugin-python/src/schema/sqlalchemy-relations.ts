@@ -12,6 +12,9 @@ export interface PendingLink {
   hint?: Annotation;
 }
 
+const cascades = ({ kwargs }: Made): boolean =>
+  /\b(all|delete)\b/.test(textOf(kwargs.get('cascade')) ?? '') || scalarOf(kwargs.get('cascade_delete')) === true;
+
 export function addLink({ entity, declared, call, hint }: PendingLink, schema: Schema): void {
   const { name, owner, statement } = declared;
   const given = argument(call, 'argument', 0);
@@ -42,7 +45,7 @@ export function addLink({ entity, declared, call, hint }: PendingLink, schema: S
     foreignKey: (many ? undefined : ownKey) ?? keyBetween(target, entity),
     through,
   };
-  entity.links.set(name, { ...shared, name, kind: 'relationship', target, many });
+  entity.links.set(name, { ...shared, name, kind: 'relationship', target, many, cascades: cascades(call) });
   if (!target) schema.gaps.push({ ...locationOf(declared), reason: `the model behind ${name} could not be resolved` });
   const backref = call.kwargs.get('backref');
   const reverse = textOf(backref?.kind === 'made' ? backref.args[0] : backref);
@@ -53,5 +56,6 @@ export function addLink({ entity, declared, call, hint }: PendingLink, schema: S
       kind: 'backref',
       target: entity,
       many: Boolean(secondary) || pointsOutward,
+      cascades: backref?.kind === 'made' && cascades(backref),
     });
 }

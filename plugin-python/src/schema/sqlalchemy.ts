@@ -2,8 +2,10 @@ import type { Column } from 'webscope/plugin';
 import { type Annotation, readAnnotation } from '../resolve/annotations.ts';
 import { attribute } from '../resolve/attributes.ts';
 import { type Declared, declaredIn, inherited, isA, isDecorated, projectLineage } from '../resolve/classes.ts';
+import { evaluateIn } from '../resolve/expressions.ts';
 import type { Resolver } from '../resolve/resolver.ts';
 import {
+  argument,
   type Class,
   isAbsent,
   itemsOf,
@@ -12,6 +14,7 @@ import {
   scalarOf,
   shortName,
   textOf,
+  textsOf,
   type Value,
 } from '../resolve/values.ts';
 import type { Entity, Field, Schema } from './entity.ts';
@@ -151,6 +154,9 @@ function readMember(
       args: [...(call?.args ?? []), ...(template?.args ?? [])],
       kwargs: new Map([...(template?.kwargs ?? []), ...(call?.kwargs ?? [])]),
     };
+    const mapped = isMappedHint ? mappedType(cls, hint) : undefined;
+    // It comes last, so a type that the column names itself wins.
+    if (mapped) merged.args.push(mapped);
     return readColumn(name, merged, isMappedHint && shortName(call) !== 'Column' ? hint : undefined, location);
   }
   if (
@@ -170,6 +176,25 @@ function readMember(
     hint,
     location,
   );
+}
+
+/** What the base class's `type_annotation_map` makes of a hint. */
+function mappedType(cls: Class, { layers }: Annotation): Value | undefined {
+  for (const { scope } of projectLineage(cls)) {
+    const registry = scope.declarations.get('registry')?.value;
+    const given =
+      registry?.kind === 'call' ? registry.args.find(({ name }) => name === 'type_annotation_map') : undefined;
+    const map = (scope.declarations.get('type_annotation_map') ?? given)?.value;
+    if (map?.kind !== 'dict') continue;
+    const entries = map.entries.map(({ key, value }) => ({ hint: key && evaluateIn(key, scope), value }));
+    for (const layer of layers) {
+      const isSame = (hint?: Value) =>
+        hint === layer || (hint?.kind === 'library' && layer.kind === 'library' && hint.name === layer.name);
+      const found = entries.find(({ hint }) => isSame(hint));
+      if (found) return evaluateIn(found.value, scope);
+    }
+  }
+  return undefined;
 }
 
 function tableName(cls: Class, parent: Entity | undefined, hasOwnKey: boolean): string | undefined {
@@ -208,8 +233,11 @@ function addField(
 function addConstraints(entity: Entity, values: Value[]): void {
   for (const call of values.filter((value) => value.kind === 'made')) {
     const kind = shortName(call);
+    if (kind === 'ForeignKeyConstraint') addCompositeKey(entity, call);
     if (!['UniqueConstraint', 'PrimaryKeyConstraint', 'Index'].includes(kind)) continue;
     const columns = call.args.slice(kind === 'Index' ? 1 : 0).flatMap((column) => textOf(column) ?? []);
+    for (const { column } of kind === 'PrimaryKeyConstraint' ? entity.fields.values() : [])
+      if (columns.includes(column.name)) column.nullable = false;
     const unique = kind !== 'Index' || scalarOf(call.kwargs.get('unique')) === true;
     if (columns.length > 0)
       entity.indexes.push({
@@ -218,5 +246,14 @@ function addConstraints(entity: Entity, values: Value[]): void {
         unique,
         primary: kind === 'PrimaryKeyConstraint' || undefined,
       });
+  }
+}
+
+function addCompositeKey({ fields }: Entity, call: Made): void {
+  const [own = [], targets = []] = [argument(call, 'columns', 0), argument(call, 'refcolumns', 1)].map(textsOf);
+  const onDelete = textOf(call.kwargs.get('ondelete'))?.toLowerCase();
+  for (const { column } of fields.values()) {
+    const [table, key] = targets[own.indexOf(column.name)]?.split('.').slice(-2) ?? [];
+    if (table && key) column.references = { table, column: key, onDelete };
   }
 }

@@ -1,6 +1,7 @@
 import { inherited, libraryBases, libraryName } from '../resolve/classes.ts';
 import { textOf } from '../resolve/values.ts';
 import type { Handler } from '../tracer/handlers.ts';
+import { withoutPartial } from '../tracer/library.ts';
 import { mapping, mergeInto, rowOf, rowsOf } from '../tracer/shapes.ts';
 import { type Render, withCallees } from '../tracer/trace.ts';
 
@@ -11,6 +12,16 @@ const SUFFIXES: [RegExp, string][] = [
   [/(Create|Update)View$/, '_form'],
   [/DeleteView$/, '_confirm_delete'],
 ];
+
+const AUTH_TEMPLATES: Record<string, string> = {
+  Login: 'login',
+  PasswordChange: 'password_change_form',
+  PasswordChangeDone: 'password_change_done',
+  PasswordReset: 'password_reset_form',
+  PasswordResetDone: 'password_reset_done',
+  PasswordResetConfirm: 'password_reset_confirm',
+  PasswordResetComplete: 'password_reset_complete',
+};
 
 /** The pages that a handler renders, itself or through a generic view. */
 export function pagesOf(handler: Handler): Render[] {
@@ -30,8 +41,11 @@ function genericPage({ endpoint: { view, viewOptions, route, model }, own, subje
   );
   const suffix = SUFFIXES.find(([pattern]) => bases.some((base) => pattern.test(base)))?.[1];
   const [app, modelName] = subject?.label?.split('.') ?? [];
-  const byDefault = bases.some((base) => base.endsWith('.LoginView'))
-    ? 'registration/login.html'
+  const ofAuth = bases
+    .map((base) => AUTH_TEMPLATES[/^django\.contrib\.auth\..*\.(\w+)View$/.exec(base)?.[1] ?? ''])
+    .find(Boolean);
+  const byDefault = ofAuth
+    ? `registration/${ofAuth}.html`
     : suffix && app && `${app}/${modelName}${option('template_name_suffix') ?? suffix}.html`;
   const template = option('template_name') ?? byDefault;
   if (!template) return undefined;
@@ -45,5 +59,5 @@ function genericPage({ endpoint: { view, viewOptions, route, model }, own, subje
       if (name) context.entries.set(name, { shape: isList ? rowsOf(subject) : rowOf(subject), site });
   }
   mergeInto(context, own.find(({ func }) => func?.name === 'get_context_data')?.returns);
-  return { template, context, isPage: true, site };
+  return { template: withoutPartial(template), context, isPage: true, site };
 }

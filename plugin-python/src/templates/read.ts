@@ -1,3 +1,4 @@
+import { type Macro, type MacroCall, readMacros } from './macros.ts';
 import { type RequestInTemplate, readRequests } from './requests.ts';
 
 /** `order.customer.name`, split. */
@@ -19,6 +20,8 @@ export interface Template {
   showsOthers: boolean;
   steps: Step[];
   requests: RequestInTemplate[];
+  macros: Macro[];
+  calls: MacroCall[];
 }
 
 export interface Tag {
@@ -30,7 +33,7 @@ export interface Tag {
 }
 
 // Django's own lexer splits a template with one such expression, and Jinja shares its delimiters.
-const COMMENT = /\{#[^\n]*?#\}|\{%-?\s*(comment|verbatim|raw)\b.*?(?:\bend\1\s*-?%\}|$)/gs;
+const COMMENT = /\{#[^\n]*?#\}|\{#[-\s].*?#\}|\{%-?\s*(comment|verbatim|raw)\b.*?(?:\bend\1\s*-?%\}|$)/gs;
 const TAG = /\{\{[-+]?([^{].{0,4000}?)-?\}\}|\{%[-+]?(.{1,4000}?)-?%\}/gs;
 const STRING = /"[^"]*"|'[^']*'/g;
 const PATH = /(?<![\w.)\]])[A-Za-z_]\w*(?:\.\w+(?:\(\))?)*/g;
@@ -40,7 +43,7 @@ const COMPUTED_INCLUDE = /\{%-?\s*(include|extends)\s+[^"'\s]/;
 const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 
 /** Reads a Django or Jinja template. */
-export function readTemplate({ text: source }: { text: string }): Template {
+export async function readTemplate({ text: source }: { text: string }): Promise<Template> {
   const text = source.replace(COMMENT, blank);
   const tags = [...text.matchAll(TAG)].map(
     (match): Tag => ({
@@ -66,7 +69,8 @@ export function readTemplate({ text: source }: { text: string }): Template {
     keywords: [...new Set(tags.flatMap(({ code, isStatement }) => (isStatement && /\w+/.exec(code)?.[0]) || []))],
     showsOthers: COMPUTED_INCLUDE.test(text),
     steps: tags.flatMap((tag) => stepsOf(tag, lineAt)),
-    requests: readRequests(text, tags, lineAt),
+    requests: await readRequests(text, tags, lineAt),
+    ...readMacros(tags, lineAt),
   };
 }
 
@@ -89,7 +93,7 @@ function stepsOf({ code, isStatement, start }: Tag, lineAt: (offset: number) => 
   const assignments = [...bare.matchAll(/(\w+)\s*=\s*([\w.]*)|([\w.]+)\s+as\s+(\w+)/g)].map(
     ([, name, value, source, alias]) => bind(name ?? alias, value ?? source),
   );
-  const template = /^\s*\w+\s+["']([^"']+)["']/.exec(code)?.[1];
+  const template = /^\s*\w+\s+["']([^"'#]+)[^"']*["']/.exec(code)?.[1];
   switch (keyword) {
     case 'for': {
       const [, names = '', source] = /for\s+(.+?)\s+in\s+(.*)/s.exec(bare) ?? [];

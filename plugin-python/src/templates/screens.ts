@@ -1,8 +1,11 @@
 import type { Call, Gap, Route, Screen, Stated } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
+import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
+import { loadRoutes } from '../routes/index.ts';
 import { loadHandlers } from '../tracer/handlers.ts';
 import { loadTemplates, type TemplateFile, withParts } from './library.ts';
+import { type PlacedRequest, requestsOfPage } from './macros.ts';
 import { pagesOf } from './pages.ts';
 
 /** A template at a route. */
@@ -57,50 +60,53 @@ export async function screenFacts(context: PythonContext): Promise<Stated<Screen
 
 export async function callFacts(context: PythonContext) {
   const templates = await context.cached(loadTemplates);
-  const pagesWith = new Map<TemplateFile, Page[]>();
-  const allPages = await context.cached(loadPages);
-  const mayShowAny = allPages.filter(({ parts, layout }) =>
-    parts.some((part) => part.showsOthers && !layout.has(part)),
-  );
-  for (const page of allPages) {
-    for (const part of page.parts) pagesWith.set(part, [...(pagesWith.get(part) ?? []), page]);
-  }
-  const facts: Call[] = [];
-  const gaps: Gap[] = [...templates.gaps];
-  for (const template of templates.all) {
+  const pages = await context.cached(loadPages);
+  const { endpoints } = await context.cached(loadRoutes);
+  const takesPost = new Set(endpoints.flatMap(({ route }) => (/POST|ANY/.test(route.method) ? route.path : [])));
+  const calls = new Map<string, Call>();
+  const gaps = new Map<string, Gap>();
+
+  function add({ template, request: given }: PlacedRequest, page?: Page): void {
+    const { unresolved, isUnaimed, isAssumed, methodCode, ...request } = given;
+    const { line, routeName, path } = request;
     const { file } = template;
-    const pages = pagesWith.get(template) ?? [];
-    const layout = (pages.length > 0 && pages.every((page) => page.layout.has(template))) || undefined;
-    const screensOf = (shown: Page[]) => [...new Set(shown.filter(opensInBrowser).map((page) => page.template.file))];
-    const form =
-      pages.length === 0 && template.requests.find(({ method, isUnaimed }) => isUnaimed || !/GET|ANY/.test(method));
-    if (form)
-      gaps.push({
-        file,
-        line: form.line,
-        reason: 'forms that no screen is seen to show',
-        unread: true,
-        screens: screensOf(mayShowAny),
-      });
-    for (const { unresolved, isUnaimed, ...request } of template.requests) {
-      const { line, routeName, path } = request;
-      if (isUnaimed) gaps.push({ file, line, reason: 'forms with no known target', unread: true });
-      else if (unresolved)
-        gaps.push({ file, line, reason: `the address ${unresolved.slice(0, 80)} is computed at run time` });
-      else if (path || (routeName && !routeName.startsWith('.')))
-        facts.push({ ...request, file, layout, screens: screensOf(pages) });
-      else {
-        // A form with no action, and Flask's `url_for('.edit')`, depend on the page that they are shown in.
-        const targetOf = ({ route }: Page) =>
-          routeName
-            ? { routeName: route.name?.replace(/\.?\w+$/, routeName).replace(/^\./, '') }
-            : { path: route.path, ownAddress: true };
-        for (const page of distinct(pages, (one) => JSON.stringify(targetOf(one)))) {
-          const same = pages.filter((other) => JSON.stringify(targetOf(other)) === JSON.stringify(targetOf(page)));
-          facts.push({ ...request, ...targetOf(page), file, layout, screens: screensOf(same) });
-        }
-      }
+    const screens = page && opensInBrowser(page) ? [page.template.file] : [];
+    if (isUnaimed || unresolved) {
+      const reason = unresolved
+        ? `the address ${unresolved.slice(0, 80)} is computed at run time`
+        : 'forms with no known target';
+      gaps.set(`${file}:${line} ${reason}`, { file, line, reason, ...(isUnaimed && { unread: true }) });
+      return;
     }
+    // A form with no action, and Flask's `url_for('.edit')`, depend on the page that they are shown in.
+    const isRelative = !path && (!routeName || routeName.startsWith('.'));
+    if (isRelative && (!page || (isAssumed && !takesPost.has(page.route.path)))) return;
+    const target = routeName
+      ? { routeName: page?.route.name?.replace(/\.?\w+$/, routeName).replace(/^\./, '') }
+      : { path: page?.route.path, ownAddress: true };
+    const call = { ...request, ...(isRelative && target), file };
+    const key = JSON.stringify(call);
+    const known = calls.get(key);
+    const layout = (page?.layout.has(template) && (known?.layout ?? !known)) || undefined;
+    calls.set(key, { ...call, layout, screens: [...new Set([...(known?.screens ?? []), ...screens])] });
   }
-  return { facts, gaps };
+
+  const requestsOf = memoize((template: TemplateFile) => requestsOfPage(withParts(template, templates)));
+  for (const page of pages) for (const placed of requestsOf(page.template)) add(placed, page);
+
+  const shown = new Set(pages.flatMap(({ parts }) => parts));
+  const mayShowAny = pages.filter(
+    (page) => opensInBrowser(page) && page.parts.some((part) => part.showsOthers && !page.layout.has(part)),
+  );
+  const screens = [...new Set(mayShowAny.map(({ template }) => template.file))];
+  const strays = templates.all
+    .filter((template) => !shown.has(template))
+    .flatMap((template): Gap[] => {
+      for (const request of template.requests) add({ template, request });
+      const form = template.requests.find(({ method, isUnaimed }) => isUnaimed || !/GET|ANY/.test(method));
+      const reason = 'forms that no screen is seen to show';
+      return form ? [{ file: template.file, line: form.line, reason, unread: true, screens }] : [];
+    });
+  const facts = [...calls.values()].sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
+  return { facts, gaps: [...templates.gaps, ...gaps.values(), ...strays] };
 }

@@ -1,16 +1,18 @@
 import { inputKindOf } from '../inputs/input.ts';
-import { methodOf } from '../resolve/classes.ts';
+import { inherited, methodOf } from '../resolve/classes.ts';
 import { type Class, type Func, shortName } from '../resolve/values.ts';
 import type { Entity } from '../schema/entity.ts';
 import type { ExpressionOf } from '../syntax/nodes.ts';
 import { print } from '../syntax/print.ts';
-import { conventionalResult } from './conventions.ts';
+import { conventionalResult, subjectOf } from './conventions.ts';
 import { entryOf, shapeOf } from './expressions.ts';
+import { implementationsOf } from './implementations.ts';
 import { callLibrary } from './library.ts';
 import { callQuery } from './queries.ts';
 import {
   entityIn,
   FOREIGN,
+  type Instance,
   itemOf,
   LEFT_OUT,
   type Mapping,
@@ -25,6 +27,11 @@ import {
 } from './shapes.ts';
 import { walkInner } from './statements.ts';
 import type { Walk } from './walk.ts';
+import { deleteRows, isLibraryRelation, saveInput, saveLinks, saveRow, writeLink } from './writes.ts';
+
+const QUEUES_TASK =
+  /^(delay(_on_commit)?|apply(_async)?|s|si|send(_with_options)?|a?enqueue|queue|schedule|defer|kiq)$/;
+const CHANGES_RELATION = /^a?(add|set|remove|clear|append|extend|pop|discard|create|\w+_or_create)$/;
 
 /** A call with its arguments read. */
 export interface Invocation {
@@ -61,6 +68,8 @@ export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
   }
 
   if (callee.kind === 'function') return callFunction(callee.func, callee.self, call, walk);
+  if (callee.kind === 'member' && callee.of.kind === 'function' && QUEUES_TASK.test(name))
+    return callTask(callee.of.func, call, walk);
   if (callee.kind === 'model') return createRow(callee.entity, call, walk);
   if (callee.kind === 'value' && callee.value.kind === 'class') return construct(callee.value, call, walk);
   return (callee.kind === 'member' ? callMethod(callee.of, call, walk) : undefined) ?? callLibrary(callee, call, walk);
@@ -71,11 +80,21 @@ export const asData = (shape: Shape | undefined): Shape | undefined =>
   shape?.kind === 'instance' && inputKindOf(shape.cls) === 'pydantic' ? mapping(shape.cls) : shape;
 
 function callFunction(func: Func, self: Shape | undefined, call: Invocation, walk: Walk): Shape {
+  const implementations = self?.kind === 'instance' ? implementationsOf(func, self.cls) : [];
+  if (implementations.length > 0)
+    return oneOf(implementations.map(([own, cls]) => callFunction(own, walk.tracer.selfFor(own, cls), call, walk)));
   const trace = walk.tracer.trace(func, self, call);
   walk.trace.calls.add(trace);
-  if (func.name === 'save' && self) saveThrough(self, call, walk);
+  if (func.name === 'save' && self) noteSavedColumns(self, call, walk);
   // The caller may add entries, which must not reach other callers.
   return trace.returns.kind === 'mapping' ? mergeInto(mapping(), trace.returns) : trace.returns;
+}
+
+/** A worker runs it later, for the same request. */
+function callTask(func: Func, call: Invocation, walk: Walk): Shape {
+  const isBound = func.decorators.some((one) => one.kind === 'made' && one.kwargs.has('bind'));
+  callFunction(func, undefined, { ...call, args: isBound ? [FOREIGN, ...call.args] : call.args }, walk);
+  return FOREIGN;
 }
 
 function createRow(entity: Entity, call: Invocation, walk: Walk): Shape {
@@ -106,22 +125,41 @@ function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefin
   const [first] = args;
   switch (owner.kind) {
     case 'rows':
+      if (owner.link && CHANGES_RELATION.test(name)) writeLink(owner.link, walk);
       return callQuery(owner.entity, call, walk);
+    case 'member':
+      if (owner.of.kind === 'row' && CHANGES_RELATION.test(name)) {
+        const link = owner.of.entity.links.get(owner.name);
+        if (link?.through) writeLink(link, walk);
+        else if (link || isLibraryRelation(owner.of.entity, owner.name)) walk.trace.writesBlindly = true;
+      }
+      return undefined;
     case 'model':
       if (!/^(model_validate|from_orm|parse_obj)$/.test(name))
-        return owner.entity.source?.kind === 'made' ? callQuery(owner.entity, call, walk) : undefined;
+        return owner.entity.source?.kind === 'made' || /^(insert|update|delete)$/.test(name)
+          ? callQuery(owner.entity, call, walk)
+          : undefined;
       copyInto(owner.entity, call, walk);
       return rowOf(owner.entity);
     case 'row':
-      if (/^a?(save|delete)$/.test(name)) saveThrough(owner, call, walk);
+      if (name === 'set_password') walk.write(owner.entity, 'password', FOREIGN, site);
+      if (/^a?save$/.test(name)) noteSavedColumns(owner, call, walk);
+      if (/^a?save$/.test(name)) saveRow(owner.entity, walk);
+      if (/^a?delete$/.test(name)) deleteRows(owner.entity, walk);
       if (name === 'sqlmodel_update') copyInto(owner.entity, call, walk);
       if (/^get_\w+_display$/.test(name))
         walk.use(owner.entity, name.slice('get_'.length, -'_display'.length), 'read', site);
-      return UNKNOWN_SHAPE;
+      // A form that Django ships or builds is held as its row, and gives that row.
+      return name === 'save' ? owner : UNKNOWN_SHAPE;
     case 'instance':
       if (name === 'populate_obj' && first?.kind === 'row')
         walk.writeInput({ entity: first.entity, input: owner.cls }, site);
-      if (name === 'save') saveThrough(owner, call, walk);
+      if (name === 'populate_obj' && first?.kind !== 'row') walk.trace.writesBlindly = true;
+      if (name === 'populate_obj' && first?.kind === 'row') populateLinks(owner.cls, first.entity, walk);
+      if (/^save(_m2m)?$|^_save_m2m$/.test(name)) saveForm(owner, call, walk);
+      if (/^(create|update)$/.test(name) && inputKindOf(owner.cls) === 'serializer') saveForm(owner, call, walk);
+      if (/^perform_(create|update)$/.test(name) && first?.kind === 'instance') saveInput(first.cls, name, walk);
+      if (name === 'perform_destroy' && first?.kind === 'row') deleteRows(first.entity, walk);
       if (/^(model_dump|dict)$/.test(name) && inputKindOf(owner.cls)) return dump(owner.cls, call);
       return /^(model_)?copy$/.test(name) ? owner : conventionalResult(owner.cls, name, walk.tracer);
     case 'value':
@@ -158,7 +196,22 @@ function takeOut(data: Mapping, name: string, site: Site): Shape {
   return shape;
 }
 
-function saveThrough(owner: Shape, call: Invocation, walk: Walk): void {
+function populateLinks(form: Class, { links }: Entity, walk: Walk): void {
+  for (const link of links.values()) if (link.many && inherited(form, link.name)) writeLink(link, walk);
+}
+
+function saveForm(form: Instance, call: Invocation, walk: Walk): void {
+  const { name, node } = call;
+  const entity = subjectOf(form.cls, walk.tracer);
+  const commit =
+    node.args.find((one) => one.name === 'commit') ?? (inputKindOf(form.cls) === 'form' ? node.args[0] : undefined);
+  const isHeld = commit?.value.kind === 'literal' && commit.value.value === false;
+  if (name === 'save') noteSavedColumns(form, call, walk);
+  if (name.endsWith('m2m') && entity) saveLinks(form.cls, entity, walk);
+  else if (!isHeld) saveInput(form.cls, name === 'save' ? (walk.trace.func?.name ?? '') : name, walk);
+}
+
+function noteSavedColumns(owner: Shape, call: Invocation, walk: Walk): void {
   const entity = entityIn(owner.kind === 'instance' ? conventionalResult(owner.cls, 'save', walk.tracer) : owner);
   if (!entity) return;
   walk.changes(entity);

@@ -42,6 +42,17 @@ export async function columnUseFacts(context: PythonContext, { table, column }: 
     const fields = entities.flatMap((entity) =>
       [...entity.fields.values()].filter((one) => one.column.name === column),
     );
+    for (const { history } of entities) {
+      if (history && [...history.fields.values()].some((one) => one.column.name === column))
+        facts.push({
+          file: history.file,
+          line: history.line,
+          table,
+          column,
+          access: 'read',
+          symbol: `copied to ${history.table}`,
+        });
+    }
     facts.push(...(await neverMet(context, table, column, [column, ...fields.map(({ name }) => name)])));
   }
   const keyOf = (use: ColumnUse) => `${use.table} ${use.column} ${use.file}:${use.line}`;

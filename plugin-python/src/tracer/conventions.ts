@@ -1,11 +1,14 @@
 import { adminRegistrations } from '../django/admin.ts';
 import { modelOfQuery } from '../django/apps.ts';
+import { entityOf } from '../django/relations.ts';
 import { inputKindOf } from '../inputs/input.ts';
-import { entityOf, metaModelOf } from '../inputs/model-forms.ts';
+import { metaModelOf } from '../inputs/model-forms.ts';
 import { memoize } from '../memoize.ts';
-import { inherited, isA } from '../resolve/classes.ts';
+import { inherited, isA, methodOf } from '../resolve/classes.ts';
+import { evaluateIn } from '../resolve/expressions.ts';
 import { type Class, type Func, shortName, type Value } from '../resolve/values.ts';
 import type { Entity } from '../schema/entity.ts';
+import type { Expression, Statement } from '../syntax/nodes.ts';
 import { mapping, rowOf, rowsOf, type Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
 
@@ -47,17 +50,26 @@ export const managersOf = memoize(({ source }: Entity): Class[] => {
   );
 });
 
-/** The form or serializer that a generic view or an admin class validates with. */
-export function inputOfView(view: Class): Class | undefined {
-  return ['form_class', 'serializer_class', 'form']
-    .map((name) => inherited(view, name))
-    .find((value) => value?.kind === 'class');
-}
+/** The forms or serializers that a generic view or an admin class validates with: its own, and those that it may choose. */
+export const inputsOfView = memoize((view: Class): Class[] => {
+  const returned = (body: Statement[]): Expression[] =>
+    body.flatMap((node) => {
+      if (node.kind === 'if') return returned([...node.body, ...node.otherwise]);
+      if (node.kind !== 'return' || !node.value) return [];
+      return node.value.kind === 'conditional' ? [node.value.whenTrue, node.value.whenFalse] : [node.value];
+    });
+  const chooser = methodOf(view, 'get_form_class') ?? methodOf(view, 'get_serializer_class');
+  const chosen = chooser ? returned(chooser.node.body).map((node) => evaluateIn(node, chooser.scope)) : [];
+  const declared = ['form_class', 'serializer_class', 'form'].map((name) => inherited(view, name));
+  return [...new Set([...declared, ...chosen].filter((value) => value?.kind === 'class'))];
+});
+
+export const inputOfView = (view: Class): Class | undefined => inputsOfView(view)[0];
 
 /** The model that a view, a form, a serializer or an admin class is about. */
 export function subjectOf(cls: Class, tracer: Tracer): Entity | undefined {
   const { schema } = tracer;
-  if (!isA(cls, /^(django|rest_framework|drf_)/)) return undefined;
+  if (!isA(cls, /^(django|rest_framework|drf_|ninja)/)) return undefined;
   const input = inputOfView(cls);
   const [only, another] = modelsServedBy(cls, tracer);
   const declared =

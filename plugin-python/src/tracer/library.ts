@@ -1,6 +1,6 @@
 import { libraryName } from '../resolve/classes.ts';
-import { print } from '../syntax/print.ts';
 import { asData, type Invocation, keyword } from './calls.ts';
+import { modelOfFactory, noteLibraryWrites } from './library-writes.ts';
 import { callQuery, IS_QUERY_METHOD, readLookup } from './queries.ts';
 import {
   entityIn,
@@ -23,7 +23,7 @@ const GIVES_ROWS =
 const GIVES_ROW = /^(get|get_one|scalar|get_or_404|first_or_404|one_or_404|merge)$/;
 const KEEPS_SHAPE = /^(list|tuple|set|sorted|reversed|iter|copy|deepcopy|aliased|col|chain)$/;
 const RENDERS_PAGE =
-  /^(render|render_template|TemplateResponse|SimpleTemplateResponse|render_to_response|stream_template)$/;
+  /^(render|render_template|TemplateResponse|SimpleTemplateResponse|render_to_response|stream_template|render_theme_template)$/;
 const TAKES_LITERAL = /^(Value|RawSQL|Subquery|Exists|OuterRef)$/;
 
 /** A function or a method that the project did not write. */
@@ -38,11 +38,18 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
   if (/^a?get_(object|list)_or_404$/.test(name)) {
     return callQuery(entity, { ...call, name: name.includes('list') ? 'filter' : 'get', args: args.slice(1) }, walk);
   }
+  noteLibraryWrites(callee, call, walk);
+  const formModel = callee.kind === 'value' ? modelOfFactory(callee.value, walk) : undefined;
+  // Such a form saves as its row does, and a formset also iterates as its rows do.
+  if (formModel) return name.includes('formset') ? rowsOf(formModel) : rowOf(formModel);
+  if (/^(inline|model)formset_factory$/.test(name)) {
+    const model = entityIn(keyword(call, 'model') ?? (name.startsWith('inline') ? second : first));
+    return model ? { kind: 'formset', entity: model } : UNKNOWN_SHAPE;
+  }
+  if (callee.kind === 'formset') return rowsOf(callee.entity);
   const isQuery = first.kind === 'model' || first.kind === 'rows';
   if (isQuery && GIVES_ROWS.test(name) && !(second?.kind === 'model' && name === 'select')) return rowsOf(entity);
   if (isQuery && GIVES_ROW.test(name)) return rowOf(entity);
-  if (first.kind === 'row' && /^(add|delete|merge)$/.test(name)) walk.trace.entities.add(first.entity);
-  if (isBlindWrite(callee, call)) walk.trace.writesBlindly = true;
   if (KEEPS_SHAPE.test(name) && args.length > 0) return oneOf(args);
 
   switch (name) {
@@ -69,6 +76,7 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
       if (name === 'setattr' && first.kind === 'row' && second?.kind === 'member' && second.of.kind === 'mapping') {
         walk.writeAll(entity, second.of, site);
       }
+      if (name === 'setattr' && first.kind === 'row') walk.changes(first.entity);
       for (const field of ['row', 'model', 'unknown'].includes(first.kind) ? textsIn(second) : []) {
         walk.use(entity, field.text, name === 'getattr' ? 'read' : 'write', field.site ?? site);
       }
@@ -78,14 +86,6 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
     return callQuery(undefined, call, walk);
   }
   return /^[A-Z]/.test(name) || /^(os|pathlib|datetime|re|logging|urllib)\./.test(dotted) ? FOREIGN : UNKNOWN_SHAPE;
-}
-
-/** `thing.save()` and `session.add(thing)`. A file's `save` and a cache's `delete` take an argument. */
-function isBlindWrite(callee: Shape, { name, args, node }: Invocation): boolean {
-  const isUnknown = (shape?: Shape) => shape?.kind === 'unknown' || shape?.kind === 'member';
-  if (/session\.(add|merge|delete)$/i.test(print(node.callee))) return isUnknown(args[0]);
-  const writes = /^a?(save|delete)$/.test(name) ? args.length === 0 : /^(bulk_create|\w+_or_create)$/.test(name);
-  return writes && callee.kind === 'member' && isUnknown(callee.of);
 }
 
 /** `Q(…)`, `F(…)` and the aggregates name columns of whichever query they end up in. */
@@ -112,9 +112,12 @@ function render(call: Invocation, walk: Walk): Shape {
     keywords,
   );
   for (const { text } of templates)
-    walk.trace.renders.push({ template: text, context, isPage: RENDERS_PAGE.test(name), site });
+    walk.trace.renders.push({ template: withoutPartial(text), context, isPage: RENDERS_PAGE.test(name), site });
   return FOREIGN;
 }
+
+/** `list.html#row` is a partial that `list.html` defines. */
+export const withoutPartial = (name: string): string => name.replace(/#.*/, '');
 
 function modelByLabel({ args }: Invocation, { tracer: { schema } }: Walk): Shape {
   const label = args

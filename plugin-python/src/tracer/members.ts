@@ -85,7 +85,7 @@ const entitiesBehind = memoize(({ entities }: Schema): Map<string, Entity[]> => 
   const add = (name: string, entity: Entity) => behind.set(name, [...(behind.get(name) ?? []), entity]);
   for (const entity of entities) {
     for (const [name, { target, many }] of entity.links)
-      if (target && many && !COMMON_METHOD.test(name)) add(name, target);
+      if (target?.source && many && !COMMON_METHOD.test(name)) add(name, target);
     for (const { scope } of entity.source?.kind === 'class' ? projectLineage(entity.source) : []) {
       for (const [name, value] of scope.names)
         if (typeof value !== 'function' && value.kind === 'function' && !isProperty(value) && !COMMON_METHOD.test(name))
@@ -99,8 +99,9 @@ function rowMember(entity: Entity, name: string, site: Site, walk: Walk): Shape 
   const link = entity.links.get(name);
   walk.use(entity, name, 'read', site);
   if (link?.many && link.target) walk.trace.entities.add(link.target);
-  if (link?.through) walk.trace.linkTables.add(link.through);
-  if (link) return link.many ? rowsOf(link.target) : rowOf(link.target);
+  if (link?.through) walk.trace.tables.add(link.through);
+  if (link?.many && link.target) return { kind: 'rows', entity: link.target, link };
+  if (link) return link.many ? undefined : rowOf(link.target);
   return fieldOf(entity, name) && FOREIGN;
 }
 
@@ -113,7 +114,7 @@ function modelMember(
 ): Shape | undefined {
   const { entity } = owner;
   const { source } = entity;
-  if (source?.kind === 'made' && (name === 'c' || name === 'columns')) return owner;
+  if (name === '__table__' || name === 'c' || (source?.kind === 'made' && name === 'columns')) return owner;
   const declared = source?.kind === 'class' ? inherited(source, name) : undefined;
   const link = entity.links.get(name);
   if (entity.fields.has(name) || link) {

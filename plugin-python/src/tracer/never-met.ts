@@ -6,9 +6,13 @@ import { loadTracer } from './tracer.ts';
 
 const NOT_A_USE = /^\s*(#|\{#|(from|import)\s)/;
 /** A key of what the browser or the settings supply. */
-const FOREIGN_KEY = /\b(form|args|files|GET|POST|FILES|META|headers|environ|config)(\[|\.get\()\s*["']\w+["']/g;
+const FOREIGN = '(form|args|files|GET|POST|FILES|META|headers|environ|config)';
+const FOREIGN_KEY = new RegExp(
+  String.raw`\b${FOREIGN}(\[|\.get\()\s*["']\w+["']|["']\w+["']\s+(not\s+)?in\s+[\w.]+\.${FOREIGN}\b`,
+  'g',
+);
 
-/** `.column`, `["column"]` and the like on lines where tracing never met the name, whatever kept it from them. */
+/** `.column`, `["column"]`, `"column" in row` and the like on lines where tracing never met the name, whatever kept it from them. */
 export async function neverMet(
   context: PythonContext,
   table: string,
@@ -21,7 +25,7 @@ export async function neverMet(
   const sources = new Set((await context.cached(listSources)).files);
   const templates = new Set((await context.cached(loadTemplates)).all.map(({ file }) => file));
   const name = `(?:${names.join('|')})`;
-  const byText = String.raw`(?:[\w)\]]\[|\.(?:get|pop)\(|(?:getter|attr)\((?:[^()]*,)?|attribute=)\s*["']${name}["']`;
+  const byText = String.raw`(?:[\w)\]]\[|\.(?:get|pop)\(|(?:getter|attr)\((?:[^()]*,)?|attribute=)\s*["']${name}["']|["']${name}["']\s+(?:not\s+)?in\s|[=!]=\s*["']${name}["']|\bin\s+[(\[{][^)\]}]*["']${name}["']`;
   const inPython = String.raw`${byText}|(?:[\w)\]]|^\s*)\.${name}(?:[^\w(]|$)`;
   const [inCode, inTemplate] = [new RegExp(inPython), new RegExp(byText)];
   const hits = await context.files.search(inPython, {

@@ -2,6 +2,7 @@ import type { Entity } from '../schema/entity.ts';
 import { type Invocation, keyword } from './calls.ts';
 import { FOREIGN, rowOf, rowsOf, type Shape, type Site, textsIn } from './shapes.ts';
 import type { Walk } from './walk.ts';
+import { deleteRows, saveRow, writeRows } from './writes.ts';
 
 const FILTERS = /^a?(filter|exclude|get|filter_by|get_or_create|update_or_create)$/;
 const WRITES = /^a?(create|update|get_or_create|create_user|create_superuser)$/;
@@ -46,6 +47,9 @@ export function callQuery(entity: Entity | undefined, call: Invocation, walk: Wa
   if (WRITES.test(name) || name.endsWith('update_or_create') || isStatement) walk.writeAll(entity, keywords, site);
   const updated = name.endsWith('bulk_update') ? (keyword(call, 'fields') ?? args[1]) : keyword(call, 'update_fields');
   for (const field of textsIn(updated)) walk.use(entity, field.text, 'write', field.site ?? site);
+  if (entity && /^a?(create(_(super)?user)?|\w+_or_create|save)$/.test(name)) saveRow(entity, walk);
+  if (entity && /^a?(update|insert|bulk_(create|update))$/.test(name)) writeRows(entity, walk);
+  if (entity && /^a?delete$/.test(name)) deleteRows(entity, walk);
 
   if (name.endsWith('_or_create')) return { kind: 'list', items: [rowOf(entity), FOREIGN] };
   if (GIVES_ROW.test(name)) return rowOf(entity);

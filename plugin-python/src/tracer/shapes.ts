@@ -1,5 +1,5 @@
 import type { Class, Func, Value } from '../resolve/values.ts';
-import type { Entity } from '../schema/entity.ts';
+import type { Entity, Link } from '../schema/entity.ts';
 
 /** A place in the source. The node tells two uses on one line apart. */
 export interface Site {
@@ -13,7 +13,8 @@ export type Shape =
   | { kind: 'value'; value: Value }
   | { kind: 'model'; entity: Entity }
   | { kind: 'row'; entity: Entity }
-  | { kind: 'rows'; entity: Entity }
+  | { kind: 'rows'; entity: Entity; link?: Link }
+  | { kind: 'formset'; entity: Entity }
   | { kind: 'column'; entity: Entity; name: string }
   | Instance
   | { kind: 'function'; func: Func; self?: Shape }

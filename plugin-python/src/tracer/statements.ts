@@ -1,4 +1,5 @@
 import { inputKindOf } from '../inputs/input.ts';
+import { fieldOf } from '../schema/entity.ts';
 import type { Assignment, Expression, FunctionDefinition, Statement } from '../syntax/nodes.ts';
 import { readTest, shapeOf } from './expressions.ts';
 import { entityIn, isVague, itemOf, oneOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
@@ -88,6 +89,8 @@ export function assign(target: Expression, shape: Shape, walk: Walk): void {
     if (owner.kind === 'row' || owner.kind === 'unknown' || owner.kind === 'member')
       walk.write(owner.kind === 'row' ? owner.entity : undefined, target.name, shape, site);
     else walk.dismiss(target.name, site);
+    const field = owner.kind === 'row' && shape.kind !== 'input' ? fieldOf(owner.entity, target.name) : undefined;
+    if (field) walk.trace.assigned.push(field);
     if (owner.kind === 'instance' && inputKindOf(owner.cls) && owner !== walk.self) {
       walk.trace.filled.push({ kind: 'input', cls: owner.cls, name: target.name });
     }

@@ -36,14 +36,21 @@ export interface Trace {
   returns: Shape;
   calls: Set<Trace>;
   entities: Set<Entity>;
-  /** Those of `entities` whose rows it creates or changes. */
+  /** Those of `entities` whose rows it builds or assigns to, saved or not. */
   written: Set<Entity>;
-  /** The tables behind the many-to-many relations that it uses. */
-  linkTables: Set<string>;
+  /** The tables that it uses with no model: those of many-to-many relations, and those that SQL names. */
+  tables: Set<string>;
+  /** The tables that it changes in the database. */
+  writes: Set<string>;
+  /** The fields that it sets, on a row that it already has, to something other than input. */
+  assigned: Field[];
+  commits?: boolean;
   /** It saves something whose model is not known. */
   writesBlindly?: boolean;
   /** Where it uses a model's relation or method on something whose class is not known. */
   untyped: { site: Site; entities: Entity[] }[];
+  /** Where it calls a method on something whose class is not known. */
+  strayCalls: { site: Site; name: string }[];
   uses: Use[];
   /** The forms and serializers that it validates input with. */
   inputs: Class[];
@@ -59,8 +66,11 @@ export const newTrace = (func?: Func): Trace => ({
   calls: new Set(),
   entities: new Set(),
   written: new Set(),
-  linkTables: new Set(),
+  tables: new Set(),
+  writes: new Set(),
+  assigned: [],
   untyped: [],
+  strayCalls: [],
   uses: [],
   inputs: [],
   storings: [],

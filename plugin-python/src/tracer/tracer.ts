@@ -1,16 +1,17 @@
 import { modelOfQuery } from '../django/apps.ts';
-import { entityOf } from '../inputs/model-forms.ts';
+import { entityOf } from '../django/relations.ts';
 import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
 import { isDecorated, libraryName, methodOf } from '../resolve/classes.ts';
+import { evaluateIn } from '../resolve/expressions.ts';
 import type { Resolver } from '../resolve/resolver.ts';
 import type { Scope } from '../resolve/scope.ts';
-import { type Class, type Func, shortName, type Value } from '../resolve/values.ts';
+import { type Class, type Func, type Made, shortName, type Value } from '../resolve/values.ts';
 import type { Schema } from '../schema/entity.ts';
 import { loadSchema } from '../schema/index.ts';
-import type { Expression } from '../syntax/nodes.ts';
+import type { Expression, Parameter } from '../syntax/nodes.ts';
 import { print } from '../syntax/print.ts';
 import { conventionalParameter } from './conventions.ts';
 import { Globals } from './globals.ts';
@@ -31,13 +32,13 @@ import {
   UNKNOWN_SHAPE,
 } from './shapes.ts';
 import { walkBlock } from './statements.ts';
-import { newTrace, type Trace } from './trace.ts';
+import { newTrace, type Trace, withCallees } from './trace.ts';
 import { Walk } from './walk.ts';
 
 const DEEPEST_CALL = 40;
 const MOST_READINGS = 200;
 const LONGEST_KEY = 400;
-const TEMPLATE_NAME = /^[\w/-]+\.(html?|txt|json|j2|jinja2?)$/;
+const TEMPLATE_NAME = /^[\w/-]+\.(html?|txt|json|j2|jinja2?)(#[\w-]+)?$/;
 const COULD_BE_A_ROW = /^(Any|object|Model|Self|TypeVar|Type|type|SQLModel|BaseModel|Abstract\w+|DeclarativeBase)$/;
 
 export interface Given {
@@ -63,6 +64,7 @@ export class Tracer {
   private readonly readingsOf = memoize((_: object) => new Map<string, Trace>());
   private readonly instances = new Map<string, Instance>();
   private readonly hints = new Map<Expression, Shape>();
+  private readonly marks = new Map<Expression, Value[]>();
   private depth = 0;
 
   constructor(
@@ -93,6 +95,11 @@ export class Tracer {
       walk.locals.set(name, shape.kind === 'mapping' ? mergeInto(mapping(), shape) : shape);
     this.depth++;
     try {
+      for (const parameter of func.node.parameters) {
+        const provided = this.injected(parameter, func, trace);
+        if (!isVague(provided))
+          walk.locals.set(parameter.name, sharper(parameters.get(parameter.name) ?? provided, provided));
+      }
       walkBlock(func.node.body, walk);
     } finally {
       this.depth--;
@@ -145,7 +152,7 @@ export class Tracer {
         return this.shapeOf(value.base);
       case 'made':
       case 'member': {
-        if (value.kind === 'made' && value.by.kind === 'class') return this.instantiate(value.by);
+        if (value.kind === 'made' && value.by.kind === 'class') return this.instantiate(value.by, this.givenTo(value));
         const queried = entityOf(modelOfQuery(value), this.schema);
         return queried ? rowsOf(queried) : { kind: 'value', value };
       }
@@ -159,6 +166,39 @@ export class Tracer {
       default:
         return { kind: 'value', value };
     }
+  }
+
+  /** The models that an object was built with, as in `users = Repository(User)`. */
+  private givenTo({ args, kwargs, file, line }: Made): Given {
+    const shapeOf = (value: Value) => (value.kind === 'class' ? this.shapeOf(value) : UNKNOWN_SHAPE);
+    const keywords = mapping();
+    for (const [name, value] of kwargs)
+      keywords.entries.set(name, { shape: shapeOf(value), site: { file, node: { line } } });
+    return { args: args.map(shapeOf), keywords };
+  }
+
+  /** What FastAPI passes for `Depends(provider)`. A provider counts as called only when it writes. */
+  private injected({ fallback, annotation }: Parameter, func: Func, caller: Trace): Shape {
+    const marks = [
+      ...(fallback?.kind === 'call' && /\b(Depends|Security)$/.test(print(fallback.callee))
+        ? [evaluateIn(fallback, func.scope)]
+        : []),
+      ...(annotation ? this.marksOf(annotation, func.scope) : []),
+    ];
+    const provider = marks.flatMap((mark) =>
+      mark.kind === 'made' && /^(Depends|Security)$/.test(shortName(mark)) ? mark.args : [],
+    )[0];
+    if (provider?.kind === 'class') return this.instantiate(provider);
+    if (provider?.kind !== 'function') return UNKNOWN_SHAPE;
+    const trace = this.trace(provider);
+    if (withCallees([trace]).some(({ writes }) => writes.size > 0)) caller.calls.add(trace);
+    return trace.returns;
+  }
+
+  private marksOf(node: Expression, scope: Scope): Value[] {
+    const marks = this.marks.get(node) ?? readAnnotation(node, scope).metadata;
+    this.marks.set(node, marks);
+    return marks;
   }
 
   shapeOfHint(node: Expression, scope: Scope): Shape {

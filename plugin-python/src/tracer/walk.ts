@@ -5,6 +5,7 @@ import { type Entity, fieldOf } from '../schema/entity.ts';
 import { LEFT_OUT, type Mapping, type Shape, type Site } from './shapes.ts';
 import type { Storing, Trace, Use } from './trace.ts';
 import type { Tracer } from './tracer.ts';
+import { saveRow, writeLink } from './writes.ts';
 
 /** The state of reading one function, and the notes taken on the way. */
 export class Walk {
@@ -47,8 +48,9 @@ export class Walk {
 
   write(entity: Entity | undefined, name: string, value: Shape, site: Site): void {
     this.use(entity, name, 'write', site);
-    const through = entity?.links.get(name)?.through;
-    if (through) this.trace.linkTables.add(through);
+    const link = entity?.links.get(name);
+    if (link?.through) this.trace.tables.add(link.through);
+    if (link?.many || (link && entity && !fieldOf(entity, name))) writeLink(link, this);
     const field = entity && fieldOf(entity, name);
     if (!field) return;
     this.changes(entity);
@@ -80,5 +82,7 @@ export class Walk {
   changes(entity: Entity): void {
     this.trace.entities.add(entity);
     this.trace.written.add(entity);
+    // SQLAlchemy's session sees the change by itself; Django waits for `save()`.
+    if (!entity.label) saveRow(entity, this);
   }
 }

@@ -34,9 +34,14 @@ def django_routes(patterns, prefix="/", namespace=""):
             yield from django_routes(pattern.url_patterns, path, inner)
             continue
         view = pattern.callback
+        name = pattern.name and namespace + pattern.name
+        if view.__module__ == "ninja.operation":
+            for operation in inspect.getclosurevars(view).nonlocals["self"].operations:
+                if pattern.name == (getattr(operation, "url_name", None) or operation.view_func.__name__):
+                    yield from route(operation.methods, path, name, operation.view_func.__name__)
+            continue
         cls = getattr(view, "cls", None) or getattr(view, "view_class", None)
         methods = getattr(view, "actions", None) or [m for m in getattr(cls, "http_method_names", []) if hasattr(cls, m)]
-        name = pattern.name and namespace + pattern.name
         yield from route(methods or ["ANY"], path, name, getattr(cls or view, "__name__", type(view).__name__))
 
 
@@ -62,8 +67,7 @@ def django_app(settings):
     from django.apps import apps
     from django.urls import get_resolver
 
-    own = [config for config in apps.get_app_configs() if config.path.startswith(os.getcwd())]
-    models = [model for config in own for model in config.get_models(include_auto_created=True)]
+    models = apps.get_models(include_auto_created=True)
     return django_routes(get_resolver().url_patterns), [django_table(m) for m in models if not m._meta.proxy]
 
 

@@ -2,7 +2,7 @@ import { type Context, type FileReader, type MarkupElement, readMarkup } from 'w
 import type { AppMap, MappedScreen } from './app-map.ts';
 
 const TEMPLATE_CODE = /\{\{.*?\}\}|\{%.*?%\}|\{!!.*?!!\}|<%.*?%>|<\?.*?\?>/gs;
-const NAMES_SCRIPT = /\w\.(m?js|[jt]sx|ts)\b/;
+const NAMES_SCRIPT = /\w\.(m?js|[jt]sx|ts)\b|href=["'](javascript:|#["'])/;
 /** Custom elements count too, but not the components that a server expands, such as `x-input`. */
 const SCRIPTED_TAG = /^(script|canvas|iframe)$|^(?![xc]-)\w+-/;
 const SCRIPTED_ATTRIBUTE =
