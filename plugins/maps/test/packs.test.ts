@@ -57,7 +57,7 @@ test('Astro on FastAPI, with no code for the pair', async () => {
       "hikes: 1 screen, 2 endpoints, 1 table",
       "screen /hikes web/src/pages/hikes.astro:1",
       "  DELETE /api/hikes/{hike_id} forget api/main.py:7 ← web/src/pages/hikes.astro:2",
-      "    → Hike → hike",
+      "    → Hike → writes hike",
     ]
   `);
 });
