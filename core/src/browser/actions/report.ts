@@ -36,11 +36,13 @@ export async function describeEffect(
   { sends = false, byScript = false } = {},
 ): Promise<string[]> {
   const { requests, url, native, popup, came, went } = effect;
+  // A dialog's own box floats as a popup does.
+  const isDialog = effect.opened.some((title) => title && popup[0]?.startsWith(title));
   const happenings = [
     url ? `now at ${addressOf(driver, url)}` : '',
     effect.closed.length > 0 ? 'dialog closed' : '',
     ...effect.opened.map((title) => `dialog ${quote(title)} opened`),
-    popup.length > 0 ? `popup: ${listOf(popup)}` : '',
+    popup.length > 0 && !isDialog ? `popup: ${listOf(popup)}` : '',
     native ? `${native.type} ${quote(native.message)} is open: press "OK" or "Cancel"` : '',
     ...effect.notices.slice(0, 5).map((notice) => `notice ${quote(notice)}`),
     ...describeEvents(driver, effect.events),

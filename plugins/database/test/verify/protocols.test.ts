@@ -65,3 +65,14 @@ describe.each([
     expect([verdict, text]).toEqual(['FAIL', expect.stringMatching(/unexpected refusal "addTeam: Closed"/i)]);
   });
 });
+
+test("verify shows a write's query, with its secrets masked", async () => {
+  const { say } = await openTeams('/graphql-list');
+  const query = 'mutation ($input: TeamInput!) { addTeam(input: $input) { id } }';
+  const address = 'POST /?controller=Team&action=save&csrf_token=';
+  const text = await say('verify', 'request', `${address}0a1b2c3d4e5f`, {
+    query,
+    variables: { input: { name: 'Larks' } },
+  });
+  expect(text.split('\n').slice(1, 3)).toEqual([`${address}•••• addTeam 200`, '  teams added #3']);
+});
