@@ -49,6 +49,8 @@ test("errors are found in a reply's own list, in a mutation's result and in a se
   expect(summary(action)).toBe('write action 7f3a9c0d');
   expect(action.errorsIn('0:{"a":"$@1","f":""}\n1:E{"digest":"1","message":"No stock"}\n')).toEqual(['No stock']);
   expect(action.errorsIn('0:{"a":"$@1","f":""}\n1:null\n2:E{"digest":"1"}\n')).toEqual([]);
+  expect(action.errorsIn('0:{"a":"$@1"}\n1:D{"time":1}\n1:{"error":"Sold out"}\n')).toEqual(['Sold out']);
+  expect(action.errorsIn('0:{"a":"$@1"}\n1:{"id":7,"error":"$undefined"}\n')).toEqual([]);
 });
 
 test('a pack that throws leaves the request a write, and is named as the cause', () => {

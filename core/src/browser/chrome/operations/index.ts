@@ -1,7 +1,7 @@
 // What a request stands for, where its method and address do not say.
 import { messageOf } from '../../../api/errors.ts';
 import type { Operation, RawRequest, RequestHooks } from '../../../api/requests.ts';
-import { fieldsOf } from '../bodies.ts';
+import { fieldsOf, parseJson } from '../bodies.ts';
 import { messagesOf } from './errors.ts';
 import { graphqlOperation } from './graphql.ts';
 
@@ -34,14 +34,16 @@ function serverAction(headers: RawRequest['headers']): Operation | undefined {
   if (!id) return undefined;
   return {
     name: `action ${/#(\w+)$/.exec(id)?.[1] ?? id.replace(/^([\da-f]{8})[\da-f]+$/, '$1')}`,
-    errorsIn: thrownIn,
+    errorsIn: actionErrors,
   };
 }
 
 /** The reply is rows of a stream. Row 0 points at the action's result, which starts with `E` if it threw. */
-function thrownIn(reply: unknown): string[] {
+function actionErrors(reply: unknown): string[] {
   const row = /^0:\{"a":"\$@([\da-f]+)"/m.exec(String(reply))?.[1];
-  const thrown = row && new RegExp(`^${row}:E(\\{.*)$`, 'm').exec(String(reply))?.[1];
-  if (!thrown || /"digest":"[A-Z_]*REDIRECT/.test(thrown)) return [];
-  return [/"message":"((?:[^"\\]|\\.)+)"/.exec(thrown)?.[1] ?? 'it threw'];
+  const [, threw, json = ''] = (row && new RegExp(`^${row}:(E?)(\\{.*)$`, 'm').exec(String(reply))) || [];
+  const { digest, message, error, errors } = fieldsOf(parseJson(json));
+  if (threw) return /^[A-Z_]*REDIRECT/.test(String(digest)) ? [] : [String(message ?? 'it threw')];
+  // The stream spells `undefined` as "$undefined".
+  return [error, errors].flatMap(messagesOf).filter((text) => !text.startsWith('$'));
 }
