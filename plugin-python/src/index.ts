@@ -6,7 +6,7 @@ export default definePlugin({
   name: 'python',
   apiVersion: 1,
   options,
-  reads: ['.py', '.html', 'django-ninja', 'django-simple-history'],
+  reads: ['.py', '.html', 'django-ninja', 'django-simple-history', 'django-taggit'],
   requests: {
     csrf: [
       { header: 'X-CSRFToken', cookie: 'csrftoken', field: 'csrfmiddlewaretoken' },

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readTemplate } from '../src/templates/read.ts';
-import { django, openFiles, openFixture } from './support/projects.ts';
+import { django, gapLines, openFiles, openFixture } from './support/projects.ts';
 
 test.each([
   ['<a href="{% url "shop:cart" id %}?x=1">', [{ method: 'GET', link: true, routeName: 'shop:cart' }]],
@@ -99,5 +99,29 @@ test('a partial is read in the template that defines it', async () => {
   );
   expect([...(await app.facts('screen'))]).toMatchObject([
     { file: 'shop/templates/list.html', parts: ['shop/templates/cells.html'] },
+  ]);
+});
+
+test("a page's forms are its own, also through the layout's macros and a template in between", async () => {
+  const app = await openFiles({
+    'app.py': `
+      from flask import Flask, render_template
+      app = Flask(__name__)
+      @app.route("/edit", methods=["GET", "POST"])
+      def edit(): return render_template("edit.html")
+      @app.get("/list")
+      def index(): return render_template("list.html")`,
+    'templates/tools.html': '{% macro like() %}<form method="post" action="{{ BASE_URL }}/like"></form>{% endmacro %}',
+    'templates/base.html': '{% import "tools.html" as tools %}<form method="post" action="/leave"></form>',
+    'templates/form.html': '{% extends "base.html" %}<form method="post">{% block fields %}{% endblock %}</form>',
+    'templates/edit.html': '{% extends "form.html" %}',
+    'templates/list.html': '{% extends "base.html" %}{{ tools.like() }}<form method="post" id="dialog"></form>',
+  });
+  const calls = await app.facts('call');
+  expect([...calls.map(({ path, layout }) => `${path} ${layout}`), ...gapLines(calls)]).toEqual([
+    '/leave true',
+    '/edit false',
+    '/like false',
+    'templates/list.html:1 forms with no known target',
   ]);
 });

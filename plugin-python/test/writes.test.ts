@@ -215,3 +215,27 @@ test('blueprints that hooks register have routes', async () => {
   });
   expect(lines).toEqual(['GET /crew/roster roster']);
 });
+
+test("tags and tokens are written to their libraries' tables", async () => {
+  const app = await openFiles(
+    django(
+      {
+        'shop/models.py': `
+          from django.db import models
+          from taggit.managers import TaggableManager
+          class Kite(models.Model):
+              tags = TaggableManager()`,
+        'shop/urls.py': `
+          from django.urls import path
+          from rest_framework.authtoken.models import Token
+          from .models import Kite
+          def label(request):
+              Kite.objects.get().tags.add("red")
+              Token.objects.get_or_create(user=request.user)
+          urlpatterns = [path("", label)]`,
+      },
+      'INSTALLED_APPS += ["taggit", "rest_framework.authtoken"]',
+    ),
+  );
+  expect(await writesOf(app)).toEqual({ label: ['authtoken_token', 'taggit_tag', 'taggit_taggeditem'] });
+});

@@ -37,7 +37,7 @@ export interface MarkupRequest {
 
 const PRINTED = '~';
 /** `form`, and components such as `x-form` and `c-ui.form`. */
-const FORM = /^(\w+[-:](.*[-.:])?)?form$/;
+const FORM = /^(\w+[-:].*)?form$/;
 const HTMX = /^(?:data-)?hx-(get|post|put|patch|delete)$/;
 const SCRIPT_SUBMITS = /^(@|x-on:|v-on:|on)submit\b|^:action$/;
 
@@ -72,7 +72,7 @@ function requestsOf({ tag, attributes, form }: MarkupElement, ownMethod?: string
   const requests = [...attributes].flatMap(([name, target]): MarkupRequest[] => {
     const verb = HTMX.exec(name)?.[1];
     if (verb) return [{ method: verb.toUpperCase(), target }];
-    if (name === 'href' && /^a$|-/.test(tag)) return [{ method: 'GET', target, link: true }];
+    if (name === 'href' && /^a$|[-:]/.test(tag)) return [{ method: 'GET', target, link: true }];
     const submits = name === 'formaction' || (name === 'action' && FORM.test(tag));
     return submits ? [{ method: ownMethod ?? form?.method ?? 'ANY', target }] : [];
   });
@@ -97,6 +97,7 @@ async function parseElements(html: string): Promise<MarkupElement[]> {
   const elements: MarkupElement[] = [];
   let element: MarkupElement;
   let form: MarkupForm | undefined;
+  let outerForm: MarkupForm | undefined;
   let name = '';
   let value: Span | undefined;
   const ignore = () => {};
@@ -109,6 +110,7 @@ async function parseElements(html: string): Promise<MarkupElement[]> {
     {
       onopentagname(start, end) {
         const tag = html.slice(start, end).toLowerCase();
+        outerForm = form;
         if (FORM.test(tag)) form = { start: start - 1, end: html.length, method: 'GET' };
         element = { tag, start: start - 1, end, attributes: new Map(), form, requests: [] };
       },
@@ -125,7 +127,12 @@ async function parseElements(html: string): Promise<MarkupElement[]> {
         element.attributes.set(name, value ?? { start: end, end });
       },
       onopentagend: finish,
-      onselfclosingtag: finish,
+      onselfclosingtag(end) {
+        finish(end);
+        if (!form || form === outerForm) return;
+        form.end = end;
+        form = outerForm;
+      },
       onclosetag(start, end) {
         if (!form || !FORM.test(html.slice(start, end).toLowerCase())) return;
         form.end = end;

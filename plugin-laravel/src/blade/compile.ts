@@ -1,4 +1,4 @@
-import { Parser } from 'htmlparser2';
+import { readMarkup, type Span } from 'webscope/plugin';
 import { camel } from '../php/words.ts';
 import { type Island, scanBlade } from './scan.ts';
 
@@ -8,26 +8,17 @@ interface Statement {
   php: string;
 }
 
-interface Attribute {
-  start: number;
-  end: number;
-}
-
 /** Calls to functions with this prefix stand for directives, components and requests. */
 export const DIRECTIVE = 'blade__';
 
 const PHP_DIRECTIVE =
   /^(if|elseif|unless|isset|empty|while|switch|case|can\w*|elsecan\w*|include\w*|extends\w*|each|component|inject|props|json|js|class|style|checked|selected|disabled|readonly|required|section|yield|slot|lang|choice|livewire|php|break|continue)$/;
-const MASK = '~';
-const FORM = /^(\w+[-:].*)?form$/;
-const SCRIPT_SUBMITS = /^(@|x-on:|v-on:|on)submit\b/;
-const SENDS = /^(:?action|(data-)?hx-(get|post|put|patch|delete)|wire:submit.*)$/;
 const UNKNOWN_TARGET = 'forms with no known target';
 
 /** Turns a template into flat PHP with the same line numbers. Its blocks are not kept, so they need not balance. */
-export function compileBlade(text: string): string {
+export async function compileBlade(text: string): Promise<string> {
   const islands = scanBlade(text);
-  const statements = [...islands.flatMap(compileIsland), ...compileTags(text, islands)].sort(
+  const statements = [...islands.flatMap(compileIsland), ...(await compileTags(text, islands))].sort(
     (a, b) => a.start - b.start,
   );
   let output = '<?php ';
@@ -56,73 +47,55 @@ function compileIsland({ kind, name = '', code, codeStart: start }: Island): Sta
   return PHP_DIRECTIVE.test(name) || /^[\s!]*\$\w/.test(code) ? [{ start, php: `${DIRECTIVE}${name}(${code});` }] : [];
 }
 
-function compileTags(text: string, islands: Island[]): Statement[] {
-  const statements: Statement[] = [];
-  const echoes = new Map(islands.map((island) => [island.start, island]));
-  let attributes = new Map<string, Attribute>();
-  let tagStart = 0;
-  const masked = mask(text, islands);
-  const request = (method: string, { start, end }: Attribute) => {
-    const url = concatenation(text, start, end, echoes);
-    statements.push({ start: end, php: `${DIRECTIVE}request(${quote(method.toUpperCase())}, ${url});` });
-  };
-  const unread = (what: string) => statements.push({ start: tagStart, php: `${DIRECTIVE}unread(${quote(what)});` });
-  const parser: Parser = new Parser(
-    {
-      onopentagname() {
-        attributes = new Map();
-        tagStart = parser.startIndex;
-      },
-      onattribute(name, value, quoteMark) {
-        const end =
-          masked.indexOf(`${quoteMark ?? ''}${value}`, parser.startIndex + name.length) +
-          value.length +
-          (quoteMark ? 1 : 0);
-        attributes.set(name, { start: end - value.length, end });
-      },
-      onopentag(tag) {
-        const source = (name: string) => text.slice(attributes.get(name)?.start ?? 0, attributes.get(name)?.end ?? 0);
-        // A component has a default method of its own.
-        const method = source('method') || (tag === 'form' ? '' : 'ANY');
-        for (const [name, attribute] of attributes) {
-          if (/^(data-)?hx-(get|post|put|patch|delete)$/.test(name)) request(name.replace(/.*-/, ''), attribute);
-          else if (name === 'href' && (tag === 'a' || tag.startsWith('x-'))) request('GET', attribute);
-          else if (name === 'formaction')
-            request(source('formmethod') || formMethod(text, text.lastIndexOf('<form', tagStart)), attribute);
-          else if (name === 'action' && FORM.test(tag)) request(formMethod(text, tagStart, method), attribute);
-          else if (name === ':action' && tag !== 'form' && FORM.test(tag)) {
-            const verb = quote(formMethod(text, tagStart, method).toUpperCase());
-            statements.push({ start: attribute.end, php: `${DIRECTIVE}request(${verb}, ${flat(source(name))});` });
-          } else if (tag.startsWith('x-') && name === ':href')
-            statements.push({ start: attribute.end, php: `${DIRECTIVE}request('GET', ${flat(source(name))});` });
-        }
-        const has = (pattern: RegExp) => [...attributes.keys()].some((name) => pattern.test(name));
-        const isAimed = has(SENDS) && !(tag === 'form' && attributes.has(':action'));
-        // A component's own form is aimed by the tag that uses it.
-        const passesOn = text.slice(tagStart, parser.endIndex).includes('$attributes');
-        const callsLivewire = /\$wire\b|wire:click/.test(text.slice(tagStart, parser.endIndex));
-        if (!isAimed && !passesOn && !callsLivewire && (tag === 'form' || has(SCRIPT_SUBMITS))) {
-          const verb = formMethod(text, tagStart, method).toUpperCase();
-          if (has(SCRIPT_SUBMITS) || has(/^:action$/) || !attributes.has('method')) unread(UNKNOWN_TARGET);
-          else if (verb !== 'DIALOG')
-            statements.push({ start: tagStart, php: `${DIRECTIVE}request(${quote(verb)}, '');` });
-        }
-        if (/^(x-|livewire:(?!styles|scripts))/.test(tag))
-          statements.push({ start: tagStart, php: component(tag, attributes, text) });
-      },
-    },
-    { decodeEntities: false, lowerCaseAttributeNames: false },
+async function compileTags(text: string, islands: Island[]): Promise<Statement[]> {
+  const byStart = new Map(islands.map((island) => [island.start, island]));
+  const elements = await readMarkup(
+    text,
+    islands.map(({ start, end, kind }) => ({ start, end, prints: kind === 'echo' })),
   );
-  parser.end(masked);
-  return statements;
-}
-
-/** Hides the PHP from the HTML parser, keeping every offset. */
-function mask(text: string, islands: Island[]): string {
-  let masked = '';
-  for (const { start, end, kind } of islands)
-    masked += text.slice(masked.length, start) + (kind === 'echo' ? MASK : ' ').repeat(end - start);
-  return masked + text.slice(masked.length);
+  return elements.flatMap((element) => {
+    const { tag, attributes, form, start } = element;
+    const source = (span?: Span) => text.slice(span?.start ?? 0, span?.end ?? 0);
+    const request = (method: string, url: string, at: number): Statement => ({
+      start: at,
+      php: `${DIRECTIVE}request(${quote(method)}, ${url});`,
+    });
+    const ofForm = (method: string) => spoofedMethod(source(form)) ?? method;
+    // On a component these are PHP; on a plain tag they are Alpine's.
+    const bound = (name: string) => (/[-:]/.test(tag) ? attributes.get(name) : undefined);
+    const [action, href] = [
+      form?.start === start ? bound(':action') : undefined,
+      tag.startsWith('x-') ? bound(':href') : undefined,
+    ];
+    // A component's own form is aimed by the tag that uses it, and Livewire's by its action.
+    const isAimedElsewhere =
+      bound(':action') !== undefined || /\$attributes|\$wire\b|wire:(click|submit)/.test(source(element));
+    const statements = element.requests.flatMap(({ method, target }): Statement[] => {
+      if (typeof target === 'object') {
+        const submits =
+          target === attributes.get('action') ||
+          (target === attributes.get('formaction') && !attributes.has('formmethod'));
+        return [
+          request(
+            submits ? ofForm(method) : method,
+            concatenation(text, target.start, target.end, byStart),
+            target.end,
+          ),
+        ];
+      }
+      if (isAimedElsewhere) return [];
+      return [
+        target === 'page'
+          ? request(ofForm(method), "''", start)
+          : { start, php: `${DIRECTIVE}unread(${quote(UNKNOWN_TARGET)});` },
+      ];
+    });
+    if (action) statements.push(request(ofForm(form?.method ?? 'ANY'), flat(source(action)), action.end));
+    if (href) statements.push(request('GET', flat(source(href)), href.end));
+    if (/^(x-|livewire:(?!styles|scripts))/.test(tag))
+      statements.push({ start, php: component(tag, attributes, text) });
+    return statements;
+  });
 }
 
 /** An attribute's value as one PHP expression, on one line. Unknown when a directive chooses it. */
@@ -140,20 +113,13 @@ function concatenation(text: string, start: number, end: number, islands: Map<nu
   return [...parts, quote(literal)].filter((part) => part !== "''").join(' . ') || "''";
 }
 
-/** The method that a form spoofs, else the one that it declares. */
-function formMethod(text: string, start: number, declared?: string): string {
-  const end = text.slice(start).search(/<\/(x-[\w.:-]*)?form|$/i);
-  const form = text.slice(start, start + end);
-  const spoofed =
-    /(?:@method|method_field)\(\s*['"](\w+)|name=["']_method["'][^>]*value=["'](\w+)|value=["'](\w+)["'][^>]*name=["']_method/.exec(
-      form,
-    );
-  if (spoofed) return spoofed.slice(1).find(Boolean) ?? 'ANY';
-  const method = declared ?? /\smethod=["'](\w+)/.exec(form)?.[1] ?? '';
-  return /_method|@method|method_field/.test(form) || /\W/.test(method) ? 'ANY' : method || 'GET';
+/** What `@method('PUT')` makes of a form. */
+function spoofedMethod(form: string): string | undefined {
+  const found = /(?:@method|method_field)\(\s*(?:['"](\w+))?/.exec(form);
+  return found ? (found[1]?.toUpperCase() ?? 'ANY') : undefined;
 }
 
-function component(tag: string, attributes: Map<string, Attribute>, text: string): string {
+function component(tag: string, attributes: Map<string, Span>, text: string): string {
   let position: number | undefined;
   const bound = [...attributes].flatMap(([name, { start, end }]) => {
     if (name.startsWith(':$')) return `${quote(name.slice(2))} => ${name.slice(1)}`;

@@ -22,7 +22,7 @@ export interface Template {
 }
 
 const readTemplate: FileReader<Template> = async ({ file, text }, { parse }) => {
-  const php = compileBlade(text);
+  const php = await compileBlade(text);
   const { body, references, errorLine, classes } = await parse({ text: php, language: 'php' }, (syntax) =>
     readPhp({ ...syntax, file }),
   );

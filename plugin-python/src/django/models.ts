@@ -16,8 +16,9 @@ import { type Entity, fieldOf, primaryKeyOf, type Schema } from '../schema/entit
 import { appOf, metaOption } from './apps.ts';
 import { columnOf, fieldClassOf, isSet } from './fields.ts';
 import { linkModels, type PendingLink } from './relations.ts';
-import { declareFields, shippedModels, USER_FIELDS } from './shipped-models.ts';
+import { declareFields, INHERITED_FIELDS, PACKAGES, shippedModels } from './shipped-models.ts';
 
+const TAGS = /^taggit\b.*TaggableManager$/;
 const MODEL =
   /^django\.(db\.models|contrib\.gis\.db\.models)\b.*\.Model$|^django\.contrib\.auth\..*(Abstract(Base)?User|PermissionsMixin)$/;
 
@@ -27,9 +28,11 @@ function ownFlag(cls: Class, name: string): boolean {
   return meta?.kind === 'class' && scalarOf(meta.scope.own(name)) === true;
 }
 
+const hasKnownBase = (cls: Class): boolean => isA(cls, MODEL) || INHERITED_FIELDS.some(([bases]) => isA(cls, bases));
+
 /** A class of Django's, or one on a library's abstract model that declares Django's fields. */
 const isModel = (cls: Class): boolean =>
-  isA(cls, MODEL) ||
+  hasKnownBase(cls) ||
   (isA(cls, /Model$|\.models\./) &&
     declaredIn(projectLineage(cls)).some(
       ({ value }) => value?.kind === 'made' && isA(value, /^django\.db\.models\..*(Field|ForeignKey)$/),
@@ -45,7 +48,7 @@ export function addDjangoModels(resolver: Resolver, schema: Schema): void {
       parent && ownFlag(cls, 'proxy')
         ? { ...parent, ...locationOf(cls), name, source: cls, sharesTable: true }
         : readModel(cls, name, parent, pending);
-    if (!isA(cls, MODEL))
+    if (!hasKnownBase(cls))
       schema.gaps.push({
         ...locationOf(cls),
         reason: `${cls.name} inherits from a library's model, whose fields are not known`,
@@ -58,12 +61,13 @@ export function addDjangoModels(resolver: Resolver, schema: Schema): void {
   const installed = textsOf(resolver.setting('INSTALLED_APPS'));
   const byLabel = new Map(entities.map((entity) => [entity.label ?? '', entity]));
   for (const [name, [table, fields]] of Object.entries(shippedModels(userLabel))) {
-    const [app, model] = name.split('.');
-    const isInstalled = installed.some((entry) => `${entry}.`.startsWith(`django.contrib.${app}.`));
+    const [app = '', model] = name.split('.');
+    const module = PACKAGES[app] ?? `django.contrib.${app}`;
+    const isInstalled = installed.some((entry) => `${entry}.`.startsWith(`${module}.`));
     const isUser = name === userLabel && resolver.setting('INSTALLED_APPS') !== undefined;
     if (!isUser && (!isInstalled || name === 'auth.User')) continue;
     const entity: Entity = {
-      ...{ file: `django/contrib/${app}/models.py`, line: 1, name: `django.contrib.${app}.models.${model}` },
+      ...{ file: `${module.replaceAll('.', '/')}/models.py`, line: 1, name: `${module}.models.${model}` },
       ...{ table, label: name.toLowerCase(), fields: new Map(), links: new Map(), indexes: [] },
     };
     addFields(entity, declareFields(fields, entity.file, 1), isInstalled ? pending : []);
@@ -101,10 +105,10 @@ function readModel(cls: Class, name: string, parent: Entity | undefined, pending
         .at(-1) ?? 'AutoField';
     addKey(entity, 'id', kind, integer(kind));
   }
-  const ofUser = USER_FIELDS.flatMap(([bases, fields]) =>
+  const ofBases = INHERITED_FIELDS.flatMap(([bases, fields]) =>
     !parent && isA(cls, bases) ? declareFields(fields, cls.file, cls.line) : [],
   );
-  addFields(entity, [...ofUser.filter((one) => !declared.some((own) => own.name === one.name)), ...declared], pending);
+  addFields(entity, [...ofBases.filter((one) => !declared.some((own) => own.name === one.name)), ...declared], pending);
   if (compositeKey) {
     const columns = compositeKey.args.map(
       (part) => entity.fields.get(textOf(part) ?? '')?.column.name ?? textOf(part) ?? '',
@@ -127,6 +131,8 @@ function addFields(
   for (const { name, value, file, line } of declared) {
     const kind = fieldClassOf(value);
     if (scalarOf(value) === null) entity.fields.delete(name);
+    if (value?.kind === 'made' && isA(value, TAGS))
+      pending.push({ entity, name, kind: 'TaggableManager', call: value, file, line });
     if (!kind || value?.kind !== 'made' || kind === 'GenericForeignKey') continue;
     const isLink = /ForeignKey|OneToOne|ManyToMany/.test(kind);
     if (isLink) pending.push({ entity, name, kind, call: value, file, line });

@@ -1,5 +1,5 @@
 import type { Column, Location } from 'webscope/plugin';
-import { argument, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
+import { argument, constant, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
 import { integer } from '../schema/column-types.ts';
 import { type Entity, type Field, primaryKeyOf, type Schema } from '../schema/entity.ts';
 import { metaOption } from './apps.ts';
@@ -33,6 +33,13 @@ export function linkModels(pending: PendingLink[], byLabel: Map<string, Entity>,
   const isKey = ({ entity, name }: PendingLink) => Number(primaryKeyOf(entity)?.name === name);
   for (const link of pending.toSorted((a, b) => isKey(b) - isKey(a))) {
     const { entity, name, kind, call } = link;
+    if (kind === 'TaggableManager') {
+      const through = find(call.kwargs.get('through') ?? constant('taggit.TaggedItem'), link);
+      const key = pending.find((one) => one.entity === through && one.name === 'tag');
+      const target = find(key ? argument(key.call, 'to', 0) : constant('taggit.Tag'), key ?? link);
+      entity.links.set(name, { ...locationOf(link), name, kind, target, through: through?.table, many: true });
+      continue;
+    }
     const to = argument(call, 'to', 0);
     const target = find(to, link);
     if (!target && to?.kind === 'unknown')

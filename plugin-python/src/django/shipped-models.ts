@@ -12,10 +12,13 @@ const permissions = (related_name: string): ShippedField => [
 const ID: ShippedField = ['AutoField', { primary_key: true }];
 
 /** What Django's abstract users bring, by the bases that have it. */
-export const USER_FIELDS: [RegExp, ShippedFields][] = [
-  [/Abstract(Base)?User$/, { password: text(128), last_login: ['DateTimeField', { null: true, blank: true }] }],
+const USER_FIELDS: [RegExp, ShippedFields][] = [
   [
-    /(AbstractUser|PermissionsMixin)$/,
+    /^django\..*Abstract(Base)?User$/,
+    { password: text(128), last_login: ['DateTimeField', { null: true, blank: true }] },
+  ],
+  [
+    /^django\..*(AbstractUser|PermissionsMixin)$/,
     {
       is_superuser: ['BooleanField'],
       groups: ['ManyToManyField', { to: 'auth.Group', related_name: 'user_set' }],
@@ -23,7 +26,7 @@ export const USER_FIELDS: [RegExp, ShippedFields][] = [
     },
   ],
   [
-    /AbstractUser$/,
+    /^django\..*AbstractUser$/,
     {
       username: text(150, { unique: true }),
       first_name: text(150, { blank: true }),
@@ -36,7 +39,30 @@ export const USER_FIELDS: [RegExp, ShippedFields][] = [
   ],
 ];
 
-/** The models of `django.contrib`, as `app.Model`, each with its table. */
+const TAG = {
+  name: text(100, { unique: true }),
+  slug: ['SlugField', { max_length: 100, unique: true }],
+} satisfies ShippedFields;
+const TAGGED: ShippedFields = {
+  content_type: ['ForeignKey', { to: 'contenttypes.ContentType', on_delete: 'CASCADE', related_name: '+' }],
+  object_id: ['IntegerField'],
+};
+
+/** What the abstract models of libraries bring. */
+export const INHERITED_FIELDS: [RegExp, ShippedFields][] = [
+  ...USER_FIELDS,
+  [/^taggit\.models\.TagBase$/, TAG],
+  [/^taggit\.models\.GenericTaggedItemBase$/, TAGGED],
+  [
+    /^(django_extensions\.db|model_utils)\.models\.TimeStampedModel$/,
+    { created: ['DateTimeField', { editable: false }], modified: ['DateTimeField', { editable: false }] },
+  ],
+];
+
+/** Where an app that is not in `django.contrib` is installed from. */
+export const PACKAGES: Record<string, string> = { taggit: 'taggit', authtoken: 'rest_framework.authtoken' };
+
+/** The models that come with Django and its commonest companions, as `app.Model`, each with its table. */
 export const shippedModels = (user: string): Record<string, [table: string, fields: ShippedFields]> => ({
   'contenttypes.ContentType': ['django_content_type', { id: ID, app_label: text(100), model: text(100) }],
   'auth.Permission': [
@@ -66,6 +92,19 @@ export const shippedModels = (user: string): Record<string, [table: string, fiel
   'sessions.Session': [
     'django_session',
     { session_key: text(40, { primary_key: true }), session_data: ['TextField'], expire_date: ['DateTimeField'] },
+  ],
+  'taggit.Tag': ['taggit_tag', { id: ID, ...TAG }],
+  'taggit.TaggedItem': [
+    'taggit_taggeditem',
+    { id: ID, ...TAGGED, tag: ['ForeignKey', { to: 'taggit.Tag', on_delete: 'CASCADE' }] },
+  ],
+  'authtoken.Token': [
+    'authtoken_token',
+    {
+      key: text(40, { primary_key: true }),
+      user: ['OneToOneField', { to: user, on_delete: 'CASCADE', related_name: 'auth_token' }],
+      created: ['DateTimeField', { auto_now_add: true }],
+    },
   ],
   'sites.Site': ['django_site', { id: ID, domain: text(100, { unique: true }), name: text(50) }],
 });

@@ -13,7 +13,7 @@ import { type Storing, withCallees } from '../tracer/trace.ts';
 import { loadTracer } from '../tracer/tracer.ts';
 import { inputFields } from './fields.ts';
 import { type InputField, inputKindOf } from './input.ts';
-import { chosenFields, derivedField, isEditable } from './model-forms.ts';
+import { chosenFields, derivedField, isEditable, metaModelOf } from './model-forms.ts';
 
 const TAKES_A_BODY = /ANY|POST|PUT|PATCH/;
 const INJECTED = /^(Depends|Security|Query|Header|Cookie)\b/;
@@ -90,7 +90,10 @@ function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class
     const { attribute, nested } = rule;
     const field = prefix + rule.field;
     if (nested) return fieldsWithin(nested.cls, `${field}.${nested.many ? '*.' : ''}`, effects, [...above, cls]);
-    if (rule.table) return [{ ...rule, field }];
+    const model = rule.table ? metaModelOf(cls, effects.schema) : undefined;
+    const own = model?.fields.get(attribute);
+    const laterCode = rule.laterCode ?? (model && own && laterChange(model, own, effects));
+    if (rule.table) return [{ ...rule, field, ...(laterCode && { laterCode }) }];
     const stored = storings.flatMap(({ only, except, entity, neverNull, creates }) => {
       const target = only
         ? only.attribute === attribute && only.field

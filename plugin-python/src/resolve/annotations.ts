@@ -58,8 +58,9 @@ export function readAnnotation(node: Expression, scope: Scope): Annotation {
   }
 
   function visitQuoted(text: string): void {
-    for (const name of text.match(/[\w.]+/g) ?? []) {
-      if (name === 'None' || WRAPPERS.test(name) || COLLECTIONS.test(name)) unwrap(name);
+    for (const [, name = '', bracket] of text.matchAll(/([\w.]+)(\[)?/g)) {
+      // With no bracket, `Collection` is the project's own class.
+      if (name === 'None' || (bracket && (WRAPPERS.test(name) || COLLECTIONS.test(name)))) unwrap(name);
       else types.add(classNamed(name, scope));
     }
   }

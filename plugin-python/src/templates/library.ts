@@ -68,10 +68,16 @@ function templateFolders(resolver: Resolver): Set<string> {
 }
 
 /** A template and all that it extends and includes. */
-export function withParts(template: TemplateFile, { namesakes, byTag }: Templates): TemplateFile[] {
+export function withParts(
+  template: TemplateFile,
+  { namesakes, byTag }: Templates,
+  { extended = true } = {},
+): TemplateFile[] {
   const all = new Set([template]);
-  for (const { steps, keywords } of all) {
-    const included = steps.flatMap((step) => (step.kind === 'include' ? step.template : []));
+  for (const { steps, keywords, parent } of all) {
+    const included = steps.flatMap((step) =>
+      step.kind === 'include' && (extended || step.template !== parent) ? step.template : [],
+    );
     for (const name of [...included, ...keywords.flatMap((keyword) => byTag.get(keyword) ?? [])]) {
       const part = namesakes.get(name)?.[0];
       if (part) all.add(part);

@@ -24,6 +24,8 @@ interface Argument {
 export interface PlacedRequest {
   template: TemplateFile;
   request: RequestInTemplate;
+  /** The template that shows it: its own, or the one that calls its macro. */
+  shownBy?: TemplateFile;
 }
 
 const DEEPEST_CALL = 5;
@@ -73,7 +75,7 @@ const macroAt = ({ macros }: TemplateFile, line: number): Macro | undefined =>
 export function requestsOfPage(parts: TemplateFile[]): PlacedRequest[] {
   function expand(placed: PlacedRequest, template: TemplateFile, line: number, depth: number): PlacedRequest[] {
     const macro = macroAt(template, line);
-    if (!macro || depth > DEEPEST_CALL) return macro ? [] : [placed];
+    if (!macro || depth > DEEPEST_CALL) return macro ? [] : [{ ...placed, shownBy: template }];
     return callsTo((name) => name === macro.name).flatMap(({ caller, call }) =>
       bind(placed, macro.parameters, caller, call).flatMap((bound) => expand(bound, caller, call.line, depth + 1)),
     );

@@ -24,6 +24,7 @@ export interface Target {
 const NAMES_ROUTE = /(?:^\s*url\s+|\burl(?:_for|_path_for)?\(\s*)["']([^"']+)["']/;
 const FILES = /^(\w*\.)?static$/;
 const PRINTS_NOTHING = /^\s*(if|elif|else|for|empty|with|block|set|end\w+)\b/;
+const SITE_ADDRESS = /^\{(\w+_)?(base|site|root)_?(url|path|root)\}(?=\/)/i;
 const OWN_ADDRESS = /^(\.\/?|\{(path|path_info|get_full_path|url|full_path|base_url|build_absolute_uri)\})$/;
 
 export async function readRequests(
@@ -88,6 +89,9 @@ export async function readRequests(
       requests.push({ method: 'POST', line, isAssumed: true });
     // The rest are in scripts, data attributes and the like, where the method does not show, or in a tag's other branch.
     const element = elements.find(holds);
+    // As in a hidden `next` field, which only says where to go afterwards.
+    const value = element?.attributes.get('name') && element.attributes.get('value');
+    if (value && holds(value)) continue;
     const isAction = /\saction\s*=\s*["']?$/.test(text.slice(element?.start ?? tag.start, tag.start));
     const method = (isAction && element?.form?.method) || 'ANY';
     requests.push(...routesIn(tag.code).map((found) => ({ method, line, ...found })));
@@ -102,7 +106,10 @@ export const routesIn = (code: string): Target[] =>
 
 /** None for another site. */
 export function targetOfAddress(address: string, written: string): Target[] {
-  const path = address.trim().replace(/[?#].*/s, '');
+  const path = address
+    .trim()
+    .replace(/[?#].*/s, '')
+    .replace(SITE_ADDRESS, '');
   if (/^\/(?!\/)/.test(path)) return [{ path }];
   if (path === '' || OWN_ADDRESS.test(path)) return [{}];
   return /^(\w+:|\/\/)/.test(path) ? [] : [{ unresolved: written }];

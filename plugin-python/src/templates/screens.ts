@@ -13,8 +13,10 @@ interface Page {
   route: Route;
   template: TemplateFile;
   parts: TemplateFile[];
-  /** The templates that it extends, and their parts. */
+  /** The templates that it extends, and those of their parts that it does not include itself. */
   layout: Set<TemplateFile>;
+  /** The outermost of those, with its parts. One in between often holds the form that the page fills. */
+  frame: Set<TemplateFile>;
 }
 
 async function loadPages(context: PythonContext): Promise<Page[]> {
@@ -22,9 +24,14 @@ async function loadPages(context: PythonContext): Promise<Page[]> {
   return (await context.cached(loadHandlers)).flatMap((handler) => {
     const shown = pagesOf(handler).flatMap(({ template }) => templates.namesakes.get(template)?.[0] ?? []);
     return [...new Set(shown)].map((template) => {
-      const parent = templates.namesakes.get(template.parent ?? '')?.[0];
-      const layout = new Set(parent && withParts(parent, templates));
-      return { route: handler.endpoint.route, template, parts: withParts(template, templates), layout };
+      const parts = withParts(template, templates);
+      const own = withParts(template, templates, { extended: false });
+      const layout = new Set(parts.filter((part) => !own.includes(part)));
+      const outermost = [...layout].find(
+        (one) => !one.parent && parts.some(({ parent }) => templates.namesakes.get(parent ?? '')?.[0] === one),
+      );
+      const frame = new Set(outermost && withParts(outermost, templates).filter((part) => layout.has(part)));
+      return { route: handler.endpoint.route, template, parts, layout, frame };
     });
   });
 }
@@ -66,16 +73,30 @@ export async function callFacts(context: PythonContext) {
   const calls = new Map<string, Call>();
   const gaps = new Map<string, Gap>();
 
-  function add({ template, request: given }: PlacedRequest, page?: Page): void {
+  function add({ template, request: given, shownBy = template }: PlacedRequest, page?: Page): void {
     const { unresolved, isUnaimed, isAssumed, methodCode, ...request } = given;
     const { line, routeName, path } = request;
     const { file } = template;
     const screens = page && opensInBrowser(page) ? [page.template.file] : [];
-    if (isUnaimed || unresolved) {
+    const isWrite = !/GET|ANY/.test(request.method);
+    // A script gives such a form its target, as with one dialog that deletes whichever row was chosen.
+    const isMisaimed =
+      page && request.method === 'POST' && !path && !routeName && !isAssumed && !takesPost.has(page.route.path);
+    if (isUnaimed || unresolved || isMisaimed) {
       const reason = unresolved
         ? `the address ${unresolved.slice(0, 80)} is computed at run time`
         : 'forms with no known target';
-      gaps.set(`${file}:${line} ${reason}`, { file, line, reason, ...(isUnaimed && { unread: true }) });
+      const key = `${file}:${line} ${reason}`;
+      // Other pages that import the same macros need not call this one.
+      const shown = [...new Set([...(gaps.get(key)?.screens ?? []), ...screens])];
+      const isOwn = !page?.layout.has(shownBy) || (gaps.get(key)?.screens?.length ?? 0) > 0;
+      gaps.set(key, {
+        file,
+        line,
+        reason,
+        ...(!unresolved && { unread: true }),
+        ...(isOwn && shown.length > 0 && { screens: shown }),
+      });
       return;
     }
     // A form with no action, and Flask's `url_for('.edit')`, depend on the page that they are shown in.
@@ -84,10 +105,11 @@ export async function callFacts(context: PythonContext) {
     const target = routeName
       ? { routeName: page?.route.name?.replace(/\.?\w+$/, routeName).replace(/^\./, '') }
       : { path: page?.route.path, ownAddress: true };
-    const call = { ...request, ...(isRelative && target), file };
+    const call: Omit<Call, 'screens'> = { ...request, ...(isRelative && target), file };
     const key = JSON.stringify(call);
     const known = calls.get(key);
-    const layout = (page?.layout.has(template) && (known?.layout ?? !known)) || undefined;
+    const isOfLayout = isWrite ? page?.frame.has(shownBy) && !call.ownAddress : page?.layout.has(shownBy);
+    const layout = (isOfLayout && (known?.layout ?? !known)) || (isWrite ? false : undefined);
     calls.set(key, { ...call, layout, screens: [...new Set([...(known?.screens ?? []), ...screens])] });
   }
 

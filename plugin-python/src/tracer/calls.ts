@@ -142,6 +142,7 @@ function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefin
       copyInto(owner.entity, call, walk);
       return rowOf(owner.entity);
     case 'row':
+      if (name === '_get_current_object') return owner;
       if (name === 'set_password') walk.write(owner.entity, 'password', FOREIGN, site);
       if (/^a?save$/.test(name)) noteSavedColumns(owner, call, walk);
       if (/^a?save$/.test(name)) saveRow(owner.entity, walk);

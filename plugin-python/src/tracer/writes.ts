@@ -55,7 +55,8 @@ export function writeTable(name: string, walk: Walk): void {
 /** Adding to a relation or taking from it changes its link table, or else the key in the other side's rows. */
 export function writeLink(link: Link, walk: Walk): void {
   if (link.through) writeTable(link.through, walk);
-  else if (link.target) writeRows(link.target, walk);
+  // Tags are given by name, and the new ones are created.
+  if (link.target && (!link.through || link.kind === 'TaggableManager')) writeRows(link.target, walk);
   // Its sender is spelled `Model.field.through`.
   const isHeard = ({ signal, sender }: Receiver) =>
     signal === 'm2m_changed' &&
@@ -99,7 +100,7 @@ export function saveLinks(cls: Class, entity: Entity, walk: Walk): void {
   if (textsOf(option('fields')).some((name) => isLibraryRelation(entity, name))) walk.trace.writesBlindly = true;
 }
 
-/** A manager that a library adds to each row, such as django-taggit's, writes tables of its own. */
+/** A manager that a library adds to each row, such as one for tags or translations, writes tables of its own. */
 export function isLibraryRelation({ source, fields, links }: Entity, name: string): boolean {
   if (source?.kind !== 'class' || fields.has(name) || links.has(name)) return false;
   return source.lineage.some((base) => base.kind === 'class' && base.scope.own(name)?.kind === 'made');

@@ -94,6 +94,8 @@ export class ChainWriter {
       ...dead.map(({ call }) => `${callName(call)} (no route, ${at(call)})`),
       ...links
         .filter((link) => !dead.includes(link))
+        // The line is cut, and what writes matters most.
+        .toSorted((a, b) => Number(Boolean(a.call.link)) - Number(Boolean(b.call.link)))
         .map(({ call, route }) => (route ? endpointName(route) : callName(call))),
     ]);
     return names.length > 0 && (dead.length > 0 || !this.#style.seen) ? [`layout: ${firstOf(names, NAMES_SHOWN)}`] : [];

@@ -25,7 +25,7 @@ export interface Call extends Location {
   origin?: string;
   /** The files of the screens that really make this call. */
   screens: string[];
-  /** Only the layout around those screens makes it, so an answer about one screen may leave it out. */
+  /** Only the layout around those screens makes it, so an answer about one screen may leave it out. False: it is their own, however many they are. */
   layout?: boolean;
   /** A link that a person may follow, not a request that the screen sends. */
   link?: boolean;

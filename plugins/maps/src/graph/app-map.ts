@@ -51,7 +51,7 @@ async function buildAppMap(context: Context): Promise<AppMap> {
   const uses = links.flatMap((link) => unique(link.call.screens).map((file) => ({ file, link })));
   const usesByScreen = groupBy(uses, ({ file }) => file);
   const frameSize = Math.max(FRAME_SCREENS, unique(stated.map(({ file }) => file)).length / 2);
-  const isFrame = ({ call }: Link) => Boolean(call.layout) || call.screens.length >= frameSize;
+  const isFrame = ({ call }: Link) => call.layout ?? call.screens.length >= frameSize;
   const serversOf = serverFinder(routes);
 
   const screens = uniqueBy(stated, (screen) => `${screen.path} ${screen.file}`).map((screen) => {

@@ -51,6 +51,9 @@ export async function loadReaches(context: Context, routes?: Route[]): Promise<R
       writes: tellsWrites ? writes : undefined,
     };
   };
-  const gaps = [...reaches.gaps, ...models.gaps.filter(({ within }) => !within)];
+  // A gap at a model's own line is about that model, not about the others in its file.
+  const used = new Set(reaches.flatMap((reach) => reach.models));
+  const unused = new Set(models.filter(({ name }) => !used.has(name)).map(at));
+  const gaps = [...reaches.gaps, ...models.gaps.filter((gap) => !gap.within && !unused.has(at(gap)))];
   return { behind, follows: (route) => byHandler.has(at(route)), gaps };
 }
