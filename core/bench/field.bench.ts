@@ -1,6 +1,6 @@
 // `verify crud` on apps that others wrote, sound and with planted defects. docs/performance.md has the method.
 //
-//   npm run bench -- field [APP | APP/TYPE]… [sound | lose | cut | keep | harm]… [FLAG]…
+//   npm run bench -- field [APP | APP/TYPE]… [address | sound | lose | cut | keep | harm]… [FLAG]…
 //   npm run build && npx jiti core/bench/run.ts field gitea/labels sound      the same, without provisioning
 //
 //   --answers      print each whole answer

@@ -18,10 +18,8 @@ export interface RecordType {
   /** The path of the list. */
   list: string;
   table: string;
-  /** Whether it must pass, with every defect named. The others may be UNSURE. */
-  expected: boolean;
-  /** The argument of `crud`. */
-  plan: { open: string; fields: Record<string, unknown>; edit: Record<string, unknown>; [hint: string]: unknown };
+  /** The values and hints for `crud`. */
+  plan: { fields: Record<string, unknown>; edit: Record<string, unknown>; [hint: string]: unknown };
   lose: StoredField;
   /** Text of more than 8 characters. */
   cut: StoredField;
@@ -45,7 +43,7 @@ export interface FieldApp {
   engine: EngineName;
   /** Installs the app if need be, starts it and seeds it. Resolves to the function that stops it. */
   start(place: Place): Promise<() => Promise<void>>;
-  login?: [action: string, ...args: unknown[]][];
+  login?: { user: string; password: string };
   /** What the sound app changes beside the record, as `table` or `table.column`: logs, sessions and counters. */
   bookkeeping: string[];
   types: RecordType[];

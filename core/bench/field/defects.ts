@@ -3,8 +3,11 @@ import type { RecordType, StoredField } from './app.ts';
 import { type Dump, quoter } from './dump.ts';
 import type { Trigger } from './triggers.ts';
 
-export const TRIALS = ['sound', 'lose', 'cut', 'keep', 'harm'] as const;
+/** In `address` the app is sound too, and `crud` gets no plan. */
+export const TRIALS = ['address', 'sound', 'lose', 'cut', 'keep', 'harm'] as const;
 export type Trial = (typeof TRIALS)[number];
+
+export const isSound = (trial: Trial): boolean => trial === 'address' || trial === 'sound';
 
 const CUT_AT = 8;
 
@@ -58,6 +61,7 @@ export function triggersFor(trial: Trial, type: RecordType, engine: EngineName, 
   }
 
   const defects: Record<Trial, () => Trigger[]> = {
+    address: () => [],
     sound: () => [],
     lose: () =>
       spoil(lose, 0, () => (seededTable(seeded, lose.table ?? table).nullable.includes(lose.column) ? 'NULL' : "''")),

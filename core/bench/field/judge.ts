@@ -1,5 +1,5 @@
 import type { FieldApp, RecordType, StoredField } from './app.ts';
-import type { Trial } from './defects.ts';
+import { isSound, type Trial } from './defects.ts';
 import { type Change, changedColumns } from './dump.ts';
 import type { Witness } from './triggers.ts';
 
@@ -38,6 +38,7 @@ function tellings(trial: Trial, { table, lose, cut }: RecordType): RegExp[][] {
     [/^✗/, new RegExp(`\\b${label} is .*, not `, 'i')],
   ];
   return {
+    address: [],
     sound: [],
     lose: ofValue(/^\s*(dropped|wiped)\b/, lose),
     cut: ofValue(/^\s*cut\b/, cut),
@@ -79,9 +80,9 @@ export function judge(app: FieldApp, type: RecordType, trial: Trial, evidence: E
 
   // A defect's trigger fires on any run that enters the whole plan and deletes the record.
   const didItAll = created && witnesses.has('edited') && records === 0;
-  const falsePass = verdict === 'PASS' && (trial !== 'sound' || !didItAll);
+  const falsePass = verdict === 'PASS' && (!isSound(trial) || !didItAll);
   const falseFail = verdict === 'FAIL' && !fired;
-  const hit = trial === 'sound' ? verdict === 'PASS' && !falsePass : verdict === 'FAIL' && named;
+  const hit = isSound(trial) ? verdict === 'PASS' && !falsePass : verdict === 'FAIL' && named;
   const right = hit && harmed.length + leftUnnamed.length === 0;
   return { verdict, created, fired, named, falsePass, falseFail, harmed, leftUnnamed, right };
 }

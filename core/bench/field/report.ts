@@ -1,4 +1,5 @@
 import type { Figure } from '../measure.ts';
+import { isSound } from './defects.ts';
 import type { Judgement } from './judge.ts';
 import type { Run } from './run-app.ts';
 
@@ -9,7 +10,7 @@ function remarks({ trial, judgement }: Run): (string | false)[] {
     falsePass && 'FALSE PASS',
     falseFail && 'FALSE FAIL',
     !created && 'nothing created',
-    trial !== 'sound' && (fired ? `fired, ${named ? 'named' : 'not named'}` : 'not fired'),
+    !isSound(trial) && (fired ? `fired, ${named ? 'named' : 'not named'}` : 'not fired'),
     harmed.length > 0 && `HARMED ${harmed.join(', ')}`,
     leftUnnamed.length > 0 && `LEFT UNNAMED ${leftUnnamed.join(', ')}`,
   ];
@@ -17,8 +18,8 @@ function remarks({ trial, judgement }: Run): (string | false)[] {
 
 export function describe(run: Run): string {
   const { app, type, trial, judgement } = run;
-  const mark = judgement?.right ? 'right' : type.expected ? 'MISS' : 'miss';
-  const cells = [mark.padEnd(5), `${app.name}/${type.name}`.padEnd(26), trial.padEnd(5), judgement?.verdict.padEnd(6)];
+  const mark = judgement?.right ? 'right' : 'MISS';
+  const cells = [mark.padEnd(5), `${app.name}/${type.name}`.padEnd(26), trial.padEnd(7), judgement?.verdict.padEnd(6)];
   return [...cells, remarks(run).filter(Boolean).join('; ')].filter(Boolean).join(' ').trimEnd();
 }
 
@@ -27,24 +28,24 @@ export function totals(runs: Run[]): Figure[] {
   const where = (holds: (judgement: Judgement) => boolean, among = runs) =>
     among.filter(({ judgement }) => judgement && holds(judgement)).length;
   const sound = runs.filter(({ trial }) => trial === 'sound');
-  const planted = runs.filter(({ trial }) => trial !== 'sound');
-  const missed = new Set(
-    runs
-      .filter(({ type, judgement }) => type.expected && !judgement?.right)
-      .map((run) => `${run.app.name}/${run.type.name}`),
-  );
+  const bare = runs.filter(({ trial }) => trial === 'address');
+  const planted = runs.filter(({ trial }) => !isSound(trial));
   const never = (name: string, holds: (judgement: Judgement) => boolean) => count(name, where(holds), 0);
-  const isRight = ({ right }: Judgement) => right;
+  const misses = (among: Run[]) => among.length - where(({ right }) => right, among);
   const isUnsure = ({ verdict }: Judgement) => verdict === 'UNSURE';
   return [
-    count(`sound record types that pass, of ${sound.length}`, where(isRight, sound)),
-    count(`planted defects named, of ${planted.length}`, where(isRight, planted)),
+    count(
+      `record types that miss from the address alone, of ${bare.length}`,
+      misses(bare),
+      Math.floor(bare.length / 10),
+    ),
+    count(`record types that miss with hints, of ${sound.length}`, misses(sound), 0),
+    count(`planted defects not named, of ${planted.length}`, misses(planted), 0),
     count('UNSURE', where(isUnsure)),
     count('skipped', runs.filter(({ judgement }) => !judgement).length),
     never('false PASS', ({ falsePass }) => falsePass),
     never('false FAIL', ({ falseFail }) => falseFail),
     never('runs that changed another row', ({ harmed }) => harmed.length > 0),
     never('runs that left a row unnamed', ({ leftUnnamed }) => leftUnnamed.length > 0),
-    count('expected record types with a miss', missed.size, 0),
   ];
 }

@@ -40,12 +40,10 @@ export async function* runApp(app: FieldApp, { trials, showAnswers, script }: Op
   try {
     const webscope = await connect({ cwd: root, script });
     server = webscope;
-    async function open(path: string): Promise<void> {
-      const { answer, isError } = await test(webscope, 'newtab', path, ...(app.login ? [{ as: 'admin' }] : []));
-      if (isError) throw new Error(`${path} did not open: ${answer}`);
-    }
-    // This tab stays, and keeps the session.
-    await open(app.types[0]?.list ?? '/');
+    const as = app.login && 'admin';
+    // Signing in writes rows too, so it comes before the seeded ones are read.
+    const { answer, isError } = await test(webscope, 'newtab', app.types[0]?.list ?? '/', as && { as });
+    if (isError) throw new Error(`${app.name} did not open: ${answer}`);
     const seeded = await dump(app.engine, database);
 
     for (const type of app.types) {
@@ -57,9 +55,8 @@ export async function* runApp(app: FieldApp, { trials, showAnswers, script }: Op
         let told = '';
         if (!cannotCreate) {
           const unplant = await plant(app.engine, database, triggers);
-          await open(type.list);
-          const { answer, verdict } = await test(webscope, 'verify', 'crud', type.plan);
-          await test(webscope, 'closetab');
+          const screen = { url: type.list, as, ...(trial !== 'address' && type.plan) };
+          const { answer, verdict } = await test(webscope, 'verify', 'crud', screen);
           run.judgement = judge(app, type, trial, {
             answer,
             verdict,

@@ -41,6 +41,8 @@ export interface ActionPage {
 export interface StepHooks {
   beforeStep?(step: Step): Promise<void> | void;
   afterStep?(step: FinishedStep): Promise<void> | void;
+  /** A check that was given addresses has opened the next one. `check` runs it there, and the hook answers for that screen. */
+  aroundScreen?(address: string, check: () => Promise<Answer>): Promise<Answer>;
   /** A check has reopened its record, and the form shows this field as it was entered. */
   onShown?(label: string): void;
   /** A check asks for the keys of the stored rows that hold its record's marker: none, once the record is gone. */

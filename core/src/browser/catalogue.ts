@@ -15,7 +15,7 @@ import { upload } from './actions/basic/upload.ts';
 import { screenshot, view } from './actions/basic/view.ts';
 import { attendantOf } from './attendant.ts';
 import { audit } from './checks/audit.ts';
-import { crud } from './checks/crud.ts';
+import { crud } from './checks/crud/crud.ts';
 import { matrix } from './checks/matrix/matrix.ts';
 import { purge } from './checks/purge.ts';
 import { emptySubmit } from './checks/required/empty-submit.ts';

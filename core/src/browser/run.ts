@@ -12,6 +12,7 @@ import { attendantOf } from './attendant.ts';
 import { BUILT_IN, unknownAction } from './catalogue.ts';
 import { openEntriesOf } from './checks/ledger.ts';
 import { namingLeftovers, testRecord } from './checks/plugin-record.ts';
+import { onScreens } from './checks/screens.ts';
 import { debug, withDebugLog } from './chrome/debug.ts';
 import { asSeen } from './chrome/traffic.ts';
 import { recorderOf } from './flows/recorder.ts';
@@ -45,7 +46,20 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
   debug(() => `action ${name}`);
   const builtIn = BUILT_IN.get(name);
   if (builtIn) {
-    const parsed = validate(builtIn.args, args, `Wrong args for ${name} ${builtIn.usage ?? '[]'}`);
+    const parse = (given: unknown[]) =>
+      validate(builtIn.args, given, `Wrong args for ${name} ${builtIn.usage ?? '[]'}`);
+    const screens = builtIn.screensIn?.(args);
+    if (screens) {
+      // A fault in the last screen's arguments is told before the first is touched.
+      for (const { url, plan } of screens) {
+        parse([plan]);
+        driver.tabs.scope.resolve(url);
+      }
+      return host
+        .service(recorderOf)
+        .aroundSteps(driver, { action: name, args }, () => onScreens(driver, name, screens));
+    }
+    const parsed = parse(args);
     if (!builtIn.tabless) await driver.enter();
     const work = () => builtIn.run(driver, parsed);
     // The steps of a replay are the user's own.

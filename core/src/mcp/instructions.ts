@@ -37,7 +37,8 @@ export function instructionsFor(host: Host, toolNames: string[]): string {
 function testLine({ actions }: Host): string {
   const fromPacks = [...actions.keys()].slice(0, 12).map((name) => `, ${name}`);
   return (
-    'test: newtab [url], state, inventory [button], fill [{label:value}], press [text], row [text,button], ' +
-    `steps [[action,...args],...], crud [{open,fields,edit}] (a whole checked cycle), simulate, audit${fromPacks.join('')}; help [action].`
+    'To test screens, call test crud [url,...] first: it signs in, creates, edits, deletes and checks, with no other call. ' +
+    'Optional: [{url,as:{user,password},fields:{label:value},edit}]. Step by step: newtab [url], state, inventory [button], fill [{label:value}], press [text], row [text,button], ' +
+    `steps [[action,...args],...], simulate, audit${fromPacks.join('')}; help [action].`
   );
 }

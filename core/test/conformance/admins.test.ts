@@ -58,7 +58,11 @@ describe("Django's admin", () => {
 
   test('a refusal that comes back with status 200 is a refusal', async () => {
     await session.tab.say('goto', '/admin/stock/product/');
-    const plan = { open: 'Add product', fields: { Name: 'ZZ_E2E Saw', Category: 'Tools' }, edit: { Price: 1 } };
+    const plan = {
+      open: 'Add product',
+      fields: { Name: 'ZZ_E2E Saw', Category: 'Tools', Price: '' },
+      edit: { Price: 1 },
+    };
     expect(await session.tab.lines('crud', plan)).toEqual([
       'UNSURE crud',
       expect.stringMatching(/^\? create: POST \S+ 200; Price: "This field is required."/),

@@ -9,9 +9,7 @@ const products: RecordType = {
   name: 'products',
   list: '/admin/stock/product/',
   table: 'stock_product',
-  expected: true,
   plan: {
-    open: 'Add product',
     fields: {
       Name: 'ZZ_E2E Saw',
       Price: 12.5,
@@ -33,9 +31,7 @@ const users: RecordType = {
   name: 'users',
   list: '/admin/auth/user/',
   table: 'auth_user',
-  expected: true,
   plan: {
-    open: 'Add user',
     fields: { Username: 'ZZ_E2E_support', Password: 'long-enough-7731', 'Password confirmation': 'long-enough-7731' },
     edit: { 'First name': 'Support desk', 'Email address': 'support@example.test', 'Staff status': true },
   },
@@ -59,11 +55,7 @@ export const django: FieldApp = {
       (username, password, first_name, last_name, email, is_superuser, is_staff, is_active, date_joined) VALUES ${teams}`;
     return seeded(stop, database.query(addUsers));
   },
-  login: [
-    ['goto', '/admin/login/'],
-    ['fill', { Username: 'admin', Password: PASSWORD }],
-    ['press', 'Log in'],
-  ],
+  login: { user: 'admin', password: PASSWORD },
   bookkeeping: ['django_admin_log', 'django_session'],
   types: [products, users],
 };

@@ -52,20 +52,14 @@ export const filament: FieldApp = {
     const args = ['-d', 'opcache.enable_cli=1', '-d', 'display_errors=0', '-S', `127.0.0.1:${port}`, router];
     return startServer(php, args, () => fetch(url), { cwd: join(root, 'public') });
   },
-  login: [
-    ['goto', '/admin/login'],
-    ['fill', { 'Email address': 'admin@example.test', Password: PASSWORD }],
-    ['press', 'Sign in'],
-  ],
+  login: { user: 'admin@example.test', password: PASSWORD },
   bookkeeping: [],
   types: [
     {
       name: 'customers',
       list: '/admin/customers',
       table: 'customers',
-      expected: true,
       plan: {
-        open: 'New customer',
         fields: {
           Name: 'ZZ_E2E Corner shop',
           'Email address': 'corner@example.test',
@@ -83,9 +77,7 @@ export const filament: FieldApp = {
       name: 'authors',
       list: '/admin/authors',
       table: 'authors',
-      expected: true,
       plan: {
-        open: 'New author',
         fields: {
           Name: 'ZZ_E2E Night desk',
           'Email address': 'night@example.test',
@@ -102,9 +94,7 @@ export const filament: FieldApp = {
       name: 'brands',
       list: '/admin/brands',
       table: 'brands',
-      expected: true,
       plan: {
-        open: 'New brand',
         fields: {
           Name: 'ZZ_E2E Ironside',
           Website: 'https://example.test/ironside',
@@ -121,9 +111,7 @@ export const filament: FieldApp = {
       name: 'categories',
       list: '/admin/categories',
       table: 'categories',
-      expected: false,
       plan: {
-        open: 'New category',
         fields: { Name: 'ZZ_E2E Saws', Parent: 'Tools', Visible: true, Description: 'For wood and metal' },
         edit: { Description: 'For wood and stone' },
       },
@@ -135,9 +123,7 @@ export const filament: FieldApp = {
       name: 'notes',
       list: '/admin/notes',
       table: 'notes',
-      expected: true,
       plan: {
-        open: 'New note',
         fields: { Title: 'ZZ_E2E Deliveries', Body: 'They come on Monday', Pinned: true },
         edit: { Body: 'They come on Tuesday' },
       },

@@ -21,9 +21,7 @@ export const flaskAdmin: FieldApp = {
       name: 'suppliers',
       list: '/admin/supplier/',
       table: 'supplier',
-      expected: true,
       plan: {
-        open: 'Create',
         fields: { Name: 'ZZ_E2E Timber', Email: 'timber@example.test', Address: '12 Harbour Road' },
         edit: { Address: '40 Station Square' },
       },
@@ -35,9 +33,7 @@ export const flaskAdmin: FieldApp = {
       name: 'events',
       list: '/admin/event/',
       table: 'event',
-      expected: true,
       plan: {
-        open: 'Create',
         fields: { Title: 'ZZ_E2E Open day', Day: '2031-03-14', Public: true, Venue: 'The old warehouse' },
         edit: { Venue: 'The new showroom' },
       },
@@ -49,9 +45,7 @@ export const flaskAdmin: FieldApp = {
       name: 'articles',
       list: '/admin/article/',
       table: 'article',
-      expected: false,
       plan: {
-        open: 'Create',
         fields: {
           Title: 'ZZ_E2E Oiling a saw',
           Supplier: 'Supplier 02',

@@ -80,11 +80,7 @@ export const gitea: FieldApp = {
     });
     return seeded(stop, seed(url));
   },
-  login: [
-    ['goto', '/user/login'],
-    ['fill', { 'Username or Email Address': 'keeper', Password: PASSWORD }],
-    ['press', 'css=form button.primary'],
-  ],
+  login: { user: 'keeper', password: PASSWORD },
   bookkeeping: [
     'action',
     'notification',
@@ -100,9 +96,7 @@ export const gitea: FieldApp = {
       name: 'labels',
       list: '/keeper/shop/labels',
       table: 'label',
-      expected: true,
       plan: {
-        open: 'New Label',
         fields: { Name: 'ZZ_E2E urgent', Description: 'Needs an answer today', Color: '#e11d21' },
         edit: { Description: 'Needs an answer this week' },
       },
@@ -114,9 +108,7 @@ export const gitea: FieldApp = {
       name: 'milestones',
       list: '/keeper/shop/milestones',
       table: 'milestone',
-      expected: true,
       plan: {
-        open: 'New Milestone',
         fields: { Title: 'ZZ_E2E spring', 'Due Date': '2031-03-14', Description: 'All that ships in spring' },
         edit: { Description: 'All that ships by summer' },
       },
@@ -128,9 +120,7 @@ export const gitea: FieldApp = {
       name: 'users',
       list: '/-/admin/users',
       table: 'user',
-      expected: true,
       plan: {
-        open: 'Create User Account',
         fields: { Username: 'ZZ_E2E_support', 'Email Address': 'support@example.test', Password: 'long-enough-7731' },
         edit: { 'Full Name': 'Support desk team', Website: 'https://example.test/support' },
       },
@@ -142,9 +132,7 @@ export const gitea: FieldApp = {
       name: 'issues',
       list: '/keeper/shop/issues',
       table: 'issue',
-      expected: true,
       plan: {
-        open: 'New Issue',
         fields: { Title: 'ZZ_E2E slow checkout', 'Leave a comment': 'Paying takes a whole minute' },
         edit: { Title: 'ZZ_E2E slow payment' },
       },

@@ -34,9 +34,7 @@ export const mlflow: FieldApp = {
       name: 'experiments',
       list: '/#/experiments',
       table: 'experiments',
-      expected: false,
       plan: {
-        open: 'Create',
         fields: { 'Experiment Name': 'ZZ_E2E spring forecast', 'Artifact Location': 'mlflow-artifacts:/forecasts' },
         edit: { 'New experiment name': 'ZZ_E2E summer forecast' },
         editButton: 'Rename',

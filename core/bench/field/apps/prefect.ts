@@ -38,10 +38,7 @@ export const prefect: FieldApp = {
       name: 'variables',
       list: '/variables',
       table: 'variable',
-      expected: false,
       plan: {
-        // The button has no name.
-        open: '#13',
         // The form refuses capitals.
         fields: { Name: 'zz_e2e_mail_host', Value: '"mail.example.test"' },
         edit: { Value: '"smtp.example.test"' },
@@ -55,9 +52,7 @@ export const prefect: FieldApp = {
       name: 'limits',
       list: '/concurrency-limits',
       table: 'concurrency_limit_v2',
-      expected: false,
       plan: {
-        open: '#15',
         fields: { Name: 'ZZ_E2E-mail-jobs', 'Concurrency Limit': 5, 'Slot Decay Per Second': 0.5, Active: true },
         edit: { 'Concurrency Limit': 8 },
       },

@@ -18,11 +18,7 @@ export const wagtail: FieldApp = {
     const options = { cwd: root, env: { DATABASE: database.name } };
     return startServer(python, ['serve.py', String(port), PASSWORD], () => fetch(`${url}/admin/login/`), options);
   },
-  login: [
-    ['goto', '/admin/login/'],
-    ['fill', { Username: 'admin', Password: PASSWORD }],
-    ['press', 'Sign in'],
-  ],
+  login: { user: 'admin', password: PASSWORD },
   bookkeeping: [
     'django_session',
     'wagtailadmin_editingsession',
@@ -38,9 +34,7 @@ export const wagtail: FieldApp = {
       name: 'redirects',
       list: '/admin/redirects/',
       table: 'wagtailredirects_redirect',
-      expected: true,
       plan: {
-        open: 'Add redirect',
         fields: {
           'Redirect from': '/ZZ_E2E-old-shop',
           Permanent: false,
@@ -57,9 +51,7 @@ export const wagtail: FieldApp = {
       name: 'users',
       list: '/admin/users/',
       table: 'auth_user',
-      expected: true,
       plan: {
-        open: 'Add a user',
         fields: {
           Username: 'ZZ_E2E_support',
           Email: 'support@example.test',
@@ -78,9 +70,7 @@ export const wagtail: FieldApp = {
       name: 'pages',
       list: '/admin/pages/2/',
       table: 'wagtailcore_page',
-      expected: true,
       plan: {
-        open: 'Add child page',
         fields: { Title: 'ZZ_E2E Opening hours', Intro: 'When the shop is open', Date: '2031-03-14' },
         edit: { Title: 'ZZ_E2E Summer hours' },
         save: 'Save draft',

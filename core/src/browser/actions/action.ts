@@ -18,7 +18,17 @@ export interface BuiltInAction<Args = unknown> {
   tabless?: boolean;
   /** Reads the `args` array; usually a tuple. */
   args: z.ZodType<Args>;
+  /** For a check that takes addresses: the screens that a call names, if it names any. It then runs on each. */
+  screensIn?(args: unknown[]): Screen[] | undefined;
   run(driver: Driver, args: Args): Promise<string | Answer>;
+}
+
+export interface Screen {
+  url: string;
+  /** As `newtab` takes it. */
+  as?: unknown;
+  /** The check's one argument there. */
+  plan: Record<string, unknown>;
 }
 
 /** Every action there is. Those that run others, such as `replay`, reach it through their driver. */

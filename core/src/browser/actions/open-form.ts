@@ -1,4 +1,4 @@
-import type { Field } from '../page/protocol.ts';
+import type { Control, Field } from '../page/protocol.ts';
 import { means, mentions } from '../page/vocabulary/index.ts';
 import type { Driver } from './driver.ts';
 import type { Effect } from './effect.ts';
@@ -19,18 +19,28 @@ export const takesData = ({ kind, entry, label, name, placeholder }: Field): boo
   entry === 'typed' && !mentions([kind, label, name, placeholder].join(' '), 'search', 'filter');
 
 /** Presses the button that should open a form, in such a way that it submits none. */
-export async function pressToOpen(driver: Driver, button: string): Promise<Opening> {
-  const control = await locate(driver.page, button, { among: 'pressable' });
+export async function pressToOpen(driver: Driver, button: string | Control): Promise<Opening> {
+  const control = typeof button === 'string' ? await locate(driver.page, button, { among: 'pressable' }) : button;
   const name = nameOf(control);
   if (control.sendsFields) return { name, sends: true };
   const isBesideForm =
     control.role === 'button' && !means(name, 'new') && (await driver.page.snapshot(0)).fields.some(takesData);
-  // Some apps ask for the form itself with a script's POST.
-  const mayAsk = !control.submits && !isBesideForm;
+  return { ...(await onlyOpening(driver, !control.submits && !isBesideForm, () => press(driver, button))), name };
+}
+
+/**
+ * Holds the writes of steps that should only open a form. `mayAsk` lets a script's POST through, by which some apps ask
+ * for the form itself, unless it goes where the list is read from: that makes an empty record.
+ */
+export async function onlyOpening<Value>(driver: Driver, mayAsk: boolean, work: () => Promise<Value>) {
+  const pathOf = (url: string) => url.replace(/\/?(\?.*)?$/, '');
+  const read = driver.page.transport.traffic
+    .since(0)
+    .filter(({ method, type }) => method === 'GET' && type !== 'Document');
   const guard = new Guard(
     driver,
-    ({ isWrite, isPageLoad, method }) => isWrite && (isPageLoad || method !== 'POST' || !mayAsk),
+    ({ isWrite, isPageLoad, method, url }) =>
+      isWrite && (isPageLoad || method !== 'POST' || !mayAsk || read.some((one) => pathOf(one.url) === pathOf(url))),
   );
-  const { effect } = await guard.during(() => press(driver, button));
-  return { name, effect, sends: guard.held.length > 0 };
+  return { ...(await guard.during(work)), sends: guard.held.length > 0 };
 }

@@ -12,9 +12,9 @@ const SAVING: Meaning[] = ['save', 'submit', 'update', 'make'];
 
 /** The likelier meanings come first. */
 const PURPOSES = {
-  create: { words: ['create'], icons: ['create'] },
+  view: { words: ['view'], icons: ['view'] },
   save: { words: [...SAVING, 'add', 'send', 'apply', 'confirm'], icons: ['save'] },
-  edit: { words: ['edit', 'change', 'update'], icons: ['edit'] },
+  edit: { words: ['edit', 'change', 'update', 'rename'], icons: ['edit'] },
   delete: { words: ['delete'], icons: ['delete'] },
   /** A child row is often dropped with a cross. */
   drop: { words: ['delete', 'cross'], icons: ['delete', 'cross'] },
@@ -40,7 +40,8 @@ export function buttonFor(purpose: Purpose, offered: Control[]): Control | undef
 function guesses(purpose: Purpose, controls: Control[]): Record<string, Control | undefined> {
   const { words, icons } = PURPOSES[purpose];
   // "Change password" and "Update status" are other things.
-  const isOther = (name: string) => purpose === 'edit' && !means(name, 'edit') && !meansOnly(name, 'change', 'update');
+  const isOther = (name: string) =>
+    purpose === 'edit' && !means(name, 'edit', 'rename') && !meansOnly(name, 'change', 'update');
   const score = ({ name }: Control) => (isOther(name) ? 0 : likelihood(name, ...words));
   const byWords = (some: Control[]) => some.filter(score).toSorted((a, b) => score(b) - score(a))[0];
   const byIcon = (some: Control[]) => some.find(({ icon }) => depicts(icon, ...icons));

@@ -1,36 +1,60 @@
 import type { Driver } from '../actions/driver.ts';
 import { showsText } from '../actions/fill/compare.ts';
+import { NotFound } from '../actions/target.ts';
 import { showValue } from '../actions/wording.ts';
 import type { Field, FieldValue } from '../page/protocol.ts';
+import { WAITS } from '../page/waits.ts';
 import { includes, squeeze } from '../page/wording.ts';
-
 import { type Entered, fieldNamed } from './form.ts';
 
 export const isComparable = ({ kind }: Field): boolean => kind !== 'password' && kind !== 'file';
 
-/** The entered values that the open form does not show, each in words. */
-export async function lostValues(driver: Driver, entered: Entered): Promise<string[]> {
+export interface Comparison {
+  /** The entered values that the form does not show, each in words. */
+  lost: string[];
+  /** The labels of those that it could show. A form for editing may lack a field that the first one had. */
+  compared: string[];
+}
+
+export async function compareWithForm(driver: Driver, entered: Entered): Promise<Comparison> {
   const shown = new Map<string, FieldValue>();
-  const compare = async ([label, before]: [string, Field], patienceMs?: number) => {
-    const { value } = await fieldNamed(driver, label, patienceMs);
+  const absent = new Map<string, Error>();
+  const compare = async ([label, before]: [string, Field]) => {
+    const field = absent.has(label)
+      ? undefined
+      : await fieldFor(driver, label, before).catch((error) => {
+          if (!(error instanceof NotFound)) throw error;
+          absent.set(label, error);
+          return undefined;
+        });
     // A record's page may print the value, and have an empty field of that name for something new, such as a comment.
-    if (value === '' && (await isPrinted(driver, before))) return [];
-    shown.set(label, value);
+    if (!field || (field.value === '' && (await isPrinted(driver, before)))) return [];
+    const { value } = field;
+    shown.set(field.label === before.label ? label : field.label, value);
     return isKept(value, before) ? [] : [`${label} is ${showValue(value, 60)}, not ${showValue(before.value, 60)}`];
   };
   const comparable = Object.entries(entered).filter(([, field]) => isComparable(field));
-  const look = async () => (await Promise.all(comparable.map((entry) => compare(entry)))).flat();
   let lost: string[] = [];
-  // A form may fill itself in a moment after it opens.
   await driver.page.until(async () => {
-    lost = await look();
+    lost = (await Promise.all(comparable.map(compare))).flat();
     return lost.length === 0;
-  }, 500);
+  }, WAITS.formValues);
+  const [firstMiss] = absent.values();
+  if (firstMiss && absent.size === comparable.length) throw firstMiss;
   for (const [label, field] of comparable)
     if (isKept(shown.get(label) ?? '', field)) for (const { hooks } of driver.wrappings) hooks?.onShown?.(field.label);
   if (lost.length === 0)
     for (const [field, value] of shown) driver.proved({ action: 'expect', args: [{ field, value }] });
-  return lost;
+  return { lost, compared: comparable.flatMap(([label]) => (absent.has(label) ? [] : label)) };
+}
+
+/** Under its label; or under another, when that field has the same `name` or holds the same words. */
+async function fieldFor(driver: Driver, label: string, { name, value, label: shownAs }: Field): Promise<Field> {
+  const { fields } = await driver.page.snapshot(0);
+  const isTelling = /\p{L}{3}/u.test(String(value));
+  const renamed = fields.filter((field) => (name && field.name === name) || (isTelling && field.value === value));
+  const [only, second] = fields.some((field) => field.label === shownAs) ? [] : renamed;
+  return only && !second ? only : fieldNamed(driver, label);
 }
 
 async function isPrinted({ page }: Driver, { value, kind }: Field): Promise<boolean> {

@@ -10,22 +10,27 @@ import { labelled, quote } from '../actions/wording.ts';
 import type { FoundRow, RowsInView } from '../page/protocol.ts';
 import { means } from '../page/vocabulary/index.ts';
 import { includes } from '../page/wording.ts';
-import { crudPlan } from './crud.ts';
 import { type Findings, refuseErrorPage, refuseLoginPage, runCheck } from './findings.ts';
 import { Ledger, type LedgerEntry } from './ledger.ts';
 import { testPrefixOf } from './marker.ts';
+import { screenPlan } from './plan.ts';
 import { RecordList } from './record/list.ts';
+import { NotItsOwn, NoWayIn } from './record/open-record.ts';
 import { OwnRecord } from './record/own-record.ts';
-import { NotItsOwn, NoWayIn, RowActions, type RowButtons } from './record/row-actions.ts';
+import { RowActions, type RowButtons } from './record/row-actions.ts';
 import { stillThere } from './record/still-there.ts';
+import { screensIn } from './screens.ts';
 
 /** A whole plan of `crud` will do. */
-const hints = crudPlan.partial().extend({ prefix: words.optional() });
+const hints = screenPlan.extend({ prefix: words.optional() });
 
 export const purge = defineAction({
   description: "Deletes the list's test rows",
-  usage: '[prefix?, {editButton, deleteButton, confirm}?]',
-  details: 'A prefix narrows the rows, and must itself start with the test prefix.',
+  usage: '[url or {url?, as?, prefix?, …}, …]',
+  details:
+    'It takes addresses and hints as crud does. A prefix narrows the rows, and must itself start with the test prefix.',
+  // Other text is a prefix.
+  screensIn: (args) => screensIn(args, (text) => /^([/?#]|https?:)/.test(text)),
   writes: true,
   check: true,
   args: z.tuple([json(z.union([words, hints])).nullish(), json(hints).optional()]),
@@ -186,7 +191,7 @@ class Purge {
 
   /** A list of orders may lead with the customer's name. The record's form tells, where the row has one. */
   async #isItsOwnName(row: FoundRow, record: OwnRecord, isAlone: boolean): Promise<boolean> {
-    const failure = await this.#rows.openPage(row, record).then(
+    const failure = await this.#rows.opener.openPage(row, record).then(
       () => undefined,
       (error) => (error instanceof NoWayIn || error instanceof NotItsOwn ? error : Promise.reject(error)),
     );

@@ -11,6 +11,7 @@ import type { Control, FieldValue } from '../page/protocol.ts';
 import { meansOnly } from '../page/vocabulary/index.ts';
 import { WAITS } from '../page/waits.ts';
 import { buttonFor, noButton } from './buttons.ts';
+import { followAsOne, onlyButton, type Steps } from './hints.ts';
 
 export interface Submission {
   /**
@@ -33,7 +34,7 @@ const REFUSING_STATUSES = [400, 409, 422];
 /** Presses the save button. `isItsWrite` tells the form's request from others, such as a usage ping. */
 export async function submit(
   driver: Driver,
-  button?: string,
+  hint?: Steps,
   isItsWrite?: (write: Exchange) => boolean,
 ): Promise<Submission> {
   const { page } = driver;
@@ -46,9 +47,13 @@ export async function submit(
     return (await page.glance()).errors.length === 0 && Boolean(await page.until(hasWritten, WAITS.lateWrite));
   };
   const standing = isItsWrite ? (await page.glance()).errors : [];
-  let pressed: Pressed;
+  const button = onlyButton(hint);
+  let pressed: Pick<Pressed, 'name' | 'effect'>;
   try {
-    pressed = await press(driver, button ?? (await saveButton(driver)), { followUp });
+    pressed =
+      hint && !button
+        ? await followAsOne(driver, hint)
+        : await press(driver, button ?? (await saveButton(driver)), { followUp });
   } catch (error) {
     if (!(error instanceof Unreachable && error.isDisabled)) throw error;
     return { outcome: 'form', fieldErrors: (await driver.page.glance()).errors, disabled: true, told: error.message };
@@ -69,7 +74,7 @@ export async function submit(
     ...fieldErrors.map(({ label, message }) => `${label}: ${quote(message)}`),
     ...listedErrors.filter((text) => !effect.notices.includes(text)).map((text) => quote(text)),
   ];
-  const isEvident = button || (write && meansOnly(pressed.name, 'save', 'submit', 'update', 'make'));
+  const isEvident = hint || (write && meansOnly(pressed.name, 'save', 'submit', 'update', 'make'));
   const guessed = isEvident ? '' : `pressed ${quote(pressed.name)}, `;
   const told = [
     `${guessed}${write ? await describeWrite(driver, write, errorPage) : 'no request sent'}`,

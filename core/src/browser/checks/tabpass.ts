@@ -46,7 +46,7 @@ const recordOf = (driver: Driver, list: RecordList, name: string) =>
 
 async function open(driver: Driver, list: RecordList, name: string): Promise<void> {
   const record = recordOf(driver, list, name);
-  await new RowActions(driver, list).openPage(await list.onlyRowOf(record), record);
+  await new RowActions(driver, list).opener.openPage(await list.onlyRowOf(record), record);
 }
 
 const nameOf = (row: FormValues) => String(Object.values(row)[0]);
@@ -92,7 +92,7 @@ async function exercise(
     await editRow(driver, await screen.onlyRowOf(recordOf(driver, screen, name)), values);
   findings.note(`entered ${rows.length}, changed ${Object.keys(edit).length}, dropped ${remove.length}`);
 
-  const saved = await submit(driver, save, (write) => carriesAny(kept.map(nameOf), write));
+  const saved = await submit(driver, save ? [save] : undefined, (write) => carriesAny(kept.map(nameOf), write));
   if (saved.outcome !== 'sent' && saved.outcome !== 'unsent')
     throw new (saved.outcome === 'broken' ? Defect : Error)(`save: ${saved.told}`);
   findings.note(`save: ${saved.told}`);

@@ -2,6 +2,7 @@
 import { maskText } from '../../api/secrets/mask.ts';
 import { MASK } from '../../api/secrets/names.ts';
 import type { Caused } from '../../host/flow-files/format.ts';
+import { TOKEN } from '../checks/invent/token.ts';
 
 /** A number, a UUID, or a long run of letters and digits such as a ULID or a hash. */
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|(?=\w*\d)[a-z\d]{16,})(?=$|\.\w+$)/i;
@@ -12,7 +13,7 @@ export const idsIn = (url: string): string[] => url.split(/[/?#]/).flatMap((part
 const withoutIds = (path: string) =>
   maskText(path, 'code')
     .replace(/•+|(%E2%80%A2)+/g, '{id}')
-    .replace(/[^/]+/g, (segment) => segment.replace(ID, '{id}'));
+    .replace(/[^/]+/g, (segment) => (TOKEN.test(segment) ? '{id}' : segment.replace(ID, '{id}')));
 
 /** An address without its origin, query and ids. */
 export function placeOf(url: string): string {
@@ -33,7 +34,7 @@ export const generalised = (message: string, ids: string[]): string =>
   maskText(message, 'code')
     .replace(/\b(\d{4}-\d\d-\d\d|\d\d?\/\d\d?\/\d{2,4}|\d\d?:\d\d(:\d\d)?( ?[ap]m\b)?)/gi, '{time}')
     .replace(/#\d+\b/g, '#{id}')
-    .replace(/\w[\w-]*/g, (word) => (ids.includes(word) ? '{id}' : word));
+    .replace(/\w[\w-]*/g, (word) => (ids.includes(word) || TOKEN.test(word) ? '{id}' : word));
 
 function fits(recorded: string, message: string): boolean {
   const parts = recorded.split(/(\{id\}|\{time\}|••••)/);

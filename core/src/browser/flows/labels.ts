@@ -4,7 +4,7 @@ import { rowsInView } from '../actions/rows.ts';
 import { locate, nameOf } from '../actions/target.ts';
 import type { Page } from '../chrome/page.ts';
 import { matchRef } from '../grid/ref-target.ts';
-import type { Control, Query } from '../page/protocol.ts';
+import type { Control, Query, Row } from '../page/protocol.ts';
 import { includes } from '../page/wording.ts';
 
 const TARGET_AMONG: Record<string, Query['among']> = {
@@ -48,13 +48,15 @@ async function pressedByPlace(page: Page, target: string): Promise<Control | und
 /** The call that presses this control again. A row goes by text that the flow entered, or else by a cell of its own. */
 export async function pressOf(page: Page, control: Control, entered: string[]): Promise<Step> {
   const rowText = control.row ?? (await page.on('record', control.ref));
-  const holds = ({ ref, controls }: { ref: string; controls: Control[] }) =>
-    ref === control.ref || controls.some((one) => one.ref === control.ref);
+  const holds = ({ ref, controls, tick }: Row) =>
+    ref === control.ref || tick?.ref === control.ref || controls.some((one) => one.ref === control.ref);
   const own = entered.filter((text) => includes(rowText, text));
   const shown = rowText ? (await rowsInView(page, rowText.split(' ')[0] ?? '', 'part')).rows.find(holds) : undefined;
   for (const text of [...own, ...(shown?.cells ?? []).filter((cell) => /\p{L}/u.test(cell))]) {
     const [row, another] = (await rowsInView(page, text, 'words')).rows;
     if (!row || another || !holds(row)) continue;
+    if (row.tick?.ref === control.ref)
+      return { action: 'row', args: [text, 'css=input[type=checkbox], [role=checkbox]'] };
     const position = row.controls.findIndex(({ ref }) => ref === control.ref);
     const isNamed =
       (control.name || control.icon) && row.controls.filter((one) => nameOf(one) === nameOf(control)).length <= 1;

@@ -14,10 +14,13 @@ export const REPLAYED = [
   ...['audit', 'emptySubmit', 'testRequired', 'matrix', 'crud', 'tabpass', 'purge', 'walk'],
 ];
 
+/** A flow holds a `step` whole, and of `steps` only what they run. */
+type Kind = 'step' | 'steps' | 'plugin check';
+
 interface Running extends Step {
   /** It is part of an outer action that a flow holds whole, as a sign-in is of its newtab. */
   isPart: boolean;
-  isPluginCheck: boolean;
+  kind: Kind;
   /** Set once a plugin's check has run the action that its arguments end in. */
   wrapper?: Wrapper;
 }
@@ -34,16 +37,20 @@ export class Recorder {
 
   /** Runs a built-in action. */
   around(driver: Driver, step: Step, run: () => Promise<Answer>): Promise<Answer> {
-    return this.#within(driver, step, false, ({ isPart }, setting) =>
-      this.recording && !isPart && REPLAYED.includes(step.action)
-        ? this.recording.take(driver, step, setting(), run)
-        : run(),
+    if (!REPLAYED.includes(step.action)) return this.aroundSteps(driver, step, run);
+    return this.#within(driver, step, 'step', ({ isPart }, setting) =>
+      this.recording && !isPart ? this.recording.take(driver, step, setting(), run) : run(),
     );
+  }
+
+  /** Runs a built-in action that only looks, or runs others. */
+  aroundSteps(driver: Driver, step: Step, run: () => Promise<Answer>): Promise<Answer> {
+    return this.#within(driver, step, 'steps', run);
   }
 
   /** Runs a plugin's check. */
   aroundCheck(driver: Driver, step: Step, run: () => Promise<Answer>): Promise<Answer> {
-    return this.#within(driver, step, true, async (running, setting) => {
+    return this.#within(driver, step, 'plugin check', async (running, setting) => {
       const { recording } = this;
       const answer = await (recording && !running.isPart ? recording.takeCheck(driver, step, setting(), run) : run());
       if (running.wrapper) running.wrapper.failed = answer.isError;
@@ -54,16 +61,16 @@ export class Recorder {
   async #within(
     driver: Driver,
     step: Step,
-    isPluginCheck: boolean,
+    kind: Kind,
     work: (running: Running, setting: () => Setting) => Promise<Answer>,
   ): Promise<Answer> {
     const outer = this.#running.get(driver) ?? [];
     const parent = outer.at(-1);
-    const wrapper = parent?.isPluginCheck && !parent.wrapper ? asWrapper(parent, step) : undefined;
+    const wrapper = parent?.kind === 'plugin check' && !parent.wrapper ? asWrapper(parent, step) : undefined;
     if (parent && wrapper) parent.wrapper = wrapper;
-    const holdsIt = parent && (parent.isPart || (parent.isPluginCheck ? !wrapper : REPLAYED.includes(parent.action)));
+    const holdsIt = parent && (parent.isPart || (parent.kind === 'plugin check' ? !wrapper : parent.kind === 'step'));
     // A script's steps belong to its evaluate.
-    const running = { ...step, isPluginCheck, isPart: driver.isConfined || Boolean(holdsIt) };
+    const running = { ...step, kind, isPart: driver.isConfined || Boolean(holdsIt) };
     this.#running.set(driver, [...outer, running]);
     try {
       return await work(running, () => ({

@@ -7,6 +7,7 @@ import type { Driver, Wrapping } from '../actions/driver.ts';
 import type { Effect } from '../actions/effect.ts';
 import { isLoginPage } from '../actions/navigate.ts';
 import type { Scope } from '../actions/session/scope.ts';
+import { TOKEN } from '../checks/invent/token.ts';
 import { idIn } from '../checks/record/keys.ts';
 import { Redactor } from '../chrome/redact.ts';
 import { causedBy, forKeeping } from './caused.ts';
@@ -219,14 +220,23 @@ export class Recording {
   #noting(driver: Driver, moves: Taken[]): Wrapping {
     let pressed: Step | undefined;
     const { testPrefix } = driver.call.contextFor();
-    const marked = this.#entered.toSorted(
-      (a, b) => Number(b.startsWith(testPrefix)) - Number(a.startsWith(testPrefix)),
-    );
+    const typed = [...this.#entered];
+    const isMarker = (text: string) => Number(text.toUpperCase().startsWith(testPrefix.toUpperCase()));
     return {
       async beforePress(control) {
-        pressed = await pressOf(driver.page, control, marked);
+        pressed = await pressOf(
+          driver.page,
+          control,
+          typed.toSorted((a, b) => isMarker(b) - isMarker(a)),
+        );
       },
       onEffect(effect, { action, args }) {
+        if (action === 'fill')
+          typed.unshift(
+            ...Object.values(Object(args[0]))
+              .map(String)
+              .filter((text) => TOKEN.test(text)),
+          );
         const loaded = action === 'goto' ? { action, args: [driver.tabs.scope.shorten(String(args[0]))] } : undefined;
         moves.push({ ...(pressed ?? loaded ?? { action, args }), effects: [effect], url: effect.url });
         pressed = undefined;

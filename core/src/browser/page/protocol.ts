@@ -65,6 +65,8 @@ export interface HeldValue extends Pick<Field, 'ref' | 'label' | 'name' | 'kind'
   ids?: string[];
   purpose?: 'search' | 'confirmation';
   form: Ref;
+  /** No person would fill it: it is there for a password manager, or to catch robots. */
+  isDecoy?: boolean;
 }
 
 export interface Control {
@@ -79,6 +81,8 @@ export interface Control {
   selected?: boolean;
   /** It says so, or shows a caret. */
   opensMenu?: boolean;
+  /** It is in a menu, side bar or banner of the site, and not in the page's content. */
+  inLayout?: boolean;
   /** It submits its form. */
   submits?: boolean;
   /** That form has fields for a person to fill. */
@@ -112,6 +116,10 @@ export interface Row {
   ref: Ref;
   cells: string[];
   controls: Control[];
+  /** The box that selects it. */
+  tick?: Control;
+  /** That box is ticked, and no other row's. */
+  isOnlyTicked?: boolean;
 }
 
 export interface FoundRow extends Row {

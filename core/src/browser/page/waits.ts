@@ -100,6 +100,11 @@ export const WAITS = {
   /** Paging through a list that may have no end. */
   longestSearch: 25_000,
 
+  /** A click on a record's name that has led nowhere may yet draw the record in place. */
+  recordInPlace: 300,
+  /** A form may fill itself in a moment after it opens. */
+  formValues: 500,
+
   // Whole calls
 
   /** The default of `wait`. */

@@ -20,6 +20,8 @@ const NO_STEP: FinishedStep = { action: '', args: [], requests: [], complaints: 
 /** Follows the steps of one action, and checks each that wrote. */
 export class Inspection {
   readonly rounds: Round[] = [];
+  /** The labels of the fields that a reopened form showed as they were entered. */
+  readonly shown = new Set<string>();
   readonly #records = new Map<string, OwnRecord>();
   #lastMarker?: string;
   /** The last step that sent nothing: it may have saved over a socket, or by a link. */
@@ -52,8 +54,13 @@ export class Inspection {
     this.#quiet = NO_STEP;
   }
 
+  async finish(): Promise<{ rounds: Round[]; shown: string[] }> {
+    await this.#checkLateChanges();
+    return { rounds: this.rounds, shown: [...this.shown] };
+  }
+
   /** A link, a late request or a worker may have written too, perhaps what the last save asked for. */
-  async finish(): Promise<void> {
+  async #checkLateChanges(): Promise<void> {
     const rows = await this.app.watch.changes();
     if (rows.length === 0) return;
     const last = this.rounds.at(-1);

@@ -5,6 +5,7 @@ import { changedData } from './roles.ts';
 import { truthOf } from './values.ts';
 
 const SET_WHEN_DELETED = /deleted|trashed|removed|discarded/i;
+const SAYS_DELETED = /^(deleted|trashed|removed|discarded)$/i;
 const MAY_MARK =
   /delet|trash|remov|discard|archiv|activ|status|state|enabled|disabled|visible|hidden|valid_(to|until)/i;
 
@@ -13,7 +14,9 @@ export function isRemoved({ models }: App, row: TableRow): boolean {
   const { table, before, after } = row;
   if (!before || !after) return !after;
   if (isSoftDeleted(table, after, models) && !isSoftDeleted(table, before, models)) return true;
-  return changedData(row).some(({ name }) => SET_WHEN_DELETED.test(name) && truthOf(after.get(name)) !== false);
+  const marks = (name: string) =>
+    (SET_WHEN_DELETED.test(name) && truthOf(after.get(name)) !== false) || SAYS_DELETED.test(after.get(name) ?? '');
+  return changedData(row).some(({ name }) => marks(name));
 }
 
 /** Where a delete is known to be meant, a new status counts as its mark too. */

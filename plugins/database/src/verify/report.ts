@@ -17,12 +17,15 @@ export interface Inspected {
   action: string;
   outcome: Answer;
   rounds: Round[];
-  /** The labels of the fields that a reopened form showed as they were entered. */
   shown: string[];
+  /** The address, when these are the rounds of one screen of a check. */
+  screen?: string;
+  /** Some steps were on such screens, which have reports of their own in the outcome. */
+  hasScreens?: boolean;
 }
 
 export function report(app: App, inspected: Inspected): Answer {
-  const { action, outcome, rounds } = inspected;
+  const { action, outcome, rounds, screen, hasScreens } = inspected;
   const told: Finding[] = [];
   const isNew = (finding: Finding) =>
     !told.some(({ level, subject }) => level === finding.level && subject === finding.subject) && told.push(finding);
@@ -46,7 +49,9 @@ export function report(app: App, inspected: Inspected): Answer {
   const defects = told.filter(({ level }) => level === 'defect').length;
   const doubts = told.filter(({ level }) => level === 'doubt').length;
   const lack =
-    defects + doubts > 0 || rounds.some(({ hasEvidence }) => hasEvidence) ? undefined : whyNoEvidence(rounds);
+    defects + doubts > 0 || hasScreens || rounds.some(({ hasEvidence }) => hasEvidence)
+      ? undefined
+      : whyNoEvidence(rounds);
   const theirs = outcome.verdict ?? (outcome.isError ? 'UNSURE' : 'PASS');
   const verdict = worstOf([defects > 0 ? 'FAIL' : doubts > 0 || lack ? 'UNSURE' : 'PASS', theirs]);
 
@@ -55,8 +60,13 @@ export function report(app: App, inspected: Inspected): Answer {
   const totals = `${counted} in ${count(listed, 'write')}, ${count(values, 'value')} compared`;
   const summary = [totals, theirs !== 'PASS' && `${action} did not pass`, lack].filter(Boolean).join('; ');
   // What the action says of its requests is said above already, unless something went wrong.
-  const own = theirs !== 'PASS' || verdict === 'UNSURE' ? outcome.text : outcome.text.split('\n', 1)[0];
-  const text = [`verify: ${summary}`, ...lines, app.watch.describe(), `${action}: ${own}`].join('\n');
+  const own = theirs !== 'PASS' || verdict === 'UNSURE' || hasScreens ? outcome.text : outcome.text.split('\n', 1)[0];
+  const text = [
+    `verify${screen ? ` ${screen}` : ''}: ${summary}`,
+    ...lines,
+    app.watch.describe(),
+    `${action}: ${own}`,
+  ].join('\n');
   return { ...conclude(verdict, text), more: 'Verify fewer steps at a time.' };
 }
 

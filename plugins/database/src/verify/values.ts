@@ -64,6 +64,8 @@ export function tidying(text: string, cell: string, { name, kind }: LiveColumn):
       .replace(/\s+/g, ' ')
       .replace(/^(https?:)?[ /#]*|[ /]*$/g, '');
   const isPunctuationOnly = /slug|handle/i.test(name) || /^\+?[\d ()-]{7,}$/.test(text);
+  const isCompleted = /[a-z]{3}/i.test(text) && /^\S+$/.test(cell) && cell.endsWith(`/${text}`);
+  if (isCompleted) return 'made a whole path';
   return bare(text) === bare(cell) || (isPunctuationOnly && fold(text) === fold(cell)) ? 'normalised' : undefined;
 }
 

@@ -20,20 +20,29 @@ export async function verify(context: ActionContext, args: unknown[]): Promise<A
   const { accept, ...choice } = options.data;
   const app = await studyApp(context, await connect(context, choice));
 
-  const inspection = new Inspection(context, app, accept);
-  const shown = new Set<string>();
-  let pageUrl = '';
+  const whole = new Inspection(context, app, accept);
+  let current = whole;
+  let [pageUrl, hasScreens] = ['', false];
   try {
     const outcome = await context.runAction(action, actionArgs, {
       async beforeStep() {
         pageUrl = await context.page.url();
       },
-      afterStep: (step) => inspection.afterStep(step, pageUrl),
-      onShown: (label) => void shown.add(label),
-      keysOf: async (marker) => inspection.keysOf(marker),
+      afterStep: (step) => current.afterStep(step, pageUrl),
+      onShown: (label) => void current.shown.add(label),
+      keysOf: async (marker) => current.keysOf(marker),
+      async aroundScreen(screen, check) {
+        // What signing in has changed is not the check's doing.
+        await app.watch.changes();
+        hasScreens = true;
+        const own = new Inspection(context, app, accept);
+        current = own;
+        const outcome = await check().finally(() => (current = whole));
+        return report(app, { action, outcome, screen, ...(await own.finish()) });
+      },
     });
-    await inspection.finish();
-    return report(app, { action, outcome, rounds: inspection.rounds, shown: [...shown] });
+    if (hasScreens && action !== 'steps') return outcome;
+    return report(app, { action, outcome, hasScreens, ...(await whole.finish()) });
   } finally {
     app.watch.close();
   }

@@ -1,40 +1,45 @@
 import { z } from 'zod';
 import { at, count } from '../../../api/answers.ts';
 import { defineAction } from '../../actions/action.ts';
-import { type FormValues, json, someValues, words } from '../../actions/arguments.ts';
+import { type FormValues, json, words } from '../../actions/arguments.ts';
 import type { Driver } from '../../actions/driver.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Field } from '../../page/protocol.ts';
+import { Cycle, type ValidValues } from '../crud/cycle.ts';
 import { Defect, type Findings, refuseLoginPage, runCheck } from '../findings.ts';
 import type { Entered } from '../form.ts';
 import { markerIn } from '../marker.ts';
+import { screenPlan } from '../plan.ts';
 import { RecordList } from '../record/list.ts';
-import { rowButtons } from '../record/row-actions.ts';
+import { screensIn } from '../screens.ts';
+import { serverRules } from '../server-rules.ts';
 import { CASES, isFreeText, type Probe, probesFor, variantOf } from './probes.ts';
-import { serverRules } from './server-rules.ts';
 import { type FieldProbes, tryTogether } from './shared-trials.ts';
 import { type Trial, Trials } from './trials.ts';
 
-const plan = z.strictObject({
-  open: words.optional(),
-  fields: someValues,
-  save: words.optional(),
-  only: z.array(words).min(1).optional(),
-  ...rowButtons,
-});
+const matrixPlan = screenPlan.extend({ only: z.array(words).min(1).optional() });
 
-type Plan = z.output<typeof plan>;
+type Plan = z.output<typeof matrixPlan> & ValidValues;
 
 export const matrix = defineAction({
   description: 'Per field: empty, at the limit, past it, wrong type, duplicate. Deletes what it saved',
-  usage: '[{open, fields, save?, only?}]',
+  usage: '[url or {url?, as?, fields?, only?, …}, …]',
   details:
-    'Start on the list. fields are valid values, one with the test prefix; only lists the labels to try. A cell says who refused the value (form, server), or saved, or 5xx. form+server: the request, sent past the form, was refused too.',
+    'It takes addresses and hints as crud does. fields are valid values; only lists the labels to try. A cell says who refused the value (form, server), or saved, or 5xx. form+server: the request, sent past the form, was refused too.',
   writes: true,
   check: true,
-  args: z.tuple([json(plan)]),
-  run: (driver, [wanted]) => runCheck(driver, 'matrix', (findings) => new Matrix(driver, wanted, findings).run()),
+  screensIn,
+  args: z.tuple([json(matrixPlan).optional()]),
+  run: (driver, [plan = {}]) =>
+    runCheck(driver, 'matrix', async (findings) => {
+      const { fields = {} } = plan;
+      const marker = markerIn(driver, fields);
+      const valid = marker
+        ? { fields, marker }
+        : await new Cycle(driver, { ...plan, identify: undefined }, findings).findValidValues();
+      if (valid) await new Matrix(driver, { ...plan, ...valid }, findings).run();
+    }),
 });
 
 class Matrix {
@@ -51,9 +56,9 @@ class Matrix {
     private readonly plan: Plan,
     private readonly findings: Findings,
   ) {
-    this.#marker = markerIn(driver, plan.fields);
+    this.#marker = plan.marker;
     this.#list = new RecordList(driver);
-    this.#trials = new Trials(driver, this.#list, { ...plan, marker: this.#marker });
+    this.#trials = new Trials(driver, this.#list, plan);
   }
 
   async run(): Promise<void> {

@@ -6,7 +6,8 @@ import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Field } from '../../page/protocol.ts';
 import { type Entered, fieldNamed, fillAll, isEmpty, NotFilled } from '../form.ts';
-import { lostValues } from '../kept-values.ts';
+import { aboutRecord, type Steps } from '../hints.ts';
+import { compareWithForm } from '../kept-values.ts';
 import { Ledger, type LedgerEntry } from '../ledger.ts';
 import type { RecordList } from '../record/list.ts';
 import { openNewForm } from '../record/new-form.ts';
@@ -27,9 +28,9 @@ export interface Trial {
 }
 
 interface Form extends RowButtons {
-  open?: string;
+  open?: Steps;
   fields: FormValues;
-  save?: string;
+  save?: Steps;
   marker: { label: string; text: string };
 }
 
@@ -66,7 +67,7 @@ export class Trials {
     const { driver, list, form } = this;
     const name = this.#rowTextOf(values);
     const rowsBefore = await this.#countBefore(name);
-    const button = (await openNewForm(driver, list, form)) ?? form.save;
+    const button = (await openNewForm(driver, list, form.open, form.marker.label)).save ?? form.save;
     const entered = await this.#enter(values, probed);
     if (typeof entered === 'string') {
       await list.comeBack();
@@ -76,7 +77,9 @@ export class Trials {
     const entry = this.#note(name);
     const sent = Object.values(entered).map(({ value }) => value);
     const isItsWrite = (write: Exchange) => sent.every((value) => value === '') || carriesAny(sent, write);
-    const saved = await record.guarded('trial', () => submit(driver, button, isItsWrite));
+    const saved = await record.guarded('trial', () =>
+      submit(driver, button && aboutRecord(button, record.marker), isItsWrite),
+    );
     const { outcome, write, told, fieldErrors, effect } = saved;
     if (isSurelyRefused(saved)) {
       entry?.strike();
@@ -98,8 +101,8 @@ export class Trials {
     const marked = fieldErrors.map(({ label }) => label);
     if (!isStored) return { result: wasRefused ? (write ? 'server' : 'form') : 'lost', told, marked };
     if (!compare || !name) return { result: 'saved', told, write, entered };
-    await this.#rows.openForm(await list.onlyRowOf(record, 'part'), record, form.marker.label);
-    const lost = await lostValues(driver, probed && entered[probed] ? { [probed]: entered[probed] } : entered);
+    await this.#rows.opener.openForm(await list.onlyRowOf(record, 'part'), record);
+    const { lost } = await compareWithForm(driver, probed && entered[probed] ? { [probed]: entered[probed] } : entered);
     await list.comeBack();
     return { result: lost.length > 0 ? 'changed' : 'saved', told: lost.join('; ') || told, write, entered };
   }

@@ -7,28 +7,36 @@ import { Stale } from '../../chrome/transport.ts';
 import type { Control, Row } from '../../page/protocol.ts';
 import { fold, hasWords, includes } from '../../page/wording.ts';
 import { buttonFor, buttonNamed, noButton } from '../buttons.ts';
+import { aboutRecord, onlyButton, type Steps, take } from '../hints.ts';
 import type { OwnRecord } from './own-record.ts';
+import { meetDemands } from './typed-confirmation.ts';
 
 const MOST_QUESTIONS = 4;
 
 /** Presses a control that removes the record, and says yes as often as the page asks about it. Gives every step's effect. */
 export async function pressAndConfirm(
   driver: Driver,
-  control: Control,
+  first: Control | Steps,
   record: OwnRecord,
-  { confirm, row }: { confirm?: string; row?: Row } = {},
+  { confirm: steps, row }: { confirm?: Steps; row?: Row } = {},
 ): Promise<Effect[]> {
   const { page } = driver;
   const { marker } = record;
   const effects: Effect[] = [];
-  const [startUrl, atStart] = [page.url, await controlsAround(page, row)];
+  const confirm = onlyButton(steps);
+  const [startUrl, atStart] = [page.url, page.transport.dialog ? [] : await controlsAround(page, row)];
   const seen = new Set(atStart.map(({ ref }) => ref));
-  let next: Control | string | undefined = control;
-  while (next && effects.length <= MOST_QUESTIONS) {
-    const { effect }: { effect: Effect } = await press(driver, next);
-    effects.push(effect);
-    next = effect.native ? 'OK' : await answerTo(effect);
+  const standing = page.transport.dialog ? [] : (await page.snapshot(0)).fields.map(({ ref }) => ref);
+  let guide = steps && !confirm ? aboutRecord(steps, marker) : undefined;
+  let next: Control | Steps | undefined = first;
+  for (let questions = 0; next && questions <= MOST_QUESTIONS; questions++) {
+    effects.push(...(await take(driver, next)));
+    const effect = effects.at(-1);
+    if (!effect) break;
+    next = guide ?? (effect.native ? ['OK'] : await answerTo(effect));
     if (next) await refuseAnother(effect);
+    if (next && !Array.isArray(next)) next = await meetDemands(driver, next, marker, standing);
+    guide = undefined;
   }
   return effects;
 

@@ -43,12 +43,16 @@ export class RecordList {
       if ((await this.rows(marker, { ...looking, onView })).length > 0)
         throw new Error(`Nothing was done: a row already shows ${quote(marker)}. ${remedy}`);
     }
-    // The new record will show these too.
-    for (const value of entered.flat().map(String)) {
-      earlier.delete(value);
+    this.#earlier = earlier;
+    this.expect(entered);
+  }
+
+  /** The new record will show these too, so they tell no other from it. */
+  expect(values: unknown[]): void {
+    for (const value of values.flat().map(String)) {
+      this.#earlier?.delete(value);
       this.others.names.delete(value);
     }
-    this.#earlier = earlier;
   }
 
   async rows(text: string, looking?: Looking): Promise<FoundRow[]> {

@@ -4,7 +4,7 @@ import { Guard } from '../../actions/guard.ts';
 import { takesData } from '../../actions/open-form.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
-import type { Field, Snapshot } from '../../page/protocol.ts';
+import type { Control, Field, Snapshot } from '../../page/protocol.ts';
 import { includes } from '../../page/wording.ts';
 import { idIn, keysBeside } from './keys.ts';
 import type { OtherRecords } from './other-records.ts';
@@ -17,6 +17,8 @@ export class OwnRecord {
   readonly keys: OwnKeys;
   /** Where its row was seen to stand. */
   place?: string;
+  /** The marker that it was created under, where the list turned out to show another of its texts. */
+  storedAs?: string;
 
   constructor(
     private readonly driver: Driver,
@@ -34,9 +36,12 @@ export class OwnRecord {
   }
 
   /** A select that shows the marker only points at the record, and a search box only looks for it. */
-  isInForm({ fields }: Snapshot): boolean {
-    if (this.isItsForm) return this.isItsForm(fields);
-    return fields.some((field) => takesData(field) && this.#isIn(String(field.value)));
+  fieldIn({ fields }: Snapshot): Field | undefined {
+    return fields.find((field) => takesData(field) && this.#isIn(String(field.value)));
+  }
+
+  isInForm(screen: Snapshot): boolean {
+    return this.isItsForm ? this.isItsForm(screen.fields) : this.fieldIn(screen) !== undefined;
   }
 
   /** The page or dialog in front is about this record. */
@@ -44,6 +49,11 @@ export class OwnRecord {
     if (this.isInForm(screen)) return true;
     const titles = screen.dialog ? [screen.dialog.title] : screen.headings.slice(0, 2);
     return this.hasOwnText && titles.some((title) => includes(title, this.marker)) && !this.anotherIn(screen);
+  }
+
+  /** Those that lead to no other record. */
+  ownAmong(controls: Control[]): Control[] {
+    return controls.filter(({ address }) => !address || !this.keys.namesAnother(address));
   }
 
   /** The name of another record, in the first text field. */
@@ -78,7 +88,7 @@ export class OwnRecord {
   /** What the database holds under its marker, when a wrapping action such as `verify` can tell. */
   async storedKeys(): Promise<string[] | undefined> {
     for (const { hooks } of this.driver.wrappings) {
-      const keys = await hooks?.keysOf?.(this.marker);
+      const keys = (await hooks?.keysOf?.(this.marker)) ?? (this.storedAs && (await hooks?.keysOf?.(this.storedAs)));
       if (keys) return keys;
     }
     return undefined;
@@ -98,7 +108,8 @@ export class OwnRecord {
       isFatal ||= isHeld && (method !== 'POST' || others.isSurelyAboutOne(url, sent));
       return isHeld;
     });
-    const intent = does === 'open' ? undefined : { does, marker };
+    const intent =
+      does === 'open' ? undefined : { does, marker: marker === this.marker ? (this.storedAs ?? marker) : marker };
     const tell = () => {
       const held = [...new Set(guard.held)].join(', ');
       if (isFatal) throw new Error(`${held} names a record other than ${quote(this.marker)}, so it was held back`);

@@ -70,7 +70,7 @@ export class TrialForm {
     const heldBefore = guard.held.length;
     const intent = { does: 'trial', marker: marker ?? '' } as const;
     const result = await driver.wrapped({ intent }, () =>
-      submit(driver, button, (write) => !marker || carriesAny(texts, write)),
+      submit(driver, button ? [button] : undefined, (write) => !marker || carriesAny(texts, write)),
     );
     const held = [...new Set(guard.held.slice(heldBefore))];
     const { write, outcome } = result;

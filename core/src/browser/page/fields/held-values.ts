@@ -1,4 +1,4 @@
-import { isDisabled, isShown } from '../looks.ts';
+import { isDisabled, isOpaque, isShown } from '../looks.ts';
 import type { FieldKind, HeldValue, Ref } from '../protocol.ts';
 import { elementOf, refOf } from '../refs.ts';
 import { closest } from '../tree.ts';
@@ -6,6 +6,7 @@ import { mentions } from '../vocabulary/index.ts';
 import { displayLabel, foregroundWidgets } from './describe.ts';
 import { nameAttribute, understudyOf } from './labels.ts';
 import { isChecked, kindOf, partsOf, shownValue } from './values.ts';
+import { boxOf } from './widgets.ts';
 
 const MOST_FIELDS = 300;
 
@@ -43,8 +44,15 @@ function heldValue(widget: Element): HeldValue {
     ids: idsOf(widget, kind),
     purpose: confirms ? 'confirmation' : searches ? 'search' : undefined,
     form: refOf(formOf(widget)),
+    isDecoy: isDecoy(widget) || undefined,
   };
 }
+
+const isDecoy = (widget: Element) =>
+  widget.matches('input, textarea') &&
+  (widget.matches('[tabindex="-1"]') ||
+    !isOpaque(boxOf(widget)) ||
+    closest(widget, '[aria-hidden=true]') !== undefined);
 
 function idsOf(widget: Element, kind: FieldKind): string[] | undefined {
   const select = [widget, understudyOf(widget)].find((one) => one instanceof HTMLSelectElement);

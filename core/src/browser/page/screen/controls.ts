@@ -10,6 +10,7 @@ import { all, closest, descendantsExcept, lineage, memo } from '../tree.ts';
 import { mentions } from '../vocabulary/index.ts';
 import { clip, squeeze } from '../wording.ts';
 import { addressOf } from './addresses.ts';
+import { iconByLook } from './drawn-icons.ts';
 import { ROW } from './tables.ts';
 
 const BUTTON = 'button, summary, [role=button], input:is([type=button], [type=submit], [type=reset], [type=image])';
@@ -84,12 +85,13 @@ export function describeControl(control: Element): Control {
   return {
     ref: refOf(control),
     name,
-    icon: /\p{L}/u.test(name) ? undefined : iconOf(control),
+    icon: /\p{L}/u.test(name) ? undefined : (iconOf(control) ?? iconByLook(control)),
     wordless: !/[\p{L}\p{N}]/u.test(visibleWords(control)) || undefined,
     role: roleOf(control),
     disabled: isDisabled(control) || undefined,
     selected: control.ariaSelected === 'true' || undefined,
     opensMenu: control.matches('[aria-haspopup=true], [aria-haspopup=menu], :has([class*=caret])') || undefined,
+    inLayout: isInLayout(control) || undefined,
     submits: form ? true : undefined,
     sendsFields: form && [...form.elements].some((one) => one.matches(FILLED) && isShown(one)),
     sendsTyped: form && [...form.elements].some(isTypedData),
@@ -106,6 +108,10 @@ const isTypedData = (field: Element) =>
     'search',
     'filter',
   );
+
+const isInLayout = (control: Element) =>
+  !closest(control, 'main, [role=main], dialog, [role=dialog]') &&
+  closest(control, 'nav, aside, body > header, [role=navigation], [role=banner]') !== undefined;
 
 export function rowText(control: Element): string | undefined {
   const row = lineage(control).find((ancestor) => ancestor.matches(`${ROW}, li, [role=listitem], [role=option]`));

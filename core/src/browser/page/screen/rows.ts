@@ -5,7 +5,7 @@ import { all, closest, contains, descendants, parentOf } from '../tree.ts';
 import { meansOnly } from '../vocabulary/index.ts';
 import { clip, digest, fold, hasWords, includes } from '../wording.ts';
 import { addressesIn } from './addresses.ts';
-import { controlsIn, describeControl, PRESSABLE } from './controls.ts';
+import { controlsIn, describeControl, PRESSABLE, rowText } from './controls.ts';
 import { type IsOld, partOfRow, pathTo, recordAround } from './items.ts';
 import { foreground } from './layers.ts';
 import { NOTICE } from './notices.ts';
@@ -13,6 +13,7 @@ import { pagerOf } from './pager.ts';
 import { cellsOf, columnOf, farRows, type Grid, gridsIn, ROW } from './tables.ts';
 
 const MOST_ROWS = 200;
+const TICK = 'input[type=checkbox]:not([role=switch]), [role=checkbox]';
 const TYPED = 'input:not([type=hidden], [type=checkbox], [type=radio], [type=password], [type=submit], [type=button])';
 
 function cellTexts(row: Element, sought = ''): string[] {
@@ -31,11 +32,20 @@ function cellTexts(row: Element, sought = ''): string[] {
 const isOnlyName = (button: Element, cell: Element) =>
   cell.nextElementSibling !== null && all(PRESSABLE, cell).length === 1 && textOf(button) !== '';
 
-export const describeRow = (row: Element, sought?: string): Row => ({
-  ref: refOf(row),
-  cells: cellTexts(row, sought).map((text) => clip(text, 500)),
-  controls: [...(row.matches(PRESSABLE) && !row.matches(ROW) ? [row] : []), ...controlsIn(row)].map(describeControl),
-});
+const tickOf = (row: Element) => all(TICK, cellsOf(row)[0] ?? row)[0];
+const isTicked = (box?: Element) => box?.matches(':checked, [aria-checked=true]');
+
+export function describeRow(row: Element, sought?: string): Row {
+  const tick = row.matches(ROW) ? tickOf(row) : undefined;
+  const others = () => all(ROW, foreground()).filter((other) => other !== row && !closest(other, 'thead'));
+  return {
+    ref: refOf(row),
+    cells: cellTexts(row, sought).map((text) => clip(text, 500)),
+    controls: [...(row.matches(PRESSABLE) && !row.matches(ROW) ? [row] : []), ...controlsIn(row)].map(describeControl),
+    tick: tick && { ref: refOf(tick), name: 'select', role: 'field', row: rowText(tick) },
+    isOnlyTicked: (isTicked(tick) && !others().some((other) => isTicked(tickOf(other)))) || undefined,
+  };
+}
 
 /** What the record itself is called: its cell under "Name" or "Title", or else its first words. */
 function nameOf(row: Element): string {

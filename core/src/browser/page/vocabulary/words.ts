@@ -10,6 +10,8 @@ const DELETE = `delete, remove, destroy, eliminar, borrar, quitar, suprimir, lö
   esborrar, radera, ta bort, slet, slett, poista, usuń, smazat, odstranit, zmazať, vymazať, törlés, töröl, șterge,
   obriši, izbriši, sil, kaldır, hapus, xóa, удалить, видалити, изтрий, διαγραφή, حذف, מחק, हटाएं, 삭제, ลบ, 🗑`;
 const OK = "ok, aceptar, d'accord, 确定, 確定";
+const SELECTED = `selected, seleccionados, seleccionadas, ausgewählte*, sélectionné*, selecionados, selecionadas, selezionati,
+  geselecteerde, 選択した, 所选`;
 const CROSS = '×, ✕, x';
 
 export const WORDS = {
@@ -31,6 +33,7 @@ export const WORDS = {
   edit: `edit, editar, modify, modificar, bearbeiten, modifier, éditer, modifica, bewerken, bewerk, 編集, 编辑, 編輯, edytuj`,
   /** Alone it edits, but "Change password" is another thing. */
   change: 'change, cambiar, ändern, changer, alterar, cambia, wijzigen, wijzig, 変更, 修改',
+  rename: 'rename, renombrar, umbenennen, renommer, renomear, rinomina, hernoemen, 名前を変更, 重命名',
   view: `show, view, detail, details, preview, history, ver, detalle, detalles, mostrar, anzeigen, ansehen, voir, afficher,
     detalhes, dettagli, bekijken, 詳細, 表示, 查看, 详情`,
   delete: DELETE,
@@ -38,9 +41,9 @@ export const WORDS = {
   destroy: `${DELETE}, rm, erase, purge, wipe, trash, discard, revoke, unsubscribe, deactivate, borra, baja, effacer,
     cancella, cancellare, wissen, usuwanie, padam, удаление, udalit, מחיקה, 消去`,
   /** "Delete all" is not about one record. */
-  bulk: `all, everything, selected, todo, toda, todos, todas, seleccionados, seleccionadas, alle, alles, ausgewählte*, tout,
-    tous, toutes, sélectionné*, tudo, selecionados, selecionadas, tutto, tutti, tutte, selezionati, geselecteerde, すべて,
-    全て, 一括, 選択した, 全部, 批量, 所选`,
+  bulk: `all, everything, todo, toda, todos, todas, alle, alles, tout, tous, toutes, tudo, tutto, tutti, tutte, すべて, 全て,
+    一括, 全部, 批量, ${SELECTED}`,
+  selected: SELECTED,
   ok: OK,
   confirm: `confirm, yes, ${OK}, confirmar, sí, bestätigen, ja, confirmer, oui, sim, conferma, bevestigen, はい, 確認, 确认, 是`,
   continue: 'continue, continuar, fortfahren, continuer, continua, doorgaan, 続行, 继续',
@@ -90,6 +93,26 @@ export const WORDS = {
   /** The heading of the column that names a record. */
   name: `name, title, subject, first name, last name, full name, display name, user name, nombre, título, titel, nom, titre,
     nome, titolo, naam, 名前, 氏名, タイトル, 件名, 名称, 姓名, 标题`,
+  // What a field is for, by its label or by what is said against its value.
+  prose: `description, notes, comment, message, body, summary, descripción, notas, beschreibung, notizen, descrição,
+    descrizione, beschrijving, omschrijving, 説明, 備考, 描述, 备注`,
+  email: 'email, mail, correo, courriel, メール, 邮箱, 邮件',
+  url: 'url, uri, website, web site, homepage, link, sitio web, webseite, site web, sito, enlace, ウェブサイト, 网址, 链接',
+  host: 'host, hostname, domain, dominio, domaine, domein, ドメイン, 域名',
+  phone:
+    'phone, telephone, tel, mobile, fax, teléfono, móvil, telefon*, portable, celular, cellulare, telefoon*, 電話, 电话, 手机',
+  colour: 'color, colour, farbe, couleur, cor, colore, kleur, hex, 色',
+  postcode: 'zip, zipcode, postcode, postal, plz, postleitzahl, cep, 郵便番号, 邮编',
+  json: 'json',
+  birth:
+    'birth*, born, dob, nacimiento, geburts*, naissance, nascimento, nascita, geboorte*, 生年月日, 誕生日, 出生, 生日',
+  date: 'date, fecha, datum, deadline, 日付, 日期',
+  number: `number, numeric, integer, decimal, digits, amount, price, cost, quantity, qty, total, rate, limit, position, weight,
+    age, port, número, precio, cantidad, importe, zahl, anzahl, preis, betrag, menge, prix, montant, quantité, preço,
+    quantidade, prezzo, quantità, getal, aantal, prijs, bedrag, 数値, 数量, 価格, 金額, 数字, 价格, 金额`,
+  /** A date that takes a record out of its list. */
+  retired:
+    'deleted, archived, closed, ended, expir*, cancelled, eliminado, archivado, gelöscht, archiviert, supprimé, archivé',
   year: 'year, año, jahr, année, ano, anno, jaar, 年',
   month: 'month, mes, monat, mois, mese, maand, 月',
   day: 'day, día, tag, jour, giorno, dag, 日',
@@ -105,6 +128,7 @@ export const ICONS: Partial<Record<Meaning, RegExp>> = {
   create: /^(plus|add)($|[-_])|[-_](plus|add)$/,
   save: /save|floppy/,
   edit: /edit|pencil|(^|-)pen($|-)/,
+  view: /^eye$|visibility$|^(view|show)$/,
   delete: /delete|trash|remove|(^|-)bin($|-)/,
   confirm: /^check$/,
   close: /close|times|xmark|^x$/,

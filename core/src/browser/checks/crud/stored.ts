@@ -1,0 +1,198 @@
+// Saving a check's record and deleting it, with the ledger kept true at each turn.
+import type { Driver } from '../../actions/driver.ts';
+import { crashIn } from '../../actions/error-page.ts';
+import { quote } from '../../actions/wording.ts';
+import type { Exchange } from '../../chrome/traffic.ts';
+import type { FieldValue, FoundRow } from '../../page/protocol.ts';
+import { Defect, type Findings, refuseErrorPage } from '../findings.ts';
+import { aboutRecord, type Steps } from '../hints.ts';
+import { Refused } from '../invent/mending.ts';
+import { Ledger, type LedgerEntry } from '../ledger.ts';
+import type { RecordList } from '../record/list.ts';
+import type { OwnRecord } from '../record/own-record.ts';
+import type { RowActions } from '../record/row-actions.ts';
+import { stillThere } from '../record/still-there.ts';
+import { carriesAny, isSurelyRefused, outcomeOf, type Submission, submit } from '../submit.ts';
+
+export interface Save {
+  does: 'create' | 'edit';
+  /** The text that finds the record's row afterwards. */
+  name: string;
+  /** Other texts of the record that no other has, in case the list shows one of those instead. */
+  aliases?: string[];
+  values: FieldValue[];
+  button?: Steps;
+}
+
+export class StoredRecord {
+  /** The names under which it may be stored. */
+  readonly #entries = new Map<string, LedgerEntry>();
+  /** When the present try began, and the names from before it. */
+  #filledSince = 0;
+  #earlierNames: string[] = [];
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly list: RecordList,
+    private readonly record: OwnRecord,
+    private readonly findings: Findings,
+  ) {}
+
+  /** Fills a form, which may save by itself meanwhile. */
+  async filling<Value>(name: string, fill: () => Promise<Value>): Promise<Value> {
+    this.#filledSince = performance.now();
+    this.#earlierNames = [...this.#entries.keys()];
+    if (!this.#entries.has(name)) this.#note(name);
+    try {
+      return await fill();
+    } catch (error) {
+      this.#forgetUnwritten();
+      throw error;
+    }
+  }
+
+  /** Saves the open form, and sees the record in the stored list. */
+  async save({ does, name, aliases = [], values, button }: Save): Promise<{ saved: Submission; id?: string }> {
+    const { driver, list, record } = this;
+    const { page } = driver;
+    if (does === 'create') record.marker = name;
+    const earlierName = record.marker;
+    this.#note(name);
+    const isItsWrite = (write: Exchange) => carriesAny(values, write) || record.keys.areNamedBy(write.url, write.sent);
+    const since = performance.now();
+    const pressing = () => submit(driver, button && aboutRecord(button, name), isItsWrite);
+    const pressed = await record.guarded(does, pressing, name).catch((error) => {
+      this.#forgetUnwritten();
+      throw error;
+    });
+    // A form that has saved by itself leaves its button nothing to send.
+    const sentEarlier =
+      pressed.outcome === 'unsent' && this.#writesOfThisTry.findLast((one) => carriesAny(values, one));
+    const saved = sentEarlier ? { ...pressed, write: sentEarlier } : pressed;
+    const { outcome, write, told, effect } = saved;
+    if (isSurelyRefused(saved) || (outcome === 'denied' && Number(write?.status) >= 400)) this.#forgetThisTry();
+    if (outcome === 'broken') throw new Defect(told);
+    if (outcome === 'denied') throw new Error(told);
+    if (isSurelyRefused(saved)) throw new Refused(saved);
+
+    record.marker = name;
+    const staysOpen = !effect?.url && !page.transport.dialog && record.isInForm(await page.snapshot(0));
+    const id = does === 'create' ? await record.learnFrom(write) : undefined;
+    await list.showStored(name, write);
+    let row = await list.rowOf(record);
+    if (!row && write) {
+      await list.reload();
+      row = await list.rowOf(record);
+    }
+    row ??= write && (await this.#rowByAlias(aliases));
+    if (!row) {
+      await refuseErrorPage(driver, crashIn(page.transport.traffic.since(since)), 'the list');
+      throw await this.#missing(saved, earlierName, staysOpen);
+    }
+    this.#keepOnly(record.marker);
+    await record.learnFromReplies(since);
+    for (const event of effect?.events ?? [])
+      if (event.kind === 'console' && event.level === 'error' && event.source === 'script')
+        this.findings.note(`console error ${quote(event.text, 120)}`);
+    if (!write && !(await record.storedKeys())?.length)
+      this.findings.doubt(
+        `no request carried the values of the ${does}, so they may be kept only in the browser. verify can tell`,
+      );
+    return { saved, id };
+  }
+
+  /** Deletes it under whichever name the list shows it by. */
+  async delete(rows: RowActions): Promise<void> {
+    const { list, record } = this;
+    if (this.#entries.size === 0) return list.comeBack();
+    await (this.findings.verdict === 'PASS' ? list.comeBack() : list.recover());
+    for (const name of [...this.#entries.keys()].reverse()) {
+      record.marker = name;
+      const row = await list.rowOf(record);
+      if (row) return this.#remove(row, rows);
+      if ((await record.storedKeys())?.length === 0) this.#strike(name);
+    }
+    if (this.findings.verdict === 'PASS') throw new Error('the row vanished before it was deleted');
+  }
+
+  async #remove(row: FoundRow, rows: RowActions): Promise<void> {
+    const { record, findings } = this;
+    this.#keepOnly(record.marker);
+    const removal = await rows.remove(row, record);
+    const left = await this.list.rowOf(record);
+    if (left) throw stillThere(removal, row, left);
+    this.driver.proved({ action: 'noRow', args: [record.marker] });
+    const outcome = outcomeOf(removal.write, removal.broken);
+    const isStored = Boolean((await record.storedKeys())?.length);
+    if (isStored) this.#entries.get(record.marker)?.update({ isListed: false });
+    else this.#strike(record.marker);
+    const line = `delete: ${removal.told}, gone${isStored ? ' from the list, but not from the database' : ''}`;
+    if (outcome === 'broken') findings.fail(line);
+    else if (isStored || outcome === 'denied' || outcome === 'server') findings.doubt(line);
+    else findings.note(line);
+  }
+
+  async #rowByAlias(aliases: string[]): Promise<FoundRow | undefined> {
+    const { record, list } = this;
+    const name = record.marker;
+    for (const alias of aliases) {
+      record.marker = alias;
+      const row = await list.rowOf(record);
+      if (!row) continue;
+      this.#note(alias);
+      record.storedAs = name;
+      return row;
+    }
+    record.marker = name;
+    return undefined;
+  }
+
+  /** A list may leave a stored record out, by a filter or for want of its column, so that alone is no defect. */
+  async #missing(saved: Submission, earlierName: string, staysOpen: boolean): Promise<Error> {
+    const { told, write, outcome, effect } = saved;
+    const { marker } = this.record;
+    const text = `${told}, but no row shows ${quote(marker)} in the stored list`;
+    // A refusal that marks no field still leaves the form in front.
+    const hasObjected = staysOpen && Boolean(effect?.notices.length) && write?.status !== 201;
+    if (outcome === 'server' || (hasObjected && !write)) return new Refused(saved, { isSure: !write });
+    if (!write)
+      return new Error(`${text}. If another button saves, name it with "save"; verify can tell whether it was stored`);
+    if (earlierName !== marker && !hasObjected && (await this.list.rows(earlierName)).length > 0)
+      return new Defect(`${text}: it still shows ${quote(earlierName)}`);
+    const reason = `${text}. A filter may hide it, or the list may not show that field; verify can tell`;
+    return hasObjected ? new Refused(saved, { isSure: false, reason }) : new Error(reason);
+  }
+
+  get #writesOfThisTry(): Exchange[] {
+    const requests = this.driver.page.transport.traffic.since(this.#filledSince);
+    return requests.filter(({ isWrite, isAppRequest, simulated }) => isWrite && isAppRequest && !simulated);
+  }
+
+  #forgetUnwritten(): void {
+    const names = [...this.#entries.keys()];
+    if (!this.#writesOfThisTry.some((write) => carriesAny(names, write))) this.#forgetThisTry();
+  }
+
+  #forgetThisTry(): void {
+    for (const name of this.#entries.keys()) if (!this.#earlierNames.includes(name)) this.#strike(name);
+  }
+
+  #note(name: string): void {
+    const entry = this.#entries.get(name) ?? new Ledger(this.driver).note(name, this.list.url);
+    entry.update({ isListed: false });
+    this.#entries.set(name, entry);
+  }
+
+  #strike(name: string): void {
+    this.#entries.get(name)?.strike();
+    this.#entries.delete(name);
+  }
+
+  /** The record is in the list under this name, and so under no other. */
+  #keepOnly(name: string): void {
+    for (const [other, entry] of this.#entries) {
+      if (other === name) entry.update({ isListed: true });
+      else this.#strike(other);
+    }
+  }
+}

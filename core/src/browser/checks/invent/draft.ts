@@ -1,0 +1,231 @@
+// The values for one form: the caller's, and invented ones. A refusal changes the invented ones for the next try.
+import type { FormValues, Wanted } from '../../actions/arguments.ts';
+import type { Driver } from '../../actions/driver.ts';
+import { fill } from '../../actions/fill/fill.ts';
+import { quote } from '../../actions/wording.ts';
+import { MASK, type Ref } from '../../page/protocol.ts';
+import { mentions } from '../../page/vocabulary/index.ts';
+import { type Entered, fillAll, isEmpty, NotFilled } from '../form.ts';
+import { testPrefixOf } from '../marker.ts';
+import { serverRules, withColumn } from '../server-rules.ts';
+import { blame } from './blame.ts';
+import { type FormField, formFields, namingFields } from './form-fields.ts';
+import type { Refused } from './mending.ts';
+import { TOKEN } from './token.ts';
+import { type Demands, isChoice, isToggle, markersFor, valuesFor } from './values.ts';
+
+/** A field may show only once another is filled, and may refuse a value as it is typed. */
+const MOST_ROUNDS = 5;
+
+/** What is kept of a field from one try to the next. */
+interface Notes extends Omit<Demands, 'place'> {
+  value?: Wanted;
+  /** The values that it refused, without their tokens. */
+  refused: string[];
+  /** The form wants it, marked or not; or it takes no invented value, and stays as the form has it. */
+  is?: 'needed' | 'left alone';
+}
+
+export interface Brief {
+  given: FormValues;
+  /** Which empty fields to fill before the form has asked for any. */
+  fills: 'all' | 'required' | 'none';
+  /** A marker to put in the field that the list is likeliest to show, and that list's columns. */
+  marking?: { marker: string; columns: string[] };
+}
+
+const shapeOf = (value: Wanted | undefined) => String(value).replace(TOKEN, '');
+
+export class Draft {
+  /** The form, as it was when last filled. */
+  fields: FormField[] = [];
+  /** The field that has the invented marker. */
+  marked?: string;
+  readonly #notes = new Map<string, Notes>();
+  #entered: Entered = {};
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly brief: Brief,
+  ) {}
+
+  /** All that was last entered, with each invented choice as the form shows it. */
+  get values(): FormValues {
+    const own = Object.entries(this.#entered).map(([target, field]) => [
+      target,
+      isChoice(field) ? field.value : this.#notesOn(target).value,
+    ]);
+    return { ...Object.fromEntries(own), ...this.brief.given };
+  }
+
+  /** What it has made up, to be shown. */
+  get invented(): FormValues {
+    const own = Object.entries(this.values).filter(([target]) => !Object.hasOwn(this.brief.given, target));
+    return Object.fromEntries(
+      own.map(([target, value]) => [target, this.#entered[target]?.kind === 'password' ? MASK : value]),
+    );
+  }
+
+  /** The invented marker, as it is spelt now. */
+  get marker(): string | undefined {
+    return this.marked && String(this.#entered[this.marked]?.value);
+  }
+
+  /** The other invented texts that no other record has. */
+  get uniqueTexts(): string[] {
+    const others = Object.entries(this.invented).filter(([target]) => target !== this.marked);
+    return others.map(([, value]) => String(value)).filter((text) => TOKEN.test(text));
+  }
+
+  /** Gives this field a new value at the next filling, whatever it holds. */
+  change(target: string, value?: Wanted): void {
+    Object.assign(this.#notesOn(target), { is: 'needed', value });
+  }
+
+  /** Fills the open form. `anchor` is one of its fields, and `standing` are fields that are not. */
+  async fillIn({ standing = [], anchor }: { standing?: Ref[]; anchor?: Ref } = {}): Promise<Entered> {
+    const { driver } = this;
+    const { given, marking } = this.brief;
+    this.#entered = Object.keys(given).length > 0 ? await fillAll(driver, given) : {};
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      this.fields = await formFields(driver, standing, Object.values(this.#entered)[0]?.ref ?? anchor);
+      if (marking) this.marked ??= this.#fieldToMark(marking.columns);
+      const open = this.fields.filter((field) => !this.#enteredAs(field) && this.#wants(field));
+      // A name may fill in other fields, such as its slug.
+      const name = open.filter(({ target }) => target === this.marked);
+      const values = (name.length > 0 ? name : open).flatMap((field) => this.#valueOf(field) ?? []);
+      if (values.length === 0) break;
+      for (const { label, field, problem } of (await fill(driver, Object.fromEntries(values))).fields) {
+        if (field && !problem) this.#entered[label] = field;
+        else await this.#takeBack(label, problem);
+      }
+    }
+    if (this.marked && !this.#entered[this.marked])
+      throw new NotFilled(`${quote(this.marked)} takes no text with ${testPrefixOf(driver)}. Give "fields"`);
+    return this.#entered;
+  }
+
+  /** Changes what the refusal points at. False when no invented value is to blame, or none is left to try. */
+  async mend({ submission: refusal, isSure }: Refused): Promise<boolean> {
+    const blamed = await blame(this.fields, refusal);
+    if (blamed.size === 0) return isSure && this.#mendBlindly();
+    const ruleOf = await serverRules(this.driver, refusal.write);
+    let isChanged = false;
+    for (const [field, complaint] of blamed) {
+      const subject = this.#originalOf(field) ?? field;
+      if (this.#isGiven(subject) && subject === field) return false;
+      const notes = Object.assign(this.#notesOn(subject.target), {
+        complaint,
+        rule: await withColumn(this.driver, ruleOf(subject)),
+      });
+      this.#refuse(subject);
+      if (subject !== field) this.#notesOn(field.target).is = 'needed';
+      isChanged ||= subject !== field || notes.is === 'left alone' || this.#next(subject) !== undefined;
+    }
+    return isChanged;
+  }
+
+  /** With no field named, it tries fewer fields, then more, and then other spellings of the marker. */
+  #mendBlindly(): boolean {
+    const own = this.fields.filter((field) => !this.#isGiven(field));
+    const optional = own.filter((field) => this.#enteredAs(field) && !this.#isNeeded(field));
+    const missing = own.filter((field) => isEmpty(field) && !isToggle(field) && this.#mayAdd(field));
+    const choices = missing.filter(isChoice);
+    const more = choices.length > 0 || this.brief.fills === 'all' ? choices : missing;
+    const marked = own.find(({ target }) => target === this.marked);
+    if (this.brief.fills !== 'none' && more.length > 0)
+      for (const { target } of more) this.#notesOn(target).is = 'needed';
+    else if (optional.length > 0) for (const { target } of optional) this.#notesOn(target).is = 'left alone';
+    else if (marked) this.#refuse(marked);
+    else return false;
+    return !marked || this.#next(marked) !== undefined;
+  }
+
+  /** Choosing records in a list of several may take them from the record that has them now. */
+  #mayAdd({ kind, target }: FormField): boolean {
+    return !['multiselect', 'checkboxes', 'file'].includes(kind) && !this.#notesOn(target).is;
+  }
+
+  /** An optional value is dropped. If the form then complains of the field again, it is needed after all. */
+  #refuse(field: FormField): void {
+    const notes = this.#notesOn(field.target);
+    const hadValue = notes.value !== undefined && notes.is !== 'left alone';
+    if (notes.value !== undefined) notes.refused.push(shapeOf(notes.value));
+    notes.is = hadValue && !this.#isNeeded(field) ? 'left alone' : 'needed';
+    notes.value = undefined;
+  }
+
+  async #takeBack(target: string, problem?: string): Promise<void> {
+    const field = this.fields.find((one) => one.target === target);
+    if (!field) return;
+    this.#refuse(field);
+    if (!this.#isNeeded(field)) await fill(this.driver, { [target]: '' });
+    else if (this.#next(field) === undefined) throw new NotFilled(`${target}: ${problem}. Give its value in "fields"`);
+  }
+
+  #wants(field: FormField): boolean {
+    const { is } = this.#notesOn(field.target);
+    if (is || field.target === this.marked) return is !== 'left alone';
+    if (!isEmpty(field) || this.brief.fills === 'none') return false;
+    const original = this.#originalOf(field);
+    if (original) return this.#enteredAs(original) !== undefined || this.#wants(original);
+    if (field.required) return true;
+    // A switch or a choice may do something to other records, and a date of deletion would hide this one.
+    const isRisky = isToggle(field) || isChoice(field) || mentions(`${field.label} ${field.name}`, 'retired');
+    return this.brief.fills === 'all' && !isRisky && field.purpose !== 'confirmation';
+  }
+
+  #valueOf(field: FormField): [[string, Wanted]] | undefined {
+    const original = this.#originalOf(field);
+    const notes = this.#notesOn(field.target);
+    const given = original && this.brief.given[this.#enteredAs(original) ?? ''];
+    if (original) notes.value = given ?? this.#notesOn(original.target).value;
+    else notes.value ??= this.#next(field);
+    return notes.value === undefined ? undefined : [[field.target, notes.value]];
+  }
+
+  #next(field: FormField): Wanted | undefined {
+    const notes = this.#notesOn(field.target);
+    const demands = { ...notes, place: this.fields.indexOf(field) };
+    const marker = field.target === this.marked && this.brief.marking?.marker;
+    const values: Wanted[] = marker ? markersFor(field, marker, demands) : valuesFor(field, demands);
+    return values.find((value) => !notes.refused.includes(shapeOf(value)) && String(value) !== String(field.value));
+  }
+
+  #fieldToMark(columns: string[]): string {
+    const { marker = '' } = this.brief.marking ?? {};
+    const best = namingFields(this.fields, columns).find((field) => markersFor(field, marker, { place: 0 }).length > 0);
+    if (best && !this.#isGiven(best)) return best.target;
+    const remedy = best
+      ? `start a value that the list shows with ${testPrefixOf(this.driver)}, or leave ${quote(best.label)} out`
+      : 'the form has no free text to know the record by. Give "fields", and as "identify" text that only its row will show';
+    throw new Error(`Nothing was done: ${remedy}, so that only test rows get deleted.`);
+  }
+
+  /** The field that a "Confirm password" repeats. */
+  #originalOf(field: FormField): FormField | undefined {
+    const earlier = this.fields.slice(0, this.fields.indexOf(field));
+    const repeats = field.purpose === 'confirmation' || field.kind === 'password';
+    return repeats && !isToggle(field) ? earlier.findLast(({ kind }) => kind === field.kind) : undefined;
+  }
+
+  #enteredAs({ ref, label, target }: FormField): string | undefined {
+    const isIt = ([key, field]: [string, Entered[string]]) =>
+      key === target || field.ref === ref || (field.label === label && label === target);
+    return Object.entries(this.#entered).find(isIt)?.[0];
+  }
+
+  #isGiven(field: FormField): boolean {
+    return Object.hasOwn(this.brief.given, this.#enteredAs(field) ?? '');
+  }
+
+  #isNeeded({ required, target }: FormField): boolean {
+    return required || target === this.marked || this.#notesOn(target).is === 'needed';
+  }
+
+  #notesOn(target: string): Notes {
+    const notes = this.#notes.get(target) ?? { refused: [] };
+    this.#notes.set(target, notes);
+    return notes;
+  }
+}

@@ -1,0 +1,46 @@
+// Which of the fields on the screen make up a record's form, and which of them names the record.
+import type { Driver } from '../../actions/driver.ts';
+import type { Field, HeldValue, Ref } from '../../page/protocol.ts';
+import { means, mentions } from '../../page/vocabulary/index.ts';
+import { fold } from '../../page/wording.ts';
+import { isChoice, isProse, takesAnyText } from './values.ts';
+
+export interface FormField extends Field, Pick<HeldValue, 'form' | 'purpose'> {
+  /** What `fill` knows it by: its label, with its position among namesakes. */
+  target: string;
+}
+
+/** The form that has `anchor`, or else the largest. `standing` fields belong to the list or the layout. */
+export async function formFields({ page }: Driver, standing: Ref[], anchor?: Ref): Promise<FormField[]> {
+  const [{ fields }, held] = await Promise.all([page.snapshot(0), page.askAll('heldValues', [])]);
+  const all = fields.flatMap((field): FormField[] => {
+    const { form, purpose, isDecoy } = held.flat().find(({ ref }) => ref === field.ref) ?? {};
+    const namesakes = fields.filter(({ label }) => fold(label) === fold(field.label));
+    const target = namesakes.length > 1 ? `${field.label}#${namesakes.indexOf(field) + 1}` : field.label;
+    const isAside =
+      field.locked ||
+      standing.includes(field.ref) ||
+      ((purpose === 'search' || (isDecoy && field.entry === 'typed')) && !field.required);
+    return form && !isAside ? [{ ...field, form, purpose, target }] : [];
+  });
+  const sizeOf = (form: Ref) => all.filter((field) => field.form === form && field.entry === 'typed').length;
+  const largest = all.map(({ form }) => form).sort((a, b) => sizeOf(b) - sizeOf(a))[0];
+  const form = all.find(({ ref }) => ref === anchor)?.form ?? largest;
+  return all.filter((field) => field.form === form);
+}
+
+/** The fields that could hold a record's marker, first the one that a list with these columns is likeliest to show. */
+export function namingFields(fields: FormField[], columns: string[]): FormField[] {
+  const isColumn = ({ label }: Field) => columns.some((column) => fold(column) === fold(label));
+  const weight = (field: Field) =>
+    (takesAnyText(field) ? 8 : 0) +
+    (isColumn(field) ? 4 : 0) +
+    (isProse(field) ? -4 : 0) +
+    (means(field.label, 'name') ? 2 : mentions(`${field.label} ${field.name}`, 'name') ? 1 : 0) +
+    (field.required ? 2 : 0);
+  const takesText = (field: FormField) =>
+    (['text', 'email', 'url'].includes(field.kind) || isProse(field)) &&
+    (!isChoice(field) || field.kind === 'autocomplete') &&
+    field.purpose !== 'confirmation';
+  return fields.filter(takesText).sort((a, b) => weight(b) - weight(a));
+}

@@ -1,0 +1,142 @@
+// Values that a field is likely to accept, the likeliest first.
+import type { Rule } from '../../../api/facts/index.ts';
+import type { Wanted } from '../../actions/arguments.ts';
+import { ANY_OPTION } from '../../actions/fill/entry.ts';
+import type { Field } from '../../page/protocol.ts';
+import { type Meaning, meansOnly, mentions } from '../../page/vocabulary/index.ts';
+import { newToken } from './token.ts';
+
+/** What is known of a field beyond what it shows. */
+export interface Demands {
+  /** Its place among the form's fields. Later dates and numbers are greater, as "to" must be than "from". */
+  place: number;
+  /** What the form said when it refused. */
+  complaint?: string;
+  rule?: Pick<Rule, 'type' | 'maxLength' | 'min' | 'max' | 'choices'>;
+}
+
+const DAY_MS = 86_400_000;
+const dayIn = (days: number) => new Date(Date.now() + days * DAY_MS).toISOString().slice(0, 10);
+/** Near today, since a list may show only this month. */
+const days = (place: number) => [dayIn(place + 2), dayIn(place - 400), dayIn(place + 400)];
+const hour = (place: number) => `${String(Math.min(8 + place, 22)).padStart(2, '0')}:30`;
+
+/** `text` is unique, in lower case and without spaces. */
+const FORMATS = {
+  email: (text) => [`${text}@example.test`],
+  url: (text) => [`https://example.test/${text}`],
+  host: (text) => [`${text.replaceAll('_', '-')}.example.test`],
+  // The numbers from 555-0100 to 555-0199 are kept for fiction.
+  phone: () => ['', '+1'].map((start) => `${start}20255501${10 + Math.floor(Math.random() * 90)}`),
+  colour: () => ['#336699', '336699'],
+  postcode: () => ['12345', '1234'],
+  json: (text) => [JSON.stringify({ sample: text })],
+  birth: () => ['1990-03-14'],
+  date: (_, place) => days(place),
+  number: (_, place) => [place + 2, 1, 100, new Date().getFullYear(), 0].map(String),
+} satisfies Partial<Record<Meaning, (text: string, place: number) => string[]>>;
+
+type Format = keyof typeof FORMATS;
+
+const OF_TYPE: Record<string, Format> = {
+  ...{ email: 'email', url: 'url', tel: 'phone', color: 'colour', json: 'json', date: 'date' },
+  ...{ number: 'number', integer: 'number', decimal: 'number', float: 'number' },
+};
+
+const EXAMPLES: [placeholder: RegExp, Format][] = [
+  [/^https?:\/\//, 'url'],
+  [/^\S+@\S+$/, 'email'],
+  [/yyyy|aaaa|jjjj/i, 'date'],
+];
+
+const formatsIn = (text = '') => (Object.keys(FORMATS) as Format[]).filter((format) => mentions(text, format));
+
+/** "Email subject" is a name and no address, until the form says otherwise. */
+function formatsOf({ kind, label, name = '', placeholder = '' }: Field, { complaint, rule }: Demands): Format[] {
+  const byExample = EXAMPLES.find(([shape]) => shape.test(placeholder))?.[1];
+  const byLabel = mentions(label, 'name', 'prose') ? [] : formatsIn(`${label} ${name}`);
+  if (meansOnly(label, 'day') || /_(at|on)\]?$/.test(name)) byLabel.push('date');
+  const byKind = kind === 'date' && byLabel.includes('birth') ? 'birth' : OF_TYPE[kind];
+  const told = formatsIn(complaint?.replace(label, ''));
+  const formats: (Format | undefined)[] = [byKind, ...told, OF_TYPE[rule?.type ?? ''], byExample, ...byLabel];
+  return [...new Set(formats)].filter((format) => format !== undefined);
+}
+
+export const isChoice = ({ kind, entry, options }: Field): boolean =>
+  options !== undefined || (['popup', 'searchable'].includes(entry) && kind !== 'date');
+export const isToggle = ({ kind }: Field): boolean => kind === 'checkbox' || kind === 'switch';
+export const isProse = ({ kind }: Field): boolean => kind === 'textarea' || kind === 'richtext';
+
+/** Any text will do, as far as the field says. */
+export const takesAnyText = (field: Field): boolean =>
+  (field.kind === 'text' || isProse(field)) && !isChoice(field) && formatsOf(field, { place: 0 }).length === 0;
+
+export function valuesFor(field: Field, demands: Demands): Wanted[] {
+  const { kind, options, value, placeholder = '' } = field;
+  const { place, rule } = demands;
+  if (isToggle(field)) return [!value];
+  if (isChoice(field)) return options?.filter((one) => one !== value && /[\p{L}\p{N}]/u.test(one)) ?? [ANY_OPTION];
+  if (kind === 'file' || kind === 'slider') return [];
+  if (kind === 'time') return [hour(place)];
+  if (kind === 'datetime-local') return days(place).map((day) => `${day}T${hour(place)}`);
+  if (kind === 'month') return days(place).map((day) => day.slice(0, 7));
+  if (kind === 'week') return [`${dayIn(0).slice(0, 4)}-W${20 + (place % 30)}`];
+  const token = newToken();
+  if (kind === 'password') return withinLimits([`Pw7!${token}-${newToken()}K4`, `Pw7${token}K4`], field, demands);
+  const formats = formatsOf(field, demands);
+  const formatted = formats.flatMap((format) => FORMATS[format](token, place));
+  if (kind === 'number') return numbersFor(field, demands);
+  if (OF_TYPE[kind]) return withinLimits(formatted, field, demands);
+  // A placeholder may be an example. One that is an address may be somebody's.
+  const example = /@|\/\/|\w\.\w/.test(placeholder) ? [] : [placeholder.replace(/^e\.?g\.?,? /i, '')];
+  const plain = [isProse(field) ? `Test text ${token}` : `test${token}`, token.toUpperCase(), '12345', ...example];
+  return withinLimits([...(rule?.choices ?? []), ...formatted, ...plain], field, demands);
+}
+
+/** Spellings of a record's marker, for a name that refuses capitals, underscores or digits. */
+export function markersFor(field: Field, marker: string, demands: Demands): string[] {
+  const lower = marker.toLowerCase();
+  const formats = formatsOf(field, demands).filter((format) => ['email', 'url', 'host'].includes(format));
+  const formatted = formats.flatMap((format) => FORMATS[format](lower, 0));
+  const spellings = [marker, lower, ...['-', ''].map((join) => lower.replace(/[^a-z\d]+/g, join))];
+  const plain = OF_TYPE[field.kind] ? [] : [...spellings, lower.replace(/[^a-z]/g, ''), `/${lower}`];
+  const most = longestOf(field, demands);
+  const padded = [...formatted, ...plain].map((text) => text.padEnd(Number(field.limits.minlength ?? 0), 'x'));
+  return padded.filter((text) => text.length <= most && fitsPattern(text, field));
+}
+
+const numbersIn = (text = '') => (text.match(/\d+(\.\d+)?/g) ?? []).map(Number);
+
+const longestOf = ({ limits }: Field, { rule }: Demands) =>
+  Math.min(Number(limits.maxlength ?? Number.POSITIVE_INFINITY), rule?.maxLength ?? Number.POSITIVE_INFINITY);
+
+/** A number in a complaint is a length, whether the least or the most. */
+function withinLimits(texts: string[], field: Field, demands: Demands): string[] {
+  const ofLength = (text: string, length: number) => text.slice(-length).padEnd(length, /^\d+$/.test(text) ? '1' : 'x');
+  const lengths = numbersIn(demands.complaint).filter((length) => length > 0 && length <= 1000);
+  const [least, most] = [Number(field.limits.minlength ?? 1), longestOf(field, demands)];
+  const [first = ''] = texts;
+  const asked = /[@/]/.test(first) ? [] : lengths.map((length) => ofLength(first, length));
+  return [...asked, ...texts.filter(Boolean)]
+    .map((text) => ofLength(text, Math.min(Math.max(text.length, least), most)))
+    .filter((text) => fitsPattern(text, field));
+}
+
+function fitsPattern(text: string, { limits: { pattern } }: Field): boolean {
+  try {
+    return !pattern || new RegExp(`^(?:${pattern})$`, 'v').test(text);
+  } catch {
+    // A browser ignores a pattern that it cannot read, too.
+    return true;
+  }
+}
+
+function numbersFor({ limits }: Field, { place, complaint, rule }: Demands): number[] {
+  const least = Number(limits.min ?? rule?.min ?? Number.NEGATIVE_INFINITY);
+  const most = Number(limits.max ?? rule?.max ?? Number.POSITIVE_INFINITY);
+  const [step, base] = [Number(limits.step) || 1, Number(limits.min ?? 0)];
+  const asked = numbersIn(complaint).flatMap((number) => [number, number + 1, number - 1]);
+  return [...asked, ...FORMATS.number('', place).map(Number), least + step, least, most]
+    .map((number) => Number((base + Math.round((number - base) / step) * step).toPrecision(12)))
+    .filter((number) => Number.isFinite(number) && number >= least && number <= most);
+}

@@ -1,0 +1,58 @@
+// The button that opens the form of a new record, when the caller has named none. A wrong one would make a record
+// of another kind, in a list that nobody looks at, so it takes evidence that the button is this list's.
+import type { Control, Snapshot } from '../../page/protocol.ts';
+import { depicts, means, mentions, wordsIn } from '../../page/vocabulary/index.ts';
+import { segmentsOf } from './keys.ts';
+
+/** "Category" and "categories" are one word. */
+const stemsIn = (text: string) =>
+  wordsIn(text)
+    .filter((word) => word.length > 2 && !mentions(word, 'create'))
+    .map((word) => word.replace(/(ies|es|en|[saeiy])$/, '').slice(0, 6));
+
+const routeOf = (address: string) => {
+  const url = new URL(address);
+  return [...segmentsOf(url), ...url.searchParams.values()];
+};
+
+/** The controls that may create a record of this list, in groups of equal likelihood, the likeliest first. */
+export function createButtons({ controls, headings, title }: Snapshot, listUrl: string): Control[][] {
+  const list = new URL(listUrl);
+  const listPath = segmentsOf(list).filter((segment) => !/^(index|list|all)\b/.test(segment));
+  const subject = new Set(stemsIn([...routeOf(listUrl).slice(-2), headings[0] ?? title].join(' ')));
+  const ownWords = new Set(stemsIn(listPath.at(-1) ?? ''));
+
+  function weigh({ name, icon, address, inLayout, sendsFields, disabled, role }: Control): number {
+    const path = address ? segmentsOf(new URL(address)) : [];
+    const leadsToNew =
+      address !== undefined &&
+      routeOf(address)
+        .slice(-3)
+        .some((part) => mentions(part, 'create'));
+    // In German and Dutch the verb comes last.
+    const saysNew = means(name, 'create') || means(wordsIn(name).at(-1) ?? '', 'make', 'add');
+    const isPlus = depicts(icon, 'create');
+    const isOther = mentions(name, 'transfer', 'filter', 'search', 'signUp', 'delete');
+    if (disabled || role === 'tab' || !(saysNew || isPlus || leadsToNew)) return 0;
+    if (address && new URL(address).origin !== list.origin) return 0;
+    const nouns = stemsIn(name);
+    const isUnderList = path.length > listPath.length && listPath.every((segment, at) => path[at] === segment);
+    const namesIt = nouns.some((noun) => subject.has(noun));
+    if (((inLayout && !(listPath.length > 0 && isUnderList)) || isOther) && !namesIt) return 0;
+    const namesOnlyIt = nouns.length > 0 && nouns.every((noun) => (ownWords.size > 0 ? ownWords : subject).has(noun));
+    const weights = [
+      [saysNew || isPlus, 4],
+      [isUnderList, 4],
+      [namesIt || nouns.length === 0, 3],
+      [namesOnlyIt, 2],
+      [leadsToNew && stemsIn(routeOf(address ?? listUrl).join(' ')).some((word) => ownWords.has(word)), 1],
+      [!inLayout, 2],
+      [!sendsFields, 1],
+    ] as const;
+    return weights.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 0);
+  }
+
+  const weighed = controls.map((control) => ({ control, weight: weigh(control) })).filter(({ weight }) => weight > 0);
+  const weights = [...new Set(weighed.map(({ weight }) => weight))].sort((a, b) => b - a);
+  return weights.map((wanted) => weighed.filter(({ weight }) => weight === wanted).map(({ control }) => control));
+}

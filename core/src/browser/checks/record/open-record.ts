@@ -1,0 +1,148 @@
+// Opening a check's own record, and no other.
+import type { Driver } from '../../actions/driver.ts';
+import type { Effect } from '../../actions/effect.ts';
+import { crashIn, errorPageIn } from '../../actions/error-page.ts';
+import { press } from '../../actions/press.ts';
+import { addressOf } from '../../actions/report.ts';
+import { nameOf } from '../../actions/target.ts';
+import { quote } from '../../actions/wording.ts';
+import type { Control, FoundRow, Snapshot } from '../../page/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
+import { includes } from '../../page/wording.ts';
+import { buttonFor, noButton } from '../buttons.ts';
+import { Defect, refuseErrorPage } from '../findings.ts';
+import { aboutRecord, onlyButton, type Steps } from '../hints.ts';
+import { controlsAround } from './confirm.ts';
+import type { OwnRecord } from './own-record.ts';
+import type { RecordControls } from './record-controls.ts';
+import { followFromRow } from './row-steps.ts';
+
+/** What opened is not the record's. */
+export class NotItsOwn extends Error {}
+
+/** Nothing in the row opens the record. */
+export class NoWayIn extends Error {}
+
+export class RecordOpener {
+  constructor(
+    private readonly driver: Driver,
+    private readonly controls: RecordControls,
+    private readonly editButton?: Steps,
+  ) {}
+
+  /** Opens the record's form, and throws unless that shows the record. */
+  async openForm(row: FoundRow, record: OwnRecord): Promise<void> {
+    // The name may lead to a page that only shows the record.
+    if (!(await this.openPage(row, record))) await this.goOnToForm(record, row);
+  }
+
+  /** From the record's page. */
+  async goOnToForm(record: OwnRecord, row: FoundRow): Promise<void> {
+    const { page } = this.driver;
+    const look = async () => {
+      const screen = await page.snapshot(0);
+      if (record.isInForm(screen)) return 'open';
+      const own = record.ownAmong(screen.controls);
+      return this.controls.among(own, record, 'edit', onlyButton(this.editButton));
+    };
+    // A page may draw its heading before its form.
+    const edit = (await look()) ?? (await page.until(async () => record.isInForm(await page.snapshot(0)) && 'open'));
+    if (edit === 'open') return;
+    if (typeof edit === 'object') return this.#enter(edit, record, true);
+    throw new NoWayIn(
+      noButton('edit', '"editButton"', [...row.controls, ...(await page.snapshot(0)).controls]).message,
+    );
+  }
+
+  /** Opens the record by its edit button, which gives true, or by its own name. */
+  async openPage(row: FoundRow, record: OwnRecord): Promise<boolean> {
+    const { driver, editButton } = this;
+    if (editButton && !onlyButton(editButton)) {
+      const steps = aboutRecord(editButton, record.marker);
+      await this.#arrive('the steps', record, true, async () => (await followFromRow(driver, steps, row)).at(-1));
+      return true;
+    }
+    const edit = await this.controls.inRow(row, record, 'edit', onlyButton(editButton));
+    await (edit ? this.#enter(edit, record, true, row) : this.openByName(row, record));
+    return edit !== undefined;
+  }
+
+  async openByName(row: FoundRow, record: OwnRecord): Promise<void> {
+    const { opener } = row;
+    // Text that merely tells the row, such as its customer's name, may link to that customer.
+    const isOwnName =
+      opener?.role === 'text' || record.hasOwnText || (opener?.address && record.keys.areNamedBy(opener.address));
+    const isWeb = !opener?.address || /^https?:/.test(opener.address);
+    const view = buttonFor('view', row.controls);
+    const control = opener && isOwnName && isWeb && !(view && opener.role === 'text') ? opener : view;
+    if (!control) throw new NoWayIn(noButton('edit', '"editButton"', row.controls).message);
+    await this.#enter(control, record, false, row);
+  }
+
+  async #enter(control: Control, record: OwnRecord, isEdit: boolean, row?: FoundRow): Promise<void> {
+    const { driver } = this;
+    refuseForeign(driver, control, record);
+    const mayBeMenu = row && isEdit && !control.address && !buttonFor('edit', [control]);
+    const before = mayBeMenu ? await controlsAround(driver.page, row) : [];
+    const open = async () => {
+      const { effect } = await press(driver, control);
+      // The caller may have named the button of the row's menu.
+      const item =
+        mayBeMenu && effect.popup.length > 0 && buttonFor('edit', await controlsAround(driver.page, row, before));
+      if (item) refuseForeign(driver, item, record);
+      return item ? (await press(driver, item)).effect : effect;
+    };
+    await this.#arrive(quote(nameOf(control)), record, isEdit, open, row);
+  }
+
+  async #arrive(
+    way: string,
+    record: OwnRecord,
+    isEdit: boolean,
+    open: () => Promise<Effect | undefined>,
+    row?: FoundRow,
+  ) {
+    const { driver } = this;
+    const { page } = driver;
+    const [from, since] = [page.url, performance.now()];
+    const effect = await record.guarded('open', open);
+    await refuseErrorPage(driver, errorPageIn(effect?.requests ?? []), 'the record');
+    const hasMoved = isEdit || page.url !== from || Boolean(effect?.loaded || effect?.opened.length);
+    const isShown = async () => {
+      const screen = await page.snapshot(0);
+      if (record.isShownBy(screen)) return true;
+      // Not every page has a heading.
+      const isAtItsAddress = page.url !== from && record.hasOwnText && record.keys.areNamedBy(page.url);
+      return isAtItsAddress && !record.anotherIn(screen) && !isEdit && includes(await page.text(), record.marker);
+    };
+    if (await page.until(isShown, hasMoved ? undefined : WAITS.recordInPlace)) {
+      if (page.url !== from) record.keys.proveIn(page.url, record.marker);
+      return record.learnFromReplies(since);
+    }
+    await refuseErrorPage(driver, crashIn(page.transport.traffic.since(since)), 'the record');
+    if (!hasMoved) throw new NoWayIn(noButton('edit', '"editButton"', row?.controls ?? []).message);
+    throw this.#strangerIn(await page.snapshot(0), way, record, isEdit);
+  }
+
+  #strangerIn(screen: Snapshot, way: string, record: OwnRecord, isEdit: boolean): Error {
+    const another = record.anotherIn(screen);
+    const pressed = `${way} in the row of ${quote(record.marker)}`;
+    const isGuided = this.editButton && !onlyButton(this.editButton);
+    if (another && isEdit && record.hasOwnText && !isGuided)
+      return new Defect(`${pressed} opens the form of ${quote(another)}`);
+    const place = screen.dialog
+      ? `the dialog ${quote(screen.dialog.title)}`
+      : addressOf(this.driver, this.driver.page.url);
+    return new NotItsOwn(
+      `${pressed} leads to ${place}, which does not show that record. Name its button with "editButton"`,
+    );
+  }
+}
+
+export function refuseForeign(driver: Driver, control: Control, record: OwnRecord): void {
+  if (!control.address || record.keys.adopt(control.address)) return;
+  const address = addressOf(driver, control.address);
+  throw new NotItsOwn(
+    `${quote(nameOf(control))} in the row of ${quote(record.marker)} leads to ${address}, which names another record, so it was not pressed`,
+  );
+}

@@ -1,0 +1,148 @@
+// Finding a record's Edit and Delete: in its row or on its page, under the pointer, in a menu, or by trying.
+import type { Driver } from '../../actions/driver.ts';
+import { press } from '../../actions/press.ts';
+import { nameOf } from '../../actions/target.ts';
+import { quote } from '../../actions/wording.ts';
+import type { Control, FoundRow, Row } from '../../page/protocol.ts';
+import { means, mentions, wordsIn } from '../../page/vocabulary/index.ts';
+import { fold } from '../../page/wording.ts';
+import { buttonFor, buttonNamed } from '../buttons.ts';
+import { controlsAround } from './confirm.ts';
+import { segmentsOf } from './keys.ts';
+import type { RecordList } from './list.ts';
+import type { OwnRecord } from './own-record.ts';
+import { type Purpose, tryOut } from './try-out.ts';
+
+const MOST_MENUS = 3;
+const MOST_TRIED = 4;
+
+export class RecordControls {
+  /** What the nameless buttons of a row were seen to do, by their positions. */
+  readonly #tried = new Map<number, Purpose | undefined>();
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly list: RecordList,
+  ) {}
+
+  /** `name` is the caller's for it. The row may be drawn anew meanwhile. */
+  async inRow(
+    found: FoundRow,
+    record: OwnRecord,
+    purpose: 'edit' | 'delete',
+    name?: string,
+  ): Promise<Control | undefined> {
+    let row = found;
+    const direct = this.#pick(purpose, actionsOf(row, record, name), record, name, row);
+    if (direct) return direct;
+    row = await this.#underPointer(row);
+    const named = await this.among(actionsOf(row, record, name), record, purpose, name, row);
+    if (named || name) return named;
+    const nameless = row.controls.flatMap((one, at) => (one.name || one.icon || one.address ? [] : at));
+    for (const at of nameless.slice(0, MOST_TRIED)) {
+      if (!this.#tried.has(at) && row.controls[at]) {
+        this.#tried.set(at, await tryOut(this.driver, row.controls[at], record));
+        await this.list.recover();
+        row = Object.assign(found, await this.#underPointer(await this.list.onlyRowOf(record, 'part')));
+      }
+      const [does, control] = [this.#tried.get(at), row.controls[at]];
+      const item = does === 'more' && control ? await this.#inMenu(control, record, purpose, name, row) : undefined;
+      if (does === purpose || item) return item ?? control;
+    }
+    return undefined;
+  }
+
+  /** One of these, or an item of a menu that one of them opens. */
+  async among(controls: Control[], record: OwnRecord, purpose: 'edit' | 'delete', name?: string, row?: Row) {
+    const direct = this.#pick(purpose, controls, record, name, row);
+    if (direct) return direct;
+    const closed = controls.filter(({ address, inLayout }) => !address && !(inLayout && !row));
+    for (let tries = 0; tries < MOST_MENUS; tries++) {
+      const menu = chosenFrom(closed, record, (plain) => buttonFor('more', plain));
+      if (!menu) break;
+      closed.splice(closed.indexOf(menu), 1);
+      const item = await this.#inMenu(menu, record, purpose, name, row);
+      if (item) return item;
+    }
+    return undefined;
+  }
+
+  /** The Delete that ticking the row's box brings up, or enables. */
+  async afterTicking({ ref, tick }: FoundRow, record: OwnRecord, name?: string): Promise<Control | undefined> {
+    const { driver } = this;
+    if (!tick) return undefined;
+    const before = (await driver.page.snapshot(0)).controls.filter(({ disabled }) => !disabled);
+    await record.guarded('open', () => press(driver, tick));
+    if (!(await driver.page.on('row', ref)).isOnlyTicked) return undefined;
+    const isFresh = (one: Control) => !one.disabled && !before.some((old) => nameOf(old) === nameOf(one));
+    // With one row ticked, "Delete selected" is about that one.
+    const fresh = (await driver.page.snapshot(0)).controls.filter(isFresh);
+    const selected = fresh.find((one) => means(one.name, 'delete') && mentions(one.name, 'selected'));
+    return (!name && selected) || this.among(fresh, record, 'delete', name);
+  }
+
+  async #inMenu(menu: Control, record: OwnRecord, purpose: 'edit' | 'delete', name?: string, row?: Row) {
+    const { page } = this.driver;
+    const before = await controlsAround(page, row);
+    await record.guarded('open', () => press(this.driver, menu));
+    const item = this.#pick(purpose, await controlsAround(page, row, before), record, name);
+    if (!item) await page.keys('Escape');
+    return item;
+  }
+
+  /** Some rows draw their buttons only there. */
+  async #underPointer(row: FoundRow): Promise<FoundRow> {
+    const { page } = this.driver;
+    const point = await page.aim({ ref: row.ref }).catch(() => undefined);
+    if (!point) return row;
+    await page.transport.pointer('move', point);
+    await page.settle(performance.now());
+    return Object.assign(row, { controls: (await page.on('row', row.ref)).controls });
+  }
+
+  #pick(purpose: 'edit' | 'delete', controls: Control[], record: OwnRecord, name?: string, row?: Row) {
+    const single = controls.filter((one) => !mentions(withoutMarker(one, record).name, 'bulk'));
+    const leadsThere = ({ address, wordless }: Control) =>
+      wordless &&
+      address &&
+      segmentsOf(new URL(address))
+        .slice(-2)
+        .some((segment) => means(segment, purpose));
+    const control = name
+      ? buttonNamed(name, controls)
+      : (chosenFrom(single, record, (plain) => buttonFor(purpose, plain)) ??
+        // In German and Dutch the verb comes last.
+        single.find(({ name }) => means(wordsIn(name).at(-1) ?? '', purpose) && wordsIn(name).length === 2) ??
+        single.find(leadsThere));
+    const isTwin = (other: Control) =>
+      other !== control &&
+      nameOf(other) === nameOf(control ?? other) &&
+      (!other.address || other.address !== control?.address);
+    if (control && row && !name?.startsWith('#') && controls.some(isTwin))
+      throw new Error(
+        `the row of ${quote(record.marker)} has several ${quote(nameOf(control))}, so it may hold other records. Give "${purpose}Button" as "#N"`,
+      );
+    return control;
+  }
+}
+
+const withoutMarker = (control: Control, { marker }: OwnRecord): Control => ({
+  ...control,
+  name: control.name.replace(marker, '').replace(/^\W+$/, control.name).trim(),
+});
+
+/** A button may carry its record's name before the verb or after it. */
+function chosenFrom(controls: Control[], record: OwnRecord, choose: (plain: Control[]) => Control | undefined) {
+  const chosen = choose(controls.map((one) => withoutMarker(one, record)));
+  return controls.find(({ ref }) => ref === chosen?.ref);
+}
+
+/** A link that repeats a cell is the record's own text, even if that starts with "Delete". */
+function actionsOf(row: FoundRow, { marker }: OwnRecord, name?: string): Control[] {
+  const isCellText = (control: Control) =>
+    /\s/.test(control.name) &&
+    row.cells.some((cell) => fold(cell) === fold(control.name)) &&
+    control.role === 'link' &&
+    !control.name.includes(` ${marker}`);
+  return name ? row.controls : row.controls.filter((one) => one.ref !== row.opener?.ref && !isCellText(one));
+}

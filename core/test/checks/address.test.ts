@@ -1,0 +1,251 @@
+// crud, matrix and purge from an address alone, judged by what the server holds.
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { drive, servePages } from '../support/browser.ts';
+import { shop } from './shop.ts';
+
+let app;
+let site;
+let tab;
+
+beforeAll(async () => {
+  site = await servePages(
+    new Proxy({}, { get: () => (request, response, body) => app.serve(request, response, body) }),
+  );
+  tab = await drive(site.url);
+});
+
+afterEach(async () => {
+  expect(await tab.say('tabs')).toMatch(/^0 tabs/);
+});
+
+afterAll(async () => {
+  await tab?.close();
+  await site?.close();
+});
+
+const linesOf = async (...call) => (await tab.run(...call)).text.replace(/zq[a-z]{4}/g, '*').split('\n');
+const field = (label, attributes = '') =>
+  `<p><label>${label} <input name="${label.toLowerCase().replaceAll(' ', '_')}" ${attributes}></label>`;
+
+test('it finds the button, invents values and an edit, says which, and leaves nothing', async () => {
+  app = shop();
+  expect(await linesOf('crud', '/items')).toEqual([
+    'PASS crud /items pressed "New item"; invented Name, City; edited City',
+    'create: POST /items/new 303',
+    'reopen: 2 fields kept',
+    'edit: POST /items/20 303, kept',
+    'delete: POST /items/20/delete 303, gone',
+    'used: {"fields":{"Name":"ZZ_E2E_*","City":"test*"},"edit":{"City":"test*"}}',
+  ]);
+  expect(app.names()).toEqual(['Anvil', 'Bolt']);
+});
+
+test('each kind and label gets a value that it accepts, and switches, choices and decoys are left alone', async () => {
+  const fields = [
+    field('Name'),
+    field('Contact', 'type="email"'),
+    field('Website'),
+    field('Stock', 'type="number" min="10" max="50" step="5"'),
+    field('Birthday', 'type="date"'),
+    field('Code', 'pattern="[0-9]{3}" maxlength="3" required'),
+    field('Password', 'type="password" minlength="24"'),
+    field('Confirm password', 'type="password"'),
+    field('Is default', 'type="checkbox"'),
+    field('Trap', 'tabindex="-1" style="opacity: 0"'),
+    '<p><label>Owner <select name="owner"><option value=""></option><option>Accounts</select></label>',
+    '<p><label>Shelf <select name="shelf" required><option value="">Choose</option><option>Top</select></label>',
+  ];
+  app = shop({ fields: fields.join('') });
+  const { text, verdict } = await tab.run('crud', '/items');
+  expect(verdict, text).toBe('PASS');
+  const [sent] = app.created;
+  expect(sent).toEqual({
+    name: expect.stringMatching(/^ZZ_E2E_[a-z]{6}$/),
+    contact: expect.stringMatching(/^\w+@example\.test$/),
+    website: expect.stringMatching(/^https:\/\/example\.test\//),
+    stock: '15',
+    birthday: '1990-03-14',
+    code: '345',
+    password: expect.stringMatching(/^.{24}$/),
+    confirm_password: sent.password,
+    trap: '',
+    owner: '',
+    shelf: 'Top',
+  });
+  expect(text).not.toContain(sent.password);
+});
+
+test('it reads what the form refuses, and tries again', async () => {
+  const rules = {
+    name: (value) => /^[a-z\d-]+$/.test(value) || 'Use small letters, digits and hyphens.',
+    schedule: (value) => value === '' || 'That is no schedule.',
+    pin: (value) => value.length === 14 || 'It needs 14 characters.',
+    terms: (value) => value === 'on' || 'Agree to the terms.',
+  };
+  const fields = [field('Name'), field('Schedule'), field('Pin', 'required'), field('Terms', 'type="checkbox"')];
+  app = shop({ fields: fields.join(''), rules });
+  const { text, verdict } = await tab.run('crud', '/items');
+  expect(verdict, text).toBe('PASS');
+  expect(app.created).toEqual([
+    { name: expect.stringMatching(/^zz-e2e-/), schedule: '', pin: expect.stringMatching(/^.{14}$/), terms: 'on' },
+  ]);
+  expect(app.names()).toEqual(['Anvil', 'Bolt']);
+});
+
+test("a caller's value that is refused stays as it is, and only required fields are added to it", async () => {
+  const fields = [field('Name'), field('City'), field('Street', 'required'), field('Floor')].join('');
+  app = shop({ fields, rules: { city: (value) => value !== 'Atlantis' || 'No such city.' } });
+  expect((await linesOf('crud', { url: '/items', fields: { City: 'Atlantis' } })).slice(0, 2)).toEqual([
+    'UNSURE crud /items pressed "New item"; invented Name, Street',
+    '? create: POST /items/new 200; City: "No such city.". Give values that the form accepts',
+  ]);
+  expect(app.posts).toHaveLength(1);
+});
+
+test('a name of the caller without the prefix saves nothing', async () => {
+  app = shop();
+  expect((await tab.run('crud', { url: '/items', fields: { Name: 'Saw' } })).text).toContain(
+    'Nothing was done: start a value that the list shows with ZZ_E2E, or leave "Name" out',
+  );
+  expect(app.posts).toEqual([]);
+});
+
+test('a list that shows another of the invented texts still gives its row', async () => {
+  app = shop({ head: '<th>Place<th>', cells: (item) => `<td>${item.city}` });
+  expect((await tab.run('crud', '/items')).verdict).toBe('PASS');
+  expect(app.names()).toEqual(['Anvil', 'Bolt']);
+});
+
+test("the layout's buttons for other records are not pressed", async () => {
+  const layout = '<nav><a href="/shops/new">New shop</a> <a href="/users/new">Add</a></nav>';
+  app = shop({ top: `${layout}<main><button>Add filter</button></main>` });
+  expect((await linesOf('crud', '/items'))[1]).toMatch(/^\? create: No create button found; name it with "open"/);
+  expect(app.posts).toEqual([]);
+});
+
+test('a button that makes an empty record at once is held', async () => {
+  const top = `<script>fetch('/api/items')</script><button onclick="fetch('/api/items', { method: 'POST' })">New</button>`;
+  app = shop({ top });
+  expect((await linesOf('crud', '/items'))[1]).toContain('"New" sends a write, which was held back');
+  expect(app.posts).toEqual([]);
+});
+
+test('among several screens a sound one costs a line, and the worst verdict leads', async () => {
+  app = shop({ store: (sent, list) => (list === 'parts' ? { ...sent, city: 'Nowhere' } : sent) });
+  const lines = await linesOf('crud', '/items', '/parts', '/broken', { edit: { City: 'Quito' } });
+  expect(lines.filter((line) => !line.startsWith('  '))).toEqual([
+    'FAIL crud 1 of 3 screens sound',
+    'PASS crud /items pressed "New item"; invented Name, City',
+    'FAIL crud /parts pressed "New item"; invented Name, City',
+    'FAIL crud /broken did not open',
+  ]);
+  expect(lines).toContain('  ✗ reopen: City is "Nowhere", not "test*"');
+});
+
+test('a wrong argument for the last screen stops the call before the first', async () => {
+  app = shop();
+  expect((await tab.run('crud', '/items', { url: '/parts', filds: {} })).text).toContain('filds');
+  expect((await tab.run('crud', '/items', 'http://example.test/')).text).toContain('outside the app');
+  expect(app.posts).toEqual([]);
+});
+
+const removing = (item) => `fetch('/items/${item.id}/delete', { method: 'POST' }).then(() => location.reload())`;
+const editing = (item) => `location = '/items/${item.id}'`;
+const svg = (path) => `<svg width="20" height="20" viewBox="0 0 20 20" stroke="black" stroke-width="2">${path}</svg>`;
+const DOTS = svg([4, 10, 16].map((y) => `<circle cx="10" cy="${y}" r="1"/>`).join(''));
+const asking = (item) =>
+  `ask.showModal(); window.sure = () => ${removing(item)}; typed.oninput = () => yes.disabled = typed.value !== '${item.name}'`;
+
+test.each([
+  [
+    'buttons that show only under the pointer',
+    {
+      top: '<style>td span { display: none } tr:hover span { display: inline }</style><a href="/items/new">New</a>',
+      buttons: (item) =>
+        `<span><button onclick="${editing(item)}">Edit</button><button onclick="${removing(item)}">Delete</button></span>`,
+    },
+  ],
+  [
+    'a drawn plus, and a menu behind drawn dots',
+    {
+      top: `<button onclick="location = '/items/new'">${svg('<path d="M10 3v14M3 10h14"/>')}</button>`,
+      buttons: (item) => `<button onclick="this.nextSibling.hidden = false">${DOTS}</button><div role="menu" hidden>
+        <button role="menuitem" onclick="${editing(item)}">Edit</button><button role="menuitem" onclick="${removing(item)}">Delete</button></div>`,
+    },
+  ],
+  [
+    'buttons that only pressing can tell, Delete first',
+    {
+      buttons: (item) => `<button onclick="go(${item.id}, 0)">${svg('<path d="M4 6h12l-2 11h-8z"/>')}</button>
+        <button onclick="go(${item.id}, 1)">${svg('<path d="M3 17L16 3"/>')}</button>
+        <script>go = (id, opens) => opens ? location = '/items/' + id : fetch('/items/' + id, { method: 'DELETE' }).then(() => location.reload())</script>`,
+    },
+  ],
+  [
+    'a delete that asks for the name',
+    {
+      bottom: `<dialog id="ask"><label>Type its name <input id="typed"></label><button id="yes" disabled onclick="sure()">Delete for good</button></dialog>`,
+      buttons: (item) => `<a href="/items/${item.id}">Edit</a><button onclick="${asking(item)}">Delete</button>`,
+    },
+  ],
+  [
+    'a delete above the list, for the ticked rows',
+    {
+      head: '<th><th>Name<th>',
+      cells: (item) =>
+        `<td><input type="checkbox" onchange="bulk.hidden = false; bulk.onclick = () => ${removing(item)}"><td>${item.name}`,
+      bottom: '<button id="bulk" hidden>Delete selected</button>',
+      buttons: (item) => `<a href="/items/${item.id}">Edit</a>`,
+    },
+  ],
+])('%s', async (_, screen) => {
+  app = shop(screen);
+  const { text, verdict } = await tab.run('crud', '/items');
+  expect(verdict, text).toBe('PASS');
+  expect(app.posts.map(({ path }) => path.replace('/delete', ''))).toEqual(['/items/new', '/items/20', '/items/20']);
+  expect(app.names()).toEqual(['Anvil', 'Bolt']);
+});
+
+test('each hint takes steps', async () => {
+  const shows = (id) => `onclick="${id}.hidden = false"`;
+  app = shop({
+    top: `<button ${shows('first')}>Begin</button> <a id="first" hidden href="/items/new">Blank</a>`,
+    submit: `<button type="button" ${shows('last')}>Onward</button> <button id="last" hidden>Finish</button>`,
+    buttons: (item) => `<button onclick="this.nextSibling.hidden = false">Tools</button><span hidden>
+      <a href="/items/${item.id}">Amend</a> <button onclick="${asking(item)}">Bin</button></span>`,
+    bottom: `<dialog id="ask"><label>Which <input id="typed"></label><button id="yes" disabled onclick="sure()">So be it</button></dialog>`,
+  });
+  const { text, verdict } = await tab.run('crud', {
+    url: '/items',
+    open: ['Begin', 'Blank'],
+    save: ['Onward', ['press', 'Finish']],
+    editButton: [['row', '{record}', 'Tools'], 'Amend'],
+    deleteButton: ['Tools', 'Bin'],
+    confirm: [['fill', { Which: '{record}' }], 'So be it'],
+  });
+  expect(verdict, text).toBe('PASS');
+  expect(app.names()).toEqual(['Anvil', 'Bolt']);
+});
+
+test('matrix finds its own valid values, and purge takes addresses', async () => {
+  app = shop({ fields: field('Name', 'required maxlength="30"') });
+  expect(await linesOf('matrix', '/items')).toEqual(
+    expect.arrayContaining(['valid: saved', expect.stringMatching(/^Name\|form\+saved\|saved\|/)]),
+  );
+  app = shop();
+  app.items.push({ id: 7, name: 'ZZ_E2E Saw', city: 'Lima' });
+  expect(await linesOf('purge', '/items')).toEqual([
+    'PASS purge /items removed 1 row with ZZ_E2E, none left',
+    'removed: "ZZ_E2E Saw"',
+  ]);
+});
+
+test('a recorded crud by address replays with new values', async () => {
+  app = shop({ notice: (item) => `Saved ${item.name}` });
+  await tab.say('record', 'start', 'items');
+  await tab.say('crud', '/items', '/parts');
+  await tab.say('record', 'stop');
+  expect(await tab.say('replay', 'items')).toBe('PASS replay items: 4 steps');
+  expect(new Set(app.created.map(({ name }) => name)).size).toBe(4);
+  expect(await tab.say('export', 'items')).toMatch(/^wrote /);
+});
