@@ -6,7 +6,7 @@ import { listOf, quote } from '../../actions/wording.ts';
 import type { Field } from '../../page/protocol.ts';
 import { fold } from '../../page/wording.ts';
 import { type Findings, refuseLoginPage } from '../findings.ts';
-import { type Entered, fieldNamed } from '../form.ts';
+import { type Entered, fieldNamed, NotFilled } from '../form.ts';
 import { Draft } from '../invent/draft.ts';
 import { editsOf } from '../invent/edits.ts';
 import { formFields } from '../invent/form-fields.ts';
@@ -156,7 +156,8 @@ export class Cycle {
         this.#used.edit = value === undefined ? {} : { [target]: value };
         return await this.#edit(draft, [target], marker);
       } catch (error) {
-        if (!(error instanceof Refused && error.isSure) || index === edits.length - 1) throw error;
+        const isUnchanged = error instanceof NotFilled || (error instanceof Refused && error.isSure);
+        if (!isUnchanged || index === edits.length - 1) throw error;
       }
     }
   }
@@ -177,7 +178,8 @@ export class Cycle {
         const [was, now] = [before[index], edited[label]];
         return now && isComparable(now) && !(was && isSame(was.value, now.value, now.kind === 'number'));
       });
-      if (!changesSomething) throw new Error('it changes no value that can be read back, so it would prove nothing');
+      if (!changesSomething)
+        throw new NotFilled('it changes no value that can be read back, so it would prove nothing');
       const values = Object.values({ ...earlier, ...edited }).map(({ value }) => value);
       return this.#stored.save({ does: 'edit', name, values, button: this.plan.save });
     });

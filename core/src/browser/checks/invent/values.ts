@@ -69,7 +69,10 @@ export const isProse = ({ kind }: Field): boolean => kind === 'textarea' || kind
 
 /** Any text will do, as far as the field says. */
 export const takesAnyText = (field: Field): boolean =>
-  (field.kind === 'text' || isProse(field)) && !isChoice(field) && formatsOf(field, { place: 0 }).length === 0;
+  (field.kind === 'text' || isProse(field)) &&
+  !isChoice(field) &&
+  !field.limits.pattern &&
+  formatsOf(field, { place: 0 }).length === 0;
 
 export function valuesFor(field: Field, demands: Demands): Wanted[] {
   const { kind, options, value, placeholder = '' } = field;
