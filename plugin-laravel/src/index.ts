@@ -33,6 +33,15 @@ export default definePlugin({
       run: async (context) => (await import('./audits/tenant-queries.ts')).tenantQueries(context),
     },
   },
+  actions: {
+    ...live.actions,
+    component: {
+      description: 'The Livewire component, view and properties behind a target',
+      usage: '[target?]',
+      appliesIf: String.raw`document.querySelector('[wire\\:id]') !== null`,
+      run: async (context, args) => (await import('./livewire/component-action.ts')).component(context, args),
+    },
+  },
   facts: {
     ...live.facts,
     rule: async (context) => (await import('./facts/rules.ts')).rulesOf(context),

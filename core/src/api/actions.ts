@@ -10,6 +10,8 @@ export interface Action<Options = unknown> {
   writes?: boolean;
   /** It answers with a verdict: see `conclude`. If it throws, the verdict is `UNSURE`. Flows record and replay it. */
   check?: boolean;
+  /** Lets other plugins offer an action of this name. This one runs on pages where the expression is true. */
+  appliesIf?: string;
   run(context: ActionContext<Options>, args: unknown[]): Promise<Reply> | Reply;
 }
 

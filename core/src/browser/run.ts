@@ -1,10 +1,11 @@
-import type { ActionContext } from '../api/actions.ts';
+import type { Action, ActionContext } from '../api/actions.ts';
 import { type Answer, conclude, fail, type Reply, type Verdict } from '../api/answers.ts';
 import { messageOf } from '../api/errors.ts';
 import { validate } from '../config/validate.ts';
 import { jointVerdict, toAnswer } from '../host/answer.ts';
 import type { Call } from '../host/call.ts';
 import type { LoadedPlugin } from '../host/load-plugins.ts';
+import type { Registered } from '../host/registry.ts';
 import type { Catalogue } from './actions/action.ts';
 import { Driver } from './actions/driver.ts';
 import { locate } from './actions/target.ts';
@@ -67,8 +68,9 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
     const run = () => answerFrom(name, builtIn, byCheck ? () => driver.wrapped({ byCheck }, work) : work);
     return host.service(recorderOf).around(driver, { action: name, args }, run);
   }
-  const fromPlugin = host.actions.get(name);
-  if (!fromPlugin) throw unknownAction(host, name);
+  const named = host.actions.get(name);
+  if (!named) throw unknownAction(host, name);
+  const fromPlugin = named.rivals ? await forThisPage(driver, named) : named;
   const [owner, ...others] = fromPlugin.owners;
   // An action drives the page, so it cannot run once for each folder as an adapter does.
   if (others.length > 0) driver.call.notes.add(`${name} ran for ${owner.dir}, the first folder of its pack.`);
@@ -81,6 +83,15 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
     });
   const run = () => namingLeftovers(driver, name, work);
   return definition.check ? host.service(recorderOf).aroundCheck(driver, { action: name, args }, run) : run();
+}
+
+/** Of the actions that share a name: the one that knows the page for its own, else one that does not ask. */
+async function forThisPage(driver: Driver, first: Registered<Action>): Promise<Registered<Action>> {
+  const offered = [first, ...(first.rivals ?? [])];
+  const { page } = actionContext(driver, first.owners[0], []);
+  for (const each of offered)
+    if (each.definition.appliesIf && (await page.evaluate(each.definition.appliesIf))) return each;
+  return offered.find(({ definition }) => !definition.appliesIf) ?? first;
 }
 
 /** A plugin that states no verdict, and fails or passes as the action that it ran last did, has that action's. */

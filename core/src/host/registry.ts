@@ -4,6 +4,8 @@ import type { LoadedPlugin } from './load-plugins.ts';
 export interface Registered<Definition> {
   definition: Definition;
   owners: [LoadedPlugin, ...LoadedPlugin[]];
+  /** Other plugins' actions of this name. The page decides between them. */
+  rivals?: Registered<Definition>[];
 }
 
 type Kind = 'adapters' | 'actions' | 'tools' | 'commands';
@@ -23,6 +25,8 @@ export function register<K extends Kind>(
       const holder = taken.names.includes(name) ? taken.by : first && `plugin ${first.owners[0].plugin.name}`;
       if (!holder) registry.set(name, { definition: definition as DefinitionOf<K>, owners: [owner] });
       else if (first?.owners[0].plugin.name === owner.plugin.name) first.owners.push(owner);
+      else if (first && [definition, first.definition].some((each) => 'appliesIf' in Object(each)))
+        first.rivals = [...(first.rivals ?? []), { definition: definition as DefinitionOf<K>, owners: [owner] }];
       else {
         const what = `${kind.slice(0, -1)} "${name}" of plugin ${owner.plugin.name}`;
         problems.push(`The ${what} is left out: the name is taken by ${holder}.`);

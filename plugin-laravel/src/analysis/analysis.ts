@@ -73,6 +73,7 @@ async function analyse(context: Context): Promise<Analysis> {
       ...starts.flatMap((each) => (each && !each.file.endsWith('.blade.php') ? each.file : [])),
     ],
     bindings,
+    blade.templates.flatMap(({ references }) => references),
   );
 
   const tracer = new Tracer(
@@ -100,12 +101,20 @@ async function loadWithImplementations(
   codebase: Codebase,
   paths: string[],
   bindings: Map<string, string>,
+  namedInTemplates: string[],
 ): Promise<string[]> {
   const reached = await codebase.loadReachable([...new Set(paths)]);
   const hierarchy = await hierarchyOf(codebase.context);
   const implementations: string[] = [];
-  for (const { name, kind } of reached.flatMap(({ classes }) => classes)) {
-    const [file, other] = kind === 'interface' && !bindings.has(name) ? hierarchy.filesBelow([name]) : [];
+  const interfaces = [
+    ...reached.flatMap(({ classes }) => classes).flatMap(({ name, kind }) => (kind === 'interface' ? name : [])),
+    // Fortify's and Jetstream's, which the app implements.
+    ...[...reached.flatMap(({ references }) => references), ...namedInTemplates].filter((name) =>
+      /^Laravel\\\w+\\Contracts\\/.test(name),
+    ),
+  ];
+  for (const name of new Set(interfaces)) {
+    const [file, other] = !bindings.has(name) ? hierarchy.filesBelow([name]) : [];
     const found =
       file && !other
         ? (await codebase.file(file))?.classes.find(({ interfaces }) => interfaces.includes(name))

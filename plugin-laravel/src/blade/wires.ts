@@ -1,9 +1,13 @@
+import { camel } from '../php/words.ts';
+
 /** What a template asks of the Livewire component around it. */
 export interface Wire {
   /** `maybe`: a word that is an action only if the component has one by that name. `opens`: a modal component. */
   kind: 'action' | 'maybe' | 'computed' | 'property' | 'event' | 'opens';
   name: string;
   line: number;
+  /** The Blade prop that a `maybe` is given as, or that a `computed` is read from. */
+  prop?: string;
   /** `$parent.save()` */
   isParents?: boolean;
 }
@@ -13,12 +17,12 @@ const BINDING = new RegExp(String.raw`\bwire:([\w:-]+)[\w.-]*${VALUE}`, 'gs');
 const CALLS_NOTHING =
   /^(key|loading|target|navigate|ignore|confirm|dirty|offline|show|text|transition|current|cloak|stream|replace|ref|bind|id|island|sort:|sortable-group)/;
 const CALL = /^\s*(\$parent\.)?(\w+)\s*(\(|;|$)/;
+/** A Blade component is told which action to bind: `<x-confirm action="delete">`. */
+const NAMES_AN_ACTION = /\s(?!wire:)([\w:-]*(?:action|method|click|submit|save|confirm)[\w-]*)=["']{1,2}(\w+)[("']/gi;
 const IN_SCRIPT: [Wire['kind'], RegExp][] = [
   ['action', /(?:\$wire|@this)\.\$?call\(\s*['"](\w+)/g],
   ['computed', /(?:\$wire|@this)(?:\.\$?call\(\s*(?:['"`]\{\{|[^'"\s])|\[)()/g],
   ['maybe', /(?:\$wire|@this)\.(\w+)/g],
-  // A Blade component is told which action to bind: `<x-confirm action="delete">`.
-  ['maybe', /\s(?!wire:)[\w:-]*(?:action|method|click|submit|save|confirm)[\w-]*=["']{1,2}(\w+)[("']/gi],
   ['property', /(?:\$set|\$toggle|(?:\$wire|@this)\.set|entangle)\(\s*['"]([\w.]+)/g],
   ['event', /(?:\$|\.)(?:dispatch|emit)(?:Self|Up|To\(\s*['"][^'"]+['"]\s*,|)\(?\s*['"]([\w.:-]+)/g],
   ['opens', /['"](?:openModal|modal\.open|slide-over\.open)['"]\s*,\s*(?:\{\s*component:\s*)?['"]([\w.:-]+)/g],
@@ -39,11 +43,16 @@ export function wiresIn(template: string): Wire[] {
     const isChoice = /^[^?]*\?\s*['"][^:]*:\s*['"]/.test(value);
     return [
       ...choices.map((choice): Wire => ({ kind: 'maybe', name: choice, line })),
-      ...(isChoice ? [] : [{ kind: 'computed' as const, name: '', line }]),
+      ...(isChoice
+        ? []
+        : [{ kind: 'computed' as const, name: '', line, prop: /^\s*\{\{\s*\$(\w+)\s*\}\}/.exec(value)?.[1] }]),
     ];
   });
   const scripted = IN_SCRIPT.flatMap(([kind, pattern]) =>
     [...text.matchAll(pattern)].map((match) => ({ kind, name: match[1] ?? '', line: lineAt(match) })),
   );
-  return [...bound, ...scripted];
+  const given = [...text.matchAll(NAMES_AN_ACTION)].map(
+    (match): Wire => ({ kind: 'maybe', name: match[2] ?? '', line: lineAt(match), prop: camel(match[1] ?? '') }),
+  );
+  return [...bound, ...scripted, ...given];
 }

@@ -11,12 +11,14 @@ export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: 
     for (const { field, constraints, path, isInternal, neverNull, file, line } of applied) {
       if (constraints.length === 0) continue;
       const demands = demandsOf(constraints);
+      // Code commonly stores such a field only in the case in which it is required.
+      const isSometimesRequired = constraints.some(({ name }) => /^(required|exclude)_/.test(name));
       const targets = [...stored, ...refused].filter((each) => each.path === path);
       for (const target of targets.length > 0 ? targets : [undefined]) {
         const key = `${file}:${line} ${field} ${demands.text} ${target?.table} ${target?.column} ${target && refused.includes(target)}`;
         const rule: Rule = rules.get(key) ?? { field, ...demands, nullable: undefined, handlers: [], file, line };
         rules.set(key, rule);
-        const defaulted = neverNull === true || target?.defaulted || neverNull;
+        const defaulted = neverNull === true || target?.defaulted || neverNull || (isSometimesRequired && 'maybe');
         if (demands.nullable && !defaulted) rule.nullable = true;
         if (demands.nullable && defaulted === 'maybe') rule.isNullUnknown = true;
         if (target?.laterCode) rule.laterCode = target.laterCode;

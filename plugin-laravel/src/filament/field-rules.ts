@@ -71,7 +71,7 @@ export function neverNull(field: Part): true | 'maybe' | undefined {
   const keepsChoice = /^(Radio|ToggleButtons)$/.test(field.type) || field.value('selectablePlaceholder') === false;
   if (keepsChoice && field.last('default')) return true;
   const isConditional = field.calls.some(({ name }) =>
-    /^(required\w*|dehydrated|afterStateHydrated|formatStateUsing)$/.test(name),
+    /^(\w*[rR]equired\w*|dehydrated|afterStateHydrated|formatStateUsing)$/.test(name),
   );
   return isConditional || keepsChoice || field.type === 'RichEditor' || !field.className.startsWith('Filament\\')
     ? 'maybe'

@@ -3,7 +3,7 @@ import { keyOfEach } from '../framework/lists.ts';
 import { relationQuery } from '../framework/relations.ts';
 import type { Component } from '../livewire/components.ts';
 import type { Livewire } from '../livewire/livewire.ts';
-import { classNamedBy } from '../php/walk.ts';
+import { classNamedBy, itemsOf, returnedBy } from '../php/walk.ts';
 import type { Library } from '../tracer/framework.ts';
 import { type Scope, Trace } from '../tracer/scope.ts';
 import { exactText, FOREIGN, type Instance, listOf, type Shape, text } from '../tracer/shapes.ts';
@@ -124,6 +124,14 @@ export class Filament implements Library {
     }
     const query = surface.resource && codebase.method(surface.resource, 'getEloquentQuery');
     if (query) tracer.call(scope, query, surface.resource, []);
+    const searched =
+      surface.resource && codebase.method(surface.resource, 'getGloballySearchableAttributes')?.declaration;
+    for (const node of itemsOf(returnedBy(searched)))
+      if (searched && node.kind === 'literal')
+        readPath(
+          { tracer, scope, model: surface.model, at: { file: searched.file, line: node.line } },
+          String(node.value),
+        );
     for (const file of files) if (file !== trace.file) trace.templates.push(new Trace(file));
     for (const name of surface.children) {
       const child = livewire.components.ofClass(name);
@@ -136,13 +144,12 @@ export class Filament implements Library {
 
 function readPart(place: Place, part: Part): void {
   const { role, type, name } = part;
-  const record = recordOf(place);
-  const read = (path: string, at = place.at) =>
-    record && keyOfEach({ ...place, at, name: '', args: [], nodes: [] }, record, text(path));
+  const read = (path: string, at = place.at) => readPath({ ...place, at }, path);
   const relation = type === 'Table' ? undefined : relationNamedBy(part);
   const call = part.last('relationship');
   const title = textOf(call?.named.get('titleAttribute') ?? call?.args[1]);
   if (relation) read(title ? `${relation}.${title}` : relation, call?.at);
+  if (role === 'layout' || part.last('state', 'getStateUsing')) place.tracer.log.dismiss(place.at, name);
   const isOwnValue = part.last('state', 'getStateUsing', 'query') !== undefined || type === 'Filter';
   if (name && role !== 'layout' && role !== 'action' && !isOwnValue) read(textOf(part.value('attribute')) ?? name);
   for (const each of part.calls) {
@@ -158,4 +165,10 @@ function readPart(place: Place, part: Part): void {
         : {};
     for (const value of values) runClosure(place, value, related as Record<string, Shape>);
   }
+}
+
+/** Reads `customer.name` of the place's record. */
+function readPath(place: Place, path: string): void {
+  const record = recordOf(place);
+  if (record) keyOfEach({ ...place, name: '', args: [], nodes: [] }, record, text(path));
 }

@@ -1,5 +1,6 @@
 import type { Location } from 'webscope/plugin';
 import type { Evaluator } from '../evaluate/evaluator.ts';
+import { newFrame } from '../evaluate/frame.ts';
 import {
   Closure,
   Either,
@@ -10,6 +11,7 @@ import {
   textOf,
   type Value,
 } from '../evaluate/values.ts';
+import type { Fn } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
 
 const LAYOUT =
@@ -87,6 +89,8 @@ export const argumentsOf = ({ args, named }: Invocation): Value[] => [...args, .
 
 /** Makes parts while the project's code is evaluated, and finds what each holds. */
 export class Parts {
+  /** The methods that the project adds to Filament's builders. */
+  readonly macros = new Map<string, Fn>();
   private readonly ofInstance = new Map<Instance, Part>();
   private readonly expanded = new Set<Part>();
 
@@ -134,6 +138,12 @@ export class Parts {
           if (value instanceof Closure) await this.evaluator().callClosure(value, [part.own ?? part]);
         continue;
       }
+      const macro = this.macros.get(name);
+      if (macro)
+        await this.evaluator().callClosure(
+          new Closure(macro, newFrame(macro.file, { variables: new Map([['this', part]]) })),
+          values,
+        );
       // A layout's `columns(2)` is a number of them.
       const isSlot = TAKES_PARTS.test(name) && (name !== 'columns' || part.type === 'Table');
       const found = await this.within(values[0], part, at, isSlot || OWN_FORM.test(name));

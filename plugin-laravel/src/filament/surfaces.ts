@@ -1,9 +1,19 @@
 import type { Context, Location } from 'webscope/plugin';
-import { Closure, Either, Instance, Opaque, PhpArray, textOf, type Value } from '../evaluate/values.ts';
+import {
+  Closure,
+  Either,
+  Instance,
+  type Invocation,
+  Opaque,
+  PhpArray,
+  textOf,
+  type Value,
+} from '../evaluate/values.ts';
 import { type Component, componentsOf, isFilament } from '../livewire/components.ts';
 import { RELATION } from '../models/relations.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
+import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
 import { type Panel, panelsOf } from './panels.ts';
 import { argumentsOf, Part } from './parts.ts';
 import type { Reader } from './reader.ts';
@@ -33,6 +43,13 @@ export interface Surface {
   models: Map<Part, string>;
 }
 
+/** What a page is, by the panel's setting that names it, though a plugin's class may stand between. */
+const PANEL_PAGES = new Map([
+  ['registration', 'Register'],
+  ['profile', 'EditProfile'],
+  ['tenantRegistration', 'RegisterTenant'],
+  ['tenantProfile', 'EditTenantProfile'],
+]);
 const SHOWS_TABLE = /^(ListRecords|ManageRecords)$/;
 const SHOWS_RECORD = /^(EditRecord|ViewRecord)$/;
 const TAKES_SCHEMA = /^Filament\\.*\\(Form|Schema|Infolist)$/;
@@ -47,6 +64,15 @@ async function findSurfaces(context: Context): Promise<Map<Component, Surface>> 
       .lineage(declared)
       .some(({ declaration }) => declaration.traits.some((name) => name.startsWith('Filament\\')));
   const surfaces = new Map<Component, Surface>();
+  const extending = components.all.length > 0 ? await codebase.filesMatching(String.raw`::macro\(`) : [];
+  for (const { methods } of (await codebase.files(extending)).flatMap(({ classes }) => classes))
+    for (const {
+      name,
+      receiver,
+      args: [called, body],
+    } of [...methods.values()].flatMap((method) => callsIn(method.body)))
+      if (name === 'macro' && body?.kind === 'closure' && classNamedBy(receiver)?.startsWith('Filament\\'))
+        reader.parts.macros.set(stringOf(called) ?? '', body.fn);
   for (const component of components.all.filter(
     (each) => isFilament(each) || usesFilament(each) || /Filament/.test(each.base),
   ))
@@ -63,7 +89,9 @@ async function findSurfaces(context: Context): Promise<Map<Component, Surface>> 
 async function describe(reader: Reader, panels: Panel[], component: Component): Promise<Surface> {
   const { codebase, evaluator, parts } = reader;
   const { class: declared } = component;
-  const kind = shortName(component.base);
+  const isNamedBy = ({ args }: Invocation) => args.includes(declared.name);
+  const panel = panels.find(({ settings }) => settings.calls.some(isNamedBy));
+  const kind = PANEL_PAGES.get(panel?.settings.calls.find(isNamedBy)?.name ?? '') ?? shortName(component.base);
   const self = new Instance(declared);
   const at = { file: declared.file, line: declared.line };
   const resource = await reader.classAt(declared, 'resource');
@@ -127,7 +155,6 @@ async function describe(reader: Reader, panels: Panel[], component: Component): 
     );
     if (model) models.set(part, model);
   }
-  const panel = panels.find(({ settings }) => settings.calls.some(({ args }) => args.includes(declared.name)));
   return {
     component,
     kind,

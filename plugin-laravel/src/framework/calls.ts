@@ -8,6 +8,7 @@ import { runCallbacks, type Site } from '../tracer/site.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 import { instanceOf, isBuilder, isRequest, isResource, queryOf } from '../tracer/types.ts';
 import { visit } from '../tracer/visit.ts';
+import { noteChange, notify } from './changes.ts';
 import { writeColumns } from './columns.ts';
 import { callForeign, callGuard } from './facades.ts';
 import { factoryTables } from './factories.ts';
@@ -77,6 +78,7 @@ function callOn(site: Site, receiver: Shape): Shape {
       if (!receiver.class && /^(save|update)$/.test(site.name)) site.scope.trace.writesBlindly = true;
       return receiver.class ? callForeign(site, receiver.class) : FOREIGN;
     default:
+      if (site.name === 'notify') return notify(site, site.args[0]);
       noteUntyped(site.tracer, site.scope, site.name, 'call', site.at);
       if (WRITES.test(site.name)) site.scope.trace.writesBlindly = true;
       if (looksLikeQuery(site.name)) return callQuery(site, queryOf(site.tracer.knowledge, undefined));
@@ -141,6 +143,11 @@ function callInherited(site: Site, instance: Instance, found: PhpClass | undefin
     return instance;
   }
   if (/^dispatch(Sync|Now)?$/.test(name)) return handle(site, args[0]);
+  const parent = found && knowledge.codebase.foreignParent(found);
+  if (parent === 'Spatie\\LaravelSettings\\Settings' && name === 'save')
+    noteChange(site, { tables: ['settings'] }, 'save');
+  else if (parent && !parent.startsWith('Illuminate\\') && WRITES.test(name))
+    scope.trace.unread.push({ ...at, what: `what ${parent} writes` });
   return found?.kind === 'class' ? undefined : callOn(site, undefined);
 }
 

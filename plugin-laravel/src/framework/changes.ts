@@ -1,5 +1,7 @@
+import type { Node } from '../php/ast.ts';
+import { childrenOf, stringOf } from '../php/walk.ts';
 import type { Change } from '../tracer/scope.ts';
-import type { Instance, Query } from '../tracer/shapes.ts';
+import { FOREIGN, type Instance, type Query, type Shape } from '../tracer/shapes.ts';
 import type { Site } from '../tracer/site.ts';
 
 /** By the lower-case name of a method of a query or a relation: what it does, and whether it does so through models. */
@@ -38,4 +40,15 @@ export function noteRecordChange(site: Site, tables: string[], { class: model, i
   const isOwnWord = (verb === 'save' && isNew) || verb === 'delete' || verb === 'forceDelete' || verb === 'restore';
   noteChange(site, { tables, model: manner === 'Quietly' ? undefined : model }, isOwnWord ? verb : 'update');
   return true;
+}
+
+/** A notification is stored when its `via()` names the database. */
+export function notify(site: Site, notification: Shape): Shape {
+  const { codebase } = site.tracer.knowledge;
+  const declared = codebase.find(notification?.kind === 'instance' ? notification.class : undefined);
+  const namesIt = (node: Node | undefined): boolean =>
+    node !== undefined && (stringOf(node) === 'database' || childrenOf(node).some(namesIt));
+  if (declared && namesIt(codebase.method(declared, 'via')?.declaration.body))
+    noteChange(site, { tables: ['notifications'] }, 'create');
+  return FOREIGN;
 }

@@ -1,7 +1,8 @@
 import { shortName } from '../php/names.ts';
-import { exactText, FOREIGN, type Shape } from '../tracer/shapes.ts';
+import { exactText, FOREIGN, namesIn, type Shape } from '../tracer/shapes.ts';
 import { runCallbacks, type Site } from '../tracer/site.ts';
 import { queryOf } from '../tracer/types.ts';
+import { noteChange, notify } from './changes.ts';
 import { nameColumnsInSql } from './columns.ts';
 import { announce, callFunction, handle, resolve, VALIDATOR } from './functions.ts';
 import { readProperty } from './properties.ts';
@@ -9,6 +10,7 @@ import { fromTable } from './queries.ts';
 import { callRequest, noteAbility, signedInUser, validate } from './requests.ts';
 import { addRender, give } from './templates.ts';
 
+const PACKAGE_CODE = /^(?!Illuminate\\).*\\(Models|Contracts|Actions)\\(?!\w*Action$)/;
 const CONNECTION = 'DB:';
 const RUNS_SQL = /^(select\w*|insert|update|delete|(affectingS|s)tatement|unprepared|scalar|cursor)$/;
 
@@ -53,6 +55,10 @@ export function callForeign(site: Site, className: string): Shape {
       return /^(remember|flexible)/.test(name) ? runCallbacks(site, []) : undefined;
     case 'Event':
       return name === 'dispatch' ? announce(site, first) : undefined;
+    case 'Notification':
+      if (!className.startsWith('Filament')) return name === 'route' ? FOREIGN : notify(site, second);
+      if (name === 'sendToDatabase') noteChange(site, { tables: ['notifications'] }, 'create');
+      return { kind: 'foreign', class: className };
     case 'Gate':
       return name === 'forUser'
         ? { kind: 'foreign', class: className }
@@ -94,8 +100,12 @@ export function callForeign(site: Site, className: string): Shape {
         if (/QueryBuilder$/.test(className)) return queryOf(site.tracer.knowledge, first.name);
       }
       if (first?.kind === 'query' && /QueryBuilder$/.test(className)) return first;
-      if (className.includes('\\Models\\') && /^(save|update|create|delete|\w+OrCreate)$/.test(name))
-        scope.trace.unread.push({ ...site.at, what: `the table of ${className}` });
+      if (PACKAGE_CODE.test(className) && /^(save|update|create|delete|reset|__invoke|\w+OrCreate)$/.test(name))
+        scope.trace.unread.push({ ...site.at, what: `what ${className} writes` });
+      // A builder that no screen was seen to use, such as an exporter's column.
+      if (name === 'make' && /^Filament\\(?!.*Action$)|(Column|Filter|Field)$/.test(className))
+        for (const named of namesIn(first))
+          site.tracer.log.suspect(scope, site.at, named.slice(named.lastIndexOf('.') + 1));
       // PDFs and mails render templates too.
       if (/^(loadView|markdown)$/.test(name)) addRender(site, first, second);
       if (/^(Carbon\w*|Str|Hash|Log|Storage|Redirect|Crypt)$/.test(shortName(className))) return FOREIGN;

@@ -3,7 +3,7 @@ import { exactText, FOREIGN, listOf, type Query, rowOf, type Shape, textsIn } fr
 import { runCallbacks, type Site } from '../tracer/site.ts';
 import { queryOf } from '../tracer/types.ts';
 import { noteQueryChange } from './changes.ts';
-import { nameColumn } from './columns.ts';
+import { nameColumn, writeColumn } from './columns.ts';
 import { readColumns, writeValues } from './query-columns.ts';
 import { loadRelations } from './relations.ts';
 
@@ -45,6 +45,12 @@ export function callQuery(site: Site, query: Query, isInherited = false): Shape 
   if (name === 'table') return fromTable(site, query);
   if (name === 'from') return Object.assign(query, fromTable(site, query));
   if (name === 'on' && args.length === 1) return { ...query, connection: exactText(args[0]) };
+  if (/^(as|dis)sociate$/.test(name)) {
+    const { owner, relation } = query;
+    const tables = tracer.knowledge.tablesOf(owner?.class ?? '');
+    if (relation?.foreignKey) writeColumn(site, { tables, model: owner?.class }, relation.foreignKey, FOREIGN);
+    return owner;
+  }
   if (name === 'tobase') return { ...query, model: undefined };
   noteQueryChange(site, query);
   if (ON_RELATION.test(name)) loadRelations(site, query);

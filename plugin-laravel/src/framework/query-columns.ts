@@ -78,7 +78,7 @@ export function writeValues(site: Site, query: Query, name: string): boolean {
         ? [...first.entries.values()].map(({ shape }) => shape)
         : [second];
     for (const values of extras) if (values?.kind === 'data') writeColumns(site, { tables: pivot }, values);
-  } else if (!/^(save(many)?|(as|dis)sociate)$/.test(name)) return false;
+  } else if (!/^save(many)?$/.test(name)) return false;
   const { kind = '', foreignKey } = query.relation ?? {};
   if (foreignKey && /^(has|morph)(One|Many)$/.test(kind) && /create|save/.test(name))
     tracer.log.use(scope, at, query.tables, foreignKey, 'write');

@@ -3,7 +3,7 @@ import { emptyData } from '../tracer/data.ts';
 import { exactText, FOREIGN, type Instance, type Shape, textsIn } from '../tracer/shapes.ts';
 import { runCallbacks, type Site } from '../tracer/site.ts';
 import { queryOf } from '../tracer/types.ts';
-import { noteRecordChange } from './changes.ts';
+import { noteChange, noteRecordChange, notify } from './changes.ts';
 import { writeColumns } from './columns.ts';
 import { readProperty, tablesOfRecord, writeProperty } from './properties.ts';
 import { callQuery } from './queries.ts';
@@ -17,6 +17,13 @@ const STARTS_QUERY =
   /^(new[A-Z]\w*|query|get|first\w*|all|count|exists|latest|oldest|distinct|\w*paginate|\w+Trashed)$/i;
 const PACKAGE_WRITE =
   /^(sync|assign|attach|detach|add|give|revoke|remove|clear|mark|create|update|delete)(?!Or[A-Z]|Many|Quietly|Select|Global)[A-Z]/;
+/** Sanctum's and Spatie's, believed only where a migration makes the table. */
+const PACKAGE_TABLES: [RegExp, string[]][] = [
+  [/^createToken$/, ['personal_access_tokens']],
+  [/^(assignRole|removeRole|syncRoles)$/, ['model_has_roles']],
+  [/^(addMedia\w*|clearMediaCollection\w*)$/, ['media']],
+  [/^(attach|detach|sync)Tags?(WithType)?$/, ['tags', 'taggables']],
+];
 const EVENT = /^((creat|updat|sav|delet|restor|replicat|forceDelet)(ing|ed)|retrieved|trashed)$/;
 
 /** Eloquent's methods on one record. What it lacks goes to a query, as in Eloquent. */
@@ -27,6 +34,7 @@ export function callRecord(site: Site, record: Instance): Shape {
   const query = queryOf(knowledge, record.class);
   if (RELATION.test(name)) return declareRelation(site, record);
   if (/^(can|cannot|cant)$/.test(name)) noteAbility(site);
+  if (/^notify(Now)?$/.test(name)) return notify(site, first);
   if (name === 'replicate') return { ...record, isNew: true };
   if (RETURNS_ITSELF.test(name) && name !== 'setAttribute') return record;
   if (READS_ATTRIBUTES.test(name)) {
@@ -55,7 +63,9 @@ export function callRecord(site: Site, record: Instance): Shape {
   }
   if (isChange && !name.includes('crement')) return FOREIGN;
   if (PACKAGE_WRITE.test(name) && hasPackageMethods(site, record)) {
-    scope.trace.unread.push({ ...at, what: `what a package's ${name}() writes` });
+    const tables = PACKAGE_TABLES.find(([method]) => method.test(name))?.[1] ?? [];
+    if (tables.length > 0 && tables.every((table) => knowledge.columnsOf(table))) noteChange(site, { tables }, 'save');
+    else scope.trace.unread.push({ ...at, what: `what a package's ${name}() writes` });
     return undefined;
   }
   return mayComeFromPackage(site, record) ? undefined : callQuery(site, query);
@@ -104,5 +114,5 @@ function declareRelation(site: Site, owner: Instance): Shape {
         ? [relation.through]
         : query.tables;
   if (relation.foreignKey) log.use(scope, at, holders, relation.foreignKey, 'read');
-  return query;
+  return { ...query, owner: { kind: 'instance', class: owner.class, isNew: owner.isNew } };
 }

@@ -23,6 +23,7 @@ export function actionCallsFinder({ tracer, livewire, handlers }: Analysis) {
     const gaps: Gap[] = [];
     const shown = new Set<Component>();
     const called = new Set<Handler>();
+    const namedProps = new Set<string>();
     const signals: Trace['signals'] = [];
     const seen = new Map<Trace, Set<Component | undefined>>();
 
@@ -43,18 +44,20 @@ export function actionCallsFinder({ tracer, livewire, handlers }: Analysis) {
       called.add(handler);
     };
 
-    const bind = ({ kind, name, line }: Wire, file: string, component: Component | undefined) => {
+    const bind = ({ kind, name, line, prop }: Wire, file: string, component: Component | undefined) => {
       const unread = (reason: string) => gaps.push({ file, line, reason, unread: true });
       const found = (byComponent.get(component) ?? []).filter(({ endpoint: { action } }) =>
         kind === 'property' ? action && isHookOf(action, name) : action?.name === name,
       );
+      if (kind === 'maybe' && found.length > 0) namedProps.add(`${component?.label} ${prop}`);
       if (kind === 'event') signals.push({ file, line, name });
       else if (kind === 'opens') {
         const modal = livewire.components.find(name);
         if (modal) walk(livewire.mount(modal), modal, component);
         else unread(`the Livewire component ${name}`);
       } else if (kind === 'computed') {
-        if (component) unread('Livewire actions whose name is computed');
+        if (component && !(prop && namedProps.has(`${component.label} ${prop}`)))
+          unread('Livewire actions whose name is computed');
       } else if (found.length > 0) for (const handler of found) add(handler, { file, line });
       else if (kind === 'action' && !BUILT_IN.test(name)) unread(`the Livewire action ${name}`);
     };

@@ -1,5 +1,8 @@
 import type { Context, Gap } from 'webscope/plugin';
 import { type Template, templatesOf } from '../blade/templates.ts';
+import { Evaluator } from '../evaluate/evaluator.ts';
+import { setting } from '../evaluate/settings.ts';
+import { textEntries } from '../evaluate/values.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf } from '../php/codebase.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
@@ -39,7 +42,7 @@ export class Components {
     readonly gaps: Gap[],
   ) {
     for (const each of all) this.byName.set(each.class.name, each);
-    for (const each of all) for (const name of each.names) this.alias(name, each);
+    for (const each of all) for (const name of [...each.names, each.class.name]) this.alias(name, each);
   }
 
   alias(name: string, component: Component | undefined): void {
@@ -57,7 +60,11 @@ export class Components {
   }
 }
 
-const fold = (name: string): string => name.toLowerCase().replaceAll(/::|\//g, '.').replaceAll(/[-_]/g, '');
+const fold = (name: string): string =>
+  name
+    .toLowerCase()
+    .replaceAll(/::|[/\\]/g, '.')
+    .replaceAll(/[-_]/g, '');
 
 export const componentsOf = (context: Context): Promise<Components> => context.cached(findComponents);
 
@@ -81,13 +88,7 @@ async function findComponents(context: Context): Promise<Components> {
     classes.map((each) => describe(each, codebase.foreignParent(each) ?? '', classes)),
     codebase.faultsIn([...seeds, ...heirs]),
   );
-  for (const { classes: providers } of await codebase.files(
-    await codebase.filesMatching(String.raw`Livewire::component\(`),
-  ))
-    for (const { name, args } of providers.flatMap(({ methods }) =>
-      [...methods.values()].flatMap(({ body }) => callsIn(body)),
-    ))
-      if (name === 'component') components.alias(stringOf(args[0]) ?? '', components.ofClass(classNamedBy(args[1])));
+  await addAliases(codebase, components);
   return components;
 }
 
@@ -110,10 +111,8 @@ function isComponent(codebase: Codebase, declared: PhpClass): boolean {
 function describe(declared: PhpClass, base: string, all: PhpClass[]): Component {
   const withoutIndex = (name: string) => [name, name.replace(/\.index$|(?<=(?:^|\.)([\w-]+))\.\1$/, '')];
   if (declared.name.includes('@')) {
-    const view = declared.file
-      .replaceAll(/^(.*?\/)?views\/|⚡[\uFE0E\uFE0F]?|(\.blade)?\.php$/gi, '')
-      .replaceAll('/', '.');
-    const label = withoutIndex(view.replace(/^(livewire|components)\./, '')).at(-1) ?? view;
+    const view = viewName(declared.file);
+    const label = withoutIndex(view.replace(/^((livewire|components)\.)+/, '')).at(-1) ?? view;
     return { label, class: declared, base, view, names: [view, view.replace(/^\w+\./, '')].flatMap(withoutIndex) };
   }
   const steps = declared.name.split('\\');
@@ -126,3 +125,31 @@ function describe(declared: PhpClass, base: string, all: PhpClass[]): Component 
   while (length < steps.length && all.some(isTaken)) length++;
   return { label: ending().slice(1), class: declared, base, view: `livewire.${name}`, names: withoutIndex(name) };
 }
+
+/** The names that providers and config/livewire.php give. Last comes any end of a template's path that only one has. */
+async function addAliases(codebase: Codebase, components: Components): Promise<void> {
+  for (const { classes: providers } of await codebase.files(
+    await codebase.filesMatching(String.raw`Livewire::component\(`),
+  ))
+    for (const { name, args } of providers.flatMap(({ methods }) =>
+      [...methods.values()].flatMap(({ body }) => callsIn(body)),
+    ))
+      if (name === 'component') components.alias(stringOf(args[0]) ?? '', components.ofClass(classNamedBy(args[1])));
+  const namespaces = textEntries(await setting(new Evaluator(codebase), 'livewire.component_namespaces'));
+  const endings = new Map<string, Component | undefined>();
+  for (const component of components.all.filter((each) => each.class.name.includes('@'))) {
+    const [, path = ''] = component.names;
+    for (const [namespace, folder] of namespaces) {
+      const start = `${viewName(folder)}.`;
+      if (path.startsWith(start)) components.alias(`${namespace}::${path.slice(start.length)}`, component);
+    }
+    for (const { index } of path.matchAll(/\./g)) {
+      const ending = path.slice(index + 1);
+      endings.set(ending, endings.has(ending) ? undefined : component);
+    }
+  }
+  for (const [ending, component] of endings) components.alias(ending, component);
+}
+
+const viewName = (path: string): string =>
+  path.replaceAll(/^(.*?\/)?views\/|⚡[\uFE0E\uFE0F]?|(\.blade)?\.php$/gi, '').replaceAll('/', '.');

@@ -52,6 +52,8 @@ export interface Query {
   /** Joined tables and aliases, by the name that qualifies their columns. */
   joined: Map<string, string>;
   relation?: Relation;
+  /** The record whose relation it is. */
+  owner?: Instance;
   connection?: string;
 }
 

@@ -133,3 +133,19 @@ test("a page of the project's own saves its form's state, and computed fields ar
   expect(new Set(gaps)).toEqual(new Set(['computed fields in app/Filament/InvoiceResource.php']));
   expect((await app.run('audit_types')).text).toContain('name: no bound; required → items.name');
 });
+
+test("a macro's rules count, and a column that no screen uses is a maybe", async () => {
+  const app = await panel({
+    fields: "TextInput::make('note')->brief()",
+    files: {
+      ...filament(
+        'Macros',
+        'stdClass',
+        "function boot() { TextInput::macro('brief', fn () => $this->required()->maxLength(20)); }",
+      ),
+      ...filament('Report', 'stdClass', "static function getColumns() { return [TextColumn::make('name')]; }"),
+    },
+  });
+  expect((await app.run('audit_types')).text).toBe('0 findings in 1 rule (1 tied to a column)');
+  expect((await app.run('consumers', 'items', 'name')).text).toMatch(/maybe\n {2}app\/Filament\/Report.php:1/);
+});

@@ -62,6 +62,16 @@ const NAME = "#[Validate('required|max:99')] public $name = '';";
 const FORM = '<form wire:submit="save"></form>';
 test.each([
   [
+    'a namespace',
+    "Route::livewire('new', 'stock::new');",
+    {
+      'config/livewire.php': php`return ['component_namespaces' => ['stock' => resource_path('views/store/items')]];`,
+      'resources/views/store/items/new.blade.php': php`${USES} new class extends Livewire\Component { ${NAME} ${SAVE} }; ?> <x-sheet submit="save" />`,
+      'resources/views/components/sheet.blade.php': '<form wire:submit="{{ $submit }}"></form>',
+    },
+    'store.items.new',
+  ],
+  [
     'a single file',
     "Route::livewire('new', 'pages::items.new');",
     {

@@ -44,6 +44,13 @@ test.each([
     { ...PAID, ...provider(`Event::listen(function (Paid $paid) { ${LOGS} });`) },
     ['logs'],
   ],
+  ['the record that associate() gives back', 'Item::first()->invoice()->associate(1)->save();', {}, ['items']],
+  [
+    'a stored notification',
+    'Auth::user()->notify(new Paid);',
+    { 'app/Paid.php': appClass('class Paid', "function via() { return ['database']; }") },
+    ['notifications'],
+  ],
   ['nothing for a record that is never saved', "$order->status = 'x';", {}, []],
   ['raw SQL', "DB::statement('delete from items where id in (select id from orders)');", {}, ['items']],
   [
@@ -103,6 +110,12 @@ test.each([
     FILL,
     "protected $guarded = []; static function booted() { static::saving(fn ($o) => $o->status ??= 'x'); }",
     /^0 findings and 1 heuristic/,
+  ],
+  [
+    'a condition on another field',
+    FILL.replace('nullable', 'nullable|required_without:id'),
+    'protected $guarded = [];',
+    /^0 findings in.*unresolved/,
   ],
   ['a guard', FILL, "protected $fillable = ['id'];", /^FAIL 1 finding.*\n.*validated but not fillable/],
 ])('audit_types, when %s stands between a rule and its column', async (_, body, members, answer) => {

@@ -102,10 +102,10 @@ test('what a handler leads to and is not read is named with that handler alone',
     'routes/web.php:4 handlers in packages',
     'routes/web.php:6 writes to an unknown table in routes/web.php',
   ]);
-  expect((await app.run('map_back', '/job')).text).toContain('→ Log → logs');
+  expect((await app.run('map_back', '/job')).text).toContain('→ Log → writes logs');
   expect((await app.run('map_back', '/reels')).text).not.toContain('not read');
   expect((await app.run('map_back', '/files')).text).toContain('tables unknown');
-  expect((await app.run('map_back', '/search')).text).toContain('→ Reel → reels');
+  expect((await app.run('map_back', '/search')).text).toContain('→ Reel → reads reels');
 });
 
 test('a column has 0 uses only when nothing unread could use it', async () => {

@@ -123,7 +123,9 @@ export class ChainWriter {
       ),
       models.map(({ name }) => shortName(name)).join(', '),
     ];
-    return [...(this.#style.brief ? [] : middle), tablesText(behind)].filter(Boolean).join(' → ');
+    const chain = [...(this.#style.brief ? [] : middle), tablesText(behind)].filter(Boolean).join(' → ');
+    // A screen has many actions, and the closing line names only a few gaps.
+    return route.method === 'ACTION' && behind.isPartial ? `${chain} (partly read)`.trim() : chain;
   }
 }
 

@@ -26,6 +26,7 @@ test('Vue on Laravel: the fixture shows its planted defects and no others', asyn
   `);
   expect(all(text, /^calls that match no route\n {2}(\S+ \S+)/gm)).toEqual(['POST /api/order-exports']);
   expect(all((await app.run('audit_types')).text, /^\S+:\d+ (.*?);/gm)).toEqual([
+    'delivery_note: validated but not fillable',
     'name: longer than the column (120 > 80)',
     'country: nullable into NOT NULL',
     'credit_days: wrong type (string)',

@@ -9,6 +9,8 @@ export interface Behind {
   tables: string[];
   /** Those of `tables` that it may change. Missing when its pack cannot tell. */
   writes?: string[];
+  /** Something in its handler was not read. */
+  isPartial: boolean;
 }
 
 export interface Reaches {
@@ -26,6 +28,7 @@ export async function loadReaches(context: Context, routes?: Route[]): Promise<R
     context.facts('model'),
   ]);
   const byHandler = groupBy(reaches, at);
+  const partial = new Set(reaches.gaps.filter(({ unread, within }) => unread && !within).map(at));
   const byName = new Map(models.map((model) => [model.name, model]));
 
   const behind = (route: Route): Behind => {
@@ -48,6 +51,7 @@ export async function loadReaches(context: Context, routes?: Route[]): Promise<R
         ...found.flatMap((reach) => reach.tables),
         ...writes,
       ]),
+      isPartial: partial.has(at(route)),
       writes: tellsWrites ? writes : undefined,
     };
   };

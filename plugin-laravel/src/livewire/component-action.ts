@@ -1,0 +1,60 @@
+import { type ActionContext, count, fail, maskData, type Reply } from 'webscope/plugin';
+import { analysisOf } from '../analysis/analysis.ts';
+
+interface Mounted {
+  name: string;
+  data?: Record<string, unknown>;
+}
+
+/** The part of the DOM that the probe uses. */
+interface PageElement {
+  parentElement: PageElement | null;
+  __livewire?: { name: string; canonical?: Record<string, unknown> };
+}
+
+/** Runs in the page: the components around an element, innermost first, or else all of them. */
+function mountedComponents(all: Iterable<PageElement>, target?: PageElement): Mounted[] {
+  const around: PageElement[] = [];
+  for (let element = target ?? null; element; element = element.parentElement) around.push(element);
+  return (target ? around : [...all]).flatMap(({ __livewire: own }) =>
+    own ? { name: own.name, data: target && own.canonical } : [],
+  );
+}
+
+const LONGEST_DATA = 600;
+
+export async function component(context: ActionContext, [target]: unknown[]): Promise<Reply> {
+  if (target !== undefined && typeof target !== 'string')
+    return fail('Usage: component ["Save"], or no argument for all of them.');
+  const probe = `(element) => (${mountedComponents})(document.querySelectorAll('[wire\\\\:id]'), element)`;
+  const { page } = context;
+  const mounted = await (target === undefined
+    ? page.evaluate<Mounted[]>(`(${probe})()`)
+    : page.evaluateOn<Mounted[]>(target, probe));
+  const [inner, ...outer] = mounted;
+  if (!inner)
+    return fail(
+      target === undefined ? 'No Livewire component is on this page.' : `"${target}" is in no Livewire component.`,
+    );
+
+  const { livewire } = await analysisOf(context);
+  const title = ({ name }: Mounted) => {
+    const found = livewire.components.find(name);
+    if (!found) return `${name} (not in the project)`;
+    const view = livewire.mount(found).templates.find(({ file }) => file.endsWith('.blade.php'))?.file;
+    return `${found.label} ${found.class.file}${view && view !== found.class.file ? `, view ${view}` : ''}`;
+  };
+  if (target === undefined) {
+    const titles = [...new Set(mounted.map(title))];
+    return [
+      `${count(titles.length, 'component')} mounted, in page order. Give a target for properties.`,
+      ...titles.map((each) => `  ${each}`),
+    ].join('\n');
+  }
+  const data = JSON.stringify(maskData(inner.data ?? {}));
+  return [
+    `"${target}" is in ${title(inner)}`,
+    `  properties: ${data.length > LONGEST_DATA ? `${data.slice(0, LONGEST_DATA)}…` : data}`,
+    ...outer.map((each) => `inside ${title(each)}`),
+  ].join('\n');
+}
