@@ -1,10 +1,15 @@
 // Many cycles in one tab. One in five runs against a planted defect, so a false PASS would show as well as a false FAIL.
+// Then cycles on each library beside a busy process. With libraries as its arguments, it runs only those.
+import { spawn } from 'node:child_process';
+import { isDeepStrictEqual } from 'node:util';
+import { sampleFields } from '../../fixtures/ui/sample.ts';
+import type { Draft } from '../../fixtures/ui/shared/product.ts';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { launch } from 'chrome-launcher';
 import CDP from 'chrome-remote-interface';
-import { startApp } from '../../fixtures/ui/app.ts';
+import { type AppOptions, libraries, startApp, widgetSets } from '../../fixtures/ui/app.ts';
 import type { Defect } from '../../fixtures/ui/shared/settings.ts';
 import { connect } from '../build/mcp-client.ts';
 import { sandboxFlags } from '../src/browser/chrome/launch.ts';
@@ -12,26 +17,74 @@ import { type Benchmark, type Figure, residentMegabytes } from './measure.ts';
 import { crudPlan } from './screen/webscope.ts';
 
 const CYCLES = Number(process.env.CYCLES ?? 200);
+const BUSY_CYCLES = Number(process.env.BUSY_CYCLES ?? 30);
+const LONGEST_CYCLE_MS = 300_000;
 /** Caches and logs have filled by then. */
 const WARM_AFTER = Math.floor(CYCLES / 4);
 
-export default (async () => {
-  const defects: Defect[] = [];
-  const app = await startApp({ library: 'vuetify', defects });
+export default (async (only) => [
+  ...(only.length > 0 ? [] : await inOneTab()),
+  ...(await besideBusyProcess(only.length > 0 ? only : [...libraries, ...widgetSets])),
+]) satisfies Benchmark;
+
+/** An app, a Chrome and a server, with a tab open on the list. */
+async function setUp(options: AppOptions) {
+  const app = await startApp(options);
   const cwd = mkdtempSync(join(tmpdir(), 'webscope-bench-'));
-  writeFileSync(join(cwd, 'webscope.json'), JSON.stringify({ project: { base_url: app.url } }));
+  const manifest = { project: { base_url: app.url }, browser: { check_ms: LONGEST_CYCLE_MS } };
+  writeFileSync(join(cwd, 'webscope.json'), JSON.stringify(manifest));
   const chromeFlags = ['--headless', '--window-size=1280,800', ...sandboxFlags()];
   const chrome = await launch({ chromeFlags, chromePath: process.env.WEBSCOPE_CHROME });
   const server = await connect({ cwd, env: { WEBSCOPE_CDP_PORT: String(chrome.port) } });
+  const test = (action: string, ...args: unknown[]) => server.call('test', { action, args }, { timeout: LONGEST_CYCLE_MS });
+  async function close(): Promise<void> {
+    await Promise.all([server.close(), app.close()]);
+    chrome.kill();
+    rmSync(cwd, { recursive: true });
+  }
+  await test('newtab', '/products');
+  return { app, chrome, server, test, close };
+}
+
+/** Races show when the page and the server must wait for a core. A cycle misses unless it passes and sends the right values. */
+async function besideBusyProcess(names: string[]): Promise<Figure[]> {
+  const { app, test, close } = await setUp({ library: 'classic' });
+  const busy = spawn(process.execPath, ['-e', 'for (;;);'], { stdio: 'ignore' });
   try {
-    await server.call('test', { action: 'newtab', args: ['/products'] });
+    const figures: Figure[] = [];
+    for (const library of names) {
+      let misses = 0;
+      for (let cycle = 1; cycle <= BUSY_CYCLES; cycle++) {
+        await app.reset({ library, rows: 3 });
+        await test('goto', '/products');
+        const { text } = await test('crud', crudPlan(100 + cycle));
+        const { category, tags, supplier, released, active } = (app.writes[0]?.body ?? {}) as Partial<Draft>;
+        const sent = { Category: category, Tags: tags, Supplier: supplier, Released: released, Active: Boolean(active) };
+        const didItsWork = app.writes.length === 3 && isDeepStrictEqual({ ...sampleFields, ...sent }, sampleFields);
+        if (didItsWork && text.startsWith('PASS')) continue;
+        misses++;
+        console.error(`${library}, cycle ${cycle}: ${text}\nsent ${JSON.stringify(sent)}`);
+      }
+      figures.push({ name: `${library}: misses in ${BUSY_CYCLES} cycles beside a busy process`, value: misses, unit: 'count', atMost: 0 });
+    }
+    return figures;
+  } finally {
+    busy.kill();
+    await close();
+  }
+}
+
+async function inOneTab(): Promise<Figure[]> {
+  const defects: Defect[] = [];
+  const { app, chrome, server, test, close } = await setUp({ library: 'vuetify', defects });
+  try {
     let falseResults = 0;
     let warm = await footprint(chrome.port, server.pid, app.url);
     for (let cycle = 1; cycle <= CYCLES; cycle++) {
       const isSound = cycle % 5 !== 2;
       defects.splice(0, 1, ...(isSound ? [] : [cycle % 2 ? ('value-cut' as const) : ('edit-ignored' as const)]));
       const writesBefore = app.writes.length;
-      const { text } = await server.call('test', { action: 'crud', args: [crudPlan(100 + cycle)] });
+      const { text } = await test('crud', crudPlan(100 + cycle));
       const didItsWork = app.writes.length === writesBefore + 3 && app.store().products.length === 25;
       if (!didItsWork || text.startsWith('PASS') !== isSound) {
         falseResults++;
@@ -53,11 +106,9 @@ export default (async () => {
       growth('Tabs', 'tabs', 1),
     ];
   } finally {
-    await Promise.all([server.close(), app.close()]);
-    chrome.kill();
-    rmSync(cwd, { recursive: true });
+    await close();
   }
-}) satisfies Benchmark;
+}
 
 async function footprint(port: number, pid: number, appUrl: string) {
   const tabs = (await CDP.List({ port, host: '127.0.0.1' })).filter(({ type }) => type === 'page');

@@ -8,8 +8,8 @@ const npmCi = (...flags: string[]) =>
 export default {
   purposes: ['test', 'demo', 'bench'],
   provide(purpose) {
-    // The demo and the benchmark show one library; the others are devDependencies, and most of the download.
-    if (purpose !== 'test') {
+    // The demo shows one library; the others are devDependencies, and most of the download.
+    if (purpose === 'demo') {
       if (!existsSync(`${folder}/node_modules/vuetify`)) npmCi('--omit=dev');
     } else if (existsSync(`${folder}/node_modules/react`)) installNodePackages(folder);
     else npmCi();

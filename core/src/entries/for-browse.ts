@@ -8,7 +8,7 @@ export type { Stepper } from '../browser/actions/driver.ts';
 export { type Effect, type StepOptions, step } from '../browser/actions/effect.ts';
 export { showsText } from '../browser/actions/fill/compare.ts';
 export { fillOne } from '../browser/actions/fill/fill.ts';
-export { typeText } from '../browser/actions/fill/typed.ts';
+export { typeText } from '../browser/actions/fill/keyboard.ts';
 export { press } from '../browser/actions/press.ts';
 export { receiverOf } from '../browser/actions/receiver.ts';
 export { describeRequests, succeeded } from '../browser/actions/report.ts';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { showsText } from '../../src/browser/actions/fill/compare.ts';
 import { requestMatcher } from '../../src/browser/actions/mock.ts';
+import { showsDate } from '../../src/browser/page/months.ts';
 
 test.each([
   ['12.50', '12.5', true],
@@ -37,4 +38,18 @@ test.each([
   ['http://localhost:2/api', 'GET', '/api', false],
 ])('the pattern %s matches %s %s: %s', (pattern, method, path, matches) => {
   expect(requestMatcher(pattern)(method, `http://localhost:1${path}`)).toBe(matches);
+});
+
+test.each([
+  ['March 4th, 2025', true],
+  ['4 mars 2025', true],
+  ['04.03.2025', true],
+  ['3/4/25', true],
+  ['2025年3月4日', true],
+  ['2025-04-03', false],
+  ['April 4, 2025', false],
+  ['March 4, 2024', false],
+  ['', false],
+])('%j is 2025-03-04: %s', (shown, isSame) => {
+  expect(showsDate(shown, '2025-03-04')).toBe(isSame);
 });

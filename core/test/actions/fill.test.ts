@@ -55,7 +55,7 @@ test('a controlled input, a mask that takes only keys, and an editor that undoes
 });
 
 test('a value that is cut, taken back, locked out or misspelt fails, and the others still go in', async () => {
-  await page.show(`<p><label>Code <input maxlength="3"></label><p><label>Price <input oninput="this.value = this.value.replace('.', '')"></label>
+  await page.show(`<p><label>Code <input maxlength="3"></label><p><label>Price <input oninput="this.value = this.value.replace(/[.,]/, '')"></label>
     <p><label>Stubborn <input onblur="this.value = 'mine'"></label><p><label>Id <input readonly value="7"></label>
     <p><label>Day <input type="date"></label><p><label>Size <select><option>S<option disabled>M</select></label><p><label>Fine <input></label>`);
   const form = { Code: 'ABCDE', Price: 12.5, Stubborn: 'x', Id: 8, Day: '3 May', Size: 'M', Fine: 'yes', Finn: 'no' };

@@ -1,13 +1,23 @@
 // One suite for every page in fixtures/ui. The judge is what the server received and stored.
 import { describe, expect, test } from 'vitest';
-import { libraries } from '../../../fixtures/ui/app.ts';
+import { libraries, widgetSets } from '../../../fixtures/ui/app.ts';
 import { sampleFields, sampleProduct } from '../../../fixtures/ui/sample.ts';
 import { cycle, testRows, useApp } from './support.ts';
 
 const openApp = useApp();
 const required = { Name: 'ZZ_E2E Saw', Price: 3, Category: 'Toys' };
 
-describe.each(libraries)('%s', { timeout: 600_000 }, (library) => {
+/** Where the pages differ: Quasar's date is a plain masked input, and the classic supplier is free text with a datalist. */
+const otherKinds = {
+  classic: { Supplier: 'text' },
+  quasar: { Released: 'text' },
+  // Nothing tells that this list takes several until it holds several.
+  radix: { Tags: 'select' },
+  reka: { Tags: 'tags' },
+  turbo: { Tags: 'tags', Supplier: 'text' },
+};
+
+describe.each([...libraries, ...widgetSets])('%s', { timeout: 600_000 }, (library) => {
   test('state, inventory, fill and press make a record', async () => {
     const { app, tab } = await openApp({ library });
     expect(await tab.say('state')).toContain('25 rows: Name|Price|Released|Category|Supplier|Active|Actions');
@@ -21,11 +31,10 @@ describe.each(libraries)('%s', { timeout: 600_000 }, (library) => {
     const kinds = Object.fromEntries(fields.map((line) => /^(\w+): (\w+)/.exec(line).slice(1)));
     expect(kinds).toEqual({
       ...{ Name: 'text', Price: 'number', Category: 'select', Condition: 'radio', Notes: 'textarea' },
-      // The pages differ in these: Quasar's date is a plain masked input, and the classic supplier is free text with a datalist.
-      Released: library === 'quasar' ? 'text' : 'date',
-      Tags: 'multiselect',
-      Supplier: library === 'classic' ? 'text' : expect.stringMatching(/^(autocomplete|select)$/),
+      ...{ Released: 'date', Tags: 'multiselect' },
+      Supplier: expect.stringMatching(/^(autocomplete|select)$/),
       Active: expect.stringMatching(/^(switch|checkbox)$/),
+      ...otherKinds[library],
     });
 
     await tab.say('press', 'New product');
@@ -57,7 +66,9 @@ describe.each(libraries)('%s', { timeout: 600_000 }, (library) => {
     ]);
     expect(app.store().products).toEqual(before);
   });
+});
 
+describe.each(libraries)('%s', { timeout: 600_000 }, (library) => {
   test('crud names each value that the server lost, on a later page of the list', async () => {
     const { app, tab } = await openApp({ library, rows: 7, pageSize: 3, defects: ['field-dropped', 'value-cut'] });
     const lines = await tab.lines('crud', cycle);

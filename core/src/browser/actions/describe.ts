@@ -13,6 +13,8 @@ export async function describeState(driver: Driver): Promise<string> {
   const { dialog: native } = page.transport;
   const place = [tabId, addressOf(driver, page.url)].filter(Boolean).join(' ');
   if (native) return `${place}\n${native.type} ${quote(native.message)} is open: press "OK" or "Cancel"`;
+  await page.checkAddress(page.url);
+  await page.transport.revealClosedRoots?.();
   const screen = await page.snapshot();
   const { title, dialog, headings, fields, tables, notices, text } = screen;
   const errors = fields.flatMap(({ label, error }) => (error ? `${label}: ${quote(error)}` : []));

@@ -2,7 +2,8 @@
 import type { FormValues } from '../actions/arguments.ts';
 import type { Driver } from '../actions/driver.ts';
 import { fill } from '../actions/fill/fill.ts';
-import { locate, NotFound } from '../actions/target.ts';
+import { locateField } from '../actions/fill/unfold.ts';
+import { NotFound } from '../actions/target.ts';
 import { quote } from '../actions/wording.ts';
 import type { Field } from '../page/protocol.ts';
 
@@ -19,7 +20,7 @@ export async function fillAll(driver: Driver, values: FormValues): Promise<Enter
 }
 
 export async function fieldNamed({ page }: Driver, label: string, patienceMs?: number): Promise<Field> {
-  const match = await locate(page, label, { among: 'fields', patienceMs });
+  const match = await locateField(page, label, patienceMs);
   if (match.behindDialog) throw new NotFound(`The dialog has no field ${quote(label)}.`);
   return page.on('field', match.ref);
 }

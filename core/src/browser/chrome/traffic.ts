@@ -191,6 +191,8 @@ export const asSeen = (exchange: Exchange): SeenRequest => ({
 /** A tab's requests, oldest first. */
 export class Traffic {
   packs: RequestHooks[] = [];
+  /** When a script last arrived, by `performance.now()`. */
+  scriptLoadedAt = 0;
   #exchanges: Exchange[] = [];
 
   add(exchange: Exchange): void {
@@ -210,6 +212,7 @@ export class Traffic {
 
   /** A file that loaded well is of no further interest. */
   drop(exchange: Exchange): void {
+    if (exchange.type === 'Script') this.scriptLoadedAt = performance.now();
     const index = this.#exchanges.lastIndexOf(exchange);
     if (index >= 0) this.#exchanges.splice(index, 1);
   }

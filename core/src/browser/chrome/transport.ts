@@ -51,6 +51,8 @@ export interface Transport {
   evaluateOn(ref: Ref, functionSource: string): Promise<unknown>;
   /** Tells the page script which elements have click listeners, where the transport can see them. */
   revealListeners?(): Promise<void>;
+  /** Opens closed shadow roots to the page script, where the transport can. */
+  revealClosedRoots?(): Promise<void>;
   /** Starts loading an address, or this one again. */
   navigate(url?: string): Promise<void>;
   answerDialog(accept: boolean): Promise<void>;

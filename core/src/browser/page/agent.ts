@@ -2,9 +2,13 @@
 import type { Words } from '../../api/words.ts';
 import { audit } from './audit/audit.ts';
 import { links } from './audit/links.ts';
+import { adoptRoot, possibleHosts } from './closed-roots.ts';
+import { isArriving } from './fields/arriving.ts';
+import { chipsOf } from './fields/chips.ts';
 import { choicesOf } from './fields/choices.ts';
 import { describeField } from './fields/describe.ts';
 import { edit } from './fields/edit.ts';
+import { absentFields } from './fields/folded.ts';
 import { heldValues } from './fields/held-values.ts';
 import { clickMissed } from './fields/landing.ts';
 import { turnTo } from './fields/popup.ts';
@@ -57,6 +61,12 @@ const primitives: Primitives = {
     return edit(elementOf(ref), change);
   },
   clickMissed,
+  remover(ref, text) {
+    const { remover } = chipsOf(elementOf(ref)).find((chip) => chip.text === text) ?? {};
+    return remover && refOf(remover);
+  },
+  absentFields,
+  isArriving,
   choices: (ref) => choicesOf(elementOf(ref)),
   aim(ref, options) {
     lastAimed = new WeakRef(elementOf(ref));
@@ -118,6 +128,8 @@ export const agent = {
     }
   },
   elementOf,
+  possibleHosts,
+  adoptRoot,
   refOf(frame: string, element: Element) {
     nameFrame(frame);
     return refOf(element);

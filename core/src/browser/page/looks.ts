@@ -19,6 +19,29 @@ export const isShown = memo((element: Element): boolean => {
   return !outside || lineage(element).some((ancestor) => scrolls(ancestor, 'x'));
 });
 
+/** No scrolling brings it into view: it is parked off the page, in a drawer that is shut, or in a section of no height. */
+export function isOutOfReach(element: Element): boolean {
+  const box = element.getBoundingClientRect();
+  const isInView = box.bottom > 0 && box.top < innerHeight && box.right > 0 && box.left < innerWidth;
+  if (isCollapsed(element)) return true;
+  if (isInView || box.width + box.height === 0) return false;
+  const pinned = lineage(element).find((one) => styleOf(one).position === 'fixed');
+  if (pinned) return !overlaps(pinned.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight));
+  const scrolled = lineage(element).reduce((sum, one) => sum + one.scrollTop, 0);
+  return (
+    box.bottom + scrolled < 0 &&
+    !lineage(element).some((one) => one.scrollTop < 0 || styleOf(one).flexDirection === 'column-reverse')
+  );
+}
+
+const isCollapsed = memo((element: Element): boolean => {
+  const holder = isFloating(element) && element instanceof HTMLElement ? element.offsetParent : parentOf(element);
+  if (!holder || holder === document.body) return false;
+  const { overflowY, display } = styleOf(holder);
+  const clips = overflowY !== 'visible' && !['inline', 'contents'].includes(display);
+  return (clips && (holder.clientHeight === 0 || holder.clientWidth === 0)) || isCollapsed(holder);
+});
+
 export const isOpaque = (element: Element): boolean => element.checkVisibility({ opacityProperty: true });
 
 export const isFloating = (element: Element): boolean => ['fixed', 'absolute'].includes(styleOf(element).position);

@@ -34,6 +34,7 @@ export type FieldKind =
   | 'select'
   | 'multiselect'
   | 'autocomplete'
+  | 'tags'
   | 'checkbox'
   | 'checkboxes'
   | 'switch'
@@ -56,8 +57,14 @@ export interface Field {
   options?: string[];
   error?: string;
   placeholder?: string;
+  /** The decimal mark that its example, its value or the page's language suggests. */
+  decimalMark?: '.' | ',';
+  /** The browser itself reads the number, always with a point. */
+  isNativeNumber?: boolean;
+  /** An outline runs around more than the input, so there is room for chips. */
+  isFramed?: boolean;
   /** How a value gets in: typed, assigned to a native picker, chosen from a popup, clicked, or typed part by part. */
-  entry: 'typed' | 'assigned' | 'popup' | 'searchable' | 'clicked' | 'arrows' | 'segments';
+  entry: 'typed' | 'assigned' | 'popup' | 'searchable' | 'clicked' | 'arrows' | 'segments' | 'boxes' | 'chips';
 }
 
 /** What a form would send for a field. */
@@ -229,6 +236,26 @@ export interface Choices {
   holdsFocus: boolean;
   multiple: boolean;
   choices: Choice[];
+  /** The box inside the popup that narrows it. */
+  search?: Ref;
+  calendar?: Calendar;
+}
+
+export interface Calendar {
+  /** Counted from the year 0. */
+  month?: number;
+  days: Choice[];
+  /** With how far each turns it. */
+  arrows: { ref: Ref; months: number }[];
+  year?: { ref: Ref; isList: boolean };
+  /** The button that accepts the day. */
+  done?: Ref;
+}
+
+/** A labelled field that is not on offer. With no toggle that shows it, it cannot be read. */
+export interface Absent {
+  label: string;
+  toggle?: Pick<Control, 'ref' | 'name'>;
 }
 
 /** The text is a whole cell, whole words of the row, or any part of it. */
@@ -279,6 +306,11 @@ export interface Primitives {
   edit(ref: Ref, edit: Edit): Promise<void>;
   /** Whether the guarded click would have hit something else. */
   clickMissed(ref: Ref): boolean;
+  /** The button that takes this value out of a field. */
+  remover(ref: Ref, text: string): Ref | undefined;
+  absentFields(): Absent[];
+  /** The page is a preview, or is about to ask for its script. */
+  isArriving(): boolean;
   /** The choices of a field, or of the menu that a control opened. */
   choices(ref: Ref): Choices;
   /** Scrolls to it, waits until it is still, and gives a point that hits it, or why there is none. */

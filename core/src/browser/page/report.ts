@@ -1,8 +1,10 @@
 // What may be gone by the time Node asks: notices, refused fields, and passwords to keep out of answers.
+import { daysIn } from './fields/calendar.ts';
 import { displayLabel } from './fields/describe.ts';
 import { noteTyping } from './fields/typed-over.ts';
 import { isPassword, revealed } from './fields/values.ts';
 import { cellOf, widgets } from './fields/widgets.ts';
+import { monthIn } from './months.ts';
 import type { PageEvent } from './protocol.ts';
 import { isCounter, isPinnedMessage, NOTICE, noticesAmong, noticesIn, noticeText } from './screen/notices.ts';
 import { all, contains, forget, lineage } from './tree.ts';
@@ -72,10 +74,17 @@ function announce(candidates: Element[]): void {
   const whole = candidates.flatMap((element) => [element, ...noticesIn(element)]);
   for (const notice of noticesAmong([...new Set(whole)])) {
     const text = noticeText(notice);
+    if (isCalendarCaption(notice, text)) continue;
     if (lastSaid.get(notice) !== text) send({ kind: 'notice', text });
     lastSaid.set(notice, text);
   }
 }
+
+const isCalendarCaption = (notice: Element, text: string) =>
+  monthIn(text) !== undefined &&
+  lineage(notice)
+    .slice(1, 4)
+    .some((holder) => daysIn(holder).length > 0);
 
 /** The browser's own validation shows a bubble that is not in the document. */
 function reportInvalid(event: Event): void {

@@ -74,6 +74,12 @@ export const WAITS = {
   suggestions: 120,
   /** By now a debounced search has fired, so a near match is the best that there will be. */
   debounce: 800,
+  /** The longest timer, set by typing, that is taken for a debounce and waited out. */
+  longestDebounce: 2000,
+  /** A page that loads its script lazily has asked for it by now. */
+  lateScript: 500,
+  /** A script that has been on its way for this long is not coming. */
+  lostScript: 15_000,
   /** A list that has not opened by now gets another click. */
   reopen: 1000,
   /** A list fades out. */

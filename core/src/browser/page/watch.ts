@@ -88,7 +88,10 @@ export const forgetAppeared = (): void => touched.clear();
 /** The elements added or restyled since the pointer was last aimed. */
 export const appeared = (): Element[] => [...touched].filter((element) => element.isConnected);
 
-const spinners = () => all(BUSY).filter((element) => isShown(element) && isOpaque(element));
+const spinners = () =>
+  [...document.querySelectorAll(':root[aria-busy=true]'), ...all(BUSY)].filter(
+    (element) => isShown(element) && isOpaque(element),
+  );
 
 /** A hidden tab draws no frames, so a timer stands in. */
 export const nextFrame = (): Promise<void> =>

@@ -101,8 +101,8 @@ export const type = (session: Session, input: Input<'type'>): Promise<PageResult
       const isPassword = field.kind === 'password';
       if (isPassword) page.transport.journal.redactor.add(text);
       let shown = '';
-      for (const keyByKey of text.length > 200 ? [false] : [false, true]) {
-        await typeText(page, field, text, keyByKey).catch(about(number));
+      for (const way of ['quick', 'keys'] as const) {
+        await typeText(page, field, text, way).catch(about(number));
         // A field that submits as it fills is gone by now.
         const now = await page.on('field', field.ref).catch(() => undefined);
         shown = String(now?.value);

@@ -1,23 +1,20 @@
 import { z } from 'zod';
 import { count, fail } from '../../../api/answers.ts';
-import { type Page, Unreachable } from '../../chrome/page.ts';
-import type { Field, Snapshot } from '../../page/protocol.ts';
+import type { Page } from '../../chrome/page.ts';
+import type { Snapshot } from '../../page/protocol.ts';
 import { meansOnly } from '../../page/vocabulary/index.ts';
-import { WAITS } from '../../page/waits.ts';
 import { defineAction } from '../action.ts';
 import { noArguments, words } from '../arguments.ts';
-import { describeInventory, describeState } from '../describe.ts';
+import { describeState } from '../describe.ts';
 import type { Driver } from '../driver.ts';
 import { crashIn, errorPageIn } from '../error-page.ts';
-import { closePopup, openPopup } from '../fill/popup.ts';
+import { takeInventory } from '../fill/inventory.ts';
 import { goto } from '../navigate.ts';
 import { pressToOpen } from '../open-form.ts';
 import { press } from '../press.ts';
 import { addressOf, answerWith } from '../report.ts';
 import { locate, NotFound } from '../target.ts';
 import { quote, showValue } from '../wording.ts';
-
-const MOST_OPENED = 12;
 
 export const state = defineAction({
   description: 'What the screen shows: fields, buttons, tables, notices',
@@ -40,6 +37,8 @@ export const inventory = defineAction({
     if (opened?.isError || effect?.native) return fail(opened?.text ?? '');
     if (effect && errorPageIn(effect.requests)) return fail(`An error page opened in place of a form: ${opened?.text}`);
     const before = opening?.sends ? undefined : opening?.before;
+    await page.checkAddress(page.url);
+    await page.transport.revealClosedRoots?.();
     // A dialog that is drawn for the first time may show only after the page has gone quiet.
     const screen = await page.until(async () => {
       const now = await page.snapshot(1);
@@ -50,32 +49,12 @@ export const inventory = defineAction({
     if (!screen) return fail(`No form opened. ${opened?.text}`);
     if (effect && screen.fields.length === 0 && crashIn(effect.requests))
       return fail(`No form opened. ${opened?.text}`);
-    for (const field of screen.fields.filter(hidesOptions).slice(0, MOST_OPENED))
-      field.options = await peek(page, field);
+    const lines = await takeInventory(page, screen);
     const place = screen.dialog ? `dialog ${quote(screen.dialog.title)}` : addressOf(driver, page.url);
     const closing = before && !(await leave(driver, screen, before, from)) ? ', left open' : '';
-    return [`${place}: ${count(screen.fields.length, 'field')}${closing}`, ...describeInventory(screen)].join('\n');
+    return [`${place}: ${count(screen.fields.length, 'field')}${closing}`, ...lines].join('\n');
   },
 });
-
-const hidesOptions = ({ entry, locked }: Field) => !locked && (entry === 'popup' || entry === 'searchable');
-
-async function peek(page: Page, field: Field): Promise<string[] | undefined> {
-  try {
-    const { choices, multiple } = await openPopup(
-      page,
-      field,
-      field.entry === 'searchable' ? WAITS.suggestions : page.limits.settleMs,
-    );
-    if (multiple) field.kind = 'multiselect';
-    await closePopup(page, field);
-    await page.on('edit', field.ref, { do: 'blur' });
-    return choices.map(({ text }) => text).filter(Boolean);
-  } catch (error) {
-    if (error instanceof Unreachable) return undefined;
-    throw error;
-  }
-}
 
 /** Closes the form without saving, and tells whether that worked. */
 async function leave(driver: Driver, form: Snapshot, before: Snapshot, from: string): Promise<boolean> {

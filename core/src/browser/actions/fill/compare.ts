@@ -9,7 +9,7 @@ export function showsText(shown: string, wanted: string): boolean {
   if (squeeze(shown).toLowerCase() === squeeze(wanted).toLowerCase()) return true;
   // An empty mask still shows its punctuation.
   if (wanted === '') return core(shown) === '';
-  if (NUMBER.test(wanted) && readings(shown).includes(trimZeros(wanted))) return true;
+  if (NUMBER.test(wanted) && (showsNumber(shown, wanted, '.') || showsNumber(shown, wanted, ','))) return true;
   if (NUMBER.test(wanted) && (!/^\d+$/.test(wanted) || /^[-−]/.test(shown) || /[.,]\d{1,2}\D*$/.test(shown)))
     return false;
   if (core(shown) !== core(wanted) || core(wanted) === '') return false;
@@ -20,16 +20,16 @@ export function showsText(shown: string, wanted: string): boolean {
   );
 }
 
-/** "1.234,50 €" and "$1,234.50", read with either decimal mark. */
-function readings(shown: string): string[] {
+/** "1.234,50 €" or "$1,234.50", if it can be read with this decimal mark. */
+function reading(shown: string, mark: '.' | ','): string | undefined {
   const digits = shown.replace('−', '-').replace(/[^\d.,-]/g, '');
-  if (!/\d/.test(digits)) return [];
-  const withPoint = /^-?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?$/.test(digits) ? [digits.replaceAll(',', '')] : [];
-  const withComma = /^-?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?$/.test(digits)
-    ? [digits.replaceAll('.', '').replace(',', '.')]
-    : [];
-  return [...withPoint, ...withComma].map(trimZeros);
+  const plain = mark === '.' ? digits : digits.replace(/[.,]/g, (one) => (one === ',' ? '.' : ','));
+  const isNumber = /\d/.test(plain) && /^-?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?$/.test(plain);
+  return isNumber ? trimZeros(plain.replaceAll(',', '')) : undefined;
 }
+
+export const showsNumber = (shown: string, wanted: string, mark: '.' | ','): boolean =>
+  reading(shown, mark) === trimZeros(wanted);
 
 /** Numbers are compared as text, which keeps long ones exact. */
 const trimZeros = (number: string) =>

@@ -11,8 +11,15 @@ export class Refused extends Error {}
 /** Tells, of the field as it is later, whether it holds what was entered. */
 export type Check = (field: Field) => boolean | Promise<boolean>;
 
-/** One way of putting values into a field. `again` is set when a first attempt did not last. */
-export type Enter = (page: Page, field: Field, values: string[], again: boolean) => Promise<Check>;
+export interface Manner {
+  /** A first attempt did not last. */
+  again: boolean;
+  /** The caller gave a list, even if of one. */
+  isList: boolean;
+}
+
+/** One way of putting values into a field. */
+export type Enter = (page: Page, field: Field, values: string[], manner: Manner) => Promise<Check>;
 
 export function noSuchOption(wanted: string, offered: Pick<Choice, 'text'>[]): Refused {
   const texts = [...new Set(offered.map(({ text }) => text).filter(Boolean))];

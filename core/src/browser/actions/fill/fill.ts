@@ -10,10 +10,14 @@ import { noteEntered } from '../entered.ts';
 import { Ambiguous, locate, NotFound } from '../target.ts';
 import { quote, showValue } from '../wording.ts';
 import { anyOption } from './any-option.ts';
+import { enterLocked } from './calendar.ts';
+import { enterChips } from './chips.ts';
 import { enterChosen } from './chosen.ts';
 import { enterArrows, enterAssigned, enterListed, enterToggle } from './direct.ts';
 import { ANY_OPTION, type Check, type Enter, Refused } from './entry.ts';
-import { enterSegments, enterTyped } from './typed.ts';
+import { awaitArrival, awaitingDebounces } from './timing.ts';
+import { enterBoxes, enterSegments, enterTyped } from './typed.ts';
+import { locateField } from './unfold.ts';
 
 export { ANY_OPTION };
 
@@ -34,6 +38,7 @@ interface Attempt extends Filled {
   isSecret: boolean;
   check?: Check;
   isMissing?: boolean;
+  enteredAt?: number;
 }
 
 /** Fills fields in order and reads each back. A field that misses is reported, not thrown, and the rest go on. */
@@ -48,19 +53,22 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
   const act = async () => {
     const since = performance.now();
     for (const attempt of attempts) attempt.problem = 'not reached';
-    for (const attempt of attempts) {
-      const missedBefore = attempts.some(({ isMissing }) => isMissing);
-      await enter(page, attempt, { patienceMs: missedBefore ? 0 : undefined });
-      if (attempt.chosen) told[attempt.label] = attempt.chosen;
-      await page.settleIfBusy(since);
-    }
+    await awaitArrival(page);
+    await awaitingDebounces(page, async () => {
+      for (const attempt of attempts) {
+        const missedBefore = attempts.some(({ isMissing }) => isMissing);
+        await enter(page, attempt, { patienceMs: missedBefore ? 0 : undefined });
+        if (attempt.chosen) told[attempt.label] = attempt.chosen;
+        await page.settleIfBusy(since);
+      }
+    });
   };
   let retried: Attempt[] = [];
   const isReadable = () => !page.transport.dialog && driver.tabs.scope.includes(page.url);
   // A page may take a value back a moment later, or when a later field changes.
   const followUp = async () => {
-    retried = isReadable() ? await lapsed(page, attempts) : [];
-    for (const attempt of retried) await enter(page, attempt, { again: true });
+    retried = isReadable() ? await toRepeat(page, attempts) : [];
+    await repeat(page, retried);
     noteEntered(
       page,
       attempts.flatMap(({ field, check }) => (field && check ? field : [])),
@@ -83,12 +91,29 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
   };
 }
 
+/** Those that lost their value, and those typed into before the script that listens to them may have come. */
+async function toRepeat(page: Page, attempts: Attempt[]): Promise<Attempt[]> {
+  const refs = attempts.map(({ field }) => field?.ref);
+  const lost = await lapsed(page, attempts);
+  const isEarly = ({ field, check, enteredAt = 0 }: Attempt) =>
+    check && field?.entry === 'typed' && !field.locked && refs.includes(field.ref) && page.transport.traffic.scriptLoadedAt > enteredAt;
+  return attempts.filter((attempt) => lost.includes(attempt) || isEarly(attempt));
+}
+
+async function repeat(page: Page, attempts: Attempt[]): Promise<void> {
+  if (attempts.length === 0) return;
+  await awaitingDebounces(page, async () => {
+    for (const attempt of attempts) await enter(page, attempt, { again: true });
+  });
+}
+
 /** Fills one field with no step around it, and gives why it does not hold the values, if it does not. */
 export async function fillOne(page: Page, label: string, values: string[]): Promise<string | undefined> {
-  const attempt: Attempt = { label, wanted: values, values, isSecret: false };
+  const attempt: Attempt = { label, wanted: values.length > 1 ? values : values.join(), values, isSecret: false };
+  await awaitArrival(page);
   for (const again of [false, true]) {
     const since = performance.now();
-    await enter(page, attempt, { again });
+    await awaitingDebounces(page, () => enter(page, attempt, { again }));
     await page.settle(since);
     if (attempt.problem || page.transport.dialog || (await lapsed(page, [attempt])).length === 0)
       return attempt.problem;
@@ -128,13 +153,16 @@ async function enter(
       if (field.kind === 'password') page.transport.journal.redactor.add(attempt.values[0] ?? '');
       attempt.problem = undefined;
       if (field.locked && String(field.value) === attempt.values.join()) return;
-      if (field.locked) throw new Refused('it is locked');
-      if (attempt.values.includes(ANY_OPTION)) {
+      if (attempt.values.includes(ANY_OPTION) && !field.locked) {
         attempt.chosen = await anyOption(page, field);
         attempt.values = [attempt.chosen];
       }
-      if (attempt.values.length > 1 && !takesSeveral(field)) throw new Refused('it takes one value, not a list');
-      attempt.check = await wayInto(field)(page, field, attempt.values, again);
+      const isList = Array.isArray(attempt.wanted) && attempt.values.length > 0;
+      const way = wayInto(field, isList);
+      if (attempt.values.length > 1 && way !== enterChips && !takesSeveral(field))
+        throw new Refused('it takes one value, not a list');
+      attempt.enteredAt = performance.now();
+      attempt.check = await way(page, field, attempt.values, { again, isList });
       return;
     } catch (error) {
       // A field that submits its form when it changes has done its work.
@@ -160,7 +188,7 @@ const takesSeveral = ({ kind, entry }: Field) =>
 
 /** A field that depends on an earlier one may need a moment to appear, or to unlock. */
 async function usableField(page: Page, label: string, patienceMs: number | undefined): Promise<Field> {
-  const match = await locate(page, label, { among: 'fields', patienceMs });
+  const match = await locateField(page, label, patienceMs);
   if (match.behindDialog) throw new Refused('it is behind the dialog');
   const read = () => page.on('field', match.ref);
   const unlocked = async () => {
@@ -170,13 +198,18 @@ async function usableField(page: Page, label: string, patienceMs: number | undef
   return (await page.until(unlocked, WAITS.unlock)) ?? read();
 }
 
-function wayInto({ kind, entry, options }: Field): Enter {
+function wayInto({ kind, entry, options, locked, isFramed }: Field, isList: boolean): Enter {
+  if (locked) return enterLocked;
+  // An empty tag box may look like any other, and then a list is the only sign.
+  if (isList && isFramed && kind === 'text' && entry === 'typed') return enterChips;
   if (options) return enterListed;
   if (kind === 'checkbox' || kind === 'switch') return enterToggle;
   const ways = {
     assigned: enterAssigned,
     arrows: enterArrows,
     segments: enterSegments,
+    boxes: enterBoxes,
+    chips: enterChips,
     popup: enterChosen,
     searchable: enterChosen,
   };

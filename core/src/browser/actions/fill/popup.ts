@@ -1,7 +1,7 @@
 // Opening, reading and closing the list behind a custom select or a menu.
 
 import type { Page } from '../../chrome/page.ts';
-import type { Choice, Choices, Field } from '../../page/protocol.ts';
+import type { Choice, Choices, Field, Ref } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
 import { click } from '../target.ts';
 
@@ -16,7 +16,9 @@ export async function openPopup(page: Page, opener: Opener, patienceMs: number):
   const listed = async () => {
     await page.settleIfBusy(since);
     const found = await look();
-    return found.choices.length > 0 && found;
+    // A list with a search box of its own may stay empty until something is typed.
+    const awaitsTyping = found.search !== undefined && performance.now() - since > WAITS.suggestions;
+    return (found.choices.length > 0 || found.calendar !== undefined || awaitsTyping) && found;
   };
   const soon = await page.until(listed, Math.min(patienceMs, WAITS.reopen));
   if (soon) return soon;
@@ -27,6 +29,13 @@ export async function openPopup(page: Page, opener: Opener, patienceMs: number):
   await pressUnlessOpen();
   return (await page.until(listed, patienceMs - WAITS.reopen)) ?? look();
 }
+
+export const openList = (page: Page, field: Field): Promise<Choices> =>
+  openPopup(page, field, field.entry === 'searchable' ? WAITS.suggestions : page.limits.settleMs);
+
+/** Where to type to narrow a field's open list. */
+export const searchBoxOf = ({ entry, ref }: Field, { search }: Choices): Ref | undefined =>
+  entry === 'searchable' ? ref : search;
 
 /** Escape comes last where it can, since a list that lets it through would close the dialog behind. */
 export async function closePopup(page: Page, { ref, entry }: Opener): Promise<void> {

@@ -1,51 +1,93 @@
 import { typing } from '../../chrome/keys.ts';
 import type { Page } from '../../chrome/page.ts';
-import type { Field } from '../../page/protocol.ts';
+import { isIsoDate, showsDate } from '../../page/months.ts';
+import type { Field, Ref } from '../../page/protocol.ts';
 import { mentions } from '../../page/vocabulary/index.ts';
 import { WAITS } from '../../page/waits.ts';
+import { enterDay } from './calendar.ts';
 import { pressClear } from './clear.ts';
-import { inDateFormat, showsText } from './compare.ts';
+import { inDateFormat, showsNumber, showsText } from './compare.ts';
 import { type Check, type Enter, Refused } from './entry.ts';
-import { closePopup } from './popup.ts';
+import { pressEnter, typeText } from './keyboard.ts';
+import { closePopup, openPopup } from './popup.ts';
 
-const MOST_KEYSTROKES = 200;
+type Way = 'quick' | 'whole' | 'keys' | 'enter';
 
-/** Replaces a field's text. The last character is a real keystroke, for scripts that listen only for keys. */
-export async function typeText(page: Page, { ref }: Pick<Field, 'ref'>, text: string, keyByKey = false): Promise<void> {
-  await page.on('edit', ref, { do: 'focus' });
-  const characters = [...text];
-  if (keyByKey || text === '') await page.keys('Backspace');
-  const keyed = characters
-    .splice(keyByKey ? 0 : -1)
-    .map((character) => (/[\n\r\t]/.test(character) || character.length > 1 ? character : typing(character)));
-  if (characters.length > 0) await page.transport.insertText(characters.join(''));
-  for (const key of keyed) await (typeof key === 'string' ? page.transport.insertText(key) : page.keys(key));
-}
-
-/** The quick way first; then key by key, as masks need; then with Enter, as some pickers do. */
-export const enterTyped: Enter = async (page, field, [given = ''], again) => {
+/** The quick way first; then pasted, for a field that rewrites half a value; then key by key, as masks need; then with Enter. */
+export const enterTyped: Enter = async (page, field, [given = ''], { again }) => {
+  const isDecimal = /^-?\d+\.\d+$/.test(given) && ['text', 'tel', 'number'].includes(field.kind);
+  if (isDecimal) return enterDecimal(page, field, given, again);
   const text = inDateFormat(given, field.placeholder);
-  const check: Check = (now) =>
-    now.kind === 'password' ? page.on('holds', now.ref, text) : showsText(String(now.value), text);
-  const isCut = text.length > Number(field.limits.maxlength ?? Number.POSITIVE_INFINITY);
+  const check: Check = ({ kind, ref, value }) =>
+    kind === 'password'
+      ? page.on('holds', ref, text)
+      : showsText(String(value), text) || (text === given && isIsoDate(text) && showsDate(String(value), text));
   if (again && text === '' && (await pressClear(page, field))) return check;
-  const ways = again ? ['keys', 'enter'] : ['quick', 'keys'];
-  for (const way of ways) {
-    await typeText(page, field, text, way !== 'quick' && text.length <= MOST_KEYSTROKES);
-    if (
-      way === 'enter' &&
-      (await page.until(async () => (await page.on('choices', field.ref)).popup, WAITS.popupForEnter))
-    ) {
-      await page.on('edit', field.ref, { do: 'holdSubmit' });
-      await page.keys('Enter');
-    }
-    await page.on('edit', field.ref, { do: 'blur' });
-    if (again) await page.settle(performance.now());
-    if (isCut || (await check(await page.on('field', field.ref)))) break;
-  }
+  const isHeld = await typeUntilHeld(page, field, text, check, again);
+  if (!isHeld && again && isIsoDate(given) && (await openPopup(page, field, WAITS.popupForEnter)).calendar)
+    return enterDay(page, field, given);
   await closePopup(page, field);
   return check;
 };
+
+async function typeUntilHeld(page: Page, field: Field, text: string, check: Check, again: boolean): Promise<boolean> {
+  const isCut = text.length > Number(field.limits.maxlength ?? Number.POSITIVE_INFINITY);
+  const ways: Way[] = again ? ['keys', 'enter'] : ['quick', 'whole', 'keys'];
+  for (const way of ways) {
+    await typeText(page, field, text, way === 'enter' ? 'keys' : way);
+    if (
+      way === 'enter' &&
+      (await page.until(async () => (await page.on('choices', field.ref)).popup, WAITS.popupForEnter))
+    )
+      await pressEnter(page, field);
+    await page.on('edit', field.ref, { do: 'blur' });
+    if (again) await page.settle(performance.now());
+    if (isCut || (await check(await page.on('field', field.ref)))) return true;
+  }
+  return false;
+}
+
+/** Finds out which decimal mark the field takes. A number is read back with the mark that it was typed with. */
+async function enterDecimal(page: Page, field: Field, number: string, again: boolean): Promise<Check> {
+  const holds =
+    (mark: '.' | ','): Check =>
+    ({ value }) =>
+      showsNumber(String(value), number, mark);
+  // A field that reads 1.125 as 1125 shows it just the same. With 1.1250 it gives itself away.
+  const looksGrouped = /^-?[1-9]\d{0,2}\.\d{3}$/.test(number) && !field.isNativeNumber;
+  const marks: ('.' | ',')[] = field.isNativeNumber ? ['.'] : field.decimalMark === ',' ? [',', '.'] : ['.', ','];
+  for (const mark of marks) {
+    const text = number.replace('.', mark);
+    if (looksGrouped) {
+      await typeText(page, field, `${text}0`);
+      await page.on('edit', field.ref, { do: 'blur' });
+      await page.settle(performance.now());
+      if (!(await holds(mark)(await page.on('field', field.ref)))) continue;
+    }
+    // Some take either mark, and show their own.
+    const check: Check = looksGrouped ? holds(mark) : async (now) => (await holds('.')(now)) || holds(',')(now);
+    if (await typeUntilHeld(page, field, text, check, again)) return check;
+  }
+  return () => false;
+}
+
+/** A code, a character to a box. */
+export const enterBoxes: Enter = async (page, field, [text = '']) => {
+  const { choices: boxes } = await page.on('choices', field.ref);
+  const code = text.length > boxes.length ? text.replace(/[\s-]/g, '') : text;
+  if (code.length > boxes.length) throw new Refused(`it takes ${boxes.length} characters`);
+  // Some move the later characters up when one is deleted.
+  if (field.value !== '') for (const box of boxes.toReversed()) await emptyBox(page, box.ref);
+  for (const [index, character] of [...code].entries()) {
+    await page.on('edit', boxes[index]?.ref ?? field.ref, { do: 'focus' });
+    await page.keys(typing(character));
+  }
+  return ({ ref }) => page.on('holds', ref, code);
+};
+
+async function emptyBox(page: Page, ref: Ref): Promise<void> {
+  if (!(await page.on('holds', ref, ''))) await typeText(page, { ref }, '');
+}
 
 const SEGMENTS = ['year', 'month', 'day', 'hour', 'minute', 'second'] as const;
 

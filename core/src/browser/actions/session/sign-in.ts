@@ -5,7 +5,7 @@ import type { Field } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
 import type { Stepper } from '../driver.ts';
 import { complaintsIn, type Effect, step } from '../effect.ts';
-import { typeText } from '../fill/typed.ts';
+import { typeText } from '../fill/keyboard.ts';
 import { pageReplyIn } from '../navigate.ts';
 import { press } from '../press.ts';
 import { listOf, quote } from '../wording.ts';

@@ -7,6 +7,7 @@ import { AS_JSON } from '../as-json.ts';
 import { ChromeGone, type Method, type Params, type Result, type Session } from '../connection.ts';
 import type { Keystroke } from '../keys.ts';
 import { DialogOpen, type Frame, type Size, Stale, TabClosed, type Transport } from '../transport.ts';
+import { revealClosedRoots } from './closed-roots.ts';
 import { thrownText } from './console.ts';
 import { Guard } from './guard.ts';
 import { REVEAL_LISTENERS } from './listeners.ts';
@@ -173,6 +174,11 @@ export class CdpTransport implements Transport {
         session,
       );
     await Promise.allSettled(this.tab.worlds.ofApp().map(reveal));
+  }
+
+  async revealClosedRoots(): Promise<void> {
+    await this.frames();
+    await this.#guard.run(() => Promise.allSettled(this.tab.worlds.all().map(revealClosedRoots)));
   }
 
   async navigate(url?: string): Promise<void> {

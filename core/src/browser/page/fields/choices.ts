@@ -4,9 +4,11 @@ import { refOf } from '../refs.ts';
 import { linesOf } from '../text.ts';
 import { all, closest, contains, focused } from '../tree.ts';
 import { squeeze } from '../wording.ts';
+import { calendarIn } from './calendar.ts';
+import { codeBoxesIn } from './code-boxes.ts';
 import { itemsOf } from './items.ts';
 import { choiceLabel } from './labels.ts';
-import { popupOf } from './popup.ts';
+import { popupOf, searchBoxIn } from './popup.ts';
 import { isChecked, partsOf } from './values.ts';
 import { SEGMENT } from './widgets.ts';
 
@@ -16,11 +18,15 @@ export function choicesOf(opener: Element): Choices {
   const popup = popupOf(opener);
   if (!popup) return { holdsFocus: false, multiple: false, choices: [] };
   const active = focused();
+  const search = searchBoxIn(popup);
+  const calendar = calendarIn(popup);
   return {
     popup: refOf(popup),
     holdsFocus: active !== null && (contains(popup, active) || (active !== document.body && contains(active, popup))),
     multiple: [popup, ...all('[role=listbox]', popup)].some((list) => list.ariaMultiSelectable === 'true'),
     choices: itemsOf(popup).map(describeItem),
+    search: search && !calendar ? refOf(search) : undefined,
+    calendar,
   };
 }
 
@@ -37,7 +43,9 @@ function fixedChoices(widget: Element): Choice[] {
   }
   return [
     ...partsOf(widget).map((part) => choice(part, choiceLabel(part), isChecked(part))),
-    ...all(SEGMENT, widget).map((segment) => choice(segment, segment.ariaLabel ?? '', false)),
+    ...[...all(SEGMENT, widget), ...codeBoxesIn(widget)].map((segment) =>
+      choice(segment, segment.ariaLabel ?? '', false),
+    ),
   ];
 }
 

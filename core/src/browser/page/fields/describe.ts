@@ -5,7 +5,10 @@ import { foreground } from '../screen/layers.ts';
 import { linesOf, textOf } from '../text.ts';
 import { all, closest, contains, lineage, memo, referenced } from '../tree.ts';
 import { bare, clip, fold, squeeze } from '../wording.ts';
+import { frameOf } from './chips.ts';
+import { codeBoxesIn } from './code-boxes.ts';
 import { choiceLabel, labelElements, labelOf, nameAttribute, understudyOf } from './labels.ts';
+import { nativeBehind } from './stand-ins.ts';
 import { isChooser, isSearchable, kindOf, partsOf, shownValue } from './values.ts';
 import { boxOf, cellOf, LISTBOX, SEGMENT, widgets } from './widgets.ts';
 
@@ -29,8 +32,26 @@ export function describeField(widget: Element): Field {
     options: optionsOf(widget, kind),
     error: errorOf(widget),
     placeholder: widget.getAttribute('placeholder') ?? undefined,
+    decimalMark: decimalMarkOf(widget),
+    isNativeNumber: widget.matches('[type=number]') || undefined,
+    isFramed: (widget.matches('input') && frameOf(widget) !== undefined) || undefined,
     entry: entryOf(widget, kind),
   };
+}
+
+function decimalMarkOf(widget: Element): Field['decimalMark'] {
+  if (!(widget instanceof HTMLInputElement) || !['text', 'tel'].includes(widget.type)) return undefined;
+  // 1,000 and 1.000 could be either.
+  const marks = [widget.placeholder, widget.value].map((text) =>
+    /^\D*(?:0([.,])\d+|[\d.,\s]*\d([.,])\d\d?)\D*$/.exec(text),
+  );
+  const shown = marks.map((match) => match?.[1] ?? match?.[2]).find(Boolean);
+  if (shown) return shown === ',' ? ',' : '.';
+  const language = /^[a-z]{2,3}(-[a-z]{2})?$/i.exec(closest(widget, '[lang]')?.getAttribute('lang') ?? '')?.[0];
+  if (!language || !widget.matches('[inputmode=decimal], [role=spinbutton]')) return undefined;
+  // Many pages in such a language still write their amounts with a point.
+  const writesPoints = /(?<![\d.])\d+\.\d\d(?![\d.])/.test(textOf(document.body, { most: 300 }));
+  return (0.5).toLocaleString(language).includes(',') && !writesPoints ? ',' : undefined;
 }
 
 export const displayLabel = (widget: Element): string =>
@@ -42,6 +63,8 @@ function entryOf(widget: Element, kind: FieldKind): Field['entry'] {
   if (widget.matches('select') || (widget.matches('input') && ASSIGNED.includes(kind) && !isTypedDate))
     return 'assigned';
   if (kind === 'slider') return 'arrows';
+  if (kind === 'tags') return 'chips';
+  if (codeBoxesIn(widget).length > 0) return 'boxes';
   if (isChooser(widget)) return isSearchable(widget) ? 'searchable' : 'popup';
   return all(SEGMENT, widget).length > 0 ? 'segments' : 'typed';
 }
@@ -58,7 +81,7 @@ function isRequired(widget: Element): boolean {
 }
 
 function isLocked(widget: Element, kind: FieldKind): boolean {
-  if (isDisabled(widget)) return true;
+  if (isDisabled(widget) || nativeBehind(widget)?.matches(':disabled')) return true;
   if (kind === 'radio' || kind === 'checkboxes') return partsOf(widget).every(isDisabled);
   return widget.ariaReadOnly === 'true' || (widget.matches('[readonly]') && !isChooser(widget));
 }
@@ -69,9 +92,10 @@ function limitsOf(widget: Element): Field['limits'] {
     // Number widgets state "no limit" as the largest number they know.
     return limit === '' || Math.abs(Number(limit)) >= Number.MAX_SAFE_INTEGER ? undefined : limit;
   };
+  const boxes = codeBoxesIn(widget).length;
   return {
-    minlength: read('minlength'),
-    maxlength: read('maxlength'),
+    minlength: boxes ? String(boxes) : read('minlength'),
+    maxlength: boxes ? String(boxes) : read('maxlength'),
     min: read('min', 'aria-valuemin'),
     max: read('max', 'aria-valuemax'),
     step: read('step'),

@@ -3,6 +3,8 @@ import { columnOf } from '../screen/tables.ts';
 import { linesOf, textOf } from '../text.ts';
 import { all, closest, contains, lineage, memo, parentOf, referenced } from '../tree.ts';
 import { bare, squeeze } from '../wording.ts';
+import { codeBoxesIn } from './code-boxes.ts';
+import { faceAround, nativeBehind } from './stand-ins.ts';
 import { boxOf, CHOOSER, cellOf, labelsFor, RADIO, TOGGLE, widgets } from './widgets.ts';
 
 export interface Names {
@@ -18,6 +20,7 @@ const ANY_CONTROL = 'input:not([type=hidden]), select, textarea, button, [role=c
 
 /** The native control that a custom one keeps out of sight, and that carries its label and rules. */
 export const understudyOf = memo((widget: Element): Element | undefined => {
+  if (nativeBehind(widget)) return nativeBehind(widget);
   if (widget.matches('select, textarea') || (widget.matches('input') && !widget.matches(CHOOSER))) return undefined;
   const hidden = 'select, textarea, input[aria-hidden=true]';
   return all(hidden, cellOf(widget)).find((other) => other.ariaHidden === 'true' || !isShown(other));
@@ -29,18 +32,20 @@ export const labelElements = memo((widget: Element): Element[] => {
   const wrapper = lineage(widget)
     .slice(1, 5)
     .find((ancestor) => ancestor.matches(CHOOSER));
-  const bearers = [widget, wrapper, understudyOf(widget)].filter((bearer) => bearer !== undefined);
+  const bearers = [nativeBehind(widget), widget, wrapper, understudyOf(widget), codeBoxesIn(widget)[0]].filter(
+    (bearer) => bearer !== undefined,
+  );
   const stated = bearers.flatMap((bearer) => [...labelsFor(bearer), ...referenced(bearer, 'aria-labelledby')]);
   // Some selects list their own value among their labels.
   const outside = stated.filter(
-    (label) => !contains(widget, label) || (isGroup(widget) && !label.querySelector('input')),
+    (label) => !contains(faceAround(widget) ?? widget, label) || (isGroup(widget) && !label.querySelector('input')),
   );
   const legend = isGroup(widget) ? legendOf(widget) : undefined;
   return [...new Set(legend ? [...outside, legend] : outside)];
 });
 
 const isGroup = (widget: Element) =>
-  !widget.matches(`${TOGGLE}, ${RADIO}`) && all(`${RADIO}, ${TOGGLE}`, widget).length > 0;
+  !widget.matches(`${TOGGLE}, ${RADIO}`) && all(`${RADIO}, ${TOGGLE}`, widget).length + codeBoxesIn(widget).length > 0;
 
 function legendOf(group: Element): Element | undefined {
   const fieldset = closest(group, 'fieldset');

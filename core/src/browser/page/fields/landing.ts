@@ -15,7 +15,9 @@ export function guardClick(control: Element): void {
   missed = false;
   const own = [parentOf(control) ?? control, ...labelsFor(control)];
   const watch = (event: Event) => {
-    missed ||= !own.some((part) => contains(part, event.composedPath()[0] as Element));
+    const target = event.composedPath()[0] as Element;
+    // A closed shadow root shows only its host.
+    missed ||= !own.some((part) => contains(part, target)) && !(target.shadowRoot && contains(target, control));
     if (event.type === 'click') guard.abort();
     if (!missed) return;
     event.preventDefault();

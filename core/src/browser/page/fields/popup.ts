@@ -1,10 +1,13 @@
 // Which popup is a control's own: the one that it names, or else the one that came when it was used.
-import { isFloating, isOpaque, isShown } from '../looks.ts';
+
+import { isFloating, isOpaque, isOutOfReach, isShown } from '../looks.ts';
 import { modals, popups } from '../screen/layers.ts';
 import { linesOf } from '../text.ts';
 import { all, contains, focused, lineage, referenced } from '../tree.ts';
 import { appeared, forgetAppeared } from '../watch.ts';
+import { daysIn } from './calendar.ts';
 import { itemsOf } from './items.ts';
+import { standIns } from './stand-ins.ts';
 import { boxOf, CHOOSER, cellOf, widgets } from './widgets.ts';
 
 const lastPopups = new WeakMap<Element, Element>();
@@ -48,11 +51,15 @@ export function popupOf(opener: Element): Element | undefined {
     !contains(popup, opener) &&
     !modals(document).some((modal) => contains(popup, modal) && (popup !== modal || !isPicker(opener, modal))) &&
     isVisible(popup) &&
-    linesOf(popup, { most: 1 }).length > 0;
+    (linesOf(popup, { most: 1 }).length > 0 || searchBoxIn(popup) !== undefined);
   const named = bearers
     .flatMap((element) => [...referenced(element, 'aria-controls'), ...referenced(element, 'aria-owns')])
     // The named list may be an unseen copy for screen readers, beside the one that people use.
-    .flatMap((list) => [list, ...lineage(list).slice(1, 5).filter(isFloating).slice(0, 1)]);
+    .flatMap((list) => [
+      ...withSearchBox(list, opener),
+      list,
+      ...lineage(list).slice(1, 5).filter(isFloating).slice(0, 1),
+    ]);
   const last = lastPopups.get(opener);
   const popup =
     [...named, ...(last ? [last] : [])].find(isOpen) ?? (named.length > 0 ? undefined : newcomer(opener, isOpen));
@@ -60,7 +67,23 @@ export function popupOf(opener: Element): Element | undefined {
   return popup;
 }
 
-const isPicker = (opener: Element, modal: Element) => opener.matches(CHOOSER) && !contains(modal, opener);
+const isPicker = (opener: Element, modal: Element) =>
+  !contains(modal, opener) && (opener.matches(CHOOSER) || widgets(document).includes(opener));
+
+const SEARCH_BOX = 'input:is([type=text], [type=search], :not([type])):read-write';
+
+export function searchBoxIn(popup: Element): Element | undefined {
+  const [box, ...others] = all(SEARCH_BOX, popup).filter((one) => isShown(one) && !isOutOfReach(one));
+  return others.length === 0 ? box : undefined;
+}
+
+/** What holds a list together with the box that searches it. */
+function withSearchBox(list: Element, opener: Element): Element[] {
+  const around = lineage(list).filter((one) => !contains(one, opener));
+  const holder = around.slice(1, 4).find(searchBoxIn);
+  const isTied = holder && (around.slice(0, 5).some(isFloating) || searchBoxIn(holder) === focused());
+  return isTied ? [holder] : [];
+}
 
 function newcomer(opener: Element, isOpen: (popup: Element) => boolean): Element | undefined {
   if (!inUse.includes(opener)) return undefined;
@@ -69,17 +92,16 @@ function newcomer(opener: Element, isOpen: (popup: Element) => boolean): Element
   const isAnothers = (popup: Element) =>
     [...leftOver.keys()].some((layer) => contains(layer, popup) || contains(popup, layer));
   // The calendar of the field before may open only after that field was left.
-  const isWrongKind = (popup: Element) => opener.ariaHasPopup === 'listbox' && all('table', popup).some(isMonth);
-  const fits = (popup: Element) =>
-    isOpen(popup) && !isAnothers(popup) && !isWrongKind(popup) && itemsOf(popup).length > 0;
+  const isWrongKind = (popup: Element) => opener.ariaHasPopup === 'listbox' && daysIn(popup).length > 0;
+  const fits = (popup: Element) => isOpen(popup) && !isAnothers(popup) && !isWrongKind(popup) && offersSomething(popup);
   const declared = popups(document).filter((popup) =>
     appeared().some((one) => contains(one, popup) || contains(popup, one)),
   );
   return declared.findLast(fits) ?? floatingAround(opener).findLast(fits);
 }
 
-const isMonth = (table: Element) =>
-  all('td', table).filter((cell) => /^\d\d?$/.test(cell.textContent ?? '')).length >= 28;
+const offersSomething = (popup: Element) =>
+  itemsOf(popup).length > 0 || daysIn(popup).length > 0 || searchBoxIn(popup) === focused();
 
 /** The floating layers that have changed during this turn. */
 const floatingAround = (opener: Element) => [
@@ -87,7 +109,8 @@ const floatingAround = (opener: Element) => [
 ];
 
 function floatingPart(element: Element, opener: Element): Element[] {
-  if (contains(element, opener) || contains(boxOf(opener), element)) return [];
+  const holdsItsList = standIns(document).has(opener);
+  if (contains(element, opener) || (contains(boxOf(opener), element) && !holdsItsList)) return [];
   const around = lineage(element).filter((ancestor) => !contains(ancestor, opener));
   const floating = around.findLast(isFloating) ?? all('*', element).slice(0, 5).find(isFloating);
   return floating && !floating.matches('[role=alert], [role=status]') ? [floating] : [];

@@ -1,10 +1,27 @@
 import { isDisabled, isFaint, isOutlined, isShown, styleOf } from '../looks.ts';
+import { monthIn } from '../months.ts';
 import { type FieldKind, type FieldValue, MASK } from '../protocol.ts';
-import { linesOf } from '../text.ts';
+import { linesOf, textOf } from '../text.ts';
 import { all, contains, lineage, referenced } from '../tree.ts';
+import { means, meansOnly, mentions } from '../vocabulary/index.ts';
 import { fold, squeeze } from '../wording.ts';
+import { chipsOf, isTagBox } from './chips.ts';
+import { codeBoxesIn } from './code-boxes.ts';
 import { choiceLabel, labelElements, labelOf, understudyOf } from './labels.ts';
-import { boxOf, CHOOSER, cellOf, EDITABLE, editorBody, LISTBOX, RADIO, SEGMENT, sameGroup, TOGGLE } from './widgets.ts';
+import { faceAround, nativeBehind, standIns } from './stand-ins.ts';
+import {
+  boxOf,
+  CHOOSER,
+  cellOf,
+  EDITABLE,
+  editorBody,
+  LISTBOX,
+  PICKER,
+  RADIO,
+  SEGMENT,
+  sameGroup,
+  TOGGLE,
+} from './widgets.ts';
 
 /** Inputs that were passwords before a "show" button turned them into text. */
 export const revealed = new WeakSet<Element>();
@@ -17,9 +34,11 @@ export function kindOf(widget: Element): FieldKind {
   if (widget.matches(LISTBOX)) return widget.ariaMultiSelectable === 'true' ? 'multiselect' : 'select';
   if (widget.matches(TOGGLE)) return widget.matches('[role=switch]') ? 'switch' : 'checkbox';
   if (widget.matches('[role=slider], input[type=range]')) return 'slider';
-  if (isPassword(widget)) return 'password';
+  if ([widget, ...codeBoxesIn(widget)].some(isPassword)) return 'password';
+  if (isChooser(widget) && !isSearchable(widget) && takesDate(widget)) return 'date';
   if (isChooser(widget)) return isMultiple(widget) ? 'multiselect' : isSearchable(widget) ? 'autocomplete' : 'select';
   if (takesDate(widget)) return 'date';
+  if (isTagBox(widget)) return 'tags';
   if (widget instanceof HTMLInputElement) return widget.role === 'spinbutton' ? 'number' : (widget.type as FieldKind);
   if (widget instanceof HTMLTextAreaElement) return 'textarea';
   if (widget.matches(`${EDITABLE}, iframe, [role=textbox]`)) return 'richtext';
@@ -30,6 +49,10 @@ export function kindOf(widget: Element): FieldKind {
 
 /** It opens a list to choose from. A date input that opens a calendar is typed into instead. */
 export function isChooser(widget: Element): boolean {
+  const native = nativeBehind(widget);
+  if (native?.matches('select') || widget.matches(PICKER)) return true;
+  if (native && (widget.matches('[readonly]') || (standIns(document).has(widget) && !widget.matches('input'))))
+    return true;
   if (
     widget.matches('select, [role=listbox], [list], [aria-haspopup=dialog]:is(input), [aria-haspopup=grid]:is(input)')
   )
@@ -48,7 +71,12 @@ export function isChooser(widget: Element): boolean {
 
 /** A text input that states a date's format, or that a date picker is built around. */
 function takesDate(widget: Element): boolean {
+  if (widget.matches(PICKER)) {
+    const text = textOf(widget);
+    return monthIn(text) !== undefined || mentions(text, 'date') || all('[class*=calendar]', widget).length > 0;
+  }
   if (!(widget instanceof HTMLInputElement) || widget.type !== 'text') return false;
+  if (nativeBehind(widget)?.matches('[type=date]')) return true;
   if (/^((dd?|mm?|yy|yyyy|aaaa)([-/.]|$)){3}$/i.test(widget.placeholder)) return true;
   const parts = lineage(widget)
     .slice(0, 4)
@@ -62,6 +90,8 @@ function takesDate(widget: Element): boolean {
 export const isSearchable = (widget: Element): boolean => widget.matches('input:not([readonly], [inputmode=none])');
 
 function isMultiple(widget: Element): boolean {
+  if (nativeBehind(widget)?.matches('select:not([aria-hidden]), select[name]'))
+    return nativeBehind(widget)?.matches('[multiple]') === true;
   const lists = [...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')];
   if (lists.some((list) => list.ariaMultiSelectable === 'true') || understudyOf(widget)?.matches('[multiple]'))
     return true;
@@ -89,6 +119,7 @@ export const isChecked = (toggle: Element): boolean =>
 
 export function shownValue(widget: Element, kind: FieldKind): FieldValue {
   if (kind === 'checkbox' || kind === 'switch') return isChecked(widget);
+  if (kind === 'tags') return chipsOf(widget).map(({ text }) => text);
   if (kind === 'password') return rawText(widget) && MASK;
   if (kind === 'file') return [...((widget as HTMLInputElement).files ?? [])].map((file) => file.name).join(', ');
   if (kind === 'slider') return widget instanceof HTMLInputElement ? widget.value : (widget.ariaValueNow ?? '');
@@ -96,16 +127,29 @@ export function shownValue(widget: Element, kind: FieldKind): FieldValue {
     return partsOf(widget).filter(isChecked).map(choiceLabel);
   if (kind === 'radio' || widget.matches(LISTBOX)) return partsOf(widget).filter(isChecked).map(choiceLabel).join(', ');
   if (!(widget instanceof HTMLSelectElement) && !isChooser(widget)) return rawText(widget);
-  const chosen =
-    widget instanceof HTMLSelectElement
-      ? [...widget.selectedOptions].filter((option) => option.value !== '').map((option) => squeeze(option.label))
-      : shownChoices(widget);
+  const select = widget instanceof HTMLSelectElement ? widget : faithfulSelect(widget);
+  if (select?.multiple) return selectedIn(select);
+  const chosen = select ? selectedIn(select) : shownChoices(widget);
   return kind === 'multiselect'
     ? chosen.flatMap((text) => (chosen.length > 1 ? text : text.split(', ')))
     : chosen.join(' ');
 }
 
+const selectedIn = (select: HTMLSelectElement) =>
+  [...select.selectedOptions].filter((option) => option.value !== '').map((option) => squeeze(option.label));
+
+/** The hidden select, if the drawn one agrees with it. One that has no blank option falls back on its first by itself. */
+function faithfulSelect(widget: Element): HTMLSelectElement | undefined {
+  const native = nativeBehind(widget);
+  if (!(native instanceof HTMLSelectElement)) return undefined;
+  const shown = fold(textOf(faceAround(widget) ?? widget));
+  const [chosen] = native.selectedOptions;
+  const isBlank = native.options.length > 1 && (chosen?.value === '' || chosen?.label === '');
+  return native.multiple || isBlank || (chosen?.label && shown.includes(fold(chosen.label))) ? native : undefined;
+}
+
 export function rawText(widget: Element): string {
+  if (codeBoxesIn(widget).length > 0) return codeBoxesIn(widget).map(rawText).join('');
   if (widget instanceof HTMLInputElement || widget instanceof HTMLTextAreaElement) return widget.value;
   const segments = all(SEGMENT, widget);
   if (segments.length === 0) return editorText(editorBody(widget) ?? widget);
@@ -117,6 +161,10 @@ const editorText = (editor: Element) =>
   linesOf(editor, { skip: (element) => element.matches('[contenteditable=false]') })
     .map((line) => line.text)
     .join('\n');
+
+/** "Select…" and "Pick a date", but not "Select Comfort". */
+export const isPrompt = (text: string): boolean =>
+  meansOnly(text, 'prompt') || (means(text, 'prompt') && /(\.\.\.|…)$|^\S+ \p{Ll}/u.test(text));
 
 /** What a custom select shows in its frame, its label and placeholder aside. */
 function shownChoices(widget: Element): string[] {
@@ -130,8 +178,12 @@ function shownChoices(widget: Element): string[] {
     lineage(element).some((part) => part !== box && contains(box, part) && isOutlined(part));
   const chosen = linesOf(box, { skip })
     .filter(({ element }) => isShown(element) && (isDisabled(widget) || isChip(element) || !isFaint(element)))
+    .filter(({ text }) => !isPrompt(text))
     .map(({ text }) => text.replace(/^[×✕✖]\s*|\s*[,×✕✖▾▼⌄]$/g, ''))
     .filter((text) => /[\p{L}\p{N}]/u.test(text) && (widget.matches('input') || fold(text) !== fold(labelOf(widget))));
+  // A button may only open the list, and have the chips beside it.
+  const beside = chosen.length === 0 ? chipsOf(widget).filter(({ remover }) => remover) : [];
+  if (beside.length > 0 && !(widget instanceof HTMLInputElement)) return beside.map(({ text }) => text);
   const typed = widget instanceof HTMLInputElement ? widget.value : '';
   if (chosen.length > 0 || !typed) return chosen;
   // Its input may only count the choices ("2 selected"), while its list knows them.

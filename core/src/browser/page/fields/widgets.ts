@@ -1,27 +1,53 @@
 // Which elements are fields, and how far each one reaches.
-import { isFloating, isOpaque, isOutlined, isRendered, isShown, styleOf } from '../looks.ts';
+
+import { isFloating, isOpaque, isOutlined, isOutOfReach, isRendered, isShown, styleOf } from '../looks.ts';
 import { DIALOG, HEADING } from '../screen/layers.ts';
+import { textOf } from '../text.ts';
 import { all, closest, commonAncestor, contains, lineage, memo, parentOf } from '../tree.ts';
+import { codeAround } from './code-boxes.ts';
+import { isInOwnList, standIns } from './stand-ins.ts';
 
 export const RADIO = 'input[type=radio], [role=radio]';
 export const TOGGLE = 'input[type=checkbox], [role=checkbox], [role=switch]';
 export const EDITABLE = '[contenteditable]:not([contenteditable=false])';
 export const CHOOSER = '[role=combobox], [aria-haspopup=listbox]';
+/** With a label, such a button is a field, whose popup is a list or a calendar. */
+export const PICKER = 'button[aria-haspopup=dialog]';
 export const LISTBOX = '[role=listbox]:not(select)';
 export const SEGMENT = '[role=spinbutton]:not(input)';
 
 const NATIVE = 'input:not([type=hidden], [type=button], [type=submit], [type=reset], [type=image]), select, textarea';
-const CANDIDATE = `${NATIVE}, ${RADIO}, ${TOGGLE}, ${EDITABLE}, ${CHOOSER}, ${LISTBOX}, iframe,
+const CANDIDATE = `${NATIVE}, ${RADIO}, ${TOGGLE}, ${EDITABLE}, ${CHOOSER}, ${PICKER}, ${LISTBOX}, iframe,
   [role=textbox], [role=searchbox], [role=slider], [role=spinbutton]`;
 
 /** One element for each field: its control, or for a group what holds its parts. */
 export const widgets = memo((_root: Document): Element[] => {
-  const candidates = all(CANDIDATE).filter(isUsable);
+  const candidates = withFaces(all(CANDIDATE).filter((control) => isUsable(control) && !isOutOfReach(control)));
   const wrappers = new Set(candidates.flatMap((control) => wrappersOf(control)));
   const controls = candidates.filter((control) => !wrappers.has(control) && !isPartOfAnother(control));
   const radios = radioGroups(controls.filter((control) => control.matches(RADIO)));
-  return [...new Set(controls.map((control) => radios.get(control) ?? segmentGroup(control) ?? control))];
+  return [
+    ...new Set(
+      controls.map((control) => radios.get(control) ?? segmentGroup(control) ?? codeAround(control) ?? control),
+    ),
+  ];
 });
+
+/** A drawn control takes the place of the native one, and is the field itself if it holds no control that can be used. */
+function withFaces(usable: Element[]): Element[] {
+  const faces = standIns(document);
+  if (faces.size === 0) return usable;
+  const hidden = new Set(faces.values());
+  const controls = usable.filter((control) => !hidden.has(control) && !isInOwnList(control));
+  const bare = [...faces.keys()].filter(
+    (face) =>
+      !isOutOfReach(face) &&
+      !controls.some((control) => contains(face, control) || (control.matches(CHOOSER) && contains(control, face))),
+  );
+  if (bare.length === 0) return controls;
+  const follows = (a: Element, b: Element) => a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return [...controls, ...bare].sort((a, b) => (follows(a, b) ? -1 : 1));
+}
 
 /** Groups of checkboxes, which can be filled as one field as well as one by one. */
 export const checkboxGroups = (): Element[] =>
@@ -52,9 +78,12 @@ function isUsable(control: Element): boolean {
     return control.ariaHidden !== 'true' && (isRendered(control) || labelsFor(control).some(isShown));
   }
   if (control.matches('[aria-hidden=true]')) return false;
+  if (control.matches(PICKER) && !control.matches(CHOOSER)) return isShown(control) && isLabelled(control);
   if (control.matches(`${CHOOSER}, [role=slider], input[type=range], input[type=file]`)) return isRendered(control);
   return isShown(control) && (isOpaque(control) || !control.matches('[tabindex="-1"]'));
 }
+
+const isLabelled = (button: Element) => labelsFor(button).some((label) => !contains(label, button));
 
 /** A list that is a field in itself, and not the popup of another or a menu of links. */
 function standsAlone(list: Element): boolean {
@@ -76,6 +105,9 @@ const isWrapper = (element: Element) => element.matches(`${CHOOSER}, ${TOGGLE}, 
 
 function isPartOfAnother(control: Element): boolean {
   const parent = parentOf(control);
+  // The arrow beside an autocomplete's input opens the same list.
+  const isArrow = control.matches('button[aria-haspopup=listbox]') && !/[\p{L}\p{N}]/u.test(textOf(control));
+  if (isArrow && parent?.querySelector(':scope > input[role=combobox]')) return true;
   // A custom select may show its value in a read-only text box.
   const holder = control.matches('[role=textbox][aria-readonly=true]') ? CHOOSER : EDITABLE;
   return parent !== null && !control.matches(SEGMENT) && closest(parent, holder) !== undefined;

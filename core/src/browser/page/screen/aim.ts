@@ -54,7 +54,8 @@ function hit(element: Element): Point | undefined {
   const lands = (target: Element) => {
     // A chip's remove button inside a select, or a link inside a label, would do something else.
     const inner = closest(target, `${PRESSABLE}, ${REMOVER}`);
-    if (inner && !contains(inner, element) && widgets(document).includes(element)) return false;
+    if (inner && !contains(inner, element) && !isFace(inner, element) && widgets(document).includes(element))
+      return false;
     return surfaces.some((surface) => contains(surface, target)) || isOwnCover(target, element);
   };
   for (const surface of surfaces) {
@@ -72,6 +73,10 @@ function hit(element: Element): Point | undefined {
   }
   return undefined;
 }
+
+/** A select may be drawn as one link or button that fills it. */
+const isFace = (inner: Element, field: Element) =>
+  contains(field, inner) && inner.getBoundingClientRect().width > field.getBoundingClientRect().width * 0.9;
 
 /** A styled toggle draws its picture over the input, inside the same label. */
 const isOwnCover = (target: Element, element: Element) =>

@@ -1,9 +1,10 @@
+import { frameOf, isTagBox } from '../fields/chips.ts';
 import { describeField, displayLabel, errorOf, foregroundWidgets } from '../fields/describe.ts';
 import { itemsOf } from '../fields/items.ts';
 import { labelElements } from '../fields/labels.ts';
 import { popupOf } from '../fields/popup.ts';
 import { boxOf, cellOf, TOGGLE } from '../fields/widgets.ts';
-import { isShown, overlaps, styleOf } from '../looks.ts';
+import { isOutOfReach, isShown, overlaps, styleOf } from '../looks.ts';
 import type { Glance, Snapshot } from '../protocol.ts';
 import { refOf } from '../refs.ts';
 import { linesOf, textOf } from '../text.ts';
@@ -35,7 +36,10 @@ const formWidgetsOf = memo((root: Document) =>
 const listedParts = memo(
   (root: Element) =>
     new Set([
-      ...formWidgets().flatMap((widget) => [boxOf(widget), ...labelElements(widget)]),
+      ...formWidgets().flatMap((widget) => [
+        (isTagBox(widget) && frameOf(widget)) || boxOf(widget),
+        ...labelElements(widget),
+      ]),
       ...gridsIn(root).flatMap((grid) => [...grid.rows, ...grid.header]),
     ]),
 );
@@ -53,7 +57,7 @@ export function looseControls(): Element[] {
         .filter((outer) => controls.has(outer) && textOf(outer) === textOf(control)),
     ),
   );
-  return [...controls].filter((control) => !wrappers.has(control) && !isOrnament(control));
+  return [...controls].filter((control) => !wrappers.has(control) && !isOrnament(control) && !isOutOfReach(control));
 }
 
 /** A stepper or an arrow that is drawn over a field's frame. */

@@ -55,6 +55,15 @@ export const WORDS = {
   clear: 'clear, limpiar, leeren, effacer, limpar, svuota, wissen, クリア, 清除, 清空',
   /** The option that stands for no choice. */
   none: 'none, ninguno, ninguna, keine, keiner, aucun, aucune, nenhum, nenhuma, nessuno, nessuna, geen, なし, 无',
+  /** What an empty choice field says. */
+  prompt: `select, choose, pick, please, selecciona*, seleccione, elige, elija, bitte, auswählen, wählen, choisir, choisissez,
+    sélectionne*, selecione, escolha, seleziona, scegli, selecteer, kies, 選択してください, 请选择`,
+  /** What a list says in place of options. */
+  noOptions: `no result*, no data, no match*, no option*, nothing found, loading, searching, sin resultados, no se encontr*,
+    cargando, keine ergebnisse, keine treffer, aucun résultat, chargement, nenhum resultado, nessun risultato,
+    geen resultaten, 該当なし, データなし, 暂无数据, 无匹配`,
+  tag: 'tag, tags, keyword*, etiqueta*, schlagw*, étiquette*, mot clé, etichett*, trefwoord*, タグ, 标签',
+  date: 'date, fecha, datum, data, 日付, 日期',
   /** Opens a menu of further actions. */
   more: `more, actions, options, menu, acciones, opciones, más, mehr, aktionen, optionen, plus, ações, opções, mais, azioni,
     opzioni, altro, acties, opties, meer, その他, 操作, メニュー, 更多, ⋮, …, ⋯`,

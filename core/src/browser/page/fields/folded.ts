@@ -1,0 +1,71 @@
+// Fields that are not on offer now: those behind a toggle, and those that a label names but nothing can read.
+import { isDisabled, isOutOfReach, isShown } from '../looks.ts';
+import type { Absent } from '../protocol.ts';
+import { refOf } from '../refs.ts';
+import { controlNames } from '../screen/controls.ts';
+import { DIALOG, foreground } from '../screen/layers.ts';
+import { textOf } from '../text.ts';
+import { all, contains, lineage, memo, referenced } from '../tree.ts';
+import { bare, clip } from '../wording.ts';
+import { foregroundWidgets } from './describe.ts';
+import { labelElements } from './labels.ts';
+import { cellOf } from './widgets.ts';
+
+const MOST_LISTED = 60;
+const POINTERS = ['aria-controls', 'data-bs-target', 'data-target', 'href'];
+const NO_FIELD = 'button:not([role]), output, meter, progress, [type=file], [type=submit], [type=button]:not([role])';
+
+export function absentFields(): Absent[] {
+  const shown = foregroundWidgets(document);
+  const taken = new Set(shown.flatMap((widget) => labelElements(widget)));
+  const absent = all('label', foreground()).flatMap((label): Absent[] => {
+    const control = (label as HTMLLabelElement).control ?? referenced(label, 'for')[0];
+    const name = clip(bare(textOf(label) || ownWords(label)), 80);
+    if (!control || !name || taken.has(label) || control.matches(NO_FIELD)) return [];
+    const fold = lineage(label).findLast(isFolded);
+    if (!fold) {
+      const isOfAnother = shown.some((one) => [label, control].some((part) => contains(cellOf(one), part)));
+      return isShown(label) && textOf(label) && !isOfAnother ? [{ label: name }] : [];
+    }
+    const toggle = lineage(label).map(toggleOf).findLast(Boolean);
+    return toggle ? [{ label: name, toggle: { ref: refOf(toggle), name: controlNames(toggle)[0] ?? '' } }] : [];
+  });
+  return absent.slice(0, MOST_LISTED);
+}
+
+const ownWords = (label: Element) =>
+  [...label.childNodes]
+    .flatMap((node) => (node instanceof Element && node.matches('select, textarea') ? [] : node.textContent))
+    .join(' ');
+
+const isFolded = (element: Element) =>
+  element.matches('details:not([open])') ||
+  (element !== document.body &&
+    element !== document.documentElement &&
+    (!isShown(element) || [...element.children].some(isOutOfReach)));
+
+const pointing = memo((_root: Document) => {
+  const toggles = all(POINTERS.map((name) => (name === 'href' ? 'a[href^="#"]' : `[${name}]`)).join());
+  return toggles.flatMap((toggle) =>
+    POINTERS.flatMap((name) => toggle.getAttribute(name)?.replace('#', '').split(' ') ?? []).map((id) => ({
+      id,
+      toggle,
+    })),
+  );
+});
+
+/** What unfolds a section or brings up a tab. A press on it must change no data. */
+const toggleOf = memo((section: Element): Element | undefined => {
+  if (section.matches('details:not([open])')) return section.querySelector('summary') ?? undefined;
+  if (!isFolded(section) || section.matches(`${DIALOG}, dialog, [role=menu], .modal`)) return undefined;
+  const before = section.previousElementSibling;
+  const candidates = [
+    ...pointing(document).flatMap(({ id, toggle }) => (id && id === section.id ? toggle : [])),
+    ...referenced(section, 'aria-labelledby').filter((one) => one.matches('[role=tab]')),
+    ...(before ? [before, ...all('*', before)] : []).filter((one) => one.ariaExpanded === 'false'),
+  ];
+  const changesData = (toggle: Element) =>
+    toggle.matches('input, [role=switch], [role=checkbox], [role=radio], [role=combobox], [aria-haspopup]') ||
+    (toggle instanceof HTMLButtonElement && toggle.type !== 'button' && toggle.form !== null);
+  return candidates.find((toggle) => isShown(toggle) && !isDisabled(toggle) && !changesData(toggle));
+});
