@@ -1,15 +1,15 @@
 // Many cycles in one tab. One in five runs against a planted defect, so a false PASS would show as well as a false FAIL.
 // Then cycles on each library beside a busy process. With libraries as its arguments, it runs only those.
 import { spawn } from 'node:child_process';
-import { isDeepStrictEqual } from 'node:util';
-import { sampleFields } from '../../fixtures/ui/sample.ts';
-import type { Draft } from '../../fixtures/ui/shared/product.ts';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { launch } from 'chrome-launcher';
 import CDP from 'chrome-remote-interface';
 import { type AppOptions, libraries, startApp, widgetSets } from '../../fixtures/ui/app.ts';
+import { sampleFields } from '../../fixtures/ui/sample.ts';
+import type { Draft } from '../../fixtures/ui/shared/product.ts';
 import type { Defect } from '../../fixtures/ui/shared/settings.ts';
 import { connect } from '../build/mcp-client.ts';
 import { sandboxFlags } from '../src/browser/chrome/launch.ts';
@@ -36,7 +36,8 @@ async function setUp(options: AppOptions) {
   const chromeFlags = ['--headless', '--window-size=1280,800', ...sandboxFlags()];
   const chrome = await launch({ chromeFlags, chromePath: process.env.WEBSCOPE_CHROME });
   const server = await connect({ cwd, env: { WEBSCOPE_CDP_PORT: String(chrome.port) } });
-  const test = (action: string, ...args: unknown[]) => server.call('test', { action, args }, { timeout: LONGEST_CYCLE_MS });
+  const test = (action: string, ...args: unknown[]) =>
+    server.call('test', { action, args }, { timeout: LONGEST_CYCLE_MS });
   async function close(): Promise<void> {
     await Promise.all([server.close(), app.close()]);
     chrome.kill();
@@ -59,13 +60,24 @@ async function besideBusyProcess(names: string[]): Promise<Figure[]> {
         await test('goto', '/products');
         const { text } = await test('crud', crudPlan(100 + cycle));
         const { category, tags, supplier, released, active } = (app.writes[0]?.body ?? {}) as Partial<Draft>;
-        const sent = { Category: category, Tags: tags, Supplier: supplier, Released: released, Active: Boolean(active) };
+        const sent = {
+          Category: category,
+          Tags: tags,
+          Supplier: supplier,
+          Released: released,
+          Active: Boolean(active),
+        };
         const didItsWork = app.writes.length === 3 && isDeepStrictEqual({ ...sampleFields, ...sent }, sampleFields);
         if (didItsWork && text.startsWith('PASS')) continue;
         misses++;
         console.error(`${library}, cycle ${cycle}: ${text}\nsent ${JSON.stringify(sent)}`);
       }
-      figures.push({ name: `${library}: misses in ${BUSY_CYCLES} cycles beside a busy process`, value: misses, unit: 'count', atMost: 0 });
+      figures.push({
+        name: `${library}: misses in ${BUSY_CYCLES} cycles beside a busy process`,
+        value: misses,
+        unit: 'count',
+        atMost: 0,
+      });
     }
     return figures;
   } finally {

@@ -47,7 +47,9 @@ export const isIsoDate = (text: string): boolean => /^\d{4}-\d\d-\d\d$/.test(tex
 /** Whether "March 14th, 2025", "14.03.2025" or "3/14/25" is this ISO date. */
 export function showsDate(shown: string, date: string): boolean {
   const [year = 0, month, day] = date.split('-').map(Number);
-  const numbers = (shown.replace(/\d\d?:\d\d.*/, '').match(/\d+/g) ?? []).map((digits) => digits.replace(/^0(?=\d$)/, '')).join();
+  const numbers = (shown.replace(/\d\d?:\d\d.*/, '').match(/\d+/g) ?? [])
+    .map((digits) => digits.replace(/^0(?=\d$)/, ''))
+    .join();
   const isNamed = namedMonth(shown) === month;
   const orders = [year, year % 100].flatMap((last) => [
     [last, month, day],

@@ -96,7 +96,11 @@ async function toRepeat(page: Page, attempts: Attempt[]): Promise<Attempt[]> {
   const refs = attempts.map(({ field }) => field?.ref);
   const lost = await lapsed(page, attempts);
   const isEarly = ({ field, check, enteredAt = 0 }: Attempt) =>
-    check && field?.entry === 'typed' && !field.locked && refs.includes(field.ref) && page.transport.traffic.scriptLoadedAt > enteredAt;
+    check &&
+    field?.entry === 'typed' &&
+    !field.locked &&
+    refs.includes(field.ref) &&
+    page.transport.traffic.scriptLoadedAt > enteredAt;
   return attempts.filter((attempt) => lost.includes(attempt) || isEarly(attempt));
 }
 

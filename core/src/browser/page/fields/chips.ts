@@ -12,7 +12,9 @@ const TEXT_BOX = 'input:is([type=text], :not([type])), [role=textbox]:not([aria-
 /** The outline around a control and the chips beside it. */
 export const frameOf = memo((widget: Element): Element | undefined => {
   const around = lineage(widget).slice(1, 6);
-  return faceAround(widget) ?? around.find((element) => contains(cellOf(widget), element) && isOutlined(element));
+  const face = faceAround(widget);
+  if (face && !face.matches('input')) return face;
+  return around.find((element) => contains(cellOf(widget), element) && isOutlined(element));
 });
 
 function isRemover(element: Element): boolean {

@@ -2,7 +2,7 @@ import { isDisabled, isFaint, isOutlined, isShown, styleOf } from '../looks.ts';
 import { monthIn } from '../months.ts';
 import { type FieldKind, type FieldValue, MASK } from '../protocol.ts';
 import { linesOf, textOf } from '../text.ts';
-import { all, contains, lineage, referenced } from '../tree.ts';
+import { all, closest, contains, lineage, referenced } from '../tree.ts';
 import { means, meansOnly, mentions } from '../vocabulary/index.ts';
 import { fold, squeeze } from '../wording.ts';
 import { chipsOf, isTagBox } from './chips.ts';
@@ -138,14 +138,16 @@ export function shownValue(widget: Element, kind: FieldKind): FieldValue {
 const selectedIn = (select: HTMLSelectElement) =>
   [...select.selectedOptions].filter((option) => option.value !== '').map((option) => squeeze(option.label));
 
-/** The hidden select, if the drawn one agrees with it. One that has no blank option falls back on its first by itself. */
+/** The hidden select, if the drawn one agrees with it. Some are there only for the browser's autofill, and stay empty. */
 function faithfulSelect(widget: Element): HTMLSelectElement | undefined {
   const native = nativeBehind(widget);
   if (!(native instanceof HTMLSelectElement)) return undefined;
   const shown = fold(textOf(faceAround(widget) ?? widget));
-  const [chosen] = native.selectedOptions;
-  const isBlank = native.options.length > 1 && (chosen?.value === '' || chosen?.label === '');
-  return native.multiple || isBlank || (chosen?.label && shown.includes(fold(chosen.label))) ? native : undefined;
+  const labels = [...native.selectedOptions].map(({ label }) => fold(label)).filter(Boolean);
+  if (labels.length === 0) return closest(widget, CHOOSER) ? undefined : native;
+  return labels.every((label) => shown.includes(label)) || (native.multiple && !closest(widget, CHOOSER))
+    ? native
+    : undefined;
 }
 
 export function rawText(widget: Element): string {
