@@ -8,6 +8,7 @@ const QUICK = [
   'core/test/{config,host,mcp,project,tools}/*.test.ts',
   'core/test/{docs,actions/compare,actions/scope,checks/keys}.test.ts',
   'plugins/maps/test/{changed,data,map-back,overview,routes}.test.ts',
+  'plugins/trace/test/statement.test.ts',
   'plugin-laravel/test/{audits,facts,models}/*.test.ts',
   'plugin-vue/test/{adapters,facts}/*.test.ts',
   'plugin-python/test/{column-uses,rules,schema,templates}.test.ts',

@@ -52,6 +52,7 @@ export default definePlugin({
       return { facts: pages.map(({ screen }) => screen), gaps };
     },
     call: async (context) => (await import('./facts/pages.ts')).callsOf(context),
+    probe: async (context) => (await import('./probe/probe.ts')).probeOf(context),
     stack: async (context) => (await import('./stack.ts')).stackOf(context),
     table: async (context) => {
       const { facts, gaps } = await (await import('./tables/migrations.ts')).tablesOf(context);

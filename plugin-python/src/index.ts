@@ -48,6 +48,7 @@ export default definePlugin({
     table: async (context) => (await import('./schema/index.ts')).tableFacts(context),
     rule: async (context) => (await import('./inputs/rules.ts')).ruleFacts(context),
     columnUse: async (context, query) => (await import('./tracer/column-uses.ts')).columnUseFacts(context, query),
+    probe: async (context) => (await import('./probe/probe.ts')).probeFacts(context),
     connection: async (context) => (await import('./connections/index.ts')).connectionFacts(context),
   },
 });

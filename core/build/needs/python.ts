@@ -16,6 +16,9 @@ const PACKAGES = [
   'uvicorn',
 ];
 
+/** For the probe's tests of async SQLAlchemy, migrations and jobs. */
+const ASYNC_PACKAGES = ['aiosqlite', 'alembic', 'celery', 'fastapi-core', 'httpx', 'sqlmodel', 'uvicorn'];
+
 function provideEnvironment(folder: string, packages: string[]): void {
   const installedList = `${folder}/webscope-packages.txt`;
   const wanted = packages.join('\n');
@@ -38,6 +41,7 @@ export default {
   purposes: ['test', 'bench'],
   provide(purpose) {
     provideEnvironment(resolve('.cache/python'), PACKAGES);
+    if (purpose === 'test') provideEnvironment(resolve('.cache/python-async'), ASYNC_PACKAGES);
     // Apart, since Flask loads .env files wherever it finds this package.
     if (purpose === 'test')
       provideEnvironment(resolve('.cache/python-dotenv'), ['python-dotenv', 'django-environ', 'python-decouple']);

@@ -9,7 +9,7 @@ export interface RequestTag {
   trace: ReadTrace;
 }
 
-/** Waits up to `ms`, a second by default, for a report that may still come. Missing when the server gave none. */
+/** Waits up to `ms`, or else a short while, for a report that may still come. Missing when the server gave none. */
 export type ReadTrace = (ms?: number) => Promise<ServerTrace | undefined>;
 
 /** What the server did for one request. Secrets are masked. A missing `at` means that no project code was running. */

@@ -23,6 +23,7 @@ export const COMMANDS: Record<string, ShellCommand> = {
     run: async (_, words, invocation) => (await import('./replay.ts')).replay(words, invocation),
   },
   report: { usage: '[--json]', description: 'write one offline page of screens, endpoints and tables', run: runInHost },
+  probe: { usage: '[--remove]', description: 'let "test trace" see inside the running app', run: runInHost },
   chrome: {
     usage: '',
     description: 'open a Chrome that Webscope can drive, to sign in once',

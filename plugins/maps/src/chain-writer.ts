@@ -2,6 +2,7 @@ import { at, type Call, type Route } from 'webscope/plugin';
 import type { MappedScreen } from './graph/app-map.ts';
 import { callName, type Link } from './graph/links.ts';
 import type { Behind } from './graph/reach.ts';
+import type { Seen } from './graph/traffic.ts';
 import { firstOf, groupBy, unique } from './lists.ts';
 import { shortName } from './names.ts';
 import { endpointName, routeLine } from './route-lines.ts';
@@ -12,8 +13,8 @@ const NAMES_SHOWN = 8;
 
 interface Style {
   behind(route: Route): Behind;
-  /** Statuses by route, when endpoints are to be marked tested or pending. */
-  seen?: Map<Route, Set<number>>;
+  /** Given when endpoints are to be marked tested or pending. */
+  seen?: Map<Route, Seen>;
   /** Leaves out the functions between a screen and its call, and between a handler and its tables. */
   brief: boolean;
   /** When set, only these endpoints get lines of their own, and only once; the others are just named. */
@@ -65,10 +66,12 @@ export class ChainWriter {
   }
 
   endpoint(route: Route, links: Link[], { withScreens = false } = {}): string[] {
-    if (this.#style.seen?.has(route)) {
+    const seen = this.#style.seen?.get(route);
+    if (seen) {
       // What is tested needs no directions.
       this.#written.add(route);
-      return [`  ${routeLine(route)} ${this.#mark(route)}`];
+      const touched = tablesText({ tables: [...seen.tables].sort(), writes: [...seen.writes].sort() });
+      return [`  ${routeLine(route)} ${this.#mark(route)}`, ...(touched ? [`    → really ${touched}`] : [])];
     }
     // An action that is its own button has been placed already.
     const elsewhere = links.filter(({ call }) => withScreens || route.method !== 'ACTION' || at(call) !== at(route));
@@ -109,7 +112,7 @@ export class ChainWriter {
   }
 
   #mark(route: Route): string | undefined {
-    const statuses = this.#style.seen?.get(route);
+    const statuses = this.#style.seen?.get(route)?.statuses;
     return this.#style.seen && (statuses ? `tested (${[...statuses].sort().join(', ')})` : 'pending');
   }
 
@@ -130,7 +133,7 @@ export class ChainWriter {
 }
 
 /** `writes orders, stock; reads people` */
-function tablesText({ tables, writes }: Behind): string {
+function tablesText({ tables, writes }: Pick<Behind, 'tables' | 'writes'>): string {
   if (!writes) return tables.join(', ');
   const reads = tables.filter((table) => !writes.includes(table));
   return Object.entries({ writes, reads })

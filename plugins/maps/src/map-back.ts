@@ -5,7 +5,7 @@ import { gapsBehind, gapsOf } from './graph/gaps.ts';
 import { asGap, callName, type Link } from './graph/links.ts';
 import { loadReaches } from './graph/reach.ts';
 import { ENDPOINT, endpointsOf, isEmpty, type Selection, select } from './graph/select.ts';
-import { statusesSeen } from './graph/traffic.ts';
+import { routesSeen } from './graph/traffic.ts';
 import { firstOf, groupBy, unique } from './lists.ts';
 import { gapLines, gapNote, unknownModule } from './names.ts';
 import { assumptionLines } from './route-lines.ts';
@@ -26,7 +26,7 @@ export async function mapBack(context: Context, args: string[]): Promise<Answer>
 
   const endpoints = endpointsOf(selection);
   const reaches = await loadReaches(context, endpoints);
-  const seen = args.includes('--seen') ? statusesSeen(context, map.routes) : undefined;
+  const seen = args.includes('--seen') ? await routesSeen(context, map.routes) : undefined;
   const links = unique([...selection.screens.flatMap((screen) => screen.links), ...selection.links]);
   const unmatched = unique(links.flatMap(unmatchedLine));
   const gaps = [...nearGaps, ...links.flatMap(asGap), ...gapsBehind(reaches, endpoints)];

@@ -9,12 +9,14 @@ import { fromCondaForge, installed } from '../install.ts';
 const FIXTURE = 'fixtures/field/filament';
 const WRITTEN = ['bootstrap/cache', 'storage/framework/sessions', 'storage/framework/views', 'vendor'];
 
-async function installPackages(php: string): Promise<string> {
+/** Gives the PHP program and the packages' folder. */
+export async function installFilament(): Promise<{ php: string; vendor: string }> {
+  const php = join(await fromCondaForge('php', ['php>=8.4']), 'php');
   // One of Filament's packages needs PHP 8.4, and another states that as its highest.
   const install = ['install', '--no-interaction', '--no-plugins', '--ignore-platform-req=php+'];
   const command = ['env', 'COMPOSER_ALLOW_SUPERUSER=1', php, await which('composer'), ...install];
   const folder = await installed('filament', [command], [join(FIXTURE, 'composer.json')]);
-  return join(folder, 'vendor');
+  return { php, vendor: join(folder, 'vendor') };
 }
 
 /** The autoloader finds the app's classes from its own place, so it is copied where the packages are linked. */
@@ -29,10 +31,10 @@ export const filament: FieldApp = {
   name: 'filament',
   engine: 'sqlite',
   async start({ root, port, url, database }) {
-    const php = join(await fromCondaForge('php', ['php>=8.4']), 'php');
+    const { php, vendor } = await installFilament();
     await cp(FIXTURE, root, { recursive: true });
     for (const folder of WRITTEN) await mkdir(join(root, folder), { recursive: true });
-    await linkPackages(await installPackages(php), root);
+    await linkPackages(vendor, root);
     const settings = [
       'APP_ENV=local',
       `APP_KEY=${'fixture-'.repeat(4)}`,

@@ -113,6 +113,9 @@ export async function readIndexes(database: Database, table: LiveTable): Promise
   }));
 }
 
+export const readTriggeredTables = async (database: Database): Promise<Cell[]> =>
+  (await ask(database, 'triggers')).flat();
+
 async function ask(database: Database, query: keyof typeof CATALOG_QUERIES.sqlite): Promise<Cell[][]> {
   const { rows, isCut } = await database.read(CATALOG_QUERIES[database.connection.engine][query], { rows: 500_000 });
   if (isCut) throw new Error('The schema is too large to read whole. Query the catalog with sql.');

@@ -10,6 +10,8 @@ interface CatalogQueries {
   foreignKeys: string;
   /** table, index, is unique, column; primary keys aside */
   indexes: string;
+  /** table, for each trigger or rule on it */
+  triggers: string;
 }
 
 const postgresName = (table: string) =>
@@ -49,6 +51,8 @@ export const CATALOG_QUERIES: Record<Connection['engine'], CatalogQueries> = {
     indexes: `SELECT t.name, i.indexrelid, i.indisunique::int, pg_get_indexdef(i.indexrelid, place, true)
       FROM ${POSTGRES_TABLES} JOIN pg_index i ON i.indrelid = t.oid AND NOT i.indisprimary
       CROSS JOIN generate_series(1, i.indnkeyatts) place ORDER BY 2, place`,
+    triggers: `SELECT t.name FROM ${POSTGRES_TABLES} WHERE t.oid IN (
+      SELECT tgrelid FROM pg_trigger WHERE NOT tgisinternal UNION SELECT ev_class FROM pg_rewrite)`,
   },
   mysql: {
     tables: `SELECT table_name, NULL, table_name, table_type = 'VIEW', table_rows FROM information_schema.tables
@@ -66,6 +70,7 @@ export const CATALOG_QUERIES: Record<Connection['engine'], CatalogQueries> = {
       WHERE k.table_schema = DATABASE() AND k.referenced_table_schema = DATABASE() ORDER BY k.ordinal_position`,
     indexes: `SELECT table_name, index_name, non_unique = 0, column_name FROM information_schema.statistics
       WHERE table_schema = DATABASE() AND index_name <> 'PRIMARY' ORDER BY index_name, seq_in_index`,
+    triggers: 'SELECT event_object_table FROM information_schema.triggers WHERE event_object_schema = DATABASE()',
   },
   sqlite: {
     tables: `SELECT name, NULL, name, type = 'view', NULL FROM ${SQLITE_TABLES} ORDER BY 1`,
@@ -80,5 +85,7 @@ export const CATALOG_QUERIES: Record<Connection['engine'], CatalogQueries> = {
     indexes: `SELECT t.name, i.name, i."unique", c.name
       FROM ${SQLITE_TABLES}, pragma_index_list(t.name) i, pragma_index_info(i.name) c
       WHERE i.origin <> 'pk' ORDER BY i.name, c.seqno`,
+    triggers: `SELECT t.name FROM ${SQLITE_TABLES} JOIN sqlite_master m
+      ON m.type = 'trigger' AND m.tbl_name = t.name COLLATE NOCASE`,
   },
 };

@@ -3,8 +3,9 @@ import type { TableRow } from '../changes/watch.ts';
 import { fold } from '../names.ts';
 import { isAccepted, readAddress, type Write } from './address.ts';
 import type { App } from './app.ts';
+import { type Attribution, Authorship } from './authorship.ts';
 import { checkDelete } from './check-delete.ts';
-import { checkWrite, findOwnRow } from './check-write.ts';
+import { checkWrite, ELSEWHERE, findOwnRow } from './check-write.ts';
 import { type Claim, carries, claimsOfForm, claimsOfRequest, nameOf } from './claims.ts';
 import { defect, doubt, type Finding, nameRow } from './finding.ts';
 import { refusal } from './reception.ts';
@@ -23,6 +24,7 @@ export class Inspection {
   /** The labels of the fields that a reopened form showed as they were entered. */
   readonly shown = new Set<string>();
   readonly #records = new Map<string, OwnRecord>();
+  readonly #authorship: Authorship;
   #lastMarker?: string;
   /** The last step that sent nothing: it may have saved over a socket, or by a link. */
   #quiet = NO_STEP;
@@ -32,7 +34,9 @@ export class Inspection {
     private readonly app: App,
     /** The fields that are not meant to be stored. */
     private readonly accepted: string[],
-  ) {}
+  ) {
+    this.#authorship = new Authorship(context, app);
+  }
 
   keysOf(marker: string): string[] | undefined {
     return keysOf(this.#records.get(marker));
@@ -48,9 +52,9 @@ export class Inspection {
     const all = await Promise.all(requests.map((request) => this.#toWrite(request)));
     const carrying = all.filter(({ sent }) => step.fields.some((field) => field.isEntered && carries(sent, field)));
     const toApp = all.filter(({ request }) => new URL(request.url).hostname === from?.hostname);
-    const rows = await this.app.watch.changes();
+    const changes = await this.#changes(step);
     const writes = carrying.length > 0 && step.intent?.does !== 'delete' ? carrying : toApp.length > 0 ? toApp : all;
-    if (writes.length > 0 || rows.length > 0) await this.#check(step, from?.pathname ?? '', writes, rows);
+    if (writes.length > 0 || changes.rows.length > 0) await this.#check(step, from?.pathname ?? '', writes, changes);
     this.#quiet = NO_STEP;
   }
 
@@ -61,12 +65,23 @@ export class Inspection {
 
   /** A link, a late request or a worker may have written too, perhaps what the last save asked for. */
   async #checkLateChanges(): Promise<void> {
-    const rows = await this.app.watch.changes();
-    if (rows.length === 0) return;
     const last = this.rounds.at(-1);
-    if (!last?.miss || !last.writes.some(isAccepted)) return this.#check(this.#quiet, '', [], rows);
+    const changes = await this.#changes(last?.miss ? last.step : this.#quiet);
+    last?.others.push(...changes.others.splice(0));
+    if (changes.rows.length + changes.others.length + changes.elsewhere.length === 0) return;
+    if (!last?.miss || !last.writes.some(isAccepted)) return this.#check(this.#quiet, '', [], changes);
     this.rounds.pop();
-    await this.#check(last.step, last.from, last.writes, [...last.rows, ...rows]);
+    await this.#check(last.step, last.from, last.writes, {
+      rows: [...last.rows, ...changes.rows],
+      others: last.others,
+      lines: new Map([...last.lines, ...changes.lines]),
+      elsewhere: [...last.elsewhere, ...changes.elsewhere],
+    });
+  }
+
+  async #changes({ fields }: FinishedStep): Promise<Attribution> {
+    const statements = await this.#authorship.catchUp();
+    return this.#authorship.attribute(await this.app.watch.changes(), statements, fields);
   }
 
   async #toWrite(request: SeenRequest): Promise<Write> {
@@ -74,13 +89,14 @@ export class Inspection {
     return { request, sent: sentBy(request), route };
   }
 
-  async #check(step: FinishedStep, from: string, writes: Write[], rows: TableRow[]): Promise<void> {
+  async #check(step: FinishedStep, from: string, writes: Write[], changes: Attribution): Promise<void> {
+    const { rows } = changes;
     const aims = writes.map(({ request }) => `${request.meantMethod} ${request.url} ${request.operation ?? ''}`);
     const round: Round = {
       step,
       from,
       writes,
-      rows,
+      ...changes,
       aims,
       findings: failures(step, writes, rows),
       valuesCompared: 0,
@@ -93,6 +109,8 @@ export class Inspection {
     } catch (error) {
       round.findings.push(doubt('verify', `not checked: ${(error as Error).message}`));
     }
+    if (round.elsewhere.length > 0 && !round.hasEvidence && (!round.miss || round.miss.subject === 'no row'))
+      round.miss = doubt('elsewhere', `the write went to a database that was not compared. ${ELSEWHERE}`);
     if (writes.some(({ request }) => request.status === undefined))
       round.miss = doubt('pending', 'a request had not finished');
     else if (!writes.every(isAccepted)) round.miss ??= refusal(round);

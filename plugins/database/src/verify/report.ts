@@ -1,3 +1,4 @@
+import { win32 } from 'node:path';
 import { type Answer, at, conclude, count, MASK, type Model, worstOf } from 'webscope/plugin';
 import { isSoftDeleted, showKey } from '../changes/lookup.ts';
 import { changedColumns } from '../changes/rows.ts';
@@ -38,7 +39,8 @@ export function report(app: App, inspected: Inspected): Answer {
     listed += writes.length;
     const notes = findings.filter(({ level }) => level === 'note').map(({ text }) => text);
     const details = [
-      describeRows(rows, app.models),
+      describeRows(rows, app.models, round.lines),
+      ...describeTraced(round, app.models),
       ...findings.filter(({ level }) => level !== 'note').map(({ text }) => text),
       ...(notes.length > 0 ? [`note: ${joinNotes(notes)}`] : []),
     ];
@@ -122,14 +124,32 @@ function describeWrite({ request, route }: Write): string {
   return `${[meantMethod, pathname + query, operation, ...outcome].filter((part) => part || part === 0).join(' ')}${handler}`;
 }
 
-function describeRows(rows: TableRow[], models: Model[]): string {
+/** What only the server's traces can tell. */
+function describeTraced({ others, elsewhere }: Round, models: Model[]): string[] {
+  const writes = elsewhere.map(({ verb, table, connection, database = '', at: place }) =>
+    [verb, table, 'in', win32.basename(database), connection && `(connection ${connection})`, place && at(place)]
+      .filter(Boolean)
+      .join(' '),
+  );
+  return [
+    ...(writes.length > 0 ? [`not compared: ${showSome([...new Set(writes)], 4)}`] : []),
+    ...(others.length > 0 ? [`meanwhile, by none of its queries: ${describeRows(others, models)}`] : []),
+  ];
+}
+
+function describeRows(rows: TableRow[], models: Model[], lines?: Round['lines']): string {
+  const writersOf = (some: TableRow[]) => {
+    const places = [...new Set(some.flatMap((row) => lines?.get(row) ?? []))];
+    return places.length > 0 ? ` by ${showSome(places, 3)}` : '';
+  };
   const all = [...new Set(rows.map(({ table }) => table))];
   const trails = all.every(isTrail) ? [] : all.filter(isTrail);
   const tables = all.filter((table) => !trails.includes(table));
   const described = tables.map((table) => {
     const own = rows.filter((row) => row.table === table).sort(inReadingOrder);
     const isListed = table.key.length > 0 && own.length <= ROWS_LISTED;
-    return `${table.name} ${(isListed ? own.map((row) => describeRow(row, models)) : countRows(own)).join(', ')}`;
+    if (!isListed) return `${table.name} ${countRows(own).join(', ')}${writersOf(own)}`;
+    return `${table.name} ${own.map((row) => describeRow(row, models) + writersOf([row])).join(', ')}`;
   });
   if (trails.length > 0)
     described.push(

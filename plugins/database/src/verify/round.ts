@@ -1,16 +1,15 @@
 import type { FinishedStep } from 'webscope/plugin';
-import type { TableRow } from '../changes/watch.ts';
 import type { Write } from './address.ts';
+import type { Attribution } from './authorship.ts';
 import type { Finding } from './finding.ts';
 
 /** One step, and what came of it. Requests that overlap in time cannot be told apart. */
-export interface Round {
+export interface Round extends Attribution {
   step: FinishedStep;
   /** The path of the page on which the step began. */
   from: string;
   /** Those that carry the record's values, when some do. */
   writes: Write[];
-  rows: TableRow[];
   findings: Finding[];
   valuesCompared: number;
   /** The database showed something about the record itself. */

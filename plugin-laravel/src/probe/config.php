@@ -1,0 +1,12 @@
+<?php
+
+// For development. "webscope probe --remove" deletes this file.
+if (isset($_SERVER['HTTP_X_WEBSCOPE_TOKEN'])) {
+    try {
+        require __DIR__.'/../.webscope-probe/laravel/start.php';
+    } catch (Throwable) {
+        // A missing or broken probe must not fail the request.
+    }
+}
+
+return [];

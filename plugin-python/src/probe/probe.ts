@@ -1,0 +1,46 @@
+import { posix } from 'node:path';
+import type { Probe } from 'webscope/plugin';
+import type { PythonContext } from '../options.ts';
+import { loadProgram } from '../program.ts';
+import { entryPointsOf } from '../stack.ts';
+import forAlchemy from './for_alchemy.py?raw';
+import forDjango from './for_django.py?raw';
+import outgoing from './outgoing.py?raw';
+import places from './places.py?raw';
+import recording from './recording.py?raw';
+import servers from './servers.py?raw';
+import start from './start.py?raw';
+
+const MODULES = { for_alchemy: forAlchemy, for_django: forDjango, outgoing, places, recording, servers };
+/** What follows these lines runs only once the server has stopped. */
+const STARTS_SERVER = /^(if\s+__name__\s*==|\w+\.run\()/m;
+
+/** Python has no folder whose files all run, so the settings, or the file that makes the app, gains a few lines. */
+export async function probeFacts(context: PythonContext): Promise<Probe[]> {
+  const { dir } = context;
+  const files = {
+    'python/start.py': start,
+    ...Object.fromEntries(Object.entries(MODULES).map(([name, text]) => [`python/webscope_probe/${name}.py`, text])),
+  };
+  return Object.entries(entryPointsOf(await context.cached(loadProgram))).flatMap(([stack, entryPoints]) => {
+    const served = entryPoints.filter((file) => !/(^|\/)(tests?\/|test_|conftest\.py)|_test\.py$/.test(file));
+    const needs = stack === 'Django' ? 'DEBUG = True' : 'no APP_ENV or ENVIRONMENT that says production';
+    return (stack === 'Django' ? served.slice(0, 1) : served).map((file) => ({
+      stack,
+      dir,
+      files,
+      loader: { file, text: loaderFor(posix.relative(posix.dirname(file), dir) || '.'), before: STARTS_SERVER },
+      ifSilent: `The ${stack} probe needs the server to have restarted since "webscope probe", ${needs}, and to be able to write in .webscope-probe/traces.`,
+    }));
+  });
+}
+
+/** It binds no name, since settings are read from a module's names. */
+const loaderFor = (toApp: string) => `try:  # For development. "webscope probe --remove" takes these lines out.
+    __import__("runpy").run_path(
+        __import__("os").path.dirname(__import__("os").path.realpath(__file__))
+        + ${JSON.stringify(`/${toApp}/.webscope-probe/python/start.py`)}
+    )
+except Exception:
+    pass
+`;

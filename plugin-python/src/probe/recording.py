@@ -1,0 +1,164 @@
+"""One request's spans, written as OTLP JSON when it ends."""
+
+import contextlib
+import contextvars
+import datetime
+import decimal
+import functools
+import hashlib
+import itertools
+import json
+import os
+import re
+import time
+import uuid
+
+from . import places
+
+SERVER = 2
+MOST_SPANS = 2000
+# Further runs of a statement from one line are only counted.
+MOST_ALIKE = 20
+SLOW_NS = 100_000_000
+# Turning anything else into text could run a query.
+PLAIN = (str, int, float, decimal.Decimal, uuid.UUID, datetime.date, datetime.time)
+# How databases say that a table or a column is missing.
+MISSING = re.compile(r"no such (table|column)|has no column|does(n't| not) exist|unknown column", re.I)
+
+current = contextvars.ContextVar("webscope_recording", default=None)
+
+
+def safely(listener):
+    """Calls it with the recording, in a traced request only. It never raises: the request matters more than its trace."""
+
+    @functools.wraps(listener)
+    def call(*args, **kwargs):
+        recording = current.get()
+        if recording and recording.is_open:
+            with contextlib.suppress(Exception):
+                listener(recording, *args, **kwargs)
+
+    return call
+
+
+def before(owner, name, listener):
+    """Tells the listener of each call of a method."""
+    original, told = getattr(owner, name), safely(listener)
+
+    @functools.wraps(original)
+    def method(*args, **kwargs):
+        told(*args, **kwargs)
+        return original(*args, **kwargs)
+
+    setattr(owner, name, method)
+
+
+def clip(text, length):
+    return text[:length] + "…" if len(text) > length else text
+
+
+def pairs(attributes):
+    return [
+        {"key": key, "value": {"intValue" if isinstance(value, int) else "stringValue": str(value)}}
+        for key, value in attributes.items()
+        if value is not None
+    ]
+
+
+class Recording:
+    def __init__(self, trace_id, parent_id):
+        self.trace_id, self.parent_id = trace_id, parent_id
+        self.file = str(places.FOLDER / "traces" / trace_id)
+        # The attributes of the request's own span.
+        self.request = {}
+        # Run at the end, with nothing recorded.
+        self.last_checks = set()
+        self.spans, self.alike, self.errors, self.dropped = [], {}, [], 0
+        self.started = time.time_ns()
+        # This tells Webscope that a trace will come.
+        open(self.file + ".part", "w").close()
+        self.is_open = True
+
+    def add(self, name, ns, attributes, scope=None):
+        """Adds a span at the place that is running now. `attributes` is called only if the span is kept."""
+        place = places.of_caller()
+        key = (scope, name, *place.values())
+        earlier = self.alike.get(key)
+        is_full = len(self.spans) >= MOST_SPANS
+        if earlier and (is_full or (len(earlier) >= MOST_ALIKE and ns < SLOW_NS)):
+            earlier[-1]["runs"] += 1
+            earlier[-1]["ns"] += ns
+        elif is_full:
+            self.dropped += 1
+        else:
+            self.alike.setdefault(key, []).append(self.keep(name, ns, {**attributes(), **place}))
+
+    def keep(self, name, ns, attributes):
+        self.spans.append({"name": name, "ns": ns, "runs": 1, "end": time.time_ns(), "attributes": attributes})
+        return self.spans[-1]
+
+    def query(self, sql, values, ns, system, database, connection=None):
+        """`values` is None for a statement that ran with many sets of them."""
+        sql = clip(sql, 4000)
+
+        def attributes():
+            named = values.items() if hasattr(values, "items") else enumerate(values or ())
+            bound = {
+                f"db.query.parameter.{key}": "null" if value is None else clip(str(value), 200)
+                for key, value in itertools.islice(named, 100)
+                if value is None or isinstance(value, PLAIN)
+            }
+            where = {"db.system.name": system, "db.namespace": database, "webscope.connection": connection}
+            return {"db.query.text": sql, **where, **bound}
+
+        self.add(sql, ns, attributes, database)
+
+    def effect(self, did, what, content=None):
+        digest = content and hashlib.sha1(repr(content).encode()).hexdigest()
+        self.add(clip(what, 1000), 0, lambda: {"webscope.effect": did, "webscope.content": digest})
+
+    def pending_migration(self, name, path):
+        self.keep(name, 0, {"webscope.effect": "pending migration", **places.place(path, 1)})
+
+    def exception(self, error):
+        while len(getattr(error, "exceptions", ())) == 1:
+            error = error.exceptions[0]
+        if not any(error is known for known, _ in self.errors):
+            # SQLAlchemy's own message holds the statement with every bound value.
+            message = clip(str(getattr(error, "orig", None) or error), 1000)
+            attributes = {
+                "exception.type": type(error).__name__,
+                "exception.message": message,
+                "exception.stacktrace": places.of_exception(error),
+            }
+            # The last one is kept, since that is the one that ended the request.
+            self.errors[MOST_ALIKE:] = []
+            self.errors.append((error, {"name": "exception", "attributes": pairs(attributes)}))
+
+    def close(self):
+        self.is_open = False
+        for check in self.last_checks:
+            with contextlib.suppress(Exception):
+                check(self)
+        try:
+            with open(self.file + ".part", "w") as file:
+                file.write(json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": self.as_otlp()}]}]}))
+            os.replace(self.file + ".part", self.file + ".json")
+        except Exception:
+            with contextlib.suppress(OSError):
+                os.remove(self.file + ".part")
+
+    def as_otlp(self):
+        def span(span_id, parent_id, name, start, end, attributes):
+            ids = {"traceId": self.trace_id, "spanId": span_id, "parentSpanId": parent_id}
+            times = {"startTimeUnixNano": str(start), "endTimeUnixNano": str(end)}
+            return {**ids, **times, "name": clip(name, 1000), "attributes": pairs(attributes)}
+
+        own_id = os.urandom(8).hex()
+        attributes = {**self.request, "webscope.dropped": self.dropped}
+        own = span(own_id, self.parent_id, "request", self.started, time.time_ns(), attributes)
+        spans = [{**own, "kind": SERVER, "events": [event for _, event in self.errors]}]
+        for number, one in enumerate(self.spans, 1):
+            attributes = {**one["attributes"], "webscope.runs": one["runs"]}
+            spans.append(span(f"{number:016x}", own_id, one["name"], one["end"] - one["ns"], one["end"], attributes))
+        return spans
