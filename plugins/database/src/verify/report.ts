@@ -116,12 +116,16 @@ function joinNotes(notes: string[]): string {
 
 function describeWrite({ request, route }: Write): string {
   const handler = route ? ` ${route.handler} ${at(route)}` : '';
-  const { meantMethod, operation, status = 'pending', errors } = request;
-  // Some apps route by the query, as in `/?controller=Task&action=save`.
-  const { pathname, search } = new URL(request.url);
-  const query = search.replaceAll(encodeURIComponent(MASK), MASK).replace(/(?<=.{100}).+/, '…');
-  const outcome = [meantMethod === 'WS' ? '' : status, errors.length > 0 ? 'with errors' : ''];
-  return `${[meantMethod, pathname + query, operation, ...outcome].filter((part) => part || part === 0).join(' ')}${handler}`;
+  const { meantMethod, url, operation, status = 'pending', errors } = request;
+  const outcome = [meantMethod !== 'WS' && String(status), errors.length > 0 && 'with errors'];
+  return [meantMethod, pathAndQuery(url), operation, ...outcome].filter(Boolean).join(' ') + handler;
+}
+
+/** Some apps route by the query, as in `/?controller=Task&action=save`. A `_method` is told as the method. */
+function pathAndQuery(url: string): string {
+  const { pathname, search } = new URL(url);
+  const query = search.replace(/(?<=[?&])_method=\w+&?/, '').replace(/[?&]$/, '');
+  return pathname + query.replaceAll(encodeURIComponent(MASK), MASK).replace(/(?<=.{100}).+/, '…');
 }
 
 /** What only the server's traces can tell. */
