@@ -43,7 +43,7 @@ export default definePlugin({
     route: async (context) => (await import('./routes/index.ts')).routeFacts(context),
     reach: async (context, query) => (await import('./tracer/handlers.ts')).reachFacts(context, query),
     screen: async (context) => (await import('./templates/screens.ts')).screenFacts(context),
-    call: async (context) => (await import('./templates/screens.ts')).callFacts(context),
+    call: async (context) => (await import('./templates/calls.ts')).callFacts(context),
     model: async (context) => (await import('./schema/index.ts')).modelFacts(context),
     table: async (context) => (await import('./schema/index.ts')).tableFacts(context),
     rule: async (context) => (await import('./inputs/rules.ts')).ruleFacts(context),

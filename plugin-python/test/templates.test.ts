@@ -125,3 +125,28 @@ test("a page's forms are its own, also through the layout's macros and a templat
     'templates/list.html:1 forms with no known target',
   ]);
 });
+
+test('a screen is found whatever its handler is called, and relative addresses are resolved', async () => {
+  const app = await openFiles({
+    'app.py': `
+      from flask import Flask, render_template
+      from gadget import templated, theme
+      app = Flask(__name__)
+      @app.get("/crew/email")
+      def change_email(): return render_template("email.html")
+      @app.get("/about")
+      @templated("about.html")
+      def about(): return {}
+      @app.get("/home")
+      def home(): return render_template(theme())`,
+    'templates/email.html': '<form method="post" action="save"></form>',
+    'templates/about.html': '',
+  });
+  const screens = await app.facts('screen');
+  expect([...screens.map(({ path }) => path), ...gapLines(screens)]).toEqual([
+    '/crew/email',
+    '/about',
+    'app.py:10 templates whose name is computed',
+  ]);
+  expect([...(await app.facts('call'))]).toMatchObject([{ method: 'POST', path: '/crew/save' }]);
+});

@@ -140,6 +140,12 @@ test.each([
   ['a read', post('db.query(Kite).all()'), []],
   ['an assignment', post('db.get(Kite, 1).colour = "red"'), ['kites']],
   ['a cascade', post('db.delete(db.get(Kite, 1))'), ['kites', 'tails']],
+  [
+    'a decorator',
+    `def logged(view):\n    def inner(): Tail()\n${post('...').replace('\ndef', '\n@logged\ndef')}`,
+    ['tails'],
+  ],
+  ['a setter', `    @size.setter\n    def size(self, value): Kite()\n${post('db.get(Tail, 1).size = 1')}`, ['kites']],
   ['a statement', post('db.execute(delete(Tail))'), ['tails']],
   ['SQL for a table with no model', post('db.execute("insert into gusts (speed) values (1)")'), ['gusts']],
   ['a task', `@gadget.task\ndef build(): Tail()\n${post('build.delay()')}`, ['tails']],
@@ -169,6 +175,7 @@ test.each([
 });
 
 test.each([
+  [post('gadget.queries().create_kite(db)'), 'writes to an unknown table'],
   [post('db.commit()'), 'writes to an unknown table'],
   [post('gadget.find().colour = "red"'), 'writes to an unknown table'],
   [`class Barn:\n    def keep(self): Kite()\n${post('gadget.find().keep()')}`, 'a call on an object of unknown class'],

@@ -3,25 +3,26 @@ import { distinct } from '../distinct.ts';
 import { djangoRoutes } from '../django/urls.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
-import type { RouteTable } from './endpoint.ts';
+import type { Endpoint, RouteTable } from './endpoint.ts';
 import { fastapiRoutes } from './fastapi.ts';
 import { flaskRoutes } from './flask.ts';
 import { unaccountedRoutes } from './unaccounted.ts';
 
-export async function loadRoutes(context: PythonContext): Promise<RouteTable> {
+export async function loadRoutes(context: PythonContext): Promise<RouteTable & { all: Endpoint[] }> {
   const resolver = await context.cached(loadProgram);
   const tables = [djangoRoutes(resolver, context.dir), fastapiRoutes(resolver), flaskRoutes(resolver)];
   // A factory that two entry points call declares everything twice.
+  const all = tables.flatMap((table) => table.endpoints);
   const endpoints = distinct(
-    tables.flatMap((table) => table.endpoints),
+    all,
     ({ route }) => `${route.method} ${route.path} ${route.name} ${route.file}:${route.line}`,
   );
   const gaps: Gap[] = [...resolver.sources.gaps, ...resolver.gaps, ...tables.flatMap((table) => table.gaps)];
-  return { endpoints, gaps: distinct(gaps, (gap) => JSON.stringify(gap)) };
+  return { all, endpoints, gaps: distinct(gaps, (gap) => JSON.stringify(gap)) };
 }
 
 export async function routeFacts(context: PythonContext) {
-  const { endpoints, gaps } = await context.cached(loadRoutes);
-  const unaccounted = await unaccountedRoutes(context, { endpoints, gaps });
+  const { all, endpoints, gaps } = await context.cached(loadRoutes);
+  const unaccounted = await unaccountedRoutes(context, { endpoints: all, gaps });
   return { facts: endpoints.map(({ route }) => route), gaps: [...gaps, ...unaccounted] };
 }

@@ -2,8 +2,8 @@ import { inherited, libraryBases, libraryName } from '../resolve/classes.ts';
 import { textOf } from '../resolve/values.ts';
 import type { Handler } from '../tracer/handlers.ts';
 import { withoutPartial } from '../tracer/library.ts';
-import { mapping, mergeInto, rowOf, rowsOf } from '../tracer/shapes.ts';
-import { type Render, withCallees } from '../tracer/trace.ts';
+import { mapping, mergeInto, rowOf, rowsOf, textsIn } from '../tracer/shapes.ts';
+import { type Render, type Trace, withCallees } from '../tracer/trace.ts';
 
 /** Django's generic views, with the suffix of their default template. */
 const SUFFIXES: [RegExp, string][] = [
@@ -26,10 +26,25 @@ const AUTH_TEMPLATES: Record<string, string> = {
 /** The pages that a handler renders, itself or through a generic view. */
 export function pagesOf(handler: Handler): Render[] {
   const generic = genericPage(handler);
-  const rendered = withCallees(handler.own).flatMap(({ renders, func }) =>
-    renders.filter(({ isPage }) => isPage && !/mail/i.test(func?.name ?? '')),
+  const { own, endpoint } = handler;
+  // A helper that is named for mail renders the mail's text.
+  const rendered = withCallees(own).flatMap((trace) =>
+    own.includes(trace) || !/mail/i.test(trace.func?.name ?? '') ? trace.renders.filter(({ isPage }) => isPage) : [],
   );
-  return generic ? [generic, ...rendered] : rendered;
+  const site = { file: endpoint.route.file, node: endpoint.route };
+  const named = own.flatMap((trace) =>
+    namedBy(trace).map((template) => ({ template, context: mergeInto(mapping(), trace.returns), isPage: true, site })),
+  );
+  return [...(generic ? [generic] : []), ...rendered, ...named];
+}
+
+/** What `get_template_names` returns, and what a decorator such as `@templated("page.html")` is given. */
+function namedBy({ func, returns }: Trace): string[] {
+  if (func?.name === 'get_template_names') return textsIn(returns).map(({ text }) => withoutPartial(text));
+  const given = func?.node.decorators.flatMap((node) => (node.kind === 'call' ? node.args : [])) ?? [];
+  return given.flatMap(({ value }) =>
+    value.kind === 'literal' && /^\w[\w/-]*\.html$/.test(String(value.value)) ? String(value.value) : [],
+  );
 }
 
 function genericPage({ endpoint: { view, viewOptions, route, model }, own, subject }: Handler): Render | undefined {

@@ -16,6 +16,7 @@ export interface RequestInTemplate extends Target {
 
 export interface Target {
   routeName?: string;
+  /** Relative to its page's, unless it starts with `/`. */
   path?: string;
   /** The tag that stands for the whole address, when it names no route. */
   unresolved?: string;
@@ -72,7 +73,7 @@ export async function readRequests(
     const base = { method, link, methodCode: methodAt && tagsIn(methodAt)[0]?.code.trim() };
     if (target === 'page') return [{ ...base, line: lineAt(start) }];
     return targetsAt(target)
-      .filter(({ path, routeName }) => !link || path || routeName)
+      .filter(({ path, routeName }) => !link || path?.startsWith('/') || routeName)
       .map((found) => ({ ...base, ...found, line: lineAt(target.start) }));
   }
 
@@ -112,5 +113,6 @@ export function targetOfAddress(address: string, written: string): Target[] {
     .replace(SITE_ADDRESS, '');
   if (/^\/(?!\/)/.test(path)) return [{ path }];
   if (path === '' || OWN_ADDRESS.test(path)) return [{}];
+  if (/^[\w.][^:]*$/.test(path)) return [{ path }];
   return /^(\w+:|\/\/)/.test(path) ? [] : [{ unresolved: written }];
 }

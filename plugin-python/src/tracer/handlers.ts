@@ -13,7 +13,7 @@ import { isModel } from '../schema/index.ts';
 import { subjectOf } from './conventions.ts';
 import { noteGenericWrites } from './generic-views.ts';
 import { entityIn } from './shapes.ts';
-import { newTrace, type Trace, withCallees } from './trace.ts';
+import { newTrace, type Trace, withCallees, writesAny } from './trace.ts';
 import { loadTracer, type Tracer } from './tracer.ts';
 import { unfollowed } from './unfollowed.ts';
 import { Walk } from './walk.ts';
@@ -22,7 +22,7 @@ import { Walk } from './walk.ts';
 export interface Handler {
   endpoint: Endpoint;
   own: Trace[];
-  /** What the library does for a generic view or an admin page. */
+  /** What the library does for a generic view or an admin page, and what decorators write. */
   generic: Trace;
   /** The model that such a view or page works on. */
   subject?: Entity;
@@ -43,6 +43,11 @@ function readHandler(endpoint: Endpoint, tracer: Tracer): Handler {
   const subject = given ?? returnedBy('get_queryset') ?? (cls && subjectOf(cls, tracer)) ?? returnedBy('get_object');
   const generic = newTrace();
   if (subject) generic.entities.add(subject);
+  // A decorator counts as called only when it writes, since most only check who is asking.
+  for (const decorator of functions.flatMap(({ decorators }) => decorators)) {
+    const trace = decorator.kind === 'function' ? tracer.trace(decorator) : undefined;
+    if (trace && writesAny(trace)) generic.calls.add(trace);
+  }
   noteGenericWrites(endpoint, subject, new Walk(tracer, new Scope(tracer.resolver, route.file), generic));
   return { endpoint, own, generic, subject };
 }

@@ -16,6 +16,8 @@ const SESSION_WRITE = /(session|\b_?db)(\(\))?\.(add|add_all|merge|delete|bulk_s
 /** Dictionaries, files, sessions and clients have these too. */
 const COMMON_METHOD =
   /^(get|post|put|patch|set|pop|add|append|update|insert|remove|clear|copy|save|delete|create|merge|commit|flush|refresh|execute|send|run|start|read|write|close|validate|__\w+)$/;
+const NAMED_LIKE_WRITE =
+  /^(create|insert|upsert|update|delete|save)_(?!.*(cookie|task|token|response|context|file|url))/;
 const NAMES_SERVICE = /service|repo|crud|manager|handler|dao|store|uow|use_?case|interactor/i;
 const QUERY_WRITE = /(\bobjects|\bquery|_set|\bfilter(_by)?)\b.*\.a?(create|update|delete)$/;
 
@@ -26,7 +28,8 @@ export function noteLibraryWrites(callee: Shape, call: Invocation, walk: Walk): 
     args: [first],
   } = call;
   const value = callee.kind === 'value' ? callee.value : undefined;
-  if (name === 'commit') walk.trace.commits = true;
+  const isOnObject = callee.kind === 'member' || value?.kind === 'member';
+  if (name === 'commit' || (isOnObject && NAMED_LIKE_WRITE.test(name))) walk.trace.seemsToWrite = true;
   if (value && /^django\.contrib\.auth\.a?login$/.test(libraryName(value))) signIn(walk);
   if (value?.kind === 'member' && /^a?send(_robust)?$/.test(name))
     notify(({ signal }) => signal === value.of, call, walk);

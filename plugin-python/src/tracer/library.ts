@@ -111,6 +111,7 @@ function render(call: Invocation, walk: Walk): Shape {
     mergeInto(mapping(), args.find(({ kind }) => kind === 'mapping') ?? keyword(call, 'context')),
     keywords,
   );
+  if (templates.length === 0 && args.length > 0 && RENDERS_PAGE.test(name)) walk.trace.rendersBlindly = true;
   for (const { text } of templates)
     walk.trace.renders.push({ template: withoutPartial(text), context, isPage: RENDERS_PAGE.test(name), site });
   return FOREIGN;

@@ -44,7 +44,8 @@ export interface Trace {
   writes: Set<string>;
   /** The fields that it sets, on a row that it already has, to something other than input. */
   assigned: Field[];
-  commits?: boolean;
+  /** It commits, or calls a library's method that is named like a write. */
+  seemsToWrite?: boolean;
   /** It saves something whose model is not known. */
   writesBlindly?: boolean;
   /** Where it uses a model's relation or method on something whose class is not known. */
@@ -58,6 +59,8 @@ export interface Trace {
   /** The input fields that it assigns to, as in filling in a missing value. */
   filled: Input[];
   renders: Render[];
+  /** It renders a page whose template's name is computed. */
+  rendersBlindly?: boolean;
 }
 
 export const newTrace = (func?: Func): Trace => ({
@@ -84,3 +87,5 @@ export function withCallees(traces: Trace[]): Trace[] {
   for (const { calls } of all) for (const callee of calls) all.add(callee);
   return [...all];
 }
+
+export const writesAny = (trace: Trace): boolean => withCallees([trace]).some(({ writes }) => writes.size > 0);

@@ -32,7 +32,7 @@ import {
   UNKNOWN_SHAPE,
 } from './shapes.ts';
 import { walkBlock } from './statements.ts';
-import { newTrace, type Trace, withCallees } from './trace.ts';
+import { newTrace, type Trace, writesAny } from './trace.ts';
 import { Walk } from './walk.ts';
 
 const DEEPEST_CALL = 40;
@@ -191,7 +191,7 @@ export class Tracer {
     if (provider?.kind === 'class') return this.instantiate(provider);
     if (provider?.kind !== 'function') return UNKNOWN_SHAPE;
     const trace = this.trace(provider);
-    if (withCallees([trace]).some(({ writes }) => writes.size > 0)) caller.calls.add(trace);
+    if (writesAny(trace)) caller.calls.add(trace);
     return trace.returns;
   }
 

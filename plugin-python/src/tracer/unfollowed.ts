@@ -53,9 +53,9 @@ function writtenByNamesakes(name: string, tracer: Tracer): string[] {
     tracer.resolver.classes.flatMap((cls) => {
       const func = cls.scope.names.has(name) ? methodOf(cls, name) : undefined;
       const traces = func ? withCallees([tracer.trace(func, tracer.selfFor(func, cls))]) : [];
-      return traces.flatMap(({ writes, writesBlindly, commits }) => [
+      return traces.flatMap(({ writes, writesBlindly, seemsToWrite }) => [
         ...writes,
-        ...(writesBlindly || commits ? ['?'] : []),
+        ...(writesBlindly || seemsToWrite ? ['?'] : []),
       ]);
     });
   const tables = known.get(name) ?? [...new Set(read())];
@@ -67,7 +67,7 @@ const namesakeWrites = memoize((_: Tracer) => new Map<string, string[]>());
 
 /** Besides a save of something unknown: a commit of nothing that was seen, and a column set on something unknown. */
 function writesBlindly(trace: Trace, writes: Set<string>, { entities }: Schema, isGet: boolean): boolean {
-  if (trace.writesBlindly || (trace.commits && writes.size === 0)) return true;
+  if (trace.writesBlindly || (trace.seemsToWrite && writes.size === 0)) return true;
   return (
     !isGet &&
     trace.uses.some(({ access, field, name }) => {

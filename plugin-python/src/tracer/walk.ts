@@ -2,10 +2,10 @@ import { inputFields } from '../inputs/fields.ts';
 import type { Scope } from '../resolve/scope.ts';
 import type { Class } from '../resolve/values.ts';
 import { type Entity, fieldOf } from '../schema/entity.ts';
-import { LEFT_OUT, type Mapping, type Shape, type Site } from './shapes.ts';
+import { LEFT_OUT, type Mapping, rowOf, type Shape, type Site } from './shapes.ts';
 import type { Storing, Trace, Use } from './trace.ts';
 import type { Tracer } from './tracer.ts';
-import { saveRow, writeLink } from './writes.ts';
+import { runMethod, saveRow, writeLink } from './writes.ts';
 
 /** The state of reading one function, and the notes taken on the way. */
 export class Walk {
@@ -48,6 +48,7 @@ export class Walk {
 
   write(entity: Entity | undefined, name: string, value: Shape, site: Site): void {
     this.use(entity, name, 'write', site);
+    if (entity) runMethod(entity.source, `${name}.setter`, rowOf(entity), this);
     const link = entity?.links.get(name);
     if (link?.through) this.trace.tables.add(link.through);
     if (link?.many || (link && entity && !fieldOf(entity, name))) writeLink(link, this);

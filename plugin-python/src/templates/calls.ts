@@ -1,0 +1,100 @@
+import { posix } from 'node:path';
+import { type Call, createRouteMatcher, type Gap, type Stated } from 'webscope/plugin';
+import { memoize } from '../memoize.ts';
+import type { PythonContext } from '../options.ts';
+import { loadProgram } from '../program.ts';
+import { isA } from '../resolve/classes.ts';
+import { argument, shortName, textOf } from '../resolve/values.ts';
+import { loadRoutes } from '../routes/index.ts';
+import { loadTemplates, type TemplateFile, withParts } from './library.ts';
+import { type PlacedRequest, requestsOfPage } from './macros.ts';
+import type { RequestInTemplate } from './requests.ts';
+import { loadPages, opensInBrowser, type Page } from './screens.ts';
+
+const LANGUAGE = '/<language>/';
+
+const isWrite = ({ method }: RequestInTemplate): boolean => !/GET|ANY/.test(method);
+const screensOf = (page?: Page): string[] => (page && opensInBrowser(page) ? [page.template.file] : []);
+const joined = (known: string[] = [], more: string[] = []): string[] => [...new Set([...known, ...more])];
+
+/** The requests that templates make, each with the screens that show it. */
+export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
+  const templates = await context.cached(loadTemplates);
+  const pages = await context.cached(loadPages);
+  const { targetOf, takesPost } = await loadTargets(context);
+  const posting = new Set(pages.filter(takesPost).map(({ template }) => template));
+  const calls = new Map<string, Call>();
+  const gaps = new Map<string, Gap>();
+
+  function addGap({ template: { file }, request: { line, unresolved }, shownBy }: PlacedRequest, page?: Page): void {
+    const reason = unresolved
+      ? `the address ${unresolved.slice(0, 80)} is computed at run time`
+      : 'forms with no known target';
+    const key = `${file}:${line} ${reason}`;
+    // Other pages that import the same macros need not call this one. With no screens, it is about all that show its file.
+    const screens = joined(gaps.get(key)?.screens, shownBy && page?.layout.has(shownBy) ? [] : screensOf(page));
+    gaps.set(key, { file, line, reason, ...(!unresolved && { unread: true }), ...(screens.length > 0 && { screens }) });
+  }
+
+  function add(placed: PlacedRequest, page?: Page): void {
+    const { template, request, shownBy = template } = placed;
+    const { method, line, link, path, routeName } = request;
+    const isRefused = page && method === 'POST' && !path && !routeName && !takesPost(page);
+    // A script gives such a form its target, as with one dialog that deletes whichever row was chosen.
+    const isMisaimed = isRefused && !request.isAssumed && !posting.has(page.template);
+    if (request.isUnaimed || request.unresolved || isMisaimed) addGap(placed, page);
+    const target = request.isUnaimed || request.unresolved || isRefused ? undefined : targetOf(request, page);
+    if (!target) return;
+    const call = { method, ...target, file: template.file, line, link };
+    const key = JSON.stringify(call);
+    const known = calls.get(key);
+    const isOfLayout = isWrite(request) ? page?.frame.has(shownBy) && !target.ownAddress : page?.layout.has(shownBy);
+    const layout = (isOfLayout && (known?.layout ?? !known)) || (isWrite(request) ? false : undefined);
+    calls.set(key, { ...call, layout, screens: joined(known?.screens, screensOf(page)) });
+  }
+
+  const requestsOf = memoize((template: TemplateFile) => requestsOfPage(withParts(template, templates)));
+  for (const page of pages) for (const placed of requestsOf(page.template)) add(placed, page);
+  const shown = new Set(pages.flatMap(({ parts }) => parts));
+  const strays = templates.all.filter((template) => !shown.has(template));
+  for (const template of strays) for (const request of template.requests) add({ template, request });
+  return {
+    facts: [...calls.values()].sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
+    gaps: [...templates.gaps, ...gaps.values(), ...strayForms(strays, pages)],
+  };
+}
+
+function strayForms(strays: TemplateFile[], pages: Page[]): Gap[] {
+  const mayShowAny = pages.filter(({ parts, layout }) => parts.some((part) => part.showsOthers && !layout.has(part)));
+  const screens = joined(mayShowAny.flatMap(screensOf));
+  return strays.flatMap(({ file, requests }) => {
+    const form = requests.find((request) => request.isUnaimed || isWrite(request));
+    return form ? { file, line: form.line, reason: 'forms that no screen is seen to show', unread: true, screens } : [];
+  });
+}
+
+async function loadTargets(context: PythonContext) {
+  const routes = (await context.cached(loadRoutes)).endpoints.map(({ route }) => route);
+  const posted = new Set(routes.flatMap(({ method, path }) => (/POST|ANY/.test(method) ? path : [])));
+  const match = routes.some(({ path }) => path.startsWith(LANGUAGE)) ? createRouteMatcher(routes) : undefined;
+  const folders = (await context.cached(loadProgram)).made
+    .filter((call) => shortName(call) === 'mount' && isA(argument(call, 'app', 1), /StaticFiles$/))
+    .map((call) => textOf(argument(call, 'name', 2)));
+
+  /** A form with no action, a relative path and Flask's `url_for('.edit')` depend on the page that shows them. */
+  function targetOf(
+    { path, routeName }: RequestInTemplate,
+    page?: Page,
+  ): Pick<Call, 'path' | 'routeName' | 'ownAddress'> | undefined {
+    if (routeName && !routeName.startsWith('.')) return folders.includes(routeName) ? undefined : { routeName };
+    // Django redirects a path with no language to the same with one, and any one gives the route.
+    if (path?.startsWith('/'))
+      return { path: match && !match('ANY', path) && match('ANY', `/en${path}`) ? `/en${path}` : path };
+    if (!page) return undefined;
+    if (routeName) return { routeName: page.route.name?.replace(/\.?\w+$/, routeName).replace(/^\./, '') };
+    return path
+      ? { path: posix.join(page.route.path.replace(/[^/]*$/, ''), path) }
+      : { path: page.route.path, ownAddress: true };
+  }
+  return { targetOf, takesPost: ({ route }: Page) => posted.has(route.path) };
+}
