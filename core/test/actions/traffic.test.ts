@@ -189,3 +189,9 @@ test('observe reports what happens outside a step', async () => {
   const { text } = await page.run('observe', 'wait', { text: 'Never', timeout: 1500 });
   expect(text).toMatch(/\nGET \/tick 200 \d+ ms\n.*\nerror: Tick/s);
 });
+
+test("a shared worker's script is not waited for", async () => {
+  page.site.routes['/shared.js'] = (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/javascript' }).end();
+  expect(await page.show(`<h1>Inbox</h1><script>new SharedWorker('/shared.js')</script>`)).toBe('headings: Inbox');
+});

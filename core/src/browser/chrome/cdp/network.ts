@@ -80,6 +80,8 @@ export class NetworkWatch {
       },
       this.redactor,
     );
+    // A worker's script has no loader, and the end of a shared worker's is never reported to the page.
+    if (type === 'Script' && !loaderId) exchange.streams = true;
     if (redirected) redirected.redirectedTo = exchange;
     exchange.setBody(bodyOf(request));
     if (request.hasPostData && !exchange.unmasked().body) {
