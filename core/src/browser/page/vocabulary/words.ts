@@ -63,7 +63,6 @@ export const WORDS = {
     cargando, keine ergebnisse, keine treffer, aucun résultat, chargement, nenhum resultado, nessun risultato,
     geen resultaten, 該当なし, データなし, 暂无数据, 无匹配`,
   tag: 'tag, tags, keyword*, etiqueta*, schlagw*, étiquette*, mot clé, etichett*, trefwoord*, タグ, 标签',
-  date: 'date, fecha, datum, data, 日付, 日期',
   /** Opens a menu of further actions. */
   more: `more, actions, options, menu, acciones, opciones, más, mehr, aktionen, optionen, plus, ações, opções, mais, azioni,
     opzioni, altro, acties, opties, meer, その他, 操作, メニュー, 更多, ⋮, …, ⋯`,
@@ -115,7 +114,7 @@ export const WORDS = {
   json: 'json',
   birth:
     'birth*, born, dob, nacimiento, geburts*, naissance, nascimento, nascita, geboorte*, 生年月日, 誕生日, 出生, 生日',
-  date: 'date, fecha, datum, deadline, 日付, 日期',
+  date: 'date, fecha, datum, data, deadline, 日付, 日期',
   number: `number, numeric, integer, decimal, digits, amount, price, cost, quantity, qty, total, rate, limit, position, weight,
     age, port, número, precio, cantidad, importe, zahl, anzahl, preis, betrag, menge, prix, montant, quantité, preço,
     quantidade, prezzo, quantità, getal, aantal, prijs, bedrag, 数値, 数量, 価格, 金額, 数字, 价格, 金额`,
