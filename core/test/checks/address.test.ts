@@ -228,9 +228,12 @@ test('each hint takes steps', async () => {
 });
 
 test('matrix finds its own valid values, and purge takes addresses', async () => {
-  app = shop({ fields: field('Name', 'required maxlength="30"') });
+  app = shop({
+    fields: field('Name', 'required maxlength="30"'),
+    rules: { name: (value) => /^.{1,30}$/.test(value) || 'It takes 1 to 30.' },
+  });
   expect(await linesOf('matrix', '/items')).toEqual(
-    expect.arrayContaining(['valid: saved', expect.stringMatching(/^Name\|form\+saved\|saved\|/)]),
+    expect.arrayContaining(['valid: saved', expect.stringMatching(/^Name\|form\+server\|saved\|/)]),
   );
   app = shop();
   app.items.push({ id: 7, name: 'ZZ_E2E Saw', city: 'Lima' });
