@@ -18,4 +18,4 @@ export async function cycle(call: Call, newPrice: number): Promise<void> {
 
 /** For an agent that knows the page, as the author of the peer's script does. */
 export const knownCycle = (call: Call, newPrice: number) =>
-  act(call, 'steps', ['newtab', '/products'], ['crud', crudPlan(newPrice)]);
+  act(call, 'crud', { url: '/products', fields: sampleFields, edit: { Price: newPrice } });

@@ -243,6 +243,24 @@ test('matrix finds its own valid values, and purge takes addresses', async () =>
   ]);
 });
 
+test('purge finds a marker that crud had to spell without the prefix, and could not delete', async () => {
+  const rules = { name: (value) => /^[a-z]+$/.test(value) || 'Letters only.' };
+  app = shop({ rules, buttons: ({ id }) => `<a href="/items/${id}">Edit</a>` });
+  expect(await linesOf('crud', { url: '/items', edit: { City: 'Quito' } })).toContain('? left behind: "zzee*"');
+  const { items } = app;
+  app = Object.assign(shop(), { items });
+  expect(await linesOf('purge', '/items')).toEqual([expect.stringMatching(/^PASS/), 'removed: "zzee*"']);
+  expect(app.names()).toEqual(['Anvil', 'Bolt']);
+});
+
+test('a form that saves by itself while it is filled is seen to write', async () => {
+  const saving = `fetch('/items/' + (window.saved ?? location.pathname.split('/')[2]), { method: 'POST', body: new URLSearchParams(new FormData(this.form)) }); window.saved = 20`;
+  app = shop({ fields: field('Name', `onchange="${saving}"`), submit: '<button type="button">Save</button>' });
+  const { text, verdict } = await tab.run('crud', '/items');
+  expect(verdict, text).toBe('PASS');
+  expect(app.names()).toEqual(['Anvil', 'Bolt']);
+});
+
 test('a recorded crud by address replays with new values', async () => {
   app = shop({ notice: (item) => `Saved ${item.name}` });
   await tab.say('record', 'start', 'items');

@@ -11,6 +11,7 @@ import type { FoundRow, RowsInView } from '../page/protocol.ts';
 import { means } from '../page/vocabulary/index.ts';
 import { includes } from '../page/wording.ts';
 import { type Findings, refuseErrorPage, refuseLoginPage, runCheck } from './findings.ts';
+import { TOKEN } from './invent/token.ts';
 import { Ledger, type LedgerEntry } from './ledger.ts';
 import { testPrefixOf } from './marker.ts';
 import { screenPlan } from './plan.ts';
@@ -64,11 +65,13 @@ class Purge {
   ) {
     this.#list = new RecordList(driver);
     this.#rows = new RowActions(driver, this.#list, buttons);
+    // A form may have refused the prefix's spelling, and taken an invented marker in another.
+    const isSought = (marker: string) => marker.startsWith(prefix) || (prefix === testPrefixOf(driver) && TOKEN.test(marker));
     const withoutQuery = (url: string) => url.replace(/\?[^#]*/g, '');
     this.#entries = new Ledger(driver)
       .entries()
       .filter(
-        ({ noted }) => withoutQuery(noted.place) === withoutQuery(this.#list.url) && noted.marker.startsWith(prefix),
+        ({ noted }) => withoutQuery(noted.place) === withoutQuery(this.#list.url) && isSought(noted.marker),
       );
   }
 
@@ -140,7 +143,7 @@ class Purge {
     }
   }
 
-  #next(): Promise<FoundRow[]> {
+  async #next(): Promise<FoundRow[]> {
     const accepts = (row: FoundRow) => {
       const name = this.#nameOf(row);
       if (!name && row.cells.some((cell) => cell.startsWith(this.prefix))) this.#spared.add(row.name);
@@ -150,7 +153,12 @@ class Purge {
       this.#hasSeenList ||= Boolean(list) || rows.length > 0;
       if (unknown && !means(unknown.name, 'create', 'transfer', 'back')) this.#unknownButton = unknown.name;
     };
-    return this.#list.rows(this.prefix, { fit: 'part', accepts, onView, roughly: true });
+    const respelt = this.#entries.filter(({ isOpen, noted }) => isOpen && !includes(noted.marker, this.prefix));
+    for (const text of [this.prefix, ...respelt.map(({ noted }) => noted.marker)]) {
+      const rows = await this.#list.rows(text, { fit: 'part', accepts, onView, roughly: true });
+      if (rows.length > 0) return rows;
+    }
+    return [];
   }
 
   /** The row's own name if it has the prefix, or a marker that a check left in this list. */
@@ -164,7 +172,7 @@ class Purge {
   async #remove(found: FoundRow, name: string, isAlone: boolean): Promise<void> {
     const record = new OwnRecord(this.driver, this.#list.others, name);
     const namesakes = () =>
-      this.#list.rows(this.prefix, {
+      this.#list.rows(includes(name, this.prefix) ? this.prefix : name, {
         fit: 'part',
         roughly: true,
         accepts: (row) => row.place === found.place && this.#nameOf(row) === name,
