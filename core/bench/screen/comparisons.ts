@@ -51,7 +51,6 @@ export async function wholeCycle(app: App, servers: Servers): Promise<Figure[]> 
     const ours = await checked(servers.webscope, (call) => cycle(call, NEW_PRICE));
     await closeTab(servers.webscope);
     const known = await checked(servers.webscope, (call) => knownCycle(call, NEW_PRICE));
-    await closeTab(servers.webscope);
     return {
       ours,
       known,
@@ -66,6 +65,7 @@ export async function wholeCycle(app: App, servers: Servers): Promise<Figure[]> 
     ...figuresOf(`Create, edit, delete: ${TITLES.playwright}, one script`, scripted),
     { name: "Share of Playwright MCP's tokens", value: ours.tokens / theirs.tokens, unit: 'ratio', atMost: 0.1 },
     { name: "Share of Playwright MCP's time", value: ours.ms / theirs.ms, unit: 'ratio', atMost: 0.33 },
+    { name: "One call's share of that time", value: known.ms / theirs.ms, unit: 'ratio', atMost: 0.33 },
     { name: "One call's share of the script's tokens", value: known.tokens / scripted.tokens, unit: 'ratio' },
     { name: "One call's share of the script's time", value: known.ms / scripted.ms, unit: 'ratio' },
   ];
