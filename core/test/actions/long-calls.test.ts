@@ -84,10 +84,11 @@ test('a check outlasts its call, is left in peace, and gives its verdict to resu
   expect(await server.send('goto', ['/new'])).toEqual(notRun);
   expect(await server.call('run_write', { script: 'reset' })).toEqual(notRun);
   const progress = [];
-  const result = server.send('result', [], { onprogress: ({ message }) => progress.push(message) });
+  const listening = { onprogress: ({ message }) => progress.push(message) };
+  const result = server.send('result', [], listening);
   await server.send('help');
   app.release();
-  expect((await server.whole(result)).text).toMatch(/^PASS crud/);
+  expect((await server.whole(result, listening)).text).toMatch(/^PASS crud/);
   expect(progress).toContainEqual(expect.stringMatching(/^delete: /));
   expect([...app.rows.keys()]).toEqual([1]);
   expect((await server.send('result')).text).toBe('Nothing is running, and no answer is waiting.');
