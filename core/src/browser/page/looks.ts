@@ -25,7 +25,7 @@ export function isOutOfReach(element: Element): boolean {
   const isInView = box.bottom > 0 && box.top < innerHeight && box.right > 0 && box.left < innerWidth;
   if (isCollapsed(element)) return true;
   if (isInView || box.width + box.height === 0) return false;
-  const pinned = lineage(element).find((one) => styleOf(one).position === 'fixed');
+  const pinned = lineage(element).find((one) => styleOf(one).position === 'fixed' && one.clientHeight > 0);
   if (pinned) return !overlaps(pinned.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight));
   const scrolled = lineage(element).reduce((sum, one) => sum + one.scrollTop, 0);
   return (

@@ -248,6 +248,8 @@ export interface Calendar {
   /** With how far each turns it. */
   arrows: { ref: Ref; months: number }[];
   year?: { ref: Ref; isList: boolean };
+  /** A select of the twelve months. */
+  monthList?: Ref;
   /** The button that accepts the day. */
   done?: Ref;
 }

@@ -1,4 +1,5 @@
 // Dates that are clicked, where they cannot be typed.
+import { awaitDebounces } from './timing.ts';
 import { type Page, Unreachable } from '../../chrome/page.ts';
 import { isIsoDate, monthIn, showsDate } from '../../page/months.ts';
 import type { Calendar, Field } from '../../page/protocol.ts';
@@ -50,10 +51,16 @@ async function turnTo(page: Page, field: Field, date: string): Promise<Calendar>
   let calendar = await readUnless();
   if (!calendar) throw new Refused('its calendar does not say which month it shows');
   const year = date.slice(0, 4);
-  if (calendar.year && Math.abs(wanted - calendar.month) >= 12) {
+  if (calendar.year && Math.floor(calendar.month / 12) !== Number(year)) {
     if (calendar.year.isList) await page.on('edit', calendar.year.ref, { do: 'select', options: [year] });
     else await typeText(page, calendar.year, year);
+    await awaitDebounces(page);
     calendar = (await readUnless(calendar.month)) ?? (await readUnless());
+  }
+  if (calendar?.monthList && calendar.month % 12 !== wanted % 12) {
+    const { choices } = await page.on('choices', calendar.monthList);
+    await page.on('edit', calendar.monthList, { do: 'select', options: [choices[wanted % 12]?.text ?? ''] });
+    calendar = await readUnless(calendar.month);
   }
   for (let turns = 0; calendar && calendar.month !== wanted && turns < MOST_TURNS; turns++) {
     const distance = wanted - calendar.month;

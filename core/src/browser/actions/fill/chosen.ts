@@ -24,7 +24,9 @@ export const enterChosen: Enter = async (page, field, values, { isList }) => {
   const read = async () => split(asList(await page.on('field', field.ref)), [...known, ...picked], picked);
   const surplusIn = (held: string[]) => held.filter((text) => !has([...values, ...picked], text));
   try {
-    const opened = values.some((one) => !has(asList(field), one)) ? await openList(page, field) : undefined;
+    // Only the options tell whether "Ada, Bo" is one choice or two.
+    const needsOptions = values.some((one) => !has(asList(field), one)) || asList(field).some((text) => text.includes(', '));
+    const opened = needsOptions ? await openList(page, field) : undefined;
     if (opened?.calendar) return await enterDay(page, field, values.join(' '));
     const options = opened?.choices.map(({ text }) => text) ?? [];
     const heldNow = async () => split(asList(await page.on('field', field.ref)), options, options);

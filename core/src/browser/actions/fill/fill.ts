@@ -39,6 +39,8 @@ interface Attempt extends Filled {
   check?: Check;
   isMissing?: boolean;
   enteredAt?: number;
+  /** It did not hold its value when it was last read. */
+  hasLapsed?: boolean;
 }
 
 /** Fills fields in order and reads each back. A field that misses is reported, not thrown, and the rest go on. */
@@ -94,20 +96,20 @@ export async function fill(driver: Driver, form: FormValues): Promise<{ fields: 
 /** Those that lost their value, and those typed into before the script that listens to them may have come. */
 async function toRepeat(page: Page, attempts: Attempt[]): Promise<Attempt[]> {
   const refs = attempts.map(({ field }) => field?.ref);
-  const lost = await lapsed(page, attempts);
+  for (const attempt of await lapsed(page, attempts)) attempt.hasLapsed = true;
   const isEarly = ({ field, check, enteredAt = 0 }: Attempt) =>
     check &&
     field?.entry === 'typed' &&
     !field.locked &&
     refs.includes(field.ref) &&
     page.transport.traffic.scriptLoadedAt > enteredAt;
-  return attempts.filter((attempt) => lost.includes(attempt) || isEarly(attempt));
+  return attempts.filter((attempt) => attempt.hasLapsed || isEarly(attempt));
 }
 
 async function repeat(page: Page, attempts: Attempt[]): Promise<void> {
   if (attempts.length === 0) return;
   await awaitingDebounces(page, async () => {
-    for (const attempt of attempts) await enter(page, attempt, { again: true });
+    for (const attempt of attempts) await enter(page, attempt, { again: attempt.hasLapsed });
   });
 }
 

@@ -35,15 +35,19 @@ const WATCH_TIMERS = `void (${TIMERS} ??= (() => {
 
 /** Types, and then waits for the timers that the typing set, so that the app has the values before the next step. */
 export async function awaitingDebounces(page: Page, type: () => Promise<void>): Promise<void> {
-  // The typing itself meets, and reports, whatever keeps a script from running.
-  const run = (script: string) => page.evaluate(script, WAITS.longestDebounce).catch(() => {});
-  await run(WATCH_TIMERS);
+  await run(page, WATCH_TIMERS);
   try {
     await type();
   } finally {
-    if (!page.transport.loading) await run(`${TIMERS}?.()`);
+    if (!page.transport.loading) await run(page, `${TIMERS}?.()`);
   }
 }
+
+/** Inside `awaitingDebounces`, waits for the timers that are set so far. */
+export const awaitDebounces = (page: Page): Promise<unknown> => run(page, `${TIMERS}?.().then(() => ${WATCH_TIMERS})`);
+
+// The typing itself meets, and reports, whatever keeps a script from running.
+const run = (page: Page, script: string) => page.evaluate(script, WAITS.longestDebounce).catch(() => {});
 
 const awaitsOwnScript = ({ transport, url }: Page): boolean =>
   transport.traffic

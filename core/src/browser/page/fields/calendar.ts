@@ -33,12 +33,14 @@ export function calendarIn(popup: Element): Calendar | undefined {
   if (days.length === 0) return undefined;
   const controls = controlsIn(popup).filter((control) => !days.some((day) => contains(control, day)));
   const year = all('input, select', popup).find((box) => /^\d{4}$/.test((box as HTMLInputElement).value));
+  const monthList = all('select', popup).find((list) => list !== year && (list as HTMLSelectElement).length === 12);
   const done = controls.find((control) => means(controlNames(control)[0] ?? '', 'ok', 'apply'));
   return {
     month: monthOf(popup, days),
     days: days.map(describeDay),
     arrows: controls.flatMap(describeArrow),
     year: year && { ref: refOf(year), isList: year.matches('select') },
+    monthList: monthList && refOf(monthList),
     done: done && refOf(done),
   };
 }

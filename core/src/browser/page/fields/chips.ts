@@ -5,7 +5,7 @@ import { all, contains, lineage, memo } from '../tree.ts';
 import { means, meansOnly, mentions } from '../vocabulary/index.ts';
 import { fold } from '../wording.ts';
 import { faceAround } from './stand-ins.ts';
-import { cellOf } from './widgets.ts';
+import { boxOf, cellOf } from './widgets.ts';
 
 const TEXT_BOX = 'input:is([type=text], :not([type])), [role=textbox]:not([aria-multiline=true])';
 
@@ -14,6 +14,7 @@ export const frameOf = memo((widget: Element): Element | undefined => {
   const around = lineage(widget).slice(1, 6);
   const face = faceAround(widget);
   if (face && !face.matches('input')) return face;
+  if (!widget.matches('input') && boxOf(widget) !== widget) return boxOf(widget);
   return around.find((element) => contains(cellOf(widget), element) && isOutlined(element));
 });
 

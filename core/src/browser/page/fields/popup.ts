@@ -54,6 +54,7 @@ export function popupOf(opener: Element): Element | undefined {
     (linesOf(popup, { most: 1 }).length > 0 || searchBoxIn(popup) !== undefined);
   const named = bearers
     .flatMap((element) => [...referenced(element, 'aria-controls'), ...referenced(element, 'aria-owns')])
+    .filter((named) => named.role !== 'tabpanel')
     // The named list may be an unseen copy for screen readers, beside the one that people use.
     .flatMap((list) => [
       ...withSearchBox(list, opener),
@@ -109,7 +110,7 @@ const floatingAround = (opener: Element) => [
 ];
 
 function floatingPart(element: Element, opener: Element): Element[] {
-  const holdsItsList = standIns(document).has(opener);
+  const holdsItsList = standIns(document).has(opener) || (!opener.matches('input') && boxOf(opener) !== opener);
   if (contains(element, opener) || (contains(boxOf(opener), element) && !holdsItsList)) return [];
   const around = lineage(element).filter((ancestor) => !contains(ancestor, opener));
   const floating = around.findLast(isFloating) ?? all('*', element).slice(0, 5).find(isFloating);

@@ -1,4 +1,4 @@
-import { isDisabled, isFaint, isOutlined, isShown, styleOf } from '../looks.ts';
+import { isDisabled, isFaint, isFloating, isOutlined, isShown, styleOf } from '../looks.ts';
 import { monthIn } from '../months.ts';
 import { type FieldKind, type FieldValue, MASK } from '../protocol.ts';
 import { linesOf, textOf } from '../text.ts';
@@ -50,7 +50,7 @@ export function kindOf(widget: Element): FieldKind {
 /** It opens a list to choose from. A date input that opens a calendar is typed into instead. */
 export function isChooser(widget: Element): boolean {
   const native = nativeBehind(widget);
-  if (native?.matches('select') || widget.matches(PICKER)) return true;
+  if (native?.matches('select') || widget.matches(`${PICKER}, input[readonly][aria-haspopup=dialog]`)) return true;
   if (native && (widget.matches('[readonly]') || (standIns(document).has(widget) && !widget.matches('input'))))
     return true;
   if (
@@ -173,9 +173,10 @@ function shownChoices(widget: Element): string[] {
   const box = boxOf(widget);
   const described = [...labelElements(widget), ...referenced(widget, 'aria-describedby')];
   const aside = 'label, legend, [role=listbox], [role=alert], [aria-live], [data-placeholder], [aria-hidden=true]';
+  const isOwnList = (element: Element) => isFloating(element) && element.querySelector('ul, [role=listbox], input:not([hidden])') !== null && !contains(element, widget);
   const skip = (element: Element) =>
     element.matches('[data-placeholder]') ||
-    (element !== box && (described.includes(element) || element.matches(aside)));
+    (element !== box && (described.includes(element) || element.matches(aside) || isOwnList(element)));
   const isChip = (element: Element) =>
     lineage(element).some((part) => part !== box && contains(box, part) && isOutlined(part));
   const chosen = linesOf(box, { skip })
@@ -183,9 +184,6 @@ function shownChoices(widget: Element): string[] {
     .filter(({ text }) => !isPrompt(text))
     .map(({ text }) => text.replace(/^[×✕✖]\s*|\s*[,×✕✖▾▼⌄]$/g, ''))
     .filter((text) => /[\p{L}\p{N}]/u.test(text) && (widget.matches('input') || fold(text) !== fold(labelOf(widget))));
-  // A button may only open the list, and have the chips beside it.
-  const beside = chosen.length === 0 ? chipsOf(widget).filter(({ remover }) => remover) : [];
-  if (beside.length > 0 && !(widget instanceof HTMLInputElement)) return beside.map(({ text }) => text);
   const typed = widget instanceof HTMLInputElement ? widget.value : '';
   if (chosen.length > 0 || !typed) return chosen;
   // Its input may only count the choices ("2 selected"), while its list knows them.

@@ -22,7 +22,7 @@ const CANDIDATE = `${NATIVE}, ${RADIO}, ${TOGGLE}, ${EDITABLE}, ${CHOOSER}, ${PI
 
 /** One element for each field: its control, or for a group what holds its parts. */
 export const widgets = memo((_root: Document): Element[] => {
-  const candidates = withFaces(all(CANDIDATE).filter((control) => isUsable(control) && !isOutOfReach(control)));
+  const candidates = withFaces(all(CANDIDATE).filter((control) => isUsable(control) && !isParked(control)));
   const wrappers = new Set(candidates.flatMap((control) => wrappersOf(control)));
   const controls = candidates.filter((control) => !wrappers.has(control) && !isPartOfAnother(control));
   const radios = radioGroups(controls.filter((control) => control.matches(RADIO)));
@@ -83,6 +83,13 @@ function isUsable(control: Element): boolean {
   return isShown(control) && (isOpaque(control) || !control.matches('[tabindex="-1"]'));
 }
 
+/** A styled control may park its own input, and be used through its label or its frame. */
+function isParked(control: Element): boolean {
+  if (!isOutOfReach(control)) return false;
+  const frame = control.matches(`input:is(${CHOOSER}, ${TOGGLE}, ${RADIO})`) ? lineage(control).slice(1, 3) : [];
+  return [...labelsFor(control), ...frame].filter(isShown).every(isOutOfReach);
+}
+
 const isLabelled = (button: Element) => labelsFor(button).some((label) => !contains(label, button));
 
 /** A list that is a field in itself, and not the popup of another or a menu of links. */
@@ -140,7 +147,11 @@ function segmentGroup(control: Element): Element | undefined {
 
 const widgetCounts = memo((root: Document) => {
   const counts = new Map<Element, number>();
-  for (const element of widgets(root).flatMap(lineage)) counts.set(element, (counts.get(element) ?? 0) + 1);
+  // A list's own search box names the same list as the control that opened it.
+  const listOf = (widget: Element) => (widget.matches(CHOOSER) && widget.getAttribute('aria-controls')) || widget;
+  const opened = new Set(widgets(root).filter((one) => one.matches('button[aria-expanded=true]')).map(listOf));
+  const fields = widgets(root).filter((one) => !(one.matches('input') && opened.has(listOf(one))));
+  for (const element of fields.flatMap(lineage)) counts.set(element, (counts.get(element) ?? 0) + 1);
   return counts;
 });
 
@@ -160,6 +171,9 @@ export const cellOf = memo((widget: Element): Element => {
 
 /** The frame that a person takes for the control. A custom select shows its value here. */
 export const boxOf = memo((widget: Element): Element => {
+  // A bare button may be laid over what shows the choices.
+  const isOverlay = widget.matches(CHOOSER) && !widget.matches('input') && isFloating(widget) && !textOf(widget);
+  if (isOverlay) return parentOf(widget) ?? widget;
   if (!(widget instanceof HTMLInputElement)) return widget;
   const near = lineage(widget)
     .slice(0, 5)
