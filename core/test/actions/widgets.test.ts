@@ -162,3 +162,27 @@ test('fields in a closed shadow root are filled, and it stays closed to the app'
   await page.say('fill', { Nickname: 'Kit', Agreed: true });
   expect(await saved()).toBe('Kit,true,true');
 });
+
+test('chips under a bare button are its value, and a calendar with no arrows is set by its month and year', async () => {
+  await page.show(`<label for="colours">Colours</label>
+    <div style="position: relative; height: 30px">
+      <button id="colours" role="combobox" aria-controls="list" style="position: absolute; inset: 0; opacity: 0.1" onclick="list.hidden = !list.hidden"></button>
+      <span id="chips"><b>Red</b></span></div>
+    <div id="list" role="listbox" aria-multiselectable="true" hidden style="position: absolute; left: 400px"><div role="option">Red</div><div role="option">Blue</div></div>
+    <label>Due <input id="due" readonly aria-haspopup="dialog" onclick="sheet.hidden = false"></label>${saveButton('[chips.textContent, due.value]')}
+    <div id="sheet" hidden style="position: absolute; top: 100px; width: 250px"><select id="months"></select>
+      <input value="2027" oninput="setTimeout(() => { year = this.value; }, 400)"><div id="days"></div></div>
+    <script>
+      let year = 2027;
+      list.onclick = ({ target: { textContent: name } }) => {
+        const chip = [...chips.children].find((one) => one.textContent === name);
+        if (chip) chip.remove();
+        else chips.insertAdjacentHTML('beforeend', '<b>' + name + '</b>');
+      };
+      for (let month = 0; month < 12; month++) months.add(new Option(new Date(2000, month).toLocaleString('en', { month: 'long' })));
+      days.innerHTML = Array.from({ length: 30 }, (_, at) => '<button style="width: 35px">' + (at + 1) + '</button>').join('');
+      days.onclick = ({ target }) => { due.value = months.value + ' ' + target.textContent + ', ' + year; sheet.hidden = true; };
+    </script>`);
+  await page.say('fill', { Colours: ['Blue'], Due: '1990-06-21' });
+  expect(await saved()).toBe('Blue,June 21, 1990');
+});

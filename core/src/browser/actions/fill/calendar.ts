@@ -1,5 +1,5 @@
 // Dates that are clicked, where they cannot be typed.
-import { awaitDebounces } from './timing.ts';
+
 import { type Page, Unreachable } from '../../chrome/page.ts';
 import { isIsoDate, monthIn, showsDate } from '../../page/months.ts';
 import type { Calendar, Field } from '../../page/protocol.ts';
@@ -8,6 +8,7 @@ import { click } from '../target.ts';
 import { type Check, type Enter, Refused } from './entry.ts';
 import { typeText } from './keyboard.ts';
 import { closePopup, openPopup } from './popup.ts';
+import { awaitDebounces } from './timing.ts';
 
 /** Twenty years, a month at a time. */
 const MOST_TURNS = 240;

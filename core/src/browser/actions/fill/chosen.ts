@@ -25,7 +25,8 @@ export const enterChosen: Enter = async (page, field, values, { isList }) => {
   const surplusIn = (held: string[]) => held.filter((text) => !has([...values, ...picked], text));
   try {
     // Only the options tell whether "Ada, Bo" is one choice or two.
-    const needsOptions = values.some((one) => !has(asList(field), one)) || asList(field).some((text) => text.includes(', '));
+    const needsOptions =
+      values.some((one) => !has(asList(field), one)) || asList(field).some((text) => text.includes(', '));
     const opened = needsOptions ? await openList(page, field) : undefined;
     if (opened?.calendar) return await enterDay(page, field, values.join(' '));
     const options = opened?.choices.map(({ text }) => text) ?? [];

@@ -173,7 +173,10 @@ function shownChoices(widget: Element): string[] {
   const box = boxOf(widget);
   const described = [...labelElements(widget), ...referenced(widget, 'aria-describedby')];
   const aside = 'label, legend, [role=listbox], [role=alert], [aria-live], [data-placeholder], [aria-hidden=true]';
-  const isOwnList = (element: Element) => isFloating(element) && element.querySelector('ul, [role=listbox], input:not([hidden])') !== null && !contains(element, widget);
+  const isOwnList = (element: Element) =>
+    isFloating(element) &&
+    element.querySelector('ul, [role=listbox], input:not([hidden])') !== null &&
+    !contains(element, widget);
   const skip = (element: Element) =>
     element.matches('[data-placeholder]') ||
     (element !== box && (described.includes(element) || element.matches(aside) || isOwnList(element)));

@@ -149,7 +149,11 @@ const widgetCounts = memo((root: Document) => {
   const counts = new Map<Element, number>();
   // A list's own search box names the same list as the control that opened it.
   const listOf = (widget: Element) => (widget.matches(CHOOSER) && widget.getAttribute('aria-controls')) || widget;
-  const opened = new Set(widgets(root).filter((one) => one.matches('button[aria-expanded=true]')).map(listOf));
+  const opened = new Set(
+    widgets(root)
+      .filter((one) => one.matches('button[aria-expanded=true]'))
+      .map(listOf),
+  );
   const fields = widgets(root).filter((one) => !(one.matches('input') && opened.has(listOf(one))));
   for (const element of fields.flatMap(lineage)) counts.set(element, (counts.get(element) ?? 0) + 1);
   return counts;
