@@ -72,7 +72,7 @@ test('Pydantic: aliases, bounds and nested models; injected models are no body',
   expect(await ruleLines(await openFiles(fastapi(fields, 'Pet(**data.model_dump(exclude={"age"}))')))).toEqual([
     'petName -> pets.name required length 20',
     'age ~ pets required 1..29',
-    'toys.*.label required length 4',
+    'toys.*.label ~ pets required length 4',
   ]);
 });
 

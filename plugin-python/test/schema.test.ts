@@ -55,7 +55,7 @@ test("a library's abstract model is a gap, and the model's own fields still coun
   const files = django({
     'shop/models.py': `
       from django.db import models
-      from model_utils.models import TimeStampedModel
+      from gadget.models import TimeStampedModel
       class Order(TimeStampedModel):
           paid = models.BooleanField()`,
   });
@@ -124,4 +124,43 @@ test('a type map gives lengths, and keys may have several columns', async () => 
     ].join(' '),
   );
   expect(lines).toEqual(['row: place: row,place', 'a:row b:place code:30 name:50 note:5 a,b']);
+});
+
+test("a base class's hook gives its subclasses their table names", async () => {
+  const app = await openFiles({
+    'main.py': `
+      from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+      class Base(DeclarativeBase):
+          def __init_subclass__(cls):
+              cls.__tablename__ = f"club_{cls.__tablename__}"
+              super().__init_subclass__()
+      class Kite(Base):
+          __tablename__ = "kites"
+          id: Mapped[int] = mapped_column(primary_key=True)`,
+  });
+  expect((await app.facts('table')).map(({ name }) => name)).toEqual(['club_kites']);
+});
+
+test.each([
+  ['re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()', 'box_kite'],
+  ['re.compile("(.)([A-Z][a-z]+)").sub(r"\\1_\\2", name).lower()', 'box_kite'],
+  ['"_".join(part.lower() for part in re.split("(?=[A-Z])", name))', '_box_kite'],
+  ['"_".join(re.findall("[A-Z][^A-Z]*", name)).lower() + "s"', 'box_kites'],
+  ['"".join("_" + c.lower() if c.isupper() else c for c in name).lstrip("_")', 'box_kite'],
+  ['re.sub("(.+)+x", "", name)', undefined],
+])("a table's name may be made from its class's: %s", async (code, table) => {
+  const app = await openFiles({
+    'main.py': `
+      import re
+      from sqlalchemy.orm import DeclarativeBase, Mapped, declared_attr, mapped_column
+      class Base(DeclarativeBase):
+          @declared_attr
+          def __tablename__(cls):
+              name = cls.__name__
+              return ${code}
+      class BoxKite(Base):
+          id: Mapped[int] = mapped_column(primary_key=True)`,
+  });
+  const tables = await app.facts('table');
+  expect([tables[0]?.name, tables.gaps.length]).toEqual([table, table ? 0 : 1]);
 });

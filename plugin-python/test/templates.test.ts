@@ -7,6 +7,7 @@ test.each([
   ['{% url "cart" as target %}<form method=POST action="{{ target }}">', [{ method: 'POST', routeName: 'cart' }]],
   ['<form id=f method=post action=/a><input name="_method" value="put"></form>', [{ method: 'PUT', path: '/a' }]],
   ['<textarea><form method="post"></textarea><a title="a > b" href="/b">', [{ method: 'GET', link: true, path: '/b' }]],
+  ['<form method=post onsubmit="return confirm(1)">', [{ method: 'POST' }]],
   ['<form method="post">', [{ method: 'POST' }]],
   [
     '<form {% if a > b %}hidden{% endif %} data-hx-patch="/items/{{ item.id|safe }}/#top">',
@@ -131,7 +132,7 @@ test('a screen is found whatever its handler is called, and relative addresses a
     'app.py': `
       from flask import Flask, render_template
       from gadget import templated, theme
-      app = Flask(__name__)
+      app = Flask(__name__, template_folder="templates/crew")
       @app.get("/crew/email")
       def change_email(): return render_template("email.html")
       @app.get("/about")
@@ -139,7 +140,7 @@ test('a screen is found whatever its handler is called, and relative addresses a
       def about(): return {}
       @app.get("/home")
       def home(): return render_template(theme())`,
-    'templates/email.html': '<form method="post" action="save"></form>',
+    'templates/crew/email.html': '<form method="post" action="save"></form>',
     'templates/about.html': '',
   });
   const screens = await app.facts('screen');

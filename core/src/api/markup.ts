@@ -39,6 +39,7 @@ const PRINTED = '~';
 /** `form`, and components such as `x-form` and `c-ui.form`. */
 const FORM = /^(\w+[-:].*)?form$/;
 const HTMX = /^(?:data-)?hx-(get|post|put|patch|delete)$/;
+const ONLY_ASKS = /^return\s+(window\.)?confirm\(/;
 const SCRIPT_SUBMITS = /^(@|x-on:|v-on:|on)submit\b|^:action$/;
 
 /** The elements of a server's template, each with the requests that it makes as a form, a link or through htmx. */
@@ -64,11 +65,20 @@ export async function readMarkup(text: string, code: TemplateCode[]): Promise<Ma
       element.form.method = methodIn(element, 'method') ?? (element.tag === 'form' ? 'GET' : 'ANY');
     else if (textOf(element, 'name') === '_method') element.form.method = methodIn(element, 'value') ?? 'ANY';
   }
-  for (const element of elements) element.requests = requestsOf(element, methodIn(element, 'formmethod'));
+  for (const element of elements)
+    element.requests = requestsOf(
+      element,
+      methodIn(element, 'formmethod'),
+      ONLY_ASKS.test(textOf(element, 'onsubmit') ?? ''),
+    );
   return elements;
 }
 
-function requestsOf({ tag, attributes, form }: MarkupElement, ownMethod?: string): MarkupRequest[] {
+function requestsOf(
+  { tag, attributes, form }: MarkupElement,
+  ownMethod: string | undefined,
+  onlyAsks: boolean,
+): MarkupRequest[] {
   const requests = [...attributes].flatMap(([name, target]): MarkupRequest[] => {
     const verb = HTMX.exec(name)?.[1];
     if (verb) return [{ method: verb.toUpperCase(), target }];
@@ -76,7 +86,7 @@ function requestsOf({ tag, attributes, form }: MarkupElement, ownMethod?: string
     const submits = name === 'formaction' || (name === 'action' && FORM.test(tag));
     return submits ? [{ method: ownMethod ?? form?.method ?? 'ANY', target }] : [];
   });
-  const isScripted = [...attributes.keys()].some((name) => SCRIPT_SUBMITS.test(name));
+  const isScripted = !onlyAsks && [...attributes.keys()].some((name) => SCRIPT_SUBMITS.test(name));
   if (form?.method === 'DIALOG' && tag === 'form') return [];
   if (requests.length > 0 || !(tag === 'form' || isScripted)) return requests;
   const isPlain = !isScripted && attributes.has('method');

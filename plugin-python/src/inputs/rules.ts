@@ -27,6 +27,8 @@ interface Effects {
   filled: Input[];
   written: Entity[];
   assigned: Set<Field>;
+  /** The tables that it changes; missing when one of them is not known. */
+  writes?: string[];
 }
 
 export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
@@ -41,6 +43,9 @@ export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
       storings: reached.flatMap(({ storings }) => storings),
       filled: reached.flatMap(({ filled }) => filled),
       written: reached.flatMap(({ written }) => [...written]),
+      writes: reached.some(({ writesBlindly, strayCalls }) => writesBlindly || strayCalls.length > 0)
+        ? undefined
+        : reached.flatMap(({ writes }) => [...writes]),
       assigned: new Set(reached.flatMap(({ assigned }) => assigned)),
     };
     const declared = inputsOf(handler).flatMap((cls) => fieldsWithin(cls, '', effects, []));
@@ -51,7 +56,7 @@ export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
       rules.set(key, {
         ...rule,
         column: column === rule.field.split('.').at(-1) ? undefined : column,
-        likelyTables: likelyTables.length > 0 ? likelyTables : undefined,
+        likelyTables: rule.likelyTables && (!known || known.likelyTables) ? likelyTables : undefined,
         handlers: distinct([...(known?.handlers ?? []), locationOf(route)], ({ file, line }) => `${file}:${line}`),
       });
     }
@@ -113,7 +118,9 @@ function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class
     const guessed = likely?.fields.get(attribute);
     const isData = guessed && attribute !== 'id' && !likely?.links.has(attribute);
     return [
-      isData ? { ...rule, field, likelyTables: [guessed.table], column: guessed.column.name } : { ...rule, field },
+      isData
+        ? { ...rule, field, likelyTables: [guessed.table], column: guessed.column.name }
+        : { ...rule, field, likelyTables: effects.writes },
     ];
   });
 }

@@ -6,6 +6,7 @@ import { evaluate } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { hookImplementations } from './hooks.ts';
 import { callMethod } from './methods.ts';
+import { callPattern } from './patterns.ts';
 import { runBlock } from './statements.ts';
 import {
   type Arguments,
@@ -42,6 +43,8 @@ export function call(callee: Value, given: Arguments, line: number, frame: Frame
     if (receiver.kind === 'made') receiver.calls.push(made);
     return made;
   };
+  const matched = callPattern(callee, given);
+  if (matched) return matched;
   switch (callee.kind) {
     case 'function': {
       const result = invoke(callee, given, frame);

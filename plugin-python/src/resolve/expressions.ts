@@ -21,6 +21,7 @@ import {
   type Value,
 } from './values.ts';
 
+const MOST_LETTERS = 64;
 const MOST_TURNS = 1000;
 
 export const evaluateIn = (node: Expression, scope: Scope): Value => evaluate(node, newFrame(scope));
@@ -107,6 +108,9 @@ export function iterate(node: Expression, frame: Frame): Value[] {
   const source = evaluate(node, frame);
   const unknown: Value = { kind: 'unknown', origin: { file: frame.scope.file, node } };
   if (source.kind === 'dict') return [...source.entries.keys()].map((key) => constant(key));
+  const text = textOf(source);
+  if (text !== undefined && text.length <= MOST_LETTERS && !assumptionOf(source))
+    return [...text].map((letter) => constant(letter));
   // Library sequences such as `router.urls` stand for their items.
   if (source.kind !== 'list') return [source.kind === 'member' || source.kind === 'made' ? source : unknown];
   frame.budget.calls -= 1 + source.items.length / 10;

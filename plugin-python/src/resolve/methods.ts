@@ -72,6 +72,8 @@ function transform(text: string, method: string, first = ' \t\n', second = ''): 
       return text.toLowerCase();
     case 'upper':
       return text.toUpperCase();
+    case 'isupper':
+      return text === text.toUpperCase() && text !== text.toLowerCase();
     case 'replace':
       return text.split(first).join(second);
     case 'startswith':

@@ -1,7 +1,7 @@
 import type { Assignment, ClassDefinition, Expression, Statement } from '../syntax/nodes.ts';
 import { runIf } from './branches.ts';
-import { call } from './calls.ts';
-import { linearize } from './classes.ts';
+import { call, invoke } from './calls.ts';
+import { inherited, linearize } from './classes.ts';
 import { evaluate, evaluateArguments, iterate } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { operate } from './operators.ts';
@@ -99,6 +99,7 @@ export function bind(target: Expression, value: Value, frame: Frame): void {
   } else if (target.kind === 'attribute' && !frame.unlikely) {
     const owner = evaluate(target.object, frame);
     if (owner.kind === 'made') owner.attributes.set(target.name, value);
+    if (owner.kind === 'class') owner.scope.names.set(target.name, value);
   } else if (target.kind === 'index' && target.index[0]) {
     const owner = evaluate(target.object, frame);
     const key = scalarOf(evaluate(target.index[0], frame));
@@ -128,6 +129,9 @@ function defineClass(node: ClassDefinition, frame: Frame): void {
   cls.lineage = linearize(cls);
   scope.names.set('__name__', constant(name));
   runBlock(node.body, { ...frame, scope, defining: cls });
+  // A base class may change each subclass, as by putting a prefix before its table's name.
+  const hook = inherited(cls, '__init_subclass__', cls);
+  if (hook?.kind === 'function') invoke({ ...hook, self: cls }, { args: [], kwargs: keywords }, frame);
   decorate(cls, frame);
   frame.scope.names.set(name, cls);
   if (frame.stack.length === 0 && !frame.defining) scope.resolver.addClass(cls);

@@ -39,6 +39,8 @@ export interface Link extends Omit<Relation, 'model'> {
   queryName?: string;
   /** The ORM deletes the other side's rows along with this one. */
   cascades?: boolean;
+  /** It has a link table, whose name was not worked out. */
+  isThroughUnknown?: boolean;
 }
 
 export interface Schema {

@@ -27,10 +27,12 @@ export async function modelFacts(context: PythonContext) {
       name: entity.name,
       table: entity.table,
       fields: [...entity.fields.values()].map(({ name, column, kind }) => ({ name, column: column.name, type: kind })),
-      relations: [...entity.links.values()].map(({ target, many, queryName, cascades, ...relation }) => ({
-        ...relation,
-        model: target?.name,
-      })),
+      relations: [...entity.links.values()].map(
+        ({ target, many, queryName, cascades, isThroughUnknown, ...relation }) => ({
+          ...relation,
+          model: target?.name,
+        }),
+      ),
     }),
   );
   return { facts, gaps };

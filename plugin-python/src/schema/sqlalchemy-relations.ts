@@ -44,6 +44,7 @@ export function addLink({ entity, declared, call, hint }: PendingLink, schema: S
     ...locationOf(declared),
     foreignKey: (many ? undefined : ownKey) ?? keyBetween(target, entity),
     through,
+    isThroughUnknown: secondary && !through,
   };
   entity.links.set(name, { ...shared, name, kind: 'relationship', target, many, cascades: cascades(call) });
   if (!target) schema.gaps.push({ ...locationOf(declared), reason: `the model behind ${name} could not be resolved` });

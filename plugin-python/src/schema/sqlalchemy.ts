@@ -29,6 +29,7 @@ export function addSqlAlchemyModels(resolver: Resolver, schema: Schema): void {
   const first = schema.entities.length;
   for (const call of resolver.made.filter((made) => isA(made, /^((flask_)?sqlalchemy|sqlmodel)\b.*\.Table$/))) {
     const table = textOf(call.args[0]);
+    if (!table) schema.gaps.push({ ...locationOf(call), reason: "this table's name could not be resolved" });
     if (!table) continue;
     const entity = addEntity(schema, call, table, table);
     for (const column of call.args.filter(isColumnCall))
@@ -112,16 +113,17 @@ function readClass(cls: Class, schema: Schema, pending: PendingLink[]): void {
     const read = readMember(cls, declared, value, hint);
     return read ? [{ name: declared.name, read, call: value?.kind === 'made' ? value : undefined }] : [];
   });
-  const table = tableName(
+  const resolved = tableName(
     cls,
     parent,
     columns.some(({ read }) => read.primary),
   );
-  if (!table) {
-    if (columns.length > 0)
-      schema.gaps.push({ ...locationOf(cls), reason: `the table of ${cls.name} could not be resolved` });
-    return;
-  }
+  if (!resolved && columns.length > 0)
+    schema.gaps.push({ ...locationOf(cls), reason: `the name of ${cls.name}'s table could not be resolved` });
+  // The name before a base class changed it still tells a reader which table is meant.
+  const written = cls.scope.declarations.get('__tablename__')?.value;
+  const table = resolved ?? (written?.kind === 'literal' ? String(written.value) : undefined);
+  if (!table) return;
   const entity = addEntity(schema, cls, name, table);
   if (parent) Object.assign(entity, { parent, fields: new Map(parent.fields), sharesTable: table === parent.table });
   for (const { name: field, read, call } of columns) addField(entity, field, read, call);

@@ -28,13 +28,15 @@ export async function loadTemplates(context: PythonContext): Promise<Templates> 
   // The project's own folder, which is the shallowest, overrides those of its apps.
   for (const file of files.toSorted((a, b) => a.split('/').length - b.split('/').length)) {
     const parts = file.split('/');
-    const root = parts.findIndex((part, index) => folders.has(part) && index < parts.length - 1);
-    if (root === -1) continue;
+    // A blueprint's folder may lie inside the app's, and its templates then have two names.
+    const names = parts
+      .slice(0, -1)
+      .flatMap((part, index) => (folders.has(part) ? parts.slice(index + 1).join('/') : []));
+    if (names.length === 0) continue;
     try {
       const template = { file, ...(await context.cachedFile(file, readTemplate)) };
-      const name = parts.slice(root + 1).join('/');
       templates.all.push(template);
-      templates.namesakes.set(name, [...(templates.namesakes.get(name) ?? []), template]);
+      for (const name of names) templates.namesakes.set(name, [...(templates.namesakes.get(name) ?? []), template]);
     } catch (error) {
       templates.gaps.push({ file, line: 1, reason: `could not be read: ${(error as Error).message}` });
     }

@@ -55,8 +55,10 @@ export function writeTable(name: string, walk: Walk): void {
 /** Adding to a relation or taking from it changes its link table, or else the key in the other side's rows. */
 export function writeLink(link: Link, walk: Walk): void {
   if (link.through) writeTable(link.through, walk);
+  if (link.isThroughUnknown) walk.trace.writesBlindly = true;
   // Tags are given by name, and the new ones are created.
-  if (link.target && (!link.through || link.kind === 'TaggableManager')) writeRows(link.target, walk);
+  if (link.target && (!(link.through || link.isThroughUnknown) || link.kind === 'TaggableManager'))
+    writeRows(link.target, walk);
   // Its sender is spelled `Model.field.through`.
   const isHeard = ({ signal, sender }: Receiver) =>
     signal === 'm2m_changed' &&

@@ -9,7 +9,7 @@ import {
   type Route,
   type Rule,
 } from 'webscope/plugin';
-import { firstOf, groupBy } from '../lists.ts';
+import { firstOf, groupBy, unique } from '../lists.ts';
 import { gapLines, gapNote, mentioning, unknownModule } from '../names.ts';
 import { audit, type Finding } from './findings.ts';
 
@@ -66,7 +66,8 @@ export async function auditTypes(context: Context, [module]: string[]): Promise<
 /** One source line is one finding, however many fields and tables it serves. The gravest comes first. */
 function findingLine([first, ...others]: [Finding, ...Finding[]]): string {
   const { rule, table, column, faults } = first;
-  const more = others.map((one) => `${one.table}.${one.column.name}: ${one.faults.join(', ')}${doubtIn(one)}`);
+  const describe = (one: Finding) => `${one.table}.${one.column.name}: ${one.faults.join(', ')}${doubtIn(one)}`;
+  const more = unique(others.map(describe)).filter((text) => text !== describe(first));
   const target = `${table}.${column.name} ${column.declaredType}${doubtIn(first)}`;
   const rest = more.length > 0 ? `; also ${firstOf(more, FIELDS_SHOWN)}` : '';
   return `${at(rule)} ${rule.field}: ${faults.join(', ')}; ${rule.text} → ${target}${rest}`;

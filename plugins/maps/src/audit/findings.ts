@@ -24,7 +24,13 @@ export interface Audit {
 }
 
 export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
-  const places = tables.flatMap(({ name, columns }) => columns.map((column) => ({ table: name, column })));
+  const places = tables.flatMap(({ name, columns, indexes }) =>
+    columns.map((column) => ({
+      table: name,
+      column,
+      isKey: indexes.some((index) => index.primary && index.columns.join() === column.name),
+    })),
+  );
   const byColumnName = groupBy(places, ({ column }) => column.name);
   const isConverted = conversions(models);
   let tied = 0;
@@ -33,7 +39,8 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
   const findings = rules.flatMap((rule): Finding[] => {
     const named = byColumnName.get(rule.column ?? rule.field.split('.').at(-1) ?? '') ?? [];
     const allowed = rule.table ? [rule.table] : rule.likelyTables;
-    const candidates = named.filter(({ table }) => !allowed || allowed.includes(table));
+    // An `id` that nothing ties to a table most likely says which row is meant.
+    const candidates = named.filter(({ table, isKey }) => (allowed?.includes(table) ?? true) && (rule.table || !isKey));
     if (rule.table && candidates.length > 0) tied++;
     const { file, line, field } = rule;
     for (const { table, column } of candidates.length <= FEW_TABLES ? candidates : [])
