@@ -52,6 +52,17 @@ beforeEach(async () => {
 const crud = () =>
   club.verify('crud', { open: 'New page', fields: { Title: 'ZZ_E2E News', Code: 'alpha' }, edit: { Code: 'gamma' } });
 
+test('each address is judged by its own rows, and a sound one costs a line', async () => {
+  const plan = { fields: { Title: 'ZZ_E2E News', Code: 'alpha' }, edit: { Code: 'gamma' } };
+  club.site.routes['/empty'] = '<h1>Nothing to create here</h1>';
+  const lines = await club.verify('crud', '/empty', { url: '/pages', ...plan });
+  expect(lines.filter((line) => !line.startsWith('  '))).toEqual([
+    'UNSURE crud 1 of 2 screens sound',
+    expect.stringMatching(/^UNSURE verify \/empty: .*nothing was written$/),
+    'PASS verify /pages: 0 defects in 3 writes, 4 values compared',
+  ]);
+});
+
 test('a value that the reopened form shows as entered is only encoded, and order and counters may follow', async () => {
   const lines = await crud();
   expect(lines[0]).toBe('PASS verify: 0 defects in 3 writes, 4 values compared');
@@ -126,15 +137,4 @@ test('a delete that takes only the lower half of an inherited record has kept it
   const fields = { Title: 'ZZ_E2E News', Code: 'level', Intro: 'Read on' };
   const lines = await club.verify('crud', { open: 'New page', fields, edit: { Code: 'rotor' } });
   expect(lines).toContain('  kept pages #3: the delete was accepted, and the row is still there');
-});
-
-test('each address is judged by its own rows, and a sound one costs a line', async () => {
-  const plan = { fields: { Title: 'ZZ_E2E News', Code: 'alpha' }, edit: { Code: 'gamma' } };
-  club.site.routes['/empty'] = '<h1>Nothing to create here</h1>';
-  const lines = await club.verify('crud', '/empty', { url: '/pages', ...plan });
-  expect(lines.filter((line) => !line.startsWith('  '))).toEqual([
-    'UNSURE crud 1 of 2 screens sound',
-    expect.stringMatching(/^UNSURE verify \/empty: .*nothing was written$/),
-    'PASS verify /pages: 0 defects in 3 writes, 4 values compared',
-  ]);
 });
