@@ -34,13 +34,18 @@ test('the tables written are those that Django writes', async () => {
         'shop/signals.py': `
           from django.db.models.signals import post_save
           from django.dispatch import receiver
-          from .models import Badge, Log, Tail, landed
+          from .models import Badge, Log, Tag, Tail, landed
           @receiver(post_save, sender="shop.Kite")
           def add_tail(sender, instance, **rest):
               Tail.objects.create(kite=instance)
           @receiver(landed)
           def note(**rest):
               Log.objects.create()
+          @receiver(post_save)
+          def count_tags(sender, instance, **rest):
+              if sender not in (Tag,) or not isinstance(instance, Tag):
+                  return
+              Badge.objects.create()
           def award(**rest):
               Badge.objects.create()`,
         'shop/apps.py': `
@@ -146,6 +151,7 @@ test.each([
     ['tails'],
   ],
   ['a setter', `    @size.setter\n    def size(self, value): Kite()\n${post('db.get(Tail, 1).size = 1')}`, ['kites']],
+  ['a model that only looks something up', `    def find(self): ...\n${post('Tail(id=1).find()')}`, []],
   ['a statement', post('db.execute(delete(Tail))'), ['tails']],
   ['SQL for a table with no model', post('db.execute("insert into gusts (speed) values (1)")'), ['gusts']],
   ['a task', `@gadget.task\ndef build(): Tail()\n${post('build.delay()')}`, ['tails']],

@@ -46,6 +46,7 @@ export interface Invocation {
 export const keyword = ({ keywords }: Invocation, name: string): Shape | undefined => keywords.entries.get(name)?.shape;
 
 export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
+  const isTemporary = walk.receiver === node;
   const callee = shapeOf(node.callee, walk);
   // `data.title()` calls a method; it reads no column.
   if (callee.kind === 'member') walk.tracer.settled.add(node.callee);
@@ -70,7 +71,7 @@ export function shapeOfCall(node: ExpressionOf<'call'>, walk: Walk): Shape {
   if (callee.kind === 'function') return callFunction(callee.func, callee.self, call, walk);
   if (callee.kind === 'member' && callee.of.kind === 'function' && QUEUES_TASK.test(name))
     return callTask(callee.of.func, call, walk);
-  if (callee.kind === 'model') return createRow(callee.entity, call, walk);
+  if (callee.kind === 'model') return createRow(callee.entity, call, walk, isTemporary);
   if (callee.kind === 'value' && callee.value.kind === 'class') return construct(callee.value, call, walk);
   return (callee.kind === 'member' ? callMethod(callee.of, call, walk) : undefined) ?? callLibrary(callee, call, walk);
 }
@@ -97,11 +98,14 @@ function callTask(func: Func, call: Invocation, walk: Walk): Shape {
   return FOREIGN;
 }
 
-function createRow(entity: Entity, call: Invocation, walk: Walk): Shape {
+/** A temporary one, as in `Setting().get(name)`, is stored only if its method stores it. */
+function createRow(entity: Entity, call: Invocation, walk: Walk, isTemporary: boolean): Shape {
   const { storings } = walk.trace;
   const known = storings.length;
+  const wasWritten = [...walk.trace.writes];
   walk.changes(entity);
   walk.writeAll(entity, call.keywords, call.site);
+  if (isTemporary) walk.trace.writes = new Set(wasWritten);
   for (const storing of storings.slice(known)) storing.creates = true;
   const initializer = entity.source?.kind === 'class' ? methodOf(entity.source, '__init__') : undefined;
   if (initializer) callFunction(initializer, rowOf(entity), call, walk);

@@ -107,6 +107,7 @@ function shapeOfAttribute(node: ExpressionOf<'attribute'>, walk: Walk): Shape {
   }
   // Django's middleware puts the signed-in user on every request.
   const isSignedIn = name === 'user' && 'name' in object && object.name === 'request' && tracer.schema.user;
+  walk.receiver = object;
   const owner = shapeOf(object, walk);
   return isSignedIn && owner.kind !== 'row' ? rowOf(tracer.schema.user) : memberOf(owner, name, walk.at(node), walk);
 }

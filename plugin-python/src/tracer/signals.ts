@@ -57,6 +57,7 @@ export function fire(event: keyof typeof EVENTS, entity: Entity, walk: Walk): vo
   const row = rowOf(entity);
   const keywords = mapping();
   for (const name of ['instance', 'user']) keywords.entries.set(name, { shape: row, site: walk.at(entity) });
+  keywords.entries.set('sender', { shape: { kind: 'model', entity }, site: walk.at(entity) });
   const given = { args: entity.label ? [] : [FOREIGN, FOREIGN, row], keywords };
   const heard = ({ signal, sender }: Receiver) =>
     typeof signal === 'string' && EVENTS[event].test(signal) && isSentBy(sender, entity, walk.tracer);

@@ -2,10 +2,12 @@ import { inputKindOf } from '../inputs/input.ts';
 import { fieldOf } from '../schema/entity.ts';
 import type { Assignment, Expression, FunctionDefinition, Statement } from '../syntax/nodes.ts';
 import { readTest, shapeOf } from './expressions.ts';
+import { testOfSender } from './sender-tests.ts';
 import { entityIn, isVague, itemOf, oneOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
 import { Walk } from './walk.ts';
+import { writeLink } from './writes.ts';
 
-/** Reads every branch once, whatever its condition. */
+/** Reads every branch once, whatever its condition, apart from those in which a receiver picks its senders. */
 export function walkBlock(body: Statement[], walk: Walk): void {
   for (const statement of body) {
     switch (statement.kind) {
@@ -26,10 +28,15 @@ export function walkBlock(body: Statement[], walk: Walk): void {
       case 'return':
         if (statement.value) walk.results.push(shapeOf(statement.value, walk));
         break;
-      case 'if':
+      case 'if': {
         readTest(statement.test, walk);
-        walkEither(statement.body, statement.otherwise, walk, narrowing(statement.test, walk));
+        const truth = testOfSender(statement.test, walk);
+        const taken = truth === undefined ? undefined : truth ? statement.body : statement.otherwise;
+        if (taken) walkBlock(taken, walk);
+        else walkEither(statement.body, statement.otherwise, walk, narrowing(statement.test, walk));
+        if (taken?.at(-1)?.kind === 'return') return;
         break;
+      }
       case 'for':
         assign(statement.target, itemOf(shapeOf(statement.source, walk)), walk);
         walkBlock(statement.body, walk);
@@ -101,6 +108,8 @@ export function assign(target: Expression, shape: Shape, walk: Walk): void {
   } else if (target.kind === 'index' && target.index[0]) {
     const owner = shapeOf(target.object, walk);
     const key = shapeOf(target.index[0], walk);
+    // `kite.tags[:] = tags`
+    if (owner.kind === 'rows' && owner.link) writeLink(owner.link, walk);
     if (owner.kind === 'mapping' && key.kind === 'text') owner.entries.set(key.text, { shape, site: walk.at(target) });
   }
 }

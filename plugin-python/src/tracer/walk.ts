@@ -2,6 +2,7 @@ import { inputFields } from '../inputs/fields.ts';
 import type { Scope } from '../resolve/scope.ts';
 import type { Class } from '../resolve/values.ts';
 import { type Entity, fieldOf } from '../schema/entity.ts';
+import type { Expression } from '../syntax/nodes.ts';
 import { LEFT_OUT, type Mapping, rowOf, type Shape, type Site } from './shapes.ts';
 import type { Storing, Trace, Use } from './trace.ts';
 import type { Tracer } from './tracer.ts';
@@ -10,6 +11,8 @@ import { runMethod, saveRow, writeLink } from './writes.ts';
 /** The state of reading one function, and the notes taken on the way. */
 export class Walk {
   locals = new Map<string, Shape>();
+  /** The expression whose attribute is being read. */
+  receiver?: Expression;
   readonly results: Shape[] = [];
   /** The input fields read so far, and the names of those that an `if` has tested. */
   readonly inputsRead: string[] = [];
@@ -84,6 +87,8 @@ export class Walk {
     this.trace.entities.add(entity);
     this.trace.written.add(entity);
     // SQLAlchemy's session sees the change by itself; Django waits for `save()`.
-    if (!entity.label) saveRow(entity, this);
+    // A constructor leaves that to the code that calls it.
+    const isBuilding = this.trace.func?.name === '__init__' && this.self?.kind === 'row' && this.self.entity === entity;
+    if (!entity.label && !isBuilding) saveRow(entity, this);
   }
 }
