@@ -36,7 +36,9 @@ const DIALECTS: Record<EngineName, Dialect> = {
     columns: `SELECT t.name AS tab, c.name AS col, c.pk > 0 AS keyed, NOT c."notnull" AS nullable
       FROM pragma_table_list t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%'`,
     quote: (name) => `"${name}"`,
-    literal: (column) => `quote(${column})`,
+    // quote() ends a text at its first NUL, and PHP's serialized objects have those.
+    literal: (column) => `iif(typeof(${column}) = 'text' AND instr(${column}, char(0)),
+      'CAST(' || quote(CAST(${column} AS BLOB)) || ' AS TEXT)', quote(${column}))`,
     // The semicolon keeps `query` from taking all this for one PRAGMA.
     unchecked: (statements) => `; PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE; ${statements} COMMIT`,
   },
