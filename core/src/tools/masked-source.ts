@@ -2,9 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Answer } from '../api/answers.ts';
-import { type DocumentKind, maskText } from '../api/secrets/mask.ts';
+import { type DocumentKind, isSecretValue, maskText } from '../api/secrets/mask.ts';
 import { MASK } from '../api/secrets/names.ts';
 import { isAboutAccounts } from '../api/secrets/unnamed.ts';
+import { isAboutAPassword, isNotation } from '../api/secrets/values.ts';
 import type { Call } from '../host/call.ts';
 import type { Host } from '../host/host.ts';
 import { isSourceCode } from '../project/secret-files.ts';
@@ -26,9 +27,18 @@ function kindOf(file: string): DocumentKind {
   return CONFIGURATION.test(file) && /\.(php|py|rb|exs|[cm]?[jt]s)$/.test(file) ? 'configuration' : 'code';
 }
 
+/** A file such as `db_password`, whose one line is the value, as Docker's secrets and `*_FILE` variables have it. */
+function isOneSecret(file: string, text: string): boolean {
+  const name = /^(\.?[\w-]+)(\.txt)?$/i.exec(posix.basename(file))?.[1];
+  const line = text.trim();
+  if (!name || line.includes('\n') || !isSecretValue(name, line)) return false;
+  return !isNotation(line) && !(line.includes(' ') && isAboutAPassword(line));
+}
+
 /** The whole text at once: a range or a hit alone may start inside a key. */
 export function maskSource(host: Host, file: string, text: string): string {
   if (revealedFiles(host).includes(file)) return text;
+  if (isOneSecret(file, text)) return text.replace(text.trim(), MASK);
   const known = host.secrets.maskDistinct(text);
   return STORAGE_STATE.test(text)
     ? known.replace(/("value":\s*")(?:[^"\\]|\\.)+/g, `$1${MASK}`)

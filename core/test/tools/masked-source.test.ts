@@ -163,3 +163,16 @@ test("no wildcard tells a secret's length, whatever showed it to be one", async 
     expect(answer).toEqual(await short.call('search', { query, regex: true }));
   }
 });
+
+test('a file that is named for a secret and holds one line is that secret', async () => {
+  const { call } = await serveProject({
+    db_password: 'sunshine\r\n',
+    'run/api-token.txt': VALUE,
+    'mail/reset_password.txt': 'Follow the link to choose a password.',
+    'bin/new-secret': '#!/bin/sh\nopenssl rand -hex 32\n',
+  });
+  const read = async (file) => (await call('read', { file })).text;
+  for (const file of ['db_password', 'run/api-token.txt']) expect(await read(file)).toBe(`${file}:1-1\n••••\n${NOTE}`);
+  for (const file of ['mail/reset_password.txt', 'bin/new-secret']) expect(await read(file)).not.toContain('••••');
+  expect((await call('search', { query: 'sunshine' })).text).toMatch(/^No hits/);
+});

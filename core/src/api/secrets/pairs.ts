@@ -21,15 +21,17 @@ export type TextKind = 'settings' | 'configuration' | 'code' | 'wording';
 const QUOTE = String.raw`(?:\\|\\\\\\)?["'\x60]|&quot;|&#0?3[49];`;
 const NAME_END = new RegExp(String.raw`(?:${STEMS})[\wñ-]{0,40}`, 'gi');
 const NAME_START = /(?:[A-Za-z]{1,12} )?[\w.-]*$/;
+/** What may stand between a setting's name and its value: `"description": "The password",` */
+const REMARK = String.raw`["']?(?:description|label|type|required|sensitive)["']? {0,20}[:=] ?(?:"[^"\n]{0,200}",?|'[^'\n]{0,200}',?|\w{1,20},|[^\n"'{}]{1,200}(?=\n))\s{1,40}`;
 /** From the end of a name to the start of its value: `"] = Hash::make('` */
 const BETWEEN = new RegExp(
   [
     String.raw`(?:${QUOTE})?(?:\]|%5D|\))?`,
     // The value has a key of its own: name="token" value="…", or {"key": "token", "value": "…"}.
-    String.raw`(?<apart>[\s,:{]{1,40}(?:[\w-]{1,20}="[^"\n]{0,80}"\s{1,40}){0,3}(?:${QUOTE})?(?:value|content|default)(?:${QUOTE})?)?`,
+    String.raw`(?<apart>[\s,:{]{1,40}(?:[\w-]{1,20}="[^"\n]{0,80}"\s{1,40}|${REMARK}){0,3}(?:${QUOTE})?(?:value|content|default)(?:${QUOTE})?)?`,
     String.raw`(?::[ \t]?(?:str|string|String|SecretStr|bytes)(?=[ \t]?=))?`,
     String.raw`(?<sign>[ \t]{0,40}(?:=>|[!=]==?|[:?]=|:-|[=:,]|\|\||\?\?|\?:|\bor\b)[ \t]{0,40}|;s:\d+:|>| \[\d+:| \{ |\(| )`,
-    String.raw`(?<call>(?:new |\[\])?[\w:.\\]{1,40}\(|\[\s{0,40}|\n *string\(\d+\) |\(?\n[ \t]{0,40}(?=["'])|[|>][+-]?\n {1,40})?(?:[bru]?(?<quote>${QUOTE}))?`,
+    String.raw`(?<call>(?:new |await |\[\])?[\w:.\\]{1,40}\((?:\{?\s{0,40}(?:default|devDefault) ?[:=] ?)?|\[\s{0,40}|\n *string\(\d+\) |\(?\n[ \t]{0,40}(?=["'])|[|>][+-]?\n {1,40})?(?:[bru]?(?<quote>${QUOTE}))?`,
   ].join(''),
   'y',
 );
@@ -166,7 +168,7 @@ function isCredential(value: string, pair: Pair, kind: TextKind, isSetting: bool
   if (looksMadeUp(value)) return true;
   // A plain word is a label in a translation, a version after a package's name, and a namespace as a salt.
   if (kind === 'wording' || before.endsWith('/') || /salt$/i.test(name) || /^[!=]=/.test(sign)) return false;
-  if (call && !/hash|crypt|password/i.test(call)) return false;
+  if (call && !/hash|crypt|password|default/i.test(call)) return false;
   if (!readsAsWording(value)) return !isApart || kind === 'settings' || isConstant;
   return (isConstant || /phrase/i.test(name)) && ((isSetting && !quote) || /^[a-z\d ]+$/.test(value));
 }

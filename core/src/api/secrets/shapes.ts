@@ -20,6 +20,9 @@ const SHAPES = `\\b(?:${TOKENS.map(({ source }) => source).join('|')})|${CRYPT_H
 // With no upper bound, megabytes of one word would overflow the regex engine's stack.
 const WHOLE = new RegExp(SHAPES.replaceAll(',}', ',20000}'), 'g');
 
+/** After these words a UUID is the link's token, and no record's id. */
+const UUID_AS_TOKEN =
+  /\/(?:reset[-_]password|password[-_/]reset|magic[-_]link|(?:verify|confirm|activate)[-_](?:email|account)|(?<![^/]\/[\w-]{1,40}\/)verify)\/([\da-f]{8}-[\da-f-]{27})\b/g;
 /** The last group is the secret; what comes before it stays. */
 const AFTER_A_SIGN = [
   /:\\?\/\\?\/[^\s:/@'"`<>]{0,200}:([^\s/'"`<>]{1,200})@/g,
@@ -33,7 +36,8 @@ const AFTER_A_SIGN = [
   /\b(?:Bearer|Basic|Token) ([\w.~+/|-]{12,20000}=*)/g,
   /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks|api\.telegram\.org(?=\/bot\d))\/([\w/:-]{30,500})/g,
   /\/(?:reset[-_]password|password[-_/]reset|reset(?:\/\w{1,8})?|magic[-_]link|invit(?:e|ation)s?)\/([\w-]{30,500})/g,
-  /\/(?:verif(?:y|ication)|confirm(?:ation)?|activat(?:e|ion)|unlock|unsubscribe|token|login)(?:[-_/](?:email|account))?(?:\/\w{1,8})?\/((?=[\w-]{0,500}[A-Za-z\d]{16})[\w.-]{30,500})/g,
+  /\/(?:verif(?:y|ication)|confirm(?:ation)?|activat(?:e|ion)|unlock|unsubscribe|token|login|cron|(?:web)?hooks?|ping|trigger)(?:[-_/](?:email|account))?(?:\/\w{1,8})?\/((?=[\w-]{0,500}[A-Za-z\d]{16})[\w.-]{30,500})/g,
+  UUID_AS_TOKEN,
   /otpauth-migration:\\?\/\\?\/offline\?data=([\w%+/\\=-]{16,20000})/g,
 ];
 /** Most texts have none, and one pass is cheaper than all. */
@@ -59,6 +63,7 @@ export function secretsByShape(text: string): Span[] {
       const isSecret = found.endsWith('@')
         ? !REFERENCE.test(value)
         : found.startsWith('otpauth') ||
+          pattern === UUID_AS_TOKEN ||
           (/\d|=$|([a-z][A-Z].{0,9}){4}/.test(value) && !(found.startsWith('/') && isRecordId(value)));
       const start = index + found.lastIndexOf(value);
       if (isSecret) spans.push([start, start + value.length]);
