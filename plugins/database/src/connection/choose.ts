@@ -5,6 +5,7 @@ import { fromManifest, manifestConnections, TENANT } from './manifest.ts';
 import { checkOverrides } from './overrides.ts';
 import { applyParameters, type Target } from './parameters.ts';
 import { requireLocal } from './permit.ts';
+import { withPublishedPort } from './published-port.ts';
 import { statedConnections } from './stated.ts';
 import { withCertificatePaths } from './tls.ts';
 
@@ -42,7 +43,7 @@ export async function chooseConnection(
   const mayLeave = isWrittenOut || context.project.allow_remote;
   if (!mayLeave) requireLocal(target, found.variables);
   if (name === undefined) await checkOverrides(context, found);
-  return { target, mayLeave };
+  return { target: await withPublishedPort(context, target, found), mayLeave };
 }
 
 function nameInManifest(context: Context, { connection, tenant }: Choice): string | undefined {

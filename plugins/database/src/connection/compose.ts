@@ -1,4 +1,4 @@
-// The variables that Compose gives to the app's containers.
+// The variables and ports that Compose gives to the app's containers.
 import { delimiter, posix, relative, resolve } from 'node:path';
 import type { Context, FileReader, ProjectSettings } from 'webscope/plugin';
 import type { Variables } from './variables.ts';
@@ -6,8 +6,12 @@ import type { Variables } from './variables.ts';
 export type Setting = [name: string, value: string | undefined];
 
 type EnvFile = string | { path: string };
+type Port = string | number | { target: number | string; published?: number | string; host_ip?: string };
 interface Service {
   image?: string;
+  container_name?: string;
+  network_mode?: string;
+  ports?: Port[] | null;
   environment?: string[] | object | null;
   env_file?: EnvFile | EnvFile[] | null;
   extends?: string | { file?: string; service: string };
@@ -18,10 +22,19 @@ interface Model {
 }
 
 /** A service with what it extends. Any `environment` wins over any `env_file`. */
-interface Merged {
-  image?: string;
+interface Merged extends Pick<Service, 'image' | 'container_name' | 'network_mode' | 'ports'> {
   fromFiles: Variables;
   given: object;
+}
+
+export interface Container {
+  /** The host names that it has inside the network. */
+  names: string[];
+  /** What an app in it gets. A value that the shell must fill in is left out. */
+  settings: Setting[];
+  /** Each as `[address:][published:]inner`, if the file speaks of ports. */
+  ports?: string[];
+  sharesHostNetwork: boolean;
 }
 
 export interface ComposeFile {
@@ -62,7 +75,7 @@ export async function composeFiles(context: Context, sources: string[]): Promise
   const exist = await Promise.all(paths.map(files.exists));
   const byName = paths.filter((_, index) => exist[index]).map((file) => ({ file, folder: posix.dirname(file) }));
   const chosen = await Promise.all([...folders].map((folder) => chosenFiles(context, folder)));
-  return [...chosen.flat(), ...byName];
+  return [...byName, ...chosen.flat()];
 }
 
 /** Compose's own variables: those of the shell, over the .env beside its files. */
@@ -81,8 +94,8 @@ async function chosenFiles(context: Context, folder: string): Promise<ComposeFil
 const locate = ({ root }: Context, folder: string, path: string): string =>
   relative(root, resolve(root, folder, path)).replaceAll('\\', '/') || '.';
 
-/** What the app's services get, also through `include` and `extends`. A value that the shell must fill in is left out. */
-export async function composeSettings(context: Context, start: ComposeFile, ofApp: Variables): Promise<Setting[]> {
+/** A file's services, also through `include` and `extends`. */
+export async function containersOf(context: Context, start: ComposeFile, ofApp: Variables): Promise<Container[]> {
   const variables = { ...ofApp, ...(await variablesIn(context, start.folder)) };
   const fill = (text: string) =>
     text.replace(REFERENCE, (whole, braced, fallback, bare) => variables[braced ?? bare] || (fallback ?? whole));
@@ -98,7 +111,7 @@ export async function composeSettings(context: Context, start: ComposeFile, ofAp
   async function serviceIn(place: ComposeFile, name: string, depth: number): Promise<Merged> {
     const service = (await modelOf(place.file, depth)).services?.[name];
     if (service === undefined) throw new Error(`${place.file} has no service ${name}.`);
-    const { image, environment, env_file, extends: parent } = service ?? {};
+    const { environment, env_file, extends: parent, ...own } = service ?? {};
     const { file, service: baseName } = typeof parent === 'object' ? parent : { file: undefined, service: parent };
     const base = baseName ? await serviceIn(file ? at(place.folder, file) : place, baseName, depth + 1) : undefined;
     const fromFiles = { ...base?.fromFiles };
@@ -108,31 +121,37 @@ export async function composeSettings(context: Context, start: ComposeFile, ofAp
         await readEnvFile(context, at(place.folder, typeof entry === 'string' ? entry : entry.path).file),
       );
     const given = { ...base?.given, ...(Array.isArray(environment) ? pairsOf(environment) : environment) };
-    return { image: image ?? base?.image, fromFiles, given };
+    return { ...base, ...own, fromFiles, given };
   }
 
-  async function settingsIn(place: ComposeFile, depth: number): Promise<Setting[]> {
+  async function containersIn(place: ComposeFile, depth: number): Promise<Container[]> {
     const { services, include } = await modelOf(place.file, depth);
-    const settings: Setting[] = [];
+    const containers: Container[] = [];
     for (const name of Object.keys(services ?? {})) {
-      const { image = '', fromFiles, given } = await serviceIn(place, name, depth);
-      if (DATABASE_IMAGE.test(image)) continue;
-      for (const [variable, written] of Object.entries({ ...fromFiles, ...given })) {
-        const value = fill(String(written ?? ''));
-        if (/^[^$]+$/.test(value)) settings.push([variable, value]);
-      }
+      const { image = '', fromFiles, given, ...service } = await serviceIn(place, name, depth);
+      containers.push({
+        names: [name, fill(service.container_name ?? name)],
+        settings: Object.entries(DATABASE_IMAGE.test(image) ? {} : { ...fromFiles, ...given })
+          .map(([variable, written]): Setting => [variable, fill(String(written ?? ''))])
+          .filter(([, value = '']) => /^[^$]+$/.test(value)),
+        ports: service.ports?.map((port) => fill(shortFormOf(port))),
+        sharesHostNetwork: service.network_mode === 'host',
+      });
     }
     for (const entry of include ?? []) {
       const { path, project_directory: own } =
         typeof entry === 'string' ? { path: entry, project_directory: '' } : entry;
       const parts = [path].flat().map((one) => at(place.folder, one));
       const folder = own ? at(place.folder, own).file : (parts[0]?.folder ?? '.');
-      for (const { file } of parts) settings.push(...(await settingsIn({ file, folder }, depth + 1)));
+      for (const { file } of parts) containers.push(...(await containersIn({ file, folder }, depth + 1)));
     }
-    return settings;
+    return containers;
   }
-  return settingsIn(start, 0);
+  return containersIn(start, 0);
 }
+
+const shortFormOf = (port: Port): string =>
+  typeof port === 'object' ? [port.host_ip, port.published, port.target].filter(Boolean).join(':') : String(port);
 
 const pairsOf = (lines: string[]): Variables => Object.fromEntries(lines.map((line) => line.split(/=(.*)/s)));
 

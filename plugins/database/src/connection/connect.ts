@@ -41,7 +41,10 @@ async function reach(target: Target, mayLeave: boolean, signal: AbortSignal): Pr
   const remedy = isContainerName(target)
     ? `"${target.host}" looks like a container: start it and publish its port, or set project.database.${inItsNetwork}`
     : "Check the app's database settings, or set project.database in the manifest.";
-  throw new Error(`${failures.map(({ message }) => message).join(' ')} ${remedy}`);
+  const causes = failures.map(({ message }) => message);
+  if (target.isUnpublished)
+    causes.push(`No Compose file is seen to publish the port of ${describeConnection(target)}.`);
+  throw new Error([...causes, remedy].join(' '));
 }
 
 async function lookUpTenantDatabase(

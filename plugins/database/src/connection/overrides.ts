@@ -1,5 +1,5 @@
 import { type Connection, type Context, parseDatabaseUrl } from 'webscope/plugin';
-import { composeFiles, composeSettings, type Setting } from './compose.ts';
+import { composeFiles, containersOf, type Setting } from './compose.ts';
 
 const CHOOSES_DATABASE = /^(DB|POSTGRES|MYSQL|MARIADB|SQL)|DATABASE|_DB_|^APP_ENV$|^DJANGO_SETTINGS_MODULE$/i;
 const CHOOSES_NOTHING = /PASS|USER|ECHO|DEBUG|POOL|TIMEOUT|TRACK/i;
@@ -23,9 +23,10 @@ export async function checkOverrides(context: Context, { variables, sources = []
   for (const place of await composeFiles(context, sources)) {
     const { file } = place;
     // The parser's message would quote the file, passwords and all.
-    const settings = await composeSettings(context, place, variables).catch(() => {
+    const containers = await containersOf(context, place, variables).catch(() => {
       throw new Error(`${file} or a file that it names cannot be read, ${NOT_KNOWN}`);
     });
+    const settings = containers.flatMap((container) => container.settings);
     const inContainer = settings.filter(contradicts).find(([name, value]) => {
       // A file for deployment sets the mode, which alone names no database.
       if (name === 'APP_ENV') return Boolean(context.project.container);

@@ -5,7 +5,11 @@ export type Parameters = Partial<
   Record<'sslmode' | 'sslrootcert' | 'sslcert' | 'sslkey' | 'channel_binding' | 'options', string>
 >;
 
-export type Target = Omit<Connection, 'parameters' | 'variables'> & { parameters?: Parameters };
+export type Target = Omit<Connection, 'parameters' | 'variables'> & {
+  parameters?: Parameters;
+  /** Its host is a container with no known port on this machine. */
+  isUnpublished?: boolean;
+};
 
 // Names are compared without case, - and _, since each driver has its own habit.
 const fold = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
