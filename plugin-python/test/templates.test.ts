@@ -151,3 +151,20 @@ test('a screen is found whatever its handler is called, and relative addresses a
   ]);
   expect([...(await app.facts('call'))]).toMatchObject([{ method: 'POST', path: '/crew/save' }]);
 });
+
+test('a form that htmx loads into a page is sent from that page', async () => {
+  const app = await openFiles({
+    'app.py': `
+      from flask import Flask, render_template
+      app = Flask(__name__)
+      @app.get("/crew")
+      def crew(): return render_template("crew.html")
+      @app.get("/dialog")
+      def dialog(): return render_template("dialog.html")
+      @app.post("/save")
+      def save(): ...`,
+    'templates/crew.html': '<html><button hx-get="/dialog">',
+    'templates/dialog.html': '<form method="post" action="/save"\nhx-post="/save">',
+  });
+  expect((await app.run('map_back', '/crew')).text).toMatch(/POST \/save save app.py:8 ← templates\/dialog.html:\d$/);
+});

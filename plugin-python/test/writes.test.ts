@@ -252,3 +252,24 @@ test("tags and tokens are written to their libraries' tables", async () => {
   );
   expect(await writesOf(app)).toEqual({ label: ['authtoken_token', 'taggit_tag', 'taggit_taggeditem'] });
 });
+
+test("SQLModel's passed options cascade, and a model that is fetched by label is known", async () => {
+  const app = await openFiles(
+    django({
+      'shop/models.py': 'from django.db import models\nclass Log(models.Model): ...',
+      'shop/urls.py': `
+        from django.apps import apps
+        from django.urls import path
+        from sqlmodel import Relationship, SQLModel
+        Log = apps.get_model("shop", "Log")
+        class Tail(SQLModel, table=True): ...
+        class Kite(SQLModel, table=True):
+            tails: list[Tail] = Relationship(sa_relationship_kwargs={"cascade": "all"})
+        def drop(session, kite: Kite):
+            session.delete(kite)
+            Log.objects.create()
+        urlpatterns = [path("", drop)]`,
+    }),
+  );
+  expect(await writesOf(app)).toEqual({ drop: ['kite', 'shop_log', 'tail'] });
+});

@@ -18,6 +18,10 @@ const DJANGO_USER = /^(get_user_model|AUTH_USER_MODEL|User)$/;
 export function entityOf(value: Value | undefined, schema: Schema): Entity | undefined {
   if (!value || value.kind === 'class' || schema.bySource.has(value)) return value && schema.bySource.get(value);
   if (DJANGO_USER.test(shortName(value))) return schema.user;
+  if (value.kind === 'made' && shortName(value) === 'get_model') {
+    const label = value.args.map(textOf).join('.').toLowerCase();
+    return schema.entities.find((entity) => entity.label === label);
+  }
   return value.kind === 'library' ? schema.entities.find(({ name }) => name === value.name) : undefined;
 }
 

@@ -15,7 +15,15 @@ export interface PendingLink {
 const cascades = ({ kwargs }: Made): boolean =>
   /\b(all|delete)\b/.test(textOf(kwargs.get('cascade')) ?? '') || scalarOf(kwargs.get('cascade_delete')) === true;
 
-export function addLink({ entity, declared, call, hint }: PendingLink, schema: Schema): void {
+/** SQLModel's `Relationship` hands its options on to SQLAlchemy's. */
+function withPassedOptions(call: Made): Made {
+  const [passed, whole] = [call.kwargs.get('sa_relationship_kwargs'), call.kwargs.get('sa_relationship')];
+  if (whole?.kind === 'made') return whole;
+  return passed?.kind === 'dict' ? { ...call, kwargs: new Map([...call.kwargs, ...passed.entries]) } : call;
+}
+
+export function addLink({ entity, declared, call: written, hint }: PendingLink, schema: Schema): void {
+  const call = withPassedOptions(written);
   const { name, owner, statement } = declared;
   const given = argument(call, 'argument', 0);
   const named = textOf(given);

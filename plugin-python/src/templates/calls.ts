@@ -21,7 +21,7 @@ const joined = (known: string[] = [], more: string[] = []): string[] => [...new 
 export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
   const templates = await context.cached(loadTemplates);
   const pages = await context.cached(loadPages);
-  const { targetOf, takesPost } = await loadTargets(context);
+  const { targetOf, routeOf, takesPost } = await loadTargets(context);
   const posting = new Set(pages.filter(takesPost).map(({ template }) => template));
   const calls = new Map<string, Call>();
   const gaps = new Map<string, Gap>();
@@ -54,7 +54,20 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
   }
 
   const requestsOf = memoize((template: TemplateFile) => requestsOfPage(withParts(template, templates)));
-  for (const page of pages) for (const placed of requestsOf(page.template)) add(placed, page);
+  const fragments = pages.filter((page) => page.template.isFragment && opensInBrowser(page));
+  for (const page of pages) {
+    // What a page loads into itself, such as a form in a dialog, makes its requests from that page.
+    const loaded = new Set([page]);
+    for (const piece of loaded) {
+      for (const placed of requestsOf(piece.template)) {
+        add(placed, page);
+        const { method, link } = placed.request;
+        const isLoad = method === 'GET' && !link && !page.layout.has(placed.shownBy ?? placed.template);
+        const route = isLoad ? routeOf(targetOf(placed.request, page)) : undefined;
+        for (const fragment of fragments) if (fragment.route === route) loaded.add(fragment);
+      }
+    }
+  }
   const shown = new Set(pages.flatMap(({ parts }) => parts));
   const strays = templates.all.filter((template) => !shown.has(template));
   for (const template of strays) for (const request of template.requests) add({ template, request });
@@ -76,7 +89,8 @@ function strayForms(strays: TemplateFile[], pages: Page[]): Gap[] {
 async function loadTargets(context: PythonContext) {
   const routes = (await context.cached(loadRoutes)).endpoints.map(({ route }) => route);
   const posted = new Set(routes.flatMap(({ method, path }) => (/POST|ANY/.test(method) ? path : [])));
-  const match = routes.some(({ path }) => path.startsWith(LANGUAGE)) ? createRouteMatcher(routes) : undefined;
+  const match = createRouteMatcher(routes);
+  const hasLanguages = routes.some(({ path }) => path.startsWith(LANGUAGE));
   const folders = (await context.cached(loadProgram)).made
     .filter((call) => shortName(call) === 'mount' && isA(argument(call, 'app', 1), /StaticFiles$/))
     .map((call) => textOf(argument(call, 'name', 2)));
@@ -89,12 +103,16 @@ async function loadTargets(context: PythonContext) {
     if (routeName && !routeName.startsWith('.')) return folders.includes(routeName) ? undefined : { routeName };
     // Django redirects a path with no language to the same with one, and any one gives the route.
     if (path?.startsWith('/'))
-      return { path: match && !match('ANY', path) && match('ANY', `/en${path}`) ? `/en${path}` : path };
+      return { path: hasLanguages && !match('ANY', path) && match('ANY', `/en${path}`) ? `/en${path}` : path };
     if (!page) return undefined;
     if (routeName) return { routeName: page.route.name?.replace(/\.?\w+$/, routeName).replace(/^\./, '') };
     return path
       ? { path: posix.join(page.route.path.replace(/[^/]*$/, ''), path) }
       : { path: page.route.path, ownAddress: true };
   }
-  return { targetOf, takesPost: ({ route }: Page) => posted.has(route.path) };
+  const routeOf = ({ path, routeName }: Pick<Call, 'path' | 'routeName'> = {}) =>
+    path
+      ? match('GET', path)
+      : routes.find(({ name, method }) => routeName && name === routeName && /GET|ANY/.test(method));
+  return { routeOf, targetOf, takesPost: ({ route }: Page) => posted.has(route.path) };
 }

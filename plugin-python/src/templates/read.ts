@@ -18,6 +18,8 @@ export interface Template {
   keywords: string[];
   /** It shows a template whose name is computed. */
   showsOthers: boolean;
+  /** It is a piece of a page, such as one that htmx loads. */
+  isFragment: boolean;
   steps: Step[];
   requests: RequestInTemplate[];
   macros: Macro[];
@@ -67,6 +69,7 @@ export async function readTemplate({ text: source }: { text: string }): Promise<
   return {
     parent,
     keywords: [...new Set(tags.flatMap(({ code, isStatement }) => (isStatement && /\w+/.exec(code)?.[0]) || []))],
+    isFragment: !/\{%-?\s*extends\s|<(html|!doctype)\b/i.test(text),
     showsOthers: COMPUTED_INCLUDE.test(text),
     steps: tags.flatMap((tag) => stepsOf(tag, lineAt)),
     requests: await readRequests(text, tags, lineAt),

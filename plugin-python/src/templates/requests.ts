@@ -1,4 +1,5 @@
 import { type MarkupElement, type MarkupRequest, readMarkup, type Span } from 'webscope/plugin';
+import { distinct } from '../distinct.ts';
 import type { Tag } from './read.ts';
 
 /** A link, a form or an htmx attribute. With no route name, path or `unresolved`, it goes to the page's own address. */
@@ -77,7 +78,13 @@ export async function readRequests(
       .map((found) => ({ ...base, ...found, line: lineAt(target.start) }));
   }
 
-  const requests = elements.flatMap((element) => element.requests.flatMap((request) => resolve(request, element)));
+  const requests = elements.flatMap((element) =>
+    // A form often names its target twice, for htmx and for a browser with no script.
+    distinct(
+      element.requests.flatMap((request) => resolve(request, element)),
+      ({ line, ...rest }) => JSON.stringify(rest),
+    ),
+  );
   const comments = [...text.matchAll(/<!--.*?(-->|$)/gs)].map(({ 0: all, index }) => ({
     start: index,
     end: index + all.length,
