@@ -46,7 +46,7 @@ async function measure(cwd: string, screens: object[]): ReturnType<Benchmark> {
   };
   const started = performance.now();
   let verdict = await call({ action: 'crud', args: screens });
-  while (exchanged.at(-1)?.includes('test result')) verdict = await call({ action: 'result' });
+  while (exchanged.at(-1)?.includes('test result waits')) verdict = await call({ action: 'result' });
   const time = performance.now() - started;
   await close();
   return [

@@ -24,10 +24,17 @@ interface Options {
   script?: string;
 }
 
-async function test({ client }: Connection, action: string, ...args: unknown[]) {
+interface Outcome {
+  answer: string;
+  verdict: string;
+  isError?: boolean;
+}
+
+async function test(server: Connection, action: string, ...args: unknown[]): Promise<Outcome> {
   const call = { name: 'test', arguments: { action, args } };
-  const result = (await client.callTool(call, undefined, { timeout: 300_000 })) as CallToolResult;
+  const result = (await server.client.callTool(call, undefined, { timeout: 300_000 })) as CallToolResult;
   const answer = result.content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+  if (answer.includes('test result waits')) return test(server, 'result');
   // An answer with no verdict at all, such as a crash's, claims nothing.
   const verdict = String(result._meta?.['webscope/verdict'] ?? /^(PASS|FAIL)\b/.exec(answer)?.[0] ?? 'UNSURE');
   return { answer, verdict, isError: result.isError };

@@ -52,10 +52,7 @@ async function dispatch(driver: Driver, name: string, args: unknown[]): Promise<
     const screens = builtIn.screensIn?.(args);
     if (screens) {
       // A fault in the last screen's arguments is told before the first is touched.
-      for (const { url, plan } of screens) {
-        parse([plan]);
-        driver.tabs.scope.resolve(url);
-      }
+      for (const { plan } of screens) parse([plan]);
       return host
         .service(recorderOf)
         .aroundSteps(driver, { action: name, args }, () => onScreens(driver, name, screens));

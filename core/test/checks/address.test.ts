@@ -130,6 +130,39 @@ test('a button that makes an empty record at once is held', async () => {
   expect(app.posts).toEqual([]);
 });
 
+test('a form on the page that holds words is not taken for a new record', async () => {
+  const top =
+    '<form method="post" action="/items/1"><label>Name <input name="name" required value="New York"></label><button>Save</button></form>';
+  app = shop({ top });
+  expect((await linesOf('crud', '/items'))[1]).toContain('the form shows "New York", a record that exists');
+  expect(app.posts).toEqual([]);
+});
+
+test.each(['Create invoices', 'Create item'])('"%s", which acts at once, is held', async (name) => {
+  app = shop({ top: `<button onclick="fetch('/items/run', { method: 'POST' })">${name}</button>` });
+  expect((await linesOf('crud', '/items'))[1]).toContain(`"${name}" sends a write, which was held back`);
+  expect(app.posts).toEqual([]);
+});
+
+test('a form that empties itself and then asks for its name again has saved, once', async () => {
+  const saving = `event.preventDefault(); fetch('/items/new', { method: 'POST', body: new URLSearchParams(new FormData(this)) })
+    .then(() => { this.reset(); said.textContent = 'Name is required' })`;
+  const top = `<form novalidate onsubmit="${saving}"><p><label>Name <input name="name" required></label>
+    <span id="said" style="color: red"></span><p><button>Add</button></form>`;
+  app = shop({ top, fields: field('Name') });
+  const { text, verdict } = await tab.run('crud', '/items');
+  expect(verdict, text).toBe('PASS');
+  expect(app.created).toHaveLength(1);
+});
+
+test('a number that gains its country code is kept, and an extra that comes back empty is no defect', async () => {
+  const fields = [field('Name'), field('Phone', 'type="tel"'), field('Reason')].join('');
+  app = shop({ fields, store: ({ name, phone }) => ({ name, phone: `+1${phone.slice(-10)}` }) });
+  const lines = await linesOf('crud', '/items');
+  expect(lines[0]).toMatch(/^UNSURE/);
+  expect(lines[2]).toMatch(/^\? reopen: Reason is "", not "test\*"\. If the app should keep that/);
+});
+
 test('among several screens a sound one costs a line, and the worst verdict leads', async () => {
   app = shop({ store: (sent, list) => (list === 'parts' ? { ...sent, city: 'Nowhere' } : sent) });
   const lines = await linesOf('crud', '/items', '/parts', '/broken', { edit: { City: 'Quito' } });

@@ -27,6 +27,27 @@ test.each([
   expect(await page.say('evaluate', 'names')).toBe('["Oak","Ash","Fir"]');
 });
 
+test.each([
+  ['that the list has too', 'Delete', 'Delete', 'No delete button found'],
+  ['by its address', '', 'Delete', 'DELETE /farms/4 names a record other than "ZZ_E2E Elm"'],
+])("the Delete of a list's parent is known %s", async (_, onList, onPage, reason) => {
+  const deleting = (name) => name && `<button onclick="fetch('/farms/4', { method: 'DELETE' })">${name}</button>`;
+  page.site.routes['/farms/4/trees/9'] = `${deleting(onPage)}<h1>ZZ_E2E Elm</h1>`;
+  page.site.routes['/farms/4/trees'] =
+    `${deleting(onList)}<table><tr><th>Name<th>Age<tr><td><a href="/farms/4/trees/9">ZZ_E2E Elm</a><td>4</table>`;
+  await page.show('');
+  expect((await page.run('purge', '/farms/4/trees')).text).toContain(reason);
+  expect(page.sent()).toEqual([]);
+});
+
+test('a question that asks for another name is not answered', async () => {
+  await page.show(`<table><tr><th>Name<th><tr><td>ZZ_E2E Elm<td><button onclick="ask.showModal()">Delete</button></table>
+    <dialog id="ask"><label>Type "Apollo" to confirm <input></label>
+    <button onclick="fetch('/gone', { method: 'DELETE' })">Delete</button></dialog>`);
+  expect((await page.run('purge')).text).toContain('the question asks for "Apollo"');
+  expect(page.sent()).toEqual([]);
+});
+
 test("a Delete of the layout, or of everything, is not taken for the record's", async () => {
   const deleting = (name) => `<button onclick="fetch('/gone', { method: 'DELETE', body: '${name}' })">${name}</button>`;
   page.site.routes['/elm'] = `${deleting('Delete account')}<h1>ZZ_E2E Elm</h1>${deleting('Delete all trees')}`;

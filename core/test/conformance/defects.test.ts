@@ -103,7 +103,7 @@ test.each([
   await tab.say('goto', '/products');
   expect(await tab.run(action, argument)).toMatchObject({
     isError: true,
-    text: expect.stringMatching(/^UNSURE.*\n. Nothing was done/),
+    text: expect.stringMatching(/^UNSURE.*\n. (create: )?Nothing was done/),
   });
   expect(app.writes).toEqual([]);
 });

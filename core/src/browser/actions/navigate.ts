@@ -20,7 +20,7 @@ export const pageReplyIn = ({ requests }: Effect): Exchange | undefined =>
 /** A page that asks for one password and little else. */
 export function isLoginPage({ fields, tables, dialog, controls }: Snapshot): boolean {
   const asksOnce = fields.filter(({ kind }) => kind === 'password').length === 1;
-  const saves = controls.some(({ name }) => means(name, 'save', 'make', 'update') && !mentions(name, 'account'));
+  const saves = controls.some(({ name }) => means(name, 'save', 'make', 'add', 'update') && !mentions(name, 'account'));
   return (
     asksOnce &&
     !saves &&

@@ -14,25 +14,32 @@ export interface Opening {
   sends: boolean;
 }
 
+type MayPost = (url: string) => boolean;
+
 /** A field that is typed in, and is no search box or filter. */
 export const takesData = ({ kind, entry, label, name, placeholder }: Field): boolean =>
   entry === 'typed' && !mentions([kind, label, name, placeholder].join(' '), 'search', 'filter');
 
 /** Presses the button that should open a form, in such a way that it submits none. */
-export async function pressToOpen(driver: Driver, button: string | Control): Promise<Opening> {
+export async function pressToOpen(driver: Driver, button: string | Control, mayPost?: MayPost): Promise<Opening> {
   const control = typeof button === 'string' ? await locate(driver.page, button, { among: 'pressable' }) : button;
   const name = nameOf(control);
   if (control.sendsFields) return { name, sends: true };
   const isBesideForm =
     control.role === 'button' && !means(name, 'new') && (await driver.page.snapshot(0)).fields.some(takesData);
-  return { ...(await onlyOpening(driver, !control.submits && !isBesideForm, () => press(driver, button))), name };
+  return {
+    ...(await onlyOpening(driver, control.submits || isBesideForm ? () => false : mayPost, () =>
+      press(driver, button),
+    )),
+    name,
+  };
 }
 
 /**
- * Holds the writes of steps that should only open a form. `mayAsk` lets a script's POST through, by which some apps ask
+ * Holds the writes of steps that should only open a form. `mayPost` lets a script's POST through, by which some apps ask
  * for the form itself, unless it goes where the list is read from: that makes an empty record.
  */
-export async function onlyOpening<Value>(driver: Driver, mayAsk: boolean, work: () => Promise<Value>) {
+export async function onlyOpening<Value>(driver: Driver, mayPost: MayPost = () => true, work: () => Promise<Value>) {
   const pathOf = (url: string) => url.replace(/\/?(\?.*)?$/, '');
   const read = driver.page.transport.traffic
     .since(0)
@@ -40,7 +47,8 @@ export async function onlyOpening<Value>(driver: Driver, mayAsk: boolean, work: 
   const guard = new Guard(
     driver,
     ({ isWrite, isPageLoad, method, url }) =>
-      isWrite && (isPageLoad || method !== 'POST' || !mayAsk || read.some((one) => pathOf(one.url) === pathOf(url))),
+      isWrite &&
+      (isPageLoad || method !== 'POST' || !mayPost(url) || read.some((one) => pathOf(one.url) === pathOf(url))),
   );
   return { ...(await guard.during(work)), sends: guard.held.length > 0 };
 }

@@ -50,6 +50,9 @@ function guesses(purpose: Purpose, controls: Control[]): Record<string, Control 
       'its words say so': byWords(controls),
       'its icon says so': byIcon(controls),
       'it opens a menu': controls.find(({ opensMenu }) => purpose === 'more' && opensMenu),
+      'its label speaks of a menu': controls.find(
+        ({ name, wordless }) => purpose === 'more' && wordless && mentions(name, 'more'),
+      ),
     };
   // A link called "Create" or "Add" leads away from a form; it does not save it.
   const buttons = controls.filter(
@@ -66,7 +69,9 @@ function guesses(purpose: Purpose, controls: Control[]): Record<string, Control 
       sending.filter(({ name }) => means(name, ...SAVING)),
     ),
     // Any button in a form submits it by default, "Generate slug" too.
-    'it says just that': plain.find(({ name }) => meansOnly(name, 'save')),
+    'it says just that': plain.find(
+      ({ name, sendsFields }) => meansOnly(name, 'save') && !(sendsFields && sending.length > 0),
+    ),
     'it submits the form that was typed in': byWords(sending) ?? byIcon(sending) ?? sending[0],
     'its words say so': byWords(plain.filter((control) => !isBeside(control))),
     'its icon says so': byIcon(plain),

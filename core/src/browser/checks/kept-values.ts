@@ -12,6 +12,8 @@ export const isComparable = ({ kind }: Field): boolean => kind !== 'password' &&
 export interface Comparison {
   /** The entered values that the form does not show, each in words. */
   lost: string[];
+  /** The labels of those among them that came back empty or quite different, and not just cut short. */
+  replaced: string[];
   /** The labels of those that it could show. A form for editing may lack a field that the first one had. */
   compared: string[];
 }
@@ -45,7 +47,12 @@ export async function compareWithForm(driver: Driver, entered: Entered): Promise
     if (isKept(shown.get(label) ?? '', field)) for (const { hooks } of driver.wrappings) hooks?.onShown?.(field.label);
   if (lost.length === 0)
     for (const [field, value] of shown) driver.proved({ action: 'expect', args: [{ field, value }] });
-  return { lost, compared: comparable.flatMap(([label]) => (absent.has(label) ? [] : label)) };
+  const isReplaced = ([label, field]: [string, Field]) => {
+    const now = shown.get(label);
+    return now !== undefined && !isKept(now, field) && (now === '' || !String(field.value).startsWith(String(now)));
+  };
+  const replaced = comparable.filter(isReplaced).map(([label]) => label);
+  return { lost, replaced, compared: comparable.flatMap(([label]) => (absent.has(label) ? [] : label)) };
 }
 
 /** Under its label; or under another, when that field has the same `name` or holds the same words. */
@@ -67,7 +74,15 @@ async function isPrinted({ page }: Driver, { value, kind }: Field): Promise<bool
 /** An app may tidy words, as by lowering an address or adding a slash, so long as it loses none of them. */
 const isKept = (shown: FieldValue, { value, kind, entry }: Field) =>
   isSame(shown, value, kind === 'number') ||
+  (kind !== 'number' && isSamePhone(String(shown), String(value))) ||
   (entry === 'typed' && kind !== 'number' && /\p{L}/u.test(String(value)) && showsText(String(shown), String(value)));
+
+/** With other punctuation, or with its country's code. */
+function isSamePhone(shown: string, entered: string): boolean {
+  const [now, before] = [shown, entered].map((text) => text.replace(/\D/g, '').replace(/^0+/, ''));
+  if (!now || !before || ![shown, entered].every((text) => /^\+?[\d ()-]{9,}$/.test(text))) return false;
+  return shown.startsWith('+') ? now.endsWith(before) : shown.replace(/\D/g, '') === entered.replace(/\D/g, '');
+}
 
 export function isSame(shown: FieldValue, expected: FieldValue, isNumeric: boolean): boolean {
   const plain = (value: FieldValue) =>

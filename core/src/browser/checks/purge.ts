@@ -66,13 +66,12 @@ class Purge {
     this.#list = new RecordList(driver);
     this.#rows = new RowActions(driver, this.#list, buttons);
     // A form may have refused the prefix's spelling, and taken an invented marker in another.
-    const isSought = (marker: string) => marker.startsWith(prefix) || (prefix === testPrefixOf(driver) && TOKEN.test(marker));
+    const isSought = (marker: string) =>
+      marker.startsWith(prefix) || (prefix === testPrefixOf(driver) && TOKEN.test(marker));
     const withoutQuery = (url: string) => url.replace(/\?[^#]*/g, '');
     this.#entries = new Ledger(driver)
       .entries()
-      .filter(
-        ({ noted }) => withoutQuery(noted.place) === withoutQuery(this.#list.url) && isSought(noted.marker),
-      );
+      .filter(({ noted }) => withoutQuery(noted.place) === withoutQuery(this.#list.url) && isSought(noted.marker));
   }
 
   async run(): Promise<void> {

@@ -1,10 +1,13 @@
 // A check that is given addresses: it opens each list in a tab of its own, and runs there as it would in the caller's.
 import { z } from 'zod';
 import { type Answer, conclude, count, type Verdict, worstOf } from '../../api/answers.ts';
+import { validate } from '../../config/validate.ts';
 import type { Screen } from '../actions/action.ts';
 import { parseIfJson } from '../actions/arguments.ts';
 import { attempt } from '../actions/basic/steps.ts';
 import type { Driver } from '../actions/driver.ts';
+import { loginOf, roleSchema } from '../actions/session/roles.ts';
+import { Ledger } from './ledger.ts';
 
 const MOST_SCREENS = 100;
 
@@ -35,6 +38,10 @@ export function screensIn(given: unknown[], isAddress: (text: string) => boolean
 }
 
 export async function onScreens(driver: Driver, name: string, screens: Screen[]): Promise<Answer> {
+  for (const { url, as } of screens) {
+    driver.tabs.scope.resolve(url);
+    if (as !== undefined) loginOf(driver.call.host, validate(roleSchema, as, 'Wrong "as"'));
+  }
   const earlier = driver.tabId ? await driver.chosenTab() : undefined;
   const tour = new Tour(driver, name);
   const answers: Answer[] = [];
@@ -55,6 +62,8 @@ export async function onScreens(driver: Driver, name: string, screens: Screen[])
   const lines = answers.map(({ text, verdict }) =>
     verdict === 'PASS' ? text.split('\n', 1)[0] : text.replaceAll('\n', '\n  '),
   );
+  const { earlier: left } = new Ledger(driver).close();
+  if (left) lines.push(left);
   const summary = `${name} ${sound} of ${count(answers.length, 'screen')} sound`;
   return conclude(worstOf(answers.map(({ verdict }) => verdict)), [summary, ...lines].join('\n'));
 }
@@ -72,7 +81,7 @@ class Tour {
     const { driver, name } = this;
     const address = driver.tabs.scope.shorten(url);
     const told = (verdict: Verdict, text: string) => conclude(verdict, `${name} ${address}${text}`);
-    const arrival = await this.#open(url, as ?? this.#onlyRole);
+    const arrival = await this.#open(url, as ?? this.#onlyRoleAt(url));
     if (arrival.isError) return told(arrival.verdict ?? 'UNSURE', ` did not open\n${arrival.text}`);
     const check = async () => {
       const { text, verdict = 'UNSURE' } = await attempt(driver, name, [plan]);
@@ -110,8 +119,13 @@ class Tour {
     return answer;
   }
 
-  get #onlyRole(): string | undefined {
-    const [role, another] = Object.keys(this.driver.call.host.settings.manifest.project.logins);
-    return another ? undefined : role;
+  /** Its password goes to no other site unasked. */
+  #onlyRoleAt(url: string): string | undefined {
+    const { call, tabs } = this.driver;
+    const { logins, base_url } = call.host.settings.manifest.project;
+    const [role, another] = Object.keys(logins);
+    return !another && base_url && new URL(base_url).origin === new URL(tabs.scope.resolve(url)).origin
+      ? role
+      : undefined;
   }
 }

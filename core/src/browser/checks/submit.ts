@@ -7,7 +7,7 @@ import { listOf, quote } from '../actions/wording.ts';
 import { parseBody } from '../chrome/bodies.ts';
 import { Unreachable } from '../chrome/page.ts';
 import type { Exchange } from '../chrome/traffic.ts';
-import type { Control, FieldValue } from '../page/protocol.ts';
+import type { Control, Field, FieldValue } from '../page/protocol.ts';
 import { meansOnly } from '../page/vocabulary/index.ts';
 import { WAITS } from '../page/waits.ts';
 import { buttonFor, noButton } from './buttons.ts';
@@ -68,7 +68,10 @@ export async function submit(
   // A hint in red is there before and after a good save.
   const isHint = ({ label, message }: { label: string; message: string }) =>
     write && succeeded(write) && standing.some((error) => error.label === label && error.message === message);
-  const fieldErrors = effect.fieldErrors.filter((error) => !isHint(error));
+  // A form that empties itself after a good save may then ask for its required fields again.
+  const mayHaveReset = write && write.type !== 'Document' && succeeded(write) && effect.fieldErrors.length > 0;
+  const emptied = mayHaveReset && (await page.snapshot(0)).fields.every((field) => !isFilledWith(field, write));
+  const fieldErrors = emptied ? [] : effect.fieldErrors.filter((error) => !isHint(error));
   const errorPage = write && errorPageIn(driver.page.transport.traffic.since(write.startedAt));
   const complaints = [
     ...fieldErrors.map(({ label, message }) => `${label}: ${quote(message)}`),
@@ -106,6 +109,9 @@ export function carriesAny(values: FieldValue[], write: Exchange): boolean {
     leaf === value || (core(value).length > 3 && core(leaf).includes(core(value)));
   return values.flat().some((value) => value !== '' && sent.some((leaf) => holds(leaf, String(value))));
 }
+
+const isFilledWith = ({ entry, value }: Field, write: Exchange) =>
+  entry === 'typed' && value !== '' && carriesAny([value], write);
 
 const isRefusedInReply = ({ status = 0, errors }: Exchange) => errors.length > 0 && status < 400;
 

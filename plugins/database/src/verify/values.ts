@@ -65,6 +65,8 @@ export function tidying(text: string, cell: string, { name, kind }: LiveColumn):
       .replace(/^(https?:)?[ /#]*|[ /]*$/g, '');
   const isPunctuationOnly = /slug|handle/i.test(name) || /^\+?[\d ()-]{7,}$/.test(text);
   const isCompleted = /[a-z]{3}/i.test(text) && /^\S+$/.test(cell) && cell.endsWith(`/${text}`);
+  const digits = /^[\d ()-]{9,}$/.test(text) && text.replace(/^0|\D/g, '');
+  if (digits && /^\+\d+$/.test(cell) && cell.endsWith(digits)) return 'given its country code';
   if (isCompleted) return 'made a whole path';
   return bare(text) === bare(cell) || (isPunctuationOnly && fold(text) === fold(cell)) ? 'normalised' : undefined;
 }

@@ -10,7 +10,7 @@ import { type Entered, fieldNamed, NotFilled } from '../form.ts';
 import { Draft } from '../invent/draft.ts';
 import { editsOf } from '../invent/edits.ts';
 import { formFields } from '../invent/form-fields.ts';
-import { Refused, untilAccepted } from '../invent/mending.ts';
+import { NotAccepted, untilAccepted } from '../invent/mending.ts';
 import { newDraft } from '../invent/new-draft.ts';
 import { compareWithForm, isComparable, isSame } from '../kept-values.ts';
 import { markerIn, testPrefixOf } from '../marker.ts';
@@ -36,6 +36,8 @@ export class Cycle {
   readonly #record: OwnRecord;
   readonly #stored: StoredRecord;
   #entered: Entered = {};
+  #extras: string[] = [];
+  #uncompared = 0;
   /** What it chose itself, as the arguments that would say so. */
   readonly #used: { open?: string; fields?: FormValues; edit?: FormValues } = {};
 
@@ -111,6 +113,7 @@ export class Cycle {
       this.#entered = await this.#stored.filling(givenMarker, () => draft.fillIn(form));
       // A refused try is told with the values that it had.
       this.#used.fields = draft.invented;
+      this.#extras = draft.extras;
       this.#renaming(draft.marked);
       this.#list.expect(draft.fields.map(({ value }) => value));
       const values = Object.values(this.#entered).map(({ value }) => value);
@@ -121,10 +124,19 @@ export class Cycle {
   }
 
   async #reopen(): Promise<void> {
-    const { lost, compared } = await this.#openAndCompare();
+    const { lost, replaced, compared } = await this.#openAndCompare();
     const unread = Object.keys(this.#entered).filter((label) => !compared.includes(label));
     const kept = `${count(compared.length, 'field')} kept${unread.length > 0 ? `; not compared: ${unread.join(', ')}` : ''}`;
-    this.findings.judge(lost.length === 0, `reopen: ${lost.join('; ') || kept}`);
+    this.#uncompared = unread.length;
+    const line = `reopen: ${lost.join('; ') || kept}`;
+    // A "Reason for change" rightly comes back empty.
+    const mayBeMeant =
+      lost.length > 0 && replaced.length === lost.length && replaced.every((label) => this.#extras.includes(label));
+    if (mayBeMeant)
+      this.findings.doubt(
+        `${line}. If the app should keep that, give it in "fields"; if not, give "fields" without it`,
+      );
+    else this.findings.judge(lost.length === 0, line);
     // The edit is judged on its own, from what the form holds now.
     const now = (label: string) => fieldNamed(this.driver, label, 0).catch(() => undefined);
     const earlier = this.#entered;
@@ -156,7 +168,7 @@ export class Cycle {
         this.#used.edit = value === undefined ? {} : { [target]: value };
         return await this.#edit(draft, [target], marker);
       } catch (error) {
-        const isUnchanged = error instanceof NotFilled || (error instanceof Refused && error.isSure);
+        const isUnchanged = error instanceof NotFilled || error instanceof NotAccepted;
         if (!isUnchanged || index === edits.length - 1) throw error;
       }
     }
@@ -192,7 +204,8 @@ export class Cycle {
     const { lost, compared } = await this.#openAndCompare();
     if (!labels.some((label) => compared.includes(label)))
       throw new Error(`${told}, but the reopened form has no ${listOf(labels.map((label) => quote(label)))}`);
-    if (lost.length > 0 && saved.outcome === 'server') throw new Refused(saved, { isSure: false });
+    if (lost.length > 0 && saved.outcome === 'server')
+      throw new Error(`${saved.told}. Give values that the form accepts`);
     if (lost.length > 0 && !saved.write) throw new Error(`${saved.told}. If another button saves, name it with "save"`);
     this.findings.judge(lost.length === 0, `edit: ${told}, ${lost.length > 0 ? `but ${lost.join('; ')}` : 'kept'}`);
   }
@@ -224,7 +237,12 @@ export class Cycle {
     const { open, fields = {}, edit = {} } = this.#used;
     const told = (verb: string, values: FormValues) =>
       Object.keys(values).length > 0 ? `${verb} ${listOf(Object.keys(values), 8)}` : [];
-    this.findings.summary = [open ? `pressed ${quote(open)}` : [], told('invented', fields), told('edited', edit)]
+    this.findings.summary = [
+      open ? `pressed ${quote(open)}` : [],
+      told('invented', fields),
+      told('edited', edit),
+      this.#uncompared > 0 && Object.keys(fields).length > 0 ? `${this.#uncompared} not compared` : [],
+    ]
       .flat()
       .join('; ');
     const chosen = Object.entries({ fields, edit }).filter(([, values]) => Object.keys(values).length > 0);

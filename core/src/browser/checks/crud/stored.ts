@@ -1,12 +1,13 @@
 // Saving a check's record and deleting it, with the ledger kept true at each turn.
 import type { Driver } from '../../actions/driver.ts';
 import { crashIn } from '../../actions/error-page.ts';
+import { succeeded } from '../../actions/report.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { FieldValue, FoundRow } from '../../page/protocol.ts';
 import { Defect, type Findings, refuseErrorPage } from '../findings.ts';
 import { aboutRecord, type Steps } from '../hints.ts';
-import { Refused } from '../invent/mending.ts';
+import { NotAccepted } from '../invent/mending.ts';
 import { Ledger, type LedgerEntry } from '../ledger.ts';
 import type { RecordList } from '../record/list.ts';
 import type { OwnRecord } from '../record/own-record.ts';
@@ -70,16 +71,23 @@ export class StoredRecord {
       pressed.outcome === 'unsent' && this.#writesOfThisTry.findLast((one) => carriesAny(values, one));
     const saved = sentEarlier ? { ...pressed, write: sentEarlier } : pressed;
     const { outcome, write, told, effect } = saved;
-    if (isSurelyRefused(saved) || (outcome === 'denied' && Number(write?.status) >= 400)) this.#forgetThisTry();
+    const looksRefused = isSurelyRefused(saved);
+    // A new record that the server has answered well may be stored, whatever the form says. The list decides.
+    const isRefused = looksRefused && !(does === 'create' && write && succeeded(write));
+    if (isRefused || (outcome === 'denied' && Number(write?.status) >= 400)) this.#forgetThisTry();
     if (outcome === 'broken') throw new Defect(told);
     if (outcome === 'denied') throw new Error(told);
-    if (isSurelyRefused(saved)) throw new Refused(saved);
+    if (isRefused) throw new NotAccepted(saved);
 
     record.marker = name;
     const staysOpen = !effect?.url && !page.transport.dialog && record.isInForm(await page.snapshot(0));
     const id = does === 'create' ? await record.learnFrom(write) : undefined;
     await list.showStored(name, write);
     let row = await list.rowOf(record);
+    if (!row && looksRefused && write?.status !== 201 && !(await record.storedKeys())?.length) {
+      this.#forgetThisTry();
+      throw new NotAccepted(saved);
+    }
     if (!row && write) {
       await list.reload();
       row = await list.rowOf(record);
@@ -154,13 +162,13 @@ export class StoredRecord {
     const text = `${told}, but no row shows ${quote(marker)} in the stored list`;
     // A refusal that marks no field still leaves the form in front.
     const hasObjected = staysOpen && Boolean(effect?.notices.length) && write?.status !== 201;
-    if (outcome === 'server' || (hasObjected && !write)) return new Refused(saved, { isSure: !write });
+    if (hasObjected && !write) return new NotAccepted(saved);
+    if (outcome === 'server') return new Error(`${told}. Give values that the form accepts`);
     if (!write)
       return new Error(`${text}. If another button saves, name it with "save"; verify can tell whether it was stored`);
     if (earlierName !== marker && !hasObjected && (await this.list.rows(earlierName)).length > 0)
       return new Defect(`${text}: it still shows ${quote(earlierName)}`);
-    const reason = `${text}. A filter may hide it, or the list may not show that field; verify can tell`;
-    return hasObjected ? new Refused(saved, { isSure: false, reason }) : new Error(reason);
+    return new Error(`${text}. A filter may hide it, or the list may not show that field; verify can tell`);
   }
 
   get #writesOfThisTry(): Exchange[] {

@@ -1,6 +1,7 @@
 import { fold, hasWords } from '../../page/wording.ts';
 import type { Submission } from '../submit.ts';
 import type { FormField } from './form-fields.ts';
+import { isToggle } from './values.ts';
 
 const LONGEST_REPLY = 5000;
 
@@ -11,13 +12,16 @@ export async function blame(fields: FormField[], { fieldErrors, effect, write }:
     for (const field of fields.filter((one) => fold(one.label) === fold(label))) blamed.set(field, message);
   if (blamed.size > 0) return blamed;
   const reply = Number(write?.status) >= 400 && write?.type !== 'Document' ? await write?.readReply() : undefined;
-  const said = [...(effect?.listedErrors ?? []), ...(effect?.notices ?? [])];
+  const notices = effect?.notices ?? [];
+  const said = [...(effect?.listedErrors ?? []), ...notices];
   for (const lines of [said, reply?.slice(0, LONGEST_REPLY).split(/[\]}],|\n/) ?? []]) {
     for (const line of lines) {
       const named = fields.filter((field) => namesOf(field).some((name) => hasWords(line, name)));
       // "First name is missing" is not about Name.
       const isPart = (field: FormField) => named.some((other) => other !== field && hasWords(other.label, field.label));
-      for (const field of named) if (!isPart(field)) blamed.set(field, line);
+      // A passing mention is no reason to flip a switch.
+      for (const field of named)
+        if (!isPart(field) && !(isToggle(field) && notices.includes(line))) blamed.set(field, line);
     }
     if (blamed.size > 0) break;
   }

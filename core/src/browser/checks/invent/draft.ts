@@ -8,9 +8,9 @@ import { mentions } from '../../page/vocabulary/index.ts';
 import { type Entered, fillAll, isEmpty, NotFilled } from '../form.ts';
 import { testPrefixOf } from '../marker.ts';
 import { serverRules, withColumn } from '../server-rules.ts';
+import type { Submission } from '../submit.ts';
 import { blame } from './blame.ts';
 import { type FormField, formFields, namingFields } from './form-fields.ts';
-import type { Refused } from './mending.ts';
 import { TOKEN } from './token.ts';
 import { type Demands, isChoice, isToggle, markersFor, valuesFor } from './values.ts';
 
@@ -34,7 +34,7 @@ export interface Brief {
   marking?: { marker: string; columns: string[] };
 }
 
-const shapeOf = (value: Wanted | undefined) => String(value).replace(TOKEN, '');
+const withoutToken = (value: Wanted | undefined) => String(value).replace(TOKEN, '');
 
 export class Draft {
   /** The form, as it was when last filled. */
@@ -64,6 +64,11 @@ export class Draft {
     return Object.fromEntries(
       own.map(([target, value]) => [target, this.#entered[target]?.kind === 'password' ? MASK : value]),
     );
+  }
+
+  /** The fields that it filled unasked. An app may have a use for such a value other than keeping it. */
+  get extras(): string[] {
+    return this.fields.filter((field) => !this.#isGiven(field) && !this.#isNeeded(field)).map(({ target }) => target);
   }
 
   /** The invented marker, as it is spelt now. */
@@ -106,9 +111,9 @@ export class Draft {
   }
 
   /** Changes what the refusal points at. False when no invented value is to blame, or none is left to try. */
-  async mend({ submission: refusal, isSure }: Refused): Promise<boolean> {
+  async mend(refusal: Submission): Promise<boolean> {
     const blamed = await blame(this.fields, refusal);
-    if (blamed.size === 0) return isSure && this.#mendBlindly();
+    if (blamed.size === 0) return this.#mendBlindly(refusal);
     const ruleOf = await serverRules(this.driver, refusal.write);
     let isChanged = false;
     for (const [field, complaint] of blamed) {
@@ -126,12 +131,13 @@ export class Draft {
   }
 
   /** With no field named, it tries fewer fields, then more, and then other spellings of the marker. */
-  #mendBlindly(): boolean {
+  #mendBlindly({ disabled }: Submission): boolean {
     const own = this.fields.filter((field) => !this.#isGiven(field));
     const optional = own.filter((field) => this.#enteredAs(field) && !this.#isNeeded(field));
     const missing = own.filter((field) => isEmpty(field) && !isToggle(field) && this.#mayAdd(field));
-    const choices = missing.filter(isChoice);
-    const more = choices.length > 0 || this.brief.fills === 'all' ? choices : missing;
+    const typed = missing.filter((field) => !isChoice(field) && this.brief.fills === 'required');
+    // Only a button that stays disabled shows that a choice is missing.
+    const more = typed.length > 0 ? typed : missing.filter(isChoice).slice(0, disabled ? 1 : 0);
     const marked = own.find(({ target }) => target === this.marked);
     if (this.brief.fills !== 'none' && more.length > 0)
       for (const { target } of more) this.#notesOn(target).is = 'needed';
@@ -150,7 +156,7 @@ export class Draft {
   #refuse(field: FormField): void {
     const notes = this.#notesOn(field.target);
     const hadValue = notes.value !== undefined && notes.is !== 'left alone';
-    if (notes.value !== undefined) notes.refused.push(shapeOf(notes.value));
+    if (notes.value !== undefined) notes.refused.push(withoutToken(notes.value));
     notes.is = hadValue && !this.#isNeeded(field) ? 'left alone' : 'needed';
     notes.value = undefined;
   }
@@ -189,7 +195,9 @@ export class Draft {
     const demands = { ...notes, place: this.fields.indexOf(field) };
     const marker = field.target === this.marked && this.brief.marking?.marker;
     const values: Wanted[] = marker ? markersFor(field, marker, demands) : valuesFor(field, demands);
-    return values.find((value) => !notes.refused.includes(shapeOf(value)) && String(value) !== String(field.value));
+    return values.find(
+      (value) => !notes.refused.includes(withoutToken(value)) && String(value) !== String(field.value),
+    );
   }
 
   #fieldToMark(columns: string[]): string {

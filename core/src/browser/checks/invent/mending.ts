@@ -3,17 +3,10 @@ import type { Draft } from './draft.ts';
 
 const MOST_TRIES = 7;
 
-/** The app did not take the values. */
-export class Refused extends Error {
-  /** Nothing was stored. Otherwise the list may only be hiding the record. */
-  readonly isSure: boolean;
-
-  constructor(
-    readonly submission: Submission,
-    { isSure = true, reason = `${submission.told}. Give values that the form accepts` } = {},
-  ) {
-    super(reason);
-    this.isSure = isSure;
+/** The app did not take the values, and stored nothing. */
+export class NotAccepted extends Error {
+  constructor(readonly submission: Submission) {
+    super(`${submission.told}. Give values that the form accepts`);
   }
 }
 
@@ -23,7 +16,7 @@ export async function untilAccepted<Value>(draft: Draft, save: (isRetry: boolean
     try {
       return await save(tries > 1);
     } catch (error) {
-      if (!(error instanceof Refused) || tries === MOST_TRIES || !(await draft.mend(error))) throw error;
+      if (!(error instanceof NotAccepted) || tries === MOST_TRIES || !(await draft.mend(error.submission))) throw error;
     }
   }
 }

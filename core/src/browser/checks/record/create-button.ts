@@ -1,11 +1,11 @@
 // The button that opens the form of a new record, when the caller has named none. A wrong one would make a record
 // of another kind, in a list that nobody looks at, so it takes evidence that the button is this list's.
 import type { Control, Snapshot } from '../../page/protocol.ts';
-import { depicts, means, mentions, wordsIn } from '../../page/vocabulary/index.ts';
+import { commands, depicts, mentions, wordsIn } from '../../page/vocabulary/index.ts';
 import { segmentsOf } from './keys.ts';
 
 /** "Category" and "categories" are one word. */
-const stemsIn = (text: string) =>
+export const stemsIn = (text: string) =>
   wordsIn(text)
     .filter((word) => word.length > 2 && !mentions(word, 'create'))
     .map((word) => word.replace(/(ies|es|en|[saeiy])$/, '').slice(0, 6));
@@ -15,30 +15,35 @@ const routeOf = (address: string) => {
   return [...segmentsOf(url), ...url.searchParams.values()];
 };
 
+export interface Creator extends Control {
+  /** Its words or its address tie it to this list. "Add member" on "Team" has only its place to speak for it. */
+  isTied: boolean;
+}
+
 /** The controls that may create a record of this list, in groups of equal likelihood, the likeliest first. */
-export function createButtons({ controls, headings, title }: Snapshot, listUrl: string): Control[][] {
+export function createButtons({ controls, headings, title }: Snapshot, listUrl: string): Creator[][] {
   const list = new URL(listUrl);
   const listPath = segmentsOf(list).filter((segment) => !/^(index|list|all)\b/.test(segment));
   const subject = new Set(stemsIn([...routeOf(listUrl).slice(-2), headings[0] ?? title].join(' ')));
   const ownWords = new Set(stemsIn(listPath.at(-1) ?? ''));
 
-  function weigh({ name, icon, address, inLayout, sendsFields, disabled, role }: Control): number {
+  function weigh(control: Control): { control: Creator; weight: number } | [] {
+    const { name, icon, address, inLayout, sendsFields, disabled, role } = control;
     const path = address ? segmentsOf(new URL(address)) : [];
     const leadsToNew =
       address !== undefined &&
       routeOf(address)
         .slice(-3)
         .some((part) => mentions(part, 'create'));
-    // In German and Dutch the verb comes last.
-    const saysNew = means(name, 'create') || means(wordsIn(name).at(-1) ?? '', 'make', 'add');
+    const saysNew = commands(name, 'create');
     const isPlus = depicts(icon, 'create');
     const isOther = mentions(name, 'transfer', 'filter', 'search', 'signUp', 'delete');
-    if (disabled || role === 'tab' || !(saysNew || isPlus || leadsToNew)) return 0;
-    if (address && new URL(address).origin !== list.origin) return 0;
+    if (disabled || role === 'tab' || !(saysNew || isPlus || leadsToNew)) return [];
+    if (address && new URL(address).origin !== list.origin) return [];
     const nouns = stemsIn(name);
     const isUnderList = path.length > listPath.length && listPath.every((segment, at) => path[at] === segment);
     const namesIt = nouns.some((noun) => subject.has(noun));
-    if (((inLayout && !(listPath.length > 0 && isUnderList)) || isOther) && !namesIt) return 0;
+    if (((inLayout && !(listPath.length > 0 && isUnderList)) || isOther) && !namesIt) return [];
     const namesOnlyIt = nouns.length > 0 && nouns.every((noun) => (ownWords.size > 0 ? ownWords : subject).has(noun));
     const weights = [
       [saysNew || isPlus, 4],
@@ -49,10 +54,11 @@ export function createButtons({ controls, headings, title }: Snapshot, listUrl: 
       [!inLayout, 2],
       [!sendsFields, 1],
     ] as const;
-    return weights.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 0);
+    const weight = weights.reduce((sum, [holds, points]) => sum + (holds ? points : 0), 0);
+    return { control: { ...control, isTied: isUnderList || namesIt || nouns.length === 0 }, weight };
   }
 
-  const weighed = controls.map((control) => ({ control, weight: weigh(control) })).filter(({ weight }) => weight > 0);
+  const weighed = controls.flatMap(weigh);
   const weights = [...new Set(weighed.map(({ weight }) => weight))].sort((a, b) => b - a);
   return weights.map((wanted) => weighed.filter(({ weight }) => weight === wanted).map(({ control }) => control));
 }

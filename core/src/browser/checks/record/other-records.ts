@@ -1,3 +1,4 @@
+import { means } from '../../page/vocabulary/index.ts';
 import { fold } from '../../page/wording.ts';
 import { type Key, keysIn, segmentsOf } from './keys.ts';
 
@@ -51,6 +52,15 @@ export class OtherRecords {
     return segmentsOf(new URL(address))
       .map(slugOf)
       .some((slug) => slug.length > 2 && slugs.has(slug) && !this.#routeWords.has(slug));
+  }
+
+  /** It deletes what the whole list belongs to, as `DELETE /shops/4` does on `/shops/4/items`. */
+  deletesParent(method: string, address: string, sent: unknown): boolean {
+    const path = segmentsOf(new URL(address));
+    const byVerb = means(path.at(-1) ?? '', 'delete');
+    const deletes = byVerb || [method, String(Object(sent)._method)].some((one) => /^delete$/i.test(one));
+    const [section, value] = path.slice(byVerb ? -3 : -2);
+    return deletes && this.#parents.has(`${section}/${value}`);
   }
 
   /** A request that would change one of them, where a new record was expected. Children of one may be created. */

@@ -104,6 +104,9 @@ export class OwnRecord {
     const isNew = does === 'create' || does === 'trial';
     let isFatal = false;
     const guard = new Guard(driver, ({ isWrite, method, url, sent }) => {
+      const takesParent = others.deletesParent(method, url, sent) && !keys.areNamedBy(url, sent);
+      isFatal ||= takesParent;
+      if (takesParent) return true;
       const isHeld = isWrite && (isNew ? others.isChangedBy(method, url, sent) : keys.namesAnother(url, sent));
       isFatal ||= isHeld && (method !== 'POST' || others.isSurelyAboutOne(url, sent));
       return isHeld;

@@ -4,7 +4,7 @@ import { press } from '../../actions/press.ts';
 import { nameOf } from '../../actions/target.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Control, FoundRow, Row } from '../../page/protocol.ts';
-import { means, mentions, wordsIn } from '../../page/vocabulary/index.ts';
+import { commands, means, mentions } from '../../page/vocabulary/index.ts';
 import { fold } from '../../page/wording.ts';
 import { buttonFor, buttonNamed } from '../buttons.ts';
 import { controlsAround } from './confirm.ts';
@@ -111,8 +111,7 @@ export class RecordControls {
     const control = name
       ? buttonNamed(name, controls)
       : (chosenFrom(single, record, (plain) => buttonFor(purpose, plain)) ??
-        // In German and Dutch the verb comes last.
-        single.find(({ name }) => means(wordsIn(name).at(-1) ?? '', purpose) && wordsIn(name).length === 2) ??
+        single.find(({ name }) => commands(name, purpose)) ??
         single.find(leadsThere));
     const isTwin = (other: Control) =>
       other !== control &&

@@ -98,8 +98,9 @@ export class RowActions {
     const { page } = this.driver;
     const onList = (await page.snapshot(0)).controls;
     const seen = [...row.controls];
-    // "Delete account" in the layout is not this record's.
-    const isLayout = (one: Control) => /\s/.test(one.name) && onList.some((other) => other.name === one.name);
+    // A Delete that the list's page has too is the layout's or the parent's. One for ticked rows is disabled there.
+    const isLayout = ({ name, address }: Control) =>
+      onList.some((other) => other.name === name && other.address === address && !other.disabled);
     const after = async (open: Promise<unknown>) => {
       if (
         !(await open.then(

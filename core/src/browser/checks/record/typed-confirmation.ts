@@ -1,7 +1,9 @@
 // A question that wants more than a yes: the record's name typed in, a word such as DELETE, or a ticked box.
 import type { Driver } from '../../actions/driver.ts';
 import { fill } from '../../actions/fill/fill.ts';
+import { quote } from '../../actions/wording.ts';
 import type { Control, Ref } from '../../page/protocol.ts';
+import { meansOnly } from '../../page/vocabulary/index.ts';
 import { includes } from '../../page/wording.ts';
 import { isEmpty } from '../form.ts';
 import { formFields } from '../invent/form-fields.ts';
@@ -17,15 +19,18 @@ export async function meetDemands(driver: Driver, answer: Control, marker: strin
   const { dialog, text } = await page.snapshot(0);
   if (!(typed && (dialog || answer.sendsFields || answer.disabled)) && consents.length === 0) return answer;
   const question = [typed?.label, ...(dialog ? await page.on('lines', dialog.ref) : [text])].join('\n');
-  const asked = [
-    ...question.split(/\s+/).filter((word) => word.includes('/') && includes(word, marker)),
-    ...(typed?.placeholder && question.includes(typed.placeholder) && typed.placeholder !== typed.label
-      ? [typed.placeholder]
-      : []),
-    ...[...question.matchAll(/["“'«„「]([^"”'»“」\n]{2,80})["”'»“」]/g)].map(([, quoted = '']) => quoted),
-    ...(question.replaceAll(marker, '').match(/\b\p{Lu}{5,}\b/gu) ?? []),
-    marker,
-  ];
+  const quoted = [...question.matchAll(/["“«„「]([^"”»“」\n]{2,80})["”»“」]|'(\S{2,80})'/g)].map(
+    ([, one, other]) => one ?? other ?? '',
+  );
+  const isOwn = (text: string) => includes(text, marker) || meansOnly(text, 'delete', 'confirm');
+  const stranger = quoted.find((text) => !isOwn(text));
+  if (typed && stranger && !includes(question, marker))
+    throw new Error(
+      `the question asks for ${quote(stranger)}, so it may be about another record, and was not answered`,
+    );
+  const words = question.split(/\s+/).map((word) => word.replace(/^\W+|\W+$/g, ''));
+  const spelt = words.filter((word) => word.includes('/') || /^\p{Lu}{3,}$/u.test(word));
+  const asked = [...quoted, ...spelt, ...(typed?.placeholder ? [typed.placeholder] : [])].filter(isOwn).concat(marker);
   let now = answer;
   for (const [index, value] of [...new Set(asked)].entries()) {
     const ticks = index === 0 ? consents.map(({ target }) => [target, true]) : [];

@@ -92,6 +92,11 @@ const fitsOf = (text: string, meanings: Meaning[]) => meanings.flatMap(termsOf).
 /** The name is such a word or starts with one: "Delete" and "Delete order", but not "Undo delete". */
 export const means = (name: string, ...meanings: Meaning[]): boolean => likelihood(name, ...meanings) > 0;
 
+/** As `means`, for a verb: German and Dutch put it last, as in "Kunde anlegen". */
+export const commands = (name: string, ...meanings: Meaning[]): boolean =>
+  means(name, ...meanings) ||
+  (wordsIn(name).length < 4 && /en$/.test(name) && means(wordsIn(name).at(-1) ?? '', ...meanings));
+
 /** The name is such a word and nothing else. */
 export const meansOnly = (name: string, ...meanings: Meaning[]): boolean => fitsOf(name, meanings).includes('whole');
 
