@@ -123,6 +123,17 @@ test("the layout's buttons for other records are not pressed", async () => {
   expect(app.posts).toEqual([]);
 });
 
+test('a page that asks for the kind first gets its first kind', async () => {
+  app = shop({ top: '<a href="/shortcuts/add">Add to shortcuts</a> <a href="/add">Add item</a>' });
+  const { serve } = app;
+  const kinds = '<h1>Add item</h1><a href="/items/new">Tool</a> <a href="/parts/new">Part</a>';
+  app.serve = (request, response, body) =>
+    request.url === '/add'
+      ? response.writeHead(200, { 'content-type': 'text/html' }).end(kinds)
+      : serve(request, response, body);
+  expect((await linesOf('crud', '/items'))[0]).toMatch(/^PASS crud \/items pressed "Add item > Tool"/);
+});
+
 test('a button that makes an empty record at once is held', async () => {
   const top = `<script>fetch('/api/items')</script><button onclick="fetch('/api/items', { method: 'POST' })">New</button>`;
   app = shop({ top });

@@ -26,11 +26,12 @@ export async function fieldsOnScreen(page: Page): Promise<FormField[]> {
   const fields = held.map(({ ref, value, isDecoy: _, ...field }) => ({
     ...field,
     value: journal.redactor.data(value, field.name) as FieldValue,
-    // A page may draw a field anew, and may use the same one again for another record.
+    // A page may draw a field anew, and may use the same one again for another record. Passwords all look alike.
     isEntered: entered.some(
       (one) =>
         String(one.value) === String(value) &&
-        (one.ref === ref || (one.label === field.label && documentOf(one.ref) === documentOf(ref))),
+        (one.ref === ref ||
+          (field.kind !== 'password' && one.label === field.label && documentOf(one.ref) === documentOf(ref))),
     ),
   }));
   lastRead.set(journal, fields);

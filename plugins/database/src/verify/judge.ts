@@ -8,6 +8,7 @@ import { type Claim, isInLine, nameOf } from './claims.ts';
 import { type Finding, nameRow } from './finding.ts';
 import type { Placement } from './place.ts';
 import { pointsAt } from './related.ts';
+import { namesTrail } from './roles.ts';
 import { isEmpty, isIndex } from './sent.ts';
 import { holds, type Slot } from './slots.ts';
 import { zoneHours } from './times.ts';
@@ -54,6 +55,7 @@ export function judgeMissing(scene: Scene, claim: Claim): Finding | undefined {
   const subject = `${scene.own.table.name} ${label}`;
   if (source === 'sent' && !isTelling(value)) return { level: 'note', subject, text: `${label}: in no column` };
   const trail = trailWith(scene, claim);
+  if (trail && namesTrail(label)) return { level: 'note', subject, text: `${label}: kept in ${trail.table.name}` };
   const where = claim.isUnsent
     ? 'the page never sent it'
     : `it is ${trail ? `only in ${trail.table.name}` : 'in no column'}`;

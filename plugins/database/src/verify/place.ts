@@ -99,12 +99,7 @@ export function placeClaims(claims: Claim[], { own, tied, parents, knownColumn }
   );
   // A short value in a column of another name is weak evidence, so the cell must at least be newly written.
   pass('holds', ofKind('text', 'choice'), (claim, slot) => slot.isNew && isFreeData(slot) && holdsIt(claim, slot));
-  pass(
-    'guessed',
-    wanted,
-    (claim, slot) =>
-      hasLikeName(claim, slot) && isFreeData(slot) && (claim.kind !== 'toggle' || slot.column.kind !== 'text'),
-  );
+  pass('guessed', wanted, (claim, slot) => hasLikeName(claim, slot) && isFreeData(slot) && couldHold(claim, slot));
   pass(
     'holds',
     ofKind('toggle'),
@@ -112,6 +107,11 @@ export function placeClaims(claims: Claim[], { own, tied, parents, knownColumn }
   );
   return placed;
 }
+
+const couldHold = ({ kind, value }: Claim, { column }: Slot): boolean =>
+  kind === 'toggle'
+    ? column.kind !== 'text'
+    : kind !== 'text' || column.kind !== 'number' || !/^\D+$/.test(textOf(value));
 
 /** An option's text may be made of several cells, as "Lee, Ana" is. */
 function isOption(text: unknown, { after }: TableRow): boolean {

@@ -5,7 +5,7 @@ import type { TableRow } from '../changes/watch.ts';
 import { wordsOf } from '../names.ts';
 
 const TRAIL =
-  /(^|_)(logs?|audit(s|log)?|revisions?|histor\w+|cache|outbox|fts\d?)(_|$)|(log|index)_?entr(y|ies)|(change|activity)logs?/;
+  /(^|_)(logs?|audit(s|log)?|revisions?|histor\w+|cache(tags)?|outbox|fts\d?)(_|$)|(log|index)_?entr(y|ies)|(change|activity)logs?/;
 /** As the first word these name an app's own things, as in `event_tickets`. */
 const TRAIL_AT_END =
   /(^|_)(version|activit(y|ie)|action|event|journal|session|job|queue|notification|search|index|snapshot)s?$/;
@@ -21,6 +21,9 @@ const DEPTH = /^((tree|ancestry)_)?(depth|level)$/;
 export const SMALL_STEP = 2;
 
 const plain = (name: string) => wordsOf(name).join('_');
+
+/** As "Revision log message" does. */
+export const namesTrail = (label: string): boolean => TRAIL.test(plain(label)) || /reason/i.test(label);
 
 /** It tells of records, as a log, a revision, a search index or a queue does. A value that is only there is not stored. */
 export function isTrail({ appName, columns }: LiveTable): boolean {

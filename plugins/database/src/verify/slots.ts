@@ -30,7 +30,13 @@ function isColumnOf(name: string, table: LiveTable, column: LiveColumn): boolean
   const isPrefixed = rest.length > 0 && namesTable(first, table.appName);
   const stands = (one: string) => [one, `${one}id`, `is${one}`].includes(fold(column.name));
   if (stands(fold(name))) return name !== '';
-  return isPrefixed && stands(rest.join('')) && !table.columns.some((other) => fold(other.name) === fold(name));
+  // "Connection ID" is typed in, so it is no key that the database counts up.
+  return (
+    isPrefixed &&
+    column.default !== 'auto' &&
+    stands(rest.join('')) &&
+    !table.columns.some((other) => fold(other.name) === fold(name))
+  );
 }
 
 type Place = { row: Pick<TableRow, 'table'>; column: LiveColumn };

@@ -107,7 +107,8 @@ export async function controlsAround(page: Page, row?: Row, except: Control[] = 
   return [...byRef.values()];
 }
 
-const looksAlike = (one: Control, other: Control) => one.name === other.name && one.icon === other.icon;
+const looksAlike = (one: Control, other: Control) =>
+  one.name === other.name && one.icon === other.icon && one.role === other.role;
 
 /** A menu's item is a row of its own. */
 const isOfAnotherRow = ({ row, name }: Control, subject: string) =>

@@ -37,7 +37,7 @@ export function createButtons({ controls, headings, title }: Snapshot, listUrl: 
         .some((part) => mentions(part, 'create'));
     const saysNew = commands(name, 'create');
     const isPlus = depicts(icon, 'create');
-    const isOther = mentions(name, 'transfer', 'filter', 'search', 'signUp', 'delete');
+    const isOther = mentions(name, 'transfer', 'filter', 'search', 'signUp', 'delete', 'addTo');
     if (disabled || role === 'tab' || !(saysNew || isPlus || leadsToNew)) return [];
     if (address && new URL(address).origin !== list.origin) return [];
     const nouns = stemsIn(name);
@@ -51,6 +51,7 @@ export function createButtons({ controls, headings, title }: Snapshot, listUrl: 
       [namesIt || nouns.length === 0, 3],
       [namesOnlyIt, 2],
       [leadsToNew && stemsIn(routeOf(address ?? listUrl).join(' ')).some((word) => ownWords.has(word)), 1],
+      [path.length > 2 && listPath.slice(0, -1).every((segment, at) => path[at] === segment), 1],
       [!inLayout, 2],
       [!sendsFields, 1],
     ] as const;

@@ -4,12 +4,13 @@ import type { Effect } from '../../actions/effect.ts';
 import { pressToOpen } from '../../actions/open-form.ts';
 import { nameOf } from '../../actions/target.ts';
 import { quote } from '../../actions/wording.ts';
-import type { Snapshot } from '../../page/protocol.ts';
-import { meansOnly } from '../../page/vocabulary/index.ts';
+import type { Control, Snapshot } from '../../page/protocol.ts';
+import { meansOnly, mentions } from '../../page/vocabulary/index.ts';
 import { includes } from '../../page/wording.ts';
 import { buttonFor, noButton } from '../buttons.ts';
 import { formFields } from '../invent/form-fields.ts';
 import { type Creator, createButtons, stemsIn } from './create-button.ts';
+import { segmentsOf } from './keys.ts';
 
 export interface Opened {
   name: string;
@@ -36,7 +37,9 @@ export async function guessOpening(
     onlyBest(groups) ?? (await page.until(async () => onlyBest(createButtons(await page.snapshot(0), listUrl))));
   if (!button) throw noButton('create', '"open"', screen.controls);
   const standing = screen.fields.map(({ ref }) => ref);
-  const opened = await pressGuessed(driver, button, listUrl);
+  let opened = await pressGuessed(driver, button, listUrl);
+  if (button.isTied && (await formFields(driver, standing)).length === 0)
+    opened = await pickKind(driver, opened, screen, listUrl);
   const fields = await formFields(driver, standing);
   if (opened.effect?.popup.length && fields.length === 0) return pickFromMenu(driver, opened, screen, listUrl);
   const columns = screen.tables.flatMap((table) => table.columns).filter((column) => /\p{L}/u.test(column));
@@ -74,6 +77,24 @@ async function pressGuessed(driver: Driver, button: Creator, listUrl: string): P
     button.isTied && !stemsIn(new URL(url).pathname).some((word) => about.includes(word));
   return { ...(await pressToOpen(driver, button, mayPost)), isTied: button.isTied };
 }
+
+/** "Add content" may first ask for a kind, each a link below its own address. Any kind is this list's. */
+async function pickKind(driver: Driver, opened: Opened, before: Snapshot, listUrl: string): Promise<Opened> {
+  const { page } = driver;
+  if (!opened.effect?.url) return opened;
+  const isKind = ({ address, inLayout, name }: Control) =>
+    address !== undefined &&
+    !inLayout &&
+    pathOf(address) !== pathOf(page.url) &&
+    mentions(pathOf(address), 'create') &&
+    (pathOf(address).startsWith(`${pathOf(page.url)}/`) || !mentions(name, 'create')) &&
+    !before.controls.some((old) => old.address === address);
+  const kind = (await page.snapshot(0)).controls.find(isKind);
+  if (!kind) return opened;
+  return { ...(await pressGuessed(driver, { ...kind, isTied: true }, listUrl)), name: `${opened.name} > ${kind.name}` };
+}
+
+const pathOf = (address: string) => segmentsOf(new URL(address)).join('/');
 
 async function pickFromMenu(driver: Driver, { name }: Opened, before: Snapshot, listUrl: string): Promise<Opened> {
   const now = await driver.page.snapshot(0);

@@ -33,6 +33,8 @@ export const WORDS = {
   edit: `edit, editar, modify, modificar, bearbeiten, modifier, éditer, modifica, bewerken, bewerk, 編集, 编辑, 編輯, edytuj`,
   /** Alone it edits, but "Change password" is another thing. */
   change: 'change, cambiar, ändern, changer, alterar, cambia, wijzigen, wijzig, 変更, 修改',
+  /** "Add to favourites" makes no record of the list. */
+  addTo: 'add to, añadir a, agregar a, ajouter à, ajouter aux, adicionar a, aggiungi a, toevoegen aan',
   untitled: 'untitled, unnamed, sin título, unbenannt, sans titre, sem título, senza titolo, naamloos, 無題, 未命名',
   rename: 'rename, renombrar, umbenennen, renommer, renomear, rinomina, hernoemen, 名前を変更, 重命名',
   view: `show, view, detail, details, preview, history, ver, detalle, detalles, mostrar, anzeigen, ansehen, voir, afficher,
