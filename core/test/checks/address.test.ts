@@ -175,7 +175,7 @@ test('a number that gains its country code is kept, and an extra that comes back
 });
 
 test('among several screens a sound one costs a line, and the worst verdict leads', async () => {
-  app = shop({ store: (sent, list) => (list === 'parts' ? { ...sent, city: 'Nowhere' } : sent) });
+  app = shop({ store: (sent, list) => (list === 'parts' ? { ...sent, city: sent.city.slice(0, 3) } : sent) });
   const lines = await linesOf('crud', '/items', '/parts', '/broken', { edit: { City: 'Quito' } });
   expect(lines.filter((line) => !line.startsWith('  '))).toEqual([
     'FAIL crud 1 of 3 screens sound',
@@ -183,7 +183,7 @@ test('among several screens a sound one costs a line, and the worst verdict lead
     'FAIL crud /parts pressed "New item"; invented Name, City',
     'FAIL crud /broken did not open',
   ]);
-  expect(lines).toContain('  ✗ reopen: City is "Nowhere", not "test*"');
+  expect(lines).toContain('  ✗ reopen: City is "tes", not "test*"');
 });
 
 test('a wrong argument for the last screen stops the call before the first', async () => {
