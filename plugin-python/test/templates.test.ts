@@ -8,6 +8,7 @@ test.each([
   ['<form id=f method=post action=/a><input name="_method" value="put"></form>', [{ method: 'PUT', path: '/a' }]],
   ['<textarea><form method="post"></textarea><a title="a > b" href="/b">', [{ method: 'GET', link: true, path: '/b' }]],
   ['<form method=post onsubmit="return confirm(1)">', [{ method: 'POST' }]],
+  ['<i hx-put="{{ base_url }}/a">', [{ method: 'PUT', path: '/a' }]],
   ['<form method="post">', [{ method: 'POST' }]],
   [
     '<form {% if a > b %}hidden{% endif %} data-hx-patch="/items/{{ item.id|safe }}/#top">',

@@ -27,7 +27,7 @@ const NAMES_ROUTE = /(?:^\s*url\s+|\burl(?:_for|_path_for)?\(\s*)["']([^"']+)["'
 const FILES = /^(\w*\.)?static$/;
 const PRINTS_NOTHING = /^\s*(if|elif|else|for|empty|with|block|set|end\w+)\b/;
 const SITE_ADDRESS = /^\{(\w+_)?(base|site|root)_?(url|path|root)\}(?=\/)/i;
-const OWN_ADDRESS = /^(\.\/?|\{(path|path_info|get_full_path|url|full_path|base_url|build_absolute_uri)\})$/;
+const OWN_ADDRESS = /^(\.\/?|\{(path|path_info|get_full_path|url|full_path|build_absolute_uri)\})$/;
 
 export async function readRequests(
   text: string,
