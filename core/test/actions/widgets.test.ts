@@ -100,6 +100,14 @@ test('a plain input is no tag box, and Enter in it sends nothing', async () => {
   expect([await page.say('read', 'Name'), page.sent()]).toEqual(['Name="old"', []]);
 });
 
+test('a shortcut or a counter beside an input is no chip', async () => {
+  const state = await page.show(`<div style="border: 1px solid"><label>Day <input></label>
+      <span style="display: inline-block">Today <a href="#" style="padding: 8px"></a></span></div>
+    <div style="border: 1px solid"><input aria-label="Name" value="Kit" style="border: 0; background: none">
+      <span style="display: inline-block"><button aria-label="Clear" style="padding: 8px"></button> 3 / 40</span></div>`);
+  expect(state).toContain('fields: Day="", Name="Kit"');
+});
+
 test('a debounced value has reached the app when fill ends, and the timers are the page’s own again', async () => {
   await page.show(`<label>Name <input oninput="clearTimeout(timer); timer = setTimeout(() => { model = this.value; }, 900)"></label>
     ${saveButton('[model, setTimeout === original]')}<script>let timer, model; const original = setTimeout;</script>`);

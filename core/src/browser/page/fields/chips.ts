@@ -18,16 +18,21 @@ export const frameOf = memo((widget: Element): Element | undefined => {
   return around.find((element) => contains(cellOf(widget), element) && isOutlined(element));
 });
 
-function isRemover(element: Element): boolean {
-  const name = element.ariaLabel ?? element.getAttribute('title') ?? '';
+function saysItRemoves(element: Element): boolean {
+  const [name, text] = [element.ariaLabel ?? element.getAttribute('title') ?? '', textOf(element)];
   if (mentions(name, 'delete', 'close', 'clear')) return true;
-  if (/remove|close|delete/i.test(element.getAttribute('class') ?? '') && textOf(element).length <= 1) return true;
-  return element.matches('button, a, [role=button]') && (textOf(element) === '' || meansOnly(textOf(element), 'cross'));
+  if (/remove|close|delete/i.test(element.getAttribute('class') ?? '') && text.length <= 1) return true;
+  return element.matches('button, a, [role=button]') && meansOnly(text, 'cross');
 }
+
+const isRemover = (element: Element) =>
+  saysItRemoves(element) || (element.matches('button, [role=button]') && !element.ariaLabel && textOf(element) === '');
 
 export interface Chip {
   text: string;
   remover?: Element;
+  /** It cannot be a unit, a counter or a shortcut with an icon beside it. */
+  isCertain: boolean;
 }
 
 export const chipsOf = memo((widget: Element): Chip[] => {
@@ -46,7 +51,9 @@ export const chipsOf = memo((widget: Element): Chip[] => {
       fold(textOf(part)).replace(/[×✕✖]/g, '') === fold(words);
     const parts = lineage(element).filter(isOwn);
     const remover = parts.flatMap((part) => all('*', part)).find((part) => isRemover(part) && isShown(part));
-    return words ? { text: words, remover } : [];
+    const standsBefore = (widget.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_PRECEDING) > 0;
+    const isCertain = remover !== undefined && saysItRemoves(remover) && (standsBefore || parts.some(isOutlined));
+    return words ? { text: words, remover, isCertain } : [];
   });
 });
 
@@ -54,12 +61,14 @@ export const chipsOf = memo((widget: Element): Chip[] => {
 export const isTagBox = memo((widget: Element): boolean => {
   const frame = widget.matches(TEXT_BOX) && frameOf(widget);
   if (!frame || frame === widget) return false;
-  if (chipsOf(widget).some(({ remover }) => remover)) return true;
+  if (chipsOf(widget).some(({ isCertain }) => isCertain)) return true;
   const hint = widget.getAttribute('placeholder') ?? '';
   if (mentions(hint, 'tag') && means(hint, 'create')) return true;
   // An empty one leaves room for its chips: its frame wraps, and the input has no outline of its own.
   const wraps = [frame, widget.parentElement ?? frame].some(
     (one) => styleOf(one).flexWrap === 'wrap' && styleOf(one).display.endsWith('flex'),
   );
-  return wraps && !isOutlined(widget) && chipsOf(widget).length === 0;
+  return (
+    wraps && !isOutlined(widget) && !frame.querySelector('label') && chipsOf(widget).every(({ remover }) => remover)
+  );
 });
