@@ -7,6 +7,7 @@ import { fromCondaForge, installed } from '../install.ts';
 
 // Twig is held back in composer.json: with its newest, every page answers 500.
 const FILES = ['composer.json', 'settings.php', 'install.php'].map((file) => join('fixtures/field/drupal', file));
+const DELETE = ['List additional actions', 'Delete'];
 const CACHES =
   'access_policy bootstrap config container data default discovery dynamic_page_cache entity menu page render toolbar';
 
@@ -53,6 +54,7 @@ export const drupal: FieldApp = {
         },
         edit: { Body: 'When the shop is closed' },
         open: ['Add content', 'Basic page'],
+        deleteButton: DELETE,
       },
       lose: { label: 'Revision log message', column: 'revision_log', table: 'node_revision' },
       cut: { label: 'Revision log message', column: 'revision_log', table: 'node_revision' },
@@ -66,6 +68,7 @@ export const drupal: FieldApp = {
         fields: { Name: 'ZZ_E2E Saws', Description: 'For wood and metal', 'Revision log message': 'The first draft' },
         edit: { Description: 'For wood and stone' },
         open: 'Add term',
+        deleteButton: DELETE,
       },
       lose: { label: 'Revision log message', column: 'revision_log_message', table: 'taxonomy_term_revision' },
       cut: { label: 'Revision log message', column: 'revision_log_message', table: 'taxonomy_term_revision' },
@@ -82,6 +85,8 @@ export const drupal: FieldApp = {
           'Revision log message': 'The first draft',
         },
         edit: { Body: 'They come on Tuesday' },
+        open: 'Add content block',
+        deleteButton: DELETE,
       },
       lose: { label: 'Revision log message', column: 'revision_log', table: 'block_content_revision' },
       cut: { label: 'Revision log message', column: 'revision_log', table: 'block_content_revision' },
@@ -95,6 +100,7 @@ export const drupal: FieldApp = {
         fields: { 'System path': '/user/password', 'URL alias': '/ZZ_E2E-help' },
         edit: { 'System path': '/user/login' },
         identify: '/ZZ_E2E-help',
+        deleteButton: DELETE,
       },
       lose: { label: 'System path', column: 'path' },
       cut: { label: 'System path', column: 'path' },
