@@ -1,6 +1,7 @@
-import { CONTAINED_APP } from './contained-app.ts';
-import { GUARDED_FILES } from './guarded-files.ts';
-import { GUARDED_PDO } from './guarded-pdo.ts';
+import containedApp from './contained-app.php?raw';
+import guardedFiles from './guarded-files.php?raw';
+import guardedPdo from './guarded-pdo.php?raw';
+import run from './run.php?raw';
 
 export const TIME_LIMIT_SECONDS = 55;
 
@@ -25,53 +26,8 @@ interface Job {
 }
 
 /** A whole PHP program, sent to PHP's standard input so that it also reaches a container. */
-export const tinkerProgram = ({ code, readOnly, allowRemote, mark }: Job): string => String.raw`<?php
-${GUARDED_PDO}
-${CONTAINED_APP}
-${GUARDED_FILES}
-function webscope_run()
-{
-    return eval(base64_decode('${Buffer.from(code).toString('base64')}'));
+export function tinkerProgram({ code, ...settings }: Job): string {
+  const job = { ...settings, code: Buffer.from(code).toString('base64'), seconds: TIME_LIMIT_SECONDS };
+  const parts = [guardedPdo, containedApp, guardedFiles, run].map((file) => file.replace('<?php', ''));
+  return [`<?php define('WEBSCOPE_JOB', json_decode('${JSON.stringify(job)}', true));`, ...parts].join('\n');
 }
-
-$report = [];
-WebscopePdo::$readOnly = ${readOnly};
-WebscopePdo::$allowRemote = ${allowRemote};
-set_time_limit(${TIME_LIMIT_SECONDS});
-register_shutdown_function(function () use (&$report) {
-    $fatal = error_get_last();
-    if ($fatal && $fatal['type'] & (E_ERROR | E_CORE_ERROR | E_COMPILE_ERROR)) {
-        $report += ['error' => $fatal['message'], 'frames' => ["$fatal[file]:$fatal[line]"]];
-    }
-    $report['notes'] = array_values(array_unique(WebscopePdo::$notes));
-    echo '${mark}', json_encode($report, JSON_INVALID_UTF8_SUBSTITUTE), "\n";
-});
-
-try {
-    if (! is_file('vendor/autoload.php')) {
-        throw new RuntimeException('vendor/autoload.php is not in '.getcwd().'. Run composer install, or set project.workdir.');
-    }
-    require './vendor/autoload.php';
-    $app = require './bootstrap/app.php';
-    webscope_guard_connections($app);
-    $app->afterBootstrapping(Illuminate\Foundation\Bootstrap\LoadConfiguration::class, function () use ($app) {
-        webscope_contain($app);
-    });
-    $app->make(Illuminate\Contracts\Console\Kernel::class)->bootstrap();
-
-    WebscopeFiles::guard($app);
-    echo '${mark}';
-    $value = webscope_run();
-    if ($value !== null) {
-        $report['value'] = json_encode($value, JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_INVALID_UTF8_SUBSTITUTE | JSON_PARTIAL_OUTPUT_ON_ERROR);
-    }
-    $report['finished'] = true;
-} catch (Throwable $error) {
-    $report = ['error' => get_class($error).': '.$error->getMessage(), 'frames' => [$error->getFile().':'.$error->getLine()]];
-    foreach ($error->getTrace() as $frame) {
-        if (isset($frame['file'])) {
-            $report['frames'][] = "$frame[file]:$frame[line]";
-        }
-    }
-}
-`;

@@ -1,8 +1,10 @@
-/**
- * PHP that takes the place of the `file://` stream, so that `unlink`, `file_put_contents` and their kin cannot change
+<?php
+
+/*
+ * Takes the place of the `file://` stream, so that `unlink`, `file_put_contents` and their kin cannot change
  * what a rollback would not restore. It must parse on PHP 7.3, which Laravel 8 allows.
  */
-export const GUARDED_FILES = String.raw`
+
 class WebscopeFiles
 {
     private static $root;
@@ -107,4 +109,3 @@ class WebscopeFiles
     public function stream_set_option() { return false; }
     public function stream_close() { fclose($this->handle); }
 }
-`;

@@ -1,8 +1,10 @@
-/**
- * PHP that puts every connection that Laravel opens inside one transaction, which ends with the process.
+<?php
+
+/*
+ * Puts every connection that Laravel opens inside one transaction, which ends with the process.
  * The app's own transactions become savepoints. It must parse on PHP 7.3, which Laravel 8 allows.
  */
-export const GUARDED_PDO = String.raw`
+
 final class WebscopePdo extends PDO
 {
     public static $readOnly = false;
@@ -146,4 +148,3 @@ function webscope_guard_connections($app)
         $app->instance("db.connector.$driver", $connector);
     }
 }
-`;

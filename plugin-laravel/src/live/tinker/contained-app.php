@@ -1,8 +1,10 @@
-/**
- * PHP that keeps the app from doing, through Laravel's own services, what a rollback cannot undo.
+<?php
+
+/*
+ * Keeps the app from doing, through Laravel's own services, what a rollback cannot undo.
  * It must parse on PHP 7.3, which Laravel 8 allows.
  */
-export const CONTAINED_APP = String.raw`
+
 /** Runs once the settings are loaded, and before any of the app's providers. */
 function webscope_contain($app)
 {
@@ -76,21 +78,14 @@ function webscope_read_only_disks($app)
             })->call(parent::createFlysystem($adapter, $config));
 
             return new class($prefixed, $config) extends League\Flysystem\Filesystem {
-                ${[
-                  'write',
-                  'writeStream',
-                  'delete',
-                  'deleteDirectory',
-                  'createDirectory',
-                  'move',
-                  'copy',
-                  'setVisibility',
-                ]
-                  .map(
-                    (name) =>
-                      `public function ${name}(...$arguments): void { $this->refuse('${name}', $arguments[0]); }`,
-                  )
-                  .join('\n')}
+                public function write(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
+                public function writeStream(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
+                public function delete(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
+                public function deleteDirectory(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
+                public function createDirectory(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
+                public function move(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
+                public function copy(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
+                public function setVisibility(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
 
                 private function refuse($change, $path)
                 {
@@ -100,4 +95,3 @@ function webscope_read_only_disks($app)
         }
     };
 }
-`;
