@@ -29,17 +29,18 @@ export async function probeFacts(context: PythonContext): Promise<Probe[]> {
       stack,
       dir,
       files,
-      loader: { file, text: loaderFor(posix.relative(posix.dirname(file), dir) || '.'), before: STARTS_SERVER },
+      loader: { file, text: loaderFor(stack, posix.relative(posix.dirname(file), dir) || '.'), before: STARTS_SERVER },
       ifSilent: `The ${stack} probe needs the server to have restarted since "webscope probe", ${needs}, and to be able to write in .webscope-probe/traces.`,
     }));
   });
 }
 
 /** It binds no name, since settings are read from a module's names. */
-const loaderFor = (toApp: string) => `try:  # For development. "webscope probe --remove" takes these lines out.
+const loaderFor = (stack: string, toApp: string) => `try:  # For development. "webscope probe --remove" takes these lines out.
     __import__("runpy").run_path(
         __import__("os").path.dirname(__import__("os").path.realpath(__file__))
-        + ${JSON.stringify(`/${toApp}/.webscope-probe/python/start.py`)}
+        + ${JSON.stringify(`/${toApp}/.webscope-probe/python/start.py`)},
+        {"STACK": "${stack}"},
     )
 except Exception:
     pass

@@ -17,8 +17,12 @@ attached = set()
 attaching = threading.Lock()
 
 
-def attach():
-    once({"django.conf": attach_django, "flask": attach_flask, "starlette.applications": attach_starlette})
+def attach(stack):
+    """Settings may be imported before their framework is, and more than once."""
+    function = {"Django": attach_django, "Flask": attach_flask, "FastAPI": attach_starlette}[stack]
+    if function not in attached:
+        attached.add(function)
+        function()
 
 
 def once(by_module):
@@ -41,11 +45,15 @@ def attach_django():
 
 
 def attach_flask():
-    wrap_wsgi(sys.modules["flask"].Flask, "wsgi_app", lambda: True)
+    from flask import Flask
+
+    wrap_wsgi(Flask, "wsgi_app", lambda: True)
 
 
 def attach_starlette():
-    wrap_asgi(sys.modules["starlette.applications"].Starlette, lambda: True)
+    from starlette.applications import Starlette
+
+    wrap_asgi(Starlette, lambda: True)
 
 
 def listen_to_flask():

@@ -1,4 +1,4 @@
-"""Loads the probe, and leaves the import path as it was."""
+"""Loads the probe into the STACK that the app's lines name, and leaves the import path as it was."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ sys.dont_write_bytecode = True
 try:
     from webscope_probe import servers
 
-    servers.attach()
+    servers.attach(globals()["STACK"])
 finally:
     sys.dont_write_bytecode = wrote_no_bytecode
     sys.path.remove(folder)

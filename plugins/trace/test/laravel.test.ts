@@ -100,10 +100,11 @@ describe('under artisan serve', () => {
 
   test('mail, calls and logged errors are listed without their secrets', async () => {
     await fillCustomer('outgoing');
-    expect((await save()).slice(2, 5)).toEqual([
+    expect((await save()).slice(2, 6)).toEqual([
       `mailed "New customer" ${app.at(PLANTED, '// mail')}`,
       `sent POST http://127.0.0.1:1/hook ${app.at(PLANTED, '// call')}`,
       `logged error No rate for this country, api_key=•••• ${app.at(PLANTED, '// log')}`,
+      `ran job Welcome ${app.at(PLANTED, '// sync')}`,
     ]);
   });
 
