@@ -4,8 +4,8 @@
 if (isset($_SERVER['HTTP_X_WEBSCOPE_TOKEN'])) {
     try {
         require __DIR__.'/../.webscope-probe/laravel/start.php';
-    } catch (Throwable) {
-        // A missing or broken probe must not fail the request.
+    } catch (Throwable $ignored) {
+        // A missing or broken probe must not fail the request, on any version of PHP.
     }
 }
 

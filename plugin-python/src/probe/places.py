@@ -67,7 +67,8 @@ def of_caller():
         module = frame.f_globals.get("__name__") or ""
         if PASSES_ON.match(module):
             break
-        if not library and not DATABASE_LAYERS.match(module):
+        # A package that is built on Django tells more than Django's forms do.
+        if library in (None, "django") and not DATABASE_LAYERS.match(module):
             library = ".".join(module.split(".")[: 3 if module.startswith("django.contrib") else 1])
     return awaiting.get() or {"webscope.library": library}
 

@@ -42,6 +42,7 @@ async function install(context: Context): Promise<Answer> {
       isNew ? `wrote ${file}, which loads it into ${stack}` : `added lines to ${file} that load it into ${stack}`,
     ),
     ...exclusions.map(({ file }) => `listed the new file in ${file}`),
+    ...(exclusions.length === 0 && loaders.some(({ isNew }) => isNew) ? ['keep that file out of commits'] : []),
   ];
   const closing = '"webscope --doctor" says whether it answers, and "webscope probe --remove" undoes this.';
   return { text: ['The probe is set up:', ...lines.map((line) => `  ${line}`), closing].join('\n') };
