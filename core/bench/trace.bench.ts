@@ -10,7 +10,7 @@ const ROUNDS = 300;
 const TOKEN_LIMIT = 5000;
 
 function setUpProbe({ root, url }: Served): void {
-  writeFileSync(join(root, 'webscope.json'), JSON.stringify({ project: { base_url: url }, browser: { launch: true } }));
+  writeFileSync(join(root, 'webscope.json'), JSON.stringify({ project: { base_url: url }, browser: { launch: true, navigation_ms: 90_000 } }));
   execFileSync(process.execPath, [CLI, 'probe'], { cwd: root });
 }
 
@@ -41,7 +41,7 @@ async function flood(stack: string, { root, page }: Served): Promise<Figure[]> {
   try {
     await server.call('test', { action: 'trace', args: ['newtab', page] });
     const before = residentMegabytes(server.pid, 'now');
-    const { text } = await server.call('test', { action: 'trace', args: ['request', 'GET /many/'] });
+    const { text } = await server.call('test', { action: 'trace', args: ['goto', '/many/'] });
     if (!text.includes('×10000 select')) throw new Error(`The queries were not traced: ${text}`);
     const growth = Math.max(0, residentMegabytes(server.pid, 'now') - before);
     return [

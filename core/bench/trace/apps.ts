@@ -29,7 +29,7 @@ async function serve(root: string, page: string, prepare: Prepare, command: (por
 
 const LARAVEL_ROUTES = String.raw`
 Route::get('list', fn () => view('customers.index', ['customers' => App\Models\Customer::all()->each->invoices]));
-Route::get('many', function () { foreach (range(1, 10000) as $id) App\Models\Customer::find($id); });
+Route::get('many', function () { foreach (range(1, 10000) as $id) DB::select('select * from customers where id = ?', [$id]); });
 `;
 const LARAVEL_ROWS = String.raw`require 'vendor/autoload.php';
 (require 'bootstrap/app.php')->make(Illuminate\Contracts\Console\Kernel::class)->call('migrate', ['--force' => true]);

@@ -103,7 +103,7 @@ final class Listeners
             }
 
             return $attributes;
-        }, "$event->connectionName $database");
+        }, "$event->connectionName $database", strncasecmp($sql, 'select', 6) ? null : $event->bindings);
     }
 
     private function logged(MessageLogged $event): void

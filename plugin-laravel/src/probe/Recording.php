@@ -9,9 +9,9 @@ final class Recording
 {
     private const SERVER = 2;
     private const MOST_SPANS = 2000;
-    /** Further runs of a statement from one line are only counted. */
+    /** Further runs of a write from one line are only counted, unless they are slow. */
     private const MOST_ALIKE = 20;
-    private const SLOW_MS = 100;
+    private const SLOW_MS = 10;
 
     /** The attributes of the request's own span. */
     public array $request = [];
@@ -34,20 +34,20 @@ final class Recording
     }
 
     /** Adds a span at the place that is running now. `$details` gives its attributes, if it is kept. */
-    public function add(string $name, float $ms, callable $details, string $connection = ''): void
+    public function add(string $name, float $ms, callable $details, string $connection = '', ?array $readWith = null): void
     {
         $place = $this->places->ofCaller();
         $key = "$connection $name ".implode(' ', $place);
         $earlier = $this->alike[$key] ?? [];
         $isFull = count($this->spans) >= self::MOST_SPANS;
-        if ($earlier && ($isFull || (count($earlier) >= self::MOST_ALIKE && $ms < self::SLOW_MS))) {
+        if ($earlier && ($isFull || ($ms < self::SLOW_MS && $this->addsNothing($earlier, $readWith)))) {
             $this->spans[end($earlier)]['runs']++;
             $this->spans[end($earlier)]['ms'] += $ms;
         } elseif ($isFull) {
             $this->dropped++;
         } else {
             $this->alike[$key][] = count($this->spans);
-            $this->spans[] = ['name' => $name, 'ms' => $ms, 'runs' => 1, 'end' => microtime(true), 'attributes' => $details() + $place];
+            $this->spans[] = ['name' => $name, 'ms' => $ms, 'runs' => 1, 'end' => microtime(true), 'attributes' => $details() + $place, 'readWith' => $readWith];
         }
     }
 
@@ -87,7 +87,7 @@ final class Recording
                 $spans[] = $ids + $this->span(self::clip($span['name'], 1000), $span['end'], $span['ms'], $attributes);
             }
             $json = json_encode(['resourceSpans' => [['scopeSpans' => [['spans' => $spans]]]]], JSON_INVALID_UTF8_SUBSTITUTE);
-            if (@file_put_contents("$this->file.part", $json) === strlen($json)) {
+            if (@file_put_contents("$this->file.part", $json, FILE_APPEND) === strlen($json)) {
                 @rename("$this->file.part", "$this->file.json");
             }
         } finally {
@@ -98,6 +98,17 @@ final class Recording
     public static function clip(string $text, int $length): string
     {
         return strlen($text) > $length ? substr($text, 0, $length).'…' : $text;
+    }
+
+    /** Of a read it is enough to know whether its values ever differed. */
+    private function addsNothing(array $earlier, ?array $readWith): bool
+    {
+        if ($readWith === null) {
+            return count($earlier) >= self::MOST_ALIKE;
+        }
+        [$first, $last] = [$this->spans[$earlier[0]]['readWith'], $this->spans[end($earlier)]['readWith']];
+
+        return $readWith === $last || $first !== $last;
     }
 
     private function span(string $name, float $end, float $ms, array $attributes): array

@@ -17,9 +17,9 @@ from . import places
 
 SERVER = 2
 MOST_SPANS = 2000
-# Further runs of a statement from one line are only counted.
+# Further runs of a write from one line are only counted, unless they are slow.
 MOST_ALIKE = 20
-SLOW_NS = 100_000_000
+SLOW_NS = 10_000_000
 # Turning anything else into text could run a query.
 PLAIN = (str, int, float, decimal.Decimal, uuid.UUID, datetime.date, datetime.time)
 # How databases say that a table or a column is missing.
@@ -65,10 +65,18 @@ def pairs(attributes):
     ]
 
 
+def adds_nothing(earlier, read_with):
+    """Of a read it is enough to know whether its values ever differed."""
+    if read_with is None:
+        return len(earlier) >= MOST_ALIKE
+    first, last = earlier[0]["read_with"], earlier[-1]["read_with"]
+    return read_with == last or first != last
+
+
 class Recording:
     def __init__(self, trace_id, parent_id):
         self.trace_id, self.parent_id = trace_id, parent_id
-        self.file = str(places.FOLDER / "traces" / trace_id)
+        self.file = f"{places.FOLDER}/traces/{trace_id}"
         # The attributes of the request's own span.
         self.request = {}
         # Run at the end, with nothing recorded.
@@ -76,22 +84,24 @@ class Recording:
         self.spans, self.alike, self.errors, self.dropped = [], {}, [], 0
         self.started = time.time_ns()
         # This tells Webscope that a trace will come.
-        open(self.file + ".part", "w").close()
+        self.output = open(self.file + ".part", "ab", buffering=0)
         self.is_open = True
 
-    def add(self, name, ns, attributes, scope=None):
+    def add(self, name, ns, attributes, scope=None, read_with=None):
         """Adds a span at the place that is running now. `attributes` is called only if the span is kept."""
         place = places.of_caller()
         key = (scope, name, *place.values())
         earlier = self.alike.get(key)
         is_full = len(self.spans) >= MOST_SPANS
-        if earlier and (is_full or (len(earlier) >= MOST_ALIKE and ns < SLOW_NS)):
+        if earlier and (is_full or (ns < SLOW_NS and adds_nothing(earlier, read_with))):
             earlier[-1]["runs"] += 1
             earlier[-1]["ns"] += ns
         elif is_full:
             self.dropped += 1
         else:
-            self.alike.setdefault(key, []).append(self.keep(name, ns, {**attributes(), **place}))
+            span = self.keep(name, ns, {**attributes(), **place})
+            span["read_with"] = read_with
+            self.alike.setdefault(key, []).append(span)
 
     def keep(self, name, ns, attributes):
         self.spans.append({"name": name, "ns": ns, "runs": 1, "end": time.time_ns(), "attributes": attributes})
@@ -111,7 +121,7 @@ class Recording:
             where = {"db.system.name": system, "db.namespace": database, "webscope.connection": connection}
             return {"db.query.text": sql, **where, **bound}
 
-        self.add(sql, ns, attributes, database)
+        self.add(sql, ns, attributes, database, (values,) if sql[:6].lower() == "select" else None)
 
     def effect(self, did, what, content=None):
         digest = content and hashlib.sha1(repr(content).encode()).hexdigest()
@@ -141,8 +151,8 @@ class Recording:
             with contextlib.suppress(Exception):
                 check(self)
         try:
-            with open(self.file + ".part", "w") as file:
-                file.write(json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": self.as_otlp()}]}]}))
+            with self.output:
+                self.output.write(json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": self.as_otlp()}]}]}).encode())
             os.replace(self.file + ".part", self.file + ".json")
         except Exception:
             with contextlib.suppress(OSError):

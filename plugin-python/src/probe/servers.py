@@ -13,6 +13,7 @@ from . import for_alchemy, for_django, outgoing, places
 from .recording import Recording, current, safely
 
 ENVIRONMENT_NAMES = ["APP_ENV", "ENV", "ENVIRONMENT", "FLASK_ENV", "FASTAPI_ENV", "DJANGO_ENV", "PYTHON_ENV"]
+LIVE = re.compile(r"prod|prd|stag|live", re.I)
 attached = set()
 attaching = threading.Lock()
 
@@ -73,8 +74,9 @@ def begin(token, traceparent, is_development):
     """A new recording, or None when this request is not to be traced."""
     with contextlib.suppress(Exception):
         ids = re.match(r"00-([0-9a-f]{32})-([0-9a-f]{16})-", traceparent)
-        is_ours = hmac.compare_digest((places.FOLDER / "token.sha256").read_text(), hashlib.sha256(token.encode()).hexdigest())
-        is_live = any(re.match(r"prod|prd|stag|live", os.environ.get(name, ""), re.I) for name in ENVIRONMENT_NAMES)
+        with open(f"{places.FOLDER}/token.sha256", "rb", buffering=0) as file:
+            is_ours = hmac.compare_digest(file.read(), hashlib.sha256(token.encode()).hexdigest().encode())
+        is_live = any(LIVE.match(os.environ.get(name, "")) for name in ENVIRONMENT_NAMES)
         # An app that is mounted in another is part of the outer one's request.
         is_nested = current.get() and current.get().trace_id == ids[1]
         if ids and is_ours and is_development() and not is_live and not is_nested:

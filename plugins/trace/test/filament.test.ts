@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { filament } from '../../../core/bench/field/apps/filament.ts';
 import { startInstance } from '../../../core/bench/field/instance.ts';
-import { FINDINGS, openApp, webscope } from './support/app.ts';
+import { FINDINGS, openApp, webscope, writeManifest } from './support/app.ts';
 import { JOBS_TABLE, MIGRATION, PLANTED, plantInLaravel } from './support/laravel.ts';
 
 let instance;
@@ -13,6 +13,7 @@ beforeAll(async () => {
   const line = '<p>{{ \\App\\Models\\Category::find($note->id)?->name }}</p>';
   plantInLaravel(instance.root, { view: 'notes.blade.php', after: '<p>{{ $note->body }}</p>', line });
   await instance.database.query(JOBS_TABLE);
+  writeManifest(instance.root, { base_url: instance.url });
   await webscope(instance.root, 'probe');
   app = await openApp(instance.root);
   await app.test('newtab', '/admin/login');

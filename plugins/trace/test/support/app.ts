@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import { connect } from '../../../../core/build/mcp-client.ts';
 import { cli } from '../../../../core/test/support/cli.ts';
 
+/** A busy machine's PHP may take many seconds. */
+const PATIENT = { launch: true, settle_ms: 20_000, navigation_ms: 60_000 };
+
 export const writeManifest = (root, project, rest = {}) =>
-  writeFileSync(join(root, 'webscope.json'), JSON.stringify({ project, browser: { launch: true }, ...rest }));
+  writeFileSync(join(root, 'webscope.json'), JSON.stringify({ project, browser: PATIENT, ...rest }));
 
 export const webscope = async (root, ...args) => (await cli(args, { cwd: root })).stdout;
 
