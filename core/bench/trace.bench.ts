@@ -10,7 +10,10 @@ const ROUNDS = 300;
 const TOKEN_LIMIT = 5000;
 
 function setUpProbe({ root, url }: Served): void {
-  writeFileSync(join(root, 'webscope.json'), JSON.stringify({ project: { base_url: url }, browser: { launch: true, navigation_ms: 90_000 } }));
+  writeFileSync(
+    join(root, 'webscope.json'),
+    JSON.stringify({ project: { base_url: url }, browser: { launch: true, navigation_ms: 90_000 } }),
+  );
   execFileSync(process.execPath, [CLI, 'probe'], { cwd: root });
 }
 

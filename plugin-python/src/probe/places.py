@@ -15,6 +15,8 @@ NOT_THE_APPS = re.compile(r"(^|/)(site-packages|dist-packages|\.webscope-probe|l
 PASSES_ON = re.compile(r"django\.core\.handlers\.|starlette\.(routing|middleware)|flask\.app$|webscope_probe\.servers$")
 DATABASE_LAYERS = re.compile(r"(django\.(db|utils)|sqlalchemy|sqlmodel|webscope_probe|asgiref|contextlib|functools)\b")
 
+# Most frames of a query lie in these, so they are passed over at once.
+database_layer_files = set()
 # The line that awaits the code which now runs in another thread.
 awaiting = contextvars.ContextVar("webscope_awaiting", default=None)
 
@@ -61,14 +63,20 @@ def of_caller():
     """The innermost project line that is running; with none, the package that is."""
     library = None
     for frame in running_frames():
+        path = frame.f_code.co_filename
+        if path in database_layer_files:
+            continue
         found = of_frame(frame, frame.f_lineno)
         if found:
             return found
         module = frame.f_globals.get("__name__") or ""
         if PASSES_ON.match(module):
             break
+        if DATABASE_LAYERS.match(module):
+            if not path.startswith("<"):
+                database_layer_files.add(path)
         # A package that is built on Django tells more than Django's forms do.
-        if library in (None, "django") and not DATABASE_LAYERS.match(module):
+        elif library in (None, "django"):
             library = ".".join(module.split(".")[: 3 if module.startswith("django.contrib") else 1])
     return awaiting.get() or {"webscope.library": library}
 

@@ -36,7 +36,10 @@ export async function probeFacts(context: PythonContext): Promise<Probe[]> {
 }
 
 /** It binds no name, since settings are read from a module's names. */
-const loaderFor = (stack: string, toApp: string) => `try:  # For development. "webscope probe --remove" takes these lines out.
+const loaderFor = (
+  stack: string,
+  toApp: string,
+) => `try:  # For development. "webscope probe --remove" takes these lines out.
     __import__("runpy").run_path(
         __import__("os").path.dirname(__import__("os").path.realpath(__file__))
         + ${JSON.stringify(`/${toApp}/.webscope-probe/python/start.py`)},

@@ -68,7 +68,7 @@ const maskValue = (text: string) => (/^\s*[[{].*…$/s.test(text) ? '…' : mask
 
 export function asLiteral(text: string | undefined): string {
   if (text === undefined) return '?';
-  if (text === MASK || /^-?(0|[1-9]\d{0,19})(\.\d+)?$/.test(text)) return text;
+  if (text === MASK || text === 'null' || /^-?(0|[1-9]\d{0,19})(\.\d+)?$/.test(text)) return text;
   const line = text.replace(/\s+/g, ' ');
   return `'${line.length > LONGEST_VALUE ? `${line.slice(0, LONGEST_VALUE)}…` : line}'`;
 }
