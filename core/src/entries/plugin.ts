@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Plugin } from '../api/definition.ts';
 import type { Route } from '../api/facts/index.ts';
 import { createRouteMatcher as createMatcher } from '../host/route-matcher.ts';
+import { writeWhole as writeInOneStep } from '../project/write-whole.ts';
 
 /** Types a plugin, inferring `context.options` from its `options` schema. */
 export function definePlugin<Schema extends z.ZodType = z.ZodType<Record<string, unknown>>>(
@@ -18,6 +19,9 @@ export function definePlugin<Schema extends z.ZodType = z.ZodType<Record<string,
 export const createRouteMatcher: (
   routes: Route[],
 ) => (method: string, url: string, onDoubt?: (reason: string) => void) => Route | undefined = createMatcher;
+
+/** Replaces a file so that a reader finds the old one or the new one, never a part. It keeps its mode. */
+export const writeWhole: (path: string, content: string | Uint8Array) => void = writeInOneStep;
 
 export { z } from 'zod';
 export type * from '../api/actions.ts';
@@ -43,4 +47,3 @@ export { isKeyColumn, isSecretName, isValueColumn, MASK } from '../api/secrets/n
 export { isPasswordHash } from '../api/secrets/shapes.ts';
 export type * from '../api/trace.ts';
 export type { Words } from '../api/words.ts';
-export { writeWhole } from '../project/write-whole.ts';

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { PASSWORD } from '../../../core/bench/field/app.ts';
 import { filament } from '../../../core/bench/field/apps/filament.ts';
 import { startInstance } from '../../../core/bench/field/instance.ts';
 import { FINDINGS, openApp, webscope, writeManifest } from './support/app.ts';
@@ -17,7 +18,11 @@ beforeAll(async () => {
   await webscope(instance.root, 'probe');
   app = await openApp(instance.root);
   await app.test('newtab', '/admin/login');
-  await app.test('steps', ...filament.login.slice(1));
+  await app.test(
+    'steps',
+    ['fill', { 'Email address': 'admin@example.test', Password: PASSWORD }],
+    ['press', 'Sign in'],
+  );
 });
 afterAll(async () => {
   await app?.close();
