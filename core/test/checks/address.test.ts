@@ -174,6 +174,15 @@ test('a number that gains its country code is kept, and an extra that comes back
   expect(lines[2]).toMatch(/^\? reopen: Reason is "", not "test\*"\. If the app should keep that/);
 });
 
+test('a list that is drawn late after each load is waited for', async () => {
+  const late = `<script>if (sessionStorage.seen) { document.body.hidden = true; setTimeout(() => { document.body.hidden = false }, 900) }
+    sessionStorage.seen = true</script>`;
+  app = shop({ bottom: late });
+  const { text, verdict } = await tab.run('crud', '/items');
+  expect(verdict, text).toBe('PASS');
+  expect(app.names()).toEqual(['Anvil', 'Bolt']);
+});
+
 test('among several screens a sound one costs a line, and the worst verdict leads', async () => {
   app = shop({ store: (sent, list) => (list === 'parts' ? { ...sent, city: sent.city.slice(0, 3) } : sent) });
   const lines = await linesOf('crud', '/items', '/parts', '/broken', { edit: { City: 'Quito' } });

@@ -51,7 +51,8 @@ function guesses(purpose: Purpose, controls: Control[]): Record<string, Control 
       'its icon says so': byIcon(controls),
       'it opens a menu': controls.find(({ opensMenu }) => purpose === 'more' && opensMenu),
       'its label speaks of a menu': controls.find(
-        ({ name, wordless }) => purpose === 'more' && wordless && mentions(name, 'more'),
+        ({ name, wordless }) =>
+          purpose === 'more' && (wordless ? mentions(name, 'more') : means(name.split(' ').at(-1) ?? '', 'more')),
       ),
     };
   // A link called "Create" or "Add" leads away from a form; it does not save it.

@@ -3,11 +3,13 @@ import { showsText } from '../actions/fill/compare.ts';
 import { NotFound } from '../actions/target.ts';
 import { showValue } from '../actions/wording.ts';
 import type { Field, FieldValue } from '../page/protocol.ts';
+import { mentions } from '../page/vocabulary/index.ts';
 import { WAITS } from '../page/waits.ts';
 import { includes, squeeze } from '../page/wording.ts';
 import { type Entered, fieldNamed } from './form.ts';
 
-export const isComparable = ({ kind }: Field): boolean => kind !== 'password' && kind !== 'file';
+export const isComparable = ({ kind, label }: Field): boolean =>
+  kind !== 'password' && kind !== 'file' && !mentions(label, 'changeNote');
 
 export interface Comparison {
   /** The entered values that the form does not show, each in words. */

@@ -129,7 +129,7 @@ export class Cycle {
     const kept = `${count(compared.length, 'field')} kept${unread.length > 0 ? `; not compared: ${unread.join(', ')}` : ''}`;
     this.#uncompared = unread.length;
     const line = `reopen: ${lost.join('; ') || kept}`;
-    // A "Reason for change" rightly comes back empty.
+    // A "Message to the user" rightly comes back empty.
     const mayBeMeant =
       lost.length > 0 && replaced.length === lost.length && replaced.every((label) => this.#extras.includes(label));
     if (mayBeMeant)

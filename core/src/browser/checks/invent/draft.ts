@@ -177,7 +177,8 @@ export class Draft {
     if (original) return this.#enteredAs(original) !== undefined || this.#wants(original);
     if (field.required) return true;
     // A switch or a choice may do something to other records, and a date of deletion would hide this one.
-    const isRisky = isToggle(field) || isChoice(field) || mentions(`${field.label} ${field.name}`, 'retired');
+    const isRisky =
+      isToggle(field) || isChoice(field) || mentions(`${field.label} ${field.name}`, 'retired', 'changeNote');
     return this.brief.fills === 'all' && !isRisky && field.purpose !== 'confirmation';
   }
 

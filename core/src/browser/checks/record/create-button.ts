@@ -39,7 +39,8 @@ export function createButtons({ controls, headings, title }: Snapshot, listUrl: 
     const isPlus = depicts(icon, 'create');
     const isOther = mentions(name, 'transfer', 'filter', 'search', 'signUp', 'delete', 'addTo');
     if (disabled || role === 'tab' || !(saysNew || isPlus || leadsToNew)) return [];
-    if (address && new URL(address).origin !== list.origin) return [];
+    // A link that carries a token acts when it is followed.
+    if (address && (new URL(address).origin !== list.origin || /[?&][\w-]*(token|nonce)=/i.test(address))) return [];
     const nouns = stemsIn(name);
     const isUnderList = path.length > listPath.length && listPath.every((segment, at) => path[at] === segment);
     const namesIt = nouns.some((noun) => subject.has(noun));

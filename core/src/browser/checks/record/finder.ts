@@ -17,6 +17,8 @@ export interface Looking extends Omit<RowSearch, 'mostTurns'> {
 
 /** Finds a check's rows. A check looks many times, so in a long list it uses the search box instead of the pager. */
 export class RowFinder {
+  /** The last look searched, or turned a page, so the screen may rightly show few rows. */
+  hasMoved = false;
   #box?: string;
   #mayUseBox = true;
   #needsEnter = false;
@@ -33,8 +35,11 @@ export class RowFinder {
   async rows(text: string, { roughly, ...search }: Looking = {}): Promise<FoundRow[]> {
     const { page } = this.driver;
     const accepts = (row: FoundRow) => !this.#echoes?.includes(row.place) && (search.accepts?.(row) ?? true);
-    const turning: RowSearch['turning'] = (turner, press) =>
-      onlyLooking(this.driver, `${quote(nameOf(turner))}, which was taken for the pager,`, press);
+    this.hasMoved = this.#box !== undefined;
+    const turning: RowSearch['turning'] = (turner, press) => {
+      this.hasMoved = true;
+      return onlyLooking(this.driver, `${quote(nameOf(turner))}, which was taken for the pager,`, press);
+    };
     const turnPages = (mostTurns?: number) => findRows(page, text, { ...search, accepts, mostTurns, turning });
     if (!this.#box) {
       const box = this.#mayUseBox ? await page.ask('searchBox') : undefined;

@@ -30,7 +30,12 @@ export async function guessOpening(
   const { page } = driver;
   const groups = createButtons(screen, listUrl);
   const [likeliest] = groups[0] ?? [];
-  if ((label || !likeliest || likeliest.sendsFields) && (await isOnPage(driver, screen, label, likeliest)))
+  // Beside a link to the form, a field of that name is the list's filter.
+  const isLinked = likeliest?.role === 'link' && likeliest.isTied && likeliest.address !== undefined;
+  if (
+    ((label && !isLinked) || !likeliest || likeliest.sendsFields) &&
+    (await isOnPage(driver, screen, label, likeliest))
+  )
     return undefined;
   // A list that is drawn by a script may get its buttons late.
   const button =

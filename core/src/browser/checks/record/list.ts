@@ -21,6 +21,7 @@ export class RecordList {
   #source?: string;
   /** The lines that the list had before the check wrote anything, and whether each tells one record from the rest. */
   #earlier?: Map<string, boolean>;
+  #firstView?: string[];
 
   constructor(private readonly driver: Driver) {
     this.url = driver.page.url;
@@ -33,6 +34,7 @@ export class RecordList {
     const earlier = new Map<string, boolean>();
     const onView = async () => {
       for (const { once, repeated, names, addresses } of await this.driver.page.askAll('listing')) {
+        this.#firstView ??= [...once, ...repeated];
         for (const line of once) earlier.set(line, earlier.get(line) ?? true);
         for (const line of repeated) earlier.set(line, false);
         for (const name of names) this.others.names.add(name);
@@ -70,6 +72,7 @@ export class RecordList {
   async rowOf(record: OwnRecord, fit?: RowFit): Promise<FoundRow | undefined> {
     const look = () => this.rows(record.marker, { fit, accepts: ({ place }) => place === (record.place ?? place) });
     let rows = await look();
+    if (rows.length === 0 && (await this.#isDrawnLate())) rows = await look();
     // A notice about the record does not outlast a reload.
     if (rows.length > 1 && !this.driver.page.transport.lastsOneDocument) {
       await this.reload();
@@ -78,6 +81,19 @@ export class RecordList {
     if (rows.length > 1) throw new Error(`${rows.length} rows show ${quote(record.marker)}, so none was touched`);
     record.place ??= rows[0]?.place;
     return rows[0];
+  }
+
+  /** A page that is still blank shows no row, which must not pass for a deleted one. It waits for most of the list. */
+  async #isDrawnLate(): Promise<boolean> {
+    const { page } = this.driver;
+    const lines = this.#firstView ?? [];
+    const isDrawn = async () => {
+      const shown = new Set((await page.askAll('listing')).flatMap(({ once, repeated }) => [...once, ...repeated]));
+      return shown.size >= lines.length / 2 || lines.filter((line) => shown.has(line)).length >= lines.length / 2;
+    };
+    if (this.finder.hasMoved || (await isDrawn())) return false;
+    if (await page.until(isDrawn, page.limits.navigationMs)) return true;
+    throw new Error('the list did not show again');
   }
 
   async onlyRowOf(record: OwnRecord, fit?: RowFit): Promise<FoundRow> {
