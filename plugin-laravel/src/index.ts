@@ -36,7 +36,7 @@ export default definePlugin({
   actions: {
     ...live.actions,
     component: {
-      description: 'The Livewire component, view and properties behind a target',
+      description: 'The component, file and data behind a target',
       usage: '[target?]',
       appliesIf: String.raw`document.querySelector('[wire\\:id]') !== null`,
       run: async (context, args) => (await import('./livewire/component-action.ts')).component(context, args),

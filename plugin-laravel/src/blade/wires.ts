@@ -25,7 +25,8 @@ const IN_SCRIPT: [Wire['kind'], RegExp][] = [
   ['maybe', /(?:\$wire|@this)\.(\w+)/g],
   ['property', /(?:\$set|\$toggle|(?:\$wire|@this)\.set|entangle)\(\s*['"]([\w.]+)/g],
   ['event', /(?:\$|\.)(?:dispatch|emit)(?:Self|Up|To\(\s*['"][^'"]+['"]\s*,|)\(?\s*['"]([\w.:-]+)/g],
-  ['opens', /['"](?:openModal|modal\.open|slide-over\.open)['"]\s*,\s*(?:\{\s*component:\s*)?['"]([\w.:-]+)/g],
+  ['opens', /open\w*\\?['"]\s*,\s*\{\s*['"]?component['"]?:\s*\\?['"]([\w.:-]+)/g],
+  ['opens', /['"]openModal['"]\s*,\s*['"]([\w.:-]+)/g],
 ];
 
 export function wiresIn(template: string): Wire[] {

@@ -193,6 +193,10 @@ export class Evaluator {
           : undefined;
     const method = target && this.codebase.method(target, name);
     const bound = isRelative ? (frame.this ?? frame.static) : receiver instanceof Instance ? receiver : target;
+    if (method && bound && isReference(node)) {
+      const late = bound instanceof Instance ? { this: bound, static: bound.of } : { static: bound };
+      return new Closure(method.declaration, newFrame(method.declaration.file, { ...late, self: method.owner }));
+    }
     if (method?.declaration.body && bound) return (await this.runMethod(method, bound, args, named)).at(-1) ?? null;
     const played = await this.framework((isRelative && (frame.this ?? frame.static?.name)) || receiver, invocation);
     if (played !== undefined) return played;
@@ -253,6 +257,10 @@ export class Evaluator {
     return this.steps < MOST_STEPS;
   }
 }
+
+/** `$this->save(...)` names a method, and does not call it. */
+const isReference = ({ args: [only, other] }: Call): boolean =>
+  only?.kind === 'block' && only.body.length === 0 && !other;
 
 function constantOf(name: string, file: string): Value {
   if (name === '__DIR__') return posix.dirname(`/${file}`);

@@ -7,6 +7,11 @@ export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: 
   const [{ uses, gaps }, { tracer }] = await Promise.all([inputUsesOf(context), analysisOf(context)]);
   const rules = new Map<string, Rule>();
   for (const { endpoint, traces, rules: applied, stored, refused } of uses) {
+    const handler = endpoint && {
+      file: endpoint.route.file,
+      line: endpoint.route.line,
+      ...(endpoint.component && { handler: endpoint.route.handler }),
+    };
     const touched = applied.length === 0 ? [] : traces.flatMap(({ written }) => written);
     for (const { field, constraints, path, isInternal, neverNull, file, line } of applied) {
       if (constraints.length === 0) continue;
@@ -23,8 +28,8 @@ export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: 
         if (demands.nullable && defaulted === 'maybe') rule.isNullUnknown = true;
         if (target?.laterCode) rule.laterCode = target.laterCode;
         if (target && refused.includes(target)) rule.bulkAssignedTo = target.guardedBy;
-        if (endpoint && !rule.handlers.some((each) => at(each) === at(endpoint.route)))
-          rule.handlers.push({ file: endpoint.route.file, line: endpoint.route.line });
+        if (handler && !rule.handlers.some((each) => at(each) === at(handler) && each.handler === handler.handler))
+          rule.handlers.push(handler);
         if (target) rule.table = target.table;
         else if (isInternal) rule.likelyTables ??= [];
         else if (endpoint || touched.length > 0)

@@ -50,7 +50,11 @@ export function runClosure(place: Place, closure: Value | undefined, given: Reco
 export function changeRecord(place: Place, how: Change['how'], data?: Shape): Shape {
   const { tracer, scope, model } = place;
   const record = recordOf(place);
-  if (model && !record) scope.trace.unread.push({ ...place.at, what: `the table of ${model}` });
+  const foreign = model && !record ? tracer.knowledge.tableOfForeign(model) : undefined;
+  if (foreign) {
+    if (data) writeColumns(place, { tables: [foreign] }, data);
+    changeTable(place, foreign);
+  } else if (model && !record) scope.trace.unread.push({ ...place.at, what: `the table of ${model}` });
   else {
     const target = queryOf(tracer.knowledge, model);
     if (model) scope.trace.models.push(model);

@@ -103,7 +103,9 @@ async function declarePanel(reader: Reader, router: Router, { settings, pages, r
   add(inside, 'home', '', 'RedirectToHomeController', settings.at);
   if (hasTenants) add(signedIn, 'tenant', '', 'RedirectToTenantController', settings.at);
   const profile = textOf(settings.value('tenantProfile'));
-  if (profile) add(inside, 'tenant.profile', 'profile', profile, settings.at);
+  const profilePage = await reader.codebase.load(profile ?? '');
+  const profileSlug = profilePage && textOf(await reader.setting(profilePage, 'slug'));
+  if (profile) add(inside, 'tenant.profile', profileSlug ?? 'profile', profile, settings.at);
 
   for (const name of pages) {
     const page = await reader.codebase.load(name);

@@ -1,10 +1,10 @@
-import type { Call, Fn, PhpClass } from '../php/ast.ts';
+import type { Call, PhpClass } from '../php/ast.ts';
 import { stringOf } from '../php/walk.ts';
 import { elementOf } from '../tracer/data.ts';
 import { askLibraries } from '../tracer/framework.ts';
 import type { Scope } from '../tracer/scope.ts';
 import { asArgument, exactText, FOREIGN, type Instance, listOf, type Shape } from '../tracer/shapes.ts';
-import { runCallbacks, type Site } from '../tracer/site.ts';
+import { arranged, runCallbacks, type Site } from '../tracer/site.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 import { instanceOf, isBuilder, isRequest, isResource, queryOf } from '../tracer/types.ts';
 import { visit } from '../tracer/visit.ts';
@@ -178,7 +178,7 @@ function callStatic(site: Site, className: string, isRelative: boolean): Shape {
   if (/^dispatch(Sync|Now|AfterResponse)?$/.test(name)) return handle(site, construct(site, own.name));
   if (/^dispatch(If|Unless)$/.test(name))
     return handle(site, construct({ ...site, args: args.slice(1), nodes: site.nodes.slice(1) }, own.name));
-  if (name === 'run') return handle(site, instanceOf(knowledge, own.name), args);
+  if (name === 'run') return handle(site, instanceOf(knowledge, own.name), site);
   if (name === 'make') return construct(site, own.name);
   return callOn(site, behindFacade(site, own));
 }
@@ -211,13 +211,4 @@ export function construct(site: Site, className: string): Shape {
   const presenter = isResource(knowledge, found) ? knowledge.codebase.method(found, 'toArray') : undefined;
   if (presenter) tracer.call(scope, presenter, instance, [undefined]);
   return instance;
-}
-
-/** The arguments in the order of the parameters. */
-function arranged({ args, nodes }: Site, { parameters }: Fn): Shape[] {
-  if (!nodes.some(({ kind }) => kind === 'named')) return args;
-  return parameters.map(({ name }, position) => {
-    const named = nodes.findIndex((node) => node.kind === 'named' && node.name === name);
-    return named >= 0 ? args[named] : nodes[position]?.kind === 'named' ? undefined : args[position];
-  });
 }

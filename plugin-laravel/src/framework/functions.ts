@@ -6,7 +6,7 @@ import { either } from '../tracer/either.ts';
 import { resultForNull } from '../tracer/null-tests.ts';
 import type { Input } from '../tracer/shapes.ts';
 import { concatenate, exactText, FOREIGN, listOf, namesIn, REQUEST, type Shape, text } from '../tracer/shapes.ts';
-import { runCallbacks, type Site } from '../tracer/site.ts';
+import { arranged, runCallbacks, type Site } from '../tracer/site.ts';
 import { instanceOf } from '../tracer/types.ts';
 import { callList, keyOfEach } from './lists.ts';
 import { ALL_INPUT, validate } from './requests.ts';
@@ -141,14 +141,14 @@ export function announce({ scope }: Site, event: Shape): Shape {
 }
 
 /** Runs a job. What has no method to run is an event. */
-export function handle(site: Site, job: Shape, args: Shape[] = []): Shape {
+export function handle(site: Site, job: Shape, given?: Site): Shape {
   const { tracer, scope } = site;
   if (job?.kind !== 'instance') return undefined;
   const { codebase } = tracer.knowledge;
   const found = codebase.find(job.class);
   const method = found && (codebase.method(found, 'handle') ?? codebase.method(found, '__invoke'));
   if (!method) announce(site, job);
-  return method && tracer.call(scope, method, job, args);
+  return method && tracer.call(scope, method, job, given ? arranged(given, method.declaration) : []);
 }
 
 /** With no callback, a filter drops the empty fields. */

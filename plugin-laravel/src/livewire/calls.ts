@@ -40,11 +40,16 @@ export function actionCallsFinder({ tracer, livewire, handlers }: Analysis) {
         ...(via && { via: [via] }),
         ...(isInLayout(handler) && { layout: true }),
       });
-      if (!called.has(handler)) signals.push(...handler.trace.closure().flatMap((trace) => trace.signals));
+      if (called.has(handler)) return;
       called.add(handler);
+      for (const signal of handler.trace.closure().flatMap((trace) => trace.signals)) {
+        signals.push(signal);
+        if (signal.opens)
+          bind({ kind: 'opens', name: signal.opens, line: signal.line }, signal.file, handler.endpoint.component);
+      }
     };
 
-    const bind = ({ kind, name, line, prop }: Wire, file: string, component: Component | undefined) => {
+    const bind = ({ kind, name, line, prop }: Wire, file: string, component: Component | undefined): void => {
       const unread = (reason: string) => gaps.push({ file, line, reason, unread: true });
       const found = (byComponent.get(component) ?? []).filter(({ endpoint: { action } }) =>
         kind === 'property' ? action && isHookOf(action, name) : action?.name === name,

@@ -1,5 +1,6 @@
 import { type ActionContext, count, fail, maskData, type Reply } from 'webscope/plugin';
 import { analysisOf } from '../analysis/analysis.ts';
+import { publicProperties } from './state.ts';
 
 interface Mounted {
   name: string;
@@ -37,7 +38,7 @@ export async function component(context: ActionContext, [target]: unknown[]): Pr
       target === undefined ? 'No Livewire component is on this page.' : `"${target}" is in no Livewire component.`,
     );
 
-  const { livewire } = await analysisOf(context);
+  const { livewire, tracer } = await analysisOf(context);
   const title = ({ name }: Mounted) => {
     const found = livewire.components.find(name);
     if (!found) return `${name} (not in the project)`;
@@ -51,7 +52,11 @@ export async function component(context: ActionContext, [target]: unknown[]): Pr
       ...titles.map((each) => `  ${each}`),
     ].join('\n');
   }
-  const data = JSON.stringify(maskData(inner.data ?? {}));
+  // Filament adds dozens of its own, and keeps a form's state in `data`.
+  const declared = livewire.components.find(inner.name)?.class;
+  const own = declared && publicProperties(tracer.knowledge, declared);
+  const shown = Object.entries(inner.data ?? {}).filter(([name]) => name === 'data' || own?.has(name));
+  const data = JSON.stringify(maskData(Object.fromEntries(shown)));
   return [
     `"${target}" is in ${title(inner)}`,
     `  properties: ${data.length > LONGEST_DATA ? `${data.slice(0, LONGEST_DATA)}…` : data}`,

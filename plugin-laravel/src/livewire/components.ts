@@ -22,9 +22,9 @@ export interface Component {
   view?: string;
 }
 
-const LIVEWIRE_BASE = /^Livewire\\(Volt\\)?Component$|\\ModalComponent$/;
+const LIVEWIRE_BASE = /^Livewire\\(Volt\\)?Component$|\\(Modal|SlideOver)Component$/;
 const FILAMENT_BASE = /^Filament\\(.*\\)?(Pages|Widgets|RelationManagers|Clusters)\\/;
-const MAY_DECLARE = String.raw`Livewire\\(Volt\\)?(Component|\{)|ModalComponent|Filament\\(.*\\)?(Pages|Widgets|RelationManagers|Clusters)\b`;
+const MAY_DECLARE = String.raw`Livewire\\(Volt\\)?(Component|\{)|(Modal|SlideOver)Component|Filament\\(.*\\)?(Pages|Widgets|RelationManagers|Clusters)\b`;
 const IN_ITS_FOLDER = /(^|\/)(Livewire|Filament\/(.*\/)?(Pages|Widgets))\//;
 
 export const isFilament = ({ base }: Component): boolean => FILAMENT_BASE.test(base);

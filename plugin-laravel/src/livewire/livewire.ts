@@ -124,8 +124,14 @@ export class Livewire implements Library {
       case 'emitUp':
       case 'emitSelf':
       case 'emitTo':
-        for (const event of namesIn(name === 'emitTo' ? second : first))
-          scope.trace.signals.push({ ...at, name: event });
+        for (const event of namesIn(name === 'emitTo' ? second : first)) {
+          const target = second?.kind === 'class' ? second.name : exactText(second);
+          scope.trace.signals.push({
+            ...at,
+            name: event,
+            opens: /^open(Modal|Panel)$/.test(event) ? target : undefined,
+          });
+        }
         return { result: FOREIGN };
       case 'view':
         return { result: addRender(site, text(this.components.ofClass(instance.class)?.view ?? ''), first) };
@@ -146,12 +152,17 @@ export class Livewire implements Library {
 
   directive({ scope, name, args: [first, second], at }: Site): boolean {
     if (name !== `${DIRECTIVE}livewire`) return false;
-    const written = first?.kind === 'class' ? first.name : exactText(first);
-    const component = written === undefined ? undefined : this.components.find(written);
     const props = new Map<string, Shape>();
     give(props, second);
+    const named = /^(dynamic-component|is)$/.test(exactText(first) ?? '')
+      ? (props.get('is') ?? props.get('component'))
+      : first;
+    const written = named?.kind === 'class' ? named.name : exactText(named);
+    const component = written === undefined ? undefined : this.components.find(written);
     if (component) scope.trace.templates.push(this.mount(component, props));
-    else if (!/^(notifications|wire-elements-modal|livewire-ui-modal|Filament\\.*)$/.test(written ?? ''))
+    else if (
+      !/^(notifications|wire-elements-modal|livewire-ui-modal|slide-over-panel|Filament\\.*)$/.test(written ?? '')
+    )
       scope.trace.unread.push({ ...at, what: `the Livewire component ${written ?? 'whose name is computed'}` });
     return true;
   }

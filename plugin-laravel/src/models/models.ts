@@ -6,7 +6,7 @@ import type { PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf } from '../php/codebase.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { shortName } from '../php/names.ts';
-import { isMigration, TENANT } from '../tables/migrations.ts';
+import { isMigration, TENANT, tablesOf } from '../tables/migrations.ts';
 import { relationsOf } from './relations.ts';
 import { modelSetting, tableOf } from './table-name.ts';
 
@@ -74,10 +74,20 @@ async function modelsIn(codebase: Codebase, paths: string[]): Promise<PhpClass[]
     .flatMap((file) => file.classes)
     .filter(({ kind, name }) => kind === 'class' && !name.includes('@'));
   await Promise.all(classes.map(({ name }) => codebase.load(name)));
-  return classes.filter((each) => {
+  const models: PhpClass[] = [];
+  for (const each of classes) {
     const base = codebase.foreignParent(each) ?? '';
-    return MODEL_BASE.test(base) && !codebase.autoloader.owns(base);
-  });
+    if (!codebase.autoloader.owns(base) && (MODEL_BASE.test(base) || (await extendsPackageModel(codebase, each, base))))
+      models.push(each);
+  }
+  return models;
+}
+
+/** As Jetstream's `Team` does. The parent may name another table, so a migration must make this one. */
+async function extendsPackageModel(codebase: Codebase, declared: PhpClass, base: string): Promise<boolean> {
+  if (!declared.name.includes('\\Models\\') || shortName(base) !== shortName(declared.name)) return false;
+  const table = await tableOf(new Evaluator(codebase), declared);
+  return (await tablesOf(codebase.context)).facts.some(({ name }) => name === table);
 }
 
 async function describe(evaluator: Evaluator, declaration: PhpClass, isUnguarded: boolean): Promise<Model> {

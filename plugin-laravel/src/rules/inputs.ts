@@ -97,10 +97,13 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
       });
     const isKept = ({ guardedBy, column }: StoredField) => knowledge.isAssignable(guardedBy, column);
     const stored = fields.filter(isKept);
+    // A column that `$guarded` names is kept out on purpose.
+    const isForgotten = (field: StoredField) =>
+      !isKept(field) && 'only' in (knowledge.model(field.guardedBy)?.assignable ?? {});
     const isSetAnotherWay = ({ table, column }: StoredField) =>
       [...stored, ...overwritten].some((each) => each.table === table && each.column === column);
     const refused = fields.filter(
-      (field) => !isKept(field) && !isSetAnotherWay(field) && rules.some(({ path }) => path === field.path),
+      (field) => isForgotten(field) && !isSetAnotherWay(field) && rules.some(({ path }) => path === field.path),
     );
     return { endpoint, traces, rules, stored, refused };
   };

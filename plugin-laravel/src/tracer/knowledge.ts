@@ -2,7 +2,9 @@ import type { Model, Relation, Table } from 'webscope/plugin';
 import type { ModelClass } from '../models/models.ts';
 import type { PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
+import { shortName } from '../php/names.ts';
 import { classNamedBy } from '../php/walk.ts';
+import { plural, snake } from '../php/words.ts';
 
 /** A model may override these, but collections and the framework's other objects have them too. */
 const COMMON_METHOD = /^(get|all|first|only|except|count|toArray|toJson|__\w+)$/;
@@ -92,6 +94,12 @@ export class Knowledge {
   /** A model's table; for an abstract one, those of its heirs. */
   tablesOf(model: string): string[] {
     return this.tablesByModel.get(model) ?? [];
+  }
+
+  /** The table that a package's model has by its name, when a migration makes one and no model of the project has it. */
+  tableOfForeign(model: string): string | undefined {
+    const table = snake(plural(shortName(model)));
+    return this.columns.has(table) && !this.classes.some((each) => each.model.table === table) ? table : undefined;
   }
 
   relation(model: string | undefined, name: string): Relation | undefined {

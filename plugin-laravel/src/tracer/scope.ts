@@ -61,7 +61,7 @@ export class Trace {
   /** The classes of the events that it dispatches. */
   readonly events: string[] = [];
   /** The events that it sends to the components on the screen. */
-  readonly signals: (Location & { name: string })[] = [];
+  readonly signals: (Location & { name: string; opens?: string })[] = [];
   /** Props given to Inertia pages. */
   readonly props: Shape[] = [];
   /** What it gives to `response()->json()`. */

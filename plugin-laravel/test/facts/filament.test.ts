@@ -34,7 +34,7 @@ const panel = ({ fields = '', table = '', settings = '', create = '', files = {}
       `protected static ?string $model = Invoice::class;
       static function form($schema) { return $schema->components([Section::make()->schema([${fields}])]); }
       static function table($table) { return $table${table}; }
-      static function getRelations() { return [OrdersManager::class]; }
+      static function clear($record) { $record->items()->delete(); } static function getRelations() { return [OrdersManager::class]; }
       static function getPages() { return ['index' => Browse::route('/'), 'create' => Add::route('/create'), 'edit' => Change::route('/{record}/edit')]; }`,
     ),
     ...page('Browse', 'ListRecords', 'protected function getHeaderActions() { return [CreateAction::make()]; }'),
@@ -66,12 +66,22 @@ test('a panel gives the routes that Filament registers, and names its plugins', 
   expect(gapsOf(routes)).toEqual(['app/Admin.php:2 Filament plugin ShieldPlugin']);
 });
 
+test('a tenant stands in the path, and its profile page has a slug of its own', async () => {
+  const app = await panel({
+    settings: '->tenant(Models\\Order::class)->tenantProfile(Filament\\Team::class)',
+    files: filament('Team', '\\Filament\\Pages\\Tenancy\\EditTenantProfile', "protected static $slug = 'team';"),
+  });
+  const { screens, writes } = await actionsIn(app);
+  expect([screens['/admin/{tenant}/team'], writes['Team@save']]).toEqual([['Team@save'], 'orders']);
+  expect(Object.keys(screens)).toContain('/admin/{tenant}/invoices');
+});
+
 test('each button is an action that writes what Filament would', async () => {
   const app = await panel({
     fields: `Repeater::make('items')->relationship()->schema([TextInput::make('name')]),
       Select::make('user_id')->relationship('user', 'email')->createOptionForm([TextInput::make('email')])`,
     table: `->columns([ToggleColumn::make('status')])->recordActions([EditAction::make(), DeleteAction::make(),
-      Action::make('empty')->action(fn ($record) => $record->items()->delete()), Action::make('help')->url('/help')])`,
+      Action::make('empty')->action(static::clear(...)), Action::make('help')->url('/help')])`,
     create: 'protected function afterCreate() { $this->record->orders()->attach(1); }',
   });
   const { writes, screens, gaps } = await actionsIn(app);
@@ -93,6 +103,7 @@ test('each button is an action that writes what Filament would', async () => {
     'OrdersManager@attach',
   ]);
   expect(gaps).toEqual([]);
+  expect((await app.run('plan', '/admin/invoices')).text).toMatch(/row action ACTION Browse@delete\n/);
 });
 
 test('fields give rules and writes, and columns give reads', async () => {

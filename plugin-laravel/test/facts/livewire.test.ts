@@ -12,6 +12,7 @@ const livewireApp = (routes, files) =>
       ...COMPOSER,
       require: { ...COMPOSER.require, 'livewire/livewire': '^4.0', 'livewire/volt': '^1.7' },
     },
+    'modules/stock/composer.json': { require: { 'livewire/livewire': '^4.0' } },
     'routes/web.php': php`${routes}`,
     ...files,
   });
@@ -138,6 +139,18 @@ test.each([
     ),
   );
   expect(await findings(app)).toEqual(found);
+});
+
+test('a modal is on the screen that opens it, from a template or from an action', async () => {
+  const app = await livewireApp(PAGE, {
+    ...component('Edit', "function ask() { $this->dispatch('openModal', component: 'second'); }"),
+    ...component('First', 'function save() {}'),
+    ...component('Second', 'function save() {}'),
+    'resources/views/livewire/edit.blade.php': `<a onclick="Livewire.dispatch('openPanel', { component: 'first' })"></a><a wire:click="ask"></a>`,
+    'resources/views/livewire/first.blade.php': FORM,
+    'resources/views/livewire/second.blade.php': FORM,
+  });
+  expect((await actionsIn(app)).screens['/edit'].sort()).toEqual(['Edit@ask', 'First@save', 'Second@save']);
 });
 
 test('what cannot be followed is a gap', async () => {

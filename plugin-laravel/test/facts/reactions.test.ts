@@ -117,6 +117,7 @@ test.each([
     'protected $guarded = [];',
     /^0 findings in.*unresolved/,
   ],
+  ['a guard that names the column', FILL, "protected $guarded = ['status'];", /^0 findings/],
   ['a guard', FILL, "protected $fillable = ['id'];", /^FAIL 1 finding.*\n.*validated but not fillable/],
 ])('audit_types, when %s stands between a rule and its column', async (_, body, members, answer) => {
   const app = await shop('Request $request, Order $order', body, { 'app/Models/Order.php': model('Order', members) });
@@ -134,4 +135,13 @@ test("a relation's key follows a custom primary key", async () => {
     relations.map(({ name, foreignKey }) => `${name} ${foreignKey}`),
   );
   expect(keys).toEqual(['items invoice_code', 'invoice invoice_code', 'invoices user_id']);
+});
+
+test("a class that extends a package's model is a model when a migration makes its table", async () => {
+  const app = await shop('Order $order', '$order->save(); (new Models\\Membership)->save();', {
+    'app/Models/Order.php': model('Order', '', '\\Acme\\Order'),
+    'app/Models/Membership.php': model('Membership', '', '\\Acme\\Membership'),
+  });
+  const reach = await app.facts('reach');
+  expect([reach[0].writes, gapsOf(reach)]).toEqual([['orders'], ['app/Shop.php:1 what Acme\\Membership writes']]);
 });

@@ -27,7 +27,9 @@ export async function plan(context: Context, [name]: string[]): Promise<Answer> 
     routes.flatMap((route) => {
       if (planned.has(route)) return [];
       planned.add(route);
-      const own = applied.get(at(route))?.map(({ rule }) => rule) ?? [];
+      const own = (applied.get(at(route)) ?? []).flatMap(({ handler: { handler = route.handler }, rule }) =>
+        handler === route.handler ? rule : [],
+      );
       const onlyReads = route.method === 'GET' || (route.method === 'ANY' && own.length === 0 && !written.has(route));
       if (!onlyReads) return writeCases(route, own);
       return served.has(route) ? [] : [`load ${endpointName(route)}`];

@@ -80,8 +80,8 @@ export interface Rule extends Location {
   field: string;
   /** As written: `required|max:100`. */
   text: string;
-  /** The handlers that apply it, by their routes' locations. */
-  handlers: Location[];
+  /** The handlers that apply it, by their routes' locations; with the route's `handler` where several share one. */
+  handlers: (Location & { handler?: string })[];
   /** The table that the value is written to, when the code shows it. */
   table?: string;
   /** The column, when it is not named like the field's last part. */

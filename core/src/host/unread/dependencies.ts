@@ -22,7 +22,9 @@ export async function unreadDependencies(host: Host, files: Files, kind: FactKin
         for (const { names: packages, columns } of groups) {
           for (const name of packages) {
             const line = lineOf(name);
-            const isRead = () => foldersReading(host, name, kind).some((dir) => isIn(within, dir));
+            // Composer's local packages are part of the app around them.
+            const covers = (dir: string) => isIn(within, dir) || (format === 'composer' && isIn(dir, within));
+            const isRead = () => foldersReading(host, name, kind).some(covers);
             if (line && !isRead()) gaps.push({ file, line, reason: name, within, ...(columns && { columns }) });
           }
         }
