@@ -12,8 +12,9 @@ export interface Seen {
 export async function routesSeen(context: Context, routes: Route[]): Promise<Map<Route, Seen>> {
   const match = createRouteMatcher(routes);
   const seen = new Map<Route, Seen>();
-  for (const { method, url, status, trace } of context.traffic()) {
-    const route = status && isOwnSite(url, context.project) ? match(method, url, context.note) : undefined;
+  for (const { method, url, status, operation, trace } of context.traffic()) {
+    if (!isOwnSite(url, context.project)) continue;
+    const route = actionNamed(routes, operation) ?? match(method, url, context.note);
     if (!route || !status) continue;
     const done = seen.get(route) ?? { statuses: new Set(), tables: new Set(), writes: new Set() };
     seen.set(route, done);
@@ -24,4 +25,14 @@ export async function routesSeen(context: Context, routes: Route[]): Promise<Map
     }
   }
   return seen;
+}
+
+/** A request's `edit-order.save` is the action `Orders\EditOrder@save`, unless another ends alike. */
+function actionNamed(routes: Route[], operation: string | undefined): Route | undefined {
+  if (!operation) return undefined;
+  const fold = (name: string) => `.${name.toLowerCase().replaceAll('-', '').replaceAll(/[\\@]/g, '.')}`;
+  const [only, other] = routes.filter(
+    ({ method, path }) => method === 'ACTION' && fold(path).endsWith(fold(operation)),
+  );
+  return other ? undefined : only;
 }
