@@ -56,6 +56,7 @@ test('a page reaches its own actions, those of the components in it, and the lis
   const { text } = await app.run('map_back', 'ACTION Lines@add');
   expect(text).toContain('ACTION Lines@add app/Livewire/Lines.php:1 ← resources/views/livewire/lines.blade.php:1');
   expect(text).not.toContain('not read');
+  expect((await app.run('overview')).text).not.toContain('@');
 });
 
 const SAVE = 'function save() { Item::create($this->validate()); }';

@@ -33,7 +33,9 @@ export async function overview(context: Context): Promise<string> {
   const unread = notRead([routes, screens, models, tables, calls].flatMap((facts) => facts.gaps));
   if (stacks.length === 0 && counted.every(({ facts }) => facts.length === 0)) return [NO_PACK, ...unread].join('\n');
 
-  const modules = findModules([...routes.map(member('route')), ...screens.map(member('screen'))], {
+  // An action has no path to group it by.
+  const addressed = routes.filter(({ method }) => method !== 'ACTION');
+  const modules = findModules([...addressed.map(member('route')), ...screens.map(member('screen'))], {
     route: isWhole(routes),
     screen: isWhole(screens),
   });
