@@ -194,3 +194,14 @@ test('chips under a bare button are its value, and a calendar with no arrows is 
   await page.say('fill', { Colours: ['Blue'], Due: '1990-06-21' });
   expect(await saved()).toBe('Blue,June 21, 1990');
 });
+
+test('a select that is drawn as a link, with its list inside, is listed without a change and filled', async () => {
+  await page.show(`<label for="size">Size</label><select id="size" hidden><option>Small<option>Large</select>
+    <div style="width: 200px"><a id="face" href="javascript:" style="display: block" onclick="list.hidden = !list.hidden">Small</a>
+      <div id="list" role="listbox" hidden onclick="size.value = face.textContent = event.target.textContent; list.hidden = true">
+        <div role="option">Large</div><div role="option">Small</div></div></div>${saveButton('size.value')}`);
+  expect(await page.say('inventory')).toContain('Size: select [Large, Small]');
+  expect(await saved()).toBe('Small');
+  await page.say('fill', { Size: 'Large' });
+  expect(await saved()).toBe('Large');
+});

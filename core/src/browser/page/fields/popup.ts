@@ -61,6 +61,7 @@ export function popupOf(opener: Element): Element | undefined {
       list,
       ...lineage(list).slice(1, 5).filter(isFloating).slice(0, 1),
     ]);
+  if (standIns(document).has(opener)) named.push(...all('[role=listbox]', opener).filter(isShown));
   const last = lastPopups.get(opener);
   const popup =
     [...named, ...(last ? [last] : [])].find(isOpen) ?? (named.length > 0 ? undefined : newcomer(opener, isOpen));

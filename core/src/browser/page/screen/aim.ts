@@ -76,7 +76,9 @@ function hit(element: Element): Point | undefined {
 
 /** A select may be drawn as one link or button that fills it. */
 const isFace = (inner: Element, field: Element) =>
-  contains(field, inner) && inner.getBoundingClientRect().width > field.getBoundingClientRect().width * 0.9;
+  contains(field, inner) &&
+  inner.role !== 'option' &&
+  inner.getBoundingClientRect().width > field.getBoundingClientRect().width * 0.9;
 
 /** A styled toggle draws its picture over the input, inside the same label. */
 const isOwnCover = (target: Element, element: Element) =>
