@@ -53,6 +53,9 @@ export async function closePopup(page: Page, { ref, entry }: Opener): Promise<vo
     await page.on('edit', ref, { do: 'focus' }).catch(() => {});
   }
   await page.keys('Escape');
+  if (await closes()) return;
+  // Some calendars ignore both, and go only when their field is left by the keyboard.
+  await page.keys('Tab');
   await closes();
 }
 
