@@ -169,3 +169,28 @@ test('a form that htmx loads into a page is sent from that page', async () => {
   });
   expect((await app.run('map_back', '/crew')).text).toMatch(/POST \/save save app.py:8 ← templates\/dialog.html:\d$/);
 });
+
+test("a link that writes is an action of its screen, also through a model's method", async () => {
+  const app = await openFiles(
+    django({
+      'shop/models.py': `
+        from django.db import models
+        from django.urls import reverse
+        class Kite(models.Model):
+            def get_buy_url(self): return reverse("buy")`,
+      'shop/urls.py': `
+        from django.shortcuts import render
+        from django.urls import path
+        from .models import Kite
+        def show(request): return render(request, "kite.html")
+        def buy(request): Kite.objects.update()
+        urlpatterns = [path("show", show), path("buy", buy, name="buy")]`,
+      'shop/templates/kite.html': '<a href="{{ kite.get_buy_url }}"></a><a href="{{ kite.site }}"></a><a href="/show">',
+    }),
+  );
+  expect((await app.run('map_back', '/show')).text.split('\n').slice(3)).toEqual([
+    '  ANY /buy buy shop/urls.py:5 ← shop/templates/kite.html:1',
+    '    → Kite → writes shop_kite',
+    '  links to ANY /show',
+  ]);
+});

@@ -106,7 +106,7 @@ function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class
       if (!target) return [];
       const isFilled = effects.filled.some((input) => input.cls === cls && input.name === attribute);
       const nullable = rule.nullable && !neverNull && !isFilled && !(creates && !entity.label && fillsItself(target));
-      const laterCode = rule.laterCode ?? laterChange(entity, target, effects);
+      const laterCode = rule.laterCode ?? (isFilled ? 'an assignment' : laterChange(entity, target, effects));
       return [{ table: target.table, column: target.column.name, nullable, ...(laterCode && { laterCode }) }];
     });
     if (stored.length > 0)

@@ -35,6 +35,8 @@ export function callBuiltin(name: string, given: Arguments, frame: Frame): Value
       const number = Number(scalarOf(first) ?? Number.NaN);
       return Number.isNaN(number) ? UNKNOWN : constant(number, assumed);
     }
+    case 'builtins.len':
+      return text === undefined ? UNKNOWN : constant(text.length, assumed);
     case 'builtins.bool': {
       const truth = truthOf(first);
       return truth === undefined ? UNKNOWN : constant(truth, assumed);

@@ -1,15 +1,18 @@
 import { posix } from 'node:path';
-import { type Call, createRouteMatcher, type Gap, type Stated } from 'webscope/plugin';
+import { type Call, createRouteMatcher, type Gap, type Route, type Stated } from 'webscope/plugin';
 import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import { isA } from '../resolve/classes.ts';
 import { argument, shortName, textOf } from '../resolve/values.ts';
 import { loadRoutes } from '../routes/index.ts';
+import { loadHandlers } from '../tracer/handlers.ts';
+import { writesAny } from '../tracer/trace.ts';
 import { loadTemplates, type TemplateFile, withParts } from './library.ts';
 import { type PlacedRequest, requestsOfPage } from './macros.ts';
 import type { RequestInTemplate } from './requests.ts';
 import { loadPages, opensInBrowser, type Page } from './screens.ts';
+import { routeOfMethod } from './url-methods.ts';
 
 const LANGUAGE = '/<language>/';
 
@@ -23,6 +26,17 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
   const pages = await context.cached(loadPages);
   const { targetOf, routeOf, takesPost } = await loadTargets(context);
   const posting = new Set(pages.filter(takesPost).map(({ template }) => template));
+  const resolver = await context.cached(loadProgram);
+  // A link to a handler that shows no page and writes, such as "Add to cart", is an action of the screen.
+  const paged = new Set(pages.map(({ route }) => route));
+  const acting = new Set<Route | undefined>(
+    (await context.cached(loadHandlers))
+      .filter(
+        ({ endpoint, own }) =>
+          !paged.has(endpoint.route) && own.some(writesAny) && !own.some((one) => one.renders.length > 0),
+      )
+      .map(({ endpoint }) => endpoint.route),
+  );
   const calls = new Map<string, Call>();
   const gaps = new Map<string, Gap>();
 
@@ -37,14 +51,18 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
   }
 
   function add(placed: PlacedRequest, page?: Page): void {
-    const { template, request, shownBy = template } = placed;
-    const { method, line, link, path, routeName } = request;
+    const { template, shownBy = template } = placed;
+    const reversed = placed.request.unresolved && routeOfMethod(placed.request.unresolved, resolver);
+    const request = reversed ? { ...placed.request, unresolved: undefined, routeName: reversed } : placed.request;
+    const { method, line, path, routeName } = request;
+    if (request.link && request.unresolved) return;
     const isRefused = page && method === 'POST' && !path && !routeName && !takesPost(page);
     // A script gives such a form its target, as with one dialog that deletes whichever row was chosen.
     const isMisaimed = isRefused && !request.isAssumed && !posting.has(page.template);
     if (request.isUnaimed || request.unresolved || isMisaimed) addGap(placed, page);
     const target = request.isUnaimed || request.unresolved || isRefused ? undefined : targetOf(request, page);
     if (!target) return;
+    const link = (request.link && !acting.has(routeOf(target))) || undefined;
     const call = { method, ...target, file: template.file, line, link };
     const key = JSON.stringify(call);
     const known = calls.get(key);

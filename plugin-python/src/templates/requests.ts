@@ -24,6 +24,8 @@ export interface Target {
 }
 
 const NAMES_ROUTE = /(?:^\s*url\s+|\burl(?:_for|_path_for)?\(\s*)["']([^"']+)["']/;
+/** `next=url_for(…)` only says where to go afterwards. */
+const NEXT_ADDRESS = /,\s*(next|redirect|return)\w*\s*=\s*url_for\(/g;
 const FILES = /^(\w*\.)?static$/;
 const PRINTS_NOTHING = /^\s*(if|elif|else|for|empty|with|block|set|end\w+)\b/;
 const SITE_ADDRESS = /^\{(\w+_)?(base|site|root)_?(url|path|root)\}(?=\/)/i;
@@ -74,7 +76,7 @@ export async function readRequests(
     const base = { method, link, methodCode: methodAt && tagsIn(methodAt)[0]?.code.trim() };
     if (target === 'page') return [{ ...base, line: lineAt(start) }];
     return targetsAt(target)
-      .filter(({ path, routeName }) => !link || path?.startsWith('/') || routeName)
+      .filter(({ path, routeName, unresolved }) => !link || path?.startsWith('/') || routeName || unresolved)
       .map((found) => ({ ...base, ...found, line: lineAt(target.start) }));
   }
 
@@ -108,7 +110,7 @@ export async function readRequests(
 }
 
 export const routesIn = (code: string): Target[] =>
-  [...code.matchAll(new RegExp(NAMES_ROUTE, 'g'))].flatMap(([, routeName = '']) =>
+  [...code.replace(NEXT_ADDRESS, '').matchAll(new RegExp(NAMES_ROUTE, 'g'))].flatMap(([, routeName = '']) =>
     FILES.test(routeName) ? [] : { routeName },
   );
 

@@ -159,6 +159,7 @@ function callMethod(owner: Shape, call: Invocation, walk: Walk): Shape | undefin
     case 'instance':
       if (name === 'populate_obj' && first?.kind === 'row')
         walk.writeInput({ entity: first.entity, input: owner.cls }, site);
+      if (name.startsWith('validate')) walk.hasValidated = true;
       if (name === 'populate_obj' && first?.kind !== 'row') walk.trace.writesBlindly = true;
       if (name === 'populate_obj' && first?.kind === 'row') populateLinks(owner.cls, first.entity, walk);
       if (/^save(_m2m)?$|^_save_m2m$/.test(name)) saveForm(owner, call, walk);

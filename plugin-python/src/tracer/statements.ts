@@ -101,6 +101,8 @@ export function assign(target: Expression, shape: Shape, walk: Walk): void {
     if (owner.kind === 'instance' && inputKindOf(owner.cls) && owner !== walk.self) {
       walk.trace.filled.push({ kind: 'input', cls: owner.cls, name: target.name });
     }
+    // After validation, `form.name.data = …` only fills the form that is shown.
+    if (owner.kind === 'input' && target.name === 'data' && !walk.hasValidated) walk.trace.filled.push(owner);
     if (owner.kind === 'value') walk.tracer.globals.set(owner.value, target.name, shape);
     const earlier = owner.kind === 'instance' ? owner.attributes.get(target.name) : undefined;
     if (owner.kind === 'instance' && owner === walk.self)

@@ -13,6 +13,7 @@ export class Walk {
   locals = new Map<string, Shape>();
   /** The expression whose attribute is being read. */
   receiver?: Expression;
+  hasValidated = false;
   readonly results: Shape[] = [];
   /** The input fields read so far, and the names of those that an `if` has tested. */
   readonly inputsRead: string[] = [];

@@ -36,6 +36,8 @@ export function deleteRows(entity: Entity, walk: Walk): void {
     for (const link of gone.links.values()) {
       if (link.through) writeTable(link.through, walk);
       if (link.cascades && link.target) deleted.add(link.target);
+      // SQLAlchemy clears the key of the children that it does not delete.
+      else if (!gone.label && link.many && !link.through && link.target) walk.trace.writes.add(link.target.table);
     }
     for (const other of entities.filter(({ sharesTable }) => !sharesTable)) {
       for (const { column } of other.fields.values()) {
