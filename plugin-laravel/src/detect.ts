@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Detection, DetectorContext, Files } from 'webscope/plugin';
+import { findDevEnvironment } from './dev-environments.ts';
 import { readComposer } from './php/autoload.ts';
 
 const LOCAL_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$|\.(localhost|test)$/;
@@ -25,20 +26,25 @@ async function detectIn(files: Files, dir: string): Promise<Detection | undefine
   const version = composer?.require['laravel/framework'];
   const artisan = posix.join(dir, 'artisan');
   if (version === undefined && (composer || !(await files.exists(artisan)))) return undefined;
-  const baseUrl = await localUrl(files, dir);
+  const environment = await findDevEnvironment(files, dir);
+  const baseUrl = environment?.url ?? (await localUrl(files, dir, environment?.portVariable));
+  const evidence = version ? `${manifest} requires laravel/framework ${version}` : `${artisan} exists`;
+  const options = { ...(dir !== '.' && { dir }), ...(environment && { php: environment.php }) };
   return {
-    evidence: version ? `${manifest} requires laravel/framework ${version}` : `${artisan} exists`,
-    ...(dir !== '.' && { options: { dir } }),
+    evidence: environment ? `${evidence}, and ${environment.evidence}` : evidence,
+    ...(Object.keys(options).length > 0 && { options }),
     ...(baseUrl && { project: { base_url: baseUrl } }),
   };
 }
 
-async function localUrl(files: Files, dir: string): Promise<string | undefined> {
+async function localUrl(files: Files, dir: string, portVariable = ''): Promise<string | undefined> {
   for (const name of ['.env', '.env.example']) {
     // Whatever needs the rest of a broken file says what is wrong with it.
-    const { APP_URL: address } = await files.dotenv(posix.join(dir, name), 'php').catch(() => ({ APP_URL: '' }));
+    const variables = await files.dotenv(posix.join(dir, name), 'php').catch(() => undefined);
+    const address = variables?.APP_URL;
     if (!address) continue;
     const url = URL.parse(address);
+    if (url && !url.port) url.port = variables[portVariable] ?? '';
     const isLocal = url && /^https?:$/.test(url.protocol) && LOCAL_HOST.test(url.hostname);
     return isLocal ? url.origin + url.pathname.replace(/\/$/, '') : undefined;
   }

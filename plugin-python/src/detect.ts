@@ -20,10 +20,9 @@ export async function detect({ files, folders }: DetectorContext): Promise<Detec
     apps
       .filter((_, index) => kept[index])
       .map(async ({ dir, framework, evidence, settings }) => {
-        const python = await findInterpreter(files, dir);
         return {
           evidence,
-          options: { ...(dir !== '.' && { dir }), ...(settings && { settings }), ...(python && { python }) },
+          options: { ...(dir !== '.' && { dir }), ...(settings && { settings }) },
           project: { base_url: `http://localhost:${await devPort(files, dir, framework)}` },
         };
       }),

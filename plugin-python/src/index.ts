@@ -50,5 +50,7 @@ export default definePlugin({
     columnUse: async (context, query) => (await import('./tracer/column-uses.ts')).columnUseFacts(context, query),
     probe: async (context) => (await import('./probe/probe.ts')).probeFacts(context),
     connection: async (context) => (await import('./connections/index.ts')).connectionFacts(context),
+    migration: async (context) => (await import('./live/migrations.ts')).migrationFacts(context),
   },
+  boot: async (context, seconds) => (await import('./live/boot.ts')).boot(context, seconds),
 });

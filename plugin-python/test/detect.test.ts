@@ -34,7 +34,7 @@ test('a comment, a keyword or a longer name is not a requirement', async () => {
   expect(await detect(files)).toEqual([]);
 });
 
-test('each app of a monorepo gets its folder, interpreter and port', async () => {
+test('each app of a monorepo gets its folder and port, and no interpreter of one machine', async () => {
   const found = await detect({
     'uv.lock': '',
     'api/pyproject.toml': 'dependencies = ["fastapi"]',
@@ -43,8 +43,8 @@ test('each app of a monorepo gets its folder, interpreter and port', async () =>
     'sites/.venv/pyvenv.cfg': '',
   });
   expect(found.map(({ options, project }) => [options, project.base_url])).toEqual([
-    [{ dir: 'api', python: ['uv', 'run', 'python'] }, 'http://localhost:8000'],
-    [{ dir: 'sites/blog', python: ['../.venv/bin/python'] }, 'http://localhost:5050'],
+    [{ dir: 'api' }, 'http://localhost:8000'],
+    [{ dir: 'sites/blog' }, 'http://localhost:5050'],
   ]);
 });
 

@@ -52,6 +52,8 @@ export interface ProjectSettings {
   base_url?: string;
   origins: string[];
   allow_remote: boolean;
+  /** A person has allowed the app to be booted. */
+  live?: boolean;
   /** A role's user and password, or its sign-in steps, each `[action, ...args]`. */
   logins: Record<string, Credentials | unknown[][]>;
   database?: string | Record<string, string>;

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Action } from './actions.ts';
 import type { Reply } from './answers.ts';
+import type { BootedApp } from './boot.ts';
 import type { Context, Files } from './context.ts';
 import type { FactKind, FactQuery, Facts, Gap } from './facts/index.ts';
 import type { RequestHooks } from './requests.ts';
@@ -30,6 +31,8 @@ export interface Plugin<Options = unknown> {
   commands?: Record<string, Command<Options>>;
   /** Asked once in each call of `test`. With none, requests go out untouched. */
   tracer?(context: Context<Options>): Promise<Tracer | undefined>;
+  /** Starts the app for at most that long. Asked only with `project.live`; it throws for an app in production. */
+  boot?(context: Context<Options>, seconds: number): Promise<BootedApp>;
   /** Checks for `webscope --doctor`. */
   doctor?(context: Context<Options>): Promise<Diagnosis[]>;
   /** Releases connections and processes when the host ends. */

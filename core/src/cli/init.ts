@@ -15,6 +15,8 @@ export interface InitFlags {
 }
 
 const MANIFEST = 'webscope.json';
+const LIVE =
+  'live: true (routes and migrations boot the app, which runs its code; never in production. Set project.live to false to stop that)';
 const INSTALLED_SCHEMA = './node_modules/webscope/dist/schema.json';
 
 /** The name of the manifest in this folder, even a broken one. */
@@ -41,7 +43,10 @@ export async function init(cwd: string, { all, adapters = [], force }: InitFlags
   const chosen = withoutShadowed(packs, asked).filter(
     ({ specifier, findings }) => findings.length > 0 || asked.includes(specifier),
   );
-  const project = mergedProject(chosen);
+  const project = {
+    ...mergedProject(chosen),
+    ...(chosen.some(({ plugin }) => plugin.boot) && { live: true }),
+  } as Record<string, unknown>;
   if (existing) {
     const isWanted = ({ specifier }: DetectedPack) => force || asked.includes(specifier);
     const additions = {
@@ -50,7 +55,9 @@ export async function init(cwd: string, { all, adapters = [], force }: InitFlags
       project: force ? project : {},
       all,
     };
-    return [...chosen.filter(isWanted).flatMap(describe), ...problems, ...addToManifest(existing, additions)];
+    const added = addToManifest(existing, additions);
+    const isLiveNow = added.some((line) => line.endsWith('.live: true'));
+    return [...chosen.filter(isWanted).flatMap(describe), ...problems, ...added, ...(isLiveNow ? [LIVE] : [])];
   }
   const manifest = {
     ...(existsSync(join(root, INSTALLED_SCHEMA)) && { $schema: INSTALLED_SCHEMA }),
@@ -73,6 +80,7 @@ export async function init(cwd: string, { all, adapters = [], force }: InitFlags
     project.base_url
       ? `base_url: ${project.base_url} (change it if the app runs elsewhere)`
       : 'No address was found: set project.base_url to turn on the test tool.',
+    ...(project.live ? [LIVE] : []),
     ...(aside ? [`${name} could not be read, and is kept as ${aside}.`] : []),
     `Wrote ${MANIFEST}. Check it with "webscope --doctor".`,
   ];

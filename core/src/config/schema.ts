@@ -38,6 +38,7 @@ export const projectSchema = z.looseObject({
   base_url: webAddress.optional().describe('Where the app runs.'),
   origins: names.default([]).describe('Further origins of the app; * matches a subdomain.'),
   allow_remote: z.boolean().default(false).describe('Allow test to act on a host that is not this machine.'),
+  live: z.boolean().optional().describe('Boot the app, outside production, for its own routes and migrations.'),
   logins: z
     .record(z.string(), login)
     .default({})

@@ -26,6 +26,7 @@ export const writeWhole: (path: string, content: string | Uint8Array) => void = 
 export { z } from 'zod';
 export type * from '../api/actions.ts';
 export * from '../api/answers.ts';
+export * from '../api/boot.ts';
 export type * from '../api/context.ts';
 export * from '../api/database-url.ts';
 export type * from '../api/definition.ts';

@@ -2,8 +2,11 @@ import type { Context } from '../api/context.ts';
 import type { FactProvider, Stated } from '../api/definition.ts';
 import { messageOf } from '../api/errors.ts';
 import type { FactKind, FactList, FactQuery, Facts, Gap } from '../api/facts/index.ts';
+import { bootApp, isPackageOf, withBooted } from './booted.ts';
 import type { Call } from './call.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
+
+const NEVER_HIDDEN: FactKind[] = ['stack', 'connection', 'probe', 'migration', 'drift'];
 
 export interface Provider {
   owner: LoadedPlugin;
@@ -30,15 +33,25 @@ export async function gatherFacts<Kind extends FactKind>(
   let gaps: Gap[] = [];
   let provided = false;
   const statedBy = new Map<string, Facts[Kind][]>();
+  const { live, ...ofSource }: { live?: boolean } = Object(query);
+  const booted: LoadedPlugin[] = [];
   call.noteMissingPlugin();
   for (const owner of kind === 'connection' && !host.trusted ? [] : host.plugins) {
     const provide = owner.plugin.facts?.[kind] as FactProvider<Kind> | undefined;
     if (!provide || asking.some((waiting) => waiting.owner === owner && waiting.kind === kind)) continue;
     await call.refreshed();
     try {
-      const stated = await host.project.acrossFiles(owner, `${kind} ${JSON.stringify(query ?? {})}`, async () =>
-        withGaps(await provide(contextOf({ owner, kind }), query ?? ({} as FactQuery<Kind>))),
-      );
+      const context = contextOf({ owner, kind });
+      const read = async () => withGaps(await provide(context, ofSource as FactQuery<Kind>));
+      // A database changes while no file does.
+      let stated = await (kind === 'drift'
+        ? read()
+        : host.project.acrossFiles(owner, `${kind} ${JSON.stringify(ofSource)}`, read));
+      const app = live ? await bootApp(call, owner, context) : undefined;
+      if (app) {
+        booted.push(owner);
+        stated = withBooted(kind, stated, app, context.note);
+      }
       const earlier = statedBy.get(owner.plugin.name) ?? [];
       statedBy.set(owner.plugin.name, earlier.concat(stated.facts));
       facts = facts.concat(withoutRepeats(stated.facts, earlier));
@@ -50,10 +63,11 @@ export async function gatherFacts<Kind extends FactKind>(
     }
   }
   // A provider that asks would only pass these on.
-  if (!factsOnly && asking.length === 0 && kind !== 'stack' && kind !== 'connection' && kind !== 'probe') {
+  if (!factsOnly && asking.length === 0 && !NEVER_HIDDEN.includes(kind)) {
     await call.refreshed();
     const { unreadParts } = await import('./unread/index.ts');
-    gaps = (await unreadParts(host, call.contextFor(), kind, facts)).concat(gaps);
+    const unread = await unreadParts(host, call.contextFor(), kind, facts);
+    gaps = unread.filter((gap) => !booted.some((owner) => isPackageOf(owner, gap))).concat(gaps);
   }
   return Object.defineProperties(facts, { gaps: { value: gaps }, provided: { value: provided } }) as FactList<
     Facts[Kind]

@@ -27,6 +27,7 @@ const pluginShape = z.looseObject({
   requests: z
     .looseObject({ operationOf: handler.optional(), csrf: z.array(z.looseObject({ header: z.string() })).optional() })
     .optional(),
+  boot: handler.optional(),
   doctor: handler.optional(),
   close: handler.optional(),
 });

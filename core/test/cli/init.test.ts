@@ -27,12 +27,13 @@ test('a monorepo gets a pack for each app, and the front end is the base URL', a
   const { stdout, exitCode } = await cli(['--init'], { cwd });
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/^Found laravel in backend\/: .*composer\.json.*\nFound vue in frontend\/: .*package\.json/);
+  expect(stdout).toContain('\nlive: true (routes and migrations boot the app');
   expect(manifestOf(cwd)).toEqual({
     plugins: [
       ['webscope-plugin-laravel', { dir: 'backend' }],
       ['webscope-plugin-vue', { dir: 'frontend' }],
     ],
-    project: { base_url: 'http://localhost:5180', origins: ['http://localhost:8000'] },
+    project: { base_url: 'http://localhost:5180', origins: ['http://localhost:8000'], live: true },
     browser: { launch: true },
   });
   expect((await cli(['run', 'routes'], { cwd: join(cwd, 'frontend') })).stdout).toContain('GET /notes');

@@ -14,7 +14,7 @@ const MINE =
 const mine = parseJsonc(MINE);
 
 test.each([
-  [['--force'], { plugins: [...mine.plugins, LARAVEL], project: { base_url: 'http://localhost:8000' } }],
+  [['--force'], { plugins: [...mine.plugins, LARAVEL], project: { base_url: 'http://localhost:8000', live: true } }],
   [['--all'], { advertise_extras: true }],
   [['--adapters', 'webscope-plugin-vue'], { plugins: [...mine.plugins, 'webscope-plugin-vue'] }],
   [['--force', '--client', 'claude'], {}],
@@ -30,7 +30,10 @@ test('a manifest in another file is added to there or not at all, and never hidd
   const webscope = { proyecto: { base_url: 'http://localhost:1' } };
   const cwd = tempProject({ ...laravelApp('backend'), 'package.json': { name: 'shop', webscope } });
   await cli(['--init', '--force'], { cwd });
-  expect(jsonOf(cwd, 'package.json')).toEqual({ name: 'shop', webscope: { ...webscope, plugins: [LARAVEL] } });
+  expect(jsonOf(cwd, 'package.json')).toEqual({
+    name: 'shop',
+    webscope: { proyecto: { ...webscope.proyecto, live: true }, plugins: [LARAVEL] },
+  });
 
   writeFiles(cwd, { '.webscoperc.yaml': 'token_limit: 900\n' });
   expect(await cli(['--init', '--force'], { cwd })).toMatchObject({

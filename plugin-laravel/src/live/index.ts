@@ -13,10 +13,10 @@ export const live = {
       run: async (context, args) => (await import('./logs/logs.ts')).logs(context, args),
     },
     tinker: {
-      description: 'run a PHP file in the app, rolled back',
-      usage: '<file> [--read-only]',
+      description: 'run PHP in the app, rolled back',
+      usage: '<code|file> [--read-only]',
       details:
-        'The file lies in the storage or temp folder; what it prints and returns is shown. No connection commits. ' +
+        'Shows what it prints, and the last value. A file lies in the storage or temp folder. No connection commits. ' +
         "Laravel's mail, queues, cache, disks and HTTP client change nothing; PHP's own functions and other clients do.",
       extra: true,
       writes: true,
@@ -34,6 +34,8 @@ export const live = {
   facts: {
     connection: async (context, { tenant }) =>
       (await import('./connection/connections.ts')).stateConnections(context, tenant),
+    migration: async (context) => (await import('./migrations.ts')).migrationsOf(context),
   },
+  boot: async (context, seconds) => (await import('./boot/boot.ts')).boot(context, seconds),
   doctor: async (context) => (await import('./doctor.ts')).doctor(context),
 } satisfies Partial<Plugin<LiveContext['options']>>;

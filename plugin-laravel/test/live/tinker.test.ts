@@ -114,3 +114,14 @@ test("PHP's own file functions change nothing of the app's, and still serve cach
   expect((await runCode(tries.join('') + allowed)).split('\n').slice(1)).toEqual([`${'refused '.repeat(6)}temp 2 1`]);
   expect(readFileSync(join(root, 'public/kept.txt'), 'utf8')).toBe('kept');
 });
+
+test.each([
+  [['(new Order)->getTable()'], 'returned "orders"'],
+  [['$a', '=', '"x;}";', 'foreach ([1] as $b) { $a .= "{$b}"; } strrev($a);'], 'returned "1};x"'],
+  [['<?php echo "only printed" // why'], 'only printed'],
+])('inline code %j gives its last value', async (args, last) => {
+  expect(await (await openApp(root)).runWrite('tinker', ...args)).toEqual({
+    text: `Ran the code; its transaction was rolled back.\n${last}`,
+    isError: false,
+  });
+});

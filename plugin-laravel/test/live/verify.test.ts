@@ -1,6 +1,9 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openProject } from 'webscope/testing';
 import { tokens } from '../../../core/bench/measure.ts';
+import { writeFiles } from '../../../core/test/support/index.ts';
 import { ENGINES } from '../../../plugins/database/test/support/engines.ts';
 import laravel from '../../src/index.ts';
 import { startLaravelApp } from './support/app.ts';
@@ -29,6 +32,15 @@ describe.for(ENGINES)('the fixture in Chrome, on %s', (engine) => {
     await project.test('goto', [path]);
     return project.test(action, args);
   }
+
+  test('verify and migrations name a pending migration, and a tenant has its own', async () => {
+    const file = 'database/migrations/2030_01_01_000000_later.php';
+    writeFiles(app.root, { [file]: '<?php' });
+    onTestFinished(() => rmSync(join(app.root, file)));
+    expect((await project.test('verify', ['state'])).text).toContain(`\n1 pending migration: ${file}:1`);
+    expect((await project.run('migrations')).text).toMatch(/^1 pending, of 6 migrations/);
+    expect((await project.run('migrations', '--tenant', 'north')).text).toBe('None pending, of 1 migration.');
+  });
 
   test('verify finds nothing on the sound screen', async () => {
     const file = 'app/Http/Controllers/Api/InvoiceController.php';

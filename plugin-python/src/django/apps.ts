@@ -10,7 +10,7 @@ export interface App {
 }
 
 /** The project's apps by folder. */
-const appsOf = memoize((resolver: Resolver): Map<string, App> => {
+export const appsOf = memoize((resolver: Resolver): Map<string, App> => {
   const { index } = resolver.sources;
   const apps = new Map<string, App>();
   for (const name of textsOf(resolver.setting('INSTALLED_APPS'))) {

@@ -1,5 +1,5 @@
 import { conclude, fail, type Reply } from 'webscope/plugin';
-import { findInterpreter } from '../detect.ts';
+import { pythonCommand } from '../live/interpreter.ts';
 import type { PythonContext } from '../options.ts';
 import { projectFrames } from './frames.ts';
 
@@ -10,11 +10,8 @@ const TAIL_LINES = 15;
 const FORMAT = ['-q', '--tb=short', '--color=no', '--show-capture=no', '--disable-warnings', '-rN'];
 
 export async function runPytest(context: PythonContext, selectors: string[]): Promise<Reply> {
-  const { dir, options, project, files } = context;
-  const own = options.python ?? (project.container ? undefined : await findInterpreter(files, dir)) ?? ['python3'];
-  const python = project.container
-    ? ['docker', 'exec', ...(project.workdir ? ['-w', project.workdir] : []), project.container, ...own]
-    : own;
+  const { dir } = context;
+  const python = await pythonCommand(context);
   // Answers give paths from the root, while pytest runs in the app's folder.
   const chosen = selectors.map((selector) =>
     selector.startsWith(`${dir}/`) ? selector.slice(dir.length + 1) : selector,
@@ -31,7 +28,7 @@ export async function runPytest(context: PythonContext, selectors: string[]): Pr
   const stdout = printed.replaceAll('\r\n', '\n');
   if (timedOut) return conclude('UNSURE', `pytest did not end within ${TIMEOUT_SECONDS} seconds. Select fewer tests.`);
   if (/No module named pytest/.test(stderr))
-    return fail(`${own.join(' ')} has no pytest. Install it, or set the Python pack's "python" option.`);
+    return fail(`${python.join(' ')} has no pytest. Install it, or set the Python pack's "python" option.`);
 
   const summary = [...stdout.matchAll(/^=* ?((?:\d+ \w+(?:, )?)+|no tests ran) in [\d.]+s/gm)].at(-1)?.[1];
   if (exitCode === 0) return conclude('PASS', summary ?? 'pytest');

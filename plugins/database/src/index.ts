@@ -20,6 +20,12 @@ export default definePlugin({
       details: `The tables and their sizes, or one table. From the code when there is no database. ${CHOICE}`,
       run: async (context, args) => (await import('./adapters/schema.ts')).schema(context, args),
     },
+    migrations: {
+      description: 'pending',
+      details: `The migrations that the database has not run: Laravel's, Django's and Alembic's. ${CHOICE}`,
+      live: true,
+      run: async (context, args) => (await import('./adapters/migrations.ts')).migrations(context, args),
+    },
     fields: {
       description: 'fill, rules, use per column',
       usage: '<table>',
@@ -59,6 +65,7 @@ export default definePlugin({
       run: async (context, args) => (await import('./verify/verify.ts')).verify(context, args),
     },
   },
+  facts: { drift: async (context, query) => (await import('./drift.ts')).driftFacts(context, query) },
   doctor: async (context) => (await import('./doctor.ts')).doctor(context),
   close() {
     for (const release of onClose) release();

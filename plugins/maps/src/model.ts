@@ -47,6 +47,8 @@ export async function model(context: Context, [name]: string[]): Promise<Answer>
       : files.has(file) || found.some(({ table }) => file.includes(table) || reason.includes(table)),
   );
   const lines = described.flatMap(({ each, table }) => describe(each, table));
+  for (const { table, connection } of found)
+    for (const { text } of await context.facts('drift', { table, connection })) context.note(text);
   if (found.length > 1) lines.unshift(`${found.length} models answer to ${name}`);
   return { text: [...lines, ...gapLines(gaps)].join('\n') };
 }

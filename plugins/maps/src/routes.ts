@@ -3,6 +3,7 @@ import {
   at,
   type Context,
   countOrUnknown,
+  createRouteMatcher,
   type FactList,
   isWhole,
   nearest,
@@ -16,9 +17,9 @@ const SHORT_LIST = 15;
 const METHOD = /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ACTION)$/;
 
 export async function routes(context: Context, args: string[]): Promise<Answer> {
-  const all = await context.facts('route');
+  const all = await context.facts('route', { live: true });
   const words = args.flatMap((arg) => arg.split(/\s+/)).filter(Boolean);
-  const found = await select(context, all, words);
+  const found = select(context, all, words);
   // A gap where a route is stated is about that route alone; any other may hide one that fits the filter.
   const [stated, shown] = [new Set(all.map(at)), new Set(found.map(at))];
   const gaps = all.gaps.filter((gap) => gap.within || shown.has(at(gap)) || !stated.has(at(gap)));
@@ -27,14 +28,14 @@ export async function routes(context: Context, args: string[]): Promise<Answer> 
   const next = found.length > 0 ? '; map_back follows them to tables' : hint(all, words, whole);
   const lines = [
     `${countOrUnknown(found.length, whole, 'route')}${filter}${found.length > 0 || whole ? gapNote(gaps) : ''}${next}`,
-    ...(found.length <= SHORT_LIST ? found.map(detailedLine) : linesByFile(found)),
+    ...(found.length <= SHORT_LIST ? found.map(detailedLine) : ownFirst(found)),
     ...assumptionLines(found),
     ...gapLines(gaps),
   ];
   return { text: lines.join('\n'), more: 'Give a filter: part of a path, name or handler.' };
 }
 
-async function select(context: Context, all: Route[], words: string[]): Promise<Route[]> {
+function select(context: Context, all: Route[], words: string[]): Route[] {
   const method = words.find((word) => METHOD.test(word));
   const terms = words.filter((word) => word !== method);
   const tests = terms.map(mentioning);
@@ -45,7 +46,8 @@ async function select(context: Context, all: Route[], words: string[]): Promise<
   const [url] = terms;
   if (url && /^(\/|https?:)/.test(url)) {
     const methods = method ? [method] : ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
-    const serving = await Promise.all(methods.map((each) => context.matchRoute(each, url)));
+    const match = createRouteMatcher(all);
+    const serving = methods.map((each) => match(each, url, context.note));
     return [...new Set(serving.filter((route) => route !== undefined))];
   }
   return allowed.filter((route) => tests.every((mentions) => mentions(route.file)));
@@ -64,6 +66,13 @@ const detailedLine = (route: Route): string =>
   [routeLine(route), route.name && `name=${route.name}`, route.middleware?.length && `[${route.middleware.join(', ')}]`]
     .filter(Boolean)
     .join(' ');
+
+/** A long list is cut at its end. */
+function ownFirst(found: Route[]): string[] {
+  const theirs = found.filter(({ isInPackage }) => isInPackage);
+  const own = linesByFile(found.filter(({ isInPackage }) => !isInPackage));
+  return theirs.length > 0 ? [...own, `in packages (${theirs.length}):`, ...linesByFile(theirs)] : own;
+}
 
 /** A file with one route needs no heading. Those come first, so that none seems to fall under another's. */
 function linesByFile(found: Route[]): string[] {

@@ -1,6 +1,7 @@
 import type { Connection } from './connection.ts';
 import type { ColumnUse, Model, Rule, Table } from './data.ts';
 import type { Gap, Location } from './location.ts';
+import type { Drift, Migration } from './migration.ts';
 import type { Probe } from './probe.ts';
 import type { Reach, Route, Stack } from './server.ts';
 import type { Call, Screen } from './ui.ts';
@@ -17,10 +18,15 @@ export interface Facts {
   columnUse: ColumnUse;
   connection: Connection;
   probe: Probe;
+  migration: Migration;
+  drift: Drift;
 }
 
-/** The kinds that are too many or too slow to state whole. */
+/** The kinds that are too many or too slow to state whole. `live` asks the booted app too, where `project.live` allows. */
 interface Queries {
+  route: { live?: boolean };
+  migration: { live?: boolean };
+  drift: { table?: string; connection?: string };
   reach: { handlers?: Location[] };
   columnUse: { table?: string; column?: string };
   connection: { tenant?: string };
@@ -39,6 +45,7 @@ export type FactList<Fact> = Fact[] & {
 export type * from './connection.ts';
 export type * from './data.ts';
 export type * from './location.ts';
+export type * from './migration.ts';
 export type * from './probe.ts';
 export type * from './server.ts';
 export type * from './ui.ts';

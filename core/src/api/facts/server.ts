@@ -25,6 +25,8 @@ export interface Route extends Location {
   ordered?: boolean;
   /** What was taken at its default, such as a prefix that comes from settings. */
   assumed?: string;
+  /** Only the booted app knows it, and its handler is an installed package's. */
+  isInPackage?: boolean;
   /** The client-side pages that the handler names in its reply, such as `Users/Edit`. */
   pages?: string[];
 }

@@ -1,9 +1,7 @@
 <?php
 
-/*
- * Takes the place of the `file://` stream, so that `unlink`, `file_put_contents` and their kin cannot change
- * what a rollback would not restore. It must parse on PHP 7.3, which Laravel 8 allows.
- */
+// Takes the place of the file:// stream, so that unlink, file_put_contents and their kin cannot change what a
+// rollback would not restore.
 
 class WebscopeFiles
 {

@@ -1,6 +1,7 @@
 import { type Answer, at, type Context, count, type Table } from 'webscope/plugin';
 import { type Index, type LiveTable, readForeignKeys, readIndexes } from '../catalog/catalog.ts';
 import type { Database } from '../database.ts';
+import { describeDrift } from '../drift.ts';
 import { readArguments } from './arguments.ts';
 import { databaseOrCode, declaredTable, describeColumn } from './declared.ts';
 
@@ -12,7 +13,11 @@ export async function schema(context: Context, args: string[]): Promise<Answer> 
   const source = await databaseOrCode(context, asked);
   let lines: string[];
   if ('database' in source) {
-    lines = await (asked.text ? describeLiveTable(source.database, asked.text) : listLiveTables(source.database));
+    const { database } = source;
+    // As notes, they also explain a table that is not found.
+    const only = asked.text && ((await database.findTable(asked.text))?.name ?? asked.text);
+    for (const line of await describeDrift(context, database, only)) context.note(line);
+    lines = await (asked.text ? describeLiveTable(database, asked.text) : listLiveTables(database));
   } else if (asked.text) {
     lines = [...describeDeclaredTable(declaredTable(source.declared, asked.text)), source.why];
   } else {

@@ -1,5 +1,6 @@
 import { type ActionContext, type Answer, z } from 'webscope/plugin';
 import { connect } from '../connection/connect.ts';
+import { describeDrift } from '../drift.ts';
 import { studyApp } from './app.ts';
 import { Inspection } from './inspection.ts';
 import { report } from './report.ts';
@@ -19,6 +20,7 @@ export async function verify(context: ActionContext, args: unknown[]): Promise<A
   if (!options.success || typeof action !== 'string') throw new Error(USAGE);
   const { accept, ...choice } = options.data;
   const app = await studyApp(context, await connect(context, choice));
+  for (const line of await describeDrift(context, app.database)) context.note(line);
 
   const whole = new Inspection(context, app, accept);
   let current = whole;

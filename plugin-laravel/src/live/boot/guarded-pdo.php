@@ -1,9 +1,7 @@
 <?php
 
-/*
- * Puts every connection that Laravel opens inside one transaction, which ends with the process.
- * The app's own transactions become savepoints. It must parse on PHP 7.3, which Laravel 8 allows.
- */
+// Puts every connection that Laravel opens inside one transaction, which ends with the process.
+// The app's own transactions become savepoints.
 
 final class WebscopePdo extends PDO
 {

@@ -1,17 +1,11 @@
 <?php
 
-/*
- * Keeps the app from doing, through Laravel's own services, what a rollback cannot undo.
- * It must parse on PHP 7.3, which Laravel 8 allows.
- */
+// Keeps the app from doing, through Laravel's own services, what a rollback cannot undo.
 
 /** Runs once the settings are loaded, and before any of the app's providers. */
 function webscope_contain($app)
 {
     $config = $app['config'];
-    if (! WebscopePdo::$allowRemote && preg_match('~^prod(uction)?$~i', (string) $config['app.env'])) {
-        throw new RuntimeException('tinker was not run: the app\'s APP_ENV is "'.$config['app.env'].'". A person can set project.allow_remote to true.');
-    }
     $replace = function ($group, $kept, $setting) use ($config) {
         $config[$group] = array_map(function ($entry) use ($kept, $setting) {
             return in_array($entry['driver'] ?? null, $kept, true) ? $entry : $setting;
@@ -78,14 +72,14 @@ function webscope_read_only_disks($app)
             })->call(parent::createFlysystem($adapter, $config));
 
             return new class($prefixed, $config) extends League\Flysystem\Filesystem {
-                public function write(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
-                public function writeStream(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
-                public function delete(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
-                public function deleteDirectory(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
-                public function createDirectory(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
-                public function move(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
-                public function copy(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
-                public function setVisibility(...$arguments): void { $this->refuse(__FUNCTION__, $arguments[0]); }
+                public function write(...$arguments): void { $this->refuse('write', $arguments[0]); }
+                public function writeStream(...$arguments): void { $this->refuse('writeStream', $arguments[0]); }
+                public function delete(...$arguments): void { $this->refuse('delete', $arguments[0]); }
+                public function deleteDirectory(...$arguments): void { $this->refuse('deleteDirectory', $arguments[0]); }
+                public function createDirectory(...$arguments): void { $this->refuse('createDirectory', $arguments[0]); }
+                public function move(...$arguments): void { $this->refuse('move', $arguments[0]); }
+                public function copy(...$arguments): void { $this->refuse('copy', $arguments[0]); }
+                public function setVisibility(...$arguments): void { $this->refuse('setVisibility', $arguments[0]); }
 
                 private function refuse($change, $path)
                 {
