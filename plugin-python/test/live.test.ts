@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { tempProject, writeFiles } from '../../core/test/support/index.ts';
+import plugin from '../src/index.ts';
 import { django, fromRepository, open, PYTHON } from './support/projects.ts';
 
 const LIVE = { options: { python: [PYTHON] }, project: { live: true } };
@@ -66,6 +67,13 @@ test.each([
   const { text } = await (await open(root, LIVE)).run('routes');
   expect(text.split('\n').at(-1)).toBe(`From the source alone, since the app was not booted: ${reason}`);
   expect(existsSync(join(root, 'booted.log'))).toBe(false);
+});
+
+test('an app that never finishes booting is stopped', async () => {
+  const root = tempProject(django({}, 'import threading\nthreading.Event().wait()'));
+  const hurried = { ...plugin, boot: (context) => plugin.boot(context, 1) };
+  const app = await open(root, { project: LIVE.project, plugins: [[hurried, LIVE.options]] });
+  expect((await app.run('routes')).text).toMatch(/was not booted: it took more than 1 s$/);
 });
 
 const step = (body) => `from django.db import migrations\nclass Migration(migrations.Migration):\n    ${body}\n`;

@@ -8,7 +8,7 @@ import type { Call } from './call.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
 import { stacks } from './stacks.ts';
 
-const BOOT_SECONDS = 25;
+const BOOT_SECONDS = 40;
 const LONGEST_REASON = 300;
 const UNLISTED_SHOWN = 3;
 
@@ -93,6 +93,10 @@ const isSame = (read: Route, listed: Route): boolean =>
   plainPath(read) === plainPath(listed) &&
   read.domain === listed.domain &&
   sharedMethods(read, listed).length > 0 &&
-  (listed.name && read.name
-    ? read.name === listed.name
-    : read.file === listed.file || read.handler.startsWith(listed.handler));
+  (listed.name && read.name ? read.name === listed.name : mayShareHandler(read, listed));
+
+/** The source locates a package's handler at the line that declares the route. */
+const mayShareHandler = (read: Route, listed: Route): boolean =>
+  read.file === listed.file ||
+  read.handler.startsWith(listed.handler) ||
+  Boolean(listed.isInPackage && read.declared && at(read) === at(read.declared));
