@@ -44,7 +44,7 @@ test('instructions stay under 2 KB however many adapters there are', async () =>
   const many = Array.from({ length: 200 }, (_, n) => `a${n}: { description: '${'é'.repeat(300)}', run() {} }`);
   const { client } = await serveProject(withAdapters(many.join()), { env: { WEBSCOPE_TEST: '1' } });
   expect(Buffer.byteLength(client.getInstructions())).toBeLessThan(2048);
-  expect(client.getInstructions()).toMatch(/run help lists more.*test: /s);
+  expect(client.getInstructions()).toMatch(/run help lists more.*test crud /s);
 });
 
 test('a broken manifest is the answer to every call, until it is mended', async () => {
