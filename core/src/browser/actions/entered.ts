@@ -23,7 +23,7 @@ export async function fieldsOnScreen(page: Page): Promise<FormField[]> {
   const entered = enteredIn.get(journal) ?? [];
   const refs = entered.map(({ ref }) => ref);
   const held = (await page.askAll('heldValues', refs)).flat();
-  const fields = held.map(({ ref, value, isDecoy: _, ...field }) => ({
+  const fields = held.map(({ ref, value, isNotForText: _, ...field }) => ({
     ...field,
     value: journal.redactor.data(value, field.name) as FieldValue,
     // A page may draw a field anew, and may use the same one again for another record. Passwords all look alike.

@@ -47,6 +47,10 @@ function guesses(purpose: Purpose, controls: Control[]): Record<string, Control 
   const byIcon = (some: Control[]) => some.find(({ icon }) => depicts(icon, ...icons));
   if (purpose !== 'save')
     return {
+      // "Edit description" opens a part of the record at most.
+      'it says just that': byWords(
+        controls.filter(({ name }) => purpose === 'edit' && meansOnly(name, 'edit', 'rename')),
+      ),
       'its words say so': byWords(controls),
       'its icon says so': byIcon(controls),
       'it opens a menu': controls.find(({ opensMenu }) => purpose === 'more' && opensMenu),

@@ -72,8 +72,8 @@ export interface HeldValue extends Pick<Field, 'ref' | 'label' | 'name' | 'kind'
   ids?: string[];
   purpose?: 'search' | 'confirmation';
   form: Ref;
-  /** No person would fill it: it is there for a password manager, or to catch robots. */
-  isDecoy?: boolean;
+  /** Made-up text does not belong in it: it is a decoy for robots and password managers, or suggests other records. */
+  isNotForText?: boolean;
 }
 
 export interface Control {

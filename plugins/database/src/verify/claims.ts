@@ -30,7 +30,9 @@ const NOT_DATA = /^_|csrf|xsrf|token$|nonce|confirm|^(id|operationName)$/i;
 
 const isMasked = (value: unknown) => typeof value === 'string' && value.includes(MASK);
 
-export const nameOf = ({ path }: Pick<Claim, 'path'>): string => path.findLast((step) => !isIndex(step)) ?? '';
+/** In `body[0][value]` it is `body`. */
+export const nameOf = ({ path }: Pick<Claim, 'path'>): string =>
+  path.findLast((step, at) => !isIndex(step) && !(step === 'value' && path[at - 1] === '0' && at === 2)) ?? '';
 
 /** It belongs to one of several lines, and so to a row of its own. */
 export const isInLine = ({ path }: Claim): boolean => isIndex(path.at(-2));

@@ -1,16 +1,13 @@
 import { count } from '../../../api/answers.ts';
 import type { FormValues } from '../../actions/arguments.ts';
 import type { Driver } from '../../actions/driver.ts';
-import { describeRequest } from '../../actions/report.ts';
 import { listOf, quote } from '../../actions/wording.ts';
 import type { Field } from '../../page/protocol.ts';
 import { fold } from '../../page/wording.ts';
 import { type Findings, refuseLoginPage } from '../findings.ts';
-import { type Entered, fieldNamed, NotFilled } from '../form.ts';
-import { Draft } from '../invent/draft.ts';
-import { editsOf } from '../invent/edits.ts';
-import { formFields } from '../invent/form-fields.ts';
-import { NotAccepted, untilAccepted } from '../invent/mending.ts';
+import { type Entered, fieldNamed } from '../form.ts';
+import type { Draft } from '../invent/draft.ts';
+import { untilAccepted } from '../invent/mending.ts';
 import { newDraft } from '../invent/new-draft.ts';
 import { compareWithForm, isComparable, isSame } from '../kept-values.ts';
 import { markerIn, testPrefixOf } from '../marker.ts';
@@ -19,10 +16,8 @@ import { RecordList } from '../record/list.ts';
 import { openNewForm } from '../record/new-form.ts';
 import { OwnRecord } from '../record/own-record.ts';
 import { RowActions } from '../record/row-actions.ts';
-import type { Submission } from '../submit.ts';
-import { StoredRecord } from './stored.ts';
-
-const MOST_EDITS = 3;
+import { Editing, refuseUnmarked, type Subject } from './editing.ts';
+import { describeSave, StoredRecord } from './stored.ts';
 
 export interface ValidValues {
   fields: FormValues;
@@ -35,11 +30,12 @@ export class Cycle {
   readonly #rows: RowActions;
   readonly #record: OwnRecord;
   readonly #stored: StoredRecord;
-  #entered: Entered = {};
+  readonly #subject: Subject;
+  readonly #editing: Editing;
   #extras: string[] = [];
   #uncompared = 0;
   /** What it chose itself, as the arguments that would say so. */
-  readonly #used: { open?: string; fields?: FormValues; edit?: FormValues } = {};
+  readonly #used: { open?: string; fields?: FormValues } = {};
 
   constructor(
     private readonly driver: Driver,
@@ -51,18 +47,19 @@ export class Cycle {
     this.#rows = new RowActions(driver, this.#list, plan);
     const isTyped =
       !identify || (Object.values(fields).includes(identify) && identify.startsWith(testPrefixOf(driver)));
-    const isItsForm = (shown: Field[]) => holdsMostOf(this.#entered, shown);
+    const isItsForm = (shown: Field[]) => holdsMostOf(this.#subject.entered, shown);
     this.#record = new OwnRecord(driver, this.#list.others, '', isTyped ? undefined : isItsForm);
     this.#stored = new StoredRecord(driver, this.#list, this.#record, findings);
+    this.#subject = { record: this.#record, stored: this.#stored, entered: {}, open: (afresh) => this.#open(afresh) };
+    this.#editing = new Editing(driver, this.#subject, plan.save);
   }
 
   async run(): Promise<void> {
-    const { plan } = this;
-    const { draft, marker, label } = await this.#begin();
+    const { draft, marker } = await this.#begin();
     await this.#thenDelete({
       create: () => this.#create(draft, marker),
       reopen: () => this.#reopen(),
-      edit: () => (plan.edit ? this.#editAsGiven(plan.edit, label ?? draft.marked) : this.#editSomething()),
+      edit: () => this.#edit(),
     });
   }
 
@@ -75,7 +72,7 @@ export class Cycle {
     return this.findings.verdict === 'PASS' ? { fields, marker: { label, text: this.#record.marker } } : undefined;
   }
 
-  async #begin(): Promise<{ draft: Draft; marker: string; label?: string }> {
+  async #begin(): Promise<{ draft: Draft; marker: string }> {
     const { driver, plan } = this;
     await refuseLoginPage(driver);
     const { draft, marker } = await newDraft(driver, plan);
@@ -87,7 +84,7 @@ export class Cycle {
       { roughly: !plan.identify },
       `Use another value${plan.identify ? '' : ', or purge'}.`,
     );
-    return { draft, marker, label };
+    return { draft, marker };
   }
 
   async #thenDelete(phases: Record<string, () => Promise<void>>): Promise<void> {
@@ -110,22 +107,23 @@ export class Cycle {
       if (isRetry) await this.#list.recover();
       const form = await openNewForm(driver, this.#list, plan.open, Object.keys(plan.fields ?? {})[0]);
       this.#used.open = form.guessed;
-      this.#entered = await this.#stored.filling(givenMarker, () => draft.fillIn(form));
+      this.#subject.entered = await this.#stored.filling(givenMarker, () => draft.fillIn(form));
       // A refused try is told with the values that it had.
       this.#used.fields = draft.invented;
       this.#extras = draft.extras;
       this.#renaming(draft.marked);
       this.#list.expect(draft.fields.map(({ value }) => value));
-      const values = Object.values(this.#entered).map(({ value }) => value);
+      const values = Object.values(this.#subject.entered).map(({ value }) => value);
       const [name, aliases] = [draft.marker ?? givenMarker, plan.identify ? [] : draft.uniqueTexts];
       return this.#stored.save({ does: 'create', name, aliases, values, button: form.save ?? plan.save });
     });
-    this.findings.note(`create: ${await this.#requestOf(saved)}${id ? `, id ${id}` : ''}`);
+    this.findings.note(`create: ${await describeSave(driver, saved)}${id ? `, id ${id}` : ''}`);
   }
 
   async #reopen(): Promise<void> {
-    const { lost, replaced, compared } = await this.#openAndCompare();
-    const unread = Object.keys(this.#entered).filter((label) => !compared.includes(label));
+    await this.#open();
+    const { lost, replaced, compared } = await compareWithForm(this.driver, this.#subject.entered);
+    const unread = Object.keys(this.#subject.entered).filter((label) => !compared.includes(label));
     const kept = `${count(compared.length, 'field')} kept${unread.length > 0 ? `; not compared: ${unread.join(', ')}` : ''}`;
     this.#uncompared = unread.length;
     const line = `reopen: ${lost.join('; ') || kept}`;
@@ -139,102 +137,36 @@ export class Cycle {
     else this.findings.judge(lost.length === 0, line);
     // The edit is judged on its own, from what the form holds now.
     const now = (label: string) => fieldNamed(this.driver, label, 0).catch(() => undefined);
-    const earlier = this.#entered;
-    this.#entered = {};
-    for (const label of compared) {
+    const earlier = this.#subject.entered;
+    this.#subject.entered = {};
+    for (const label of compared.filter((one) => !(mayBeMeant && replaced.includes(one)))) {
       const field = lost.length > 0 ? await now(label) : earlier[label];
-      if (field) this.#entered[label] = field;
+      if (field) this.#subject.entered[label] = field;
     }
   }
 
-  async #editAsGiven(edit: FormValues, markedLabel?: string): Promise<void> {
-    const draft = new Draft(this.driver, { given: edit, fills: 'none' });
-    await this.#edit(draft, Object.keys(edit), this.#renaming(markedLabel) ?? this.#record.marker);
-  }
-
-  /** An app may refuse to change one field and not the next. */
-  async #editSomething(): Promise<void> {
-    const { driver } = this;
-    const record = this.#record;
-    const anchor = async () => record.fieldIn(await driver.page.snapshot(0))?.ref;
-    const fields = await formFields(driver, [], await anchor());
-    const edits = editsOf(fields, this.#entered, record.marker, record.hasOwnText).slice(0, MOST_EDITS);
-    if (edits.length === 0) throw new Error('no field of the form is safe to change by a guess. Give "edit"');
-    for (const [index, { target, value, marker }] of edits.entries()) {
-      const draft = new Draft(driver, { given: value === undefined ? {} : { [target]: value }, fills: 'none' });
-      if (value === undefined) draft.change(target);
-      try {
-        if (index > 0) await this.#openAgain();
-        this.#used.edit = value === undefined ? {} : { [target]: value };
-        return await this.#edit(draft, [target], marker);
-      } catch (error) {
-        const isUnchanged = error instanceof NotFilled || error instanceof NotAccepted;
-        if (!isUnchanged || index === edits.length - 1) throw error;
-      }
-    }
-  }
-
-  async #edit(draft: Draft, labels: string[], name: string): Promise<void> {
-    const { driver } = this;
-    const record = this.#record;
-    const before = await Promise.all(labels.map((label) => fieldNamed(driver, label, 0).catch(() => undefined)));
-    const earlier = this.#entered;
-    let edited: Entered = {};
-    const { saved } = await untilAccepted(draft, async (isRetry) => {
-      if (isRetry) await this.#openAgain();
-      const anchor = record.fieldIn(await driver.page.snapshot(0))?.ref;
-      // A form may save each field as it changes.
-      edited = await this.#stored.filling(name, () => record.guarded('edit', () => draft.fillIn({ anchor }), name));
-      this.#used.edit = { ...this.#used.edit, ...draft.invented };
-      const changesSomething = labels.some((label, index) => {
-        const [was, now] = [before[index], edited[label]];
-        return now && isComparable(now) && !(was && isSame(was.value, now.value, now.kind === 'number'));
-      });
-      if (!changesSomething)
-        throw new NotFilled('it changes no value that can be read back, so it would prove nothing');
-      const values = Object.values({ ...earlier, ...edited }).map(({ value }) => value);
-      return this.#stored.save({ does: 'edit', name, values, button: this.plan.save });
-    });
-    // The form for editing may call a field by another label.
-    const isReplaced = ([label, { value }]: [string, Field]) =>
-      Object.keys(edited).some((other) => fold(other) === fold(label)) ||
-      before.some((was) => was && was.label !== label && was.value === value && /\p{L}{3}/u.test(String(value)));
-    this.#entered = { ...Object.fromEntries(Object.entries(earlier).filter((entry) => !isReplaced(entry))), ...edited };
-    const told = await this.#requestOf(saved);
-    const { lost, compared } = await this.#openAndCompare();
-    if (!labels.some((label) => compared.includes(label)))
-      throw new Error(`${told}, but the reopened form has no ${listOf(labels.map((label) => quote(label)))}`);
-    if (lost.length > 0 && saved.outcome === 'server')
-      throw new Error(`${saved.told}. Give values that the form accepts`);
-    if (lost.length > 0 && !saved.write) throw new Error(`${saved.told}. If another button saves, name it with "save"`);
+  async #edit(): Promise<void> {
+    const { edit } = this.plan;
+    const { told, lost } = await (edit ? this.#editing.asGiven(edit) : this.#editing.something());
     this.findings.judge(lost.length === 0, `edit: ${told}, ${lost.length > 0 ? `but ${lost.join('; ')}` : 'kept'}`);
   }
 
   /** The marker that the caller's edit gives the record, if it changes that field. */
-  #renaming(markedLabel?: string): string | undefined {
-    const [, value] =
-      Object.entries(this.plan.edit ?? {}).find(([label]) => markedLabel && fold(label) === fold(markedLabel)) ?? [];
-    const prefix = testPrefixOf(this.driver);
-    if (value === undefined || String(value).startsWith(prefix)) return value === undefined ? undefined : String(value);
-    throw new Error(`Nothing was done: the edited ${markedLabel} must start with ${prefix} too.`);
+  #renaming(markedLabel = ''): string | undefined {
+    const [, value] = Object.entries(this.plan.edit ?? {}).find(([label]) => fold(label) === fold(markedLabel)) ?? [];
+    if (value === undefined) return undefined;
+    refuseUnmarked(this.driver, markedLabel, value);
+    return String(value);
   }
 
-  async #openAgain(): Promise<void> {
-    await this.#list.recover();
+  async #open(afresh?: boolean): Promise<void> {
+    if (afresh) await this.#list.recover();
     await this.#rows.opener.openForm(await this.#list.onlyRowOf(this.#record), this.#record);
-  }
-
-  async #openAndCompare() {
-    await this.#rows.opener.openForm(await this.#list.onlyRowOf(this.#record), this.#record);
-    return compareWithForm(this.driver, this.#entered);
-  }
-
-  async #requestOf({ write }: Submission): Promise<string> {
-    return write ? describeRequest(this.driver, write) : 'no HTTP write seen, yet it is there after a reload';
   }
 
   #tellWhatWasUsed(): void {
-    const { open, fields = {}, edit = {} } = this.#used;
+    const { open, fields = {} } = this.#used;
+    const edit = this.#editing.used;
     const told = (verb: string, values: FormValues) =>
       Object.keys(values).length > 0 ? `${verb} ${listOf(Object.keys(values), 8)}` : [];
     this.findings.summary = [

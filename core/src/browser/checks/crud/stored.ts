@@ -1,7 +1,7 @@
 // Saving a check's record and deleting it, with the ledger kept true at each turn.
 import type { Driver } from '../../actions/driver.ts';
 import { crashIn } from '../../actions/error-page.ts';
-import { succeeded } from '../../actions/report.ts';
+import { describeRequest, succeeded } from '../../actions/report.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { FieldValue, FoundRow } from '../../page/protocol.ts';
@@ -24,6 +24,9 @@ export interface Save {
   values: FieldValue[];
   button?: Steps;
 }
+
+export const describeSave = async (driver: Driver, { write }: Submission): Promise<string> =>
+  write ? describeRequest(driver, write) : 'no HTTP write seen, yet it is there after a reload';
 
 export class StoredRecord {
   /** The names under which it may be stored. */

@@ -14,13 +14,13 @@ export interface FormField extends Field, Pick<HeldValue, 'form' | 'purpose'> {
 export async function formFields({ page }: Driver, standing: Ref[], anchor?: Ref): Promise<FormField[]> {
   const [{ fields }, held] = await Promise.all([page.snapshot(0), page.askAll('heldValues', [])]);
   const all = fields.flatMap((field): FormField[] => {
-    const { form, purpose, isDecoy } = held.flat().find(({ ref }) => ref === field.ref) ?? {};
+    const { form, purpose, isNotForText } = held.flat().find(({ ref }) => ref === field.ref) ?? {};
     const namesakes = fields.filter(({ label }) => fold(label) === fold(field.label));
     const target = namesakes.length > 1 ? `${field.label}#${namesakes.indexOf(field) + 1}` : field.label;
     const isAside =
       field.locked ||
       standing.includes(field.ref) ||
-      ((purpose === 'search' || (isDecoy && field.entry === 'typed')) && !field.required);
+      ((purpose === 'search' || (isNotForText && field.entry === 'typed')) && !field.required);
     return form && !isAside ? [{ ...field, form, purpose, target }] : [];
   });
   const sizeOf = (form: Ref) => all.filter((field) => field.form === form && field.entry === 'typed').length;

@@ -5,7 +5,7 @@ import { takesData } from '../../actions/open-form.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Control, Field, Snapshot } from '../../page/protocol.ts';
-import { includes } from '../../page/wording.ts';
+import { fold, includes } from '../../page/wording.ts';
 import { idIn, keysBeside } from './keys.ts';
 import type { OtherRecords } from './other-records.ts';
 import { OwnKeys } from './own-keys.ts';
@@ -49,6 +49,11 @@ export class OwnRecord {
     if (this.isInForm(screen)) return true;
     const titles = screen.dialog ? [screen.dialog.title] : screen.headings.slice(0, 2);
     return this.hasOwnText && titles.some((title) => includes(title, this.marker)) && !this.anotherIn(screen);
+  }
+
+  /** An app may have changed its letter case. */
+  isMarker(value: unknown): boolean {
+    return fold(String(value)) === fold(this.marker);
   }
 
   /** Those that lead to no other record. */

@@ -9,6 +9,7 @@ import { isChecked, kindOf, partsOf, shownValue } from './values.ts';
 import { boxOf } from './widgets.ts';
 
 const MOST_FIELDS = 300;
+const SUGGESTING = 'input:is([aria-autocomplete], [class*=autocomplete], [class*=typeahead])';
 
 const formOf = (widget: Element) => closest(widget, 'form, dialog, [role=dialog]') ?? document.documentElement;
 
@@ -44,7 +45,7 @@ function heldValue(widget: Element): HeldValue {
     ids: idsOf(widget, kind),
     purpose: confirms ? 'confirmation' : searches ? 'search' : undefined,
     form: refOf(formOf(widget)),
-    isDecoy: isDecoy(widget) || undefined,
+    isNotForText: isDecoy(widget) || widget.matches(SUGGESTING) || undefined,
   };
 }
 

@@ -122,7 +122,7 @@ export const WORDS = {
     age, port, número, precio, cantidad, importe, zahl, anzahl, preis, betrag, menge, prix, montant, quantité, preço,
     quantidade, prezzo, quantità, getal, aantal, prijs, bedrag, 数値, 数量, 価格, 金額, 数字, 价格, 金额`,
   /** Says why a record was changed. It goes to a log, and its field opens empty. */
-  changeNote: 'reason for change, change reason, log message, revision log, change note, edit summary, änderungsgrund',
+  changeNote: 'reason for change, change reason, log message, revision log, change note, änderungsgrund',
   /** A date that takes a record out of its list. */
   retired:
     'deleted, archived, closed, ended, expir*, cancelled, eliminado, archivado, gelöscht, archiviert, supprimé, archivé',
