@@ -132,7 +132,7 @@ test('a screen is found whatever its handler is called, and relative addresses a
   const app = await openFiles({
     'app.py': `
       from flask import Flask, render_template
-      from gadget import templated, theme
+      from gadget import render_form, templated, theme
       app = Flask(__name__, template_folder="templates/crew")
       @app.get("/crew/email")
       def change_email(): return render_template("email.html")
@@ -140,7 +140,9 @@ test('a screen is found whatever its handler is called, and relative addresses a
       @templated("about.html")
       def about(): return {}
       @app.get("/home")
-      def home(): return render_template(theme())`,
+      def home(): return render_template(theme())
+      @app.get("/join")
+      def join(): return render_form()`,
     'templates/crew/email.html': '<form method="post" action="save"></form>',
     'templates/about.html': '',
   });
@@ -149,6 +151,7 @@ test('a screen is found whatever its handler is called, and relative addresses a
     '/crew/email',
     '/about',
     'app.py:10 templates whose name is computed',
+    'app.py:12 templates whose name is computed',
   ]);
   expect([...(await app.facts('call'))]).toMatchObject([{ method: 'POST', path: '/crew/save' }]);
 });

@@ -182,6 +182,7 @@ test.each([
 
 test.each([
   [post('gadget.queries().create_kite(db)'), 'writes to an unknown table'],
+  [post('gadget.render_delete_page(db.get(Kite, 1))'), 'writes to an unknown table'],
   [post('db.commit()'), 'writes to an unknown table'],
   [post('gadget.find().colour = "red"'), 'writes to an unknown table'],
   [`class Barn:\n    def keep(self): Kite()\n${post('gadget.find().keep()')}`, 'a call on an object of unknown class'],

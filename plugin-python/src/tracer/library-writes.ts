@@ -29,7 +29,9 @@ export function noteLibraryWrites(callee: Shape, call: Invocation, walk: Walk): 
   } = call;
   const value = callee.kind === 'value' ? callee.value : undefined;
   const isOnObject = callee.kind === 'member' || value?.kind === 'member';
-  if (name === 'commit' || (isOnObject && NAMED_LIKE_WRITE.test(name))) walk.trace.seemsToWrite = true;
+  const handsRowOn =
+    value?.kind === 'library' && /^(row|unknown)$/.test(first?.kind ?? '') && /(^|_)(delete|save)(_|$)/.test(name);
+  if (name === 'commit' || handsRowOn || (isOnObject && NAMED_LIKE_WRITE.test(name))) walk.trace.seemsToWrite = true;
   if (value && /^django\.contrib\.auth\.a?login$/.test(libraryName(value))) signIn(walk);
   if (value?.kind === 'member' && /^a?send(_robust)?$/.test(name))
     notify(({ signal }) => signal === value.of, call, walk);

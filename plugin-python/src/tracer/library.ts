@@ -35,6 +35,9 @@ export function callLibrary(callee: Shape, call: Invocation, walk: Walk): Shape 
   if (/^django\.(db\.models|contrib\.postgres)\b/.test(dotted)) return expression(call, walk);
   if (RENDERS_PAGE.test(name) || name === 'render_to_string') return render(call, walk);
 
+  // Another library's page, as from `render_form(form)`.
+  if (dotted && /^render_(?!.*(string|json|redirect))/.test(name)) walk.trace.rendersBlindly = true;
+
   if (/^a?get_(object|list)_or_404$/.test(name)) {
     return callQuery(entity, { ...call, name: name.includes('list') ? 'filter' : 'get', args: args.slice(1) }, walk);
   }
