@@ -75,6 +75,13 @@ test('each kind and label gets a value that it accepts, and switches, choices an
   expect(text).not.toContain(sent.password);
 });
 
+test('a required text box that throws words away gets a date', async () => {
+  const onlyDates = `required onchange="if (!/^\\d{4}-/.test(value)) value = ''"`;
+  app = shop({ fields: field('Name') + field('Published', onlyDates) });
+  expect((await tab.run('crud', '/items')).verdict).toBe('PASS');
+  expect(app.created[0].published).toMatch(/^\d{4}-\d\d-\d\d$/);
+});
+
 test('it reads what the form refuses, and tries again', async () => {
   const rules = {
     name: (value) => /^[a-z\d-]+$/.test(value) || 'Use small letters, digits and hyphens.',

@@ -165,6 +165,8 @@ export class Draft {
     const field = this.fields.find((one) => one.target === target);
     if (!field) return;
     this.#refuse(field);
+    // A text box that will not hold words is a picker's or has a mask.
+    this.#notesOn(target).complaint ??= 'date or number';
     if (!this.#isNeeded(field)) await fill(this.driver, { [target]: '' });
     else if (this.#next(field) === undefined) throw new NotFilled(`${target}: ${problem}. Give its value in "fields"`);
   }
