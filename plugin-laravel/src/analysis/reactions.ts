@@ -1,4 +1,5 @@
 import type { Route } from 'webscope/plugin';
+import { packageTraitsOf } from '../models/package-traits.ts';
 import type { Call, Fn, Node, PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
@@ -90,6 +91,21 @@ export class Reactions {
             ['before', camel(name)].flatMap((method) => this.methodOf(this.policies.get(model), method)),
           );
         }
+      }
+    }
+    this.addPackageTraits(root, route);
+  }
+
+  /** A known log is believed only where a migration makes its table. */
+  private addPackageTraits(root: Trace, { file, line }: Route): void {
+    for (const { model, how } of root.closure().flatMap(({ changes }) => changes)) {
+      const declared = this.codebase.find(model);
+      for (const { name, events, table } of declared ? packageTraitsOf(this.codebase, declared) : []) {
+        if (!events.some((event) => EVENTS[how].includes(event))) continue;
+        if (table && this.tracer.knowledge.columnsOf(table)) {
+          root.tables.push(table);
+          root.changes.push({ table, how: 'create' });
+        } else root.unread.push({ file, line, what: `what the trait ${shortName(name)} writes` });
       }
     }
   }

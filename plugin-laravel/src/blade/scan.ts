@@ -34,13 +34,27 @@ export function scanBlade(text: string): Island[] {
     const codeStart = start + written.length;
     const [kind, closing] = DELIMITED.get(written.trimEnd()) ?? ['directive', ')'];
     if (kind === 'directive' && !parenthesis) continue;
-    const found = kind === 'directive' ? closingParenthesis(text, codeStart) : text.indexOf(closing, codeStart);
+    const found =
+      kind === 'directive'
+        ? closingParenthesis(text, codeStart)
+        : closing === '?>'
+          ? closingTag(text, codeStart)
+          : text.indexOf(closing, codeStart);
     if (found < 0 && written !== '<?php') continue;
     const codeEnd = found < 0 ? text.length : found;
     islands.push({ start, end: codeEnd + closing.length, kind, name, code: text.slice(codeStart, codeEnd), codeStart });
     opening.lastIndex = codeEnd + closing.length;
   }
   return islands;
+}
+
+/** Strings, heredocs and block comments hide a `?>`. A line comment hides quotes, and ends at one. */
+const UP_TO_CLOSING_TAG =
+  /\?>|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|"[^"\\]*(?:\\[\s\S][^"\\]*)*"|<<<[ \t]*['"]?(\w+)[\s\S]*?^[ \t]*\1\b|\/\*[\s\S]*?\*\/|(?:\/\/|#(?!\[)).*?(?=\?>|$)/gm;
+
+function closingTag(text: string, from: number): number {
+  for (const match of text.slice(from).matchAll(UP_TO_CLOSING_TAG)) if (match[0] === '?>') return from + match.index;
+  return -1;
 }
 
 function closingParenthesis(text: string, from: number): number {

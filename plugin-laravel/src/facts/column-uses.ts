@@ -1,5 +1,6 @@
 import { at, type ColumnUse, type Context, type FactQuery, type Gap } from 'webscope/plugin';
 import { isAppCode, wholeAppOf } from '../analysis/remainder.ts';
+import { guardsOf } from '../framework/guards.ts';
 import { sourceGlobs } from '../php/codebase.ts';
 import { inputUsesOf } from '../rules/inputs.ts';
 import { lookupsOf } from '../rules/parse-rules.ts';
@@ -52,7 +53,7 @@ function usedByFramework({ knowledge, queries }: Tracer, table: string): string[
   return [...KEPT_BY_ELOQUENT, ...(signsIn ? KEPT_BY_AUTH : [])];
 }
 
-/** Adds the uses that name no column in code: whole requests that are stored, and rules that query. */
+/** Adds the uses that name no column in code: whole requests that are stored, rules that query, and `token` guards. */
 async function completeLog(context: Context): Promise<{ tracer: Tracer; gaps: Gap[] }> {
   const [{ tracer, gaps }, { uses }] = await Promise.all([wholeAppOf(context), inputUsesOf(context)]);
   const { knowledge, log } = tracer;
@@ -65,5 +66,8 @@ async function completeLog(context: Context): Promise<{ tracer: Tracer; gaps: Ga
       log.tie({ file, line }, knowledge.model(table)?.table ?? table, column, 'read');
     }
   }
+  const { guards, usualModel } = await guardsOf(knowledge.codebase);
+  for (const { name, at, model = usualModel, table = knowledge.model(model)?.table, tokenColumn } of guards)
+    if (table && tokenColumn) log.tie({ ...at, symbol: `guard ${name}` }, table, tokenColumn, 'read');
   return { tracer, gaps };
 }

@@ -79,7 +79,7 @@ function unfollowedIn(traces: Trace[]): string[] {
 function servicesOf(knowledge: Knowledge, root: Trace): Reach['services'] {
   const [handler, ...others] = root.callees;
   const services = new Map<string, Reach['services'][number]>();
-  for (const caller of handler?.closure() ?? []) {
+  for (const caller of new Set(root.callees.flatMap((trace) => trace.closure()))) {
     for (const callee of new Set(caller.callees)) {
       const { fn, owner } = callee;
       if (!fn?.name || owner === caller.owner || fn.name === '__construct') continue;

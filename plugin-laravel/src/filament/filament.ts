@@ -3,7 +3,7 @@ import { keyOfEach } from '../framework/lists.ts';
 import { relationQuery } from '../framework/relations.ts';
 import type { Component } from '../livewire/components.ts';
 import type { Livewire } from '../livewire/livewire.ts';
-import { classNamedBy, itemsOf, returnedBy } from '../php/walk.ts';
+import { classNamedBy, itemsOf, returnedBy, stringOf } from '../php/walk.ts';
 import type { Library } from '../tracer/framework.ts';
 import { type Scope, Trace } from '../tracer/scope.ts';
 import { exactText, FOREIGN, type Instance, listOf, type Shape, text } from '../tracer/shapes.ts';
@@ -113,7 +113,9 @@ export class Filament implements Library {
     if (around) trace.models.push(around);
     for (const [part, model] of modelsIn(tracer, surface)) {
       files.add(part.at.file);
-      readPart({ tracer, scope, at: part.at, model }, part);
+      const place = { tracer, scope, at: part.at, model };
+      readPart(place, part);
+      drawView(place, part);
       if (part.role !== 'field' && !/^(Form|Schema)$/.test(part.type) && !part.className.includes('Components'))
         for (const at of part.unknown)
           trace.unread.push({ ...at, what: "Filament's actions or columns that are computed" });
@@ -165,6 +167,23 @@ function readPart(place: Place, part: Part): void {
         : {};
     for (const value of values) runClosure(place, value, related as Record<string, Shape>);
   }
+}
+
+/** The project's own template for a part, which may hold forms and components. */
+function drawView(place: Place, part: Part): void {
+  const { tracer, scope, at } = place;
+  const given = part.value('view') ?? (part.type === 'View' ? part.value('make') : undefined);
+  const declared = part.own && tracer.knowledge.codebase.property(part.own.of, 'view')?.declaration.value;
+  const name = given === undefined ? stringOf(declared) : textOf(given);
+  if (given !== undefined && name === undefined)
+    scope.trace.unread.push({ ...at, what: 'templates whose name is computed' });
+  const template = name === undefined ? undefined : tracer.templates.find(name);
+  if (!template) return;
+  const variables = new Map<string, Shape>([
+    ['this', scope.this],
+    ['record', recordOf(place)],
+  ]);
+  scope.trace.templates.push(tracer.templates.trace(tracer, template, variables));
 }
 
 /** Reads `customer.name` of the place's record. */

@@ -13,6 +13,7 @@ import { writeColumns } from './columns.ts';
 import { callForeign, callGuard } from './facades.ts';
 import { factoryTables } from './factories.ts';
 import { callFunction, handle, VALIDATOR } from './functions.ts';
+import { handOver } from './hand-over.ts';
 import { ADDS_ITEM, callList } from './lists.ts';
 import { noteUntyped, readProperty } from './properties.ts';
 import { callQuery } from './queries.ts';
@@ -143,6 +144,8 @@ function callInherited(site: Site, instance: Instance, found: PhpClass | undefin
     return instance;
   }
   if (/^dispatch(Sync|Now)?$/.test(name)) return handle(site, args[0]);
+  // `(new UsersImport)->import($file)`, from a package's trait.
+  if (/^(import|queue)$/.test(name)) for (const trait of found?.traits ?? []) handOver(site, trait, instance);
   const parent = found && knowledge.codebase.foreignParent(found);
   if (parent === 'Spatie\\LaravelSettings\\Settings' && name === 'save')
     noteChange(site, { tables: ['settings'] }, 'save');

@@ -1,6 +1,3 @@
-import { Evaluator } from '../evaluate/evaluator.ts';
-import { setting } from '../evaluate/settings.ts';
-import { PhpArray, textOf } from '../evaluate/values.ts';
 import type { Node } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
@@ -31,18 +28,4 @@ export async function bindingsOf(codebase: Codebase): Promise<Map<string, string
     }
   }
   return bindings;
-}
-
-/** The model of each guard in config/auth.php; the default guard's is under the empty name. */
-export async function userModelsOf(codebase: Codebase): Promise<Map<string, string>> {
-  const evaluator = new Evaluator(codebase);
-  const read = async (key: string) => textOf(await setting(evaluator, `auth.${key}`));
-  const guards = await setting(evaluator, 'auth.guards');
-  const users = new Map<string, string>();
-  for (const guard of guards instanceof PhpArray ? guards.entries.keys() : []) {
-    const model = await read(`providers.${await read(`guards.${guard}.provider`)}.model`);
-    if (model) users.set(String(guard), model);
-  }
-  const usual = users.get((await read('defaults.guard')) ?? 'web') ?? (await read('providers.users.model'));
-  return users.set('', usual ?? 'App\\Models\\User');
 }

@@ -5,6 +5,7 @@ import { queryOf } from '../tracer/types.ts';
 import { noteChange, notify } from './changes.ts';
 import { nameColumnsInSql } from './columns.ts';
 import { announce, callFunction, handle, resolve, VALIDATOR } from './functions.ts';
+import { handOver } from './hand-over.ts';
 import { readProperty } from './properties.ts';
 import { fromTable } from './queries.ts';
 import { callRequest, noteAbility, signedInUser, validate } from './requests.ts';
@@ -89,6 +90,7 @@ export function callForeign(site: Site, className: string): Shape {
         ? addRender(site, first, second)
         : FOREIGN;
     default:
+      handOver(site, className, first);
       // A library that is handed a model's class queries it.
       if (
         first?.kind === 'class' &&

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { gapsOf, php } from '../support/app.ts';
-import { appClass, model, shop } from '../support/shop.ts';
+import { appClass, migration, model, shop } from '../support/shop.ts';
 
 async function usesOf(app, table = 'invoices', column = 'status') {
   const uses = await (await app).facts('columnUse', { table, column });
@@ -180,5 +180,36 @@ test('a name is not credited to a function in another file', async () => {
   });
   expect([...(await app.facts('columnUse', { table: 'invoices', column: 'status' }))]).toEqual([
     { table: 'invoices', column: 'status', access: 'read', file: 'app/Shop.php', line: 1 },
+  ]);
+});
+
+test.each([
+  ["'driver' => 'token', 'provider' => 'users'", 'users', 'api_token', true],
+  ["'driver' => 'token', 'provider' => 'rows', 'storage_key' => 'status'", 'orders', 'status', true],
+  ["'driver' => 'sanctum', 'provider' => 'users'", 'users', 'api_token', false],
+])('a guard with %s, and %s.%s', async (guard, table, column, isRead) => {
+  const app = await shop('', '', {
+    'database/migrations/2_token.php': migration("Schema::table('users', fn ($t) => $t->string('api_token'));"),
+    'config/auth.php': php`return ['guards' => [
+      'api' => [${guard}]],
+      'providers' => ['users' => ['model' => App\Models\User::class], 'rows' => ['table' => 'orders']]];`,
+  });
+  const read = { table, column, access: 'read', file: 'config/auth.php', line: 2, symbol: 'guard api' };
+  expect([...(await app.facts('columnUse', { table, column }))]).toEqual(isRead ? [read] : []);
+});
+
+test.each([
+  `<?= '<?xml version="1.0" encoding="UTF-8"?>' ?>`,
+  String.raw`<?php echo "<?xml version=\"1.0\" ?>"; /* ?> */ ?>`,
+  "<?php // the feed's head ?> it's text",
+  "<?php echo <<<XML\n<?xml it's ?>\nXML; ?>",
+])('a template is read on after %s', async (head) => {
+  const app = await shop('', '', {
+    'resources/views/feed.blade.php': `${head}\n{{ App\\Models\\Item::first()->name }}`,
+  });
+  const uses = await app.facts('columnUse', { table: 'items', column: 'name' });
+  expect([uses.map(({ access, line }) => [access, line]), uses.gaps]).toEqual([
+    [['read', head.split('\n').length + 1]],
+    [],
   ]);
 });

@@ -160,3 +160,17 @@ test("a macro's rules count, and a column that no screen uses is a maybe", async
   expect((await app.run('audit_types')).text).toBe('0 findings in 1 rule (1 tied to a column)');
   expect((await app.run('consumers', 'items', 'name')).text).toMatch(/maybe\n {2}app\/Filament\/Report.php:1/);
 });
+
+test.each(["TextInput::make('note')->view('remarks')", String.raw`\Filament\Schemas\Components\View::make('remarks')`])(
+  'a screen has the components in the template of %s',
+  async (fields) => {
+    const files = {
+      'resources/views/remarks.blade.php': "@livewire('remark')",
+      'resources/views/livewire/remark.blade.php': '<form wire:submit="add"></form>',
+      'app/Livewire/Remark.php': php`namespace App\Livewire;
+      class Remark extends \Livewire\Component { function add() { \App\Models\Item::create([]); } }`,
+    };
+    const { screens } = await actionsIn(await panel({ fields, files }));
+    expect(screens['/admin/invoices/create']).toContain('Remark@add');
+  },
+);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { gapsOf, php } from '../support/app.ts';
-import { appClass, model, shop } from '../support/shop.ts';
+import { appClass, migration, model, shop } from '../support/shop.ts';
 
 const LOGS = "DB::table('logs')->insert(['a' => 1]);";
 const provider = (body, rest = '') => ({
@@ -12,6 +12,13 @@ const order = (body, heading = '') => ({
 });
 const PAID = { 'app/Paid.php': appClass('class Paid', '') };
 const ON_CREATED = { ...watcher('created(Order $order)'), ...provider('Order::observe(Watcher::class);') };
+const ROWS = {
+  'app/Rows.php': appClass(
+    String.raw`class Rows implements \Maatwebsite\Excel\Concerns\ToModel`,
+    String.raw`use \Maatwebsite\Excel\Concerns\Importable;
+    function model($row) { if (!$row) return null; ${LOGS} return new Item(['name' => $row[0]]); }`,
+  ),
+};
 const writesOf = async (app) => (await app.facts('reach'))[0].writes;
 
 test.each([
@@ -51,6 +58,14 @@ test.each([
     { 'app/Paid.php': appClass('class Paid', "function via() { return ['database']; }") },
     ['notifications'],
   ],
+  [
+    'what a package runs of an object that it is handed',
+    String.raw`\Maatwebsite\Excel\Facades\Excel::import(new Rows, 'a.csv');`,
+    ROWS,
+    ['items', 'logs'],
+  ],
+  ["what a package's trait runs of its own object", "(new Rows)->import('a.csv');", ROWS, ['items', 'logs']],
+  ['nothing of an object that another package is handed', String.raw`\Acme\Debug::dump(new Rows);`, ROWS, []],
   ['nothing for a record that is never saved', "$order->status = 'x';", {}, []],
   ['raw SQL', "DB::statement('delete from items where id in (select id from orders)');", {}, ['items']],
   [
@@ -61,6 +76,36 @@ test.each([
   ],
 ])('what a handler writes includes %s', async (_, body, files, writes) => {
   expect(await writesOf(await shop('Order $order', body, files))).toEqual(writes);
+});
+
+const LOG_TABLE = {
+  'database/migrations/2_log.php': migration("Schema::create('activity_log', fn ($t) => $t->id());"),
+};
+test.each([
+  ['Acme\\Tracked', 'save', {}, ['orders'], ['what the trait Tracked writes']],
+  ['Acme\\Tracked', 'saveQuietly', {}, ['orders'], []],
+  ['Acme\\Tracked', 'refresh', {}, [], []],
+  ['Spatie\\Activitylog\\Traits\\LogsActivity', 'save', LOG_TABLE, ['activity_log', 'orders'], []],
+  ['Spatie\\Activitylog\\Traits\\LogsActivity', 'delete', {}, ['orders'], ['what the trait LogsActivity writes']],
+  ['Spatie\\Permission\\Traits\\HasRoles', 'save', {}, ['orders'], []],
+  ['Spatie\\Permission\\Traits\\HasRoles', 'delete', {}, ['orders'], ['what the trait HasRoles writes']],
+  ['Laravel\\Sanctum\\HasApiTokens', 'save', {}, ['orders'], []],
+])("what %s may write on a model's %s() is named or flagged", async (trait, method, files, writes, gaps) => {
+  const app = await shop('Order $order', `$order->${method}();`, {
+    ...order(String.raw`use \App\Kept;`),
+    'app/Kept.php': appClass('trait Kept', `use \\${trait};`),
+    ...files,
+  });
+  const reach = await app.facts('reach');
+  expect([reach[0].writes, reach.gaps.map(({ reason }) => reason)]).toEqual([writes, gaps]);
+});
+
+test("a service that writes for a model's event is in the handler's reach", async () => {
+  const app = await shop('Order $order', '$order->save();', {
+    ...watcher('note()'),
+    ...order(String.raw`static function booted() { static::saved(fn () => app(\App\Watcher::class)->note()); }`),
+  });
+  expect((await app.facts('reach'))[0].services.map(({ name }) => name)).toEqual(['Watcher::note']);
 });
 
 test('a route shows the abilities that its handler always demands, and reaches their policy', async () => {
