@@ -13,6 +13,8 @@ interface Known {
   /** Files that list dependencies: under these keys of their JSON, or else anywhere in their text. */
   manifests: Record<string, { files: string[]; sections?: string[] }>;
   dependencies: (Hiding & { in: string; names: string[]; columns?: string[] })[];
+  /** Folders into which a framework copies its own assets. */
+  published: string[];
   /** Files, or those of them that match `containing`. With `byLine` each match is a gap, whoever reads its file. */
   sources: (Hiding & { extensions: string[]; name?: string; containing?: string; byLine?: boolean })[];
 }

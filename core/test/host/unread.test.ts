@@ -51,6 +51,7 @@ test('front-end files are gaps until a pack reads them', async () => {
     'static/cart.js': "fetch('/cart', { method: 'POST' });",
     'static/menu.js': 'document.title = "Menu";',
     'static/chart.min.js': "fetch('/data');",
+    'public/js/filament/forms/components/file-upload.js': "fetch('/upload');",
   };
   const scripts = 'scripts that send requests in static/cart.js';
   expect(await (await open(files)).unread('call')).toEqual(['svelte', '2 .svelte files in web/src/', scripts]);

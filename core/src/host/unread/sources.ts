@@ -26,6 +26,7 @@ export async function unreadSources(
     const isUnread = (file: string) => {
       const extension = extensions.find((one) => file.endsWith(one));
       if (!extension || !isAppFile(file) || NOT_SOURCE.test(file)) return false;
+      if (known.published.some((folder) => `/${file}`.includes(`/${folder}`))) return false;
       return byLine || !(stated.has(file) || readers.get(extension)?.some((dir) => isIn(dir, file)));
     };
     const unread = new Set(host.project.files.filter(isUnread));
