@@ -37,7 +37,7 @@ export const worstOf = (verdicts: (Verdict | undefined)[]): Verdict =>
 export const auditVerdict = (defects: number, unknowns: number): Verdict | undefined =>
   defects > 0 ? 'FAIL' : unknowns === 0 ? 'PASS' : undefined;
 
-export const at = ({ file, line }: Location): string => `${file}:${line}`;
+export const at = ({ file, line }: Location): string => (line === 0 ? file : `${file}:${line}`);
 
 /** `count(2, 'route')` is "2 routes". */
 export const count = (amount: number, one: string, many = `${one}s`): string =>

@@ -10,8 +10,9 @@ export interface BootedApp {
   isEntryGuessed?: boolean;
 }
 
-/** Names of an environment, or of a module of settings, in which an app is never booted. Valid in PHP and Python too. */
-export const PRODUCTION = /(^|[._-])(prod(uction)?|prd|stag(e|ing)|live)(config|_?settings)?$/i;
+/** Names of an environment, or of a module of settings, in which no app is booted or probed. Valid in PHP and Python too. */
+export const PRODUCTION =
+  /(^|[._-])((pre)?prod(uction)?|prd|stag(e|ing)|live)\d*(config|_?settings)?$|^(prod(uction)?|prd|staging)[_-][\w-]+$/i;
 
 /** Why a program gave no report, in one line. */
 export function lastWords({ stdout, stderr, exitCode, timedOut }: ExecResult, seconds: number): string {

@@ -24,7 +24,9 @@ export interface ServerTrace {
   effects: TracedEffect[];
   /** Queries that ran and are not listed. */
   dropped: number;
-  /** It comes from a probe that sees every query of the framework. An OpenTelemetry SDK may miss a driver. */
+  /** The database layer whose queries a probe sees, or `none`. An OpenTelemetry SDK does not say. */
+  watches?: string;
+  /** It lists every query of a watched layer. One that went past that layer, straight to a driver, is still missing. */
   isExhaustive: boolean;
 }
 
@@ -45,8 +47,12 @@ export interface TracedQuery {
   /** The first run, with its values. */
   statement: string;
   runs: number;
-  /** The runs did not all have the same values. */
-  varies: boolean;
+  /** The most runs that had all their project frames in common. */
+  runsInLoop: number;
+  /** Every run is known to have had the same values. */
+  isSame: boolean;
+  /** It reads a list of keys or a page of rows, and its runs differ in nothing else. */
+  isBatch: boolean;
   ms: number;
   slowestMs: number;
   connection?: string;

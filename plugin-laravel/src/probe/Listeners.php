@@ -7,6 +7,7 @@ use Illuminate\Contracts\Debug\ExceptionHandler;
 use Illuminate\Database\Events\QueryExecuted;
 use Illuminate\Database\QueryException;
 use Illuminate\Foundation\Application;
+use Illuminate\Foundation\Http\Events\RequestHandled;
 use Illuminate\Http\Client\Events\RequestSending;
 use Illuminate\Log\Events\MessageLogged;
 use Illuminate\Mail\Events\MessageSending;
@@ -27,6 +28,8 @@ final class Listeners
 {
     private const LIVEWIRE = 'Livewire\EventBus';
     private const MISSING = "/no such (table|column)|has no column|does(n't| not) exist|unknown column|invalid (column|object) name/i";
+    /** So much of each end of a long statement is kept. */
+    private const STATEMENT_END = 3000;
     private const ERROR_LEVELS = ['error', 'critical', 'alert', 'emergency'];
 
     private Components $components;
@@ -51,6 +54,8 @@ final class Listeners
         $listeners = [
             RouteMatched::class => fn ($event) => $this->route ??= $event->route,
             QueryExecuted::class => fn ($event) => $this->query($event),
+            // An exception that becomes a 403, a 404 or a redirect is never reported.
+            RequestHandled::class => fn ($event) => isset($event->response->exception) && $this->thrown($event->response->exception),
             MessageLogged::class => fn ($event) => $this->logged($event),
             JobQueued::class => fn ($event) => $this->job('queued', json_decode($event->payload ?? '[]', true), $event->job),
             JobProcessing::class => fn ($event) => $this->job('ran job', $event->job->payload(), $event->job),
@@ -87,7 +92,9 @@ final class Listeners
 
     private function query(QueryExecuted $event): void
     {
-        $sql = Recording::clip($event->sql, 4000);
+        $sql = strlen($event->sql) > 2 * self::STATEMENT_END
+            ? substr($event->sql, 0, self::STATEMENT_END)."\n…\n".substr($event->sql, -self::STATEMENT_END)
+            : $event->sql;
         $database = $event->connection->getDatabaseName();
         $this->recording->add($sql, (float) $event->time, function () use ($event, $sql, $database) {
             $attributes = [

@@ -21,15 +21,18 @@ final class Places
         $this->compiledViews = strtr(realpath($compiledViews) ?: "$root/storage/framework/views", '\\', '/').'/';
     }
 
-    /** The innermost project line that is running; with none, the package that is. */
+    /** The innermost project line that is running, and a digest of them all; with none, the package that is. */
     public function ofCaller(): array
     {
-        $library = null;
+        [$library, $innermost, $lines] = [null, [], []];
         foreach (debug_backtrace(DEBUG_BACKTRACE_IGNORE_ARGS) as $frame) {
-            if ($place = $this->ofFrame($frame)) {
-                return $place;
+            if ($this->fileOf($frame)) {
+                $innermost = $innermost ?: $this->ofFrame($frame);
+                $lines["$frame[file]:$frame[line]"] = true;
+
+                continue;
             }
-            if (! $library && preg_match('~^(?!Illuminate|Webscope|Symfony)(\w+)\\\\~', $frame['class'] ?? '', $found)) {
+            if (! $innermost && ! $library && preg_match('~^(?!Illuminate|Webscope|Symfony)(\w+)\\\\~', $frame['class'] ?? '', $found)) {
                 $library = $found[1];
             }
             // Whatever is further out only passed the request on.
@@ -38,7 +41,9 @@ final class Places
             }
         }
 
-        return ['webscope.library' => $library === 'App' ? null : $library];
+        return $innermost
+            ? $innermost + ['webscope.stack' => md5(implode(' ', array_keys($lines)))]
+            : ['webscope.library' => $library === 'App' ? null : $library];
     }
 
     /** A `path:line` for each project frame, the innermost first. */
@@ -56,16 +61,22 @@ final class Places
 
     public function ofFrame(array $frame): array
     {
-        $path = $frame['file'] ?? null;
-        $file = $path && ! $this->passesOn($frame) ? $this->files[$path] ??= $this->projectFile($path) : '';
-        if (! $file) {
+        if (! $file = $this->fileOf($frame)) {
             return [];
         }
-        $line = str_ends_with($file, '.blade.php')
+        $path = $frame['file'];
+        $line = str_ends_with($file, '.blade.php') && strtr($path, '\\', '/') !== $this->root.$file
             ? $this->lines["$path:$frame[line]"] ??= $this->bladeLine($path, $frame['line'], $this->root.$file)
             : $frame['line'];
 
         return ['code.file.path' => $file, 'code.line.number' => $line];
+    }
+
+    private function fileOf(array $frame): string
+    {
+        $path = $frame['file'] ?? null;
+
+        return $path && ! $this->passesOn($frame) ? $this->files[$path] ??= $this->projectFile($path) : '';
     }
 
     /** A middleware's `$next($request)`, which causes nothing itself. */
@@ -89,7 +100,7 @@ final class Places
         return preg_match(self::NOT_THE_APPS, $file) ? '' : $file;
     }
 
-    /** Components and comments move lines, so the compiled line is found again by the expressions in it. */
+    /** Components and comments move lines, so the compiled line is found again by the expressions in it. 0 when it is not. */
     private function bladeLine(string $compiledFile, int $line, string $sourceFile): int
     {
         [$compiled, $source] = [file($compiledFile), file($sourceFile)];
@@ -100,6 +111,6 @@ final class Places
         $candidates = array_keys(array_filter($source, $holdsMarks));
         $before = count(array_filter(array_slice($compiled, 0, $line - 1), $holdsMarks));
 
-        return $candidates ? ($candidates[$before] ?? end($candidates)) + 1 : min($line, count($source));
+        return $candidates ? ($candidates[$before] ?? end($candidates)) + 1 : 0;
     }
 }

@@ -78,7 +78,7 @@ final class Recording
         try {
             $ownId = bin2hex(random_bytes(8));
             $ms = (microtime(true) - $_SERVER['REQUEST_TIME_FLOAT']) * 1000;
-            $attributes = $this->request + ['webscope.dropped' => $this->dropped];
+            $attributes = $this->request + ['webscope.dropped' => $this->dropped, 'webscope.watches' => 'Laravel'];
             $own = ['spanId' => $ownId, 'parentSpanId' => $this->parentId, 'kind' => self::SERVER, 'events' => $this->exceptions];
             $spans = [$own + $this->span($_SERVER['REQUEST_METHOD'], microtime(true), $ms, $attributes)];
             foreach ($this->spans as $index => $span) {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Context, Probe } from 'webscope/plugin';
+import { type Context, PRODUCTION, type Probe } from 'webscope/plugin';
 import components from './Components.php?raw';
 import config from './config.php?raw';
 import listeners from './Listeners.php?raw';
@@ -14,6 +14,7 @@ export const probeOf = ({ dir }: Context): Probe[] => [
     dir,
     files: {
       'laravel/start.php': start,
+      'laravel/production.txt': PRODUCTION.source,
       'laravel/Components.php': components,
       'laravel/Listeners.php': listeners,
       'laravel/Places.php': places,
@@ -21,6 +22,6 @@ export const probeOf = ({ dir }: Context): Probe[] => [
     },
     loader: { file: posix.join(dir, 'config/webscope-probe.php'), text: config, isNew: true },
     ifSilent:
-      'The Laravel probe needs APP_ENV=local, no cached configuration (php artisan config:clear), no Octane, and to be able to write in .webscope-probe/traces.',
+      'The Laravel probe needs an APP_ENV that is not production or staging, no cached configuration (php artisan config:clear), no Octane, and to be able to write in .webscope-probe/traces.',
   },
 ];

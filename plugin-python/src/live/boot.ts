@@ -12,9 +12,8 @@ import { FASTAPI_APP } from '../routes/fastapi.ts';
 import { pythonCommand } from './interpreter.ts';
 import lists from './lists.py?raw';
 import { DJANGO_LEDGER } from './migrations.ts';
+import { environmentFiles, MODE_VARIABLE, PRODUCTION_RULE } from './production.ts';
 
-const MODE_VARIABLE =
-  /^(((APP|FLASK|FASTAPI|DJANGO)_)?ENV(IRONMENT)?|FLASK_CONFIG|DJANGO_(SETTINGS_MODULE|CONFIGURATION))$/;
 /** This machine, a socket, or a name without dots, as a container has. */
 const NEARBY = /^(\/.*|[\w-]*|([\w-]+\.)+localhost|127(\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal)$/i;
 
@@ -50,7 +49,7 @@ export async function boot(context: PythonContext, seconds: number): Promise<Boo
   await requireDevelopment(context, settings);
 
   const mark = randomUUID();
-  const job = { settings, apps, mark, production: PRODUCTION.source, modeVariable: MODE_VARIABLE.source };
+  const job = { settings, apps, mark, ...PRODUCTION_RULE };
   const ran = await context.exec([...(await pythonCommand(context)), '-B', '-', JSON.stringify(job)], {
     input: lists,
     timeout: seconds,
@@ -81,10 +80,7 @@ export async function boot(context: PythonContext, seconds: number): Promise<Boo
 async function requireDevelopment(context: PythonContext, settings = ''): Promise<void> {
   if (PRODUCTION.test(settings)) throw new Error(`its settings are ${settings}`);
   const connections = [await connectionFacts(context)].flatMap((stated) => ('facts' in stated ? stated.facts : stated));
-  const files = [...new Set(['.', context.dir])].flatMap((dir) =>
-    ['.env', '.flaskenv'].map((name) => posix.join(dir, name)),
-  );
-  const written = await Promise.all(files.map((file) => context.files.dotenv(file)));
+  const written = await Promise.all(environmentFiles(context.dir).map((file) => context.files.dotenv(file)));
   for (const secret of written.flatMap((variables) => secretsOfEnvironment(variables))) context.mask(secret);
   for (const variables of [...written, ...connections.map(({ variables = {} }) => variables)]) {
     const mode = Object.entries(variables).find(

@@ -6,7 +6,7 @@ import sys
 import time
 
 from . import places
-from .recording import MISSING, current, safely
+from .recording import MISSING, before, current, safely
 
 
 def listen():
@@ -42,6 +42,8 @@ def listen():
     CursorWrapper._execute_with_wrappers = timed_execute
     BaseHandler.resolve_request = named_resolve
     SyncToAsync.__call__ = placed_in_thread
+    # A view's exception comes here first, also one that becomes a 403 or a 404.
+    before(BaseHandler, "process_exception_by_middleware", lambda recording, _, error, __: recording.exception(error))
     got_request_exception.connect(add_exception, weak=False)
 
 

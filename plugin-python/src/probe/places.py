@@ -60,15 +60,17 @@ def running_frames():
 
 
 def of_caller():
-    """The innermost project line that is running; with none, the package that is."""
-    library = None
+    """The innermost project line that is running, and a digest of them all; with none, the package that is."""
+    library, innermost, lines = None, None, set()
     for frame in running_frames():
         path = frame.f_code.co_filename
         if path in database_layer_files:
             continue
         found = of_frame(frame, frame.f_lineno)
         if found:
-            return found
+            innermost = innermost or found
+            lines.add(tuple(found.values()))
+            continue
         module = frame.f_globals.get("__name__") or ""
         if PASSES_ON.match(module):
             break
@@ -76,8 +78,10 @@ def of_caller():
             if not path.startswith("<"):
                 database_layer_files.add(path)
         # A package that is built on Django tells more than Django's forms do.
-        elif library in (None, "django"):
+        elif not innermost and library in (None, "django"):
             library = ".".join(module.split(".")[: 3 if module.startswith("django.contrib") else 1])
+    if innermost:
+        return {**innermost, "webscope.stack": str(hash(frozenset(lines)))}
     return awaiting.get() or {"webscope.library": library}
 
 

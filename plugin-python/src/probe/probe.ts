@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Probe } from 'webscope/plugin';
+import { environmentFiles, PRODUCTION_RULE } from '../live/production.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import { entryPointsOf } from '../stack.ts';
@@ -7,11 +8,12 @@ import forAlchemy from './for_alchemy.py?raw';
 import forDjango from './for_django.py?raw';
 import outgoing from './outgoing.py?raw';
 import places from './places.py?raw';
+import production from './production.py?raw';
 import recording from './recording.py?raw';
 import servers from './servers.py?raw';
 import start from './start.py?raw';
 
-const MODULES = { for_alchemy: forAlchemy, for_django: forDjango, outgoing, places, recording, servers };
+const MODULES = { for_alchemy: forAlchemy, for_django: forDjango, outgoing, places, production, recording, servers };
 /** What follows these lines runs only once the server has stopped. */
 const STARTS_SERVER = /^(if\s+__name__\s*==|\w+\.run\()/m;
 
@@ -20,11 +22,15 @@ export async function probeFacts(context: PythonContext): Promise<Probe[]> {
   const { dir } = context;
   const files = {
     'python/start.py': start,
+    'python/production.json': JSON.stringify({
+      ...PRODUCTION_RULE,
+      files: environmentFiles(dir).map((file) => posix.relative(dir, file)),
+    }),
     ...Object.fromEntries(Object.entries(MODULES).map(([name, text]) => [`python/webscope_probe/${name}.py`, text])),
   };
   return Object.entries(entryPointsOf(await context.cached(loadProgram))).flatMap(([stack, entryPoints]) => {
     const served = entryPoints.filter((file) => !/(^|\/)(tests?\/|test_|conftest\.py)|_test\.py$/.test(file));
-    const needs = stack === 'Django' ? 'DEBUG = True' : 'no APP_ENV or ENVIRONMENT that says production';
+    const needs = `${stack === 'Django' ? 'DEBUG = True, ' : ''}no variable such as APP_ENV that says production or staging`;
     return (stack === 'Django' ? served.slice(0, 1) : served).map((file) => ({
       stack,
       dir,

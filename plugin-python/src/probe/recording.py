@@ -22,6 +22,10 @@ MOST_ALIKE = 20
 SLOW_NS = 10_000_000
 # Turning anything else into text could run a query.
 PLAIN = (str, int, float, decimal.Decimal, uuid.UUID, datetime.date, datetime.time)
+PLAIN_TYPES = {*PLAIN, type(None), bool, bytes, datetime.datetime, datetime.timedelta}
+MOST_DEPTH = 8
+# So much of each end of a long statement is kept.
+STATEMENT_END = 3000
 # How databases say that a table or a column is missing.
 MISSING = re.compile(r"no such (table|column)|has no column|does(n't| not) exist|unknown column", re.I)
 
@@ -57,6 +61,31 @@ def clip(text, length):
     return text[:length] + "…" if len(text) > length else text
 
 
+def without_middle(sql):
+    return f"{sql[:STATEMENT_END]}\n…\n{sql[-STATEMENT_END:]}" if len(sql) > 2 * STATEMENT_END else sql
+
+
+def outline(value, held, depth=0):
+    """Equal for equal data. It runs none of the app's code: `repr`, and even `isinstance`, may load a lazy row."""
+    kind = type(value)
+    if kind in PLAIN_TYPES:
+        return value
+    if kind in (list, tuple, set, frozenset, dict) and depth < MOST_DEPTH:
+        return [outline(item, held, depth + 1) for item in (value.items() if kind is dict else value)]
+    # The id of an object that has gone is given to another.
+    held.append(value)
+    return kind.__name__, id(value)
+
+
+def message_of(error):
+    """Those of SQLAlchemy and Pydantic hold every bound or submitted value."""
+    if type(error).__name__.endswith("ValidationError") and callable(getattr(error, "errors", None)):
+        with contextlib.suppress(Exception):
+            return "; ".join(f"{one['msg']} ({'.'.join(map(str, one['loc']))})" for one in error.errors())
+        return ""
+    return str(getattr(error, "orig", None) or error)
+
+
 def pairs(attributes):
     return [
         {"key": key, "value": {"intValue" if isinstance(value, int) else "stringValue": str(value)}}
@@ -74,14 +103,14 @@ def adds_nothing(earlier, read_with):
 
 
 class Recording:
-    def __init__(self, trace_id, parent_id):
-        self.trace_id, self.parent_id = trace_id, parent_id
+    def __init__(self, trace_id, parent_id, watches):
+        self.trace_id, self.parent_id, self.watches = trace_id, parent_id, watches
         self.file = f"{places.FOLDER}/traces/{trace_id}"
         # The attributes of the request's own span.
         self.request = {}
         # Run at the end, with nothing recorded.
         self.last_checks = set()
-        self.spans, self.alike, self.errors, self.dropped = [], {}, [], 0
+        self.spans, self.alike, self.errors, self.held, self.dropped = [], {}, [], [], 0
         self.started = time.time_ns()
         # This tells Webscope that a trace will come.
         self.output = open(self.file + ".part", "ab", buffering=0)
@@ -109,7 +138,7 @@ class Recording:
 
     def query(self, sql, values, ns, system, database, connection=None):
         """`values` is None for a statement that ran with many sets of them."""
-        sql = clip(sql, 4000)
+        sql = without_middle(sql)
 
         def attributes():
             named = values.items() if hasattr(values, "items") else enumerate(values or ())
@@ -124,8 +153,11 @@ class Recording:
         self.add(sql, ns, attributes, database, (values,) if sql[:6].lower() == "select" else None)
 
     def effect(self, did, what, content=None):
-        digest = content and hashlib.sha1(repr(content).encode()).hexdigest()
-        self.add(clip(what, 1000), 0, lambda: {"webscope.effect": did, "webscope.content": digest})
+        def attributes():
+            digest = content and hashlib.sha1(repr(outline(content, self.held)).encode()).hexdigest()
+            return {"webscope.effect": did, "webscope.content": digest}
+
+        self.add(clip(what, 1000), 0, attributes)
 
     def pending_migration(self, name, path):
         self.keep(name, 0, {"webscope.effect": "pending migration", **places.place(path, 1)})
@@ -134,11 +166,9 @@ class Recording:
         while len(getattr(error, "exceptions", ())) == 1:
             error = error.exceptions[0]
         if not any(error is known for known, _ in self.errors):
-            # SQLAlchemy's own message holds the statement with every bound value.
-            message = clip(str(getattr(error, "orig", None) or error), 1000)
             attributes = {
                 "exception.type": type(error).__name__,
-                "exception.message": message,
+                "exception.message": clip(message_of(error), 1000),
                 "exception.stacktrace": places.of_exception(error),
             }
             # The last one is kept, since that is the one that ended the request.
@@ -165,7 +195,7 @@ class Recording:
             return {**ids, **times, "name": clip(name, 1000), "attributes": pairs(attributes)}
 
         own_id = os.urandom(8).hex()
-        attributes = {**self.request, "webscope.dropped": self.dropped}
+        attributes = {**self.request, "webscope.dropped": self.dropped, "webscope.watches": self.watches}
         own = span(own_id, self.parent_id, "request", self.started, time.time_ns(), attributes)
         spans = [{**own, "kind": SERVER, "events": [event for _, event in self.errors]}]
         for number, one in enumerate(self.spans, 1):

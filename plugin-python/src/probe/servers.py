@@ -4,17 +4,16 @@ import contextlib
 import functools
 import hashlib
 import hmac
-import os
 import re
 import sys
 import threading
 
 from . import for_alchemy, for_django, outgoing, places
-from .recording import Recording, current, safely
+from .production import is_production
+from .recording import Recording, before, current, safely
 
-ENVIRONMENT_NAMES = ["APP_ENV", "ENV", "ENVIRONMENT", "FLASK_ENV", "FASTAPI_ENV", "DJANGO_ENV", "PYTHON_ENV"]
-LIVE = re.compile(r"prod|prd|stag|live", re.I)
-attached = set()
+DATABASE_LAYERS = {"Django": for_django.listen, "SQLAlchemy": for_alchemy.listen}
+attached, listening = set(), set()
 attaching = threading.Lock()
 
 
@@ -34,6 +33,7 @@ def once(by_module):
                 attached.add(function)
                 with contextlib.suppress(Exception):
                     function()
+                    listening.add(function)
 
 
 def attach_django():
@@ -59,6 +59,7 @@ def attach_starlette():
 
 def listen_to_flask():
     import flask
+    from werkzeug.routing import RequestRedirect
 
     @safely
     def started(recording, app, **_):
@@ -66,8 +67,29 @@ def listen_to_flask():
         if view:
             recording.request = places.of_handler(view, getattr(view, "view_class", None), flask.request.method.lower())
 
+    def handled(recording, _, error):
+        # The router redirects by raising.
+        if not isinstance(error, RequestRedirect):
+            recording.exception(error)
+
+    before(flask.Flask, "handle_user_exception", handled)
     flask.request_started.connect(started, weak=False)
     flask.got_request_exception.connect(safely(lambda recording, _, exception: recording.exception(exception)), weak=False)
+
+
+def listen_to_starlette():
+    # Only this is called for every kind of exception handler, by class or by status, just before it runs.
+    module = sys.modules["starlette._exception_handler"]
+    before(module, "is_async_callable", lambda recording, _: recording.exception(sys.exc_info()[1]))
+
+
+LISTENERS = {
+    "django.db": for_django.listen,
+    "sqlalchemy": for_alchemy.listen,
+    "flask": listen_to_flask,
+    "starlette._exception_handler": listen_to_starlette,
+    **outgoing.LISTENERS,
+}
 
 
 def begin(token, traceparent, is_development):
@@ -76,12 +98,12 @@ def begin(token, traceparent, is_development):
         ids = re.match(r"00-([0-9a-f]{32})-([0-9a-f]{16})-", traceparent)
         with open(f"{places.FOLDER}/token.sha256", "rb", buffering=0) as file:
             is_ours = hmac.compare_digest(file.read(), hashlib.sha256(token.encode()).hexdigest().encode())
-        is_live = any(LIVE.match(os.environ.get(name, "")) for name in ENVIRONMENT_NAMES)
         # An app that is mounted in another is part of the outer one's request.
         is_nested = current.get() and current.get().trace_id == ids[1]
-        if ids and is_ours and is_development() and not is_live and not is_nested:
-            once({"django.db": for_django.listen, "flask": listen_to_flask, "sqlalchemy": for_alchemy.listen, **outgoing.LISTENERS})
-            return Recording(*ids.groups())
+        if ids and is_ours and is_development() and not is_production() and not is_nested:
+            once(LISTENERS)
+            watches = " or ".join(name for name, listen in DATABASE_LAYERS.items() if listen in listening)
+            return Recording(*ids.groups(), watches or "none")
 
 
 @contextlib.contextmanager

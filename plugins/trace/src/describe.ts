@@ -8,20 +8,20 @@ import {
   type TracedQuery,
 } from 'webscope/plugin';
 
-/** A read that runs this often from one line is in a loop. */
+/** A read that runs this often from the same frames is in a loop. */
 const LOOP_RUNS = 3;
 const MOST_LINES = 12;
 const MOST_READS = 4;
 const MOST_STATEMENTS = 40;
 const MOST_NAMES = 6;
-/** What a framework keeps for itself on every request. */
-const FRAMEWORK_TABLE = /(^|_)(sessions?|cache|cache_locks|migrations)$/;
 const CATALOGUE = /^(sqlite|pg|pragma)_/;
 
 export interface Style {
   /** Whole statements, with their values. */
   sql: boolean;
   slow_ms: number;
+  /** Whether the framework keeps this table for itself. */
+  isFrameworkTable(table: string): boolean;
 }
 
 export function describeTrace(trace: ServerTrace, style: Style): { summary: string; lines: string[] } {
@@ -29,13 +29,15 @@ export function describeTrace(trace: ServerTrace, style: Style): { summary: stri
   const { queries, exceptions, effects, dropped } = trace;
   const runs = queries.reduce((sum, query) => sum + query.runs, dropped);
   const handler = [trace.handler, trace.at && at(trace.at)].filter(Boolean).join(' ');
-  const summary = [handler, `${Math.round(trace.ms)} ms`, count(runs, 'query', 'queries')].filter(Boolean).join(', ');
+  const summary = [handler, `${Math.round(trace.ms)} ms`, describeRuns(runs, trace)].filter(Boolean).join(', ');
 
-  const own = queries.filter((query) => withSql || !isBookkeeping(query) || isSlow(query, style));
+  const own = queries.filter((query) => withSql || !isBookkeeping(query, style) || isSlow(query, style));
   const most = (usual: number) => (withSql ? MOST_STATEMENTS : usual);
   const writes = own.filter(({ isWrite }) => isWrite).slice(0, most(MOST_LINES));
   const reads = own.filter(({ isWrite }) => !isWrite);
-  const suspects = reads.filter((query) => flagsOf(query, style).length > 0).sort((a, b) => b.ms - a.ms);
+  const suspects = reads
+    .filter((query) => isSlow(query, style) || (query.runs >= LOOP_RUNS && !isBookkeeping(query, style)))
+    .sort((a, b) => flagsOf(b, style).length - flagsOf(a, style).length || b.ms - a.ms);
   const others = reads.filter((query) => !suspects.includes(query) && (withSql || query.at));
   const listed = [...writes, ...suspects.slice(0, most(MOST_LINES)), ...others.slice(0, most(MOST_READS))];
   const moreEffects = effects.length - MOST_LINES;
@@ -50,15 +52,22 @@ export function describeTrace(trace: ServerTrace, style: Style): { summary: stri
   return { summary, lines };
 }
 
-const isBookkeeping = ({ table = '', at }: TracedQuery) =>
-  (FRAMEWORK_TABLE.test(table) && !at) || CATALOGUE.test(table);
+/** A probe that saw no query may be watching another layer than the app uses. */
+function describeRuns(runs: number, { watches }: ServerTrace): string {
+  if (watches === 'none') return 'no database layer is watched, so it may have run queries';
+  return runs === 0 && watches ? `0 queries through ${watches}` : count(runs, 'query', 'queries');
+}
+
+const isBookkeeping = ({ table = '', at }: TracedQuery, style: Style) =>
+  (style.isFrameworkTable(table) && !at) || CATALOGUE.test(table);
 const isSlow = ({ slowestMs }: TracedQuery, style: Style) => slowestMs >= style.slow_ms;
 const times = (runs: number) => (runs > 1 ? `×${runs} ` : '');
 
 function flagsOf(query: TracedQuery, style: Style): string[] {
-  const isLoop = !query.isWrite && query.runs >= LOOP_RUNS && !isBookkeeping(query);
-  // With no values reported, runs that look alike may still differ.
-  const isSame = !query.varies && !query.statement.includes('?');
+  const { verb, isWrite, runsInLoop, at, isBatch, isSame } = query;
+  // Without a line, the runs may come from as many places.
+  const isRepeated = verb === 'select' && !isWrite && at && runsInLoop >= LOOP_RUNS;
+  const isLoop = isRepeated && !isBatch && !isBookkeeping(query, style);
   return [
     ...(isLoop ? [isSame ? 'repeated with the same values' : 'N+1'] : []),
     ...(isSlow(query, style) ? [`slow: ${Math.round(query.slowestMs)} ms`] : []),
@@ -78,7 +87,7 @@ function describeQuery(query: TracedQuery, style: Style): string {
 }
 
 const describeException = ({ type, message, frames }: TracedException) =>
-  `threw ${type}: ${message}${frames.length > 0 ? ` ${frames.map(at).join(' ← ')}` : ''}`;
+  `threw ${type}${message && `: ${message}`}${frames.length > 0 ? ` ${frames.map(at).join(' ← ')}` : ''}`;
 
 const describeEffect = (effect: TracedEffect) =>
   times(effect.times) +

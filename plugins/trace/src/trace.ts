@@ -1,3 +1,4 @@
+import picomatch from 'picomatch';
 import {
   type ActionContext,
   type Answer,
@@ -12,6 +13,7 @@ import {
 import { describeTrace, type Style } from './describe.ts';
 import { readReceipt } from './probe/receipt.ts';
 import { issuers } from './tracer.ts';
+import { addedSince, describeUntagged } from './untagged.ts';
 
 /** An OpenTelemetry SDK sends its spans every 5 s unless it is told otherwise. */
 const WAIT_MS = 6500;
@@ -30,13 +32,13 @@ export async function trace(context: ActionContext, args: unknown[], hasSource: 
   if (!options.success || (action !== undefined && typeof action !== 'string')) throw new Error(USAGE);
   if (!hasSource) return fail(NO_SOURCE);
 
-  const earlier = new Set(context.traffic().map((request) => request.trace));
+  const earlier = context.traffic();
   const outcome = action === undefined ? undefined : await context.runAction(action, actionArgs);
-  const requests = outcome
-    ? context.traffic().filter((request) => request.trace && !earlier.has(request.trace))
-    : ofLastCall(await context.page.requests());
-  const lines = requests.length > 0 ? await describeAll(context, requests, options.data) : [noRequest(outcome)];
-  const text = [outcome?.text, ...lines].filter(Boolean).join('\n');
+  const requests = outcome ? addedSince(earlier, context.traffic()) : sinceLastCall(await context.page.requests());
+  const tagged = requests.filter((request) => request.trace);
+  const style = { ...options.data, isFrameworkTable: await frameworkTables(context) };
+  const lines = tagged.length > 0 ? await describeAll(context, tagged, style) : [noRequest(outcome)];
+  const text = [outcome?.text, ...lines, ...describeUntagged(requests, context.project)].filter(Boolean).join('\n');
   return { ...outcome, text, more: 'Trace fewer steps at a time.' };
 }
 
@@ -45,10 +47,18 @@ const noRequest = (outcome?: Answer) =>
     ? 'No request was traced.'
     : 'This tab has no traced request. Only those that it makes during a call of test are: trace ["goto"] reloads it.';
 
-function ofLastCall(requests: SeenRequest[]): SeenRequest[] {
+async function frameworkTables(context: Context): Promise<Style['isFrameworkTable']> {
+  // Without the list, the framework's queries are only shown among the others.
+  const connections = await context.facts('connection').catch(() => []);
+  return picomatch(
+    connections.flatMap(({ normal, tablePrefix = '' }) => (normal?.tables ?? []).map((name) => tablePrefix + name)),
+  );
+}
+
+function sinceLastCall(requests: SeenRequest[]): SeenRequest[] {
   const issuerOf = ({ trace }: SeenRequest) => trace && issuers.get(trace);
   const last = requests.map(issuerOf).findLast(Boolean);
-  return last ? requests.filter((request) => issuerOf(request) === last) : [];
+  return last ? requests.slice(requests.findIndex((request) => issuerOf(request) === last)) : requests;
 }
 
 async function describeAll(context: ActionContext, requests: SeenRequest[], style: Style): Promise<string[]> {
@@ -77,7 +87,7 @@ async function describeRequest(
   const heading = `${method} ${new URL(url).pathname} ${status === 0 ? 'failed' : (status ?? 'pending')}`;
   if (!trace) return [`${heading} no trace`];
   // An SDK names the route at most, and a pack may know where its handler is.
-  const route = trace.at || trace.isExhaustive ? undefined : await context.matchRoute(meantMethod, url);
+  const route = trace.at || trace.watches ? undefined : await context.matchRoute(meantMethod, url);
   const handler = route && { handler: `${route.handler} ${at(route)}` };
   const { summary, lines } = describeTrace({ ...trace, ...handler }, style);
   return [`${heading} ${summary}`, ...lines.map((line) => `  ${line}`)];

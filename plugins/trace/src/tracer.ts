@@ -34,6 +34,8 @@ export async function tracerFor(context: Context): Promise<Tracer> {
 async function probesOf(context: Context): Promise<{ files: ProbeFiles; token: string } | undefined> {
   const receipt = readReceipt(context);
   if (!receipt) return undefined;
+  // A debug page prints the request's headers.
+  context.mask(receipt.token);
   const files = probeFiles.get(context.root) ?? new ProbeFiles(context.root);
   probeFiles.set(context.root, files);
   files.use(receipt.probes.map(({ dir }) => dir));

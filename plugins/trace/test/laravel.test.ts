@@ -1,7 +1,9 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { tokens } from '../../../core/bench/measure.ts';
+import { tempProject } from '../../../core/test/support/temp-project.ts';
 import { startLaravelApp } from '../../../plugin-laravel/test/live/support/app.ts';
 import { freePort, startServer } from '../../database/test/support/server-process.ts';
 import { FINDINGS, NEVER_SLOW, openApp, webscope, writeManifest } from './support/app.ts';
@@ -127,6 +129,37 @@ describe('under artisan serve', () => {
     ]);
   });
 
+  test('pages of rows, and a helper that three lines call, are no N+1', async () => {
+    const lines = await app.trace('GET', 'request', 'GET /batches');
+    expect(lines.filter((line) => /^×[34] select/.test(line))).toHaveLength(2);
+    expect(lines.join()).not.toMatch(FINDINGS);
+  });
+
+  test('a wide select keeps its table and its condition', async () => {
+    expect(await app.trace('GET', 'request', 'GET /wide')).toContain(
+      `×3 select customers by id ${app.at(PLANTED, '// wide')} (N+1)`,
+    );
+  });
+
+  test.each([
+    ['absent', 'ModelNotFoundException'],
+    ['forbidden', 'AuthorizationException'],
+  ])('the exception behind the reply of /%s is located', async (path, type) => {
+    const [, threw] = await app.trace('GET', 'request', `GET /${path}`);
+    expect(threw).toMatch(new RegExp(`^threw ${type}: .+ ${app.at(PLANTED, `// ${path}`)}$`));
+  });
+
+  test("a view's line that cannot be found again is left out", async () => {
+    const view = 'planted-views/unmarked.blade.php';
+    writeFileSync(join(laravel.root, view), '{{--\n\n--}}\n{{ intdiv(1, 0) }}\n<p>\n</p>\n');
+    const [, threw] = await app.trace('GET', 'request', 'GET /unmarked');
+    expect(threw.split(' ← ')[0]).toBe(`threw DivisionByZeroError: Division by zero ${view}`);
+  });
+
+  test('a page that prints the token does not give it away', async () => {
+    expect(await app.test('request', 'GET /echo')).toContain('Sent ••••');
+  });
+
   test('a slow query and a fatal error are located', async () => {
     expect(await app.test('trace', { slow_ms: 5 }, 'request', 'GET /slow')).toContain(
       `select n ${app.at(PLANTED, '// slow')} (slow: `,
@@ -153,11 +186,21 @@ describe('other tools', () => {
     );
   });
 
-  test("verify does not count another user's write as the step's, but does the step's own", async () => {
-    await fillCustomer('neighbour');
+  test('a harmless row that no traced query wrote is set aside', async () => {
+    await fillCustomer('bystander');
     const lines = await verify();
     expect(lines[0]).toMatch(/^PASS/);
-    expect(lines[3]).toBe('meanwhile, by none of its queries: customers changed #2 (name)');
+    expect(lines[3]).toMatch(/^meanwhile, by no traced query: jobs added/);
+  });
+
+  test('harm is a doubt when the probe did not see it done, and a defect when it did', async () => {
+    await fillCustomer('neighbour');
+    const lines = await verify();
+    expect(lines[0]).toMatch(/^UNSURE/);
+    expect(lines.slice(3, 5)).toEqual([
+      'meanwhile, by no traced query: customers changed #2 (name)',
+      'if the step wrote that past the probe, overreach: it also changed 1 other row of customers: #2 (name)',
+    ]);
 
     await fillCustomer('careless');
     const [verdict, , rows] = await verify();
@@ -230,6 +273,16 @@ describe('the probe', () => {
     expect(await app.test('trace', 'goto', '/login')).toContain(
       'no trace\nThe app reported nothing. The Laravel probe needs',
     );
+  });
+
+  test.each(['', 'token.sha256', 'laravel/Places.php'])('prints nothing without .webscope-probe/%s', async (gone) => {
+    const root = tempProject();
+    for (const path of ['.webscope-probe', 'config/webscope-probe.php'])
+      cpSync(join(laravel.root, path), join(root, path), { recursive: true });
+    rmSync(join(root, '.webscope-probe', gone), { recursive: true });
+    const env = { HTTP_X_WEBSCOPE_TOKEN: token(), HTTP_TRACEPARENT: `00-${'c'.repeat(32)}-${'1'.repeat(16)}-01` };
+    const { all } = await execa('php', ['-n', 'config/webscope-probe.php'], { cwd: root, env, all: true });
+    expect(all).toBe('');
   });
 
   test('answers from PHP-FPM behind nginx, as another user and in another folder, but not in production', async () => {

@@ -39,7 +39,7 @@ test.each([
   expect(await app.trace('POST', 'press', 'Order')).toEqual([
     'POST /orders 303 route /orders, 5 queries',
     'insert orders',
-    '×4 select products by id (N+1)',
+    '×4 select products by id',
   ]);
   expect(await app.trace('GET', 'goto', '/average')).toEqual([
     'GET /average 500 route /average, 0 queries',
@@ -60,7 +60,19 @@ test('a span with a code location gives its line, and the receiver refuses what 
   expect(await post('/', 'application/json', '{}')).toBe(404);
 
   await app.test('fill', { Customer: 'ZZ_E2E Bakery' });
-  expect(await app.trace('POST', 'press', 'Order')).toContain(`insert orders ${app.at('app.cjs', 'INSERT')}`);
+  expect((await app.trace('POST', 'press', 'Order')).slice(1)).toEqual([
+    `insert orders ${app.at('app.cjs', 'INSERT')}`,
+    `×4 select products by id ${app.at('app.cjs', 'SELECT price')} (N+1)`,
+  ]);
+});
+
+test('a request that was not tagged is listed with the reason', async () => {
+  const app = await open(`sqlite:${join(tempProject(), 'orders.db')}`);
+  await app.test('newtab', '/');
+  const send = "(event) => { event.preventDefault(); navigator.sendBeacon('/average') }";
+  await app.test('evaluate', `void (document.querySelector('button').onclick = ${send})`);
+  const answer = await app.test('trace', 'press', 'Order');
+  expect(answer).toMatch(/^POST \S+\/average \w+ not traced: only a page's loads/m);
 });
 
 test('a port that is taken is named, and the step still runs', async () => {

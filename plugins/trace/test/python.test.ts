@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
@@ -20,10 +20,10 @@ function copyFixture(name, files = {}) {
 }
 
 /** Sets up the probe, starts the server, and opens Webscope on it. */
-async function serve(root, python, command, env = {}) {
+async function serve(root, python, command, env = {}, project = {}) {
   const port = String(await freePort());
   const url = `http://127.0.0.1:${port}`;
-  writeManifest(root, { base_url: url });
+  writeManifest(root, { base_url: url, ...project });
   const said = await webscope(root, 'probe');
   const stop = await startServer(python, command(port), () => fetch(url), { cwd: root, env, killSignal: 'SIGKILL' });
   const app = await openApp(root);
@@ -68,10 +68,8 @@ for n in range(4):
   test('a sound save names its handler and its writes, and finds nothing', async () => {
     const lines = await saveAuthor('');
     expect(lines[0]).toMatch(/^POST \S+ 302 AuthorAdmin.add_view library\/admin.py:7, \d+ queries$/);
-    expect(lines.slice(1, 3)).toEqual([
-      `insert library_author ${app.at('library/models/books.py', '.save(')}`,
-      'insert django_admin_log in django.contrib.admin',
-    ]);
+    expect(lines.at(-1)).toMatch(/^also wrote django_admin_log; read django_session/);
+    expect(lines.slice(1, 2)).toEqual([`insert library_author ${app.at('library/models/books.py', '.save(')}`]);
     expect(await app.test('trace')).not.toMatch(FINDINGS);
   });
 
@@ -85,6 +83,7 @@ for n in range(4):
 
   test.each([
     ['listener', 'threw ZeroDivisionError: integer division or modulo by zero PLACE ← library/models/books.py:17'],
+    ['refusal', 'threw PermissionDenied: Not yours PLACE ← library/models/books.py:17'],
     ['observer', 'insert auth_group PLACE'],
     ['job', '×2 queued welcome PLACE (duplicate)'],
     ['column', 'pending migration planted_app.0001_initial planted_app/migrations/0001_initial.py:1'],
@@ -93,7 +92,7 @@ for n in range(4):
   });
 
   test('mail and logged errors are listed', async () => {
-    expect((await saveAuthor('outgoing')).slice(3, 5)).toEqual([
+    expect((await saveAuthor('outgoing')).slice(2, 4)).toEqual([
       `mailed "New author" ${app.at(PLANTED, '# mail')}`,
       expect.stringMatching(new RegExp(`^logged error No shelf for \\d+ ${app.at(PLANTED, '# log')}$`)),
     ]);
@@ -185,6 +184,27 @@ describe('FastAPI', () => {
     expect(await app.trace('POST', 'request', 'POST /sow')).toContain(line());
   });
 
+  test("a task's arguments are not loaded, nor taken for each other", async () => {
+    const lines = await app.trace('POST', 'request', 'POST /hand-over');
+    expect(lines[0]).toMatch(/, 1 query$/);
+    expect(lines).toContain(`×3 queued id ${at('# hand over')}`);
+  });
+
+  test.each([500, 418])('an exception that a handler turns into a %i is located', async (status) => {
+    expect((await app.trace('GET', 'request', `GET /refuse/${status}`)).join('\n')).toContain(
+      `0 queries through SQLAlchemy\nthrew HTTPException: ${status}: No water ${at('# refuse')}`,
+    );
+  });
+
+  test('a refused body names its fields, and none of its values', async () => {
+    const lines = await app.trace('POST', 'request', 'POST /gate', { code: 'open-sesame' });
+    expect(lines.slice(1)).toEqual(['threw RequestValidationError: Field required (body.name)']);
+  });
+
+  test('a wide select keeps its table and its condition', async () => {
+    expect(await app.trace('GET', 'request', 'GET /wide')).toContain(`×3 select beds by id ${at('# wide')} (N+1)`);
+  });
+
   test('an async engine names its pending migration too', async () => {
     app.plant('column');
     const lines = await app.trace('GET', 'request', 'GET /async-crowding');
@@ -212,6 +232,46 @@ describe('Flask', () => {
     expect(await app.test('goto', '/notes/average')).toContain(
       `500 (ZeroDivisionError: division by zero ${at('sum(lengths)')})`,
     );
+  });
+
+  describe('with a bare driver', () => {
+    let root;
+    let app;
+
+    beforeAll(async () => {
+      root = tempProject({
+        'requirements.txt': 'flask',
+        'notes.py': readFileSync('fixtures/planted/flask/notes.py', 'utf8'),
+      });
+      app = await serve(root, PYTHON, command, {}, { database: 'sqlite:notes.db' });
+      await app.test('newtab', '/');
+    });
+    afterAll(() => app?.close());
+
+    test("no queries are counted, and the step's writes stay its own", async () => {
+      expect(await app.test('trace', 'goto', '/')).toContain('no database layer is watched');
+      await app.test('fill', { Title: 'ZZ_E2E Seeds' });
+      const answer = await app.test('verify', 'press', 'Save');
+      expect(answer).toMatch(/^FAIL.*overreach/s);
+      expect(answer).not.toContain('meanwhile');
+    });
+
+    test('an exception that an errorhandler takes is located', async () => {
+      expect(await app.test('goto', '/average')).toContain(
+        `500 (ZeroDivisionError: division by zero ${app.at('notes.py', '# handled')})`,
+      );
+    });
+
+    test.each([
+      ['.env', '\ufeffENVIRONMENT="production"\r\n', true],
+      ['.flaskenv', 'export FLASK_CONFIG=ProductionConfig', true],
+      ['.env', 'APP_ENV=staging2', true],
+      ['.env', '# ENV=production\nENV=local\nSHOP=live', false],
+    ])('with %s holding %j, whether it sleeps is %s', async (file, text, sleeps) => {
+      writeFileSync(join(root, file), text);
+      onTestFinished(() => rmSync(join(root, file)));
+      expect((await app.test('trace', 'request', 'GET /')).includes('no trace')).toBe(sleeps);
+    });
   });
 
   test('the probe sleeps in production, and a broken one does not stop the app', async () => {

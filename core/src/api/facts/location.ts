@@ -1,7 +1,7 @@
 export interface Location {
   /** Relative to the project's root. */
   file: string;
-  /** From 1. */
+  /** From 1; 0 when only the file is known. */
   line: number;
 }
 

@@ -1,4 +1,4 @@
-// Tells from the server's traces which statement wrote a row, and which rows the action did not write at all.
+// Tells from the server's traces which statement wrote a row, and which rows no statement that was seen did.
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, win32 } from 'node:path';
 import { at, type Context, type FormField, type ReadTrace, type ServerTrace, type TracedQuery } from 'webscope/plugin';
@@ -13,7 +13,7 @@ import { isTelling } from './values.ts';
 export interface Attribution {
   /** The rows that the action wrote, or may have. */
   rows: TableRow[];
-  /** The rows that none of its statements could have written. */
+  /** The rows that none of its traced statements could have written. */
   others: TableRow[];
   /** The lines that may have written a row. */
   lines: Map<TableRow, string[]>;
@@ -71,7 +71,8 @@ export class Authorship {
 
   /** Missing unless every way in which the action could have changed a row is known. */
   async #othersTest(changed: TableRow[]): Promise<((row: TableRow) => boolean) | undefined> {
-    if (!this.#isAllKnown || this.#traces.length === 0) return undefined;
+    // With no query at all, the app may use a driver that the probe does not see.
+    if (!this.#isAllKnown || this.#traces.every(({ queries }) => queries.length === 0)) return undefined;
     const { database, links } = this.app;
     const writes = writesIn(this.#traces);
     const tables = (await database.tables()).filter(({ isView }) => !isView);

@@ -67,7 +67,13 @@ export class Inspection {
   async #checkLateChanges(): Promise<void> {
     const last = this.rounds.at(-1);
     const changes = await this.#changes(last?.miss ? last.step : this.#quiet);
-    last?.others.push(...changes.others.splice(0));
+    if (last) {
+      const others = changes.others.splice(0);
+      last.others.push(...others);
+      const late = { ...last, step: this.#quiet, writes: [], rows: [], findings: [], miss: undefined, others };
+      await this.#doubtOthers(late);
+      last.findings.push(...late.findings);
+    }
     if (changes.rows.length + changes.others.length + changes.elsewhere.length === 0) return;
     if (!last?.miss || !last.writes.some(isAccepted)) return this.#check(this.#quiet, '', [], changes);
     this.rounds.pop();
@@ -105,7 +111,9 @@ export class Inspection {
     this.rounds.push(round);
     // Finding what to check must not fail the step: the action still has to clean up after itself.
     try {
-      await this.#checkRecord(round);
+      const remember = await this.#checkRecord(round);
+      await this.#doubtOthers(round);
+      remember();
     } catch (error) {
       round.findings.push(doubt('verify', `not checked: ${(error as Error).message}`));
     }
@@ -121,7 +129,21 @@ export class Inspection {
     }
   }
 
-  async #checkRecord(round: Round): Promise<void> {
+  /** A row that was set aside may have been written past the probe, so no verdict may rest on its being another's. */
+  async #doubtOthers(round: Round): Promise<void> {
+    if (round.others.length === 0) return;
+    const rows = [...round.rows, ...round.others];
+    const ifOwn: Round = { ...round, rows, findings: [], hasEvidence: false, miss: undefined };
+    await this.#checkRecord(ifOwn);
+    const isKnown = ({ text }: Finding) => round.findings.some((finding) => finding.text === text);
+    for (const { subject, text } of ifOwn.findings.filter((one) => one.level !== 'note' && !isKnown(one)))
+      round.findings.push(doubt(subject, `if the step wrote that past the probe, ${text}`));
+    if (round.miss && ifOwn.hasEvidence && !ifOwn.miss)
+      round.miss = doubt(round.miss.subject, 'the record changed, but by no query that the probe saw');
+  }
+
+  /** Gives what keeps the record for later steps. */
+  async #checkRecord(round: Round): Promise<() => void> {
     const { app } = this;
     const { step, writes, rows } = round;
     const { does, marker } = step.intent ?? {};
@@ -139,9 +161,11 @@ export class Inspection {
       : address.does === 'delete' ||
         (rows.some((row) => isRemoved(app, row) && !isTrail(row.table)) && !findOwnRow(app, round, subject));
     const now = await (isDelete ? checkDelete(app, round, address, record) : checkWrite(app, round, subject));
-    if (!marker || !now) return;
-    this.#records.set(marker, Object.assign(record ?? now, { row: now.row, columns: now.columns }));
-    this.#lastMarker = marker;
+    return () => {
+      if (!marker || !now) return;
+      this.#records.set(marker, Object.assign(record ?? now, { row: now.row, columns: now.columns }));
+      this.#lastMarker = marker;
+    };
   }
 
   /** From the forms that this step saved; with none, from the request. */

@@ -138,7 +138,7 @@ function describeTraced({ others, elsewhere }: Round, models: Model[]): string[]
   );
   return [
     ...(writes.length > 0 ? [`not compared: ${showSome([...new Set(writes)], 4)}`] : []),
-    ...(others.length > 0 ? [`meanwhile, by none of its queries: ${describeRows(others, models)}`] : []),
+    ...(others.length > 0 ? [`meanwhile, by no traced query: ${describeRows(others, models)}`] : []),
   ];
 }
 

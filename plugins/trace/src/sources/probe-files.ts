@@ -68,7 +68,7 @@ export class ProbeFiles {
     for (const dir of this.#dirs) {
       const path = join(tracesFolder(this.root, dir), `${traceId}.json`);
       if (!existsSync(path)) continue;
-      const builder = new TraceBuilder({ root: this.root, dir, parentId: expected.spanId, isExhaustive: true });
+      const builder = new TraceBuilder({ root: this.root, dir, parentId: expected.spanId });
       try {
         if (statSync(path).size <= MOST_BYTES) builder.add(spansOf(JSON.parse(readFileSync(path, 'utf8'))));
       } catch {

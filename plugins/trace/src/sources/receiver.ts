@@ -30,7 +30,7 @@ export class Receiver {
   }
 
   expect(traceId: string, parentId: string, root: string): (ms: number) => Promise<ServerTrace | undefined> {
-    const expected = { builder: new TraceBuilder({ root, dir: '.', parentId, isExhaustive: false }), heardAt: 0 };
+    const expected = { builder: new TraceBuilder({ root, dir: '.', parentId }), heardAt: 0 };
     this.#expected.set(traceId, expected);
     if (this.#expected.size > MOST_EXPECTED) this.#expected.delete(this.#expected.keys().next().value as string);
     const isWhole = () => expected.builder.hasEnded && performance.now() - expected.heardAt > STRAGGLERS_MS;

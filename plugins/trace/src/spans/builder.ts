@@ -1,5 +1,5 @@
 import { maskText, type ServerTrace, type TracedEffect, type TracedException, type TracedQuery } from 'webscope/plugin';
-import { readStatement } from '../sql/statement.ts';
+import { readStatement, type Statement } from '../sql/statement.ts';
 import { type Attributes, type Span, SpanKind } from './otlp.ts';
 import { Places } from './places.ts';
 
@@ -15,17 +15,22 @@ interface Origin {
   dir: string;
   /** The id that the browser's request carried. Its child is the request's own span. */
   parentId: string;
-  isExhaustive: boolean;
+}
+
+interface Folded {
+  query: TracedQuery;
+  first: Statement;
+  runsByStack: Map<string | undefined, number>;
 }
 
 /** Folds spans as they come, so that memory does not grow with their number. */
 export class TraceBuilder {
   readonly #places: Places;
-  readonly #queries = new Map<string, TracedQuery & { firstValues: string }>();
+  readonly #queries = new Map<string, Folded>();
   readonly #effects = new Map<string, TracedEffect>();
   readonly #byContent = new Map<string, TracedEffect>();
   readonly #exceptions = new Map<string, TracedException>();
-  #request?: Pick<ServerTrace, 'handler' | 'at' | 'ms'>;
+  #request?: Pick<ServerTrace, 'handler' | 'at' | 'ms' | 'watches'>;
   #dropped = 0;
 
   constructor(private readonly origin: Origin) {
@@ -46,7 +51,8 @@ export class TraceBuilder {
       else if (parentId === this.origin.parentId) {
         const route = attributes['http.route'];
         const handler = attributes['code.function.name'] ?? attributes['code.function'] ?? (route && `route ${route}`);
-        this.#request = { handler: handler && oneLine(handler), at: this.#places.ofSpan(attributes), ms };
+        const watches = attributes['webscope.watches'];
+        this.#request = { handler: handler && oneLine(handler), at: this.#places.ofSpan(attributes), ms, watches };
         this.#dropped += Number(attributes['webscope.dropped']) || 0;
       }
     }
@@ -56,11 +62,11 @@ export class TraceBuilder {
     return (
       this.#request && {
         ...this.#request,
-        queries: [...this.#queries.values()].map(({ firstValues: _, ...query }) => query),
+        queries: [...this.#queries.values()].map(({ query }) => query),
         exceptions: [...this.#exceptions.values()],
         effects: [...this.#effects.values()],
         dropped: this.#dropped,
-        isExhaustive: this.origin.isExhaustive && this.#dropped === 0,
+        isExhaustive: (this.#request.watches ?? 'none') !== 'none' && this.#dropped === 0,
       }
     );
   }
@@ -69,7 +75,7 @@ export class TraceBuilder {
     const system = attributes['db.system.name'] ?? attributes['db.system'] ?? '';
     const read = readStatement(sql, system, (key) => attributes[`db.query.parameter.${key}`]);
     if (!read) return;
-    const { shape, values, ...facts } = read;
+    const { shape, values, keys, ...facts } = read;
     const runs = Number(attributes['webscope.runs']) || 1;
     // A span that stands for several runs has the values of only one.
     const confinedTo = runs > 1 ? {} : facts.confinedTo;
@@ -80,16 +86,23 @@ export class TraceBuilder {
       database: attributes['db.namespace'] ?? attributes['db.name'],
     };
     const key = JSON.stringify([shape, where]);
-    const query = this.#queries.get(key);
-    if (query) {
+    const stack = attributes['webscope.stack'];
+    const folded = this.#queries.get(key);
+    if (folded) {
+      const { query, first, runsByStack } = folded;
+      const inLoop = (runsByStack.get(stack) ?? 0) + runs;
+      runsByStack.set(stack, inLoop);
+      query.runsInLoop = Math.max(query.runsInLoop, inLoop);
       query.runs += runs;
       query.ms += ms;
       query.slowestMs = Math.max(query.slowestMs, ms / runs);
-      query.varies ||= values !== query.firstValues;
+      query.isSame &&= values === first.values;
+      query.isBatch &&= keys === first.keys;
       query.confinedTo = together(query.confinedTo, confinedTo);
     } else if (this.#queries.size < MOST_QUERIES * (facts.isWrite ? 2 : 1)) {
-      const first = { runs, ms, slowestMs: ms / runs, varies: false, firstValues: values };
-      this.#queries.set(key, { ...facts, ...where, ...first, confinedTo });
+      const counts = { runs, runsInLoop: runs, ms, slowestMs: ms / runs };
+      const query = { ...facts, ...where, ...counts, isSame: values !== undefined, confinedTo };
+      this.#queries.set(key, { query, first: read, runsByStack: new Map([[stack, runs]]) });
     } else this.#dropped += runs;
   }
 

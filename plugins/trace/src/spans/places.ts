@@ -38,7 +38,7 @@ export class Places {
   }
 
   #of(path?: string, line?: string): Location | undefined {
-    if (!path || !(Number(line) > 0)) return undefined;
+    if (!path || !(Number(line) >= 0)) return undefined;
     if (!this.#files.has(path)) this.#files.set(path, this.#find(path.replaceAll('\\', '/')));
     const file = this.#files.get(path);
     return file ? { file, line: Number(line) } : undefined;

@@ -1,22 +1,28 @@
 import { createHash } from 'node:crypto';
 import { maskText, type TracedQuery } from 'webscope/plugin';
-import { isIdentifier, type Token, tokenize } from './tokens.ts';
+import { batchValues } from './batch.ts';
+import { tokenizeEnds } from './ends.ts';
+import { isIdentifier, type Token } from './tokens.ts';
 import { asLiteral, columnsOfValues, valueMasker } from './values.ts';
 
-const LONGEST_READ = 20_000;
 const LONGEST_SHOWN = 400;
 const ROW_WRITES = ['insert', 'update', 'delete'];
 const READS = ['select', 'show', 'explain', 'describe', 'values'];
 const HOUSEKEEPING = ['begin', 'start', 'commit', 'rollback', 'savepoint', 'release', 'set', 'pragma', 'use'];
 const NOT_SQL = /redis|valkey|mongo|memcached|elastic|opensearch|dynamo|couch/;
 
-type Facts = Pick<TracedQuery, 'verb' | 'table' | 'isWrite' | 'isPlain' | 'sets' | 'by' | 'confinedTo' | 'statement'>;
+type Facts = Pick<
+  TracedQuery,
+  'verb' | 'table' | 'isWrite' | 'isPlain' | 'sets' | 'by' | 'confinedTo' | 'statement' | 'isBatch'
+>;
 
 export interface Statement extends Facts {
   /** Equal for two runs of a statement, whatever their values. */
   shape: string;
-  /** Equal for two runs with the same values. */
-  values: string;
+  /** Equal for two runs with the same values. Missing when some are not known in full. */
+  values?: string;
+  /** The same, leaving out those that choose a batch. */
+  keys: string;
 }
 
 const digest = (parts: unknown) => createHash('sha1').update(JSON.stringify(parts)).digest('base64');
@@ -28,7 +34,7 @@ export function readStatement(
   bound: (key: string) => string | undefined,
 ): Statement | undefined {
   if (NOT_SQL.test(system)) return command(sql, system);
-  const tokens = tokenize(sql.length > LONGEST_READ ? `${sql.slice(0, LONGEST_READ)}…` : sql, system, bound);
+  const { tokens, isCut } = tokenizeEnds(sql, system, bound);
   const first = tokens.find(({ kind }) => kind === 'word')?.key ?? '';
   if (!first || HOUSEKEEPING.includes(first)) return undefined;
   const wordAt = (words: string[], from = 0) =>
@@ -43,10 +49,13 @@ export function readStatement(
   const shown = valueMasker(tokens, columns);
   const isCompound =
     first === 'with' ||
-    has('conflict', 'duplicate', '…') ||
+    isCut ||
+    has('conflict', 'duplicate') ||
     tokens.slice(0, -1).some(({ key }) => key === ';') ||
     tokens[2]?.key === 'replace' ||
     (verb !== 'insert' && (wordAt(['join', 'using']) >= 0 || tokens.slice(0, wordAt(['set']) + 1).some(isComma)));
+  const batch = batchValues(tokens);
+  const isKnown = ({ kind, text }: Token) => kind !== 'value' || (text !== undefined && !text.endsWith('…'));
   return {
     verb,
     table: tableOf(tokens, verb, wordAt),
@@ -56,7 +65,7 @@ export function readStatement(
       token.depth === 0 && isIdentifier(token) && assignments[index + 1]?.key === '=' ? (token.text ?? []) : [],
     ),
     by: [...new Set(where.flatMap((token) => columns.get(token) ?? []))],
-    confinedTo: confinement(where, (token) => (shown(token) === token.text ? token.text : undefined)),
+    confinedTo: isCut ? {} : confinement(where, (token) => (shown(token) === token.text ? token.text : undefined)),
     statement: print(tokens, shown),
     // Lists of any length are one shape.
     shape: digest(
@@ -65,7 +74,10 @@ export function readStatement(
         .join(' ')
         .replace(/\?( , \?)+/g, '?'),
     ),
-    values: digest(tokens.map(({ text }) => text)),
+    values: !isCut && tokens.every(isKnown) ? digest(tokens.map(({ text }) => text)) : undefined,
+    keys: digest(tokens.flatMap((token) => (token.kind === 'value' && !batch.has(token) ? [token.text] : []))),
+    // Its list of keys may be what was left out.
+    isBatch: batch.size > 0 || (isCut && whereAt < 0),
   };
 }
 
@@ -75,7 +87,7 @@ const isComma = ({ key }: Token) => key === ',';
 function command(text: string, system: string): Statement {
   const verb = `${system} ${/^[a-z]+/i.exec(text)?.[0].toLowerCase() ?? 'command'}`;
   const facts = { verb, isWrite: false, isPlain: false, sets: [], by: [], confinedTo: {}, statement: verb };
-  return { ...facts, shape: verb, values: digest(text) };
+  return { ...facts, isBatch: false, shape: verb, keys: '' };
 }
 
 function tableOf(tokens: Token[], verb: string, wordAt: (words: string[]) => number): string | undefined {

@@ -26,7 +26,7 @@ export async function openApp(cwd, root = cwd) {
       const options = typeof args[0] === 'object' ? args.shift() : {};
       const text = (await test('trace', { ...NEVER_SLOW, ...options }, ...args)).replace(/\b\d+ ms, /g, '');
       const lines = text.split('\n');
-      const start = lines.findIndex((line) => line.startsWith(heading) && /quer(y|ies)$/.test(line));
+      const start = lines.findIndex((line) => line.startsWith(heading) && /quer(y|ies)( through .+)?$/.test(line));
       if (start < 0) throw new Error(`No ${heading} in:\n${text}`);
       const end = lines.findIndex((line, index) => index > start && !line.startsWith('  '));
       return lines.slice(start, end < 0 ? undefined : end).map((line) => line.trim());
