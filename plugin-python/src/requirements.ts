@@ -36,6 +36,21 @@ export async function readRequirements(files: Files, folder: string): Promise<Re
   return [...found.values()];
 }
 
+/** What the app's folder requires, then the folder above it. */
+export const requirementsAround = async (files: Files, dir: string): Promise<Requirement[]> => [
+  ...(await readRequirements(files, dir)),
+  ...(dir === '.' ? [] : await readRequirements(files, posix.dirname(dir))),
+];
+
+/** The major version that an installer would pick: 3 for `==3.1.13` or `>=2.2,<4`, and Infinity with no upper bound. */
+export function newestMajor(version: string): number {
+  const bounds = [...version.matchAll(/([=~<>!^]*)\s*(\d+)([\w.*]*)/g)].map(([, operator = '', major, rest = '']) => {
+    if (/[>!]/.test(operator)) return Infinity;
+    return Number(major) - (operator === '<' && /^[.0]*$/.test(rest) ? 1 : 0);
+  });
+  return Math.min(...bounds);
+}
+
 const BOUND = String.raw`[=~<>!]=?=?\s*\d[\w.*]*`;
 
 /** Every format spells a requirement as a line or a quoted item, or as a `name = "version"` key. */

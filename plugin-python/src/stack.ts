@@ -1,9 +1,8 @@
-import { posix } from 'node:path';
 import type { Stack } from 'webscope/plugin';
 import { distinct } from './distinct.ts';
 import type { PythonContext } from './options.ts';
 import { loadProgram } from './program.ts';
-import { type Framework, readRequirements } from './requirements.ts';
+import { type Framework, requirementsAround } from './requirements.ts';
 import { FLASK_APP } from './resolve/attributes.ts';
 import type { Resolver } from './resolve/resolver.ts';
 import { textOf } from './resolve/values.ts';
@@ -13,10 +12,7 @@ import { FASTAPI_APP } from './routes/fastapi.ts';
 export async function stackFacts(context: PythonContext): Promise<Stack[]> {
   const { files, dir } = context;
   const resolver = await context.cached(loadProgram);
-  const required = [
-    ...(await readRequirements(files, dir)),
-    ...(dir === '.' ? [] : await readRequirements(files, posix.dirname(dir))),
-  ];
+  const required = await requirementsAround(files, dir);
   return Object.entries(entryPointsOf(resolver)).flatMap(([name, entryPoints]) => {
     const version = required.find(({ framework }) => framework === name)?.version.replace(/^==/, '') || undefined;
     return entryPoints.length > 0 ? [{ name, version, dir, entryPoints }] : [];

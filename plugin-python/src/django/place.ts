@@ -8,6 +8,8 @@ export interface Place extends PathPattern {
   namespace: string;
   declared: Location;
   assumed?: string;
+  /** Django's major version. */
+  release: number;
 }
 
 export const below = (place: Place, { path, constraints }: Partial<PathPattern>, assumed?: string): Place => ({

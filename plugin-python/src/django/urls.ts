@@ -49,7 +49,7 @@ const SHIPPED: Record<string, { namespace?: string; views: [string, string, stri
   },
 };
 
-export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
+export function djangoRoutes(resolver: Resolver, dir: string, release: number): RouteTable {
   const table: RouteTable = { endpoints: [], gaps: [] };
   const converters = customConverters(resolver);
   const open: Value[] = [];
@@ -150,7 +150,14 @@ export function djangoRoutes(resolver: Resolver, dir: string): RouteTable {
   const urls = root ? resolver.importModule(root) : undefined;
   if (urls?.kind === 'module') {
     const assumed = assumptionOf(resolver.setting('ROOT_URLCONF'));
-    visit(urls, { path: '/', constraints: {}, namespace: '', declared: { file: urls.scope.file, line: 1 }, assumed });
+    visit(urls, {
+      path: '/',
+      constraints: {},
+      namespace: '',
+      declared: { file: urls.scope.file, line: 1 },
+      assumed,
+      release,
+    });
   } else if (settings || resolver.made.some((made) => libraryName(made) === 'django.urls.path')) {
     const reason = `no ROOT_URLCONF was found${settings ? ` through ${settings}` : ''}: set the Python pack's "settings" option`;
     table.gaps.push({ file: posix.join(dir, 'manage.py'), line: 1, reason });

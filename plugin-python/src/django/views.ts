@@ -1,4 +1,4 @@
-import { inherited, libraryBases, methodOf, qualifiedName } from '../resolve/classes.ts';
+import { inherited, isA, libraryBases, methodOf, qualifiedName } from '../resolve/classes.ts';
 import {
   argument,
   type Class,
@@ -18,7 +18,6 @@ import { type Place, routeAt } from './place.ts';
 /** The methods that a library's view class answers, by its name. */
 const LIBRARY_VERBS: [RegExp, string[]][] = [
   [/\.(View|APIView|GenericAPIView|\w*ViewSet|\w*Mixin|object|ABC|Generic)$/, []],
-  [/^django\..*\.?LogoutView$/, ['post']],
   [/^django\..*(Template|List|Detail|Archive|ArchiveIndex|Done|Complete)View$/, ['get']],
   [/^django\..*DeleteView$/, ['get', 'post', 'delete']],
   [
@@ -38,6 +37,8 @@ const METHOD_DECORATORS: Record<string, string[]> = {
   require_safe: ['GET'],
   require_POST: ['POST'],
 };
+/** Mixins that only decide who may come in, whichever library has them. */
+export const GUARD_MIXIN = /(Required|PassesTest)Mixin$/;
 const NOT_A_GUARD = /^(api_view|action|require_(GET|POST|safe|http_methods)|extend_schema\w*|swagger_auto_schema|)$/;
 
 /** The overridable steps of a generic view that run for every method, and those that run only for some. */
@@ -59,8 +60,8 @@ export function viewEndpoints(value: Value, name: string | undefined, place: Pla
     return [{ functions: [view], route: routeAt(place, name, served) }];
   }
   if (view?.kind === 'class')
-    return classEndpoints(view, actionsOf(view, asView), { name, place, wrappers, options: asView?.kwargs });
-  const verbs = view?.kind === 'library' ? libraryVerbs(view.name) : undefined;
+    return classEndpoints(view, actionsOf(view, place, asView), { name, place, wrappers, options: asView?.kwargs });
+  const verbs = view?.kind === 'library' ? libraryVerbs(view.name, place) : undefined;
   const served = {
     method: verbs?.length ? describeMethods(verbs) : 'ANY',
     handler: shortName(view) || 'unresolved',
@@ -82,17 +83,18 @@ function functionMethods({ decorators }: Func): string {
 }
 
 /** Missing for a class that the pack does not know, which may answer anything. */
-function libraryVerbs(name: string): string[] | undefined {
+function libraryVerbs(name: string, { release }: Place): string[] | undefined {
+  if (/^django\..*LogoutView$/.test(name)) return release < 5 ? ['get', 'post'] : ['post'];
   const known = LIBRARY_VERBS.find(([pattern]) => pattern.test(name))?.[1];
   if (known || !/^rest_framework\.generics\./.test(name)) return known;
   return Object.entries(REST_VERBS).flatMap(([word, verbs]) => (name.includes(word) ? verbs : []));
 }
 
 /** Each HTTP method with the name of the method that serves it. */
-function actionsOf(view: Class, asView?: Made): [string, string][] {
+function actionsOf(view: Class, place: Place, asView?: Made): [string, string][] {
   const mapping = asView && argument(asView, 'actions', 0);
   if (mapping?.kind === 'dict') return [...mapping.entries].map(([verb, action]) => [verb, textOf(action) ?? verb]);
-  const supplied = libraryBases(view).map(libraryVerbs);
+  const supplied = libraryBases(view).map((base) => libraryVerbs(base, place));
   const verbs = HTTP_VERBS.filter((verb) => inherited(view, verb) || supplied.some((known) => known?.includes(verb)));
   const actions = verbs.map((verb): [string, string] => [verb, verb]);
   const isOpen = supplied.includes(undefined) && !verbs.includes('get') && !inherited(view, 'http_method_names');
@@ -123,7 +125,7 @@ export function classEndpoints(
   const permissions = itemsOf(options?.get('permission_classes') ?? inherited(view, 'permission_classes')).map(
     shortName,
   );
-  const mixins = view.lineage.map(shortName).filter((base) => /(Required|PassesTest)Mixin$/.test(base));
+  const mixins = view.lineage.map(shortName).filter((base) => GUARD_MIXIN.test(base));
   const decorators = [...view.decorators, ...(methodOf(view, 'dispatch')?.decorators ?? [])];
   return [...groups].map(([handler, { verbs, action }]) => {
     const own = methodOf(view, action);
@@ -136,7 +138,7 @@ export function classEndpoints(
     // An inherited method serves many views, so the class is what tells this endpoint from the others.
     const location = locationOf(own?.owner === view ? own : view);
     const method = verbs.includes('ANY') ? 'ANY' : describeMethods(verbs);
-    const functions = [...new Set([...(own ? [own] : []), ...stepsFor(view, verbs, action)])];
+    const functions = [...new Set([...(own ? [own] : []), ...stepsFor(view, verbs, action, place)])];
     return {
       functions,
       action,
@@ -147,11 +149,14 @@ export function classEndpoints(
   });
 }
 
-function stepsFor(view: Class, verbs: string[], action: string): Func[] {
+function stepsFor(view: Class, verbs: string[], action: string, { release }: Place): Func[] {
+  // Until Django 4 a POST went through `delete()`.
+  const postsToDelete = release < 4 && verbs.includes('post') && isA(view, /^django\..*(DeleteView|DeletionMixin)$/);
   const isExtraAction =
     !HTTP_VERBS.includes(action) && !Object.values(WRITING_STEPS).some((steps) => steps.test(action));
   const runs = (name: string) =>
     SHARED_STEPS.test(name) ||
+    (postsToDelete && name === 'delete') ||
     (!isExtraAction && verbs.some((verb) => WRITING_STEPS[verb]?.test(name) && (verb !== 'get' || action === 'get')));
   const names = view.lineage.flatMap((base) => (base.kind === 'class' ? [...base.scope.names.keys()] : []));
   return names.filter(runs).flatMap((name) => methodOf(view, name) ?? []);

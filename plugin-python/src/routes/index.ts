@@ -3,6 +3,7 @@ import { distinct } from '../distinct.ts';
 import { djangoRoutes } from '../django/urls.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
+import { newestMajor, requirementsAround } from '../requirements.ts';
 import type { Endpoint, RouteTable } from './endpoint.ts';
 import { fastapiRoutes } from './fastapi.ts';
 import { flaskRoutes } from './flask.ts';
@@ -10,7 +11,9 @@ import { unaccountedRoutes } from './unaccounted.ts';
 
 export async function loadRoutes(context: PythonContext): Promise<RouteTable & { all: Endpoint[] }> {
   const resolver = await context.cached(loadProgram);
-  const tables = [djangoRoutes(resolver, context.dir), fastapiRoutes(resolver), flaskRoutes(resolver)];
+  const required = await requirementsAround(context.files, context.dir);
+  const release = newestMajor(required.find(({ framework }) => framework === 'Django')?.version ?? '');
+  const tables = [djangoRoutes(resolver, context.dir, release), fastapiRoutes(resolver), flaskRoutes(resolver)];
   // A factory that two entry points call declares everything twice.
   const all = tables.flatMap((table) => table.endpoints);
   const endpoints = distinct(

@@ -1,4 +1,5 @@
 import type { Gap } from 'webscope/plugin';
+import { GUARD_MIXIN } from '../django/views.ts';
 import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { libraryBases, libraryName, methodOf } from '../resolve/classes.ts';
@@ -23,7 +24,7 @@ export async function unfollowed(context: PythonContext, handlers: Handler[]): P
   const { schema } = tracer;
   return handlers.flatMap(({ endpoint: { route, view, model }, own, generic }) => {
     const bases = view?.kind === 'class' ? libraryBases(view) : view ? [libraryName(view)] : [];
-    const isForeign = !model && bases.some((base) => base && !PLAIN_VIEW.test(base));
+    const isForeign = !model && bases.some((base) => base && !PLAIN_VIEW.test(base) && !GUARD_MIXIN.test(base));
     const traces = withCallees([...own, generic]);
     const writes = new Set(traces.flatMap((trace) => [...trace.writes]));
     const blind = traces.find((trace) => writesBlindly(trace, writes, schema, route.method === 'GET'));
