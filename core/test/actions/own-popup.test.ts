@@ -64,3 +64,13 @@ test('any option is a real one, also where options come only on opening or on ty
   );
   expect(await saved()).toBe('L,Books,Bergen');
 });
+
+test('a select that names its own face as what it controls still finds its list', async () => {
+  await page.show(`<span id="caption">Client</span>
+    <span role="combobox" tabindex="0" aria-labelledby="caption" aria-controls="face" onclick="list.hidden = false"
+      style="display: inline-block; width: 9em; border: 1px solid"><span id="face" role="textbox">Search...</span></span>
+    <div id="list" role="listbox" hidden style="position: absolute" onclick="face.textContent = event.target.textContent; hidden = true">
+      <div role="option">Contour</div></div>${saveButton('face.textContent')}`);
+  await page.say('fill', { Client: 'Contour' });
+  expect(await saved()).toBe('Contour');
+});

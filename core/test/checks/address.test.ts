@@ -52,6 +52,7 @@ test('each kind and label gets a value that it accepts, and switches, choices an
     field('Confirm password', 'type="password"'),
     field('Is default', 'type="checkbox"'),
     field('Trap', 'tabindex="-1" style="opacity: 0"'),
+    `<div><div><input oninput="this.name = 'inner'"></div></div>`,
     '<p><label>Owner <select name="owner"><option value=""></option><option>Accounts</select></label>',
     '<p><label>Shelf <select name="shelf" required><option value="">Choose</option><option>Top</select></label>',
   ];

@@ -181,7 +181,9 @@ export class Draft {
     // A switch or a choice may do something to other records, and a date of deletion would hide this one.
     const isRisky =
       isToggle(field) || isChoice(field) || mentions(`${field.label} ${field.name}`, 'retired', 'changeNote');
-    return this.brief.fills === 'all' && !isRisky && field.purpose !== 'confirmation';
+    // One with neither a label nor a name is a part of some widget, such as an editor's search box.
+    const isNameless = /^#\d+$/.test(field.label) && !field.name;
+    return this.brief.fills === 'all' && !isRisky && !isNameless && field.purpose !== 'confirmation';
   }
 
   #valueOf(field: FormField): [[string, Wanted]] | undefined {

@@ -54,7 +54,8 @@ export function popupOf(opener: Element): Element | undefined {
     (linesOf(popup, { most: 1 }).length > 0 || searchBoxIn(popup) !== undefined);
   const named = bearers
     .flatMap((element) => [...referenced(element, 'aria-controls'), ...referenced(element, 'aria-owns')])
-    .filter((named) => named.role !== 'tabpanel')
+    // Some name the part of their own face that shows the choice.
+    .filter((named) => named.role !== 'tabpanel' && !(named.role === 'textbox' && contains(opener, named)))
     // The named list may be an unseen copy for screen readers, beside the one that people use.
     .flatMap((list) => [
       ...withSearchBox(list, opener),

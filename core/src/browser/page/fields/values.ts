@@ -76,7 +76,7 @@ function takesDate(widget: Element): boolean {
     return monthIn(text) !== undefined || mentions(text, 'date') || all('[class*=calendar]', widget).length > 0;
   }
   if (!(widget instanceof HTMLInputElement) || widget.type !== 'text') return false;
-  if (nativeBehind(widget)?.matches('[type=date]')) return true;
+  if (nativeBehind(widget)?.matches('[type=date]') || /^date-?picker$/i.test(widget.dataset.role ?? '')) return true;
   if (/^((dd?|mm?|yy|yyyy|aaaa)([-/.]|$)){3}$/i.test(widget.placeholder)) return true;
   const parts = lineage(widget)
     .slice(0, 4)
