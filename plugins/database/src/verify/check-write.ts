@@ -96,8 +96,16 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
   const isMeant = (row: TableRow) =>
     isNeighbour(row) && (filled.includes(row) || isNamedBy(writes, row) || (!row.after && sharesParent(row)));
   const edited = slotsOf(own).filter((slot) => own.before && slot.isNew && wanted.some((claim) => holds(claim, slot)));
+  // An edit of a key that is typed in shows as one row gone and one added.
+  const former = record && rowNow(record, rows);
+  const isRekeyed =
+    former &&
+    !former.after &&
+    former.table === own.table &&
+    !own.before &&
+    own.table.key.every((key) => key.default !== 'auto');
   const harms = findHarm(app, rows, {
-    own: [own],
+    own: isRekeyed ? [own, former] : [own],
     meant: isOnlyOne ? [] : rows.filter(isMeant),
     entered: [...placed.map(([, { slot }]) => slot), ...edited].map(({ column }) => column),
   });

@@ -4,6 +4,7 @@ import { useClub } from '../support/club.ts';
 const club = useClub('sqlite', [
   'CREATE TABLE pages (id integer PRIMARY KEY AUTOINCREMENT, title text, position integer, numchild integer)',
   'CREATE TABLE articles (page_id integer PRIMARY KEY REFERENCES pages ON DELETE CASCADE, code text)',
+  'CREATE TABLE bins (code text PRIMARY KEY)',
   'CREATE TABLE revisions (id integer PRIMARY KEY, page_id integer, content text)',
 ]);
 
@@ -51,6 +52,30 @@ beforeEach(async () => {
 
 const crud = () =>
   club.verify('crud', { open: 'New page', fields: { Title: 'ZZ_E2E News', Code: 'alpha' }, edit: { Code: 'gamma' } });
+
+test('an edit of a key that is typed in leaves one record, and harms none', async () => {
+  const { query } = club.database;
+  await query("INSERT INTO bins VALUES ('North'), ('South')");
+  const respond = async (request, response, body) => {
+    const asked = new URL(request.url, 'http://localhost').searchParams;
+    const [old, code] = [asked.get('bin') ?? '', new URLSearchParams(body).get('code')];
+    if (request.method === 'POST') {
+      const saving = old
+        ? `UPDATE bins SET code = '${code}' WHERE code = '${old}'`
+        : `INSERT INTO bins VALUES ('${code}')`;
+      await query(code ? saving : `DELETE FROM bins WHERE code = '${old}'`);
+      return response.writeHead(303, { location: '/bins' }).end();
+    }
+    const row = (bin) => `<tr><td>${bin.code}<td><a href="/bin?bin=${bin.code}">Edit</a>
+      <td><form method=post action="/bin?bin=${bin.code}"><button>Delete</button></form>`;
+    const list = `<a href="/bin">New bin</a><table>${(await query('SELECT * FROM bins')).map(row).join('')}</table>`;
+    const one = `<form method=post><label>Code <input name=code value="${old}"></label><button>Save</button></form>`;
+    response.writeHead(200, { 'content-type': 'text/html' }).end(request.url === '/bins' ? list : one);
+  };
+  Object.assign(club.site.routes, { '/bins': respond, '/bin': respond });
+  expect((await club.verify('crud', '/bins'))[0]).toBe('PASS verify /bins: 0 defects in 3 writes, 2 values compared');
+  expect(await query('SELECT code FROM bins')).toEqual([{ code: 'North' }, { code: 'South' }]);
+});
 
 test('each address is judged by its own rows, and a sound one costs a line', async () => {
   const plan = { fields: { Title: 'ZZ_E2E News', Code: 'alpha' }, edit: { Code: 'gamma' } };

@@ -211,7 +211,7 @@ export class Draft {
     if (best && !this.#isGiven(best)) return best.target;
     const remedy = best
       ? `start a value that the list shows with ${testPrefixOf(this.driver)}, or leave ${quote(best.label)} out`
-      : 'the form has no free text to know the record by. Give "fields", and as "identify" text that only its row will show';
+      : 'the form has no free text to know the record by. Give "fields" and "edit", and as "identify" text that only its row will show';
     throw new Error(`Nothing was done: ${remedy}, so that only test rows get deleted.`);
   }
 
