@@ -30,7 +30,10 @@ export async function checkDelete(
   if (!first) return record;
 
   const named = rows.filter((row) => row.table === first.table && !marker && isNamedBy(writes, row));
-  const harmed = findHarm(app, rows, { own: [...own, ...named] });
+  const parts = (record?.parts ?? []).flatMap((row) => rowNow({ row, columns: new Map() }, rows) ?? []);
+  for (const part of parts.filter((row) => !first.after && !isPutAway(app, row)))
+    findings.push(doubt(nameRow(part), `kept ${nameRow(part)}, which was added with the record and has its key`));
+  const harmed = findHarm(app, rows, { own: [...own, ...named, ...parts] });
   findings.push(...describeOverreach(harmed));
   if (!known && !marker && own.length > 1 && named.length === 0) {
     const text = `${count(own.length, 'row')} of ${first.table.name} went, and the request does not say which were meant`;

@@ -9,7 +9,7 @@ import { findOrphans } from './orphans.ts';
 import { describeOverreach, findHarm } from './overreach.ts';
 import { fitsTable, rankRows } from './own-row.ts';
 import { leadsOn, refusal, wasTaken } from './reception.ts';
-import { holdsMarker, type OwnRecord, rowNow } from './records.ts';
+import { holdsMarker, type OwnRecord, partsAmong, rowNow } from './records.ts';
 import { pointsAt } from './related.ts';
 import { isRemoved } from './removal.ts';
 import { isStamp, isSubstantial, isTrail } from './roles.ts';
@@ -124,7 +124,7 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
   const isOfRecord = (row: TableRow) => row === own || pointsAt(app, row, own);
   round.hasEvidence = round.valuesCompared > 0 || (wanted.length === 0 && rows.filter(isOfRecord).some(isSubstantial));
   // A check must not take a real record's key for its own.
-  return isAnothers ? undefined : { row: own, columns };
+  return isAnothers ? undefined : { row: own, columns, parts: partsAmong(rows, own) };
 }
 
 /** A create that ran twice, or an edit that inserted. */

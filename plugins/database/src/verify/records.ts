@@ -1,12 +1,24 @@
 import type { LiveColumn } from '../catalog/catalog.ts';
 import { identityOf } from '../changes/lookup.ts';
 import type { TableRow } from '../changes/watch.ts';
+import { isTrail } from './roles.ts';
 
 /** A record that a check made or deleted, followed from step to step. */
 export interface OwnRecord {
   /** As it was last seen. Missing when it was never stored, or is gone. */
   row?: TableRow;
   columns: Map<string, LiveColumn>;
+  /** What was added with it, under its key, in other tables. */
+  parts?: TableRow[];
+}
+
+/** `terms (tid)` beside `term_texts (tid, language)`: one record, though no foreign key says so. */
+export function partsAmong(changed: TableRow[], { table, before, after }: TableRow): TableRow[] | undefined {
+  const [{ name = '' } = {}, further] = table.key;
+  if (before || !further) return undefined;
+  const hasItsKey = (row: TableRow) =>
+    row.table.key.length === 1 && row.table.key[0]?.name === name && row.after?.get(name) === after?.get(name);
+  return changed.filter((row) => !row.before && !isTrail(row.table) && hasItsKey(row));
 }
 
 /** Its row among the changed ones, or else as it still is. */
