@@ -40,7 +40,7 @@ export const searchBoxOf = ({ entry, ref }: Field, { search }: Choices): Ref | u
 /** Escape comes last where it can, since a list that lets it through would close the dialog behind. */
 export async function closePopup(page: Page, { ref, entry }: Opener): Promise<void> {
   const closes = () => page.until(async () => !(await page.on('choices', ref)).popup, WAITS.closingPopup);
-  const { popup, holdsFocus } = await page.on('choices', ref);
+  const { popup, holdsFocus, calendar } = await page.on('choices', ref);
   if (!popup) return;
   const toggle = entry === 'popup' && !holdsFocus ? await page.aim({ ref }).catch(() => undefined) : undefined;
   if (toggle) {
@@ -53,7 +53,7 @@ export async function closePopup(page: Page, { ref, entry }: Opener): Promise<vo
     await page.on('edit', ref, { do: 'focus' }).catch(() => {});
   }
   await page.keys('Escape');
-  if (await closes()) return;
+  if ((await closes()) || !calendar) return;
   // Some calendars ignore both, and go only when their field is left by the keyboard.
   await page.keys('Tab');
   await closes();
