@@ -10,7 +10,7 @@ export interface BootedApp {
   isEntryGuessed?: boolean;
 }
 
-/** Names of an environment, or of a module of settings, in which no app is booted or probed. Valid in PHP and Python too. */
+/** Names of an environment, or of a module of settings, in which no app is booted or probed, and no database opened unasked. Valid in PHP and Python too. */
 export const PRODUCTION =
   /(^|[._-])((pre)?prod(uction)?|prd|stag(e|ing)|live)\d*(config|_?settings)?$|^(prod(uction)?|prd|staging)[_-][\w-]+$/i;
 

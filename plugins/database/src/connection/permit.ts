@@ -1,9 +1,9 @@
+import { PRODUCTION } from 'webscope/plugin';
 import { describeConnection, isContainerName, isThisMachine } from './address.ts';
 import type { Target } from './parameters.ts';
 
 const MODE_VARIABLE =
   /^(((NODE|RAILS|RACK|FLASK|DJANGO)_)?ENV(IRONMENT)?|FLASK_CONFIG|DJANGO_(SETTINGS_MODULE|CONFIGURATION))$/;
-const PRODUCTION = /(^|[._])prod(uction)?(config|_?settings)?$/i;
 
 /** Throws unless a database that the app's settings name is safe to open unasked. It opens and looks up nothing. */
 export function requireLocal(target: Target, variables: Record<string, string | undefined> = {}): void {

@@ -83,3 +83,12 @@ test('production is not connected to, until a person allows it or writes the URL
   await ask({ database: url });
   expect(knocks).toBe(2);
 });
+
+test.each(['staging', 'prd', 'production-eu'])('a database is not opened unasked with APP_ENV=%s', async (mode) => {
+  const { run } = await serveProject({
+    'webscope.json': { project: { database: 'env:URL' } },
+    '.env': `APP_ENV=${mode}\nURL=sqlite:shop.db`,
+    'shop.db': '',
+  });
+  expect((await run('sql', 'SELECT 1')).text).toContain(`was not opened: the app's APP_ENV is "${mode}"`);
+});
