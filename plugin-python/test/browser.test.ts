@@ -82,3 +82,10 @@ test('crud under verify on the Django admin passes, and names a value that was c
     '  cut Country → library_author.country_code: 1 of 2 characters stored',
   ]);
 });
+
+test("goto gives the exception on Django's debug page, and none of its tables", async () => {
+  const app = await serve('django');
+  const { text } = await app.test('newtab', ['/loans/fee/']);
+  expect(text).toMatch(/^text: .*division by zero/m);
+  expect(text).not.toMatch(/^(table|fields|links)|ABSOLUTE_URL_OVERRIDES/m);
+});

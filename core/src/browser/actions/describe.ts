@@ -8,14 +8,16 @@ import { labelled, listOf, listOfNames, quote, showValue, tally } from './wordin
 
 const MOST_TABLES = 4;
 
-export async function describeState(driver: Driver): Promise<string> {
+export async function describeState(driver: Driver, isErrorPage = false): Promise<string> {
   const { page, tabId } = driver;
   const { dialog: native } = page.transport;
   const place = [tabId, addressOf(driver, page.url)].filter(Boolean).join(' ');
   if (native) return `${place}\n${native.type} ${quote(native.message)} is open: press "OK" or "Cancel"`;
   await page.checkAddress(page.url);
   await page.transport.revealClosedRoots?.();
-  const screen = await page.snapshot();
+  const whole = await page.snapshot();
+  // A debug page's tables and fields hold the server's environment and settings.
+  const screen: Snapshot = isErrorPage ? { ...whole, fields: [], controls: [], tables: [] } : whole;
   const { title, dialog, headings, fields, tables, notices, text } = screen;
   const errors = fields.flatMap(({ label, error }) => (error ? `${label}: ${quote(error)}` : []));
   return [

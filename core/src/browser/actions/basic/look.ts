@@ -19,7 +19,7 @@ import { quote, showValue } from '../wording.ts';
 export const state = defineAction({
   description: 'What the screen shows: fields, buttons, tables, notices',
   args: noArguments,
-  run: describeState,
+  run: (driver) => describeState(driver),
 });
 
 export const inventory = defineAction({

@@ -89,9 +89,9 @@ async function arrival(driver: Driver, effect: Effect): Promise<Answer> {
   const place = `${driver.tabId} ${addressOf(driver, driver.page.url)}`;
   if (driver.page.transport.loading && !effect.native) return fail([place, ...trouble].join('\n'));
   try {
-    const state = await describeState(driver);
-    const passing = effect.notices.filter((notice) => !state.includes(JSON.stringify(notice)));
     const { status = 0, simulated } = pageReplyIn(effect) ?? {};
+    const state = await describeState(driver, status >= 500);
+    const passing = effect.notices.filter((notice) => !state.includes(JSON.stringify(notice)));
     return {
       text: [
         state,
