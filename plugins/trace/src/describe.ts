@@ -2,6 +2,7 @@
 import {
   at,
   count,
+  type SeenRequest,
   type ServerTrace,
   type TracedEffect,
   type TracedException,
@@ -15,6 +16,7 @@ const MOST_READS = 4;
 const MOST_STATEMENTS = 40;
 const MOST_NAMES = 6;
 const CATALOGUE = /^(sqlite|pg|pragma)_/;
+const STATIC_FILE = /\.(m?js|css|map|wasm|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf)$/i;
 
 export interface Style {
   /** Whole statements, with their values. */
@@ -50,6 +52,14 @@ export function describeTrace(trace: ServerTrace, style: Style): { summary: stri
     ...(dropped > 0 ? [`${count(dropped, 'query was', 'queries were')} past the limit, and not recorded`] : []),
   ];
   return { summary, lines };
+}
+
+/** A static file that was served with no handler of the project's, and with nothing else done. */
+export function isIdleAsset({ method, url, status }: SeenRequest, trace?: ServerTrace): boolean {
+  if (!trace || trace.at || method !== 'GET' || !status || status >= 400) return false;
+  return (
+    STATIC_FILE.test(new URL(url).pathname) && [trace.queries, trace.exceptions, trace.effects].flat().length === 0
+  );
 }
 
 /** A probe that saw no query may be watching another layer than the app uses. */

@@ -10,7 +10,7 @@ import {
   type ServerTrace,
   z,
 } from 'webscope/plugin';
-import { describeTrace, type Style } from './describe.ts';
+import { describeTrace, isIdleAsset, type Style } from './describe.ts';
 import { readReceipt } from './probe/receipt.ts';
 import { issuers } from './tracer.ts';
 import { addedSince, describeUntagged } from './untagged.ts';
@@ -63,7 +63,9 @@ function sinceLastCall(requests: SeenRequest[]): SeenRequest[] {
 
 async function describeAll(context: ActionContext, requests: SeenRequest[], style: Style): Promise<string[]> {
   const traces = await Promise.all(requests.map(({ trace, status }) => trace?.(status ? WAIT_MS : 0)));
-  const all = requests.map((request, index) => ({ request, trace: traces[index] }));
+  const seen = requests.map((request, index) => ({ request, trace: traces[index] }));
+  const working = seen.filter(({ request, trace }) => !isIdleAsset(request, trace));
+  const all = working.length > 0 ? working : seen;
   const matters = ({ trace }: (typeof all)[number]) =>
     trace ? 1 + Number(trace.exceptions.length + trace.effects.length > 0 || trace.queries.some(isTelling)) : 0;
   const kept = all.toSorted((a, b) => matters(b) - matters(a)).slice(0, MOST_REQUESTS);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeTrace } from '../src/describe.ts';
+import { describeTrace, isIdleAsset } from '../src/describe.ts';
 import { TraceBuilder } from '../src/spans/builder.ts';
 import { SpanKind } from '../src/spans/otlp.ts';
 import { addedSince, describeUntagged } from '../src/untagged.ts';
@@ -65,4 +65,15 @@ test('a second write to another origin is listed, with what would have it traced
   expect(describeUntagged(addedSince([write], [write, write]), project)).toEqual([
     "POST https://api.example.test/orders 201 not traced: if that origin is the app's, add it to project.origins",
   ]);
+});
+
+test.each([
+  ['/static/x.js?v=2', 200, {}, true],
+  ['/static/x.js', 404, {}, false],
+  ['/orders', 200, {}, false],
+  ['/chart.png', 200, { queries: [{}] }, false],
+  ['/config.js', 200, { at: { file: 'app.py', line: 1 } }, false],
+])('GET %s %i with %j is left out as a static file: %s', (path, status, did, expected) => {
+  const trace = { queries: [], exceptions: [], effects: [], ...did };
+  expect(isIdleAsset({ method: 'GET', url: `https://shop.test${path}`, status }, trace)).toBe(expected);
 });
