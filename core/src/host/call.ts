@@ -40,7 +40,7 @@ export class Call {
 
   /** For whatever is built on facts, fresh or cached. */
   noteMissingPlugin(): void {
-    if (this.host.lacksPlugin) this.notes.add('Incomplete: a plugin failed to load; run help says why.');
+    for (const failure of this.host.loadFailures) this.notes.add(`Incomplete, so mend this first: ${failure}`);
   }
 
   /** What a plugin's handler gets; with no plugin, the same for the core's own use. */

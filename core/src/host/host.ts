@@ -20,8 +20,8 @@ export class Host {
   /** Plugins and operations that were left out, and why. */
   readonly problems: string[];
   readonly warnings: string[];
-  /** Whether a whole plugin was left out, and its facts with it. */
-  readonly lacksPlugin: boolean;
+  /** Each whole plugin that was left out, and its facts with it, and why. */
+  readonly loadFailures: string[];
   readonly adapters: Map<string, Registered<Adapter>>;
   readonly actions: Map<string, Registered<Action>>;
   readonly tools: Map<string, Registered<Tool>>;
@@ -49,7 +49,7 @@ export class Host {
     this.tools = register('tools', plugins, { names: RESERVED.tools, by: 'the host' }, clashes);
     this.commands = register('commands', plugins, { names: RESERVED.commands, by: 'the host' }, clashes);
     this.problems = [...new Set([...problems, ...clashes])];
-    this.lacksPlugin = problems.length > 0;
+    this.loadFailures = problems;
     this.warnings = [...new Set(warnings)];
   }
 

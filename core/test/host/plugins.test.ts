@@ -111,6 +111,18 @@ test('an answer from the cache still says that a plugin failed to load', async (
     'counting.ts': counting,
     'webscope.json': { plugins: ['./counting.ts', './gone.ts'] },
   });
-  const incomplete = '0\nIncomplete: a plugin failed to load; run help says why.';
+  const incomplete = expect.stringMatching(/^0\nIncomplete, .*gone\.ts is left out: .*does not exist/);
   expect([(await app.run('count')).text, (await app.run('count')).text]).toEqual([incomplete, incomplete]);
+});
+
+test('answers that lack a pack give the reason why it did not load', async () => {
+  const app = await serveProject({
+    'requirements.txt': 'flask',
+    'webscope.json': { plugins: [['webscope-plugin-python', { python: 'python3' }]] },
+  });
+  for (const name of ['routes', 'migrations']) {
+    const { text } = await app.run(name);
+    expect(text).toMatch(/webscope-plugin-python is left out: its options: python: /);
+    expect(text).not.toContain('to plugins');
+  }
 });

@@ -8,7 +8,11 @@ import { carriedSource, importPlugin } from '../plugin-source.ts';
 import { stacks } from '../stacks.ts';
 
 /** The apps that a first-party pack could read and is not loaded for: the manifest lacks them, or they are new. */
-export async function unloadedApps({ plugins, project }: Host, files: Files, kind: FactKind): Promise<Gap[]> {
+export async function unloadedApps(
+  { plugins, project, loadFailures }: Host,
+  files: Files,
+  kind: FactKind,
+): Promise<Gap[]> {
   const gaps: Gap[] = [];
   for (const [name, { pack, markers }] of Object.entries(stacks).filter(([, { hides }]) => hides.includes(kind))) {
     const loaded = plugins.filter(({ plugin }) => plugin.name === name).map(({ dir }) => dir);
@@ -24,9 +28,12 @@ export async function unloadedApps({ plugins, project }: Host, files: Files, kin
     // A pack that is listed for a folder above an app, or for its sources, reads it, unless that is another app.
     const isRead = (app: string) =>
       loaded.some((dir) => dir === app || (!apps.includes(dir) && (isIn(dir, app) || isIn(app, dir))));
+    const remedy = loadFailures.some((failure) => failure.startsWith(`Plugin ${pack} `))
+      ? `${pack} failed to load`
+      : `add ${pack} to plugins`;
     for (const app of apps.filter((one) => !isRead(one))) {
       const file = project.files.find((path) => markedFolders([path], markers).includes(app)) ?? app;
-      gaps.push({ file, line: 1, reason: `the ${name} app in ${app}/ (add ${pack} to plugins)`, within: app });
+      gaps.push({ file, line: 1, reason: `the ${name} app in ${app}/ (${remedy})`, within: app });
     }
   }
   return gaps;
