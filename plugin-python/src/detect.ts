@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import type { Detection, DetectorContext, Files } from 'webscope/plugin';
 import { type Framework, readRequirements } from './requirements.ts';
 
@@ -58,12 +59,13 @@ export const settingsModuleIn = (text: string): string | undefined =>
   /DJANGO_SETTINGS_MODULE["'\]]*\s*[,=]\s*["']?([\w.]+)["'\n]/.exec(text)?.[1];
 
 /** The command that starts the project's Python from `dir`: the nearest virtualenv, else the tool that owns the lock. */
-export async function findInterpreter(files: Files, dir: string): Promise<string[] | undefined> {
+export async function findInterpreter(root: string, files: Files, dir: string): Promise<string[] | undefined> {
   const outwards = [dir];
   for (let folder = dir; folder !== '.'; outwards.push(folder)) folder = posix.dirname(folder);
   for (const folder of outwards) {
     for (const name of VIRTUALENVS) {
-      if (!(await files.exists(posix.join(folder, name, 'pyvenv.cfg')))) continue;
+      // A virtualenv is often a link out of the root, which `files` does not follow.
+      if (!existsSync(join(root, folder, name, 'pyvenv.cfg'))) continue;
       const program = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
       return [posix.relative(posix.join('/', dir), posix.join('/', folder, name, program))];
     }

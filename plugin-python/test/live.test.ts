@@ -1,8 +1,8 @@
-import { cpSync, existsSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { tempProject, writeFiles } from '../../core/test/support/index.ts';
+import { cli, tempProject, writeFiles } from '../../core/test/support/index.ts';
 import plugin from '../src/index.ts';
 import { django, fromRepository, open, PYTHON } from './support/projects.ts';
 
@@ -61,12 +61,30 @@ test.each([
   ['DEBUG = False', {}, 'DEBUG is off in conf, as in production'],
   ['DEBUG = True', { '.env': 'ENVIRONMENT=Production' }, 'ENVIRONMENT is "Production"'],
   ['DEBUG = True\nos.environ["APP_ENV"] = "prod"', {}, 'APP_ENV is "prod"'],
-  ['DEBUG = True\nimport not_installed', {}, "ModuleNotFoundError: No module named 'not_installed' at conf.py:5"],
+  [
+    'DEBUG = True\nimport not_installed',
+    {},
+    `with "${PYTHON}" (the pack's python option sets another), ModuleNotFoundError: No module named 'not_installed' at conf.py:5`,
+  ],
 ])('with %j and %j the source answers, and says why', async (settings, files, reason) => {
   const root = tempProject(django({ ...REGISTRY, ...files }, settings));
   const { text } = await (await open(root, LIVE)).run('routes');
   expect(text.split('\n').at(-1)).toBe(`From the source alone, since the app was not booted: ${reason}`);
   expect(existsSync(join(root, 'booted.log'))).toBe(false);
+});
+
+test('a virtualenv that is a link out of the root is used, and --doctor says whether the app boots', async () => {
+  const cwd = tempProject({
+    ...django(REGISTRY, 'DEBUG = True'),
+    'webscope.json': { plugins: ['webscope-plugin-python'], tools: ['code'], project: LIVE.project },
+  });
+  const outside = tempProject({ 'pyvenv.cfg': '' });
+  symlinkSync(outside, join(cwd, '.venv'));
+  const doctor = async () => (await cli(['--doctor'], { cwd })).stdout;
+  expect(await doctor()).toMatch(/^warning live python: .*with "\.venv\/bin\/python" \(the pack's python option/m);
+  writeFiles(outside, { 'bin/python': `#!/bin/sh\nexec "${PYTHON}" "$@"\n` });
+  chmodSync(join(outside, 'bin/python'), 0o755);
+  expect(await doctor()).toMatch(/^ok +live python: the app boots, with 1 route$/m);
 });
 
 test('an app that never finishes booting is stopped', async () => {

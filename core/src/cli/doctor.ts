@@ -4,6 +4,7 @@ import { messageOf } from '../api/errors.ts';
 import { notRead } from '../api/gaps.ts';
 import { diagnoseChrome } from '../browser/chrome/doctor.ts';
 import type { Invocation } from '../config/settings.ts';
+import { bootApp } from '../host/booted.ts';
 import { Call } from '../host/call.ts';
 import { withDeadline } from '../host/deadline.ts';
 import { Host } from '../host/host.ts';
@@ -56,7 +57,22 @@ async function diagnose(host: Host): Promise<Diagnosis[]> {
     ),
   ];
   // Reading the code keeps this thread busy, so it waits for the checks that have time limits.
-  return [...(await Promise.all(checks)).flat(), ...(await diagnoseGaps(host))];
+  return [...(await Promise.all(checks)).flat(), ...(await diagnoseBoots(host)), ...(await diagnoseGaps(host))];
+}
+
+/** The source answers for an app that does not boot, so that is only a warning. */
+async function diagnoseBoots(host: Host): Promise<Diagnosis[]> {
+  const owners = host.plugins.filter(({ plugin }) => plugin.boot && host.settings.manifest.project.live);
+  return Promise.all(
+    owners.map(async (owner): Promise<Diagnosis> => {
+      const call = new Call(host);
+      const app = await bootApp(call, owner, call.contextFor(owner));
+      const subject = `live ${owner.plugin.name}${owner.dir === '.' ? '' : ` in ${owner.dir}/`}`;
+      if (app) return { level: 'ok', text: `${subject}: the app boots, with ${count(app.routes.length, 'route')}` };
+      const fix = 'Mend that, or set project.live to false.';
+      return { level: 'warning', text: `${subject}: ${[...call.notes].join(' ')}`, fix };
+    }),
+  );
 }
 
 async function diagnoseGaps(host: Host): Promise<Diagnosis[]> {

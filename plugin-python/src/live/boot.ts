@@ -50,15 +50,23 @@ export async function boot(context: PythonContext, seconds: number): Promise<Boo
 
   const mark = randomUUID();
   const job = { settings, apps, mark, ...PRODUCTION_RULE };
-  const ran = await context.exec([...(await pythonCommand(context)), '-B', '-', JSON.stringify(job)], {
-    input: lists,
-    timeout: seconds,
-    // A question must not install packages.
-    env: { UV_NO_SYNC: '1' },
-  });
+  const python = await pythonCommand(context);
+  const blamePython = (reason: string): never => {
+    throw new Error(`with "${python.join(' ')}" (the pack's python option sets another), ${reason}`);
+  };
+  const ran = await context
+    .exec([...python, '-B', '-', JSON.stringify(job)], {
+      input: lists,
+      timeout: seconds,
+      // A question must not install packages.
+      env: { UV_NO_SYNC: '1' },
+    })
+    .catch((error: Error) => blamePython(error.message));
+  if (ran.timedOut) throw new Error(lastWords(ran, seconds));
   const [, printed] = ran.stdout.split(mark);
-  if (!printed) throw new Error(lastWords(ran, seconds));
+  if (!printed) return blamePython(lastWords(ran, seconds));
   const { error, routes, migrations }: Report = JSON.parse(printed);
+  if (error && /^(ModuleNotFound|Import)Error/.test(error)) blamePython(error);
   if (error) throw new Error(error);
   const placeOf = ({ file, line, isInPackage }: Place) => ({
     file: isInPackage ? file : posix.join(context.dir, file),
