@@ -243,6 +243,17 @@ test.each([
     },
   ],
   [
+    "a form in a pane beside the list, and a toolbar's Delete for the open record",
+    {
+      cells: (item) => `<td onclick="open${item.id}()">${item.name}<td>${item.city}`,
+      buttons: (item) => `<script>open${item.id} = () => {
+        pane.hidden = bin.disabled = false; pane.action = '/items/${item.id}'; bin.onclick = () => ${removing(item)};
+        pane.elements.name.value = '${item.name}'; pane.elements.city.value = '${item.city}' }</script>`,
+      bottom: `<button id="bin" disabled>Delete</button>
+        <form id="pane" method="post" hidden>${field('Name')}${field('City')}<button>Save</button></form>`,
+    },
+  ],
+  [
     'a delete that asks for the name',
     {
       bottom: `<dialog id="ask"><label>Type its name <input id="typed"></label><button id="yes" disabled onclick="sure()">Delete for good</button></dialog>`,

@@ -96,6 +96,11 @@ export class RowActions {
   async #elsewhere(row: FoundRow, record: OwnRecord, name?: string): Promise<Control> {
     const { opener, list } = this;
     const { page } = this.driver;
+    // With the record still open in a pane, its own Delete would pass for the list's.
+    if (record.isInForm(await page.snapshot(0))) {
+      await list.recover();
+      Object.assign(row, await list.onlyRowOf(record, 'part'));
+    }
     const onList = (await page.snapshot(0)).controls;
     const seen = [...row.controls];
     // A Delete that the list's page has too is the layout's or the parent's. One for ticked rows is disabled there.
