@@ -17,9 +17,13 @@ export const enterChips: Enter = async (page, field, values) => {
   for (const text of chipsOf(field).filter((chip) => !has(values, chip))) await removeChip(page, field, text);
   for (const wanted of values.filter((one) => !has(chipsOf(field), one))) {
     await typeText(page, field, wanted);
+    // Enter takes the highlighted suggestion, which may still be the last tag's.
+    await page.settle(performance.now());
     if (await addChip(page, field, wanted)) continue;
     const now = await page.on('field', field.ref);
     if (now.kind === 'tags') {
+      // Some ignore an Enter that comes soon after the one before.
+      if (await addChip(page, field, wanted)) continue;
       await typeText(page, field, '');
       throw new Refused(`it did not take ${quote(wanted)}`);
     }
