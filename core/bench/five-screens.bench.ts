@@ -26,7 +26,10 @@ export default (async () => {
         screens.push({ url: instance.url + list, as: app.login, fields: plan.fields, edit: plan.edit });
     }
     const cwd = instances[0]?.root ?? '';
-    const manifest = { project: { origins: instances.map(({ url }) => url) }, browser: { launch: true } };
+    const manifest = {
+      project: { base_url: instances[0]?.url, origins: instances.map(({ url }) => url) },
+      browser: { launch: true },
+    };
     await writeFile(join(cwd, 'webscope.json'), JSON.stringify(manifest));
     return await measure(cwd, screens);
   } finally {
