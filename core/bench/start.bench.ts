@@ -36,7 +36,7 @@ export default (async () => {
     { name: 'The same, chrome-devtools-mcp', value: time.devtools, unit: 'ms' },
     { name: 'A bare Node process', value: time.node, unit: 'ms' },
     { name: 'Start-up, to Playwright MCP', value: time.webscope / time.playwright, unit: 'ratio', atMost: 0.5 },
-    { name: 'Tool list and instructions', value: size.webscope, unit: 'tokens', atMost: 1000 },
+    { name: 'Tool list and instructions', value: size.webscope, unit: 'tokens', atMost: 700 },
     { name: 'The same, Playwright MCP', value: size.playwright, unit: 'tokens' },
     { name: 'The same, chrome-devtools-mcp', value: size.devtools, unit: 'tokens' },
   ];

@@ -254,6 +254,16 @@ test.each([
     },
   ],
   [
+    'a menu in the form that has the name of one above the list, and a Save that says draft',
+    {
+      bottom: '<button>Actions</button>',
+      buttons: (item) => `<a href="/items/${item.id}">Edit</a>`,
+      submit: `<button type="button">Add comment</button> <button>Save draft</button>
+        <button type="button" onclick="this.nextSibling.hidden = false">Actions</button><span hidden>
+        <button formaction="/items/20/delete">Delete</button></span>`,
+    },
+  ],
+  [
     'a delete that asks for the name',
     {
       bottom: `<dialog id="ask"><label>Type its name <input id="typed"></label><button id="yes" disabled onclick="sure()">Delete for good</button></dialog>`,

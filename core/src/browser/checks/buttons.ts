@@ -68,7 +68,7 @@ function guesses(purpose: Purpose, controls: Control[]): Record<string, Control 
   const sending = plain.filter(({ sendsTyped }) => sendsTyped);
   // "Add comment" beside a form does not save it, where the form has a submit button of its own.
   const isBeside = ({ name, submits }: Control) =>
-    !submits && !means(name, ...SAVING) && /\s/.test(name) && plain.some(({ sendsFields }) => sendsFields);
+    !submits && !means(name, ...SAVING) && /\s/.test(name) && buttons.some(({ sendsFields }) => sendsFields);
   return {
     'it submits the form that was typed in, and its words say so': byWords(
       sending.filter(({ name }) => means(name, ...SAVING)),

@@ -30,6 +30,9 @@ export interface Removal {
   broken?: Exchange;
 }
 
+/** The list and the record may each have a menu called "Actions". */
+const isMenu = (control: Control) => buttonFor('more', [control]) !== undefined;
+
 export class RowActions {
   readonly opener: RecordOpener;
   readonly #controls: RecordControls;
@@ -114,7 +117,9 @@ export class RowActions {
         ))
       )
         return undefined;
-      const own = record.ownAmong((await page.snapshot(0)).controls).filter((one) => name || !isLayout(one));
+      const own = record
+        .ownAmong((await page.snapshot(0)).controls)
+        .filter((one) => name || !isLayout(one) || isMenu(one));
       seen.push(...own);
       return this.#controls.among(own, record, 'delete', name);
     };
