@@ -1,43 +1,12 @@
 // Screens on which the first guess at a button is wrong, or the way to a delete is long.
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { drive, servePages } from '../support/browser.ts';
+import { expect, test } from 'vitest';
 import { shop } from './shop.ts';
+import { useShop } from './use-shop.ts';
 
+const { open, run, expectWholeCycle } = useShop();
 let app;
-let site;
-let tab;
 
-beforeAll(async () => {
-  site = await servePages(
-    new Proxy({}, { get: () => (request, response, body) => app.serve(request, response, body) }),
-  );
-  tab = await drive(site.url);
-});
-
-afterAll(async () => {
-  await tab?.close();
-  await site?.close();
-});
-
-/** `page` may answer a request in the shop's place, with HTML. */
-function shopWith(parts, page) {
-  const own = shop(parts);
-  const { serve } = own;
-  own.serve = (request, response, body) => {
-    const html = page(request, Object.fromEntries(new URLSearchParams(body)));
-    if (html) response.writeHead(200, { 'content-type': 'text/html' }).end(html);
-    else serve(request, response, body);
-  };
-  return own;
-}
-
-async function expectWholeCycle(...plan) {
-  const { text, verdict } = await tab.run('crud', '/items', ...plan);
-  expect(verdict, text).toBe('PASS');
-  expect(app.created).toHaveLength(1);
-  expect(app.names()).toEqual(['Anvil', 'Bolt']);
-  return text;
-}
+const shopWith = (parts, page?) => open(shop(parts), page);
 
 const JUMP = '<form method="post" action="/jump"><input name="number" placeholder="Item #"></form>';
 const FORM =
@@ -52,7 +21,7 @@ test.each([
   ['a filter that is called New, before the button', '<a href="/items">New</a> <a href="/items/blank">Create</a>'],
   ['a link down to the form on the page', `<a href="#form">New item</a>${JUMP}${FORM}`],
 ])('the form is found behind %s', async (_, top) => {
-  app = shop({ top });
+  app = shopWith({ top });
   await expectWholeCycle();
 });
 
@@ -64,8 +33,8 @@ test("a button that posts to the form's page is not sent, and the site's own box
 });
 
 test('of two buttons whose forms both fit the list, neither is used', async () => {
-  app = shop({ top: '<a href="/tools/new">New tool</a> <a href="/parts/new">New part</a>' });
-  expect((await tab.run('crud', '/items')).text).toContain('No single create button found');
+  app = shopWith({ top: '<a href="/tools/new">New tool</a> <a href="/parts/new">New part</a>' });
+  expect((await run('crud', '/items')).text).toContain('No single create button found');
   expect(app.posts).toEqual([]);
 });
 
@@ -81,9 +50,7 @@ test("a column of one letter does not make another kind's form this list's", asy
     { top: '<a href="/users/create">Invite people</a>', head: '<th>P<th>S<th>' },
     ({ url, method }) => url === '/users/create' && method === 'GET' && invite,
   );
-  expect((await tab.run('crud', '/items')).text).toContain(
-    `the form of "Invite people" has none of the list's columns`,
-  );
+  expect((await run('crud', '/items')).text).toContain(`the form of "Invite people" has none of the list's columns`);
   expect(app.posts).toEqual([]);
 });
 
@@ -102,7 +69,7 @@ test('a form may print the name that is its key, and a link may say del', async 
 
 test('a save that a refused automatic one runs beside is not made twice', async () => {
   const saving = `fetch('/broken', { method: 'POST', body: new URLSearchParams(new FormData(this.form)), keepalive: true })`;
-  app = shop({ submit: `<button type="button" onclick="${saving}.then(() => this.form.submit())">Save</button>` });
+  app = shopWith({ submit: `<button type="button" onclick="${saving}.then(() => this.form.submit())">Save</button>` });
   const { serve } = app;
   app.serve = (request, response, body) =>
     request.url === '/broken' ? response.writeHead(400).end() : serve(request, response, body);
@@ -112,13 +79,13 @@ test('a save that a refused automatic one runs beside is not made twice', async 
 test("an Edit that is about something else gives way to the record's own link", async () => {
   const buttons = ({ id }) =>
     `<a href="/rules">Edit</a><form method="post" action="/items/${id}/delete"><button>Delete</button></form>`;
-  app = shop({ cells: (item) => `<td><a href="/items/${item.id}">${item.name}</a><td>${item.city}`, buttons });
+  app = shopWith({ cells: (item) => `<td><a href="/items/${item.id}">${item.name}</a><td>${item.city}`, buttons });
   await expectWholeCycle();
 });
 
 test("another of the record's texts may be its link", async () => {
   const buttons = ({ id }) => `<form method="post" action="/items/${id}/delete"><button>Delete</button></form>`;
-  app = shop({ cells: (item) => `<td>${item.name}<td><a href="/items/${item.id}">${item.city}</a>`, buttons });
+  app = shopWith({ cells: (item) => `<td>${item.name}<td><a href="/items/${item.id}">${item.city}</a>`, buttons });
   await expectWholeCycle();
 });
 
@@ -127,7 +94,7 @@ test('an icon that is labelled with its picture deletes, and a question that com
     <button aria-label="trash" onclick="document.body.append('.'); setTimeout(() => { sure.action = '/items/${id}/delete'; ask.showModal() }, 900)">
     <svg width="16" height="16"></svg></button>`;
   const bottom = '<dialog id="ask">Really?<form id="sure" method="post"><button>Yes</button></form></dialog>';
-  app = shop({ buttons, bottom });
+  app = shopWith({ buttons, bottom });
   await expectWholeCycle();
 });
 
@@ -162,7 +129,7 @@ test('of two fields of which either will do, the one that has no option is left 
     hasRole = value === 'Clerk';
     return either();
   };
-  app = shop({ fields, rules: { role, group: either } });
+  app = shopWith({ fields, rules: { role, group: either } });
   await expectWholeCycle();
   expect(app.posts.filter(({ sent }) => sent.role === '(select)')).toEqual([]);
 });
@@ -172,7 +139,7 @@ test('a page that asks what cannot be answered is no defect', async () => {
     () => '<p>Ring the office for a release.</p>',
     () => false,
   );
-  const { text, verdict } = await tab.run('crud', '/items');
+  const { text, verdict } = await run('crud', '/items');
   expect(verdict, text).toBe('UNSURE');
   expect(text).toContain('If the page asks first');
 });
@@ -183,7 +150,7 @@ const editOnly = ({ id }) => `<a href="/items/${id}">Edit</a>`;
 test("the form is found in the list's own menu", async () => {
   const top = `<button aria-haspopup="menu" onclick="items.hidden = false">Actions</button>
     <div id="items" hidden><a href="/items/export">Export</a> <a href="/items/new">Add item</a></div>`;
-  app = shop({ top });
+  app = shopWith({ top });
   expect(await expectWholeCycle()).toContain('pressed "Actions > Add item"');
 });
 
@@ -195,18 +162,18 @@ test.each([
     { cells: ({ id, name }) => `<td ondblclick="location = '/items/${id}'">${name}<td>`, buttons: deleteOnly },
   ],
 ])('a record is opened by %s', async (_, parts) => {
-  app = shop(parts);
+  app = shopWith(parts);
   expect(await expectWholeCycle()).toContain('edited City');
 });
 
 test('a record that has nothing but Delete passes, and the answer says that it was not edited', async () => {
-  app = shop({ buttons: deleteOnly });
+  app = shopWith({ buttons: deleteOnly });
   expect(await expectWholeCycle()).toContain('no edit on offer');
 });
 
 test('a button that may edit under another name leaves that open', async () => {
-  app = shop({ buttons: (item) => `<a href="/items/${item.id}">Amend</a>${deleteOnly(item)}` });
-  const { text, verdict } = await tab.run('crud', '/items');
+  app = shopWith({ buttons: (item) => `<a href="/items/${item.id}">Amend</a>${deleteOnly(item)}` });
+  const { text, verdict } = await run('crud', '/items');
   expect(verdict, text).toBe('UNSURE');
   expect(text).toContain('On offer: Amend, Delete');
 });
@@ -219,7 +186,7 @@ test.each([
   ],
 ])('the ticked row is deleted by %s', async (_, action) => {
   const cells = ({ id, name }) => `<td><input type="checkbox" name="id" value="${id}" form="bulk"><td>${name}`;
-  app = shop({ cells, buttons: editOnly, bottom: `<form id="bulk" method="post" action="/bulk">${action}</form>` });
+  app = shopWith({ cells, buttons: editOnly, bottom: `<form id="bulk" method="post" action="/bulk">${action}</form>` });
   const { serve } = app;
   app.serve = (request, response, body) => {
     const sent = new URLSearchParams(body);
@@ -264,7 +231,7 @@ test('optional boxes of unknown use are left alone, and an address may lose its 
     box('Levels', 'levels', 'size="3"'),
     box('Website', 'site'),
   ];
-  app = shop({ fields: fields.join(''), store: (sent) => ({ ...sent, site: sent.site.replace('https://', '') }) });
+  app = shopWith({ fields: fields.join(''), store: (sent) => ({ ...sent, site: sent.site.replace('https://', '') }) });
   await expectWholeCycle();
   expect(app.created[0]).toMatchObject({ w: '', due: '', pick: '', levels: expect.stringMatching(/^\d+$/) });
 });
@@ -283,7 +250,7 @@ test('a dialog over the new page that adds another kind of record is not filled'
   const dialog = `<dialog id="who"><form method="post" action="/users"><label>Login <input name="login"></label>
     <button>Add user</button></form></dialog><script>who.showModal()</script>`;
   app = shopWith({}, ({ url }) => url === '/items/new' && dialog);
-  expect((await tab.run('crud', '/items')).text).toContain("has none of the list's columns");
+  expect((await run('crud', '/items')).text).toContain("has none of the list's columns");
   expect(app.posts).toEqual([]);
 });
 
@@ -294,7 +261,7 @@ test.each([
   let archive = [];
   const buttons = (item) =>
     `${editOnly(item)}<form method="post" action="/items/${item.id}/archive"><button>Archive</button></form>`;
-  app = shop({ buttons, bottom: '<a href="/archived">Archived</a>' });
+  app = shopWith({ buttons, bottom: '<a href="/archived">Archived</a>' });
   const { serve } = app;
   app.serve = (request, response, body) => {
     const [, , id, verb] = request.url.split('/');
@@ -304,7 +271,7 @@ test.each([
     const rows = archive.map((item) => `<tr><td>${item.name}<td>${inArchive(item)}`).join('');
     response.writeHead(200, { 'content-type': 'text/html' }).end(`<table><tr><th>Name<th>${rows}</table>`);
   };
-  const answer = await tab.run('crud', '/items');
+  const answer = await run('crud', '/items');
   expect(answer.verdict, answer.text).toBe(verdict);
   expect(archive.map(({ name }) => name)).toEqual(left);
   expect(answer.text.includes('only archived')).toBe(left.length > 0);
@@ -317,13 +284,13 @@ test.each([
   const list = '/index.php?page=admin&section=items';
   const top = `<a href="/index.php?page=admin&section=replace"><i class="fa fa-${icon}" style="padding: 9px"></i></a>
     <button onclick="location = '/items/new'">Create item</button>`;
-  app = shop({ top });
+  app = shopWith({ top });
   const { serve } = app;
   app.serve = (request, response, body) => {
     if (request.url.startsWith('/index.php')) request.url = request.url === list ? '/items' : '/replace/new';
     serve(request, response, body);
   };
-  expect((await tab.run('crud', list)).text).toContain(
+  expect((await run('crud', list)).text).toContain(
     'PASS crud /index.php?page=admin&section=items pressed "Create item"',
   );
   expect(app.posts.map(({ path }) => path)).toEqual(['/items/new', '/items/20', '/items/20/delete']);
@@ -335,7 +302,7 @@ test('an icon is named by its tooltip, and a question may be answered with Agree
     <button onclick="sure.action = '/items/${id}/delete'; ask.showModal()">${picture('Remove')}</button>`;
   const bottom = `<dialog id="ask">Are you sure?<form id="sure" method="post">
     <button formmethod="dialog">Disagree</button><button>Agree</button></form></dialog>`;
-  app = shop({ buttons, bottom });
+  app = shopWith({ buttons, bottom });
   expect(await expectWholeCycle()).toContain('edited City');
 });
 
@@ -344,7 +311,7 @@ test('an error below a box and the select that qualifies it is about the box', a
     <div style="display: flex"><input id="reach" name="reach"><select name="kind"><option>Work<option>Home</select></div>
     <p id="wrong" style="color: red" hidden>That is no email address</p></div>`;
   const submit = `<button onclick="return (wrong.hidden = reach.value.includes('@'))">Save</button>`;
-  app = shop({ fields, submit });
+  app = shopWith({ fields, submit });
   await expectWholeCycle();
   expect(app.created[0].reach).toMatch(/@example\.test$/);
 });
@@ -352,7 +319,7 @@ test('an error below a box and the select that qualifies it is about the box', a
 test('a refusal in plain words, far from its field, is mended', async () => {
   const submit = `<button onclick="return (wrong.hidden = city.value === '')">Save</button>
     <p id="wrong" hidden>City must be one that we serve</p>`;
-  app = shop({ submit });
+  app = shopWith({ submit });
   await expectWholeCycle();
   expect(app.created[0].city).toBe('');
 });
@@ -363,13 +330,13 @@ test.each([
 ])("a menu's link with %s does not lead the check to another screen's form", async (_, words) => {
   const bottom = `<nav><a href="/tools">${words}</a></nav>`;
   app = shopWith({ bottom }, ({ url }) => url === '/tools' && '<h1>Tools</h1><a href="/tools/new">New</a>');
-  await tab.run('crud', '/items');
+  await run('crud', '/items');
   expect(app.posts.map(({ path }) => path)).toEqual(['/items/new', '/items/20', '/items/20/delete']);
 });
 
 test("a box that takes another record's id gets one", async () => {
   const fields = '<p><label>Name <input name="name"></label><p><label>Maker <input name="maker" required></label>';
-  app = shop({ fields, rules: { maker: (id) => id === '1' || 'Select a valid choice.' } });
+  app = shopWith({ fields, rules: { maker: (id) => id === '1' || 'Select a valid choice.' } });
   await expectWholeCycle();
 });
 
@@ -379,7 +346,7 @@ test('a form that opens in place of the list, at its address, is left before the
   })`;
   const bottom = `<nav>${['Home', 'Stock', 'Staff', 'Help'].map((name) => `<p>${name}`).join('')}</nav>`;
   const buttons = (item) => `<button onclick="${opening(item.id)}">Edit</button>${deleteOnly(item)}`;
-  app = shop({ buttons, bottom, submit: `<button>Save</button>${bottom}` });
+  app = shopWith({ buttons, bottom, submit: `<button>Save</button>${bottom}` });
   await expectWholeCycle();
 });
 
@@ -411,15 +378,15 @@ test.each([
   ['1', 'UNSURE', 0],
 ])('a form that proposes a name in use is filled only if its hidden id is empty: "%s"', async (id, verdict, writes) => {
   const fields = `<input type="hidden" id="id" value="${id}"><label>Name <input name="name" value="Anvil"></label>`;
-  app = shop({ fields });
-  expect([(await tab.run('crud', '/items')).verdict, app.posts.length]).toEqual([verdict, writes]);
+  app = shopWith({ fields });
+  expect([(await run('crud', '/items')).verdict, app.posts.length]).toEqual([verdict, writes]);
 });
 
 test('a blank row for a child stays blank, and a proposed UUID stays as it is', async () => {
   const code = '0b9f3c1e-52a4-4c7e-9d10-6f2a8b7c4d35';
   const fields = `<p><label>Id <input name="code" value="${code}" required></label><p><label>Imprint <input name="name"></label>
     <p><label>Title <input name="parts-0-title"></label>`;
-  app = shop({ fields, head: '<th>Imprint<th>City<th>' });
+  app = shopWith({ fields, head: '<th>Imprint<th>City<th>' });
   await expectWholeCycle();
   expect(app.created[0]).toMatchObject({ code, 'parts-0-title': '' });
 });
@@ -437,13 +404,13 @@ test("Update on the record's page opens its form, whose button may say Edit", as
 test("a tick saves, and a tooltip's id is not its name", async () => {
   const submit = `<button type="button" data-tooltip="HSCfsbVhiuczAgd-xzdV" onclick="this.form.submit()"><i data-icon="check"></i></button>
     <button type="button">Create new</button>`;
-  app = shop({ submit });
+  app = shopWith({ submit });
   await expectWholeCycle();
 });
 
 test("the marker goes in the record's name before its note, though the list shows both", async () => {
   const fields = '<p><label>Note <input name="city"></label><p><label>Item name <input name="name"></label>';
-  app = shop({ fields, head: '<th>Name<th>Note<th>' });
+  app = shopWith({ fields, head: '<th>Name<th>Note<th>' });
   await expectWholeCycle();
   expect(app.created[0].name).toMatch(/^ZZ_E2E/);
 });

@@ -279,8 +279,8 @@ export interface Absent {
   isWanting?: boolean;
 }
 
-/** The text is a whole cell, whole words of the row, or any part of it. */
-export type RowFit = 'cell' | 'words' | 'part';
+/** The text is a whole cell, whole words of the row, any part of it, or a word in the address of one of its links. */
+export type RowFit = 'cell' | 'words' | 'part' | 'link';
 
 export interface RowsInView extends Pager {
   rows: FoundRow[];

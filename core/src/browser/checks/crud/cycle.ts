@@ -57,7 +57,7 @@ export class Cycle {
       !identify || (Object.values(fields).includes(identify) && identify.startsWith(testPrefixOf(driver)));
     const isItsForm = (shown: Field[]) => holdsMostOf(this.#subject.entered, shown);
     this.#record = new OwnRecord(driver, this.#list.others, '', isTyped ? undefined : isItsForm);
-    this.#stored = new StoredRecord(driver, this.#list, this.#record, findings);
+    this.#stored = new StoredRecord(driver, this.#list, this.#rows, this.#record, findings);
     this.#subject = { record: this.#record, stored: this.#stored, entered: {}, open: (afresh) => this.#open(afresh) };
     this.#editing = new Editing(driver, this.#subject, plan.save);
   }
@@ -113,7 +113,7 @@ export class Cycle {
       };
       if (!(await findings.attempt(driver, name, begin))) break;
     }
-    if (await findings.attempt(driver, 'delete', () => this.#stored.delete(this.#rows))) await this.#list.restore();
+    if (await findings.attempt(driver, 'delete', () => this.#stored.delete())) await this.#list.restore();
     this.#tellWhatWasUsed();
   }
 
@@ -136,6 +136,8 @@ export class Cycle {
       return this.#stored.save({ does: 'create', name, aliases, values, button: form.save ?? plan.save, guessed });
     });
     this.findings.note(`create: ${await describeSave(driver, saved)}${id ? `, id ${id}` : ''}`);
+    const { rowKey } = this.#record;
+    if (rowKey) this.findings.note(`the list shows none of its texts, so its row goes by the link to ${rowKey.value}`);
   }
 
   async #reopen(): Promise<void> {

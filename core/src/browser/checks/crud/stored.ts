@@ -13,6 +13,7 @@ import type { RecordList } from '../record/list.ts';
 import type { OwnRecord } from '../record/own-record.ts';
 import type { RowActions } from '../record/row-actions.ts';
 import { stillThere } from '../record/still-there.ts';
+import { adoptUnmarkedRow } from '../record/unmarked-row.ts';
 import { carriesAny, outcomeOf, type Submission, submit } from '../submit.ts';
 
 export interface Save {
@@ -40,6 +41,7 @@ export class StoredRecord {
   constructor(
     private readonly driver: Driver,
     private readonly list: RecordList,
+    private readonly rows: RowActions,
     private readonly record: OwnRecord,
     private readonly findings: Findings,
   ) {}
@@ -101,6 +103,8 @@ export class StoredRecord {
       row = await list.rowOf(record);
     }
     row ??= write && (await this.#rowByAlias(aliases));
+    if (!row && write && does === 'create' && record.hasOwnText)
+      row = await adoptUnmarkedRow(list, this.rows.opener, record);
     if (!row) {
       await refuseErrorPage(driver, crashIn(page.transport.traffic.since(since)), 'the list');
       throw await this.#missing(saved, earlierName);
@@ -118,14 +122,14 @@ export class StoredRecord {
   }
 
   /** Deletes it under whichever name the list shows it by. */
-  async delete(rows: RowActions): Promise<void> {
+  async delete(): Promise<void> {
     const { list, record } = this;
     if (this.#entries.size === 0) return list.comeBack();
     await (this.findings.verdict === 'PASS' ? list.comeBack() : list.recover());
     for (const name of [...this.#entries.keys()].reverse()) {
       record.marker = name;
       const row = await list.rowOf(record);
-      if (row) return this.#remove(row, rows);
+      if (row) return this.#remove(row);
       if ((await record.storedKeys())?.length === 0) this.#strike(name);
     }
     if (this.findings.verdict === 'PASS') throw new Error('the row vanished before it was deleted');
@@ -149,13 +153,13 @@ export class StoredRecord {
     return true;
   }
 
-  async #remove(row: FoundRow, rows: RowActions): Promise<void> {
-    const { record, findings } = this;
+  async #remove(row: FoundRow): Promise<void> {
+    const { rows, record, findings } = this;
     this.#keepOnly(record.marker);
     const removal = await rows.remove(row, record);
     const left = await this.list.rowOf(record);
     if (left) throw stillThere(removal, row, left);
-    this.driver.proved({ action: 'noRow', args: [record.marker] });
+    if (!record.rowKey) this.driver.proved({ action: 'noRow', args: [record.marker] });
     const outcome = outcomeOf(removal.write, removal.broken);
     const isStored = removal.isArchived || Boolean((await record.storedKeys())?.length);
     if (isStored) this.#entries.get(record.marker)?.update({ isListed: false });
@@ -224,7 +228,7 @@ export class StoredRecord {
   /** The record is in the list under this name, and so under no other. */
   #keepOnly(name: string): void {
     for (const [other, entry] of this.#entries) {
-      if (other === name) entry.update({ isListed: true });
+      if (other === name) entry.update({ isListed: !this.record.rowKey });
       else this.#strike(other);
     }
   }

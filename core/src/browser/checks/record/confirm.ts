@@ -73,7 +73,7 @@ export async function pressAndConfirm(
     // A posted form may be answered with the page that asks.
     if (!asksInPlace && write && (write.type !== 'Document' || write.redirectedTo)) return undefined;
     // A page is a question only while it names the record: a list's own Delete button may mean other rows.
-    if (!asksInPlace && !(await (loaded || url ? asksAbout(driver, marker) : stillShows(driver, marker))))
+    if (!asksInPlace && !(await (loaded || url ? asksAbout(driver, record) : stillShows(driver, marker))))
       return undefined;
     const controls = await controlsAround(page, asksInPlace ? row : undefined);
     const isQuestion = (line: string) => /[?？]/.test(line) && mentions(line, 'delete');
@@ -152,7 +152,9 @@ async function stillShows({ page }: Driver, subject: string): Promise<boolean> {
   return includes(`${fields.map(({ value }) => value).join(' ')} ${await page.text()}`, subject);
 }
 
-export async function asksAbout({ page }: Driver, subject: string): Promise<boolean> {
+export async function asksAbout({ page }: Driver, { marker: subject, rowKey, keys }: OwnRecord): Promise<boolean> {
+  // Where the list shows none of the record's texts, the question may not either.
+  if (rowKey && keys.areNamedBy(page.url) && mentions(page.url, 'destroy')) return true;
   const { rows } = await page.ask('rows', subject, 'words', null);
   const { tables } = await page.snapshot(0);
   const isList = rows.length > 0 && tables.some(({ columns }) => columns.length > 1);

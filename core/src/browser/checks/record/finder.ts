@@ -41,6 +41,10 @@ export class RowFinder {
       return onlyLooking(this.driver, `${quote(nameOf(turner))}, which was taken for the pager,`, press);
     };
     const turnPages = (mostTurns?: number) => findRows(page, text, { ...search, accepts, mostTurns, turning });
+    if (search.fit === 'link') {
+      await this.clear();
+      return turnPages();
+    }
     if (!this.#box) {
       const box = this.#mayUseBox ? await page.ask('searchBox') : undefined;
       if (!box) return turnPages();

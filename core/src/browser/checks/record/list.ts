@@ -4,12 +4,15 @@ import { goto } from '../../actions/navigate.ts';
 import { press } from '../../actions/press.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
-import type { FoundRow, RowFit } from '../../page/protocol.ts';
+import type { Control, FoundRow, RowFit } from '../../page/protocol.ts';
 import { includes } from '../../page/wording.ts';
+import { buttonFor } from '../buttons.ts';
 import { refuseErrorPage, refuseLoginPage } from '../findings.ts';
 import { testPrefixOf } from '../marker.ts';
+import { isViewing } from '../walk/harm.ts';
 import { speaksOfList } from './create-button.ts';
 import { type Looking, RowFinder } from './finder.ts';
+import { type Key, segmentsOf } from './keys.ts';
 import { closeDialog } from './looking.ts';
 import { OtherRecords } from './other-records.ts';
 import type { OwnRecord } from './own-record.ts';
@@ -77,7 +80,10 @@ export class RecordList {
 
   /** The record's row, if the list has one. */
   async rowOf(record: OwnRecord, fit?: RowFit): Promise<FoundRow | undefined> {
-    const look = () => this.rows(record.marker, { fit, accepts: ({ place }) => place === (record.place ?? place) });
+    const look = () =>
+      record.rowKey
+        ? this.#rowsLinking(record.rowKey)
+        : this.rows(record.marker, { fit, accepts: ({ place }) => place === (record.place ?? place) });
     let rows = await look();
     if (rows.length === 0 && (await this.#isDrawnLate())) rows = await look();
     // A notice about the record does not outlast a reload, nor does its form, which may hide the list.
@@ -89,6 +95,31 @@ export class RecordList {
     if (rows.length > 1) throw new Error(`${rows.length} rows show ${quote(record.marker)}, so none was touched`);
     record.place ??= rows[0]?.place;
     return rows[0];
+  }
+
+  async #rowsLinking({ section, value }: Key): Promise<FoundRow[]> {
+    const leadsThere = ({ address }: Control) => {
+      const key = address ? this.others.keysIn(address).at(-1) : undefined;
+      return key?.section === section && key.value === value;
+    };
+    // `/orders/7` and `/orders/7/change` show the record, where `/orders/7/pay` may act.
+    const shows = (link: Control) => {
+      const last = segmentsOf(new URL(link.address ?? this.url)).at(-1) ?? '';
+      const isButton = buttonFor('edit', [link]) ?? buttonFor('delete', [link]);
+      return link.role === 'link' && leadsThere(link) && !isButton && (last === value || isViewing(last));
+    };
+    const rows = await this.finder.rows(value, { fit: 'link', accepts: ({ controls }) => controls.some(leadsThere) });
+    return rows.map((row) => ({ ...row, opener: row.controls.find(shows) }));
+  }
+
+  /** Where the controls of all its pages lead. `absent` is a text that no row shows. */
+  async addresses(absent: string): Promise<string[]> {
+    const found: string[] = [];
+    const onView = async () => {
+      for (const { addresses } of await this.driver.page.askAll('listing')) found.push(...addresses);
+    };
+    await this.finder.rows(absent, { fit: 'link', onView });
+    return found;
   }
 
   /** A page that is still blank shows no row, which must not pass for a deleted one. It waits for most of the list. */

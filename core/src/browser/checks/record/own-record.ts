@@ -6,7 +6,7 @@ import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Control, Field, Snapshot } from '../../page/protocol.ts';
 import { fold, includes } from '../../page/wording.ts';
-import { idIn, keysBeside, segmentsOf, shapeOf } from './keys.ts';
+import { idIn, type Key, keysBeside, segmentsOf, shapeOf } from './keys.ts';
 import type { OtherRecords } from './other-records.ts';
 import { OwnKeys } from './own-keys.ts';
 
@@ -20,6 +20,8 @@ export class OwnRecord {
   place?: string;
   /** The marker that it was created under, where the list turned out to show another of its texts. */
   storedAs?: string;
+  /** The id that its row links to, where the list shows none of its texts. */
+  rowKey?: Key;
 
   constructor(
     private readonly driver: Driver,

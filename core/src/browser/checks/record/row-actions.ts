@@ -82,7 +82,7 @@ export class RowActions {
     const told = request ? await describeWrite(driver, request, broken) : noRequestIn(effects.at(-1));
     const notice = effects.at(-1)?.notices[0];
     const isPage = write?.type === 'Document' && !write.redirectedTo;
-    const mayAskAgain = isPage && (await asksAbout(driver, record.marker));
+    const mayAskAgain = isPage && (await asksAbout(driver, record));
     if (write && !list.canShowStored) {
       driver.call.notes.add("Deleting was judged by the server's reply and the screen, since a snippet cannot reload.");
       await list.comeBack();

@@ -144,15 +144,18 @@ export const findRows: Primitives['rows'] = (text, fit, earlier) => {
     return (fit === 'words' ? hasWords : includes)(cells.join(' '), text);
   };
   const mentions = (row: Element) => includes(row.textContent ?? '', text) || row.querySelector(TYPED) !== null;
-  const inRows = inTables.filter((row) => mentions(row) && fits(row)).slice(0, MOST_ROWS);
+  const links = (row: Element) => addressesIn(row).some((address) => hasWords(address, text));
+  const inRows = inTables.filter(fit === 'link' ? links : (row) => mentions(row) && fits(row)).slice(0, MOST_ROWS);
   const innermost = inRows.filter((row) => !inRows.some((other) => other !== row && contains(row, other)));
   // A table of totals may stand beside a list of cards.
-  const isBeside = innermost.length === 0 && !inTables.some((row) => row.querySelector(PRESSABLE));
+  const isBeside = fit !== 'link' && innermost.length === 0 && !inTables.some((row) => row.querySelector(PRESSABLE));
   const skip = (element: Element) => isAside(element) || (inTables.length > 0 && element.matches(ROW));
   const lines = (isBeside ? linesOf(root, { skip }) : []).filter((line) => includes(line.text, text));
   const found = [
     ...innermost.flatMap((row) =>
-      holdersIn(row, text).map((holder) => ({ row: partOfRow(holder, row, isOld), holder })),
+      fit === 'link'
+        ? { row, holder: row }
+        : holdersIn(row, text).map((holder) => ({ row: partOfRow(holder, row, isOld), holder })),
     ),
     ...lines
       .slice(0, MOST_ROWS)
