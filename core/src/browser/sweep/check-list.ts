@@ -26,11 +26,7 @@ export async function checkList(driver: Driver, call: [string, ...unknown[]]): P
   const whole = await driver
     .wrapped({ hooks: witness }, () => attempt(driver, action, args))
     .finally(() => (recorder.recording = undefined));
-  const { text, verdict: given = 'UNSURE' } = witness.answer ?? whole;
-  // A crud that could not find its way back into the record may have pressed the Delete of something inside it.
-  const isAstray = /^crud: UNSURE /m.test(text) && /^\? reopen: No edit button/m.test(text);
-  const isOnlyKept = /^FAIL verify .*: 1 defect/.test(text) && /^ {2}kept .*the delete was accepted/m.test(text);
-  const verdict = isAstray && isOnlyKept && !text.includes('\n✗ ') ? 'UNSURE' : given;
+  const { text, verdict = 'UNSURE' } = witness.answer ?? whole;
   const softDeleted = [...text.matchAll(/(\S+) soft-deleted (#[^\s,;]+)/g)].map(([, table, key]) => `${table} ${key}`);
   const checked = { verdict, answer: text, ...(softDeleted.length > 0 && { softDeleted }) };
   if (verdict === 'PASS') return { ...checked, lines: [], recorded: recording.toFlow(driver.tabs.scope) };

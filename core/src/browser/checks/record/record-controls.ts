@@ -133,7 +133,9 @@ export class RecordControls {
   }
 
   #pick(purpose: Wanted, controls: Control[], record: OwnRecord, name?: string, row?: Row) {
-    const single = controls.filter((one) => !mentions(withoutMarker(one, record).name, 'bulk'));
+    const isOfPart = (words: string) => mentions(words, 'attachment') && !mentions(this.list.url, 'attachment');
+    const isOfOthers = (words: string) => mentions(words, 'bulk') || (!row && isOfPart(words));
+    const single = controls.filter((one) => !isOfOthers(withoutMarker(one, record).name));
     const leadsThere = ({ address, wordless }: Control) =>
       wordless &&
       address &&

@@ -48,6 +48,9 @@ export const WORDS = {
   view: `show, view, detail, details, preview, history, ver, detalle, detalles, mostrar, anzeigen, ansehen, voir, afficher,
     detalhes, dettagli, bekijken, 詳細, 表示, 查看, 详情`,
   delete: DELETE,
+  /** What a form may have a Delete of its own for, as in "Remove logo". */
+  attachment: `avatar*, logo*, image*, picture*, photo*, thumbnail*, icon, cover, banner*, signature*, attachment*, file, files,
+    foto*, adjunto*, bild*, anhang, datei*, fichier*, anexo*, immagin*, allegat*, afbeelding*, bijlage*, 画像, 图片, 头像, 附件`,
   /** Deletes a record that has no Delete. */
   bin: 'trash, move to trash, move to bin, papelera, papierkorb, corbeille, lixeira, cestino, prullenbak, ゴミ箱',
   /** Takes a record that cannot be deleted out of its list. */

@@ -1,4 +1,4 @@
-// Lists that do not plainly show a check's record.
+// Records that their lists do not plainly show, and pages that offer more than the record.
 import { expect, test } from 'vitest';
 import { shop } from './shop.ts';
 import { useShop } from './use-shop.ts';
@@ -27,4 +27,11 @@ test("a new row that someone else has made is not taken for the record's", async
   expect(verdict, text).toBe('UNSURE');
   expect(text).toContain('no row shows');
   expect(app.posts.map(({ path }) => path)).toEqual(['/items/new']);
+});
+
+test("the Delete of a record's picture is not the record's", async () => {
+  const submit = `<button>Save</button> <button formaction="/broken">Delete current avatar</button>
+    <button type="button" onclick="fetch(location, { method: 'DELETE' }).then(() => (location = '/items'))">Remove this item</button>`;
+  open(shop({ submit, buttons: ({ id }) => `<a href="/items/${id}">Edit</a>` }));
+  await expectWholeCycle();
 });
