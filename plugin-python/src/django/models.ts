@@ -12,7 +12,7 @@ import {
   type Value,
 } from '../resolve/values.ts';
 import { type ColumnType, integer } from '../schema/column-types.ts';
-import { type Entity, fieldOf, primaryKeyOf, type Schema } from '../schema/entity.ts';
+import { type Entity, fieldOf, primaryKeyOf, register, type Schema } from '../schema/entity.ts';
 import { appOf, metaOption } from './apps.ts';
 import { columnOf, fieldClassOf, isSet } from './fields.ts';
 import { linkModels, type PendingLink } from './relations.ts';
@@ -75,7 +75,7 @@ export function addDjangoModels(resolver: Resolver, schema: Schema): void {
     if (isInstalled) entities.push(entity);
   }
   schema.user = byLabel.get(userLabel.toLowerCase());
-  schema.entities.push(...entities);
+  for (const entity of entities) register(schema, entity);
   linkModels(pending, byLabel, schema);
 }
 

@@ -1,7 +1,7 @@
 import type { Column, Location } from 'webscope/plugin';
 import { argument, constant, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
 import { integer } from '../schema/column-types.ts';
-import { type Entity, type Field, primaryKeyOf, type Schema } from '../schema/entity.ts';
+import { type Entity, type Field, primaryKeyOf, register, type Schema } from '../schema/entity.ts';
 import { metaOption } from './apps.ts';
 
 /** A relation field, kept until every model is known. */
@@ -18,11 +18,9 @@ const DJANGO_USER = /^(get_user_model|AUTH_USER_MODEL|User)$/;
 export function entityOf(value: Value | undefined, schema: Schema): Entity | undefined {
   if (!value || value.kind === 'class' || schema.bySource.has(value)) return value && schema.bySource.get(value);
   if (DJANGO_USER.test(shortName(value))) return schema.user;
-  if (value.kind === 'made' && shortName(value) === 'get_model') {
-    const label = value.args.map(textOf).join('.').toLowerCase();
-    return schema.entities.find((entity) => entity.label === label);
-  }
-  return value.kind === 'library' ? schema.entities.find(({ name }) => name === value.name) : undefined;
+  if (value.kind === 'made' && shortName(value) === 'get_model')
+    return schema.first.label.get(value.args.map(textOf).join('.').toLowerCase());
+  return value.kind === 'library' ? schema.first.name.get(value.name) : undefined;
 }
 
 export function linkModels(pending: PendingLink[], byLabel: Map<string, Entity>, schema: Schema): void {
@@ -115,7 +113,7 @@ function addLinkTable(link: PendingLink, target: Entity | undefined, schema: Sch
     { ...location, columns: ['id'], unique: true, primary: true },
     { ...location, columns: keys, unique: true },
   ];
-  schema.entities.push({
+  register(schema, {
     ...location,
     name: table,
     table,

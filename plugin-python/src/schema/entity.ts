@@ -44,11 +44,21 @@ export interface Link extends Omit<Relation, 'model'> {
 }
 
 export interface Schema {
+  /** Only `register` adds to them. */
   entities: Entity[];
   bySource: Map<Value, Entity>;
+  /** The first entity of each name, label and table. */
+  first: Record<(typeof KEYS)[number], Map<string | undefined, Entity>>;
   /** What `request.user` or `current_user` is. */
   user?: Entity;
   gaps: Gap[];
+}
+
+const KEYS = ['name', 'label', 'table'] as const;
+
+export function register({ entities, first }: Schema, entity: Entity): void {
+  entities.push(entity);
+  for (const key of KEYS) if (!first[key].has(entity[key])) first[key].set(entity[key], entity);
 }
 
 /** The field behind an attribute: itself, Django's `owner_id` or `pk`, or a relation's own foreign key. */

@@ -3,7 +3,7 @@ import { declaredIn, inherited, isA, projectLineage } from '../resolve/classes.t
 import type { Resolver } from '../resolve/resolver.ts';
 import { type Class, locationOf, textOf, textsOf } from '../resolve/values.ts';
 import { type ColumnType, integer, plain, varchar } from './column-types.ts';
-import type { Entity, Field, Schema } from './entity.ts';
+import { type Entity, type Field, register, type Schema } from './entity.ts';
 
 const VERSION_COLUMNS = {
   transaction_id: integer('big'),
@@ -33,7 +33,7 @@ export function addHistoryTables(resolver: Resolver, schema: Schema): void {
       { name, kind, table, column: { ...column, nullable: true, references: undefined } },
     ]);
     const entity = { ...location, name: table, table, fields: new Map(fields), links: new Map(), indexes: [] };
-    schema.entities.push(entity);
+    register(schema, entity);
     return entity;
   }
 

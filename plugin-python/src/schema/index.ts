@@ -10,7 +10,8 @@ import { addSqlAlchemyModels } from './sqlalchemy.ts';
 
 export async function loadSchema(context: PythonContext): Promise<Schema> {
   const resolver = await context.cached(loadProgram);
-  const schema: Schema = { entities: [], bySource: new Map(), gaps: [...resolver.sources.gaps] };
+  const first = { name: new Map(), label: new Map(), table: new Map() };
+  const schema: Schema = { entities: [], bySource: new Map(), first, gaps: [...resolver.sources.gaps] };
   addDjangoModels(resolver, schema);
   addSqlAlchemyModels(resolver, schema);
   addHistoryTables(resolver, schema);

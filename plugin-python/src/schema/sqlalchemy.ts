@@ -17,7 +17,7 @@ import {
   textsOf,
   type Value,
 } from '../resolve/values.ts';
-import type { Entity, Field, Schema } from './entity.ts';
+import { type Entity, type Field, register, type Schema } from './entity.ts';
 import { isColumnCall, type ReadColumn, readColumn } from './sqlalchemy-columns.ts';
 import { addLink, type PendingLink } from './sqlalchemy-relations.ts';
 
@@ -83,7 +83,7 @@ function addEntity(schema: Schema, source: Class | Made, name: string, table: st
     links: new Map(),
     indexes: [],
   };
-  schema.entities.push(entity);
+  register(schema, entity);
   schema.bySource.set(source, entity);
   return entity;
 }

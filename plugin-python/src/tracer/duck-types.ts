@@ -1,5 +1,5 @@
 import { memoize } from '../memoize.ts';
-import { inherited, methodOf } from '../resolve/classes.ts';
+import { inherited, methodOf, projectLineage } from '../resolve/classes.ts';
 import { shortName } from '../resolve/values.ts';
 import { type Entity, fieldOf, type Schema } from '../schema/entity.ts';
 import type { Expression, FunctionDefinition, Statement } from '../syntax/nodes.ts';
@@ -42,17 +42,16 @@ function choose(name: string, usage: Usage, schema: Schema): Entity | undefined 
   const telling = [...usage.attributes].filter((attribute) => !OF_ANY_ROW.test(attribute));
   const actsOn = ({ source, links }: Entity) =>
     [...usage.acted].some((one) => links.has(one) || (source?.kind === 'class' && methodOf(source, one)));
-  const fitting = schema.entities.filter(
-    (entity) =>
-      (entity.source?.kind === 'class' || entity === schema.user) &&
-      (usage.isStored || usage.isAssignedTo || actsOn(entity)) &&
-      telling.every((attribute) => has(entity, attribute)),
-  );
-  const [only, another] = fitting;
-  if (only && !another && telling.length > 0 && (usage.isStored || (telling.length > 1 && actsOn(only)))) return only;
+  const fits = (entity: Entity) =>
+    (entity.source?.kind === 'class' || entity === schema.user) &&
+    (usage.isStored || usage.isAssignedTo || actsOn(entity)) &&
+    telling.every((attribute) => has(entity, attribute));
+  const [fewest = []] = telling.map((one) => byAttribute(schema).get(one) ?? []).sort((a, b) => a.length - b.length);
+  const only = fewest.find(fits);
+  const isTold = only && (usage.isStored || (telling.length > 1 && actsOn(only)));
+  if (isTold && !fewest.some((entity) => entity !== only && fits(entity))) return only;
   if (NAMES_ANYTHING.test(name)) return undefined;
-  const related = targetsByRelation(schema).get(name);
-  const named = fitting.filter((entity) => isNamedAfter(name, entity) || related?.has(entity));
+  const named = namedAfter(name, schema).filter(fits);
   const exact = telling.length > 0 ? named.filter((entity) => snakeName(entity) === name) : [];
   return exact.length === 1 ? exact[0] : named.length === 1 ? named[0] : undefined;
 }
@@ -64,23 +63,46 @@ const has = (entity: Entity, name: string): boolean =>
       (entity.source?.kind === 'class' && inherited(entity.source, name)),
   );
 
+function indexBy(entities: Entity[], keysOf: (entity: Entity) => string[]): Map<string, Entity[]> {
+  const index = new Map<string, Entity[]>();
+  for (const entity of entities)
+    for (const key of new Set(keysOf(entity))) if (!index.get(key)?.push(entity)) index.set(key, [entity]);
+  return index;
+}
+
+/** The entities for which `has` may hold. */
+const byAttribute = memoize(({ entities }: Schema) =>
+  indexBy(entities, ({ fields, links, source }) => [
+    ...fields.keys(),
+    ...[...links.keys()].flatMap((name) => [name, `${name}_id`]),
+    ...(source?.kind === 'class' ? projectLineage(source).flatMap(({ scope }) => [...scope.names.keys()]) : []),
+  ]),
+);
+
 const snakeName = memoize(({ source, name }: Entity): string =>
   (source ? shortName(source) : name.replace(/.*\./, '')).replace(/(?<=[a-z\d])[A-Z]/g, '_$&').toLowerCase(),
 );
 
-/** `new_post` and `post` are named after `Post`, and `post` after `BlogPost` too. */
-function isNamedAfter(name: string, entity: Entity): boolean {
-  const model = snakeName(entity);
-  return `_${name}`.endsWith(`_${model}`) || model.endsWith(`_${name}`);
+/** `blog_post` and `post` */
+const endingsOf = (name: string): string[] => name.split('_').map((_, index, words) => words.slice(index).join('_'));
+
+/** `new_post` and `post` are named after `Post`, `post` after `BlogPost` too, and `author` after what `author` relations lead to. */
+function namedAfter(name: string, schema: Schema): Entity[] {
+  const { whole, ending, related } = byName(schema);
+  const found = [...endingsOf(name).map((one) => whole.get(one)), ending.get(name), related.get(name)];
+  return [...new Set(found.flatMap((entities) => entities ?? []))];
 }
 
-/** `author` is also named after what `author` relations lead to. */
-const targetsByRelation = memoize(({ entities }: Schema) => {
-  const targets = new Map<string, Set<Entity | undefined>>();
+const byName = memoize(({ entities }: Schema) => {
+  const leadingTo = new Map<Entity | undefined, string[]>();
   for (const { links } of entities)
     for (const [name, { target, many }] of links)
-      if (!many) targets.set(name, (targets.get(name) ?? new Set()).add(target));
-  return targets;
+      if (!many && !leadingTo.get(target)?.push(name)) leadingTo.set(target, [name]);
+  return {
+    whole: indexBy(entities, (entity) => [snakeName(entity)]),
+    ending: indexBy(entities, (entity) => endingsOf(snakeName(entity))),
+    related: indexBy(entities, (entity) => leadingTo.get(entity) ?? []),
+  };
 });
 
 function pathOf(node: Expression): string | undefined {

@@ -125,5 +125,5 @@ function noteAdminWrites({ view, action }: Endpoint, subject: Entity, walk: Walk
     const entity = inline.kind === 'class' ? entityOf(inherited(inline, 'model'), walk.tracer.schema) : undefined;
     if (entity) saveRow(entity, walk);
   }
-  if (walk.tracer.schema.entities.some(({ label }) => label === 'admin.logentry')) writeTable('django_admin_log', walk);
+  if (walk.tracer.schema.first.label.has('admin.logentry')) writeTable('django_admin_log', walk);
 }

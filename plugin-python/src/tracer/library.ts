@@ -159,6 +159,6 @@ function modelByLabel({ args }: Invocation, { tracer: { schema } }: Walk): Shape
     .map(({ text }) => text)
     .join('.')
     .toLowerCase();
-  const entity = args.length === 0 ? schema.user : schema.entities.find((one) => one.label === label);
+  const entity = args.length === 0 ? schema.user : schema.first.label.get(label);
   return entity ? { kind: 'model', entity } : UNKNOWN_SHAPE;
 }

@@ -68,7 +68,7 @@ export function memberOf(owner: Shape, name: string, site: Site, walk: Walk, aft
       return instanceMember(owner, name, walk, after) ?? member;
     case 'column': {
       const through = name === 'through' ? owner.entity.links.get(owner.name)?.through : undefined;
-      const entity = through ? tracer.schema.entities.find(({ table }) => table === through) : undefined;
+      const entity = through ? tracer.schema.first.table.get(through) : undefined;
       return entity ? { kind: 'model', entity } : member;
     }
     case 'input':

@@ -72,10 +72,8 @@ const referringTo = memoize(({ entities }: Schema) => {
   return referring;
 });
 
-const byTable = memoize(({ entities }: Schema) => new Map(entities.toReversed().map((one) => [one.table, one])));
-
 export function writeTable(name: string, walk: Walk): void {
-  const entity = byTable(walk.tracer.schema).get(name);
+  const entity = walk.tracer.schema.first.table.get(name);
   for (const table of [name, ...tablesOf(entity)]) walk.trace.writes.add(table);
 }
 
