@@ -34,6 +34,7 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
     })),
   );
   const byColumnName = groupBy(places, ({ column }) => column.name);
+  const modelsByName = groupBy(models, ({ name }) => name);
   const isConverted = conversions(models);
   let tied = 0;
   const undecided: Gap[] = [];
@@ -53,16 +54,17 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
       const size = unguardedSize(rule, column);
       if (size) unguarded.push({ column: `${table}.${column.name}`, size });
     }
-    const faulty = candidates
-      .map(({ table, column }) => {
-        const faults = compare(rule, column, isConverted(table, column.name));
-        // What never reaches the column cannot overflow it.
-        const dropped = assignmentFault(rule, column, models);
-        if (dropped) return { rule, table, column, faults: [dropped], heuristic: !rule.table };
-        return { rule, table, column, faults, heuristic: !rule.table || rule.laterCode !== undefined };
-      })
-      .filter(({ faults }) => faults.length > 0);
-    return candidates.length <= FEW_TABLES || faulty.length === candidates.length ? faulty.slice(0, 1) : [];
+    const [model] = modelsByName.get(rule.bulkAssignedTo ?? '') ?? [];
+    const findingAt = ({ table, column }: (typeof candidates)[number]): Finding => {
+      // What never reaches the column cannot overflow it.
+      const dropped = assignmentFault(column, model?.assignable);
+      if (dropped) return { rule, table, column, faults: [dropped], heuristic: !rule.table };
+      const faults = compare(rule, column, isConverted(table, column.name));
+      return { rule, table, column, faults, heuristic: !rule.table || rule.laterCode !== undefined };
+    };
+    const isFaulty = (place: (typeof candidates)[number]) => findingAt(place).faults.length > 0;
+    const first = (candidates.length <= FEW_TABLES || candidates.every(isFaulty)) && candidates.find(isFaulty);
+    return first ? [findingAt(first)] : [];
   });
 
   findings.push(...lossyCasts(models, tables));

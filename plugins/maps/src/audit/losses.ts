@@ -1,4 +1,5 @@
 import type { Column, Model, Rule, Table, ValueType } from 'webscope/plugin';
+import { groupBy } from '../lists.ts';
 
 type Cast = NonNullable<Model['castTypes']>[number];
 
@@ -12,8 +13,7 @@ const LOST: Partial<Record<`${ValueType} ${ValueType}`, string>> = {
 };
 
 /** The model drops the validated value without a word. */
-export function assignmentFault({ bulkAssignedTo }: Rule, column: Column, models: Model[]): string | false {
-  const { assignable } = models.find(({ name }) => name === bulkAssignedTo) ?? {};
+export function assignmentFault(column: Column, assignable: Model['assignable']): string | false {
   if (!assignable) return false;
   const isListed = (names: string[]) => names.includes(column.name) || names.includes('*');
   const isDropped = 'only' in assignable ? !isListed(assignable.only) : isListed(assignable.except);
@@ -22,9 +22,10 @@ export function assignmentFault({ bulkAssignedTo }: Rule, column: Column, models
 
 /** The casts that lose part of what their column holds. Each stands where a rule would. */
 export function lossyCasts(models: Model[], tables: Table[]) {
+  const byName = groupBy(tables, ({ name }) => name);
   return models.flatMap(({ table, castTypes = [], casts = {} }) =>
     castTypes.flatMap((cast) => {
-      const column = tables.find(({ name }) => name === table)?.columns.find(({ name }) => name === cast.column);
+      const column = byName.get(table)?.[0]?.columns.find(({ name }) => name === cast.column);
       const lost = column && lostBy(cast, column);
       if (!lost) return [];
       const { file, line } = cast;
