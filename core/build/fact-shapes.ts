@@ -12,6 +12,16 @@ const INTRODUCTION = `# Facts
 What a [pack](packs.md#facts) states, field by field. A \`?\` marks a field that may be left out. The build writes this
 page, and the schemas that the host checks facts against, from the types that \`webscope/plugin\` exports.`;
 
+/** What the comments of `Location` say, and no type can. */
+const LOCATION: Schema = {
+  type: 'object',
+  properties: {
+    file: { type: 'string', pattern: String.raw`^(?!([A-Za-z]:)?[/\\])` },
+    line: { type: 'integer', minimum: 0 },
+  },
+  required: ['file', 'line'],
+};
+
 /** The types of the facts are their one description: this derives the host's schemas and the reference from them. */
 export function writeFactShapes(): void {
   const source = readdirSync(FOLDER)
@@ -31,6 +41,7 @@ export function writeFactShapes(): void {
     const node = declared.get(name);
     if (!node) return {};
     used.add(name);
+    if (name === 'Location') return LOCATION;
     if (node.type === 'TSTypeAliasDeclaration') return schemaOf(node.typeAnnotation);
     return joined([...(node.extends ?? []).map((base) => named(textOf(base))), schemaOf(node.body)]);
   }

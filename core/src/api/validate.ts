@@ -1,9 +1,14 @@
 import { z } from 'zod';
 
 /** The value as the schema leaves it, or an error that names each key and what was expected there. */
-export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, subject: string): z.output<Schema> {
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  subject: string,
+  error?: z.core.$ZodErrorMap,
+): z.output<Schema> {
   // Compiling a schema costs more than it saves on one value.
-  const result = schema.safeParse(value, { jitless: true, reportInput: true });
+  const result = schema.safeParse(value, { jitless: true, reportInput: true, error });
   if (result.success) return result.data;
   // The items of a list often share a fault.
   const placeOf = ({ path }: z.core.$ZodIssue) => path.filter((step) => typeof step !== 'number').join();

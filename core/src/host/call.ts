@@ -4,6 +4,15 @@ import type { Host } from './host.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
 import { now } from './memory/memories.ts';
 import type { Memory } from './memory/memory.ts';
+import type { Work } from './memory/work.ts';
+
+interface Share<Result> {
+  /** The results that are waiting for this one, outermost first. */
+  computing?: Work[];
+  compute(computing: Work[]): Promise<Result> | Result;
+  /** Stands in where the result is itself waiting for one of those. */
+  inCircle(): Result;
+}
 
 /** One request from an agent or a shell. */
 export class Call {
@@ -59,13 +68,23 @@ export class Call {
   }
 
   /** A result of that memory, which another call may have computed or be computing. */
-  async share<Result>(memory: Memory, key: unknown, compute: () => Promise<Result> | Result): Promise<Result> {
+  async share<Result>(
+    memory: Memory,
+    key: unknown,
+    { computing = [], compute, inCircle }: Share<Result>,
+  ): Promise<Result> {
+    const work = memory.workOn(key);
+    if (!work.mayBeAwaitedBy(computing)) return inCircle();
     try {
       return await memory.keep(key, async () => {
-        const result = await compute();
-        // A plugin may answer its signal with what it has so far.
-        memory.isSpoiled ||= this.signal.aborted;
-        return result;
+        try {
+          const result = await compute([...computing, work]);
+          // A plugin may answer its signal with what it has so far.
+          memory.isSpoiled ||= this.signal.aborted;
+          return result;
+        } finally {
+          work.isDone = true;
+        }
       });
     } finally {
       for (const { needsMainThread, failures } of memory.lineage()) {

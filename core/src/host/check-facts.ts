@@ -51,7 +51,9 @@ function check(shape: FactKind | 'gap', values: unknown[]): void {
   if (index < 0) return;
   const { file, line = 0 } = Object(values[index]);
   const which = typeof file === 'string' ? `at ${at({ file, line })}` : `number ${index + 1}`;
-  validate(schema, values[index], `its ${shape} ${which} is not as docs/facts.md has it`);
+  validate(schema, values[index], `its ${shape} ${which} is not as docs/facts.md has it`, ({ code }) =>
+    code === 'invalid_format' ? "expected a path relative to the project's root" : undefined,
+  );
 }
 
 /** A provider that nothing will ever ask. The rest of its plugin still works. */

@@ -5,6 +5,7 @@ import { gatherFacts } from './facts.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
 import type { Memory } from './memory/memory.ts';
 import { recordedReading } from './memory/recorded-reading.ts';
+import type { Work } from './memory/work.ts';
 
 const calls = new WeakMap<object, Call>();
 
@@ -24,8 +25,8 @@ export interface Asker {
   asking: Provider[];
   /** Where its result will be kept. A handler has none: it is asked anew in each call. */
   keptIn?: Memory;
-  /** The calls of `cached` that led here. A result may keep its context, and use it when it is done. */
-  computing?: { compute: object; keptIn: Memory; isDone: boolean }[];
+  /** The providers and calls of `cached` that led here. */
+  computing?: Work[];
 }
 
 export const memoryOf = ({ call, owner, keptIn }: Asker): Memory => keptIn ?? call.host.memories.of(owner);
@@ -46,7 +47,7 @@ export function needMainThread(asker: Asker): void {
 }
 
 export function createContext(asker: Asker): Context {
-  const { call, owner, asking, computing = [] } = asker;
+  const { call, owner, asking } = asker;
   const { host } = call;
   const { settings } = host;
   const dir = owner?.dir ?? '.';
@@ -63,15 +64,13 @@ export function createContext(asker: Asker): Context {
       call.noteMissingPlugin();
       await call.refreshed();
       const keptIn = memoryOf(asker);
-      if (computing.some((one) => one.compute === compute && one.keptIn === keptIn && !one.isDone))
-        throw new Error(`cached(${compute.name}) would wait for itself. Ask for facts outside it.`);
-      const own = { compute, keptIn, isDone: false };
-      const inner = { ...asker, keptIn, computing: [...computing, own] };
-      return call
-        .share(keptIn, compute, () => compute(createContext(inner)))
-        .finally(() => {
-          own.isDone = true;
-        });
+      return call.share(keptIn, compute, {
+        computing: asker.computing,
+        compute: (computing) => compute(createContext({ ...asker, keptIn, computing })),
+        inCircle() {
+          throw new Error(`cached(${compute.name}) would wait for itself. Ask for facts outside it.`);
+        },
+      });
     },
     analyse: async <Result>(name: string, input: unknown) =>
       (await (await import('./analyse.ts')).analyse(asker, name, input)) as Result,

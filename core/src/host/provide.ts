@@ -24,14 +24,14 @@ export const memoryFor = ({ host }: Call, { owner, kind }: Provider): Memory =>
 /** One plugin's facts: from its memory, from the archive, or else computed, in the analysis thread if there is one. */
 export async function provide(call: Call, request: Request, memory: Memory): Promise<Statement> {
   const { archive, analysisThread, plugins } = call.host;
-  const { owner, kind, query, asking, computing } = request;
+  const { owner, kind, query, asking } = request;
   const provider = owner.plugin.facts?.[kind] as FactProvider<FactKind>;
-  const compute = async () => {
+  const state = async (computing: Asker['computing']) => {
     const context = createContext({ call, owner, asking: [...asking, { owner, kind }], keptIn: memory, computing });
     return checkedFacts(owner, kind, await provider(context, query as FactQuery<FactKind>));
   };
   // A database changes while no file does.
-  if (kind === 'drift') return compute();
+  if (kind === 'drift') return state(request.computing);
 
   const name = `facts ${plugins.indexOf(owner)} ${kind} ${JSON.stringify(query)}`;
   let found: { value: Statement; inputs: Inputs } | undefined;
@@ -41,10 +41,15 @@ export async function provide(call: Call, request: Request, memory: Memory): Pro
     found = await analysisThread.provide(call, request).finally(() => memory.awaited--);
   }
   if (found) memory.adopt(found.inputs);
-  return call.share(memory, name, async () => {
-    if (found) return found.value;
-    const statement = await compute();
-    archive?.offer(name, statement, memory);
-    return statement;
+  return call.share(memory, name, {
+    computing: request.computing,
+    async compute(computing) {
+      if (found) return found.value;
+      const statement = await state(computing);
+      archive?.offer(name, statement, memory);
+      return statement;
+    },
+    // As when one of the two had been asked first: a provider gets no facts from one that waits for it.
+    inCircle: () => ({ facts: [], gaps: [] }),
   });
 }

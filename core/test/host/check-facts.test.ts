@@ -24,6 +24,10 @@ test.each([
     /its route at schema\.rb:3 .*handler: expected string, received undefined/,
   ],
   ['route', [{ ...route, line: '3' }], /line: expected number, received string/],
+  ['route', [{ ...route, line: -1 }], /line: .*expected number to be >=0/],
+  ['route', [{ ...route, line: 1.5 }], /line: expected int/],
+  ['route', [{ ...route, file: '/srv/app/routes.rb' }], /file: expected a path relative to the project's root/],
+  ['table', [table({ file: 'C:\\app\\schema.rb' })], /columns\[1\]\.file: expected a path relative/],
   ['route', [route, undefined], /its route number 2 .*expected object/],
   ['route', [{ ...route, constraints: { id: /\d/ } }], /constraints\.id: expected string/],
   ['route', { facts: [], gaps: [at] }, /its gap at schema\.rb:3 .*reason: expected string/],
@@ -78,6 +82,34 @@ test('a provider that would wait for itself fails, and says why', async () => {
   await expect(app.facts('screen')).rejects.toThrow(
     'failed to state route facts: cached(readApp) would wait for itself',
   );
+});
+
+test('two providers that ask for each other both answer, also in two calls at once', async () => {
+  const screen = { ...at, path: '/' };
+  const arrived = [];
+  // Neither asks before both have started.
+  const after =
+    (other, fact) =>
+    async ({ facts }) => {
+      await new Promise((resolve) => arrived.push(resolve) === 2 && arrived.map((release) => release()));
+      await facts(other);
+      return [fact];
+    };
+  const facts = { route: after('screen', route), screen: after('route', screen) };
+  const app = await openProject({ root: tempProject(), plugins: [{ name: 'mine', apiVersion: 1, facts }] });
+  onTestFinished(() => app.close());
+  const stated = await Promise.all([app.facts('route'), app.facts('screen')]);
+  expect(stated.flat()).toEqual([route, screen]);
+});
+
+test('two results of cached that wait for each other fail, also in two calls at once', async () => {
+  const first = async ({ cached }) => cached(second);
+  const second = async ({ cached }) => cached(first);
+  const facts = { route: ({ cached }) => cached(first), screen: ({ cached }) => cached(second) };
+  const app = await openProject({ root: tempProject(), plugins: [{ name: 'mine', apiVersion: 1, facts }] });
+  onTestFinished(() => app.close());
+  for (const { reason } of await Promise.allSettled([app.facts('route'), app.facts('screen')]))
+    expect(reason.message).toContain('would wait for itself');
 });
 
 test('--doctor counts a misspelt kind and a wrong fact of any kind as problems, and an app that does not boot as a warning', async () => {

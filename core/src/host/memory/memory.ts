@@ -1,4 +1,5 @@
 import { remember } from '../../project/remember.ts';
+import { Work } from './work.ts';
 
 /** What the project answered to a question. While the cheap `stamp` stays, the question need not be asked again. */
 export interface Reading {
@@ -36,9 +37,17 @@ export class Memory implements Inputs {
   /** Those whose facts it has used. */
   readonly sources = new Set<Memory>();
   readonly #results = new Map<unknown, Promise<unknown>>();
+  readonly #work = new Map<unknown, Work>();
 
   has(key: unknown): boolean {
     return this.#results.has(key);
+  }
+
+  /** The work on that result: what is under way or done, else what the next `keep` starts. */
+  workOn(key: unknown): Work {
+    const work = (this.has(key) && this.#work.get(key)) || new Work();
+    this.#work.set(key, work);
+    return work;
   }
 
   keep<Result>(key: unknown, compute: () => Promise<Result> | Result): Promise<Result> {
