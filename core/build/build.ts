@@ -6,6 +6,7 @@ import { manifestSchema } from '../src/config/schema.ts';
 import { writeBuildId } from './build-id.ts';
 import { writeFactShapes } from './fact-shapes.ts';
 import { writeNotices } from './notices.ts';
+import { withSharedShapes } from './shared-shapes.ts';
 import { inOneStartUpChunk } from './start-up-chunk.ts';
 import { withoutStartUpWeight } from './start-up-weight.ts';
 import { writeToolDefinitions } from './tool-definitions.ts';
@@ -65,7 +66,7 @@ async function buildHost(): Promise<void> {
   const host = build({
     ...forNode,
     outdir: 'dist',
-    plugins: [withoutStartUpWeight, inOneStartUpChunk],
+    plugins: [withoutStartUpWeight, inOneStartUpChunk, withSharedShapes],
     entryPoints: [
       { in: 'core/src/cli/main.ts', out: 'cli' },
       { in: 'core/src/cli/mcp.ts', out: 'mcp' },
@@ -120,6 +121,7 @@ async function buildPack(folder: string): Promise<void> {
   const { metafile } = await build({
     ...forNode,
     outdir,
+    plugins: [withSharedShapes],
     entryPoints: [`${folder}/src/index.ts`],
     external: ['webscope/plugin', 'webscope/script', ...dependenciesOf(folder)],
   });

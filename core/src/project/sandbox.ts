@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isSecretFile } from './secret-files.ts';
 
@@ -27,20 +27,23 @@ export function confine(root: string, path: string): SandboxPath & { target: str
   if (target === undefined) {
     throw new Error(`${path} is outside the project's root, ${root}. Give a path inside it.`);
   }
-  return { relative: relativeInside(root, given) ?? target, absolute, target };
+  return { relative: given === absolute ? target : (relativeInside(root, given) ?? target), absolute, target };
 }
 
 /** Follows links as far as the path exists, so that no answer tells what exists beyond a link that leads out. */
 function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
 }
 
 /** Like `confine`, and refuses secret files by their name or their link's target, unless that target is `revealed`. */
 export function admit(root: string, path: string, revealed: string[] = []): SandboxPath {
   const confined = confine(root, path);
   if (revealed.includes(confined.target)) return confined;
-  if (isSecretFile(confined.relative) || isSecretFile(confined.target)) {
+  if (isSecretFile(confined.target) || (confined.relative !== confined.target && isSecretFile(confined.relative))) {
     throw new Error(`${path} may hold secrets and is not shown. Look for a *.example file, or ask the user.`);
   }
   return confined;

@@ -151,7 +151,11 @@ export const argument = (call: Arguments, name: string, position = -1): Value | 
 export function shortName(value?: Value): string {
   if (value?.kind === 'made') return shortName(value.by);
   if (value?.kind === 'generic') return shortName(value.base);
-  return value && 'name' in value ? value.name.slice(value.name.lastIndexOf('.') + 1) : '';
+  if (!value || !('name' in value)) return '';
+  // `lastIndexOf` leaves compiled code, and this is asked of every call in the app many times over.
+  let start = value.name.length;
+  while (start > 0 && value.name[start - 1] !== '.') start--;
+  return value.name.slice(start);
 }
 
 export const locationOf = ({ file, line }: Location): Location => ({ file, line });

@@ -29,7 +29,7 @@ export const recordingLibraries = memoize((tracer: Tracer): string[] => {
   return [...new Set(names.filter((name) => mayRecordRequests(name, tracer.resolver)).map(packageOf))];
 });
 
-function hooksOfApp({ resolver }: Tracer): (Value | undefined)[] {
+const hooksOfApp = memoize(({ resolver }: Tracer): (Value | undefined)[] => {
   const named = (name: string) => resolver.made.filter((call) => shortName(call) === name);
   return [
     ...textsOf(resolver.setting('MIDDLEWARE')).map((path) => resolver.importDotted(path)),
@@ -37,7 +37,7 @@ function hooksOfApp({ resolver }: Tracer): (Value | undefined)[] {
     ...named('middleware').flatMap(({ calls }) => calls.map(({ args }) => args[0])),
     ...named('add_middleware').map((call) => argument(call, 'dispatch', -1) ?? call.args[0]),
   ];
-}
+});
 
 const writing = (hooks: (Value | undefined)[], tracer: Tracer): Trace[] =>
   hooks

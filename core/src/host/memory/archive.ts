@@ -116,7 +116,7 @@ function textsIn(value: unknown, texts: Set<string>, visited: Set<object>): Set<
   if (typeof value === 'string') return texts.add(value);
   if (typeof value !== 'object' || value === null || visited.has(value)) return texts;
   visited.add(value);
-  const parts = Symbol.iterator in value ? [...(value as Iterable<unknown>)] : Object.entries(value).flat();
-  for (const part of parts) textsIn(part, texts, visited);
+  if (Symbol.iterator in value) for (const part of value as Iterable<unknown>) textsIn(part, texts, visited);
+  else for (const key of Object.keys(value)) textsIn(Object(value)[key], texts.add(key), visited);
   return texts;
 }

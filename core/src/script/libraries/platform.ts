@@ -22,8 +22,10 @@ import {
 } from '../machine/values.ts';
 import { identity, inert, partial, sameFor } from './helpers.ts';
 
+const CONVERSIONS = ['String', 'Number', 'parseInt', 'encodeURI', 'decodeURI', 'encodeURIComponent', 'structuredClone'];
+
 /** The parts of JavaScript and the browser that URLs are built with. */
-export function platformGlobals(machine: Machine): Record<string, Value> {
+export function platformGlobals(machine: Machine): Thing {
   const load = native(([specifier = UNKNOWN], { at }) =>
     machine.paths.each(specifier, (one) => {
       const name = exactly(one);
@@ -39,18 +41,15 @@ export function platformGlobals(machine: Machine): Record<string, Value> {
     noteRequest(machine, { method, url, at });
     return UNKNOWN;
   };
-  return {
-    ...sameFor(
-      ['String', 'Number', 'parseInt', 'encodeURI', 'decodeURI', 'encodeURIComponent', 'structuredClone'],
-      identity,
-    ),
+  const globals = partial({
     import: load,
     require: load,
     console: thing(undefined, { fallback: inert }),
     location: partial({ origin: text(''), pathname: unknown('pathname') }),
     Symbol: native(([description = UNKNOWN]) => text(`symbol ${spell(description)}`)),
     URL: native(([path = UNKNOWN, base]) => makeUrl(machine, printed(path), base && printed(base))),
-    ...sameFor(['Set', 'Map'], () => native(() => unknown('collection'))),
+    Set: native(() => unknown('collection')),
+    Map: native(() => unknown('collection')),
     URLSearchParams: native(() => unknown('query')),
     Request: native(([href = UNKNOWN, options = NOTHING]) =>
       partial({ href, method: member(machine, options, 'method') }),
@@ -91,7 +90,9 @@ export function platformGlobals(machine: Machine): Record<string, Value> {
         return target;
       }),
     }),
-  };
+  });
+  for (const name of CONVERSIONS) globals.slots.set(name, identity());
+  return globals;
 }
 
 /** Keeps only `_method`, which overrides the request's own. */

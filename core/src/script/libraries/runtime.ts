@@ -83,14 +83,13 @@ export function createRuntime<Known extends Models>(
   const route = makeZiggy(machine);
   const lodash = partial(sameFor(WRAPPERS, identity));
   lodash.fallback = (name) => (name === 'default' ? undefined : { ...ACCOUNTED, name });
-  const window: Thing = partial({
-    ...platformGlobals(machine),
-    fetch: makeFetch(machine),
-    process: partial({ env, cwd: native(() => text(posix.join('/', dir))) }),
-    axios: lazy(axios),
-    route,
-    _: lodash,
-  });
+  const window = platformGlobals(machine);
+  window.slots
+    .set('fetch', makeFetch(machine))
+    .set('process', partial({ env, cwd: native(() => text(posix.join('/', dir))) }))
+    .set('axios', lazy(axios))
+    .set('route', route)
+    .set('_', lodash);
   for (const name of ['window', 'globalThis', 'global']) window.slots.set(name, window);
 
   const shared = once((): World['library'] => {

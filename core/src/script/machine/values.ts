@@ -111,13 +111,18 @@ export const list = (items: Value[]): List => ({ kind: 'list', items });
 export const lazy = (read: Lazy['read']): Lazy => ({ kind: 'lazy', read });
 
 export function thing(slots?: Record<string, Slot>, traits?: Partial<Thing>): Thing {
-  const made: Thing = { kind: 'thing', slots: new Map(slots && Object.entries(slots)), born: ++births };
+  const made: Thing = { kind: 'thing', slots: new Map(), born: ++births };
+  for (const key in slots) made.slots.set(key, slots[key] as Slot);
   return traits ? Object.assign(made, traits) : made;
 }
 
 /** A library's function. */
-export const native = (call: (args: Value[], invocation: Invocation) => Value, slots?: Record<string, Slot>): Thing =>
-  thing(slots, { open: true, call: (invocation) => call(invocation.args, invocation) });
+export function native(call: (args: Value[], invocation: Invocation) => Value, slots?: Record<string, Slot>): Thing {
+  const made = thing(slots);
+  made.open = true;
+  made.call = (invocation) => call(invocation.args, invocation);
+  return made;
+}
 
 export const isNullish = (value: Value): boolean => value.kind === 'constant' && (value.value ?? null) === null;
 
