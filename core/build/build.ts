@@ -78,8 +78,8 @@ async function buildHost(): Promise<void> {
       ...packs.map((folder) => ({ in: `${folder}/src/index.ts`, out: `packs/webscope-${folder}` })),
       ...['core', ...plugins].flatMap(sideEntriesOf),
     ],
-    // zod is a dependency for its types, and bundled because start-up needs it. cosmiconfig's use of typescript is never reached.
-    external: [...dependenciesOf('.').filter((name) => name !== 'zod'), 'typescript'],
+    // zod is a dependency for its types, and bundled because start-up needs it.
+    external: dependenciesOf('.').filter((name) => name !== 'zod'),
   });
   const page = build({
     ...forPage,

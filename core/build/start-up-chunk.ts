@@ -4,8 +4,9 @@ import type { Plugin } from 'esbuild';
 /** With all that they import, this is what every host loads. */
 const AT_START = ['entries/plugin.ts', 'host/host.ts', 'host/call.ts', 'host/invoke.ts', 'tools/sets.ts'];
 /** These run with no host, and must start quicker still. */
-const WITHOUT_HOST = /core\/src\/cli\/(main|mcp|session\/[\w-]+)\.ts$|\.command\.ts$|sqlite[\w.-]*\.ts$/;
-const HAS_DEFAULT_EXPORT = /(plugins\/[^/]+|plugin-[^/]+)\/src\/index\.ts$/;
+const WITHOUT_HOST =
+  /core\/src\/cli\/(main|mcp|session\/[\w-]+)\.ts$|(stop|new-pack|agent|hook)\.command\.ts$|sqlite[\w.-]*\.ts$/;
+const HAS_DEFAULT_EXPORT = /(plugins\/[^/]+|plugin-[^/]+)\/src\/index\.ts$|\.command\.ts$/;
 
 /**
  * esbuild makes a chunk of each set of files that the same entries reach, and Node spends a millisecond on any chunk.

@@ -6,6 +6,12 @@ const STUBS = [
     filter: /sdk[\\/]dist[\\/]esm[\\/]validation[\\/]ajv-provider\.js$/,
     contents: 'export class AjvJsonSchemaValidator {}',
   },
+  // config/find.ts has a loader of its own for each format, and takes the YAML parser only for a YAML file.
+  {
+    filter: /cosmiconfig[\\/]dist[\\/]loaders\.js$/,
+    contents: `for (const format of ['Js', 'JsSync', 'Json', 'Yaml', 'Ts', 'TsSync'])
+      exports['load' + format] = (file) => { throw new Error(file + ' is in no format of a manifest.'); };`,
+  },
   // Exporting `z` keeps all of zod's translations alive, which are half its size. Answers are in English.
   { filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/, contents: 'export { default as en } from "./en.js";' },
 ];

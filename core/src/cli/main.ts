@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
 import { messageOf } from '../api/errors.ts';
 import { version } from '../config/package.ts';
 import type { Invocation } from '../config/settings.ts';
@@ -7,33 +6,34 @@ import { isBrowsing } from './browsing.ts';
 import { commandsHelp, runCommand } from './commands.ts';
 import { sessionCallOf } from './session/route.ts';
 
-const program = new Command('webscope')
-  .description("Short, right answers about a web app's code, database and live screen.")
-  .usage('[options] [command]')
-  .argument('[command]')
-  .argument('[words...]')
-  .option('--manifest <file>', 'use this manifest instead of looking for one')
-  .option('--tools <sets>', 'tool sets to serve, such as code,test')
-  .option('--session <name>', 'share one background server, with its tabs and facts, between shell calls')
-  .option('--init', 'detect the stacks here, and write webscope.json or add to it')
-  .option('--all', 'with --init: also advertise the extra adapters')
-  .option('--adapters <pack>', 'with --init: add a pack by folder or name', (pack, packs: string[] = []) => [
-    ...packs,
-    pack,
-  ])
-  .option(
-    '--client <name>',
-    'add the server to a client: claude, cursor, vscode, codex, zed, gemini, windsurf or claude-desktop',
-  )
-  .option('--agent [dir]', "export the two testing agents and the skill, for the project's clients")
-  .option('--force', 'with --init: replace a broken manifest; with --client or --agent: update what differs')
-  .option('--doctor', 'check the set-up and say how to fix it')
-  .version(version, '--version')
-  .addHelpText(
-    'after',
-    () => `\nCommands:\n${commandsHelp()}\n\nWith no command, webscope is an MCP server on stdin and stdout.`,
-  )
-  .passThroughOptions();
+const describeProgram = ({ Command }: typeof import('commander')) =>
+  new Command('webscope')
+    .description("Short, right answers about a web app's code, database and live screen.")
+    .usage('[options] [command]')
+    .argument('[command]')
+    .argument('[words...]')
+    .option('--manifest <file>', 'use this manifest instead of looking for one')
+    .option('--tools <sets>', 'tool sets to serve, such as code,test')
+    .option('--session <name>', 'share one background server, with its tabs and facts, between shell calls')
+    .option('--init', 'detect the stacks here, and write webscope.json or add to it')
+    .option('--all', 'with --init: also advertise the extra adapters')
+    .option('--adapters <pack>', 'with --init: add a pack by folder or name', (pack, packs: string[] = []) => [
+      ...packs,
+      pack,
+    ])
+    .option(
+      '--client <name>',
+      'add the server to a client: claude, cursor, vscode, codex, zed, gemini, windsurf or claude-desktop',
+    )
+    .option('--agent [dir]', "export the two testing agents and the skill, for the project's clients")
+    .option('--force', 'with --init: replace a broken manifest; with --client or --agent: update what differs')
+    .option('--doctor', 'check the set-up and say how to fix it')
+    .version(version, '--version')
+    .addHelpText(
+      'after',
+      () => `\nCommands:\n${commandsHelp()}\n\nWith no command, webscope is an MCP server on stdin and stdout.`,
+    )
+    .passThroughOptions();
 
 async function runInSessionOrAlone(command: string, words: string[], invocation: Invocation, session?: string) {
   const inSession = sessionCallOf(command, words, invocation, session);
@@ -44,14 +44,18 @@ async function runInSessionOrAlone(command: string, words: string[], invocation:
 
 async function main(): Promise<unknown> {
   const words = process.argv.slice(2);
-  if (isBrowsing(words)) return runInSessionOrAlone('browse', words, { cwd: process.cwd(), env: process.env });
+  const here = { cwd: process.cwd(), env: process.env };
+  // Most clients start the server so, and need not wait for the parser of flags.
+  if (words.length === 0 && !process.stdin.isTTY) return (await import('./serve.ts')).serve(here);
+  if (isBrowsing(words)) return runInSessionOrAlone('browse', words, here);
+  const program = describeProgram(await import('commander'));
   const firstCommand = words.findIndex((word, index) => !word.startsWith('-') && !words[index - 1]?.startsWith('-'));
   const spelled = words.map((word, index) =>
     firstCommand < 0 || index < firstCommand ? word.replace(/^-(manifest|version)(?==|$)/, '--$1') : word,
   );
   const flags = program.parse(spelled, { from: 'user' }).opts();
   const [command, ...rest] = program.args;
-  const invocation = { cwd: process.cwd(), env: process.env, manifest: flags.manifest, tools: flags.tools };
+  const invocation = { ...here, manifest: flags.manifest, tools: flags.tools };
 
   if (command === 'help') return program.help();
   if (command === 'stop')

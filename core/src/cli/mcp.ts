@@ -2,7 +2,6 @@
 import { Command } from 'commander';
 import { version } from '../config/package.ts';
 import { folderForBrowsing } from './browsing.ts';
-import { serve } from './serve.ts';
 
 const { manifest = process.env.WEBSCOPE_MANIFEST, tools } = new Command('webscope-mcp')
   .description('An MCP server on stdin and stdout that shows web pages as text grids.')
@@ -16,6 +15,7 @@ const { manifest = process.env.WEBSCOPE_MANIFEST, tools } = new Command('webscop
   .opts();
 
 const cwd = manifest ? process.cwd() : folderForBrowsing();
+const { serve } = await import('./serve.ts');
 await serve(
   { cwd, env: process.env, manifest, tools: tools ?? (manifest ? undefined : 'grid') },
   { needsProject: false },

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { inspect } from 'node:util';
-import { cosmiconfig, defaultLoaders, type Loader } from 'cosmiconfig';
+import { cosmiconfig, type Loader } from 'cosmiconfig';
 import { messageOf } from '../api/errors.ts';
 import { parseJsonc } from './jsonc.ts';
 import { MANIFEST_NAMES } from './manifest-names.ts';
@@ -27,7 +27,7 @@ const naming =
 // A broken package.json that holds no manifest is none of our business.
 const json: Loader = (path, text) =>
   basename(path) === 'package.json' && !text.includes('"webscope"') ? {} : parseJsonc(text);
-const yaml: Loader = defaultLoaders['.yaml'];
+const yaml: Loader = async (_path, text) => (await import('js-yaml')).load(text);
 const jsonOrYaml: Loader = (path, text) => (/^\s*[{/]/.test(text) ? json : yaml)(path, text);
 
 /**
@@ -58,6 +58,7 @@ const explorer = outsideProject(() =>
       '.ts': naming(importDefault),
       '.js': naming(importDefault),
       '.mjs': naming(importDefault),
+      '.cjs': naming(importDefault),
     },
     cache: false,
     ignoreEmptySearchPlaces: false,

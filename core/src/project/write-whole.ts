@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
@@ -6,7 +5,7 @@ import { dirname, join } from 'node:path';
 export function writeWhole(given: string, text: string | Uint8Array, mode?: number): void {
   const before = statSync(given, { throwIfNoEntry: false });
   const path = before ? realpathSync(given) : given;
-  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  const draft = join(dirname(path), `.${crypto.randomUUID()}.tmp`);
   mkdirSync(dirname(path), { recursive: true });
   try {
     writeFileSync(draft, text, { flush: true, mode: mode ?? before?.mode });
