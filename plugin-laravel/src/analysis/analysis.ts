@@ -38,12 +38,11 @@ export const analysisOf = (context: Context): Promise<Analysis> => context.cache
 
 async function analyse(context: Context): Promise<Analysis> {
   const codebase = await codebaseOf(context);
-  const [{ endpoints }, { classes }, tables, boundTo, users, blade, leavingPaths, registrars] = await Promise.all([
+  const [{ endpoints }, { classes }, tables, boundTo, blade, leavingPaths, registrars] = await Promise.all([
     endpointsOf(context),
     modelsOf(context),
     tablesOf(context),
     containerOf(codebase),
-    userModelsOf(codebase),
     templatesOf(context),
     codebase.filesMatching(String.raw`->attributes->(add|set)\(`),
     reactionFiles(codebase),
@@ -54,7 +53,7 @@ async function analyse(context: Context): Promise<Analysis> {
     panelsOf(context),
   ]);
   const classesIn = (paths: string[]) => codebase.files(paths).flatMap((file) => file.classes);
-  const knowledge = new Knowledge(codebase, classes, tables.facts, boundTo, users);
+  const knowledge = new Knowledge(codebase, classes, tables.facts, boundTo, userModelsOf(codebase));
   const tenant = panels.flatMap(({ settings }) => textOf(settings.value('tenant')) ?? [])[0];
   const tracer = new Tracer(knowledge, new Templates(blade.templates), {
     types: typesOf(knowledge),

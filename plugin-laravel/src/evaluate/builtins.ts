@@ -60,7 +60,7 @@ const TEXT_FUNCTIONS = new Map<string, TextFunction>(
 );
 
 /** PHP's and Laravel's global functions; undefined for any other. */
-export async function callFunction(evaluator: Evaluator, invocation: Invocation): Promise<Value | undefined> {
+export function callFunction(evaluator: Evaluator, invocation: Invocation): Value | undefined {
   const { name, args } = invocation;
   const [first = null, second = null] = args;
   const textFunction = TEXT_FUNCTIONS.get(name);
@@ -102,7 +102,7 @@ export async function callFunction(evaluator: Evaluator, invocation: Invocation)
     case 'is_null':
       return first instanceof Opaque || first instanceof Assumed ? UNKNOWN : (first === null) === (name === 'is_null');
     case 'tap':
-      if (second instanceof Closure) await evaluator.callClosure(second, [first]);
+      if (second instanceof Closure) evaluator.callClosure(second, [first]);
       return first;
     case 'app':
     case 'resolve': {
@@ -118,18 +118,14 @@ export const callHelperClass = (evaluator: Evaluator, className: string, invocat
   callFunction(evaluator, { ...invocation, name: `${shortName(className)}::${invocation.name}` });
 
 /** Arrays stand in for collections. */
-export async function callArrayMethod(
-  evaluator: Evaluator,
-  array: PhpArray,
-  { name, args }: Invocation,
-): Promise<Value> {
+export function callArrayMethod(evaluator: Evaluator, array: PhpArray, { name, args }: Invocation): Value {
   const [first] = args;
   if (name === 'all' || name === 'toArray' || name === 'sort') return array;
   if (name === 'merge') return new PhpArray(array).merge(first);
   const result = new PhpArray();
   result.incomplete = array.incomplete;
   for (const [key, entry] of array.entries) {
-    const returned = first instanceof Closure ? await evaluator.callClosure(first, [entry.value, key]) : UNKNOWN;
+    const returned = first instanceof Closure ? evaluator.callClosure(first, [entry.value, key]) : UNKNOWN;
     if (name === 'keys') result.set(undefined, { value: key });
     else if (name === 'values') result.set(undefined, entry);
     else if (name === 'map') result.set(key, { ...entry, value: returned });

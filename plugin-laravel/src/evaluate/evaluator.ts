@@ -23,10 +23,7 @@ import {
 } from './values.ts';
 
 /** Plays the framework: answers a call that the project's code does not, or returns undefined. */
-export type Framework = (
-  receiver: string | Instance | Opaque | undefined,
-  invocation: Invocation,
-) => Promise<Value | undefined> | Value | undefined;
+export type Framework = (receiver: string | Instance | Opaque | undefined, invocation: Invocation) => Value | undefined;
 
 const MOST_STEPS = 2_000_000;
 
@@ -54,29 +51,29 @@ export class Evaluator {
   }
 
   /** Runs a file, named by its path from the project's root, with or without a leading `/`. */
-  async include(path: string, from?: Partial<Frame>): Promise<Value | undefined> {
+  include(path: string, from?: Partial<Frame>): Value | undefined {
     const relative = posix.join('.', path);
     const file = this.codebase.has(relative) ? this.codebase.file(relative) : undefined;
-    return file && (await this.enter(file, file.body, newFrame(relative, from)))[0];
+    return file && this.enter(file, file.body, newFrame(relative, from))[0];
   }
 
-  async callClosure(closure: Closure, args: Value[]): Promise<Value> {
-    return (await this.run(closure.fn, newFrame(closure.fn.file, closure.captured), args))[0] ?? null;
+  callClosure(closure: Closure, args: Value[]): Value {
+    return this.run(closure.fn, newFrame(closure.fn.file, closure.captured), args)[0] ?? null;
   }
 
   /** Everything that a method may return; undefined when the project does not have it. */
-  async results(receiver: Instance | PhpClass, name: string, args: Value[] = []): Promise<Value[] | undefined> {
+  results(receiver: Instance | PhpClass, name: string, args: Value[] = []): Value[] | undefined {
     const method = this.codebase.method(receiver instanceof Instance ? receiver.of : receiver, name);
     return method && this.runMethod(method, receiver, args);
   }
 
   /** Evaluates a constant's or a property's initial value. */
-  async initial({ declaration, owner }: Member<Node>, late: PhpClass): Promise<Value> {
+  initial({ declaration, owner }: Member<Node>, late: PhpClass): Value {
     const frame = newFrame(owner.file, { self: owner, static: late });
-    return (await this.enter(declaration, { kind: 'return', value: declaration }, frame))[0] ?? UNKNOWN;
+    return this.enter(declaration, { kind: 'return', value: declaration }, frame)[0] ?? UNKNOWN;
   }
 
-  async evaluate(node: Node | undefined, frame: Frame): Promise<Value> {
+  evaluate(node: Node | undefined, frame: Frame): Value {
     if (!node) return null;
     switch (node.kind) {
       case 'literal':
@@ -88,51 +85,44 @@ export class Evaluator {
       case 'array':
         return buildArray(this, node, frame);
       case 'concat':
-        return derive(await this.all(node.parts, frame), (...parts) => parts.map(phpString).join(''));
+        return derive(this.all(node.parts, frame), (...parts) => parts.map(phpString).join(''));
       case 'class':
         return classOf(node.name, frame);
       case 'constant':
         return constantOf(node.name, frame.file);
       case 'classConstant':
-        return classConstant(this, await this.evaluate(node.owner, frame), node.name);
+        return classConstant(this, this.evaluate(node.owner, frame), node.name);
       case 'property':
-        return propertyOf(this, await this.evaluate(node.object, frame), node.name);
+        return propertyOf(this, this.evaluate(node.object, frame), node.name);
       case 'index':
-        return elementOf(await this.evaluate(node.object, frame), await this.evaluate(node.index, frame));
+        return elementOf(this.evaluate(node.object, frame), this.evaluate(node.index, frame));
       case 'call':
         return this.call(node, frame);
       case 'new':
-        return this.create(
-          await this.evaluate(node.class, frame),
-          await this.invocation({ ...node, name: 'new' }, frame),
-        );
+        return this.create(this.evaluate(node.class, frame), this.invocation({ ...node, name: 'new' }, frame));
       case 'closure':
         return new Closure(node.fn, frame);
       case 'assign': {
-        const right = await this.evaluate(node.value, frame);
+        const right = this.evaluate(node.value, frame);
         const operator = node.operator.slice(0, -1);
-        const value = operator ? applyOperator(operator, await this.evaluate(node.target, frame), right) : right;
-        await assign(this, node.target, value, frame);
+        const value = operator ? applyOperator(operator, this.evaluate(node.target, frame), right) : right;
+        assign(this, node.target, value, frame);
         return value;
       }
       case 'binary':
-        return applyOperator(
-          node.operator,
-          await this.evaluate(node.left, frame),
-          await this.evaluate(node.right, frame),
-        );
+        return applyOperator(node.operator, this.evaluate(node.left, frame), this.evaluate(node.right, frame));
       case 'not':
-        return negate(await this.evaluate(node.value, frame));
+        return negate(this.evaluate(node.value, frame));
       case 'branch':
         return branch(this, node, frame);
       case 'foreach':
         return loop(this, node, frame);
       case 'include': {
-        const path = textOf(await this.evaluate(node.path, frame));
-        return (path === undefined ? undefined : await this.include(path, frame)) ?? UNKNOWN;
+        const path = textOf(this.evaluate(node.path, frame));
+        return (path === undefined ? undefined : this.include(path, frame)) ?? UNKNOWN;
       }
       case 'return':
-        frame.results.push(await this.evaluate(node.value, frame));
+        frame.results.push(this.evaluate(node.value, frame));
         frame.stopped = 'return';
         return null;
       case 'leave':
@@ -141,46 +131,43 @@ export class Evaluator {
       case 'try':
         return this.evaluate(node.body, frame);
       case 'block':
-        for (const statement of node.body) if (!frame.stopped) await this.evaluate(statement, frame);
+        for (const statement of node.body) if (!frame.stopped) this.evaluate(statement, frame);
         return UNKNOWN;
       default:
         return UNKNOWN;
     }
   }
 
-  private async all(nodes: Node[], frame: Frame): Promise<Value[]> {
+  private all(nodes: Node[], frame: Frame): Value[] {
     const values: Value[] = [];
-    for (const node of nodes) values.push(await this.evaluate(node, frame));
+    for (const node of nodes) values.push(this.evaluate(node, frame));
     return values;
   }
 
-  private async invocation(
-    { name, args, line }: Pick<Call, 'name' | 'args' | 'line'>,
-    frame: Frame,
-  ): Promise<Invocation> {
+  private invocation({ name, args, line }: Pick<Call, 'name' | 'args' | 'line'>, frame: Frame): Invocation {
     const invocation: Invocation = { name, args: [], named: new Map(), at: { file: frame.file, line } };
     for (const arg of args) {
-      if (arg.kind === 'named') invocation.named.set(arg.name, await this.evaluate(arg.value, frame));
+      if (arg.kind === 'named') invocation.named.set(arg.name, this.evaluate(arg.value, frame));
       else if (arg.kind === 'spread')
-        invocation.args.push(...new PhpArray().merge(await this.evaluate(arg.value, frame)).values);
-      else invocation.args.push(await this.evaluate(arg, frame));
+        invocation.args.push(...new PhpArray().merge(this.evaluate(arg.value, frame)).values);
+      else invocation.args.push(this.evaluate(arg, frame));
     }
     return invocation;
   }
 
-  private async call(node: Call, frame: Frame): Promise<Value> {
-    const receiver = node.receiver && (await this.evaluate(node.receiver, frame));
-    const invocation = await this.invocation(node, frame);
+  private call(node: Call, frame: Frame): Value {
+    const receiver = node.receiver && this.evaluate(node.receiver, frame);
+    const invocation = this.invocation(node, frame);
     const { name, args, named } = invocation;
     if (receiver instanceof Native) return receiver.call(invocation);
     if (receiver instanceof Closure) return this.callClosure(receiver, args);
     if (receiver instanceof PhpArray) return callArrayMethod(this, receiver, invocation);
     if (receiver === undefined) {
-      const played = await this.framework(undefined, invocation);
-      const known = played === undefined ? await callFunction(this, invocation) : played;
+      const played = this.framework(undefined, invocation);
+      const known = played === undefined ? callFunction(this, invocation) : played;
       if (known !== undefined) return known;
       const fn = this.codebase.findFunction(name);
-      return fn ? ((await this.run(fn, newFrame(fn.file), args, named)).at(-1) ?? null) : new Opaque('', [invocation]);
+      return fn ? (this.run(fn, newFrame(fn.file), args, named).at(-1) ?? null) : new Opaque('', [invocation]);
     }
     if (typeof receiver !== 'string' && !(receiver instanceof Instance) && !(receiver instanceof Opaque))
       return UNKNOWN;
@@ -197,20 +184,20 @@ export class Evaluator {
       const late = bound instanceof Instance ? { this: bound, static: bound.of } : { static: bound };
       return new Closure(method.declaration, newFrame(method.declaration.file, { ...late, self: method.owner }));
     }
-    if (method?.declaration.body && bound) return (await this.runMethod(method, bound, args, named)).at(-1) ?? null;
-    const played = await this.framework((isRelative && (frame.this ?? frame.static?.name)) || receiver, invocation);
+    if (method?.declaration.body && bound) return this.runMethod(method, bound, args, named).at(-1) ?? null;
+    const played = this.framework((isRelative && (frame.this ?? frame.static?.name)) || receiver, invocation);
     if (played !== undefined) return played;
     if (receiver instanceof Opaque) return new Opaque(receiver.origin, [...receiver.calls, invocation]);
     const className = typeof receiver === 'string' ? receiver : receiver.of.name;
-    return (await callHelperClass(this, className, invocation)) ?? new Opaque(className, [invocation]);
+    return callHelperClass(this, className, invocation) ?? new Opaque(className, [invocation]);
   }
 
-  private async create(className: Value, invocation: Invocation): Promise<Value> {
+  private create(className: Value, invocation: Invocation): Value {
     const name = textOf(className);
     const found = name === undefined ? undefined : this.codebase.find(name);
-    if (!found) return (await this.framework(name, invocation)) ?? new Opaque(name, [invocation]);
+    if (!found) return this.framework(name, invocation) ?? new Opaque(name, [invocation]);
     const instance = new Instance(found);
-    await this.results(instance, '__construct', invocation.args);
+    this.results(instance, '__construct', invocation.args);
     return instance;
   }
 
@@ -219,21 +206,19 @@ export class Evaluator {
     receiver: Instance | PhpClass,
     args: Value[],
     named?: Map<string, Value>,
-  ): Promise<Value[]> {
+  ): Value[] {
     const bound = receiver instanceof Instance ? { this: receiver, static: receiver.of } : { static: receiver };
     return this.run(declaration, newFrame(declaration.file, { ...bound, self: owner }), args, named);
   }
 
-  private async run(fn: Fn, frame: Frame, args: Value[], named?: Map<string, Value>): Promise<Value[]> {
+  private run(fn: Fn, frame: Frame, args: Value[], named?: Map<string, Value>): Value[] {
     for (const [position, parameter] of fn.parameters.entries()) {
       const given = parameter.variadic
         ? PhpArray.of(args.slice(position))
         : named?.has(parameter.name)
           ? named.get(parameter.name)
           : args[position];
-      const absent = parameter.default
-        ? await this.evaluate(parameter.default, frame)
-        : new Opaque(parameter.type?.name);
+      const absent = parameter.default ? this.evaluate(parameter.default, frame) : new Opaque(parameter.type?.name);
       const value = given === undefined ? absent : given;
       frame.variables.set(parameter.name, value);
       if (parameter.promoted) frame.this?.properties.set(parameter.name, value);
@@ -242,11 +227,11 @@ export class Evaluator {
   }
 
   /** Runs a body unless it is already running, which ends cycles. */
-  private async enter(identity: unknown, body: Node | undefined, frame: Frame): Promise<Value[]> {
+  private enter(identity: unknown, body: Node | undefined, frame: Frame): Value[] {
     if (this.running.has(identity) || !this.spend(frame)) return [UNKNOWN];
     this.visited.add(frame.file);
     this.running.add(identity);
-    await this.evaluate(body, frame);
+    this.evaluate(body, frame);
     this.running.delete(identity);
     return frame.results.length > 0 ? frame.results : [null];
   }

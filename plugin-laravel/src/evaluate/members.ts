@@ -9,7 +9,7 @@ export function classOf(name: string, frame: Frame): Value {
 }
 
 /** An enum's case stands for its value. */
-export async function classConstant(evaluator: Evaluator, owner: Value, name: string): Promise<Value> {
+export function classConstant(evaluator: Evaluator, owner: Value, name: string): Value {
   const className = owner instanceof Instance ? owner.of.name : textOf(owner);
   if (className === undefined) return UNKNOWN;
   if (name === 'class') return className;
@@ -24,7 +24,7 @@ export async function classConstant(evaluator: Evaluator, owner: Value, name: st
 }
 
 /** A property that nothing was seen to set holds its initial value, else an object of its declared class. */
-export async function propertyOf(evaluator: Evaluator, object: Value, name: string): Promise<Value> {
+export function propertyOf(evaluator: Evaluator, object: Value, name: string): Value {
   if (object instanceof Instance && object.properties.has(name)) return object.properties.get(name) ?? null;
   const { codebase } = evaluator;
   const found = object instanceof Instance ? object.of : typeof object === 'string' && codebase.find(object);

@@ -4,11 +4,11 @@ import { Assumed, isScalar, PhpArray, plain, textOf, UNKNOWN, type Value } from 
 const readFiles = new WeakMap<Evaluator, Map<string, Value | undefined>>();
 
 /** What `config('file.key')` gives when no environment variable is set. */
-export async function setting(evaluator: Evaluator, key: Value, fallback?: Value): Promise<Value> {
+export function setting(evaluator: Evaluator, key: Value, fallback?: Value): Value {
   const path = textOf(key);
   if (path === undefined) return UNKNOWN;
   const [file = '', ...steps] = path.split('.');
-  let value = await settingsFile(evaluator, file);
+  let value = settingsFile(evaluator, file);
   if (value === undefined && fallback === undefined) return UNKNOWN;
   for (const step of steps)
     value = value instanceof PhpArray ? value.get(step) : plain(value) === null ? undefined : value && UNKNOWN;
@@ -16,7 +16,7 @@ export async function setting(evaluator: Evaluator, key: Value, fallback?: Value
   return isScalar(known) ? new Assumed(known, `config('${path}')`) : known;
 }
 
-async function settingsFile(evaluator: Evaluator, name: string): Promise<Value | undefined> {
+function settingsFile(evaluator: Evaluator, name: string): Value | undefined {
   const files = readFiles.get(evaluator) ?? new Map<string, Value | undefined>();
   readFiles.set(evaluator, files);
   if (!files.has(name)) {
@@ -29,7 +29,7 @@ async function settingsFile(evaluator: Evaluator, name: string): Promise<Value |
       : codebase.phpFiles.find((file) => file.toLowerCase().endsWith(`/config/${name}.php`));
     const reader = new Evaluator(codebase);
     readFiles.set(reader, files);
-    files.set(name, path === undefined ? undefined : await reader.include(path));
+    files.set(name, path === undefined ? undefined : reader.include(path));
   }
   return files.get(name);
 }

@@ -3,35 +3,34 @@ import type { Evaluator } from './evaluator.ts';
 import type { Frame } from './frame.ts';
 import { Instance, keyOf, PhpArray, UNKNOWN, type Value } from './values.ts';
 
-export async function buildArray(evaluator: Evaluator, { items }: ArrayLiteral, frame: Frame): Promise<PhpArray> {
+export function buildArray(evaluator: Evaluator, { items }: ArrayLiteral, frame: Frame): PhpArray {
   const array = new PhpArray();
   for (const { key: keyNode, value, line } of items) {
-    const key = keyNode && keyOf(await evaluator.evaluate(keyNode, frame));
-    if (value.kind === 'spread') array.merge(await evaluator.evaluate(value.value, frame));
+    const key = keyNode && keyOf(evaluator.evaluate(keyNode, frame));
+    if (value.kind === 'spread') array.merge(evaluator.evaluate(value.value, frame));
     else if (keyNode && key === undefined) array.incomplete = true;
-    else array.set(key, { value: await evaluator.evaluate(value, frame), at: { file: frame.file, line } });
+    else array.set(key, { value: evaluator.evaluate(value, frame), at: { file: frame.file, line } });
   }
   return array;
 }
 
-export async function assign(evaluator: Evaluator, target: Node, value: Value, frame: Frame): Promise<void> {
+export function assign(evaluator: Evaluator, target: Node, value: Value, frame: Frame): void {
   if (target.kind === 'variable') frame.variables.set(target.name, value);
   else if (target.kind === 'property') {
-    const object = await evaluator.evaluate(target.object, frame);
+    const object = evaluator.evaluate(target.object, frame);
     if (object instanceof Instance) object.properties.set(target.name, value);
   } else if (target.kind === 'array') {
-    for (const [index, item] of target.items.entries())
-      await assign(evaluator, item.value, elementOf(value, index), frame);
+    for (const [index, item] of target.items.entries()) assign(evaluator, item.value, elementOf(value, index), frame);
   } else if (target.kind === 'index') {
-    const current = await evaluator.evaluate(target.object, frame);
+    const current = evaluator.evaluate(target.object, frame);
     const array = new PhpArray(current instanceof PhpArray ? current : undefined);
-    const key = target.index && keyOf(await evaluator.evaluate(target.index, frame));
+    const key = target.index && keyOf(evaluator.evaluate(target.index, frame));
     if (target.index && key === undefined) array.incomplete = true;
     else {
       const otherwise = key !== undefined && evaluator.conditions.length > 0 ? array.entries.get(key) : undefined;
       array.set(key, { value, at: { file: frame.file, line: target.line }, otherwise });
     }
-    await assign(evaluator, target.object, array, frame);
+    assign(evaluator, target.object, array, frame);
   }
 }
 

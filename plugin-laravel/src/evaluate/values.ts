@@ -85,7 +85,7 @@ export interface Invocation {
 
 /** A framework object that the pack plays itself, such as the router. */
 export abstract class Native {
-  abstract call(invocation: Invocation): Promise<Value> | Value;
+  abstract call(invocation: Invocation): Value;
 }
 
 /** Not known, apart from how it was made: `Rule::unique('users')->ignore(…)` is the class and two calls. */

@@ -66,7 +66,7 @@ async function completeLog(context: Context): Promise<{ tracer: Tracer; gaps: Ga
       log.tie({ file, line }, knowledge.model(table)?.table ?? table, column, 'read');
     }
   }
-  const { guards, usualModel } = await guardsOf(knowledge.codebase);
+  const { guards, usualModel } = guardsOf(knowledge.codebase);
   for (const { name, at, model = usualModel, table = knowledge.model(model)?.table, tokenColumn } of guards)
     if (table && tokenColumn) log.tie({ ...at, symbol: `guard ${name}` }, table, tokenColumn, 'read');
   return { tracer, gaps };

@@ -27,7 +27,7 @@ async function findScreens(context: Context): Promise<{ pages: Page[]; gaps: Gap
   const { codebase } = tracer.knowledge;
   const settings = new Evaluator(codebase);
   const usualLayout =
-    textOf(await setting(settings, 'livewire.component_layout')) ?? textOf(await setting(settings, 'livewire.layout'));
+    textOf(setting(settings, 'livewire.component_layout')) ?? textOf(setting(settings, 'livewire.layout'));
   const gaps = [...templateGaps];
   const mounted = await context.cached(mountsByTemplate);
   const pageOf = (route: Route, file: string, roots: Trace[], layout: Trace[] = []): Page => {

@@ -33,13 +33,13 @@ async function findPanels(context: Context): Promise<{ panels: Panel[]; reader: 
 
   for (const provider of await registeredAmong(codebase, providers)) {
     const settings = new Part('Filament\\Panel', { file: provider.file, line: provider.line });
-    await reader.evaluator.results(new Instance(provider), 'panel', [settings]);
+    reader.evaluator.results(new Instance(provider), 'panel', [settings]);
     for (const call of settings.calls) {
       const [given] = argumentsOf(call);
       if (/^(authenticated(Tenant)?R|tenantR|r)outes$/.test(call.name))
         unread(call.at.file, call.at.line, `a panel's ${call.name}()`);
       for (const plugin of /^plugins?$/.test(call.name) ? listOf(given) : []) {
-        if (plugin instanceof Instance && (await reader.evaluator.results(plugin, 'register', [settings]))) continue;
+        if (plugin instanceof Instance && reader.evaluator.results(plugin, 'register', [settings])) continue;
         unread(
           call.at.file,
           call.at.line,
@@ -55,9 +55,9 @@ async function findPanels(context: Context): Promise<{ panels: Panel[]; reader: 
     ];
     panels.push({
       settings,
-      resources: [...new Set([...(await classes('Resources', resource)), ...(await clustered(resource))])],
-      pages: [...new Set([...(await classes('Pages', page)), ...(await clustered(page))])],
-      widgets: await classes('Widgets', /Widget$/),
+      resources: [...new Set([...classes('Resources', resource), ...clustered(resource)])],
+      pages: [...new Set([...classes('Pages', page), ...clustered(page)])],
+      widgets: classes('Widgets', /Widget$/),
     });
   }
   const file = codebase.path('composer.json');
@@ -69,7 +69,7 @@ async function findPanels(context: Context): Promise<{ panels: Panel[]; reader: 
 const listOf = (value: Value | undefined): Value[] => (value instanceof PhpArray ? value.values : value ? [value] : []);
 
 /** Those that `resources([…])` lists and `discoverResources(in: …)` finds, and the same for the other kinds. */
-async function classesOf({ codebase, evaluator }: Reader, panel: Part, kind: string, base: RegExp): Promise<string[]> {
+function classesOf({ codebase, evaluator }: Reader, panel: Part, kind: string, base: RegExp): string[] {
   const names: string[] = [];
   for (const call of panel.calls) {
     const given = call.named.get('in') ?? argumentsOf(call)[0];

@@ -97,8 +97,8 @@ export class Parts {
   constructor(private readonly evaluator: () => Evaluator) {}
 
   /** A call that the project's code does not answer. */
-  async play(receiver: unknown, invocation: Invocation): Promise<Value | undefined> {
-    if (receiver instanceof Instance) return (await this.of(receiver, invocation.at))?.call(invocation);
+  play(receiver: unknown, invocation: Invocation): Value | undefined {
+    if (receiver instanceof Instance) return this.of(receiver, invocation.at)?.call(invocation);
     if (typeof receiver !== 'string' || invocation.name !== 'make') return undefined;
     const own = this.evaluator().codebase.find(receiver);
     if (own) return this.play(new Instance(own), invocation);
@@ -106,27 +106,27 @@ export class Parts {
   }
 
   /** The parts in a value, each with its children. What cannot be worked out is noted on `holder`. */
-  async within(value: Value | undefined, holder: Part, at: Location, isSlot = true): Promise<Part[]> {
+  within(value: Value | undefined, holder: Part, at: Location, isSlot = true): Part[] {
     const found: Part[] = [];
     if (value instanceof PhpArray || value instanceof Either) {
       if (isSlot && value instanceof PhpArray && value.incomplete) holder.unknown.push(at);
       for (const each of value instanceof PhpArray ? value.values : value.options)
-        found.push(...(await this.within(each, holder, at, isSlot)));
+        found.push(...this.within(each, holder, at, isSlot));
       return found;
     }
     if (value instanceof Closure) {
       if (!isSlot) return [];
       const { type } = value.fn.parameters[0] ?? {};
       const given = type && /\\(Form|Schema|Table)$/.test(type.name) ? [new Part(type.name, at)] : [];
-      return this.within(await this.evaluator().callClosure(value, given), holder, at);
+      return this.within(this.evaluator().callClosure(value, given), holder, at);
     }
-    const part = value instanceof Instance ? await this.of(value, at) : value;
-    if (part instanceof Part) return part === holder ? [] : [await this.expand(part)];
+    const part = value instanceof Instance ? this.of(value, at) : value;
+    if (part instanceof Part) return part === holder ? [] : [this.expand(part)];
     if (isSlot && typeof value === 'object' && value !== null) holder.unknown.push(at);
     return [];
   }
 
-  async expand(part: Part): Promise<Part> {
+  expand(part: Part): Part {
     if (this.expanded.has(part)) return part;
     this.expanded.add(part);
     // Calls that these add are met later in the loop.
@@ -135,18 +135,18 @@ export class Parts {
       const values = argumentsOf(call);
       if (/^(when|unless|tap)$/.test(name)) {
         for (const value of values.slice(name === 'tap' ? 0 : 1))
-          if (value instanceof Closure) await this.evaluator().callClosure(value, [part.own ?? part]);
+          if (value instanceof Closure) this.evaluator().callClosure(value, [part.own ?? part]);
         continue;
       }
       const macro = this.macros.get(name);
       if (macro)
-        await this.evaluator().callClosure(
+        this.evaluator().callClosure(
           new Closure(macro, newFrame(macro.file, { variables: new Map([['this', part]]) })),
           values,
         );
       // A layout's `columns(2)` is a number of them.
       const isSlot = TAKES_PARTS.test(name) && (name !== 'columns' || part.type === 'Table');
-      const given = await this.within(values[0], part, at, isSlot || OWN_FORM.test(name));
+      const given = this.within(values[0], part, at, isSlot || OWN_FORM.test(name));
       // A builder that was handed on may come back inside itself.
       const found = given.filter((child) => !child.all().includes(part));
       if (OWN_FORM.test(name)) part.optionForms.set(name, found);
@@ -155,18 +155,18 @@ export class Parts {
     return part;
   }
 
-  private async of(instance: Instance, at: Location): Promise<Part | undefined> {
+  private of(instance: Instance, at: Location): Part | undefined {
     const known = this.ofInstance.get(instance);
     const evaluator = this.evaluator();
     const base = evaluator.codebase.foreignParent(instance.of) ?? '';
     if (known || !/\\(Components|Columns|Filters|Actions)\\/.test(base) || !isBuilderClass(base)) return known;
     const part = new Part(base, at, instance);
     this.ofInstance.set(instance, part);
-    const [name = null] = (await evaluator.results(instance, 'getDefaultName')) ?? [];
+    const [name = null] = evaluator.results(instance, 'getDefaultName') ?? [];
     if (name) part.call({ name: 'defaultName', args: [name], named: new Map(), at });
-    await evaluator.results(instance, 'setUp');
+    evaluator.results(instance, 'setUp');
     for (const method of ['getDefaultChildComponents', 'getChildComponents'])
-      for (const list of (await evaluator.results(instance, method)) ?? [])
+      for (const list of evaluator.results(instance, method) ?? [])
         part.call({ name: 'schema', args: [list], named: new Map(), at });
     return part;
   }

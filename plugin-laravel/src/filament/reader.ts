@@ -14,31 +14,30 @@ export class Reader {
   constructor(readonly codebase: Codebase) {
     this.evaluator = new Evaluator(
       codebase,
-      async (receiver, invocation) =>
-        (await this.parts.play(receiver, invocation)) ?? this.inherited(receiver, invocation),
+      (receiver, invocation) => this.parts.play(receiver, invocation) ?? this.inherited(receiver, invocation),
     );
   }
 
   /** `getSlug()` where the class has it, else `$slug`. */
-  async setting(declared: PhpClass, name: string): Promise<Value | undefined> {
-    const [computed] = (await this.evaluator.results(declared, `get${name}`)) ?? [];
+  setting(declared: PhpClass, name: string): Value | undefined {
+    const [computed] = this.evaluator.results(declared, `get${name}`) ?? [];
     if (computed !== undefined && !(computed instanceof Opaque)) return computed;
     return this.codebase.property(declared, name) ? propertyOf(this.evaluator, declared.name, name) : computed;
   }
 
-  async classAt(declared: PhpClass, name: string): Promise<PhpClass | undefined> {
-    const named = textOf(await this.setting(declared, name));
+  classAt(declared: PhpClass, name: string): PhpClass | undefined {
+    const named = textOf(this.setting(declared, name));
     return named === undefined ? undefined : this.codebase.find(named);
   }
 
-  async modelOf(resource: PhpClass): Promise<string> {
-    const stated = textOf(await this.setting(resource, 'model'));
+  modelOf(resource: PhpClass): string {
+    const stated = textOf(this.setting(resource, 'model'));
     return stated ?? `App\\Models\\${shortName(resource.name).replace(/Resource$/, '')}`;
   }
 
   /** `getPages()`: each page's class and path, by its key. A class is missing where the entry is computed. */
-  async pagesOf(resource: PhpClass): Promise<{ key: string; page?: string; route?: Invocation }[]> {
-    const pages = (await this.evaluator.results(resource, 'getPages'))?.at(-1) ?? new PhpArray();
+  pagesOf(resource: PhpClass): { key: string; page?: string; route?: Invocation }[] {
+    const pages = this.evaluator.results(resource, 'getPages')?.at(-1) ?? new PhpArray();
     if (!(pages instanceof PhpArray)) return [{ key: '' }];
     const listed = [...pages.entries].map(([key, { value }]) =>
       value instanceof Opaque && value.calls[0]?.name === 'route'
@@ -48,7 +47,7 @@ export class Reader {
     return pages.incomplete ? [...listed, { key: '' }] : listed;
   }
 
-  private async inherited(receiver: unknown, { name, args }: Invocation): Promise<Value | undefined> {
+  private inherited(receiver: unknown, { name, args }: Invocation): Value | undefined {
     const declared =
       receiver instanceof Instance
         ? receiver.of
@@ -56,15 +55,13 @@ export class Reader {
           ? this.codebase.find(receiver)
           : undefined;
     if (!declared || !this.codebase.foreignParent(declared)?.startsWith('Filament\\')) return undefined;
-    const stated = textOf(await propertyOf(this.evaluator, declared.name, 'resource'));
+    const stated = textOf(propertyOf(this.evaluator, declared.name, 'resource'));
     const resource = stated === undefined ? declared : this.codebase.find(stated);
     if (name === 'getResource') return stated;
     if (name === 'getModel') return resource && this.modelOf(resource);
-    if (/^get(Eloquent|Table)Query$/.test(name)) return resource && new Opaque(await this.modelOf(resource));
+    if (/^get(Eloquent|Table)Query$/.test(name)) return resource && new Opaque(this.modelOf(resource));
     if (/^(form|table|infolist)$/.test(name))
-      return (
-        (resource && resource !== declared && (await this.evaluator.results(resource, name, args))?.at(-1)) || args[0]
-      );
+      return (resource && resource !== declared && this.evaluator.results(resource, name, args)?.at(-1)) || args[0];
     if (/^get\w*(Actions|Widgets|Relations|Pages)$/.test(name)) return new PhpArray();
     // The fields and buttons that its own pages bring, such as `getEmailFormComponent()`.
     const field = /^get(\w+)FormComponent$/.exec(name)?.[1];

@@ -65,11 +65,11 @@ export async function declarePanelRoutes(context: Context, router: Router): Prom
         servedBy(handler),
         settings.at,
       );
-  for (const panel of panels) await declarePanel(reader, router, panel);
+  for (const panel of panels) declarePanel(reader, router, panel);
   return [...gaps, ...reader.evaluator.gaps];
 }
 
-async function declarePanel(reader: Reader, router: Router, { settings, pages, resources }: Panel): Promise<void> {
+function declarePanel(reader: Reader, router: Router, { settings, pages, resources }: Panel): void {
   const listed = (name: string) =>
     middlewareNames(settings.calls.flatMap((call) => (call.name === name ? argumentsOf(call).slice(0, 1) : [])));
   const id = textOf(settings.value('id')) ?? '';
@@ -96,7 +96,7 @@ async function declarePanel(reader: Reader, router: Router, { settings, pages, r
       call && argumentsOf(call)[Number(/ResetPassword$|Controller$/.test(page) && !page.startsWith('Request'))];
     if (!call || given === null) continue;
     const own = reader.codebase.find(textOf(given) ?? '');
-    const path = textOf(settings.value(`${setting}RouteSlug`) ?? (own && (await reader.setting(own, 'slug')))) ?? usual;
+    const path = textOf(settings.value(`${setting}RouteSlug`) ?? (own && reader.setting(own, 'slug'))) ?? usual;
     add(isInside ? signedIn : open, name, path, textOf(given) ?? page, call.at);
   }
   add(signedIn, 'auth.logout', 'logout', 'LogoutController', settings.at, 'post');
@@ -104,16 +104,16 @@ async function declarePanel(reader: Reader, router: Router, { settings, pages, r
   if (hasTenants) add(signedIn, 'tenant', '', 'RedirectToTenantController', settings.at);
   const profile = textOf(settings.value('tenantProfile'));
   const profilePage = reader.codebase.find(profile ?? '');
-  const profileSlug = profilePage && textOf(await reader.setting(profilePage, 'slug'));
+  const profileSlug = profilePage && textOf(reader.setting(profilePage, 'slug'));
   if (profile) add(inside, 'tenant.profile', profileSlug ?? 'profile', profile, settings.at);
 
   for (const name of pages) {
     const page = reader.codebase.find(name);
     const base = shortName((page && reader.codebase.foreignParent(page)) ?? name);
     const usual = kebab(base === 'Cluster' ? shortName(name).replace(/(?<=.)Cluster$/, '') : shortName(name));
-    const slug = (page && textOf(await reader.setting(page, 'slug'))) ?? usual;
-    const path = (page && textOf(await reader.setting(page, 'routePath'))) ?? (base === 'Dashboard' ? '' : slug);
-    const group = page ? await withOwnSettings(reader, inside, page) : inside;
+    const slug = (page && textOf(reader.setting(page, 'slug'))) ?? usual;
+    const path = (page && textOf(reader.setting(page, 'routePath'))) ?? (base === 'Dashboard' ? '' : slug);
+    const group = page ? withOwnSettings(reader, inside, page) : inside;
     const routeName = `${base === 'Cluster' ? '' : 'pages.'}${slug.replaceAll('/', '.')}`;
     add(group, routeName, path, name, page ? { file: page.file, line: page.line } : settings.at);
   }
@@ -121,8 +121,8 @@ async function declarePanel(reader: Reader, router: Router, { settings, pages, r
     const resource = reader.codebase.find(name);
     if (!resource) reader.evaluator.gap(settings.at, `the pages of ${name}, which is not in the project`);
     if (!resource) continue;
-    const group = await groupOf(reader, inside, resource);
-    const listedPages = await reader.pagesOf(resource);
+    const group = groupOf(reader, inside, resource);
+    const listedPages = reader.pagesOf(resource);
     if (
       !reader.codebase.method(resource, 'getPages') &&
       !reader.codebase.foreignParent(resource)?.startsWith('Filament\\')
@@ -137,33 +137,33 @@ async function declarePanel(reader: Reader, router: Router, { settings, pages, r
 }
 
 /** Its cluster's path and name, and its own middleware. */
-async function withOwnSettings(reader: Reader, outer: Attributes, declared: PhpClass): Promise<Attributes> {
-  const cluster = await reader.classAt(declared, 'cluster');
+function withOwnSettings(reader: Reader, outer: Attributes, declared: PhpClass): Attributes {
+  const cluster = reader.classAt(declared, 'cluster');
   const slug =
     cluster &&
-    (textOf(await reader.setting(cluster, 'slug')) ?? kebab(shortName(cluster.name).replace(/(?<=.)Cluster$/, '')));
+    (textOf(reader.setting(cluster, 'slug')) ?? kebab(shortName(cluster.name).replace(/(?<=.)Cluster$/, '')));
   return under(outer, {
     ...(slug && { prefix: slug, name: `${slug.replaceAll('/', '.')}.` }),
-    middleware: textsOf(await reader.setting(declared, 'routeMiddleware')),
-    withoutMiddleware: textsOf(await reader.setting(declared, 'withoutRouteMiddleware')),
+    middleware: textsOf(reader.setting(declared, 'routeMiddleware')),
+    withoutMiddleware: textsOf(reader.setting(declared, 'withoutRouteMiddleware')),
   });
 }
 
-async function groupOf(reader: Reader, outer: Attributes, resource: PhpClass, depth = 0): Promise<Attributes> {
-  const stated = await reader.setting(resource, 'slug');
+function groupOf(reader: Reader, outer: Attributes, resource: PhpClass, depth = 0): Attributes {
+  const stated = reader.setting(resource, 'slug');
   const slug = textOf(stated) ?? usualSlug(resource.name);
-  const parent = depth < 5 ? await reader.classAt(resource, 'parentResource') : undefined;
+  const parent = depth < 5 ? reader.classAt(resource, 'parentResource') : undefined;
   const unresolved = stated instanceof Opaque && reader.codebase.method(resource, 'getSlug') !== undefined;
   if (!parent)
-    return under(await withOwnSettings(reader, outer, resource), {
+    return under(withOwnSettings(reader, outer, resource), {
       prefix: slug,
       name: `resources.${slug.replaceAll('/', '.')}.`,
       unresolved,
     });
-  const parameter = snake(singular(shortName(await reader.modelOf(parent))));
-  const children = kebab(plural(shortName(await reader.modelOf(resource))));
+  const parameter = snake(singular(shortName(reader.modelOf(parent))));
+  const children = kebab(plural(shortName(reader.modelOf(resource))));
   const own = textOf(stated) ?? slug.split('/').at(-1);
-  return under(await groupOf(reader, outer, parent, depth + 1), {
+  return under(groupOf(reader, outer, parent, depth + 1), {
     prefix: `{${parameter}}/${own}`,
     name: `${children}.`,
     unresolved,

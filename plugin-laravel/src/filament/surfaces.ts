@@ -76,7 +76,7 @@ async function findSurfaces(context: Context): Promise<Map<Component, Surface>> 
   for (const component of components.all.filter(
     (each) => isFilament(each) || usesFilament(each) || /Filament/.test(each.base),
   ))
-    surfaces.set(component, await describe(reader, panels, component));
+    surfaces.set(component, describe(reader, panels, component));
   // A relation manager's owner is the record of the page that shows it.
   for (const { model, children } of surfaces.values())
     for (const child of children.flatMap((name) => components.ofClass(name) ?? [])) {
@@ -86,7 +86,7 @@ async function findSurfaces(context: Context): Promise<Map<Component, Surface>> 
   return surfaces;
 }
 
-async function describe(reader: Reader, panels: Panel[], component: Component): Promise<Surface> {
+function describe(reader: Reader, panels: Panel[], component: Component): Surface {
   const { codebase, evaluator, parts } = reader;
   const { class: declared } = component;
   const isNamedBy = ({ args }: Invocation) => args.includes(declared.name);
@@ -94,27 +94,26 @@ async function describe(reader: Reader, panels: Panel[], component: Component): 
   const kind = PANEL_PAGES.get(panel?.settings.calls.find(isNamedBy)?.name ?? '') ?? shortName(component.base);
   const self = new Instance(declared);
   const at = { file: declared.file, line: declared.line };
-  const resource = await reader.classAt(declared, 'resource');
-  const relation = textOf(await reader.setting(declared, 'relationship'));
-  const related = await reader.classAt(declared, 'relatedResource');
+  const resource = reader.classAt(declared, 'resource');
+  const relation = textOf(reader.setting(declared, 'relationship'));
+  const related = reader.classAt(declared, 'relatedResource');
   const source = relation ? related : resource;
 
-  const build = async (type: string, method: string, from: PhpClass | false | undefined): Promise<Part | undefined> => {
+  const build = (type: string, method: string, from: PhpClass | false | undefined): Part | undefined => {
     const part = new Part(`Filament\\${type}`, at);
     const isOwn = codebase.method(declared, method) !== undefined;
     // A page's table adds to its resource's; its form stands in for it.
-    const inherited =
-      from && (!isOwn || (type === 'Table' && relation)) && (await evaluator.results(from, method, [part]));
-    const results = (await evaluator.results(self, method, [part])) ?? inherited;
+    const inherited = from && (!isOwn || (type === 'Table' && relation)) && evaluator.results(from, method, [part]);
+    const results = evaluator.results(self, method, [part]) ?? inherited;
     if (!results) return undefined;
     if (results.every((result) => result instanceof Opaque && !(result instanceof Either))) part.unknown.push(at);
     return parts.expand(part);
   };
-  const gather = async (type: string, methods: string[]): Promise<Part> => {
+  const gather = (type: string, methods: string[]): Part => {
     const part = new Part(`Filament\\${type}`, at);
     for (const method of methods)
-      for (const result of (await evaluator.results(self, method)) ?? [])
-        part.children.push(...(await parts.within(result, part, codebase.method(declared, method)?.declaration ?? at)));
+      for (const result of evaluator.results(self, method) ?? [])
+        part.children.push(...parts.within(result, part, codebase.method(declared, method)?.declaration ?? at));
     return part;
   };
 
@@ -122,36 +121,35 @@ async function describe(reader: Reader, panels: Panel[], component: Component): 
   const named = (pattern: RegExp) =>
     methods.flatMap(({ name, parameters }) => (pattern.test(name) && parameters.length === 0 ? name : []));
   const forms = new Map<string, Part>();
-  const listed = await gather('Schema', named(/^get(Steps|FormSchema)$/));
-  const main = listed.children.length > 0 ? listed : await build('Schema', 'form', kind !== 'Page' && source);
+  const listed = gather('Schema', named(/^get(Steps|FormSchema)$/));
+  const main = listed.children.length > 0 ? listed : build('Schema', 'form', kind !== 'Page' && source);
   if (main) forms.set('form', main);
   for (const { name, parameters } of methods) {
-    const form =
-      name !== 'form' && TAKES_SCHEMA.test(parameters[0]?.type?.name ?? '') && (await build('Schema', name, false));
+    const form = name !== 'form' && TAKES_SCHEMA.test(parameters[0]?.type?.name ?? '') && build('Schema', name, false);
     if (form) forms.set(name, form);
   }
-  const rest = await gather(
+  const rest = gather(
     'Page',
     named(/^get(Header|Form|Table\w*|Footer)?Actions$|^getTable(Columns|Filters)$|^(?!get)\w+Action$/),
   );
-  const infolist = kind === 'ViewRecord' && !forms.has('infolist') && (await build('Schema', 'infolist', resource));
+  const infolist = kind === 'ViewRecord' && !forms.has('infolist') && build('Schema', 'infolist', resource);
   if (infolist) rest.children.push(infolist);
-  const table = await build('Table', 'table', (SHOWS_TABLE.test(kind) || Boolean(relation)) && source);
+  const table = build('Table', 'table', (SHOWS_TABLE.test(kind) || Boolean(relation)) && source);
 
   const lists: (Value | undefined)[] = [];
   for (const method of named(/^get(\w*Widgets|RelationManagers)$/))
-    lists.push(...((await evaluator.results(self, method)) ?? []));
+    lists.push(...(evaluator.results(self, method) ?? []));
   if (resource && SHOWS_RECORD.test(kind) && !codebase.method(declared, 'getRelationManagers'))
-    lists.push(...((await evaluator.results(resource, 'getRelations')) ?? []));
+    lists.push(...(evaluator.results(resource, 'getRelations') ?? []));
   const showsPanelWidgets = kind === 'Dashboard' && !codebase.method(declared, 'getWidgets');
   const all = [rest, ...forms.values(), ...(table ? [table] : [])].flatMap((part) => part.all());
   const models = new Map<Part, string>();
   for (const part of all) {
     const given =
       part.type === 'Table' ? part.value('query', 'relationship') : part.value('model', 'record', 'importer');
-    const model = await modelIn(
+    const model = modelIn(
       reader,
-      given ?? (part.type === 'Table' ? (await evaluator.results(self, 'getTableQuery'))?.at(-1) : undefined),
+      given ?? (part.type === 'Table' ? evaluator.results(self, 'getTableQuery')?.at(-1) : undefined),
     );
     if (model) models.set(part, model);
   }
@@ -160,9 +158,9 @@ async function describe(reader: Reader, panels: Panel[], component: Component): 
     kind,
     resource,
     saveAt: { ...at, line: (declared.properties.get('resource') ?? declared.methods.get('form') ?? at).line },
-    pages: source ? (await reader.pagesOf(source)).map(({ key }) => key) : [],
+    pages: source ? reader.pagesOf(source).map(({ key }) => key) : [],
     model: resource
-      ? await reader.modelOf(resource)
+      ? reader.modelOf(resource)
       : kind.includes('Tenant')
         ? textOf(panel?.settings.value('tenant'))
         : undefined,
@@ -188,14 +186,14 @@ function classesIn(value: Value | undefined): string[] {
 }
 
 /** The class behind a name, a record, a query, an importer, or a closure that gives one of them. */
-async function modelIn(reader: Reader, value: Value | undefined): Promise<string | undefined> {
-  if (value instanceof Closure) return modelIn(reader, await reader.evaluator.callClosure(value, []));
+function modelIn(reader: Reader, value: Value | undefined): string | undefined {
+  if (value instanceof Closure) return modelIn(reader, reader.evaluator.callClosure(value, []));
   if (value instanceof Either) return modelIn(reader, value.options[0]);
   const [first] = value instanceof Opaque ? value.calls : [];
   if (first && RELATION.test(first.name)) return textOf(first.args[0]);
   const name = value instanceof Instance ? value.of.name : value instanceof Opaque ? value.origin : textOf(value);
   const found = name ? reader.codebase.find(name) : undefined;
   return found && reader.codebase.foreignParent(found)?.endsWith('\\Importer')
-    ? textOf(await reader.setting(found, 'model'))
+    ? textOf(reader.setting(found, 'model'))
     : found?.name;
 }

@@ -15,29 +15,29 @@ interface Guard {
 }
 
 /** The guards in config/auth.php, and the model of the default one. */
-export async function guardsOf(codebase: Codebase): Promise<{ guards: Guard[]; usualModel: string }> {
+export function guardsOf(codebase: Codebase): { guards: Guard[]; usualModel: string } {
   const evaluator = new Evaluator(codebase);
-  const read = async (key: string) => textOf(await setting(evaluator, `auth.${key}`));
-  const listed = await setting(evaluator, 'auth.guards');
+  const read = (key: string) => textOf(setting(evaluator, `auth.${key}`));
+  const listed = setting(evaluator, 'auth.guards');
   const guards: Guard[] = [];
   for (const [name, { at }] of listed instanceof PhpArray ? listed.entries : []) {
-    const provider = `providers.${await read(`guards.${name}.provider`)}`;
-    const isToken = (await read(`guards.${name}.driver`)) === 'token';
+    const provider = `providers.${read(`guards.${name}.provider`)}`;
+    const isToken = read(`guards.${name}.driver`) === 'token';
     guards.push({
       name: String(name),
       at: at ?? { file: codebase.path('config/auth.php'), line: 1 },
-      model: await read(`${provider}.model`),
-      table: await read(`${provider}.table`),
-      tokenColumn: isToken ? ((await read(`guards.${name}.storage_key`)) ?? 'api_token') : undefined,
+      model: read(`${provider}.model`),
+      table: read(`${provider}.table`),
+      tokenColumn: isToken ? (read(`guards.${name}.storage_key`) ?? 'api_token') : undefined,
     });
   }
-  const usual = (await read('defaults.guard')) ?? 'web';
-  const model = guards.find(({ name }) => name === usual)?.model ?? (await read('providers.users.model'));
+  const usual = read('defaults.guard') ?? 'web';
+  const model = guards.find(({ name }) => name === usual)?.model ?? read('providers.users.model');
   return { guards, usualModel: model ?? 'App\\Models\\User' };
 }
 
 /** The model of each guard; the default guard's is under the empty name. */
-export async function userModelsOf(codebase: Codebase): Promise<Map<string, string>> {
-  const { guards, usualModel } = await guardsOf(codebase);
+export function userModelsOf(codebase: Codebase): Map<string, string> {
+  const { guards, usualModel } = guardsOf(codebase);
   return new Map(guards.flatMap(({ name, model }) => (model ? [[name, model] as const] : []))).set('', usualModel);
 }

@@ -77,11 +77,11 @@ async function findComponents(context: Context): Promise<Components> {
   const seeds = [...naming, ...codebase.phpFiles.filter((file) => IN_ITS_FOLDER.test(file))];
   if (seeds.length + using.length === 0) return new Components([], []);
 
-  const roots = await classesIn(codebase, seeds);
+  const roots = classesIn(codebase, seeds);
   const heirs = (await hierarchyOf(context)).filesBelow(roots.map(({ name }) => name));
   const inTemplates = (await templatesOf(context)).templates.flatMap(classesOfTemplate);
   for (const declared of inTemplates) codebase.adopt(declared);
-  const classes = [...new Set([...roots, ...(await classesIn(codebase, heirs)), ...inTemplates])].filter(
+  const classes = [...new Set([...roots, ...classesIn(codebase, heirs), ...inTemplates])].filter(
     (each) => !each.isAbstract && isComponent(codebase, each),
   );
   const components = new Components(
@@ -95,7 +95,7 @@ async function findComponents(context: Context): Promise<Components> {
 const classesOfTemplate = (template: Template): PhpClass[] =>
   template.classes.length === 0 && template.usesVolt ? [voltClass(template)] : template.classes.slice(-1);
 
-async function classesIn(codebase: Codebase, paths: string[]): Promise<PhpClass[]> {
+function classesIn(codebase: Codebase, paths: string[]): PhpClass[] {
   const files = codebase.files(paths.filter((path) => !path.endsWith('.blade.php')));
   const classes = files.flatMap((file) => file.classes).filter(({ kind }) => kind === 'class');
   return classes.filter((each) => isComponent(codebase, each));
@@ -132,7 +132,7 @@ async function addAliases(codebase: Codebase, components: Components): Promise<v
       [...methods.values()].flatMap(({ body }) => callsIn(body)),
     ))
       if (name === 'component') components.alias(stringOf(args[0]) ?? '', components.ofClass(classNamedBy(args[1])));
-  const namespaces = textEntries(await setting(new Evaluator(codebase), 'livewire.component_namespaces'));
+  const namespaces = textEntries(setting(new Evaluator(codebase), 'livewire.component_namespaces'));
   const endings = new Map<string, Component | undefined>();
   for (const component of components.all.filter((each) => each.class.name.includes('@'))) {
     const [, path = ''] = component.names;

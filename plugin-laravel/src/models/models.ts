@@ -53,7 +53,7 @@ async function findModels(context: Context): Promise<{ classes: ModelClass[]; ga
   for (const declaration of declarations) {
     const isBase =
       declaration.isAbstract || (parents.has(declaration.name) && /Model$|^Base/.test(shortName(declaration.name)));
-    classes.push({ declaration, isBase, model: await describe(evaluator, declaration, isUnguarded) });
+    classes.push({ declaration, isBase, model: describe(evaluator, declaration, isUnguarded) });
   }
   for (const relation of classes.flatMap(({ model }) => model.relations)) {
     const { model, kind, name } = relation;
@@ -85,29 +85,24 @@ async function modelsIn(codebase: Codebase, paths: string[]): Promise<PhpClass[]
 /** As Jetstream's `Team` does. The parent may name another table, so a migration must make this one. */
 async function extendsPackageModel(codebase: Codebase, declared: PhpClass, base: string): Promise<boolean> {
   if (!declared.name.includes('\\Models\\') || shortName(base) !== shortName(declared.name)) return false;
-  const table = await tableOf(new Evaluator(codebase), declared);
+  const table = tableOf(new Evaluator(codebase), declared);
   return (await tablesOf(codebase.context)).facts.some(({ name }) => name === table);
 }
 
-async function describe(evaluator: Evaluator, declaration: PhpClass, isUnguarded: boolean): Promise<Model> {
+function describe(evaluator: Evaluator, declaration: PhpClass, isUnguarded: boolean): Model {
   const { codebase } = evaluator;
   const { name, file, line } = declaration;
   const setting = (key: string) => modelSetting(evaluator, declaration, key);
-  const [computedCasts] = (await evaluator.results(new Instance(declaration), 'casts')) ?? [];
-  const casts = [...new PhpArray().merge(await setting('casts')).merge(computedCasts).entries];
-  const connection = textOf(await setting('connection')) ?? connectionByTrait(codebase, declaration);
+  const [computedCasts] = evaluator.results(new Instance(declaration), 'casts') ?? [];
+  const casts = [...new PhpArray().merge(setting('casts')).merge(computedCasts).entries];
+  const connection = textOf(setting('connection')) ?? connectionByTrait(codebase, declaration);
   const model: Model = {
     name,
-    table: await tableOf(evaluator, declaration),
-    relations: await relationsOf(evaluator, declaration),
+    table: tableOf(evaluator, declaration),
+    relations: relationsOf(evaluator, declaration),
     assignable: isUnguarded
       ? { except: [] }
-      : assignable(
-          codebase,
-          declaration,
-          await setting('fillable'),
-          (await setting('guarded')) ?? (await setting('unguarded')),
-        ),
+      : assignable(codebase, declaration, setting('fillable'), setting('guarded') ?? setting('unguarded')),
     file,
     line,
   };
@@ -122,7 +117,7 @@ async function describe(evaluator: Evaluator, declaration: PhpClass, isUnguarded
   });
   if (castTypes.length > 0) model.castTypes = castTypes;
   if (codebase.inherits(declaration, 'SoftDeletes')) {
-    model.softDelete = textOf(await classConstant(evaluator, name, 'DELETED_AT')) ?? 'deleted_at';
+    model.softDelete = textOf(classConstant(evaluator, name, 'DELETED_AT')) ?? 'deleted_at';
   }
   return model;
 }

@@ -11,7 +11,7 @@ export const RELATION = /^(belongsTo(Many)?|has(One|Many)(Through)?|morph(One|Ma
 
 export const isToMany = ({ kind }: Pick<Relation, 'kind'>): boolean => kind.includes('Many');
 
-export async function relationsOf(evaluator: Evaluator, model: PhpClass): Promise<Relation[]> {
+export function relationsOf(evaluator: Evaluator, model: PhpClass): Relation[] {
   const methods = new Map<string, Fn>();
   for (const { declaration } of evaluator.codebase.lineage(model)) {
     for (const [name, method] of declaration.methods) if (!methods.has(name)) methods.set(name, method);
@@ -19,12 +19,12 @@ export async function relationsOf(evaluator: Evaluator, model: PhpClass): Promis
   const relations: Relation[] = [];
   for (const method of methods.values()) {
     if (!returnsOwnCall(method.body) || method.parameters.some((parameter) => !parameter.default)) continue;
-    const result = (await evaluator.results(new Instance(model), method.name))?.at(-1);
+    const result = evaluator.results(new Instance(model), method.name)?.at(-1);
     const [first, ...chained] = result instanceof Opaque ? result.calls : [];
     if (!first || !RELATION.test(first.name) || chained.some(({ name }) => RUNS_THE_QUERY.test(name))) continue;
     const kind = chained.some(({ name }) => name === 'one') ? first.name.replace('Many', 'One') : first.name;
     const { name, file, line } = method;
-    relations.push({ name, kind, ...(await keysOf(evaluator, model, name, first)), file, line });
+    relations.push({ name, kind, ...keysOf(evaluator, model, name, first), file, line });
   }
   return relations;
 }
@@ -41,23 +41,18 @@ function returnsOwnCall(body: Node | undefined): boolean {
   return node?.kind === 'variable';
 }
 
-async function keysOf(
-  evaluator: Evaluator,
-  owner: PhpClass,
-  name: string,
-  call: Invocation,
-): Promise<Partial<Relation>> {
+function keysOf(evaluator: Evaluator, owner: PhpClass, name: string, call: Invocation): Partial<Relation> {
   const text = (position: number, parameter: string) => textOf(argumentOf(call, position, parameter));
   if (call.name === 'morphTo') return { foreignKey: text(2, 'id') ?? `${text(0, 'name') ?? snake(name)}_id` };
   const model = text(0, 'related')?.replace(/^\\/, '');
-  const ownKey = `${snake(shortName(owner.name))}_${await primaryKeyOf(evaluator, owner)}`;
-  const tableNamed = async (given: string | undefined) => {
+  const ownKey = `${snake(shortName(owner.name))}_${primaryKeyOf(evaluator, owner)}`;
+  const tableNamed = (given: string | undefined) => {
     const pivot = given?.includes('\\') ? evaluator.codebase.find(given) : undefined;
     return pivot ? tableOf(evaluator, pivot) : given;
   };
   switch (call.name) {
     case 'belongsTo': {
-      const key = await primaryKeyOf(evaluator, model ? evaluator.codebase.find(model) : undefined);
+      const key = primaryKeyOf(evaluator, model ? evaluator.codebase.find(model) : undefined);
       return { model, foreignKey: text(1, 'foreignKey') ?? `${snake(name)}_${key}` };
     }
     case 'hasOne':
@@ -75,14 +70,14 @@ async function keysOf(
           .join('_');
       return {
         model,
-        through: (await tableNamed(text(1, 'table'))) ?? conventional,
+        through: tableNamed(text(1, 'table')) ?? conventional,
         foreignKey: text(2, 'foreignPivotKey') ?? ownKey,
       };
     }
     case 'morphToMany':
     case 'morphedByMany':
-      return { model, through: (await tableNamed(text(2, 'table'))) ?? plural(text(1, 'name') ?? '') };
+      return { model, through: tableNamed(text(2, 'table')) ?? plural(text(1, 'name') ?? '') };
     default:
-      return { model, through: await tableNamed(text(1, 'through')) };
+      return { model, through: tableNamed(text(1, 'through')) };
   }
 }

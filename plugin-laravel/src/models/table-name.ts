@@ -6,17 +6,17 @@ import { shortName } from '../php/names.ts';
 import { argument, attributesNamed, stringOf } from '../php/walk.ts';
 import { plural, singular, snake } from '../php/words.ts';
 
-export async function tableOf(evaluator: Evaluator, model: PhpClass): Promise<string> {
-  const [computed] = (await evaluator.results(new Instance(model), 'getTable')) ?? [];
-  const stated = textOf(computed) ?? textOf(await modelSetting(evaluator, model, 'table'));
+export function tableOf(evaluator: Evaluator, model: PhpClass): string {
+  const [computed] = evaluator.results(new Instance(model), 'getTable') ?? [];
+  const stated = textOf(computed) ?? textOf(modelSetting(evaluator, model, 'table'));
   if (stated) return stated;
   const name = shortName(model.name);
   return snake(evaluator.codebase.foreignParent(model)?.endsWith('Pivot') ? singular(name) : plural(name));
 }
 
 /** A setting such as `$fillable`, from its property or from its attribute, `#[Fillable]`. */
-export async function modelSetting(evaluator: Evaluator, model: PhpClass, name: string): Promise<Value | undefined> {
-  const value = await propertyOf(evaluator, new Instance(model), name);
+export function modelSetting(evaluator: Evaluator, model: PhpClass, name: string): Value | undefined {
+  const value = propertyOf(evaluator, new Instance(model), name);
   if (!(value instanceof Opaque)) return value;
   const attribute = evaluator.codebase.member(model, ({ attributes }) =>
     attributes.find((each) => shortName(each.name).toLowerCase() === name),
@@ -34,10 +34,10 @@ export async function modelSetting(evaluator: Evaluator, model: PhpClass, name: 
   return declaration && evaluator.initial({ declaration, owner: attribute.owner }, model);
 }
 
-export async function primaryKeyOf(evaluator: Evaluator, model: PhpClass | undefined): Promise<string> {
+export function primaryKeyOf(evaluator: Evaluator, model: PhpClass | undefined): string {
   if (!model) return 'id';
-  const [computed] = (await evaluator.results(new Instance(model), 'getKeyName')) ?? [];
+  const [computed] = evaluator.results(new Instance(model), 'getKeyName') ?? [];
   const table = evaluator.codebase.member(model, (declared) => attributesNamed(declared, 'Table')[0])?.declaration;
-  const stated = textOf(computed) ?? textOf(await propertyOf(evaluator, new Instance(model), 'primaryKey'));
+  const stated = textOf(computed) ?? textOf(propertyOf(evaluator, new Instance(model), 'primaryKey'));
   return stated ?? stringOf(table && argument(table.args, 1, 'key')) ?? 'id';
 }

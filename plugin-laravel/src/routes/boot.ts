@@ -28,10 +28,10 @@ export async function declareRoutes(codebase: Codebase): Promise<{ routes: Decla
   const panelGaps = await declarePanelRoutes(codebase.context, router);
   for (const provider of providers) {
     const instance = new Instance(provider);
-    for (const method of ['register', 'boot', 'map']) await evaluator.results(instance, method);
+    for (const method of ['register', 'boot', 'map']) evaluator.results(instance, method);
   }
-  await evaluator.include(codebase.path('bootstrap/app.php'));
-  if (!routeFiles.some((file) => evaluator.visited.has(file))) await loadByConvention(codebase, router);
+  evaluator.include(codebase.path('bootstrap/app.php'));
+  if (!routeFiles.some((file) => evaluator.visited.has(file))) loadByConvention(codebase, router);
 
   await declareSanctumRoute(codebase, router);
 
@@ -47,7 +47,7 @@ export async function declareRoutes(codebase: Codebase): Promise<{ routes: Decla
 }
 
 function framework(evaluator: Evaluator, router: Router): Framework {
-  return async (receiver, invocation) => {
+  return (receiver, invocation) => {
     const { name, args, at } = invocation;
     const [first] = args;
     if (isRouter(receiver)) return router.call(invocation);
@@ -58,9 +58,9 @@ function framework(evaluator: Evaluator, router: Router): Framework {
       const confirm = evaluator.codebase.find('App\\Http\\Controllers\\Auth\\ConfirmPasswordController');
       declareAuthRoutes(router, invocation, confirm !== undefined);
     } else if (name === 'routesAreCached') return false;
-    else if (name === 'withRouting') await withRouting(router, invocation);
+    else if (name === 'withRouting') withRouting(router, invocation);
     else if (name === 'loadRoutesFrom' || (RUNS_ITS_CLOSURE.has(name) && first instanceof Closure))
-      await router.load(first, at);
+      router.load(first, at);
     return undefined;
   };
 }
@@ -71,21 +71,24 @@ function isRouter(receiver: Parameters<Framework>[0]): boolean {
   return typeof receiver === 'string' && isFacade(receiver);
 }
 
-async function withRouting(router: Router, invocation: Invocation): Promise<void> {
+function withRouting(router: Router, invocation: Invocation): void {
   const { at } = invocation;
   const using = argumentOf(invocation, 0, 'using');
-  if (using) return router.load(using, at);
+  if (using) {
+    router.load(using, at);
+    return;
+  }
   const api = argumentOf(invocation, 2, 'api');
   const apiGroup = { ...noAttributes(), middleware: ['api'] };
   const apiPrefix = invocation.named.has('apiPrefix') ? invocation.named.get('apiPrefix') : 'api';
   applyAttribute(apiGroup, { name: 'prefix', args: [apiPrefix ?? ''] });
-  if (api) await router.within(apiGroup, () => router.load(api, at));
+  if (api) router.within(apiGroup, () => router.load(api, at));
   const health = invocation.named.get('health');
   if (health) router.addBuiltIn(noAttributes(), ['get'], health, { kind: 'builtIn', label: 'health check' }, at);
   const web = argumentOf(invocation, 1, 'web');
-  if (web) await router.within({ ...noAttributes(), middleware: ['web'] }, () => router.load(web, at));
+  if (web) router.within({ ...noAttributes(), middleware: ['web'] }, () => router.load(web, at));
   const then = invocation.named.get('then');
-  if (then) await router.load(then, at);
+  if (then) router.load(then, at);
 }
 
 /** Many apps that are otherwise read whole require Sanctum, which adds this one route. */
@@ -103,14 +106,14 @@ async function declareSanctumRoute(codebase: Codebase, router: Router): Promise<
   );
 }
 
-async function loadByConvention(codebase: Codebase, router: Router): Promise<void> {
+function loadByConvention(codebase: Codebase, router: Router): void {
   for (const group of ['api', 'web']) {
     const file = codebase.path('routes', `${group}.php`);
     if (!codebase.has(file)) continue;
     const isApi = group === 'api';
     const assumptions = isApi ? ['the usual api prefix'] : [];
     const attributes = { ...noAttributes(), prefix: isApi ? 'api' : '', middleware: [group], assumptions };
-    await router.within(attributes, () => router.load(file, { file, line: 1 }));
+    router.within(attributes, () => router.load(file, { file, line: 1 }));
   }
 }
 

@@ -6,7 +6,7 @@ import { callsIn, classNamedBy, isThis, itemsOf, stringOf } from '../php/walk.ts
 const ASKS = /^(can|cannot|cant|allows|denies|check)$/;
 
 /** The abilities that a handler or its form request demands, spelled as the `can` middleware is. */
-export async function checksOf(codebase: Codebase, handler: Fn | undefined, owner?: PhpClass): Promise<string[]> {
+export function checksOf(codebase: Codebase, handler: Fn | undefined, owner?: PhpClass): string[] {
   const demands: Call[] = [];
   const visited = new Set(handler ? [handler] : []);
   for (const fn of visited) {

@@ -45,13 +45,13 @@ export class ControllerMiddleware extends Native {
 }
 
 /** The middleware that a controller asks for. */
-export const middlewareOf = async (codebase: Codebase, controller: PhpClass): Promise<ControllerMiddleware[]> => [
-  ...(await inCode(codebase, controller)),
-  ...(await inAttributes(codebase, controller)),
+export const middlewareOf = (codebase: Codebase, controller: PhpClass): ControllerMiddleware[] => [
+  ...inCode(codebase, controller),
+  ...inAttributes(codebase, controller),
 ];
 
 /** `#[Middleware]` and `#[Authorize]`, on the class or on a method. */
-async function inAttributes(codebase: Codebase, controller: PhpClass): Promise<ControllerMiddleware[]> {
+function inAttributes(codebase: Codebase, controller: PhpClass): ControllerMiddleware[] {
   const evaluator = new Evaluator(codebase);
   const found: ControllerMiddleware[] = [];
   for (const { declaration, owner } of codebase.lineage(controller).toReversed()) {
@@ -61,12 +61,10 @@ async function inAttributes(codebase: Codebase, controller: PhpClass): Promise<C
         if (!kind) continue;
         const parameters =
           kind === 'Authorize' ? ['ability', 'models', 'only', 'except'] : ['middleware', 'only', 'except'];
-        const values = await Promise.all(
-          parameters.map((parameter, position) => {
-            const given = argument(args, position, parameter);
-            return given ? evaluator.initial({ declaration: given, owner }, controller) : null;
-          }),
-        );
+        const values = parameters.map((parameter, position) => {
+          const given = argument(args, position, parameter);
+          return given ? evaluator.initial({ declaration: given, owner }, controller) : null;
+        });
         const [only = [], except] = values.splice(-2).map((value) => textsOf(value));
         const names = kind === 'Authorize' ? [`can:${textsOf(...values).join(',')}`] : middlewareNames(values);
         found.push(new ControllerMiddleware(names, holder === declaration ? only : [holder.name], except));
@@ -77,7 +75,7 @@ async function inAttributes(codebase: Codebase, controller: PhpClass): Promise<C
 }
 
 /** In its constructor or in its static `middleware()`. */
-async function inCode(codebase: Codebase, controller: PhpClass): Promise<ControllerMiddleware[]> {
+function inCode(codebase: Codebase, controller: PhpClass): ControllerMiddleware[] {
   const found: ControllerMiddleware[] = [];
   const evaluator = new Evaluator(codebase, (receiver, invocation) => {
     const { name, args } = invocation;
@@ -94,7 +92,7 @@ async function inCode(codebase: Codebase, controller: PhpClass): Promise<Control
     return found.at(-1);
   });
   if (codebase.method(controller, 'middleware')?.declaration.isStatic) {
-    const lists = (await evaluator.results(controller, 'middleware')) ?? [];
+    const lists = evaluator.results(controller, 'middleware') ?? [];
     const values = lists.flatMap((list) =>
       list instanceof PhpArray ? [...list.values, ...(list.incomplete ? [UNKNOWN] : [])] : list,
     );
@@ -106,7 +104,7 @@ async function inCode(codebase: Codebase, controller: PhpClass): Promise<Control
     .lineage(controller)
     .flatMap(({ declaration }) => callsIn(declaration.methods.get('__construct')?.body))
     .some(({ name }) => name === 'middleware' || name === 'authorizeResource');
-  if (asks) await evaluator.results(new Instance(controller), '__construct');
+  if (asks) evaluator.results(new Instance(controller), '__construct');
   return found;
 }
 

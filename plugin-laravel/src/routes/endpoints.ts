@@ -41,7 +41,7 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
   const names = new Set(routes.flatMap(({ action }) => (action.kind === 'controller' ? action.class : [])));
   const controllers = [...names].map((name) => codebase.find(name)).filter((found) => found !== undefined);
   const middleware = new Map<PhpClass | undefined, ControllerMiddleware[]>();
-  for (const controller of controllers) middleware.set(controller, await middlewareOf(codebase, controller));
+  for (const controller of controllers) middleware.set(controller, middlewareOf(codebase, controller));
 
   const shared = await sharedProps(codebase);
   const faulty = new Map<string, Gap>();
@@ -70,7 +70,7 @@ async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[];
   endpoints.push(...(await actionEndpoints(codebase, components)));
   for (const { route, handler, controller, component, action, withoutMiddleware = [] } of endpoints) {
     const start = component && !action ? codebase.method(component.class, 'mount')?.declaration : undefined;
-    const checks = await checksOf(codebase, handler ?? action?.method ?? start, controller ?? component?.class);
+    const checks = checksOf(codebase, handler ?? action?.method ?? start, controller ?? component?.class);
     if (checks.length > 0) route.middleware = [...new Set([...(route.middleware ?? []), ...checks])];
     if ([...(route.middleware ?? []), ...withoutMiddleware].includes(COMPUTED))
       gaps.push({ file: route.file, line: route.line, reason: 'computed middleware', unread: true });

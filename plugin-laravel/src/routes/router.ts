@@ -50,13 +50,13 @@ export class Router extends Native {
     return [...byAddress.values()].sort((a, b) => Number(a.isFallback ?? false) - Number(b.isFallback ?? false));
   }
 
-  call(invocation: Invocation): Promise<Value> {
+  call(invocation: Invocation): Value {
     this.heard.add(placeOf(invocation.at));
     return this.declare(noAttributes(), invocation);
   }
 
   /** Handles a call that follows the fluent calls which made `own`. */
-  async declare(own: Attributes, invocation: Invocation): Promise<Value> {
+  declare(own: Attributes, invocation: Invocation): Value {
     const { args, at } = invocation;
     const [first, second, third] = args;
     const name = invocation.name.toLowerCase();
@@ -103,7 +103,7 @@ export class Router extends Native {
       }
       case 'group':
         if (args.length > 1) applyOptions(own, first);
-        await this.within(own, () => this.load(args.at(-1) ?? invocation.named.get('callback'), at));
+        this.within(own, () => this.load(args.at(-1) ?? invocation.named.get('callback'), at));
         return this;
       case 'macro':
         if (second instanceof Closure) this.macros.set(textOf(first)?.toLowerCase() ?? '', second);
@@ -123,22 +123,22 @@ export class Router extends Native {
     }
   }
 
-  async within<Result>(attributes: Attributes, run: () => Promise<Result>): Promise<Result> {
+  within<Result>(attributes: Attributes, run: () => Result): Result {
     const outer = this.group;
     this.group = nest(outer, attributes);
-    const result = await run();
+    const result = run();
     this.group = outer;
     return result;
   }
 
   /** Runs a closure, a route file, or a list of them. */
-  async load(routes: Value | undefined, at: Location): Promise<void> {
-    if (routes instanceof Closure) await this.evaluator.callClosure(routes, [this]);
-    else if (routes instanceof PhpArray) for (const each of routes.values) await this.load(each, at);
+  load(routes: Value | undefined, at: Location): void {
+    if (routes instanceof Closure) this.evaluator.callClosure(routes, [this]);
+    else if (routes instanceof PhpArray) for (const each of routes.values) this.load(each, at);
     else {
       const path = pathOf(routes);
       const ran =
-        path === undefined ? undefined : await this.evaluator.include(path, { variables: new Map([['router', this]]) });
+        path === undefined ? undefined : this.evaluator.include(path, { variables: new Map([['router', this]]) });
       if (ran === undefined)
         this.evaluator.gap(at, path ? `route file ${path.replace(/^\//, '')} not found` : 'computed route file');
     }
@@ -226,7 +226,7 @@ class Registrar extends Native {
     super();
   }
 
-  call(invocation: Invocation): Promise<Value> | Value {
+  call(invocation: Invocation): Value {
     if (!FLUENT.test(invocation.name.toLowerCase()))
       return this.router.declare(structuredClone(this.attributes), invocation);
     // Unlike a route, a registrar keeps only the last value of each attribute.

@@ -13,10 +13,7 @@ export interface FieldRules extends Location {
 }
 
 /** The rules that a validation may apply, field by field. */
-export async function evaluateRules(
-  evaluator: Evaluator,
-  { rules, scope, file, line }: Validation,
-): Promise<FieldRules[]> {
+export function evaluateRules(evaluator: Evaluator, { rules, scope, file, line }: Validation): FieldRules[] {
   const frame = newFrame(scope.file, {
     self: scope.self,
     static: scope.static,
@@ -26,12 +23,12 @@ export async function evaluateRules(
     const known = exactText(shape);
     if (known !== undefined) frame.variables.set(name, known);
   }
-  await evaluator.evaluate(keepAssignments(scope.fn?.body, variablesBehind(scope.fn?.body, rules)), frame);
+  evaluator.evaluate(keepAssignments(scope.fn?.body, variablesBehind(scope.fn?.body, rules)), frame);
   const expression = rules.kind === 'named' ? rules.value : rules;
   // A method's every `return` counts, not just its last.
   const isOwnMethod = expression.kind === 'call' && isThis(expression.receiver) && expression.args.length === 0;
-  const results = (isOwnMethod && frame.this && (await evaluator.results(frame.this, expression.name))) || [
-    await evaluator.evaluate(expression, frame),
+  const results = (isOwnMethod && frame.this && evaluator.results(frame.this, expression.name)) || [
+    evaluator.evaluate(expression, frame),
   ];
   const arrays = results.flatMap(optionsOf).filter((result) => result !== null);
   if (arrays.some((array) => !(array instanceof PhpArray) || array.incomplete))

@@ -53,11 +53,11 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
   const { knowledge } = tracer;
   const evaluator = new Evaluator(knowledge.codebase);
   const evaluated = new Map<Validation, FieldRules[]>();
-  const follow = async (root: Trace, endpoint?: Endpoint): Promise<InputUse> => {
+  const follow = (root: Trace, endpoint?: Endpoint): InputUse => {
     const traces = root.closure();
     const rules: AppliedRule[] = [];
     for (const validation of listed(traces, 'validations')) {
-      const fields = evaluated.get(validation) ?? (await evaluateRules(evaluator, validation));
+      const fields = evaluated.get(validation) ?? evaluateRules(evaluator, validation);
       evaluated.set(validation, fields);
       for (const { field, value, file, line } of fields) {
         const checked = valueAt(validation.data, field);
@@ -108,9 +108,9 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
   };
 
   const uses: InputUse[] = [];
-  for (const { trace, endpoint } of handlers) uses.push(await follow(trace, endpoint));
+  for (const { trace, endpoint } of handlers) uses.push(follow(trace, endpoint));
   const applied = new Set([...evaluated.keys()].map(({ scope }) => scope.static));
-  for (const root of await unroutedValidators(tracer, applied)) uses.push(await follow(root));
+  for (const root of await unroutedValidators(tracer, applied)) uses.push(follow(root));
   return { uses, gaps: [...evaluator.gaps, ...faults()] };
 }
 

@@ -45,7 +45,7 @@ export class Blueprint extends Native {
     super();
   }
 
-  async call(invocation: Invocation): Promise<Value> {
+  call(invocation: Invocation): Value {
     const { args, at } = invocation;
     const [first, second] = args;
     const method = invocation.name.toLowerCase().replace(/tz$/, '');
@@ -136,13 +136,13 @@ export class Blueprint extends Native {
     return null;
   }
 
-  private async addForeignIdFor(invocation: Invocation): Promise<Value> {
+  private addForeignIdFor(invocation: Invocation): Value {
     const { codebase } = this.evaluator;
     const className = classNameOf(invocation.args[0]);
     const model = codebase.find(className);
     const keyedBy = (trait: string) => model !== undefined && codebase.inherits(model, trait);
     const type = keyedBy('HasUuids') ? 'uuid' : keyedBy('HasUlids') ? 'ulid' : 'foreignId';
-    const target = model && (await tableOf(this.evaluator, model));
+    const target = model && tableOf(this.evaluator, model);
     return this.shorthand(invocation, type, [foreignKeyOf(invocation)], false, target);
   }
 

@@ -41,10 +41,10 @@ async function migrate(context: Context): Promise<{ facts: Table[]; gaps: Gap[] 
     const migration = classes.find(({ methods }) => methods.has('up'));
     if (!migration) continue;
     const instance = new Instance(migration);
-    await evaluator.results(instance, '__construct');
+    evaluator.results(instance, '__construct');
     connection =
-      textOf(await propertyOf(evaluator, instance, 'connection')) ?? (/\/tenants?\//i.test(file) ? TENANT : undefined);
-    await evaluator.results(instance, 'up');
+      textOf(propertyOf(evaluator, instance, 'connection')) ?? (/\/tenants?\//i.test(file) ? TENANT : undefined);
+    evaluator.results(instance, 'up');
   }
   const dumps = await context.files.glob(await sourceGlobs(context, '*.{sql,dump}', 'database/schema'));
   const unread = dumps.map((file) => ({

@@ -19,7 +19,7 @@ export class Schema extends Native {
     super();
   }
 
-  async call({ name: method, args, at }: Invocation): Promise<Value> {
+  call({ name: method, args, at }: Invocation): Value {
     const { drafts, dialect, evaluator } = this.database;
     const [first, second] = args;
     const name = textOf(first);

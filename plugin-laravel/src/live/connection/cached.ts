@@ -18,7 +18,7 @@ export async function readCachedConfiguration(context: Context): Promise<PhpArra
   if (!existsSync(path)) return undefined;
   const { body, errorLine } = await context.parse({ text: readFileSync(path, 'utf8'), language: 'php' }, readPhp);
   const frame = newFrame(file);
-  await new Evaluator(await codebaseOf(context)).evaluate(body, frame);
+  new Evaluator(await codebaseOf(context)).evaluate(body, frame);
   const [configuration] = frame.results;
   if (!errorLine && configuration instanceof PhpArray) return configuration;
   throw new Error(`${file} cannot be read: run artisan config:clear`);

@@ -51,7 +51,7 @@ export async function readConfiguration(
     const folder = APP_FOLDERS.get(called);
     return folder && join(context.root, context.dir, folder, first);
   });
-  const value = await evaluator.include(file);
+  const value = evaluator.include(file);
   const [fault] = codebase.faultsIn([file]);
   if (fault) throw new Error(`${file}:${fault.line} ${fault.reason}`);
   return { file, settings: section(toSetting(value)) };
