@@ -18,6 +18,14 @@ export function actionCallsFinder({ tracer, livewire, handlers }: Analysis) {
     byComponent.set(component, [...(byComponent.get(component) ?? []), handler]);
   }
 
+  // Every screen has the actions of the layout's components.
+  const sent = new Map<Handler, Trace['signals']>();
+  const signalsOf = (handler: Handler) => {
+    const signals = sent.get(handler) ?? listed(handler.trace.closure(), 'signals');
+    sent.set(handler, signals);
+    return signals;
+  };
+
   return (page: Trace[], layout: Trace[]): { calls: Omit<Call, 'screens'>[]; gaps: Gap[] } => {
     const calls = new Map<string, Omit<Call, 'screens'>>();
     const gaps: Gap[] = [];
@@ -42,7 +50,7 @@ export function actionCallsFinder({ tracer, livewire, handlers }: Analysis) {
       });
       if (called.has(handler)) return;
       called.add(handler);
-      for (const signal of listed(handler.trace.closure(), 'signals')) {
+      for (const signal of signalsOf(handler)) {
         signals.push(signal);
         if (signal.opens)
           bind({ kind: 'opens', name: signal.opens, line: signal.line }, signal.file, handler.endpoint.component);

@@ -20,22 +20,24 @@ export function branch(tracer: Tracer, { test, testText, whenTrue, whenFalse }: 
   const comparisons = comparisonsIn(tracer, test, scope);
   const isStatement = testText !== undefined;
   const before = isStatement && (!whenFalse || comparisons.length > 0) ? new Map(scope.variables) : undefined;
-  scope.tested = [...outer, ...ifTrue];
+  scope.tested = adding(outer, ifTrue);
   const narrowed = narrow(tracer, test, scope);
   const first = under(comparisons, visit(tracer, whenTrue, scope));
   if (narrowed) scope.variables.set(...narrowed);
-  scope.tested = [...outer, ...ifFalse];
+  scope.tested = adding(outer, ifFalse);
   for (const [name, now] of before && comparisons.length > 0 ? scope.variables : [])
     if (now !== before?.get(name)) scope.variables.set(name, under(comparisons, now));
   const afterFirst = isStatement && whenFalse ? new Map(scope.variables) : before;
   const result = eitherSide(comparisons, first, visit(tracer, whenFalse, scope));
-  scope.tested = [...outer, ...(leaves(whenTrue) ? ifFalse : leaves(whenFalse) ? ifTrue : [])];
+  scope.tested = adding(outer, leaves(whenTrue) ? ifFalse : leaves(whenFalse) ? ifTrue : []);
   for (const [name, earlier] of afterFirst ?? []) {
     const now = scope.variables.get(name);
     if (now !== earlier && earlier) scope.variables.set(name, eitherSide(comparisons, now, earlier));
   }
   return result;
 }
+
+const adding = (outer: Tested[], more: Tested[]): Tested[] => (more.length === 0 ? outer : outer.concat(more));
 
 function flagIn(test: Node, scope: Scope): boolean | undefined {
   if (test.kind === 'variable') return flagOf(scope.variables.get(test.name));

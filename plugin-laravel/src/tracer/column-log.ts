@@ -9,8 +9,8 @@ export type Mention = Location & { node?: object };
 
 interface Site extends Location {
   symbol?: string;
-  /** Empty until some path through the code ties it to a table. */
-  ties: Map<string, Set<Access>>;
+  /** Missing until some path through the code ties it to a table. */
+  ties?: { table: string; access: Access }[];
   /** Some path shows what it is, be that a column or not. */
   explained: boolean;
   /** When set, it can only be a column of these tables. */
@@ -36,8 +36,9 @@ export class ColumnLog {
     const site = this.site(at, column, at.symbol);
     if (!site) return;
     site.explained = true;
-    if (this.knowledge.mayHave(table, column))
-      site.ties.set(table, (site.ties.get(table) ?? new Set<Access>()).add(access));
+    const { ties = [] } = site;
+    if (this.knowledge.mayHave(table, column) && !ties.some((tie) => tie.table === table && tie.access === access))
+      site.ties = ties.concat({ table, access });
   }
 
   suspect(scope: Scope, at: Location, column: string): void {
@@ -66,9 +67,9 @@ export class ColumnLog {
 
   usesOf(table: string, column: string): ColumnUse[] {
     const uses = new Map<string, ColumnUse>();
-    for (const { file, line, symbol, ties, explained, candidates } of this.sites.get(column)?.values() ?? []) {
+    for (const { file, line, symbol, ties = [], explained, candidates } of this.sites.get(column)?.values() ?? []) {
       const isMaybe = !explained && (candidates?.has(table) ?? true);
-      for (const access of isMaybe ? (['maybe'] as const) : (ties.get(table) ?? [])) {
+      for (const { access } of isMaybe ? [{ access: 'maybe' as const }] : ties.filter((tie) => tie.table === table)) {
         uses.set(`${file}:${line} ${access}`, { table, column, access, file, line, ...(symbol && { symbol }) });
       }
     }
@@ -84,9 +85,12 @@ export class ColumnLog {
       this.sites.set(column, sites);
     }
     const key = node ?? `${file}:${line}`;
-    const site: Site = sites.get(key) ?? { file, line, ties: new Map(), explained: false };
+    let site = sites.get(key);
+    if (!site) {
+      site = { file, line, symbol, ties: undefined, explained: false };
+      sites.set(key, site);
+    }
     site.symbol ??= symbol;
-    sites.set(key, site);
     return site;
   }
 }

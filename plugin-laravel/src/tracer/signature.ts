@@ -38,10 +38,10 @@ export function signatureOf(shape: Shape, depth = 0): string {
 export class ContextKeys {
   private readonly numbers = new Map([['', 0]]);
 
-  of(receiver: Instance | undefined, args: Shape[]): string {
-    let key = `${this.numberOf(receiver)}`;
-    for (const arg of args) key += `|${this.numberOf(arg)}`;
-    return key;
+  of(fn: number, receiver: Instance | undefined, args: Shape[]): string {
+    const numbers = [fn, this.numberOf(receiver)];
+    for (const arg of args) numbers.push(this.numberOf(arg));
+    return numbers.join();
   }
 
   private numberOf(shape: Shape): number {

@@ -16,12 +16,14 @@ const MOST_CONTEXTS = 80;
 
 const DEEPEST = 40;
 
-/** Most receivers have none, and an empty Map for each trace is heavy. */
-const NO_STATE: ReadonlyMap<string, Shape> = new Map();
+type State = ReadonlyMap<string, Shape>;
 
-/** One function of one class, by the signature of its arguments. */
+const NO_STATE: State = new Map();
+
+/** One function of one class, and how many sets of arguments it was traced with. */
 interface Contexts {
-  traces: Map<string, Trace>;
+  id: number;
+  amount: number;
   isRunning: boolean;
 }
 
@@ -37,10 +39,15 @@ export class Tracer {
   /** Closures that may still be waiting for their arguments. */
   readonly callbacks: Callback[] = [];
   readonly libraries: Library[] = [];
-  private readonly traces = new Map<Fn, Map<PhpClass | undefined, Contexts>>();
+  private readonly contexts = new Map<PhpClass | undefined, Map<Fn, Contexts>>();
+  private readonly met = new Set<Fn>();
+  /** One Map for all, since most functions have a single trace. */
+  private readonly traces = new Map<string, Trace>();
+  private readonly lastStates = new Map<PhpClass | undefined, State>();
   private readonly keys = new ContextKeys();
   private readonly running = new Set<Fn>();
   private depth = 0;
+  private nextId = 0;
 
   constructor(
     readonly knowledge: Knowledge,
@@ -51,7 +58,7 @@ export class Tracer {
   }
 
   hasTraced(fn: Fn, late: PhpClass | 'any'): boolean {
-    return late === 'any' ? this.traces.has(fn) : (this.traces.get(fn)?.has(late) ?? false);
+    return late === 'any' ? this.met.has(fn) : (this.contexts.get(late)?.has(fn) ?? false);
   }
 
   /** Traces a call, and adds it to the caller's trace. */
@@ -74,12 +81,14 @@ export class Tracer {
     const contexts = this.contextsOf(fn, late);
     let bound = receiver?.kind === 'instance' && !fn.isStatic ? receiver : undefined;
     let args = given;
-    let key = this.keys.of(bound, args);
-    if (contexts.traces.size >= MOST_CONTEXTS && !contexts.traces.has(key)) {
-      [args, bound] = [args.map(coarse), bound && { kind: 'instance', class: bound.class }];
-      key = this.keys.of(bound, args);
+    let key = this.keys.of(contexts.id, bound, args);
+    let known = this.traces.get(key);
+    if (!known && contexts.amount >= MOST_CONTEXTS) {
+      args = args.map(coarse);
+      bound &&= { kind: 'instance', class: bound.class };
+      key = this.keys.of(contexts.id, bound, args);
+      known = this.traces.get(key);
     }
-    const known = contexts.traces.get(key);
     if (known) return known;
 
     const trace = new Trace(fn.file, fn, late);
@@ -90,7 +99,8 @@ export class Tracer {
     trace.result = declared;
     // A method may run inside itself for another class, as a base class's does.
     if (contexts.isRunning || this.depth >= DEEPEST) return trace;
-    contexts.traces.set(key, trace);
+    this.traces.set(key, trace);
+    contexts.amount++;
     contexts.isRunning = true;
     this.depth++;
     const self = bound && { ...bound, state: new Map(bound.state) };
@@ -98,12 +108,12 @@ export class Tracer {
     const result = this.run(fn, scope, args);
     this.templates.render(this, trace);
     this.depth--;
-    // A copy has no spare room.
-    if (trace.callees.length > 0) trace.callees = trace.callees.slice();
+    // A copy has no spare room, and one edge to a callee is enough.
+    if (trace.callees.length > 0) trace.callees = Array.from(new Set(trace.callees));
     contexts.isRunning = false;
     trace.result = this.framework.types.refine(result, declared);
     const isReturned = trace.result?.kind === 'instance' && trace.result.state === self?.state;
-    trace.state = self?.state.size === 0 && !isReturned ? NO_STATE : self?.state;
+    trace.state = self && !isReturned ? this.shared(self.state, late) : self?.state;
     return trace;
   }
 
@@ -148,13 +158,30 @@ export class Tracer {
   }
 
   private contextsOf(fn: Fn, late: PhpClass | undefined): Contexts {
-    const known = this.traces.get(fn)?.get(late);
+    const known = this.contexts.get(late)?.get(fn);
     if (known) return known;
-    const byClass = this.traces.get(fn) ?? new Map<PhpClass | undefined, Contexts>();
-    const contexts = { traces: new Map(), isRunning: false };
-    this.traces.set(fn, byClass.set(late, contexts));
+    const contexts = { id: this.nextId++, amount: 0, isRunning: false };
+    this.contexts.set(late, (this.contexts.get(late) ?? new Map()).set(fn, contexts));
+    this.met.add(fn);
     return contexts;
   }
+
+  /** Most methods leave their receiver as they found it, and a Map for each trace is heavy. */
+  private shared(state: State, late: PhpClass | undefined): State {
+    if (state.size === 0) return NO_STATE;
+    const last = this.lastStates.get(late);
+    if (last && isSame(last, state)) return last;
+    this.lastStates.set(late, state);
+    return state;
+  }
+}
+
+function isSame(one: State, other: State): boolean {
+  if (one.size !== other.size) return false;
+  // The order counts, since it is part of a signature.
+  const names = other.keys();
+  for (const [name, shape] of one) if (names.next().value !== name || other.get(name) !== shape) return false;
+  return true;
 }
 
 export const newScope = (trace: Trace, self?: PhpClass, receiver?: Instance): Scope => ({
