@@ -13,14 +13,18 @@ export class NameScope {
   readonly references = new Set<string>();
   private namespace = '';
   private readonly imports = new Map<string, string>();
+  /** A file writes the same few types again and again. */
+  private readonly types = new Map<string, TypeName | undefined>();
 
   enter(namespace: string): void {
     this.namespace = namespace;
     this.imports.clear();
+    this.types.clear();
   }
 
   import(name: string, alias = shortName(name)): void {
     this.imports.set(alias.toLowerCase(), name.replace(/^\\/, ''));
+    if (this.types.size > 0) this.types.clear();
   }
 
   declare(name: string): string {
@@ -37,6 +41,11 @@ export class NameScope {
 
   /** Reads a declared or documented type. Of a union it keeps the one member that says something. */
   type(written: string): TypeName | undefined {
+    if (!this.types.has(written)) this.types.set(written, this.union(written));
+    return this.types.get(written);
+  }
+
+  private union(written: string): TypeName | undefined {
     const members = written.replaceAll(/[?()\s]/g, '').split(/[|&](?![^<]*>)/);
     const types = members.flatMap((member) => this.member(member) ?? []);
     const element = types.find(({ of }) => of)?.of;
@@ -82,5 +91,9 @@ export function docTags(comment: string | undefined): DocTag[] {
   const tags = comment.matchAll(
     /@(param|return|var|property|mixin|extends)(?:-read)? +((?:[^\s<]|<[^>\n]*>)+)(?: +\$(\w+))?/g,
   );
-  return [...tags].map(([, tag = '', type = '', variable]) => ({ tag, type, variable }));
+  return [...tags].map(([, tag = '', type = '', variable]) => ({
+    tag,
+    type,
+    variable: variable && sharedText(variable),
+  }));
 }

@@ -15,7 +15,7 @@ const NONE = new Map<string, never>();
 const isType = ({ type }: Part): boolean => type.endsWith('_type');
 
 const isHiding = (source: Source, part: Part): boolean =>
-  part.type === 'visibility_modifier' && source.text(part).toLowerCase() !== 'public';
+  part.type === 'visibility_modifier' && source.glance(part).toLowerCase() !== 'public';
 
 export const emptyClass = (file: string, line: number): PhpClass => ({
   name: `class@${file}:${line}`,
@@ -65,7 +65,7 @@ function readMembers(source: Source, list: Part, owner: PhpClass): void {
     else if (member.type === 'const_declaration') {
       for (const part of partsOf(member)) if (part.type === 'const_element') readConstant(source, part, owner);
     } else if (member.type === 'ERROR') readMembers(source, member, owner);
-    comment = member.type === 'comment' ? source.text(member) : undefined;
+    comment = member.type === 'comment' ? source.glance(member) : undefined;
   }
 }
 
@@ -91,7 +91,7 @@ function readProperties(source: Source, declaration: Part, owner: PhpClass, comm
   const list = parts.find((part) => part.type === 'attribute_list');
   const traits = {
     isHidden: parts.some((part) => part.type === 'static_modifier' || isHiding(source, part)),
-    refusesNull: written && !/\?|\b(null|mixed)\b/i.test(source.text(written)),
+    refusesNull: written && !/\?|\b(null|mixed)\b/i.test(source.glance(written)),
     attributes: list && readAttributes(source, list),
   };
   for (const element of parts.filter((part) => part.type === 'property_element')) {
@@ -158,14 +158,14 @@ function readParameter(source: Source, declaration: Part, tags: DocTag[]): Param
 
 /** The declared type is the truth; a comment may only say what it holds, or which model it is. */
 function typeOf(source: Source, declaredPart: Part | undefined, tag: DocTag | undefined): TypeName | undefined {
-  const declared = declaredPart && source.names.type(source.text(declaredPart));
+  const declared = declaredPart && source.names.type(source.glance(declaredPart));
   const documented = tag && source.names.type(tag.type);
   if (!declared || (documented && shortName(declared.name) === 'Model')) return documented;
   return documented?.of ? { name: declared.name, of: documented.of } : declared;
 }
 
 const classNames = (source: Source, parts: Part[]): string[] =>
-  parts.filter(isName).map((part) => source.names.resolve(source.text(part)));
+  parts.filter(isName).map((part) => source.names.resolve(source.glance(part)));
 
 const readAttributes = (source: Source, list: Part): Attribute[] =>
   partsOf(list)
@@ -173,5 +173,5 @@ const readAttributes = (source: Source, list: Part): Attribute[] =>
     .flatMap((attribute) => {
       const [name, args] = partsOf(attribute);
       if (!name) return [];
-      return { name: source.names.resolve(source.text(name)), args: readArguments(source, args), line: lineOf(name) };
+      return { name: source.names.resolve(source.glance(name)), args: readArguments(source, args), line: lineOf(name) };
     });

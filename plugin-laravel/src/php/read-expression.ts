@@ -17,7 +17,7 @@ export function read(source: Source, part: Part | undefined): Node {
     case 'variable_name':
       return source.variable(part);
     case 'string':
-      return literal(part, unquote(source.text(part)));
+      return literal(part, sharedText(unquote(source.glance(part))));
     case 'encapsed_string':
       return interpolation(source, part, partsOf(part));
     case 'heredoc':
@@ -65,7 +65,7 @@ function readCompound(source: Source, part: Part): Node | undefined {
     case 'function_call_expression': {
       const [args, line] = [readArguments(source, second), lineOf(part)];
       const receiver = isName(first) ? undefined : read(source, first);
-      const name = receiver ? '__invoke' : sharedText(shortName(source.text(first)).toLowerCase());
+      const name = receiver ? '__invoke' : sharedText(shortName(source.glance(first)).toLowerCase());
       return { kind: 'call', receiver, name, args, line };
     }
     case 'member_access_expression':
@@ -143,7 +143,7 @@ function readCompound(source: Source, part: Part): Node | undefined {
 }
 
 export function readArguments(source: Source, list: Part | undefined): Node[] {
-  const args = list ? partsOf(list) : [];
+  const args = list && !source.code.startsWith('()', list.node.startIndex) ? partsOf(list) : [];
   if (args.length === 0) return NO_ARGUMENTS;
   return args.map((arg) => {
     const [first, second] = partsOf(arg);
@@ -200,9 +200,9 @@ const unquote = (text: string): string =>
 const operatorOf = ({ node }: Part): string => node.childForFieldName('operator')?.type ?? '';
 
 const classOrValue = (source: Source, part: Part): Node =>
-  isName(part) ? { kind: 'class', name: source.names.resolve(source.text(part)) } : read(source, part);
+  isName(part) ? { kind: 'class', name: source.names.resolve(source.glance(part)) } : read(source, part);
 
 function memberName(source: Source, part: Part | undefined): string {
   if (part?.type === 'name') return source.text(part);
-  return part?.type === 'string' ? unquote(source.text(part)) : '';
+  return part?.type === 'string' ? sharedText(unquote(source.glance(part))) : '';
 }

@@ -57,7 +57,7 @@ function readBlock(source: Source, block: Part): Node {
   let comment: string | undefined;
   for (const part of partsWithComments(block)) {
     if (part.type === 'comment') {
-      comment = source.text(part);
+      comment = source.glance(part);
       continue;
     }
     if (DECLARES_CLASS.has(part.type)) readClass(source, part, comment);
@@ -143,13 +143,16 @@ function readTry(source: Source, [body, ...clauses]: Part[]): Node {
     catches: clauses.map((clause) => {
       const parts = partsOf(clause);
       const types = parts[0]?.type === 'type_list' ? partsOf(parts[0]) : [];
-      return { types: types.map((type) => source.names.resolve(source.text(type))), body: read(source, parts.at(-1)) };
+      return {
+        types: types.map((type) => source.names.resolve(source.glance(type))),
+        body: read(source, parts.at(-1)),
+      };
     }),
   };
 }
 
 function readImports(source: Source, declaration: Part): void {
-  const text = source.text(declaration);
+  const text = source.glance(declaration);
   if (/^use\s+(function|const)\s/i.test(text)) return;
   // Nearly every import is a single plain name, which needs no further nodes.
   const plain = /^use ([\w\\]+);$/.exec(text)?.[1];

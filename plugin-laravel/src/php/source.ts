@@ -21,8 +21,13 @@ export class Source {
     readonly code: string,
   ) {}
 
-  text({ node }: Part): string {
-    return sharedText(this.code.slice(node.startIndex, node.endIndex));
+  text(part: Part): string {
+    return sharedText(this.glance(part));
+  }
+
+  /** Text that is looked at and not kept, since it holds the whole file alive. */
+  glance({ node }: Part): string {
+    return this.code.slice(node.startIndex, node.endIndex);
   }
 
   /** It has no line, so one node serves for every use of a name. */
