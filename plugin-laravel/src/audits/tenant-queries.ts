@@ -1,5 +1,6 @@
 import { type Answer, at, auditVerdict, type Context, count, describeGaps, type Location } from 'webscope/plugin';
 import { wholeAppOf } from '../analysis/remainder.ts';
+import { modelsOf } from '../models/models.ts';
 import { readComposer } from '../php/autoload.ts';
 import { shortName } from '../php/names.ts';
 import { inputUsesOf } from '../rules/inputs.ts';
@@ -11,12 +12,7 @@ type Use = Location & { table: string; connection?: string; how: string };
 const isTenants = (connection: string | undefined): boolean => /tenant/i.test(connection ?? '');
 
 export async function tenantQueries(context: Context): Promise<Answer> {
-  const [{ tracer, gaps }, tables, { uses: inputs }] = await Promise.all([
-    wholeAppOf(context),
-    tablesOf(context),
-    inputUsesOf(context),
-  ]);
-  const { codebase, classes } = tracer.knowledge;
+  const [tables, { classes }] = await Promise.all([tablesOf(context), modelsOf(context)]);
   const models = classes.filter(({ isBase }) => !isBase).map(({ model }) => model);
   const tenantModels = models.filter(({ connection }) => isTenants(connection));
   const tenantTables = new Set([
@@ -30,7 +26,8 @@ export async function tenantQueries(context: Context): Promise<Answer> {
   if (tenantTables.size === 0)
     return { text: 'No tenant tables: no migration lies in a tenant folder, and no model names a tenant connection.' };
 
-  const composer = await readComposer(context.files, codebase.path('composer.json'));
+  const [{ tracer, gaps }, { uses: inputs }] = await Promise.all([wholeAppOf(context), inputUsesOf(context)]);
+  const composer = await readComposer(context.files, tracer.knowledge.codebase.path('composer.json'));
   // Where no model names the tenants' connection, the app must be switching the default one.
   const defaultIsCentral = tenantModels.length > 0 && !composer?.require['stancl/tenancy'];
   const uses: Use[] = [

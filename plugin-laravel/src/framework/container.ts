@@ -1,9 +1,12 @@
-import type { Node } from '../php/ast.ts';
+import type { Node, PhpFile } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
 
 const BINDS = /^(bind|singleton|scoped)(If)?$/;
+const MAY_BIND = String.raw`->(bind|singleton|scoped)(If)?\(|\b(public|protected|private|static|var)\s[^(]*\$(bindings|singletons)\s*(=\s*(\[|array\b|$)|$)`;
+/** The last word of `Mailer::class`, of `'app.mailer'`, and of a class that is imported under another name. */
+const END_OF_KEY = /\b\w+(?=\s*::\s*class|['"]|\s+as\s)/gi;
 
 /** Fortify's and Jetstream's, which the app implements. */
 const PACKAGE_CONTRACT = /^Laravel\\\w+\\Contracts\\/;
@@ -11,7 +14,7 @@ const PACKAGE_CONTRACT = /^Laravel\\\w+\\Contracts\\/;
 /** What the container gives for a name. An interface that nothing binds stands for its implementation, if it has just one. */
 export async function containerOf(codebase: Codebase): Promise<(name: string) => string | undefined> {
   const [declared, hierarchy] = await Promise.all([bindingsOf(codebase), hierarchyOf(codebase.context)]);
-  const bindings = new Map<string, string | undefined>(declared);
+  const bindings = new Map<string, string | undefined>();
   const onlyImplementation = (name: string) => {
     if (!PACKAGE_CONTRACT.test(name) && codebase.find(name)?.kind !== 'interface') return undefined;
     const [file, other] = hierarchy.filesBelow([name]);
@@ -19,35 +22,41 @@ export async function containerOf(codebase: Codebase): Promise<(name: string) =>
     return classes?.find(({ interfaces }) => interfaces.includes(name))?.name;
   };
   return (name) => {
-    if (!bindings.has(name)) bindings.set(name, onlyImplementation(name));
+    if (!bindings.has(name)) bindings.set(name, declared(name) ?? onlyImplementation(name));
     return bindings.get(name);
   };
 }
 
-/** What providers bind each interface or key to. */
-async function bindingsOf(codebase: Codebase): Promise<Map<string, string>> {
+/** What providers bind an interface or a key to. A file is parsed once a name is asked for that it may bind. */
+async function bindingsOf(codebase: Codebase): Promise<(name: string) => string | undefined> {
+  const paths = await codebase.filesMatching(MAY_BIND);
+  const texts = await Promise.all(paths.map((path) => codebase.context.files.read(path).catch(() => '')));
+  const endings = texts.map((text) => new Set(text.match(END_OF_KEY)));
+  const byFile: Map<string, string>[] = [];
+  return (name) => {
+    const ending = /\w+$/.exec(name)?.[0];
+    const targets = paths.flatMap((path, index) => {
+      if (ending && !endings[index]?.has(ending)) return [];
+      byFile[index] ??= bindingsIn(codebase.file(path));
+      return byFile[index].get(name) ?? [];
+    });
+    return targets.at(-1);
+  };
+}
+
+function bindingsIn(file: PhpFile | undefined): Map<string, string> {
   const bindings = new Map<string, string>();
   const bind = (key: Node | undefined, value: Node | undefined) => {
     const [name, target] = [stringOf(key) ?? classNamedBy(key), classNamedBy(value)];
     if (name && target) bindings.set(name, target);
   };
-  const files = codebase.files(
-    await codebase.filesMatching(
-      String.raw`->(bind|singleton|scoped)(If)?\(|\$(bindings|singletons)\s*(=\s*(\[|array\b|$)|$)`,
-    ),
-  );
-  for (const { body, classes } of files) {
-    for (const node of [
-      body,
-      ...classes.flatMap(({ methods }) => [...methods.values()].map((method) => method.body)),
-    ]) {
-      for (const { name, args } of callsIn(node)) if (BINDS.test(name)) bind(args[0], args[1]);
-    }
-    for (const list of classes.flatMap(({ properties }) =>
-      ['bindings', 'singletons'].map((name) => properties.get(name)?.value),
-    )) {
-      for (const { key, value } of list?.kind === 'array' ? list.items : []) bind(key, value);
-    }
+  const classes = file?.classes ?? [];
+  for (const node of [file?.body, ...classes.flatMap(({ methods }) => [...methods.values()].map(({ body }) => body))])
+    for (const { name, args } of callsIn(node)) if (BINDS.test(name)) bind(args[0], args[1]);
+  for (const list of classes.flatMap(({ properties }) =>
+    ['bindings', 'singletons'].map((name) => properties.get(name)?.value),
+  )) {
+    for (const { key, value } of list?.kind === 'array' ? list.items : []) bind(key, value);
   }
   return bindings;
 }

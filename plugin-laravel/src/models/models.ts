@@ -40,7 +40,10 @@ async function findModels(context: Context): Promise<{ classes: ModelClass[]; ga
     codebase.filesMatching(NAMES_A_MODEL_BASE),
     codebase.filesMatching(String.raw`^\s*[\w\\]*Model::unguard\(\)`),
   ]);
-  const seeds = [...naming, ...codebase.phpFiles.filter((file) => /(^|\/)Models\//.test(file))];
+  const seeds = [
+    ...naming.filter((file) => hierarchy.extending.has(file)),
+    ...codebase.phpFiles.filter((file) => /(^|\/)Models\//.test(file)),
+  ];
   const roots = await modelsIn(codebase, seeds);
   const heirs = hierarchy.filesBelow(roots.map(({ name }) => name));
   const declarations = [...new Set([...roots, ...(await modelsIn(codebase, heirs))])];
@@ -65,7 +68,8 @@ async function findModels(context: Context): Promise<{ classes: ModelClass[]; ga
     if (parent && codebase.autoloader.owns(parent) && !codebase.find(parent))
       evaluator.gap({ file, line }, `class ${parent} not found`);
   }
-  return { classes, gaps: [...evaluator.gaps, ...codebase.faultsIn([...seeds, ...heirs])] };
+  const inherited = declarations.flatMap((each) => codebase.lineage(each)).map(({ declaration }) => declaration.file);
+  return { classes, gaps: [...evaluator.gaps, ...codebase.faultsIn([...seeds, ...heirs, ...inherited])] };
 }
 
 async function modelsIn(codebase: Codebase, paths: string[]): Promise<PhpClass[]> {

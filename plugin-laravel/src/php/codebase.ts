@@ -20,6 +20,9 @@ const NOT_APP_CODE = [
   '**/{_ide_helper*,.phpstorm.meta}.php',
 ];
 
+/** More are a circle. */
+const MOST_ANCESTORS = 100;
+
 /** The app's PHP. A file is parsed when a question first needs it. */
 export class Codebase {
   private readonly paths: Set<string>;
@@ -61,15 +64,6 @@ export class Codebase {
   private async matching(pattern: string, glob: string[]): Promise<string[]> {
     const hits = await this.context.files.search(pattern, { regex: true, glob, firstOnly: true });
     return hits.map(({ file }) => file).sort();
-  }
-
-  /** The words on the lines of the app's PHP that match a regular expression. */
-  async wordsOnLines(pattern: string): Promise<Set<string>> {
-    const hits = await this.context.files.search(pattern, {
-      regex: true,
-      glob: await sourceGlobs(this.context, '*.php'),
-    });
-    return new Set(hits.flatMap(({ text }) => text.match(/\w+/g) ?? []));
   }
 
   file(path: string): PhpFile | undefined {
@@ -132,8 +126,14 @@ export class Codebase {
 
   /** The first ancestor that is not in the project, such as Eloquent's Model. */
   foreignParent(start: PhpClass): string | undefined {
-    const parent = this.lineage(start).at(-1)?.owner.parent;
-    return this.find(parent) ? undefined : parent;
+    // Unlike `lineage`, this reads no trait's file.
+    let top = start;
+    for (let steps = 0; steps < MOST_ANCESTORS; steps++) {
+      const parent = this.find(top.parent);
+      if (!parent) return top.parent;
+      top = parent;
+    }
+    return undefined;
   }
 
   /** Whether the class extends, implements or uses something with this short name. */

@@ -5,8 +5,11 @@ import { shortName } from './names.ts';
 /** Which files may extend or implement a name, from declaration lines alone. Parsing them settles it. */
 export class Hierarchy {
   private readonly heirs = new Map<string, { name: string; file: string }[]>();
+  /** The files in which some class has a parent. */
+  readonly extending = new Set<string>();
 
   add(file: string, declaration: string): void {
+    if (declaration.includes('extends')) this.extending.add(file);
     const [, name, bases = ''] = /class\s+(\w+)(.*)/.exec(declaration) ?? [];
     for (const base of name ? (bases.match(/[\w\\]+/g) ?? []) : []) {
       const key = shortName(base);
@@ -32,7 +35,7 @@ export class Hierarchy {
 
 async function searchHierarchy(context: Context): Promise<Hierarchy> {
   const hierarchy = new Hierarchy();
-  const hits = await context.files.search(String.raw`\bclass\s+\w+\s+(extends|implements)\s`, {
+  const hits = await context.files.search(String.raw`\bclass\s+\w+\s+(extends|implements)\b|^\s*extends\b`, {
     regex: true,
     glob: await sourceGlobs(context, '*.php'),
   });

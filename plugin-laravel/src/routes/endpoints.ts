@@ -36,14 +36,16 @@ export const endpointsOf = (context: Context) => context.cached(findEndpoints);
 
 async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[]; gaps: Gap[] }> {
   const codebase = await codebaseOf(context);
-  const { routes, gaps } = await declareRoutes(codebase);
-  const components = await componentsOf(context);
+  const [{ routes, gaps }, components, shared] = await Promise.all([
+    declareRoutes(codebase),
+    componentsOf(context),
+    sharedProps(codebase),
+  ]);
   const names = new Set(routes.flatMap(({ action }) => (action.kind === 'controller' ? action.class : [])));
   const controllers = [...names].map((name) => codebase.find(name)).filter((found) => found !== undefined);
   const middleware = new Map<PhpClass | undefined, ControllerMiddleware[]>();
   for (const controller of controllers) middleware.set(controller, middlewareOf(codebase, controller));
 
-  const shared = await sharedProps(codebase);
   const faulty = new Map<string, Gap>();
   const endpoints = routes.map((declared): Endpoint => {
     const { label, fault, ...code } = handlerOf(codebase, components, declared);
