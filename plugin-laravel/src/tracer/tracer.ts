@@ -1,7 +1,7 @@
 import type { Location } from 'webscope/plugin';
 import type { Knowledge } from '../framework/knowledge.ts';
 import type { Templates } from '../framework/templates.ts';
-import type { Fn, PhpClass } from '../php/ast.ts';
+import type { Fn, Parameter, PhpClass } from '../php/ast.ts';
 import type { Member } from '../php/codebase.ts';
 import { ColumnLog } from './column-log.ts';
 import { either } from './either.ts';
@@ -47,7 +47,7 @@ export class Tracer {
   private readonly keys = new ContextKeys();
   private readonly running = new Set<Fn>();
   private depth = 0;
-  private nextId = 0;
+  private nextId = 1;
 
   constructor(
     readonly knowledge: Knowledge,
@@ -81,12 +81,15 @@ export class Tracer {
     const contexts = this.contextsOf(fn, late);
     let bound = receiver?.kind === 'instance' && !fn.isStatic ? receiver : undefined;
     let args = given;
-    let key = this.keys.of(contexts.id, bound, args);
+    // With no caller in sight, a parameter may be anything: `sync($save = false)` is then not the same as `$this->sync()`.
+    const isOpen = this.depth === 0 && fn.parameters.slice(given.length).some(hasPlainDefault);
+    const id = isOpen ? -contexts.id : contexts.id;
+    let key = this.keys.of(id, bound, args);
     let known = this.traces.get(key);
     if (!known && contexts.amount >= MOST_CONTEXTS) {
       args = args.map(coarse);
       bound &&= { kind: 'instance', class: bound.class };
-      key = this.keys.of(contexts.id, bound, args);
+      key = this.keys.of(id, bound, args);
       known = this.traces.get(key);
     }
     if (known) return known;
@@ -145,7 +148,6 @@ export class Tracer {
 
   private run(fn: Fn, scope: Scope, args: Shape[]): Shape {
     for (const [position, { name, type, default: fallback, variadic, promoted }] of fn.parameters.entries()) {
-      // With no caller in sight, a parameter may be anything.
       const isDefault = position >= args.length && fallback?.kind === 'literal' && this.depth > 1;
       const given = isDefault ? asArgument(fallback, visit(this, fallback, scope)) : args[position];
       const declared = this.framework.types.shapeOfType(type, scope.self);
@@ -175,6 +177,8 @@ export class Tracer {
     return state;
   }
 }
+
+const hasPlainDefault = (parameter: Parameter): boolean => parameter.default?.kind === 'literal';
 
 function isSame(one: State, other: State): boolean {
   if (one.size !== other.size) return false;

@@ -63,3 +63,20 @@ test("a syntax error is a gap in the models when it lies in a model's trait, not
   expect(models.map(({ table }) => table)).toEqual(['kites', 'boats']);
   expect(gapsOf(models)).toEqual(['app/Floats.php:1 syntax error']);
 });
+
+test.each([[['preview', 'sync']], [['sync', 'preview']]])(
+  "a handler's default is not taken from another handler that calls it, with the routes %j",
+  async (names) => {
+    const routes = names.map((name) => String.raw`Route::post('${name}/{save?}', [App\Shop::class, '${name}']);`);
+    const app = await shop('', '', {
+      'routes/web.php': php`${routes.join('\n')}`,
+      'app/Shop.php': appClass(
+        'class Shop',
+        `function preview() { $this->sync(); }
+        function sync($save = false) { if ($save) Order::create([]); }`,
+      ),
+    });
+    const reach = (await app.facts('reach')).toSorted((one, other) => one.line - other.line);
+    expect(reach.map(({ writes }) => writes)).toEqual([[], ['orders']]);
+  },
+);
