@@ -16,7 +16,9 @@ import { gapLines, shortName } from './names.ts';
 const MOST_DESCRIBED = 3;
 
 export async function model(context: Context, [name]: string[]): Promise<Answer> {
-  const [models, tables] = await Promise.all([context.facts('model'), context.facts('table')]);
+  // The drift below needs the connection. No cache holds it, so it is worked out while the rest is looked up.
+  const connecting = name && !context.project.database && context.facts('connection');
+  const [models, tables] = await Promise.all([context.facts('model'), context.facts('table'), connecting]);
   const found = name ? findModels(models, name) : models;
   if (name && found.length === 0) {
     const miss = unknownName(
