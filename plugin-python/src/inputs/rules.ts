@@ -1,5 +1,6 @@
 import type { Rule } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
+import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
 import { declaredIn, inherited, projectLineage } from '../resolve/classes.ts';
@@ -132,16 +133,17 @@ function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class
 /** What may put another value into the column than the one that was validated. */
 function laterChange({ source }: Entity, field: Field, { assigned }: Effects): string | undefined {
   if (assigned.has(field)) return 'a later assignment';
-  const declared = source?.kind === 'class' ? declaredIn(projectLineage(source)) : [];
-  const validates = (decorator: Value) =>
-    decorator.kind === 'made' &&
-    shortName(decorator) === 'validates' &&
-    decorator.args.map(textOf).includes(field.name);
-  if (declared.some(({ value }) => value?.kind === 'function' && value.decorators.some(validates))) return '@validates';
+  if (source?.kind === 'class' && validatedIn(source).includes(field.name)) return '@validates';
   const types = [field.call, ...(field.call?.args ?? [])].map((one) => (one?.kind === 'made' ? one.by : one));
   const converts = (type?: Value) => type?.kind === 'class' && CONVERTS.some((name) => inherited(type, name));
   return types.some(converts) ? "the column's own type" : undefined;
 }
+
+const validatedIn = memoize((model: Class) =>
+  declaredIn(projectLineage(model))
+    .flatMap(({ value }) => (value?.kind === 'function' ? value.decorators : []))
+    .flatMap((one) => (one.kind === 'made' && shortName(one) === 'validates' ? one.args.map(textOf) : [])),
+);
 
 /** SQLAlchemy inserts a column's default in place of a None. */
 const fillsItself = ({ call }: Field): boolean =>

@@ -1,5 +1,7 @@
+import { indexBy } from '../index-by.ts';
 import { memoize } from '../memoize.ts';
-import type { Assignment } from '../syntax/nodes.ts';
+import type { Assignment, FunctionDefinition } from '../syntax/nodes.ts';
+import type { Resolver } from './resolver.ts';
 import { type Class, type Func, shortName, type Value } from './values.ts';
 
 /** Depth first, keeping each base's last appearance: the same as Python's order for all but contrived hierarchies. */
@@ -44,6 +46,11 @@ export function methodOf(cls: Class, name: string): Func | undefined {
   return value?.kind === 'function' ? value : undefined;
 }
 
+const byMember = memoize(({ classes }: Resolver) => indexBy(classes, ({ scope }) => scope.names.keys()));
+
+/** The classes whose own body defines this name. For a program whose modules have all been followed. */
+export const classesDefining = (name: string, resolver: Resolver): Class[] => byMember(resolver).get(name) ?? [];
+
 export interface Declared {
   name: string;
   owner: Class;
@@ -77,4 +84,6 @@ export const qualifiedName = ({ owner, name }: Func): string => (owner ? `${owne
 
 /** Whether a function's body has this name, attribute, keyword or string anywhere. */
 export const mentions = ({ node }: Func, word: string): boolean =>
-  ['name', 'value'].some((key) => JSON.stringify(node.body).includes(`"${key}":${JSON.stringify(word)}`));
+  ['name', 'value'].some((key) => bodyAsJson(node).includes(`"${key}":${JSON.stringify(word)}`));
+
+const bodyAsJson = memoize(({ body }: FunctionDefinition): string => JSON.stringify(body));

@@ -1,11 +1,12 @@
+import { classesDefining } from '../resolve/classes.ts';
 import type { Resolver } from '../resolve/resolver.ts';
 import type { Func } from '../resolve/values.ts';
 import { print } from '../syntax/print.ts';
 
 /** The route behind `{{ item.get_cart_url }}`, when every method of that name only reverses that one route. */
-export function routeOfMethod(address: string, { classes }: Resolver): string | undefined {
+export function routeOfMethod(address: string, resolver: Resolver): string | undefined {
   const name = /^\{\{\s*[\w.]+\.(\w+)(\(\))?\s*\}\}$/.exec(address.trim())?.[1];
-  const methods = name ? classes.flatMap(({ scope }) => scope.own(name) ?? []) : [];
+  const methods = name ? classesDefining(name, resolver).flatMap(({ scope }) => scope.own(name) ?? []) : [];
   const [only, ...others] = new Set(
     methods.map((method) => (method.kind === 'function' ? reversedBy(method) : undefined)),
   );

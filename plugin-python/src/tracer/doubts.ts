@@ -1,5 +1,5 @@
 import { memoize } from '../memoize.ts';
-import { libraryBases, libraryName, methodOf } from '../resolve/classes.ts';
+import { classesDefining, libraryBases, libraryName, methodOf } from '../resolve/classes.ts';
 import type { Entity } from '../schema/entity.ts';
 import { print } from '../syntax/print.ts';
 import type { Invocation } from './calls.ts';
@@ -175,8 +175,8 @@ function isStray(callee: Shape, { name, node, args }: Invocation): boolean {
 function writtenByNamesakes(name: string, tracer: Tracer): string[] {
   const known = namesakeWrites(tracer);
   const read = () =>
-    tracer.resolver.classes.flatMap((cls) => {
-      const func = cls.scope.names.has(name) ? methodOf(cls, name) : undefined;
+    classesDefining(name, tracer.resolver).flatMap((cls) => {
+      const func = methodOf(cls, name);
       const traces = func ? withCallees([tracer.trace(func, tracer.selfFor(func, cls))]) : [];
       return traces.flatMap(({ writes, doubts }) => [
         ...writes,

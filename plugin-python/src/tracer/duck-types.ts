@@ -1,3 +1,4 @@
+import { indexBy } from '../index-by.ts';
 import { memoize } from '../memoize.ts';
 import { inherited, methodOf, projectLineage } from '../resolve/classes.ts';
 import { shortName } from '../resolve/values.ts';
@@ -62,13 +63,6 @@ const has = (entity: Entity, name: string): boolean =>
       entity.links.get(name) ??
       (entity.source?.kind === 'class' && inherited(entity.source, name)),
   );
-
-function indexBy(entities: Entity[], keysOf: (entity: Entity) => string[]): Map<string, Entity[]> {
-  const index = new Map<string, Entity[]>();
-  for (const entity of entities)
-    for (const key of new Set(keysOf(entity))) if (!index.get(key)?.push(entity)) index.set(key, [entity]);
-  return index;
-}
 
 /** The entities for which `has` may hold. */
 const byAttribute = memoize(({ entities }: Schema) =>

@@ -1,5 +1,6 @@
 import { inputKindOf } from '../inputs/input.ts';
 import { metaModelOf } from '../inputs/model-forms.ts';
+import { memoize } from '../memoize.ts';
 import { declaredIn, methodOf, projectLineage } from '../resolve/classes.ts';
 import type { Class, Func, Value } from '../resolve/values.ts';
 import type { Entity } from '../schema/entity.ts';
@@ -9,6 +10,8 @@ import type { Walk } from './walk.ts';
 
 const CHECKS =
   /^(_?(full_|post_)?clean|(pre_|post_)?validate|run_validation|to_internal_value|to_python|process_formdata)(_|$)/;
+
+const membersOf = memoize((form: Class) => declaredIn(projectLineage(form)));
 
 /** What a library runs of the project's as it checks a form: its methods, its fields', their validators and its model's. */
 export function runChecks(
@@ -26,7 +29,7 @@ export function runChecks(
     if (value.by.kind === 'class') runChecks(value.by, walk, walk.tracer.shapeOf(value), seen);
     [...value.args, ...value.kwargs.values()].forEach(visit);
   };
-  for (const { name, value } of declaredIn(projectLineage(form))) {
+  for (const { name, value } of membersOf(form)) {
     if (value?.kind === 'made') visit(value);
     if (value?.kind === 'function' && CHECKS.test(name)) followIfWriting(value, self, walk);
   }

@@ -109,6 +109,8 @@ export function identityOf(shape: Shape): unknown {
 
 /** One of several shapes: the first that says something, or all of them where their tables or classes differ. */
 export function oneOf(given: Shape[]): Shape {
+  const [first = UNKNOWN_SHAPE] = given;
+  if (given.length < 2 && first.kind !== 'text' && !isEither(first)) return first;
   if (given.includes(TOO_MANY)) return TOO_MANY;
   const shapes = given.flatMap(optionsOf);
   const known = shapes.filter((shape) => !isVague(shape) && !(shape.kind === 'list' && shape.items.length === 0));
