@@ -9,12 +9,23 @@ import { revealedFiles } from './secrets.ts';
 
 const NAMES = [...DOTENV_LAYERS.server, '.env.production', '.env.staging'];
 
-/** The secrets in the .env files of the root and of each app. A file that cannot be read tells of none. */
-export async function dotenvSecrets({ plugins, project, settings }: Host): Promise<string[]> {
+const candidates = new WeakMap<Host, { file: string; absolute: string }[]>();
+
+function candidatesOf({ plugins, project, settings }: Host) {
   const folders = new Set(['.', ...plugins.map(({ dir }) => dir)]);
-  const files = [...folders]
+  return [...folders]
     .flatMap((folder) => NAMES.map((name) => posix.join(folder, name)))
-    .filter((file) => existsSync(join(project.root, file)) && !revealedFiles(settings).includes(file));
+    .filter((file) => !revealedFiles(settings).includes(file))
+    .map((file) => ({ file, absolute: join(project.root, file) }));
+}
+
+/** The secrets in the .env files of the root and of each app. A file that cannot be read tells of none. */
+export async function dotenvSecrets(host: Host): Promise<string[]> {
+  const { project } = host;
+  const places = candidates.get(host) ?? candidatesOf(host);
+  candidates.set(host, places);
+  // Every answer looks again, or a password that was saved a moment ago would show in it.
+  const files = places.filter(({ absolute }) => existsSync(absolute)).map(({ file }) => file);
   const secretsOf = (file: string) =>
     project
       .perFile(file, dotenvSecrets, () => readDotenv(project.root, file).then(secretsOfEnvironment))

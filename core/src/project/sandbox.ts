@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isSecretFile } from './secret-files.ts';
 
@@ -32,11 +32,8 @@ export function confine(root: string, path: string): SandboxPath & { target: str
 
 /** Follows links as far as the path exists, so that no answer tells what exists beyond a link that leads out. */
 function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
 /** Like `confine`, and refuses secret files by their name or their link's target, unless that target is `revealed`. */

@@ -1,5 +1,4 @@
 // An MCP client gives up on a call after about a minute, while a check or a script may take many.
-import { setTimeout as delay } from 'node:timers/promises';
 import { type Answer, conclude, fail } from '../../api/answers.ts';
 import type { Call } from '../call.ts';
 import type { Host } from '../host.ts';
@@ -84,15 +83,16 @@ export class Attendant {
 
   /** Gives the job's answer, or what is done so far once the call has lasted `patienceMs`. */
   async #attend(call: Call, job: Job, patienceMs: number): Promise<Answer> {
-    const done = new AbortController();
-    const { signal } = done;
+    const stop = () => job.stop();
+    const timers: NodeJS.Timeout[] = [];
     job.listeners.add(call);
-    if (call.signal.aborted) job.stop();
-    call.signal.addEventListener('abort', () => job.stop(), { signal });
-    const after = (ms: number) => delay(ms, undefined, { signal });
+    if (call.signal.aborted) stop();
+    call.signal.addEventListener('abort', stop);
+    const after = (ms: number) => new Promise((resolve) => timers.push(setTimeout(resolve, ms)));
     const limits = call.isImpatient ? [Promise.all([job.begun, after(patienceMs)]), after(this.#callMs)] : [];
     await Promise.race([job.answer, ...limits]);
-    done.abort();
+    for (const timer of timers) clearTimeout(timer);
+    call.signal.removeEventListener('abort', stop);
     job.listeners.delete(call);
     call.quotesOutput ||= job.call.quotesOutput;
     if (!job.outcome) job.onOutlasted();

@@ -61,13 +61,20 @@ async function stacksIn(context: Context, folder: string): Promise<ComposeStack[
 }
 
 /** Compose's own variables: those of the shell, over the .env beside its files. */
-export async function variablesIn({ files }: Context, folder: string): Promise<Variables> {
-  return { ...(await files.dotenv(posix.join(folder, '.env')).catch(() => ({}))), ...process.env };
+export async function variablesIn(context: Context, folder: string): Promise<Variables> {
+  return { ...(await dotenvIn(context, folder)), ...process.env };
 }
+
+const dotenvIn = ({ files }: Context, folder: string): Promise<Variables> =>
+  files.dotenv(posix.join(folder, '.env')).catch(() => ({}));
 
 /** The files that `COMPOSE_FILE` names. Their paths all start at the first. */
 async function chosenStack(context: Context, folder: string): Promise<ComposeStack | undefined> {
-  const { COMPOSE_FILE: list, COMPOSE_PATH_SEPARATOR: separator } = await variablesIn(context, folder);
+  // Each statement asks, and copying the whole environment is slow.
+  const written = await dotenvIn(context, folder);
+  const [list, separator] = ['COMPOSE_FILE', 'COMPOSE_PATH_SEPARATOR'].map(
+    (name) => process.env[name] ?? written[name],
+  );
   if (!list) return undefined;
   const paths = list.split(separator || delimiter).map((path) => locate(context, folder, path));
   return paths.map((file) => ({ file, folder: posix.dirname(paths[0] ?? '') }));

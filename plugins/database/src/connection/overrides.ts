@@ -18,7 +18,9 @@ export async function checkOverrides(context: Context, { variables, sources = []
     name in variables && CHOOSES_DATABASE.test(name) && !CHOOSES_NOTHING.test(name) && value !== variables[name];
   const refusal = (where: string, [name]: Setting) =>
     new Error(`${name} is set in ${where}, and otherwise in the app's files, ${NOT_KNOWN}`);
-  const inShell = Object.entries(process.env).find(contradicts);
+  const inShell = Object.keys(variables)
+    .map((name): Setting => [name, process.env[name]])
+    .find((setting) => setting[1] !== undefined && contradicts(setting));
   if (inShell) throw refusal("Webscope's own environment", inShell);
 
   for (const place of (await composeStacks(context, sources)).flat()) {
