@@ -35,3 +35,52 @@ test("the Delete of a record's picture is not the record's", async () => {
   open(shop({ submit, buttons: ({ id }) => `<a href="/items/${id}">Edit</a>` }));
   await expectWholeCycle();
 });
+
+test('a box that only reports the delete is no second question, and a form may be the button', async () => {
+  const buttons = ({ id }) => `<a href="/items/${id}">Edit</a>
+    <form style="cursor: pointer" onclick="doomed = ${id}; ask.showModal()"><input type="hidden" name="token">
+    <div title="Delete item"><svg width="16" height="16"></svg></div></form>`;
+  const deleting = `fetch('/items/' + doomed, { method: 'DELETE', redirect: 'manual' }).then(() => (ask.close(), told.showModal()))`;
+  const bottom = `<dialog id="ask">Are you sure? <button onclick="${deleting}">Yes</button></dialog><dialog id="told">Done</dialog>`;
+  open(shop({ buttons, bottom }));
+  await expectWholeCycle();
+});
+
+test('a card may have a position, a menu above its name and a table below it', async () => {
+  const card = ({ id, name, city }, at) => `<div><div><h5>${at + 1}</h5>
+    <a href="#" role="button" aria-label="More" onclick="this.nextElementSibling.hidden = false; return false">&vellip;</a>
+    <div hidden><a href="/items/${id}">Edit</a><form method="post" action="/items/${id}/delete"><button>Delete</button></form></div></div>
+    <div><h5>${name}</h5><table><tr><td>at<td>${city}</table></div></div>`;
+  const app = open(
+    shop(),
+    ({ url }) =>
+      url === '/items' &&
+      `<h1>Items</h1><a href="/items/new">New item</a><div>${app.items.toReversed().map(card).join('')}</div>`,
+  );
+  expect(await expectWholeCycle()).toContain('edited');
+});
+
+test('a Delete whose script dies is a defect', async () => {
+  open(
+    shop({
+      buttons: ({ id }) => `<a href="/items/${id}">Edit</a> <button onclick="router.remove(${id})">Delete</button>`,
+    }),
+  );
+  const { text, verdict } = await run('crud', '/items');
+  expect(verdict, text).toBe('FAIL');
+  expect(text).toContain('but the row is still there: "Uncaught ReferenceError: router is not defined"');
+});
+
+test('the page behind Delete may call it something else', async () => {
+  const app = open(
+    shop({ buttons: ({ id }) => `<a href="/items/${id}">Edit</a> <a href="/items/${id}/delete">Delete</a>` }),
+    ({ url, method }) => {
+      const item = method === 'GET' && app.items.find(({ id }) => url === `/items/${id}/delete`);
+      return (
+        item &&
+        `<h1>${item.name}</h1><form method="post"><a href="/items">Cancel</a> <button>Deactivate item</button></form>`
+      );
+    },
+  );
+  await expectWholeCycle();
+});

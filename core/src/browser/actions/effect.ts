@@ -126,6 +126,14 @@ export async function step(
 export const noRequestIn = (effect?: Effect): string =>
   effect?.hasServiceWorker ? "no request sent by the page (its service worker's are not seen)" : 'no request sent';
 
+/** The error that a step's handler died of, before it sent or showed anything. */
+export function deathIn(effect?: Effect): string | undefined {
+  if (!effect || effect.url || effect.requests.length + effect.opened.length + effect.popup.length > 0)
+    return undefined;
+  const texts = effect.events.flatMap((event) => (event.kind === 'console' ? event.text : []));
+  return texts.find((text) => /^Uncaught (Type|Reference)Error/.test(text))?.split('\n')[0];
+}
+
 export const complaintsIn = ({ fieldErrors, listedErrors }: Effect): string[] => [
   ...fieldErrors.map(({ label, message }) => `${label}: ${message}`),
   ...listedErrors,

@@ -101,6 +101,13 @@ function guesses(purpose: Purpose, controls: Control[]): Record<string, Control 
   };
 }
 
+/** The button by which a form in several steps goes on. */
+export const nextStepIn = (controls: Control[]): Control | undefined =>
+  controls.findLast(
+    ({ name, role, wordless, inLayout }) =>
+      role === 'button' && !wordless && !inLayout && means(name, 'nextPage', 'continue') && !mentions(name, 'page'),
+  );
+
 /** The control with this name, icon or `#N`. */
 export function buttonNamed(target: string, controls: Control[]): Control | undefined {
   const position = /^#(\d+)$/.exec(target)?.[1];
@@ -111,7 +118,8 @@ export function buttonNamed(target: string, controls: Control[]): Control | unde
   );
 }
 
-export const noButton = (what: string, argument: string, controls: Control[]): NotFound =>
-  new NotFound(
-    `No ${what} button found; name it with ${argument}. On offer: ${listOf(controls.map(controlName)) || 'none'}`,
-  );
+export function noButton(what: string, argument: string, controls: Control[]): NotFound {
+  // The list is cut short, and a site's menus may fill it.
+  const names = controls.toSorted((a, b) => Number(a.inLayout ?? 0) - Number(b.inLayout ?? 0)).map(controlName);
+  return new NotFound(`No ${what} button found; name it with ${argument}. On offer: ${listOf(names) || 'none'}`);
+}

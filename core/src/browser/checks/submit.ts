@@ -5,13 +5,13 @@ import { errorPageIn, showsDefect } from '../actions/error-page.ts';
 import { type Pressed, press } from '../actions/press.ts';
 import { describeRequest, succeeded } from '../actions/report.ts';
 import { listOf, quote } from '../actions/wording.ts';
-import { parseBody } from '../chrome/bodies.ts';
+import { fieldsOf, isTree, parseBody, parseJson } from '../chrome/bodies.ts';
 import { Unreachable } from '../chrome/page.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Control, Field, FieldValue, Snapshot } from '../page/protocol.ts';
 import { meansOnly, mentions } from '../page/vocabulary/index.ts';
 import { WAITS } from '../page/waits.ts';
-import { buttonFor, noButton } from './buttons.ts';
+import { buttonFor, nextStepIn, noButton } from './buttons.ts';
 import { followAsOne, onlyButton, type Steps } from './hints.ts';
 
 export interface Submission {
@@ -68,11 +68,11 @@ export async function submit(
   }
   const { effect: seen } = pressed.effect.native ? await press(driver, 'OK') : pressed;
   const writes = seen.requests.filter(isOwn);
-  const effect = writes.length > 0 ? seen : withPlainErrors(seen);
   // A form that is sent as a page is the save, whatever becomes of an automatic one beside it.
   const asPage = writes.find(({ type }) => type === 'Document');
   const failed = writes.find(({ status = 0, errors }) => status >= 400 || errors.length > 0);
-  const write = await finished(driver, asPage ?? failed ?? writes[0]);
+  const write = await finished(driver, asPage ?? failed ?? writes.find((one) => !onlyAsks(one)) ?? writes[0]);
+  const effect = write ? await withErrorsOfReply(seen, write) : withPlainErrors(seen);
   const { listedErrors } = effect;
   // A hint in red is there before and after a good save.
   const isHint = ({ label, message }: { label: string; message: string }) =>
@@ -101,12 +101,27 @@ export async function submit(
   return { ...saved, refusal: refusalIn(saved, before) };
 }
 
+/** A form may send its values to be checked before it sends them to be stored. */
+const onlyAsks = ({ url }: Exchange) => /\b(validat\w+|check|exists|preview)\W*$/i.test(new URL(url).pathname);
+
 /** Where a save sends nothing, words such as "must" that come with it are its errors, however they are drawn. */
 function withPlainErrors(effect: Effect): Effect {
   const { fieldErrors, listedErrors, notices, opened, closed, url, came } = effect;
   const isTold = url || [fieldErrors, listedErrors, notices, opened, closed].some(({ length }) => length > 0);
   return isTold ? effect : { ...effect, listedErrors: came.filter((line) => mentions(line, 'refused')) };
 }
+
+/** A reply that is sent on to the form's data, as Inertia's is, may hold errors that the page never draws. */
+async function withErrorsOfReply(effect: Effect, write: Exchange): Promise<Effect> {
+  const last = lastOf(write);
+  const isTold = effect.url || effect.fieldErrors.length + effect.listedErrors.length > 0;
+  if (isTold || last === write || last.type === 'Document' || !succeeded(last)) return effect;
+  const reply = parseJson((await last.readReply()) ?? '');
+  const holder = [reply, ...Object.values(fieldsOf(reply))].filter(isTree).find(({ errors }) => isTree(errors));
+  return { ...effect, listedErrors: leavesOf(holder?.errors ?? []).map((text) => `${text} (not shown on the page)`) };
+}
+
+const leavesOf = (tree: unknown): string[] => (isTree(tree) ? Object.values(tree).flatMap(leavesOf) : [String(tree)]);
 
 /** What the page said after a save, in a box of its own or of the browser's. */
 export const noticesIn = ({ notices, events }: Effect): string[] => [
@@ -131,8 +146,6 @@ function refusalIn(
 export function carriesAny(values: FieldValue[], write: Exchange): boolean {
   const { url, headers, body } = write.unmasked();
   if (body === undefined && headers['content-type']) return true;
-  const leavesOf = (sent: unknown): string[] =>
-    typeof sent === 'object' && sent !== null ? Object.values(sent).flatMap(leavesOf) : [String(sent)];
   const sent = [
     ...new URL(url).searchParams.values(),
     ...leavesOf(parseBody(body ?? '', headers['content-type'] ?? '')),
@@ -184,7 +197,8 @@ export async function finished({ page }: Driver, write: Exchange | undefined): P
 }
 
 function saveButton({ controls }: Snapshot): Control {
-  const button = buttonFor('save', controls);
+  // A step that will not be left says why, as a refused form does.
+  const button = buttonFor('save', controls) ?? nextStepIn(controls);
   if (!button) throw noButton('save', '"save"', controls);
   return button;
 }

@@ -82,6 +82,8 @@ export interface HeldValue extends Pick<Field, 'ref' | 'label' | 'name' | 'kind'
   lacksId?: boolean;
   /** Made-up text does not belong in it: it is a decoy for robots and password managers, or suggests other records. */
   isNotForText?: boolean;
+  /** It is for one more item of a list in the form, and counts only once the Add beside it is pressed. */
+  isForItem?: boolean;
 }
 
 export interface Control {

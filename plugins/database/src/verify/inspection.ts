@@ -54,7 +54,9 @@ export class Inspection {
     const toApp = all.filter(({ request }) => new URL(request.url).hostname === from?.hostname);
     const changes = await this.#changes(step);
     const writes = carrying.length > 0 && step.intent?.does !== 'delete' ? carrying : toApp.length > 0 ? toApp : all;
-    if (writes.length > 0 || changes.rows.length > 0) await this.#check(step, from?.pathname ?? '', writes, changes);
+    // Any request may touch the session's row.
+    if (writes.length > 0 || changes.rows.some(({ table }) => !isTrail(table)))
+      await this.#check(step, from?.pathname ?? '', writes, changes);
     this.#quiet = NO_STEP;
   }
 

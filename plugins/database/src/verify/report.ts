@@ -36,7 +36,8 @@ export function report(app: App, inspected: Inspected): Answer {
     const { writes, rows, step, hasEvidence } = round;
     // A check's page may call the server to open a dialog or to search, and that may fill a cache.
     const isIdle = findings.length === 0 && rows.every(({ table }) => isTrail(table));
-    if (step.byCheck && !hasEvidence && isIdle && step.intent?.does !== 'trial') return [];
+    if ((step.byCheck || (screen && writes.length === 0)) && !hasEvidence && isIdle && step.intent?.does !== 'trial')
+      return [];
     listed += writes.length;
     const notes = findings.filter(({ level }) => level === 'note').map(({ text }) => text);
     const details = [

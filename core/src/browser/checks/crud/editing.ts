@@ -2,7 +2,7 @@
 import type { FormValues } from '../../actions/arguments.ts';
 import type { Driver } from '../../actions/driver.ts';
 import { listOf, quote } from '../../actions/wording.ts';
-import type { Field } from '../../page/protocol.ts';
+import type { Field, FieldValue } from '../../page/protocol.ts';
 import { fold } from '../../page/wording.ts';
 import { type Entered, fieldNamed, NotFilled } from '../form.ts';
 import type { Steps } from '../hints.ts';
@@ -13,6 +13,7 @@ import { NotAccepted, untilAccepted } from '../invent/mending.ts';
 import { compareWithForm, isComparable, isSame } from '../kept-values.ts';
 import { testPrefixOf } from '../marker.ts';
 import type { OwnRecord } from '../record/own-record.ts';
+import { carriesAny } from '../submit.ts';
 import { describeSave, type StoredRecord } from './stored.ts';
 
 const MOST_EDITS = 3;
@@ -48,7 +49,7 @@ export class Editing {
     const renamed = (await this.#fieldsNamed(labels)).findIndex((field) => field && record.isMarker(field.value));
     const [label = '', value] = (record.hasOwnText && Object.entries(edit)[renamed]) || [];
     if (value !== undefined) refuseUnmarked(this.driver, label, value);
-    return this.#apply(new Draft(this.driver, { given: edit, fills: 'none' }), labels, String(value ?? record.marker));
+    return this.#apply(this.#draftOf(edit), labels, String(value ?? record.marker));
   }
 
   /** An app may refuse to change one field and not the next. */
@@ -60,7 +61,7 @@ export class Editing {
     const edits = editsOf(fields, subject.entered, record.marker, record.hasOwnText).slice(0, MOST_EDITS);
     for (const [index, { target, value, marker }] of edits.entries()) {
       this.used = value === undefined ? {} : { [target]: value };
-      const draft = new Draft(driver, { given: this.used, fills: 'none' });
+      const draft = this.#draftOf(this.used);
       if (value === undefined) draft.change(target);
       if (index > 0) await subject.open(true);
       try {
@@ -71,6 +72,10 @@ export class Editing {
       }
     }
     throw refusal;
+  }
+
+  #draftOf(given: FormValues): Draft {
+    return new Draft(this.driver, { given, fills: 'none', isGuided: Boolean(this.saveButton) });
   }
 
   /** `name` is the record's marker afterwards. */
@@ -95,7 +100,9 @@ export class Editing {
       before.some((was) => was && was.label !== label && was.value === value && /\p{L}{3}/u.test(String(value)));
     subject.entered = { ...Object.fromEntries(Object.entries(earlier).filter((one) => !isReplaced(one))), ...edited };
     const told = await describeSave(driver, saved);
-    await subject.open();
+    // What was typed and never sent may stay on the screen for as long as the page does.
+    const newValues = Object.values(edited).map(({ value }) => value);
+    await subject.open(saved.write && newValues.some(isTelling) && !carriesAny(newValues, saved.write));
     const { lost, compared } = await compareWithForm(driver, subject.entered);
     if (!labels.some((label) => compared.includes(label)))
       throw new Error(`${told}, but the reopened form has no ${listOf(labels.map((label) => quote(label)))}`);
@@ -113,6 +120,8 @@ export class Editing {
     return Promise.all(labels.map((label) => fieldNamed(this.driver, label, 0).catch(() => undefined)));
   }
 }
+
+const isTelling = (value: FieldValue) => /\p{L}{4}/u.test(String(value));
 
 const isChanged = (was?: Field, now?: Field) =>
   now && isComparable(now) && !(was && isSame(was.value, now.value, now.kind === 'number'));

@@ -1,5 +1,6 @@
 // Saving a check's record and deleting it, with the ledger kept true at each turn.
 import type { Driver } from '../../actions/driver.ts';
+import { deathIn } from '../../actions/effect.ts';
 import { crashIn } from '../../actions/error-page.ts';
 import { describeRequest, succeeded } from '../../actions/report.ts';
 import { quote } from '../../actions/wording.ts';
@@ -156,7 +157,11 @@ export class StoredRecord {
   async #remove(row: FoundRow): Promise<void> {
     const { rows, record, findings } = this;
     this.#keepOnly(record.marker);
-    const removal = await rows.remove(row, record);
+    const removal = await rows.remove(row, record).catch(async (error) => {
+      // The delete may have gone through before the page turned strange.
+      if ((await record.storedKeys())?.length === 0) this.#strike(record.marker);
+      throw error;
+    });
     const left = await this.list.rowOf(record);
     if (left) throw stillThere(removal, row, left);
     if (!record.rowKey) this.driver.proved({ action: 'noRow', args: [record.marker] });
@@ -192,12 +197,15 @@ export class StoredRecord {
     const { marker } = this.record;
     const text = `${told}, but no row shows ${quote(marker)} in the stored list`;
     if (outcome === 'server') return new Error(`${told}. Give values that the form accepts`);
-    if (!write)
-      return new Error(`${text}. If another button saves, name it with "save"; verify can tell whether it was stored`);
+    const thrown = !write && deathIn(saved.effect);
+    if (thrown) return new Defect(`${text}: ${quote(thrown, 120)}`);
+    const isVerified = this.driver.wrappings.some(({ hooks }) => hooks?.keysOf);
+    const remedy = isVerified ? '' : '; verify can tell whether it was stored';
+    if (!write) return new Error(`${text}. If another button saves, name it with "save"${remedy}`);
     const mayHaveObjected = !saved.effect?.url && Boolean(saved.effect?.notices.length);
     if (earlierName !== marker && !mayHaveObjected && (await this.list.rows(earlierName)).length > 0)
       return new Defect(`${text}: it still shows ${quote(earlierName)}`);
-    return new Error(`${text}. A filter may hide it, or the list may not show that field; verify can tell`);
+    return new Error(`${text}. A filter may hide it, or the list may not show that field${remedy}`);
   }
 
   get #writesOfThisTry(): Exchange[] {

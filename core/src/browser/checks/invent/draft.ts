@@ -14,11 +14,13 @@ import type { Submission } from '../submit.ts';
 import { blame, complaintsOf } from './blame.ts';
 import { type FormField, formFields, isInChildRow, namingFields } from './form-fields.ts';
 import { TOKEN } from './token.ts';
-import { type Demands, isChoice, isToggle, isUnderstood, markersFor, valuesFor } from './values.ts';
+import { type Demands, isChoice, isToggle, isUnderstood, markersFor, valuesFor, wantsNoText } from './values.ts';
+import { toNextStep } from './wizard.ts';
 
 /** A field may show only once another is filled, and may refuse a value as it is typed. */
 const MOST_ROUNDS = 5;
 const MOST_SECTIONS = 6;
+const MOST_STEPS = 6;
 
 /** What is kept of a field from one try to the next. */
 interface Notes extends Omit<Demands, 'place'> {
@@ -37,6 +39,8 @@ export interface Brief {
   fills: 'all' | 'required' | 'none';
   /** A marker to put in the field that the list is likeliest to show, and that list's columns. */
   marking?: { marker: string; columns: string[] };
+  /** The caller's steps lead on from the form's first step. */
+  isGuided?: boolean;
 }
 
 const withoutToken = (value: Wanted | undefined) => String(value).split(TOKEN).join('');
@@ -49,6 +53,8 @@ export class Draft {
   readonly #notes = new Map<string, Notes>();
   /** The labels of the fields in the form's other tabs and folded sections. */
   readonly #folded = new Set<string>();
+  /** The fields that have turned the marker down for good. */
+  readonly #unmarkable = new Set<string>();
   #entered: Entered = {};
 
   constructor(
@@ -116,6 +122,8 @@ export class Draft {
       await press(driver, { ...toggle, role: 'tab' });
       await this.#fillShown(standing, anchor, 'required');
     }
+    for (let steps = 1; steps < MOST_STEPS && !this.brief.isGuided && (await toNextStep(driver)); steps++)
+      await this.#fillShown(standing, undefined, this.brief.fills === 'none' ? 'none' : 'required');
     if (this.marked && !this.#entered[this.marked])
       throw new NotFilled(`${quote(this.marked)} takes no text with ${testPrefixOf(driver)}. Give "fields"`);
     return this.#entered;
@@ -128,7 +136,8 @@ export class Draft {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const shown = await formFields(driver, standing, Object.values(this.#entered)[0]?.ref ?? anchor);
       this.fields = [...elsewhere.filter(({ ref }) => !shown.some((one) => one.ref === ref)), ...shown];
-      if (marking) this.marked ??= this.#fieldToMark(marking.columns);
+      this.#noteRewritten(shown);
+      if (marking) this.marked ??= this.#fieldToMark();
       const open = shown.filter((field) => !this.#enteredAs(field) && this.#wants(field, fills));
       // A name may fill in other fields, such as its slug.
       const name = open.filter(({ target }) => target === this.marked);
@@ -138,6 +147,16 @@ export class Draft {
         if (field && !problem) this.#entered[label] = field;
         else await this.#takeBack(label, problem);
       }
+    }
+  }
+
+  /** Filling one field may rewrite another, as a name does its slug. Only the marker is then entered again. */
+  #noteRewritten(shown: FormField[]): void {
+    for (const field of shown.filter((one) => one.entry === 'typed' && !isEmpty(one) && !this.#isGiven(one))) {
+      const { target, value } = field;
+      if (!this.#entered[target] || field.kind === 'password' || this.#entered[target].value === value) continue;
+      if (target === this.marked) delete this.#entered[target];
+      else [this.#entered[target], this.#notesOn(target).value] = [field, value];
     }
   }
 
@@ -162,10 +181,20 @@ export class Draft {
         rule: await withColumn(this.driver, ruleOf(subject)),
       });
       this.#refuse(subject);
+      if (subject.target === this.marked && (wantsNoText(subject, notes) || this.#next(subject) === undefined))
+        this.#moveMarker(subject);
       if (subject !== field) this.#notesOn(field.target).is = 'needed';
       isChanged ||= subject !== field || notes.is === 'left alone' || this.#next(subject) !== undefined;
     }
     return isChanged;
+  }
+
+  #moveMarker(from: FormField): void {
+    this.#unmarkable.add(from.target);
+    const other = this.#markableField();
+    if (!other || this.#isGiven(other)) return;
+    this.marked = other.target;
+    this.#notes.set(other.target, { refused: [] });
   }
 
   /** With no field named, it tries fewer fields, then more, and then other spellings of the marker. */
@@ -227,12 +256,15 @@ export class Draft {
     const original = this.#originalOf(field);
     if (original) return this.#enteredAs(original) !== undefined || this.#wants(original, fills);
     if (field.required) return true;
+    const words = `${field.label} ${field.name}`;
     // A switch or a choice may do something to other records, a tag is one, and a date of deletion would hide this one.
     const isRisky =
       isToggle(field) ||
       isChoice(field) ||
       isInChildRow(field) ||
-      mentions(`${field.label} ${field.name}`, 'retired', 'changeNote', 'tag');
+      field.isForItem ||
+      mentions(words, 'retired', 'changeNote') ||
+      (mentions(words, 'tag') && !mentions(field.label, 'prose', 'name'));
     return fills === 'all' && !isRisky && isUnderstood(field) && field.purpose !== 'confirmation';
   }
 
@@ -255,9 +287,15 @@ export class Draft {
     );
   }
 
-  #fieldToMark(columns: string[]): string {
-    const { marker = '' } = this.brief.marking ?? {};
-    const best = namingFields(this.fields, columns).find((field) => markersFor(field, marker, { place: 0 }).length > 0);
+  #markableField(): FormField | undefined {
+    const { marker = '', columns = [] } = this.brief.marking ?? {};
+    return namingFields(this.fields, columns).find(
+      (field) => !this.#unmarkable.has(field.target) && markersFor(field, marker, { place: 0 }).length > 0,
+    );
+  }
+
+  #fieldToMark(): string {
+    const best = this.#markableField();
     if (best && !this.#isGiven(best)) return best.target;
     const remedy = best
       ? `start a value that the list shows with ${testPrefixOf(this.driver)}, or leave ${quote(best.label)} out`

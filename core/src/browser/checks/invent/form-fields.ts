@@ -5,9 +5,9 @@ import type { Field, HeldValue, Ref, Snapshot } from '../../page/protocol.ts';
 import { means, mentions } from '../../page/vocabulary/index.ts';
 import { fold } from '../../page/wording.ts';
 import { UUID } from '../record/keys.ts';
-import { isChoice, isProse, takesAnyText } from './values.ts';
+import { isChoice, isProse, takesAnyText, wantsNoText } from './values.ts';
 
-export interface FormField extends Field, Pick<HeldValue, 'form' | 'purpose'> {
+export interface FormField extends Field, Pick<HeldValue, 'form' | 'purpose' | 'isForItem'> {
   /** What `fill` knows it by: its label, with its position among namesakes. */
   target: string;
 }
@@ -30,14 +30,14 @@ export const formFields = async (driver: Driver, standing: Ref[], anchor?: Ref):
 /** The form that has `anchor`, or else the largest. `standing` fields belong to the list or the layout. */
 export function formIn({ fields, held }: Sight, standing: Ref[], anchor?: Ref): FormField[] {
   const all = fields.flatMap((field): FormField[] => {
-    const { form, purpose, isNotForText } = held.find(({ ref }) => ref === field.ref) ?? {};
+    const { form, purpose, isNotForText, isForItem } = held.find(({ ref }) => ref === field.ref) ?? {};
     const namesakes = fields.filter(({ label }) => fold(label) === fold(field.label));
     const target = namesakes.length > 1 ? `${field.label}#${namesakes.indexOf(field) + 1}` : field.label;
     const isAside =
       field.locked ||
       standing.includes(field.ref) ||
       ((purpose === 'search' || (isNotForText && field.entry === 'typed')) && !field.required);
-    return form && !isAside ? [{ ...field, form, purpose, target }] : [];
+    return form && !isAside ? [{ ...field, form, purpose, target, isForItem }] : [];
   });
   const sizeOf = (form: Ref) => all.filter((field) => field.form === form && field.entry === 'typed').length;
   const largest = all.map(({ form }) => form).sort((a, b) => sizeOf(b) - sizeOf(a))[0];
@@ -60,12 +60,19 @@ export const isInChildRow = ({ name = '' }: Field): boolean => /-\d+-\w|\[\d+\]\
 /** The fields that could hold a record's marker, first the one that a list with these columns is likeliest to show. */
 export function namingFields(fields: FormField[], columns: string[]): FormField[] {
   const isColumn = ({ label }: Field) => columns.some((column) => fold(column) === fold(label));
-  const endsAsColumn = ({ label }: Field) => columns.map(fold).includes(fold(label.split(' ').at(-1) ?? ''));
+  const lastWord = ({ label }: Field) => label.split(' ').at(-1) ?? '';
+  // "Product name" may stand under "Name" or under "Product".
+  const isNearlyColumn = (field: Field) =>
+    [lastWord(field), means(lastWord(field), 'name') ? field.label.replace(/ \S+$/, '') : '-'].some((part) =>
+      columns.map(fold).includes(fold(part)),
+    );
   const weight = (field: Field) =>
-    (takesAnyText(field) ? 8 : 0) +
-    (isColumn(field) ? 4 : endsAsColumn(field) ? 2 : 0) +
+    (takesAnyText(field) ? 8 : wantsNoText(field) ? -4 : 0) +
+    (isColumn(field) ? 4 : isNearlyColumn(field) ? 2 : 0) +
     (isProse(field) ? -4 : means(field.label, 'prose') ? -2 : 0) +
-    (means(field.label, 'name') ? 2 : mentions(`${field.label} ${field.name}`, 'name') ? 1 : 0) +
+    (means(lastWord(field), 'name') ? 3 : mentions(`${field.label} ${field.name}`, 'name') ? 1 : 0) +
+    (means(field.label, 'name') ? 1 : 0) +
+    (mentions(field.label, 'slug') ? -3 : 0) +
     (field.required ? 2 : 0) +
     (isInChildRow(field) ? -8 : 0);
   const takesText = (field: FormField) =>

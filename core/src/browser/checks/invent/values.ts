@@ -30,7 +30,8 @@ const hour = (place: number) => `${String(Math.min(8 + place, 22)).padStart(2, '
 
 /** `text` is unique, in lower case and without spaces. */
 const FORMATS = {
-  email: (text) => [`${text}@example.test`],
+  // Some apps know only real top-level domains. That one is kept for documentation, and takes no mail.
+  email: (text) => [`${text}@example.test`, `${text}@example.com`],
   url: (text) => [`https://example.test/${text}`],
   host: (text) => [`${text.replaceAll('_', '-')}.example.test`],
   // These ranges are kept for documentation.
@@ -87,6 +88,10 @@ export const takesAnyText = (field: Field): boolean =>
   !isChoice(field) &&
   !field.limits.pattern &&
   formatsOf(field, { place: 0 }).length === 0;
+
+/** By its label, or by what was said against its value, it is for a number or a date. */
+export const wantsNoText = (field: Field, demands: Omit<Demands, 'place'> = {}): boolean =>
+  formatsOf(field, { ...demands, place: 0 }).some((format) => ['number', 'date', 'birth', 'phone'].includes(format));
 
 /** What an optional field takes can be told well enough that the app should keep it. */
 export function isUnderstood(field: Field): boolean {

@@ -99,8 +99,14 @@ export async function pressAndConfirm(
       (confirm && buttonNamed(confirm, fresh)) ||
       buttonFor('confirm', buttons) ||
       (asksInPlace ? buttonFor('confirm', fresh) : undefined) ||
-      (opened.length > 0 ? await otherThanNo(page, fresh) : undefined);
-    if (!answer && opened.length > 0) throw noButton('confirming', '"confirm"', fresh);
+      (opened.length > 0 ? await otherThanNo(page, fresh) : undefined) ||
+      // What Delete has led to may call it "Deactivate" or "Revoke".
+      buttons.find(
+        ({ name, submits }) => (submits || opened.length > 0) && means(name, 'destroy') && !means(name, 'discard'),
+      );
+    // After the write, a box with no answer only reports on it.
+    if (!answer && opened.length > 0 && !(write && fresh.every(({ wordless }) => wordless)))
+      throw noButton('confirming', '"confirm"', fresh);
     return answer;
   }
 }

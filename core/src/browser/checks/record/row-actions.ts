@@ -3,7 +3,7 @@
 import type { z } from 'zod';
 import type { Driver } from '../../actions/driver.ts';
 import type { Effect } from '../../actions/effect.ts';
-import { noRequestIn } from '../../actions/effect.ts';
+import { deathIn, noRequestIn } from '../../actions/effect.ts';
 import { errorPageIn } from '../../actions/error-page.ts';
 import { wasHeld } from '../../actions/guard.ts';
 import { press } from '../../actions/press.ts';
@@ -36,6 +36,8 @@ export interface Removal {
   isComplete: boolean;
   /** The error page that it ended on. */
   broken?: Exchange;
+  /** The error that the page's script ended on. */
+  thrown?: string;
   /** It was only put away, as no Delete was on offer. */
   isArchived: boolean;
 }
@@ -89,7 +91,7 @@ export class RowActions {
     } else await list.showStored(record.marker, write);
     const isComplete =
       write !== undefined && !mayAskAgain && (namesIt(write) || write.method === 'DELETE' || effects.length > 1);
-    return { told, notice, write, isComplete, broken, isArchived: this.#isArchived };
+    return { told, notice, write, isComplete, broken, thrown: deathIn(effects.at(-1)), isArchived: this.#isArchived };
   }
 
   async #pressDelete(row: FoundRow, record: OwnRecord): Promise<Effect[]> {

@@ -10,7 +10,7 @@ const lookOf = ({ cells, controls }: FoundRow) =>
 
 /** Why a row is still there. It is a defect only if the app took the whole request, or crashed on it. */
 export function stillThere(
-  { told, notice, write, broken, isComplete }: Removal,
+  { told, notice, write, broken, thrown, isComplete }: Removal,
   before: FoundRow,
   after: FoundRow,
 ): Error {
@@ -20,10 +20,11 @@ export function stillThere(
   const said = notice ? `; notice ${quote(notice, 80)}` : '';
   const text = `${told}${said}, but the row is still there${lost.length > 0 ? `, and ${listOf(lost.map((name) => quote(name)))} is gone` : ''}`;
   if (outcome === 'broken') return new Defect(text);
+  if (thrown && !write) return new Defect(`${text}: ${quote(thrown, 120)}`);
   if (outcome !== 'sent' && outcome !== 'unsent') return new Error(text);
   if (!isComplete) return new Error(`${text}. If the page asks first, name its answer with "confirm"`);
   if (write?.status === 202) return new Error(`${text}. The server may delete it later: purge then`);
   return lookOf(before) === lookOf(after)
     ? new Defect(text)
-    : new Error(`${text}, changed. If that marks it deleted, verify can tell`);
+    : new Error(`${text}, changed. It may be marked as deleted`);
 }

@@ -1,8 +1,9 @@
 import { isDisabled, isOpaque, isShown } from '../looks.ts';
 import type { FieldKind, HeldValue, Ref } from '../protocol.ts';
 import { elementOf, refOf } from '../refs.ts';
-import { closest, memo } from '../tree.ts';
-import { mentions } from '../vocabulary/index.ts';
+import { textOf } from '../text.ts';
+import { all, closest, contains, lineage, memo } from '../tree.ts';
+import { means, meansOnly, mentions } from '../vocabulary/index.ts';
 import { displayLabel, foregroundWidgets } from './describe.ts';
 import { nameAttribute, understudyOf } from './labels.ts';
 import { chosenIn } from './transfer-lists.ts';
@@ -10,7 +11,9 @@ import { isChecked, kindOf, partsOf, shownValue } from './values.ts';
 import { boxOf } from './widgets.ts';
 
 const MOST_FIELDS = 300;
-const SUGGESTING = 'input:is([aria-autocomplete], [class*=autocomplete], [class*=typeahead])';
+const MOST_FOR_ITEM = 3;
+const SUGGESTING =
+  'input:is([aria-autocomplete]:not([aria-autocomplete=none]), [class*=autocomplete], [class*=typeahead])';
 
 const formOf = (widget: Element) => closest(widget, 'form, dialog, [role=dialog]') ?? document.documentElement;
 
@@ -36,7 +39,7 @@ function heldValue(widget: Element): HeldValue {
   const name = nameAttribute(widget) ?? partsOf(widget)[0]?.getAttribute('name') ?? undefined;
   const words = [kind, label, name].join(' ');
   const confirms = mentions(words, 'repeat') || widget.matches('[autocomplete=current-password]');
-  const searches = mentions(words, 'search', 'filter') || closest(widget, 'search, [role=search]');
+  const searches = mentions(words, 'search', 'filter') || closest(widget, 'search, [role=search]') || isInBar(widget);
   const action = formOf(widget).getAttribute('action');
   return {
     ref: refOf(widget),
@@ -49,14 +52,33 @@ function heldValue(widget: Element): HeldValue {
     form: refOf(formOf(widget)),
     sentTo: action ? URL.parse(action, document.baseURI)?.pathname : undefined,
     lacksId: lacksId(formOf(widget)) || undefined,
-    isNotForText: isDecoy(widget) || widget.matches(SUGGESTING) || undefined,
+    isNotForText: isDecoy(widget) || suggests(widget) || undefined,
+    isForItem: isForItem(widget) || undefined,
   };
+}
+
+/** A box in the site's own bar, whatever it is called. */
+const isInBar = (widget: Element) =>
+  closest(widget, 'header, nav, [role=banner]') && !closest(widget, 'form, main, dialog, [role=dialog], [role=main]');
+
+function isForItem(widget: Element): boolean {
+  const group = lineage(widget)
+    .slice(1, 7)
+    .find((one) => one.querySelector('button, input[type=submit]'));
+  if (!group || group.matches('form, dialog, [role=dialog], body')) return false;
+  const buttons = all('button, input[type=submit]', group);
+  const inside = foregroundWidgets(document).filter((other) => contains(group, other));
+  const adds = (button: Element) => button.matches('[type=button]') && meansOnly(textOf(button), 'add');
+  return buttons.every(adds) && inside.length <= MOST_FOR_ITEM && inside.length < foregroundWidgets(document).length;
 }
 
 const lacksId = memo((form: Element) => {
   const ids = [...form.querySelectorAll<HTMLInputElement>('input[type=hidden]:is([name=id], #id)')];
   return ids.length > 0 && ids.every(({ value }) => value === '');
 });
+
+const suggests = (widget: Element) =>
+  widget.matches(SUGGESTING) || means(widget.getAttribute('placeholder') ?? '', 'search');
 
 const isDecoy = (widget: Element) =>
   widget.matches('input, textarea') &&

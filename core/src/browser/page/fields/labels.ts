@@ -35,7 +35,11 @@ export const labelElements = memo((widget: Element): Element[] => {
   const wrapper = lineage(widget)
     .slice(1, 5)
     .find((ancestor) => ancestor.matches(CHOOSER));
-  const bearers = [nativeBehind(widget), widget, wrapper, understudyOf(widget), codeBoxesIn(widget)[0]].filter(
+  // A component may put the id that its label points at on its outer element.
+  const outer = lineage(widget)
+    .slice(1, 4)
+    .find((one) => one.id && contains(cellOf(widget), one) && labelsFor(one).length > 0);
+  const bearers = [nativeBehind(widget), widget, wrapper, outer, understudyOf(widget), codeBoxesIn(widget)[0]].filter(
     (bearer) => bearer !== undefined,
   );
   const stated = bearers.flatMap((bearer) => [...labelsFor(bearer), ...referenced(bearer, 'aria-labelledby')]);
@@ -58,12 +62,14 @@ function legendOf(group: Element): Element | undefined {
 
 export const namesOf = memo((widget: Element): Names => {
   const written = labelElements(widget).map((label) => labelText(label, widget));
-  const labels = tidy([...written, widget.ariaLabel]);
+  // Some selects call themselves by whatever they show.
+  const isItsValue = widget.matches(CHOOSER) && widget.ariaLabel === textOf(widget);
+  const labels = tidy([...written, isItsValue ? undefined : widget.ariaLabel]);
   const hints = ['placeholder', 'aria-placeholder', 'data-placeholder', 'title', 'name', 'id'];
   return {
     labels,
     nearby: written.some(Boolean) ? [] : tidy([nearbyText(widget)]),
-    hints: tidy([...hints.map((attribute) => widget.getAttribute(attribute)), nameAttribute(widget)]),
+    hints: tidy([...hints.map((attribute) => widget.getAttribute(attribute)), nameAttribute(widget), widget.ariaLabel]),
   };
 });
 

@@ -188,9 +188,12 @@ export const boxOf = memo((widget: Element): Element => {
   const near = lineage(widget)
     .slice(0, 5)
     .filter((element) => contains(cellOf(widget), element));
+  // An input that is there for screen readers has a frame too, which its holder clips away.
+  const isSeen = (element: Element) =>
+    styleOf(element).opacity !== '0' && styleOf(parentOf(element) ?? element).clip === 'auto';
   const framed = (element: Element) =>
     (element !== widget && element.matches(CHOOSER)) ||
-    (isOutlined(element) && styleOf(element).opacity !== '0' && element.getBoundingClientRect().width > 30);
+    (isOutlined(element) && isSeen(element) && element.getBoundingClientRect().width > 30);
   return near.find(framed) ?? near[1] ?? widget;
 });
 

@@ -18,7 +18,7 @@ const ITEM = '[role^=menuitem], [role=option], [role=treeitem]';
 export const PRESSABLE = `${BUTTON}, ${ITEM}, a[href], [role=link], [role=tab]`;
 const FILLED = 'select, textarea, input:not([type=submit], [type=button], [type=checkbox])';
 const FIELD_PART =
-  'input, select, textarea, label, [role=combobox], [role=switch], [role=checkbox], [role=radio], [role=slider]';
+  'input:not([type=hidden]), select, textarea, label, [role=combobox], [role=switch], [role=checkbox], [role=radio], [role=slider]';
 
 /** Controls by tag or role, and whatever else the pointer treats as one. `skip` leaves out whole subtrees. */
 export function controlsIn(root: Element, skip?: (element: Element) => boolean): Element[] {
@@ -48,7 +48,7 @@ export const controlNames = memo((control: Element): string[] => {
   return [...new Set([...names, control.getAttribute('title') ?? '', tip].filter(Boolean))];
 });
 
-const TOOLTIP = /^data-((bs-)?(original-)?title|tippy-content|tooltip(-content)?|tip)$/;
+const TOOLTIP = /^title$|^data-((bs-)?(original-)?title|tippy-content|tooltip(-content)?|tip)$/;
 /** Such an attribute may hold a flag, markup or the tooltip's id instead. */
 const NO_WORDS = /^(true|\P{L}*|\S*[\d_]\S*|[\w-]{18,})$|</u;
 

@@ -57,11 +57,9 @@ function itemAround(holder: Element, root: Element, isOld?: IsOld): Element {
     const siblings = siblingsOf(item, parent);
     if (siblings.some((one) => repeatsControl(one, item))) return item;
     if (isOld && siblings.some((one) => linesOf(one, { most: 50 }).some(({ text }) => isOld(text)))) return item;
-    if (
-      siblings.some((one) => hasSameShape(one, item, holder)) &&
-      !(isOld && withSelf(item).length === 0 && item === holder)
-    )
-      return item;
+    // What is new too, and has the controls that the item lacks, is the same record's.
+    const lacksControls = isOld && withSelf(item).length === 0;
+    if (!lacksControls && siblings.some((one) => hasSameShape(one, item, holder))) return item;
     if (parent === root || siblings.some((one) => one.matches(PAGE_PART) || all(PAGE_PART, one).length > 0)) break;
     chain.push(parent);
   }

@@ -124,7 +124,8 @@ export function listing(): Listing {
 }
 
 function oldAmong(earlier: string[]): IsOld {
-  const known = new Set(earlier);
+  // A position in the list passes to whichever record stands there.
+  const known = new Set(earlier.filter((text) => !/^#?\d{1,3}\.?$/.test(text)));
   let counts: Map<string, number> | undefined;
   return (text) => {
     if (!known.has(text)) return false;
@@ -161,7 +162,7 @@ export const findRows: Primitives['rows'] = (text, fit, earlier) => {
       .slice(0, MOST_ROWS)
       .flatMap(({ element }) => holdersIn(element, text))
       .map((holder) => ({ row: recordAround(holder, root, isOld), holder }))
-      .filter(({ row }) => fits(row) && (inTables.length === 0 || all('button', row).length > 0)),
+      .filter(({ row }) => fits(row) && (inTables.length === 0 || all('button, [role=button]', row).length > 0)),
   ];
   // A record may show the text twice, as its name and in its address.
   const rows = found.filter(({ row }, at) =>
