@@ -83,3 +83,13 @@ test('errors that only the reply holds are read', async () => {
   await expectWholeCycle();
   expect(app.created[0].city).toBe('Lima');
 });
+
+test('a new record is not made the default, also on a second try, and other ticks stay', async () => {
+  const fields = `${NAME}<p><label>Notes <input name="notes"></label>
+    <p><label><input type="checkbox" name="current" checked> Is default</label>
+    <p><label><input type="checkbox" name="taxed" checked> Use default tax</label>`;
+  const submit = `<button onclick="if (form.notes.value) { alert('That failed'); return false }">Save</button>`;
+  const app = open(shop({ fields, submit, store: (sent) => ({ current: false, ...sent }) }));
+  await expectWholeCycle();
+  expect(app.created).toEqual([{ name: expect.any(String), notes: '', taxed: 'on' }]);
+});

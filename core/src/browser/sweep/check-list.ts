@@ -11,7 +11,10 @@ import { Recording } from '../flows/recording.ts';
 import { pictureOf } from './picture.ts';
 import type { Swept } from './result.ts';
 
-export type Checked = Pick<Swept, 'verdict' | 'lines' | 'answer' | 'trace' | 'access' | 'picture' | 'softDeleted'> & {
+export type Checked = Pick<
+  Swept,
+  'verdict' | 'lines' | 'answer' | 'trace' | 'access' | 'picture' | 'softDeleted' | 'stillChanged'
+> & {
   recorded?: Flow;
 };
 
@@ -28,7 +31,8 @@ export async function checkList(driver: Driver, call: [string, ...unknown[]]): P
     .finally(() => (recorder.recording = undefined));
   const { text, verdict = 'UNSURE' } = witness.answer ?? whole;
   const softDeleted = [...text.matchAll(/(\S+) soft-deleted (#[^\s,;]+)/g)].map(([, table, key]) => `${table} ${key}`);
-  const checked = { verdict, answer: text, ...(softDeleted.length > 0 && { softDeleted }) };
+  const stillChanged = /(?:note:|;) ([^;\n]+) still changed after the delete/.exec(text)?.[1];
+  const checked = { verdict, answer: text, stillChanged, ...(softDeleted.length > 0 && { softDeleted }) };
   if (verdict === 'PASS') return { ...checked, lines: [], recorded: recording.toFlow(driver.tabs.scope) };
   const trace = action === 'trace' && whole.text.startsWith(text) ? whole.text.slice(text.length).trim() : undefined;
   return { ...checked, lines: faultsIn(text, verdict), trace, picture: witness.picture };

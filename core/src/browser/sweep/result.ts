@@ -21,6 +21,8 @@ export interface Swept {
   access?: string;
   /** The test rows that a delete only marked, such as `orders id=7`. */
   softDeleted?: string[];
+  /** The real rows that the test record changed for good, such as `products #3 (stock)`. */
+  stillChanged?: string;
   /** What `audit` and the console have against it. It decides no verdict. */
   flaws?: string;
   /** Why nothing was created on it, though it has a button for that. */

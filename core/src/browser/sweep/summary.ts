@@ -66,6 +66,11 @@ export function summarise(result: SweepResult, { folder, mayBeEmpty, isStopped, 
       6,
     ),
     ...labelled(
+      'other rows stay changed',
+      screens.flatMap(({ stillChanged = [] }) => stillChanged),
+      4,
+    ),
+    ...labelled(
       'access',
       byReason(
         screens.flatMap(({ address, access }) => (access ? { address, reason: access } : [])),

@@ -2,6 +2,7 @@ import type { ActionContext, FinishedStep, FormField, SeenRequest } from 'websco
 import type { TableRow } from '../changes/watch.ts';
 import { fold } from '../names.ts';
 import { isAccepted, readAddress, type Write } from './address.ts';
+import { findAftermath } from './aftermath.ts';
 import type { App } from './app.ts';
 import { type Attribution, Authorship } from './authorship.ts';
 import { checkDelete } from './check-delete.ts';
@@ -62,6 +63,7 @@ export class Inspection {
 
   async finish(): Promise<{ rounds: Round[]; shown: string[] }> {
     await this.#checkLateChanges();
+    this.rounds.findLast(({ step }) => step.intent)?.findings.push(...findAftermath(this.rounds));
     return { rounds: this.rounds, shown: [...this.shown] };
   }
 

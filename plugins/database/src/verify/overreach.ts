@@ -8,11 +8,18 @@ import { showSome } from '../show/cells.ts';
 import type { App } from './app.ts';
 import { defect, doubt, type Finding } from './finding.ts';
 import { pointsAt } from './related.ts';
-import { changedData, followsOthers, holdsAccounts, isOrder, isStamp, isTrail, movedBy, SMALL_STEP } from './roles.ts';
+import {
+  changedData,
+  followsOthers,
+  holdsAccounts,
+  isOrder,
+  isStamp,
+  isTrail,
+  losesSoleFlag,
+  movedBy,
+  SMALL_STEP,
+} from './roles.ts';
 import { truthOf } from './values.ts';
-
-/** Only one row may have such a flag, so setting it takes it from another. */
-const EXCLUSIVE = /default|primary|current|main|latest/i;
 
 export interface Reach {
   /** The rows of the record, or of the records, that the write was about. */
@@ -47,12 +54,7 @@ export function findHarm(app: App, changed: TableRow[], { own, meant = [], enter
     isOrder(column) && movedBy(row, column, 1) && !tookOwnValue(row, column);
   const isExplained = (row: TableRow, column: LiveColumn) => {
     const { name } = column;
-    if (
-      EXCLUSIVE.test(name) &&
-      truthOf(row.after?.get(name)) === false &&
-      own.some((one) => truthOf(one.after?.get(name)))
-    )
-      return true;
+    if (losesSoleFlag(row, column) && own.some((one) => truthOf(one.after?.get(name)))) return true;
     if (isStamp(name)) return true;
     // A list may be numbered anew, but not with one number for all.
     const isLevelled = isOrder(column) && tookOwnValue(row, column) && !movedBy(row, column, 1);

@@ -4,6 +4,7 @@ import { changedColumns } from '../changes/rows.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { wordsOf } from '../names.ts';
 import { movedToNow } from './times.ts';
+import { truthOf } from './values.ts';
 
 const TRAIL =
   /(^|_)(logs?|audit(s|log)?|revisions?|histor\w+|cache(tags)?|outbox|fts\d?)(_|$)|(log|index)_?entr(y|ies)|(change|activity)logs?/;
@@ -19,6 +20,7 @@ const COUNTER = /^num_\w+$|^(\w+_)?(count|counter)$|^numchild$/;
 const TREE = /^(lft|numchild|depth|parent_id)$/;
 const PLACE_IN_TREE = /^(lft|rgt|rght|tree_id|(url_|tree_|materialized_)?path)$/;
 const DEPTH = /^((tree|ancestry)_)?(depth|level)$/;
+const SOLE_FLAG = /default|primary|current|main|latest/i;
 /** How far a count or a depth may move for one record's sake. */
 export const SMALL_STEP = 2;
 
@@ -41,6 +43,10 @@ export const isStamp = (name: string): boolean => STAMP.test(plain(name));
 export const holdsAccounts = ({ columns }: LiveTable): boolean => columns.some(({ name }) => /passw/i.test(name));
 
 export const isOrder = ({ name, kind }: LiveColumn): boolean => kind === 'number' && ORDER.test(plain(name));
+
+/** Only one row may have a flag such as `is_default`, so setting it takes it from another. */
+export const losesSoleFlag = ({ before, after }: TableRow, { name }: LiveColumn): boolean =>
+  SOLE_FLAG.test(name) && truthOf(before?.get(name)) === true && truthOf(after?.get(name)) === false;
 
 export function movedBy({ before, after }: TableRow, { name }: LiveColumn, step: number): boolean {
   const distance = Math.abs(Number(after?.get(name) ?? Number.NaN) - Number(before?.get(name) ?? 0));

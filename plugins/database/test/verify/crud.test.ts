@@ -7,6 +7,7 @@ const club = useClub('sqlite', [
   'CREATE TABLE terms (tid integer PRIMARY KEY)',
   'CREATE TABLE term_texts (tid integer, language text, name text, PRIMARY KEY (tid, language))',
   'CREATE TABLE bins (code text PRIMARY KEY)',
+  'CREATE TABLE stocks (id integer PRIMARY KEY, amount integer, is_default integer)',
   'CREATE TABLE users (id integer PRIMARY KEY, title text, role text, updated_at integer)',
   'CREATE TABLE revisions (id integer PRIMARY KEY, page_id integer, content text)',
 ]);
@@ -227,4 +228,17 @@ test('a refused create is not judged by the row of the user whose visit it notes
     fields: { Title: 'ZZ_E2E News', Role: 'Administrator' },
   });
   expect(answer[0], answer.join('\n')).toMatch(/^UNSURE verify: 0 defects/);
+});
+
+test.each([
+  ['UPDATE stocks SET amount = amount - 1', 'UPDATE stocks SET amount = amount + 1', /^PASS(?!.*still changed)/s],
+  ['UPDATE stocks SET amount = 4', '', /^PASS.*note: stocks #1 \(amount\) still changed after the delete$/s],
+  ['UPDATE stocks SET is_default = 0', '', /^UNSURE.*stocks #1 \(is_default\) lost a flag to the test record/s],
+])('what the delete does not undo is named: %s; %s', async (onCreate, onDelete, expected) => {
+  const { query } = club.database;
+  await query(`DELETE FROM stocks; INSERT INTO stocks VALUES (1, 5, 1);
+    CREATE TRIGGER made AFTER INSERT ON pages BEGIN ${onCreate}; END;
+    CREATE TRIGGER planted AFTER DELETE ON pages BEGIN ${onDelete || 'SELECT 1'}; END`);
+  const answer = await crud().finally(() => query('DROP TRIGGER made'));
+  expect(answer.join('\n')).toMatch(expected);
 });

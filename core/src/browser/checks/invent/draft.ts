@@ -14,7 +14,16 @@ import type { Submission } from '../submit.ts';
 import { blame, complaintsOf } from './blame.ts';
 import { type FormField, formFields, isInChildRow, namingFields } from './form-fields.ts';
 import { TOKEN } from './token.ts';
-import { type Demands, isChoice, isToggle, isUnderstood, markersFor, valuesFor, wantsNoText } from './values.ts';
+import {
+  claimsSoleFlag,
+  type Demands,
+  isChoice,
+  isToggle,
+  isUnderstood,
+  markersFor,
+  valuesFor,
+  wantsNoText,
+} from './values.ts';
 import { toNextStep } from './wizard.ts';
 
 /** A field may show only once another is filled, and may refuse a value as it is typed. */
@@ -200,7 +209,7 @@ export class Draft {
   /** With no field named, it tries fewer fields, then more, and then other spellings of the marker. */
   #mendBlindly({ disabled, told }: Submission): boolean {
     const own = this.fields.filter((field) => !this.#isGiven(field));
-    const optional = own.filter((field) => this.#enteredAs(field) && !this.#isNeeded(field));
+    const optional = own.filter((field) => this.#enteredAs(field) && !this.#isNeeded(field) && !isToggle(field));
     const missing = own.filter((field) => isEmpty(field) && !isToggle(field) && this.#mayAdd(field));
     const typed = missing.filter((field) => !isChoice(field) && this.brief.fills === 'required');
     // A choice is made only on a sign that a value is missing, and one at a time.
@@ -252,7 +261,8 @@ export class Draft {
   #wants(field: FormField, fills: Brief['fills']): boolean {
     const { is } = this.#notesOn(field.target);
     if (is || field.target === this.marked) return is !== 'left alone';
-    if (!isEmpty(field) || fills === 'none') return false;
+    if (fills === 'none') return false;
+    if (!isEmpty(field)) return claimsSoleFlag(field);
     const original = this.#originalOf(field);
     if (original) return this.#enteredAs(original) !== undefined || this.#wants(original, fills);
     if (field.required) return true;

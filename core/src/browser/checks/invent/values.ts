@@ -80,6 +80,9 @@ function formatsOf(field: Field, { complaint, rule }: Demands): Format[] {
 export const isChoice = ({ kind, entry, options }: Field): boolean =>
   options !== undefined || (['popup', 'searchable'].includes(entry) && kind !== 'date');
 export const isToggle = ({ kind }: Field): boolean => kind === 'checkbox' || kind === 'switch';
+/** A new record that is the default would take that from a real one. */
+export const claimsSoleFlag = (field: Field): boolean =>
+  isToggle(field) && field.value === true && !field.required && means(field.label, 'sole');
 export const isProse = ({ kind }: Field): boolean => kind === 'textarea' || kind === 'richtext';
 
 /** Any text will do, as far as the field says. */
@@ -91,6 +94,7 @@ export const takesAnyText = (field: Field): boolean =>
 
 /** By its label, or by what was said against its value, it is for a number or a date. */
 export const wantsNoText = (field: Field, demands: Omit<Demands, 'place'> = {}): boolean =>
+  !mentions(demands.complaint ?? '', 'letter') &&
   formatsOf(field, { ...demands, place: 0 }).some((format) => ['number', 'date', 'birth', 'phone'].includes(format));
 
 /** What an optional field takes can be told well enough that the app should keep it. */

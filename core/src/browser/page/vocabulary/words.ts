@@ -159,8 +159,15 @@ export const WORDS = {
     age, port, capital, balance, discount, percent*, salary, budget, stock, volume, priority, rank, days, hours, minutes,
     latitude, longitude, fee, factor, número, precio, cantidad, importe, zahl, anzahl, preis, betrag, menge, prix, montant, quantité, preço,
     quantidade, prezzo, quantità, getal, aantal, prijs, bedrag, 数値, 数量, 価格, 金額, 数字, 价格, 金额`,
+  /** A complaint about these is about a text, though it speaks of digits or a length too. */
+  letter: `letter*, character*, chars, alphanumeric, lowercase, uppercase, letra*, caracter*, buchstabe*, zeichen, lettre*,
+    caratter*, teken*, 文字, 字母, 字符`,
   /** Says why a record was changed. It goes to a log, and its field opens empty. */
   changeNote: 'reason for change, change reason, log message, revision log, change note, änderungsgrund',
+  /** A switch that only one record may have on. */
+  sole: `default, is default, set as default, make default, primary, is primary, set as primary, make primary, current,
+    is current, main, is main, predeterminad*, por defecto, principal*, actual, standard, aktuell*, par défaut, padrão,
+    predefinit*, standaard, デフォルト, 默认`,
   /** A date that takes a record out of its list. */
   retired:
     'deleted, archived, closed, ended, expir*, cancelled, eliminado, archivado, gelöscht, archiviert, supprimé, archivé',
