@@ -93,3 +93,11 @@ test('a new record is not made the default, also on a second try, and other tick
   await expectWholeCycle();
   expect(app.created).toEqual([{ name: expect.any(String), notes: '', taxed: 'on' }]);
 });
+
+test('a refusal does not talk the check into making its record the default', async () => {
+  const fields = `${NAME}<p><label><input type="checkbox" name="current" checked> Current</label>`;
+  const app = open(shop({ fields, rules: { current: (value) => value === 'on' || 'One must be current' } }));
+  const { text, verdict } = await run('crud', '/items');
+  expect(verdict, text).toBe('UNSURE');
+  expect(app.created).toEqual([]);
+});

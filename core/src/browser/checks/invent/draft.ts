@@ -15,9 +15,9 @@ import { blame, complaintsOf } from './blame.ts';
 import { type FormField, formFields, isInChildRow, namingFields } from './form-fields.ts';
 import { TOKEN } from './token.ts';
 import {
-  claimsSoleFlag,
   type Demands,
   isChoice,
+  isSoleFlag,
   isToggle,
   isUnderstood,
   markersFor,
@@ -184,7 +184,7 @@ export class Draft {
     let isChanged = unseen.length > 0;
     for (const [field, complaint] of blamed) {
       const subject = this.#originalOf(field) ?? field;
-      if (this.#isGiven(subject) && subject === field) return false;
+      if ((this.#isGiven(subject) && subject === field) || isSoleFlag(field)) return false;
       const notes = Object.assign(this.#notesOn(subject.target), {
         complaint,
         rule: await withColumn(this.driver, ruleOf(subject)),
@@ -262,7 +262,8 @@ export class Draft {
     const { is } = this.#notesOn(field.target);
     if (is || field.target === this.marked) return is !== 'left alone';
     if (fills === 'none') return false;
-    if (!isEmpty(field)) return claimsSoleFlag(field);
+    if (isSoleFlag(field)) return !isEmpty(field);
+    if (!isEmpty(field)) return false;
     const original = this.#originalOf(field);
     if (original) return this.#enteredAs(original) !== undefined || this.#wants(original, fills);
     if (field.required) return true;

@@ -80,9 +80,8 @@ function formatsOf(field: Field, { complaint, rule }: Demands): Format[] {
 export const isChoice = ({ kind, entry, options }: Field): boolean =>
   options !== undefined || (['popup', 'searchable'].includes(entry) && kind !== 'date');
 export const isToggle = ({ kind }: Field): boolean => kind === 'checkbox' || kind === 'switch';
-/** A new record that is the default would take that from a real one. */
-export const claimsSoleFlag = (field: Field): boolean =>
-  isToggle(field) && field.value === true && !field.required && means(field.label, 'sole');
+/** A record that becomes the default takes that from a real one. */
+export const isSoleFlag = (field: Field): boolean => isToggle(field) && means(field.label, 'sole');
 export const isProse = ({ kind }: Field): boolean => kind === 'textarea' || kind === 'richtext';
 
 /** Any text will do, as far as the field says. */
