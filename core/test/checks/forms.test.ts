@@ -86,7 +86,7 @@ test('errors that only the reply holds are read', async () => {
 
 test('a new record is not made the default, also on a second try, and other ticks stay', async () => {
   const fields = `${NAME}<p><label>Notes <input name="notes"></label>
-    <p><label><input type="checkbox" name="current" checked> Is default</label>
+    <p><label><input type="checkbox" name="current" checked> Use as default</label>
     <p><label><input type="checkbox" name="taxed" checked> Use default tax</label>`;
   const submit = `<button onclick="if (form.notes.value) { alert('That failed'); return false }">Save</button>`;
   const app = open(shop({ fields, submit, store: (sent) => ({ current: false, ...sent }) }));
@@ -100,4 +100,11 @@ test('a refusal does not talk the check into making its record the default', asy
   const { text, verdict } = await run('crud', '/items');
   expect(verdict, text).toBe('UNSURE');
   expect(app.created).toEqual([]);
+});
+
+test('a form that is hidden from screen readers as a whole is filled, and a lone box so hidden is not', async () => {
+  const fields = `<div aria-hidden="true">${NAME}<p aria-hidden="true"><label>Website <input name="city"></label></p>`;
+  const app = open(shop({ fields }));
+  await expectWholeCycle();
+  expect(app.created[0].city).toBe('');
 });

@@ -5,6 +5,7 @@ import { awaitedRequests } from '../chrome/settle.ts';
 import { asSeen, type Exchange } from '../chrome/traffic.ts';
 import { DialogOpen, type NativeDialog, TabClosed } from '../chrome/transport.ts';
 import type { Glance } from '../page/protocol.ts';
+import { mentions } from '../page/vocabulary/index.ts';
 import { WAITS } from '../page/waits.ts';
 import type { Stepper } from './driver.ts';
 import { fieldsOnScreen } from './entered.ts';
@@ -110,14 +111,17 @@ export async function step(
   if (isWatched && options.enters) fields = await fieldsOnScreen(page).catch(() => []);
   for (const { hooks, onEffect } of wrappings.toReversed()) {
     onEffect?.(effect, what);
+    const intent = wrappings.findLast((one) => one.intent)?.intent;
+    // A delete has no fields, so it is turned down in a notice.
+    const objections = intent?.does === 'delete' ? effect.notices.filter((text) => mentions(text, 'refused')) : [];
     await hooks?.afterStep?.({
       ...what,
       requests: effect.requests.filter((one) => one.isAppRequest).map(asSeen),
-      complaints: complaintsIn(effect),
+      complaints: [...new Set([...complaintsIn(effect), ...objections])],
       fields,
       asks: effect.opened.length + effect.popup.length > 0 || effect.native !== undefined,
       byCheck: wrappings.some(({ byCheck }) => byCheck),
-      intent: wrappings.findLast(({ intent }) => intent)?.intent,
+      intent,
     });
   }
   return effect;
@@ -127,11 +131,14 @@ export const noRequestIn = (effect?: Effect): string =>
   effect?.hasServiceWorker ? "no request sent by the page (its service worker's are not seen)" : 'no request sent';
 
 /** The error that a step's handler died of, before it sent or showed anything. */
-export function deathIn(effect?: Effect): string | undefined {
+export function deathIn({ page }: Stepper, effect?: Effect): string | undefined {
   if (!effect || effect.url || effect.requests.length + effect.opened.length + effect.popup.length > 0)
     return undefined;
-  const texts = effect.events.flatMap((event) => (event.kind === 'console' ? event.text : []));
-  return texts.find((text) => /^Uncaught (Type|Reference)Error/.test(text))?.split('\n')[0];
+  const textsOf = (entries: Entry[]) => entries.flatMap((event) => (event.kind === 'console' ? event.text : []));
+  // An error that also comes outside the step is a timer's or another script's.
+  const elsewhere = textsOf(page.transport.journal.since(0).filter((entry) => !effect.events.includes(entry)));
+  const isOwn = (text: string) => /^Uncaught (Type|Reference)Error/.test(text) && !elsewhere.includes(text);
+  return textsOf(effect.events).find(isOwn)?.split('\n')[0];
 }
 
 export const complaintsIn = ({ fieldErrors, listedErrors }: Effect): string[] => [

@@ -66,7 +66,7 @@ export async function submit(
     const { errors } = await page.glance();
     return { outcome: 'form', refusal: 'sure', fieldErrors: errors, disabled: true, told: error.message };
   }
-  const { effect: seen } = pressed.effect.native ? await press(driver, 'OK') : pressed;
+  const { effect: seen } = pressed.effect.native ? await agree(driver, pressed.name, pressed.effect.native) : pressed;
   const writes = seen.requests.filter(isOwn);
   // A form that is sent as a page is the save, whatever becomes of an automatic one beside it.
   const asPage = writes.find(({ type }) => type === 'Document');
@@ -99,6 +99,16 @@ export async function submit(
   const outcome = outcomeOf(write, errorPage, fieldErrors.length + listedErrors.length > 0);
   const saved = { outcome, write, effect, fieldErrors, disabled: false, told };
   return { ...saved, refusal: refusalIn(saved, before) };
+}
+
+/** "Are you sure?" gets a yes, and "A rate for this day exists. Overwrite it?" does not. */
+async function agree(driver: Driver, button: string, { message }: NonNullable<Effect['native']>): Promise<Pressed> {
+  if (!mentions(message, 'overwrite')) return press(driver, 'OK');
+  await press(driver, 'Cancel');
+  const steps = JSON.stringify([button, 'OK']);
+  throw new Error(
+    `${quote(message, 120)} may be about another record, so it was not confirmed. "save": ${steps} does so`,
+  );
 }
 
 /** A form may send its values to be checked before it sends them to be stored. */
@@ -197,7 +207,7 @@ export async function finished({ page }: Driver, write: Exchange | undefined): P
 }
 
 function saveButton({ controls }: Snapshot): Control {
-  // A step that will not be left says why, as a refused form does.
+  // Where "Next" did not lead on, pressing it again brings up that step's errors.
   const button = buttonFor('save', controls) ?? nextStepIn(controls);
   if (!button) throw noButton('save', '"save"', controls);
   return button;

@@ -31,7 +31,7 @@ export async function checkList(driver: Driver, call: [string, ...unknown[]]): P
     .finally(() => (recorder.recording = undefined));
   const { text, verdict = 'UNSURE' } = witness.answer ?? whole;
   const softDeleted = [...text.matchAll(/(\S+) soft-deleted (#[^\s,;]+)/g)].map(([, table, key]) => `${table} ${key}`);
-  const stillChanged = /(?:note:|;) ([^;\n]+) still changed after the delete/.exec(text)?.[1];
+  const stillChanged = /; still changed after the delete: (.+)/.exec(text)?.[1];
   const checked = { verdict, answer: text, stillChanged, ...(softDeleted.length > 0 && { softDeleted }) };
   if (verdict === 'PASS') return { ...checked, lines: [], recorded: recording.toFlow(driver.tabs.scope) };
   const trace = action === 'trace' && whole.text.startsWith(text) ? whole.text.slice(text.length).trim() : undefined;

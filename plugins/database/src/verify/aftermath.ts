@@ -1,31 +1,42 @@
 // What a check's record did to rows that were there before it, and its delete did not undo.
 import type { TableRow } from '../changes/watch.ts';
 import { showSome } from '../show/cells.ts';
+import type { App } from './app.ts';
 import { doubt, type Finding, nameRow } from './finding.ts';
 import { changedData, isSubstantial, losesSoleFlag } from './roles.ts';
 import type { Round } from './round.ts';
 
 const MOST_NAMED = 3;
 
-/** A sale may rightly lower a product's stock for good. An app that has lost its default may no longer work. */
-export function findAftermath(rounds: Round[]): Finding[] {
+export interface Aftermath {
+  findings: Finding[];
+  /** What a sound app may leave too, as a sale lowers a product's stock for good. */
+  stillChanged?: string;
+}
+
+export function findAftermath({ links }: App, rounds: Round[]): Aftermath {
   const ofRecord = rounds.filter(({ step }) => step.intent);
   const did = (does: string) => ofRecord.some(({ step, hasEvidence }) => step.intent?.does === does && hasEvidence);
-  const isToldAlready = rounds.some(({ findings }) => findings.some(({ text }) => text.startsWith('overreach')));
-  if (!did('create') || !did('delete') || isToldAlready) return [];
-  const changed = inSum(ofRecord.flatMap(({ rows }) => rows)).filter(
-    (row) => row.before && row.after && isSubstantial(row),
-  );
-  const robbed = changed.filter((row) => row.table.columns.some((column) => losesSoleFlag(row, column)));
-  if (robbed.length > 0)
-    return [doubt('aftermath', `${describe(robbed)} lost a flag to the test record: set it again`)];
-  const text = `${describe(changed)}: still changed after the delete`;
-  return changed.length > 0 ? [{ level: 'note', subject: 'aftermath', text }] : [];
+  const isToldAlready = rounds.some(({ findings }) => findings.some(({ kind }) => kind === 'overreach'));
+  if (!did('create') || isToldAlready) return { findings: [] };
+  const older = inSum(ofRecord.flatMap(({ rows }) => rows)).filter((row) => row.before && isSubstantial(row));
+  const robbed = older.filter((row) => row.table.columns.some((column) => losesSoleFlag(row, column)));
+  // A lock or a token comes and goes, and nothing points at it.
+  const gone = older.filter(({ table, after }) => !after && links.some(({ parent }) => parent === table));
+  const changed = older.filter((row) => row.after && !robbed.includes(row) && did('delete'));
+  const doubtOf = (rows: TableRow[], what: string) => (rows.length > 0 ? doubt(what, `${describe(rows)} ${what}`) : []);
+  return {
+    findings: [
+      doubtOf(robbed, 'lost a flag to the test record: set it again'),
+      doubtOf(gone, 'went with the test record, and was there before it'),
+    ].flat(),
+    stillChanged: describe(changed) || undefined,
+  };
 }
 
 function describe(rows: TableRow[]): string {
   const columnsOf = (row: TableRow) => changedData(row).map(({ name }) => name);
-  const named = rows.map((row) => `${nameRow(row)} (${showSome(columnsOf(row), MOST_NAMED)})`);
+  const named = rows.map((row) => nameRow(row) + (row.after ? ` (${showSome(columnsOf(row), MOST_NAMED)})` : ''));
   return showSome(named, MOST_NAMED);
 }
 

@@ -87,7 +87,10 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
   );
   const isAnothers = step.intent?.does === 'create' && replaces && !subject.wasAdded(own);
   if (isAnothers)
-    findings.push(defect('overwrote', `overreach: the create added no row, and overwrote ${nameRow(own)}`));
+    findings.push({
+      ...defect('overwrote', `overreach: the create added no row, and overwrote ${nameRow(own)}`),
+      kind: 'overreach',
+    });
   round.isProvisional = !hasStored;
   const filled = placed.filter(([, { slot }]) => slot.isNew).map(([, { slot }]) => slot.row);
   const sharesParent = (row: TableRow) =>

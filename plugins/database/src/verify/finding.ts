@@ -7,6 +7,8 @@ export interface Finding {
   /** What it is about. Only the first finding of each level on a subject is reported. */
   subject: string;
   text: string;
+  /** `absent` is a value that is in no column, which a later save may yet store. */
+  kind?: 'absent' | 'overreach';
   /** If the reopened form shows this field as it was entered, the value is only encoded, and this note stands instead. */
   ifShown?: { label: string; note: string };
 }

@@ -61,10 +61,11 @@ export class Inspection {
     this.#quiet = NO_STEP;
   }
 
-  async finish(): Promise<{ rounds: Round[]; shown: string[] }> {
+  async finish(): Promise<{ rounds: Round[]; shown: string[]; stillChanged?: string }> {
     await this.#checkLateChanges();
-    this.rounds.findLast(({ step }) => step.intent)?.findings.push(...findAftermath(this.rounds));
-    return { rounds: this.rounds, shown: [...this.shown] };
+    const { findings, stillChanged } = findAftermath(this.app, this.rounds);
+    this.rounds.findLast(({ step }) => step.intent)?.findings.push(...findings);
+    return { rounds: this.rounds, shown: [...this.shown], stillChanged };
   }
 
   /** A link, a late request or a worker may have written too, perhaps what the last save asked for. */
@@ -133,7 +134,7 @@ export class Inspection {
     }
   }
 
-  /** A row that was set aside may have been written past the probe, so no verdict may rest on its being another's. */
+  /** A row that no traced query wrote may still be the step's, through a trigger or a worker. No verdict may rest on its being another's. */
   async #doubtOthers(round: Round): Promise<void> {
     if (round.others.length === 0) return;
     const rows = [...round.rows, ...round.others];

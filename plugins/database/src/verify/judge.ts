@@ -74,11 +74,12 @@ export function judgeMissing(scene: Scene, claim: Claim): Finding | undefined {
   return isOpen
     ? {
         level: 'doubt',
+        kind: 'absent',
         subject,
         text: `not found ${detail}. If it is not meant to be stored, list it under accept`,
         ifShown,
       }
-    : { level: 'defect', subject, text: `dropped ${detail}`, ifShown };
+    : { level: 'defect', kind: 'absent', subject, text: `dropped ${detail}`, ifShown };
 }
 
 /** Nothing when it arrived as it was entered. */
@@ -94,6 +95,7 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   const note = (words: string): Finding => ({ level: 'note', subject, text: `${label}: ${words}` });
   const found = (word: string, detail: string): Finding => ({
     level: 'defect',
+    kind: word === 'dropped' || word === 'not found' ? 'absent' : undefined,
     subject,
     text: `${word} ${label} → ${subject}: ${detail}`,
   });

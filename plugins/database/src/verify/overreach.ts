@@ -135,9 +135,9 @@ export function describeOverreach(harms: Harm[], isCertain = true): Finding[] {
       if (alike.length === 0) return [];
       const subject = `${verb} ${table.name}`;
       const text = `overreach: it also ${verb} ${describeRows(table, alike)}`;
-      return isCertain && alike.some(({ isOpen }) => !isOpen)
-        ? defect(subject, text)
-        : doubt(subject, `${text}, unless all were meant`);
+      const isDefect = isCertain && alike.some(({ isOpen }) => !isOpen);
+      const finding = isDefect ? defect(subject, text) : doubt(subject, `${text}, unless all were meant`);
+      return { ...finding, kind: 'overreach' as const };
     }),
   );
 }

@@ -19,6 +19,8 @@ export interface Inspected {
   outcome: Answer;
   rounds: Round[];
   shown: string[];
+  /** The older rows that a check has changed for good. */
+  stillChanged?: string;
   /** The address, when these are the rounds of one screen of a check. */
   screen?: string;
   /** Some steps were on such screens, which have reports of their own in the outcome. */
@@ -26,7 +28,7 @@ export interface Inspected {
 }
 
 export function report(app: App, inspected: Inspected): Answer {
-  const { action, outcome, rounds, screen, hasScreens } = inspected;
+  const { action, outcome, rounds, screen, hasScreens, stillChanged } = inspected;
   const told: Finding[] = [];
   const isNew = (finding: Finding) =>
     !told.some(({ level, subject }) => level === finding.level && subject === finding.subject) && told.push(finding);
@@ -62,7 +64,8 @@ export function report(app: App, inspected: Inspected): Answer {
   const values = rounds.reduce((sum, round) => sum + round.valuesCompared, 0);
   const counted = `${count(defects, 'defect')}${doubts > 0 ? ` and ${count(doubts, 'doubt')}` : ''}`;
   const totals = `${counted} in ${count(listed, 'write')}, ${count(values, 'value')} compared`;
-  const summary = [totals, theirs !== 'PASS' && `${action} did not pass`, lack].filter(Boolean).join('; ');
+  const lasting = stillChanged && `still changed after the delete: ${stillChanged}`;
+  const summary = [totals, theirs !== 'PASS' && `${action} did not pass`, lack, lasting].filter(Boolean).join('; ');
   // What the action says of its requests is said above already, unless something went wrong.
   const own = theirs !== 'PASS' || verdict === 'UNSURE' || hasScreens ? outcome.text : outcome.text.split('\n', 1)[0];
   const text = [
@@ -86,7 +89,7 @@ function settledFindings(round: Round, { rounds, shown, outcome }: Inspected): F
   const { miss, aims, step, isProvisional } = round;
   const later = rounds.slice(rounds.indexOf(round) + 1).filter((other) => other.aims.some((aim) => aims.includes(aim)));
   if (isProvisional && later.some((other) => other.hasEvidence && !other.isProvisional))
-    return findings.filter(({ text }) => !/^(dropped|not found)/.test(text));
+    return findings.filter(({ kind }) => kind !== 'absent');
   // A check says which of its steps are saves. Of the steps of one save or delete, the last decides.
   const isMadeGood = step.intent
     ? later.some((other) => other.step.intent?.does === step.intent?.does && (other.hasEvidence || other.miss))

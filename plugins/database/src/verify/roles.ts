@@ -20,7 +20,7 @@ const COUNTER = /^num_\w+$|^(\w+_)?(count|counter)$|^numchild$/;
 const TREE = /^(lft|numchild|depth|parent_id)$/;
 const PLACE_IN_TREE = /^(lft|rgt|rght|tree_id|(url_|tree_|materialized_)?path)$/;
 const DEPTH = /^((tree|ancestry)_)?(depth|level)$/;
-const SOLE_FLAG = /default|primary|current|main|latest/i;
+const SOLE_FLAG = /(^|_)(is)?(default|primary|current|main|latest)(_|$)/;
 /** How far a count or a depth may move for one record's sake. */
 export const SMALL_STEP = 2;
 
@@ -46,7 +46,7 @@ export const isOrder = ({ name, kind }: LiveColumn): boolean => kind === 'number
 
 /** Only one row may have a flag such as `is_default`, so setting it takes it from another. */
 export const losesSoleFlag = ({ before, after }: TableRow, { name }: LiveColumn): boolean =>
-  SOLE_FLAG.test(name) && truthOf(before?.get(name)) === true && truthOf(after?.get(name)) === false;
+  SOLE_FLAG.test(plain(name)) && truthOf(before?.get(name)) === true && truthOf(after?.get(name)) === false;
 
 export function movedBy({ before, after }: TableRow, { name }: LiveColumn, step: number): boolean {
   const distance = Math.abs(Number(after?.get(name) ?? Number.NaN) - Number(before?.get(name) ?? 0));

@@ -7,6 +7,7 @@ const club = useClub('sqlite', [
   'CREATE TABLE terms (tid integer PRIMARY KEY)',
   'CREATE TABLE term_texts (tid integer, language text, name text, PRIMARY KEY (tid, language))',
   'CREATE TABLE bins (code text PRIMARY KEY)',
+  'CREATE TABLE moves (stock_id integer REFERENCES stocks)',
   'CREATE TABLE stocks (id integer PRIMARY KEY, amount integer, is_default integer)',
   'CREATE TABLE users (id integer PRIMARY KEY, title text, role text, updated_at integer)',
   'CREATE TABLE revisions (id integer PRIMARY KEY, page_id integer, content text)',
@@ -232,8 +233,9 @@ test('a refused create is not judged by the row of the user whose visit it notes
 
 test.each([
   ['UPDATE stocks SET amount = amount - 1', 'UPDATE stocks SET amount = amount + 1', /^PASS(?!.*still changed)/s],
-  ['UPDATE stocks SET amount = 4', '', /^PASS.*note: stocks #1 \(amount\) still changed after the delete$/s],
+  ['UPDATE stocks SET amount = 4', '', /^PASS.*; still changed after the delete: stocks #1 \(amount\)\n/],
   ['UPDATE stocks SET is_default = 0', '', /^UNSURE.*stocks #1 \(is_default\) lost a flag to the test record/s],
+  ['SELECT 1', 'DELETE FROM stocks', /^UNSURE.*stocks #1 went with the test record/s],
 ])('what the delete does not undo is named: %s; %s', async (onCreate, onDelete, expected) => {
   const { query } = club.database;
   await query(`DELETE FROM stocks; INSERT INTO stocks VALUES (1, 5, 1);

@@ -40,6 +40,8 @@ export class Cycle {
   readonly #subject: Subject;
   readonly #editing: Editing;
   #extras: string[] = [];
+  /** The labels of those among them that the form did not give back. */
+  #unkept: string[] = [];
   #uncompared = 0;
   #hasForm = true;
   /** What it chose itself, as the arguments that would say so. */
@@ -124,7 +126,8 @@ export class Cycle {
       if (isRetry) await this.#list.recover();
       const form = await openNewForm(driver, this.#list, plan.open, Object.keys(plan.fields ?? {})[0]);
       this.#used.open = form.guessed;
-      this.#subject.entered = await this.#stored.filling(givenMarker, () => draft.fillIn(form));
+      const fillIn = () => this.#record.guarded('fill new', () => draft.fillIn(form), givenMarker);
+      this.#subject.entered = await this.#stored.filling(givenMarker, fillIn);
       // A refused try is told with the values that it had.
       this.#used.fields = draft.invented;
       this.#extras = draft.extras;
@@ -161,11 +164,12 @@ export class Cycle {
         `${line}. If the app should keep that, give it in "fields"; if not, give "fields" without it`,
       );
     else this.findings.judge(lost.length === 0, line);
+    this.#unkept = mayBeMeant ? replaced : [];
     // The edit is judged on its own, from what the form holds now.
     const now = (label: string) => fieldNamed(this.driver, label, 0).catch(() => undefined);
     const earlier = this.#subject.entered;
     this.#subject.entered = {};
-    for (const label of compared.filter((one) => !(mayBeMeant && replaced.includes(one)))) {
+    for (const label of compared.filter((one) => !this.#unkept.includes(one))) {
       const field = lost.length > 0 ? await now(label) : earlier[label];
       if (field) this.#subject.entered[label] = field;
     }
@@ -174,7 +178,7 @@ export class Cycle {
   async #edit(): Promise<void> {
     const { edit } = this.plan;
     if (!this.#hasForm) return;
-    const { told, lost } = await (edit ? this.#editing.asGiven(edit) : this.#editing.something());
+    const { told, lost } = await (edit ? this.#editing.asGiven(edit) : this.#editing.something(this.#unkept));
     this.findings.judge(lost.length === 0, `edit: ${told}, ${lost.length > 0 ? `but ${lost.join('; ')}` : 'kept'}`);
   }
 

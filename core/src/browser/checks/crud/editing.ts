@@ -53,10 +53,12 @@ export class Editing {
   }
 
   /** An app may refuse to change one field and not the next. */
-  async something(): Promise<Edited> {
+  async something(except: string[] = []): Promise<Edited> {
     const { driver, subject } = this;
     const { record } = subject;
-    const fields = await formFields(driver, [], await this.#anchor());
+    const fields = (await formFields(driver, [], await this.#anchor())).filter(
+      ({ target }) => !except.includes(target),
+    );
     let refusal = new Error('no field of the form is safe to change by a guess. Give "edit"');
     const edits = editsOf(fields, subject.entered, record.marker, record.hasOwnText).slice(0, MOST_EDITS);
     for (const [index, { target, value, marker }] of edits.entries()) {

@@ -12,7 +12,7 @@ import { NotAccepted } from '../invent/mending.ts';
 import { Ledger, type LedgerEntry } from '../ledger.ts';
 import type { RecordList } from '../record/list.ts';
 import type { OwnRecord } from '../record/own-record.ts';
-import type { RowActions } from '../record/row-actions.ts';
+import type { Removal, RowActions } from '../record/row-actions.ts';
 import { stillThere } from '../record/still-there.ts';
 import { adoptUnmarkedRow } from '../record/unmarked-row.ts';
 import { carriesAny, outcomeOf, type Submission, submit } from '../submit.ts';
@@ -93,7 +93,7 @@ export class StoredRecord {
     await list.showStored(name, write);
     let row = await list.rowOf(record);
     if (!row && refusal && write?.status !== 201 && !(await record.storedKeys())?.length) {
-      // The ledger keeps a name that only a notice speaks against.
+      // After a mere notice, such as "Could not send the mail", the record may be stored: its name stays in the ledger.
       if (refusal === 'sure' || (cameBack && effect?.loaded) || this.#writesOfThisTry.length === 0)
         this.#forgetThisTry();
       record.marker = earlierName;
@@ -162,7 +162,7 @@ export class StoredRecord {
       if ((await record.storedKeys())?.length === 0) this.#strike(record.marker);
       throw error;
     });
-    const left = await this.list.rowOf(record);
+    const left = (await this.list.rowOf(record)) ?? (await this.#lookAgainIfEmpty(removal));
     if (left) throw stillThere(removal, row, left);
     if (!record.rowKey) this.driver.proved({ action: 'noRow', args: [record.marker] });
     const outcome = outcomeOf(removal.write, removal.broken);
@@ -174,6 +174,18 @@ export class StoredRecord {
     if (outcome === 'broken') findings.fail(line);
     else if (isStored || outcome === 'denied' || outcome === 'server') findings.doubt(line);
     else findings.note(line);
+  }
+
+  async #lookAgainIfEmpty({ told }: Removal): Promise<FoundRow | undefined> {
+    const { driver, list, record } = this;
+    if (!(await list.hasLostItsRows())) return undefined;
+    const since = performance.now();
+    await list.recover();
+    const row = await list.rowOf(record);
+    if (row || !(await list.hasLostItsRows())) return row;
+    if ((await record.storedKeys())?.length === 0) this.#strike(record.marker);
+    await refuseErrorPage(driver, crashIn(driver.page.transport.traffic.since(since)), 'the list');
+    throw new Error(`${told}, and now the list shows none of its other rows either`);
   }
 
   async #rowByAlias(aliases: string[]): Promise<FoundRow | undefined> {
@@ -197,7 +209,7 @@ export class StoredRecord {
     const { marker } = this.record;
     const text = `${told}, but no row shows ${quote(marker)} in the stored list`;
     if (outcome === 'server') return new Error(`${told}. Give values that the form accepts`);
-    const thrown = !write && deathIn(saved.effect);
+    const thrown = !write && deathIn(this.driver, saved.effect);
     if (thrown) return new Defect(`${text}: ${quote(thrown, 120)}`);
     const isVerified = this.driver.wrappings.some(({ hooks }) => hooks?.keysOf);
     const remedy = isVerified ? '' : '; verify can tell whether it was stored';

@@ -246,7 +246,7 @@ export class Draft {
     this.#notesOn(target).complaint ??= 'date or number';
     if (!this.#isNeeded(field)) await fill(this.driver, { [target]: '' });
     else if (this.#next(field) !== undefined) return;
-    // A refusal may name two fields of which either will do.
+    // "Give a phone or an email" is about two fields, and one will do.
     else if (this.#hasStandIn(field) || this.#notesOn(target).isHunch) this.#notesOn(target).is = 'left alone';
     else throw new NotFilled(`${target}: ${problem}. Give its value in "fields"`);
   }

@@ -5,7 +5,7 @@ import { isRealOption } from '../../actions/fill/any-option.ts';
 import { ANY_OPTION } from '../../actions/fill/entry.ts';
 import { isIsoDate } from '../../page/months.ts';
 import type { Field } from '../../page/protocol.ts';
-import { type Meaning, means, meansOnly, mentions } from '../../page/vocabulary/index.ts';
+import { type Meaning, means, meansOnly, mentions, wordsIn } from '../../page/vocabulary/index.ts';
 import { newToken } from './token.ts';
 
 /** What is known of a field beyond what it shows. */
@@ -81,7 +81,11 @@ export const isChoice = ({ kind, entry, options }: Field): boolean =>
   options !== undefined || (['popup', 'searchable'].includes(entry) && kind !== 'date');
 export const isToggle = ({ kind }: Field): boolean => kind === 'checkbox' || kind === 'switch';
 /** A record that becomes the default takes that from a real one. */
-export const isSoleFlag = (field: Field): boolean => isToggle(field) && means(field.label, 'sole');
+export const isSoleFlag = (field: Field): boolean => isToggle(field) && speaksOfSole(field);
+
+/** As "Default address", "Use as default" and `is_default` do. */
+const speaksOfSole = ({ label, name = '' }: Field) =>
+  means(label, 'sole') || [label, name].some((text) => meansOnly(wordsIn(text).at(-1) ?? '', 'sole'));
 export const isProse = ({ kind }: Field): boolean => kind === 'textarea' || kind === 'richtext';
 
 /** Any text will do, as far as the field says. */
@@ -114,6 +118,8 @@ export function valuesFor(field: Field, demands: Demands): Wanted[] {
   const { place, rule } = demands;
   if (isToggle(field)) return [!value];
   const others = options?.filter((one) => one !== value && /[\p{L}\p{N}]/u.test(one));
+  const no = options?.find((one) => meansOnly(one, 'decline'));
+  if (no && speaksOfSole(field)) return [no];
   if (isChoice(field)) return others?.sort((a, b) => Number(isRealOption(b)) - Number(isRealOption(a))) ?? [ANY_OPTION];
   if (kind === 'file' || kind === 'slider') return [];
   if (kind === 'time') return [hour(place)];

@@ -1,6 +1,7 @@
 import type { Driver } from '../../actions/driver.ts';
 import type { Effect } from '../../actions/effect.ts';
 import { press } from '../../actions/press.ts';
+import { succeeded } from '../../actions/report.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Page } from '../../chrome/page.ts';
 import { Stale } from '../../chrome/transport.ts';
@@ -36,6 +37,10 @@ export async function pressAndConfirm(
     effects.push(...(await take(driver, next)));
     let effect = effects.at(-1);
     if (!effect) break;
+    if (!guide && (await isAfterword(effect))) {
+      if (effect.native) await press(driver, 'Cancel');
+      break;
+    }
     next = guide ?? (effect.native ? ['OK'] : await answerTo(effect));
     const late = !next && effects.length === 1 && (await withLateQuestion(page, effect, dialogBefore));
     if (late) [effect, next] = [late, await answerTo(late)];
@@ -44,6 +49,16 @@ export async function pressAndConfirm(
     guide = undefined;
   }
   return effects;
+
+  /** The record is deleted, and the page offers more, as in "Empty the trash too?". */
+  async function isAfterword({ requests, native, opened, popup, came }: Effect): Promise<boolean> {
+    const writes = requests.filter((request) => request.isWrite && request.isAppRequest && succeeded(request));
+    if (writes.length === 0 || !(native || opened.length + popup.length > 0)) return false;
+    const question = native?.message ?? [...opened, ...came].join(' ');
+    const namesIt = writes.some(({ url, sent }) => record.keys.areNamedBy(url, sent));
+    const isAboutMore = /[?？]/.test(question) && mentions(question, 'bulk', 'bin') && !includes(question, marker);
+    return writes.some(({ method }) => method === 'DELETE') || ((namesIt || effects.length > 1) && isAboutMore);
+  }
 
   async function refuseAnother({ native, popup, loaded, url }: Effect): Promise<void> {
     const { dialog } = native ? { dialog: undefined } : await page.snapshot(0);
@@ -97,6 +112,10 @@ export async function pressAndConfirm(
     const buttons = fresh.filter(({ role }) => role === 'button');
     const answer =
       (confirm && buttonNamed(confirm, fresh)) ||
+      buttonFor(
+        'confirm',
+        buttons.filter(({ name }) => !mentions(name, 'bulk')),
+      ) ||
       buttonFor('confirm', buttons) ||
       (asksInPlace ? buttonFor('confirm', fresh) : undefined) ||
       (opened.length > 0 ? await otherThanNo(page, fresh) : undefined) ||

@@ -26,6 +26,8 @@ export class RecordList {
   #source?: string;
   /** The lines that the list had before the check wrote anything, and whether each tells one record from the rest. */
   #earlier?: Map<string, boolean>;
+  /** The names of older rows that the new record may have too, as when it is named by the product that it is for. */
+  readonly #sharedNames = new Set<string>();
   #firstView?: string[];
   #hadRealRows = false;
 
@@ -62,8 +64,9 @@ export class RecordList {
   /** The new record will show these too, so they tell no other from it. */
   expect(values: unknown[]): void {
     for (const value of values.flat().map(String)) {
+      const wasTelling = this.#earlier?.get(value);
       this.#earlier?.delete(value);
-      this.others.names.delete(value);
+      if (this.others.names.delete(value) && wasTelling) this.#sharedNames.add(value);
     }
   }
 
@@ -93,8 +96,31 @@ export class RecordList {
       rows = await look();
     }
     if (rows.length > 1) throw new Error(`${rows.length} rows show ${quote(record.marker)}, so none was touched`);
+    if (rows[0] && this.#sharedNames.has(rows[0].name)) {
+      await this.#refuseTakenOver(rows[0], record);
+      rows = await look();
+    }
     record.place ??= rows[0]?.place;
     return rows[0];
+  }
+
+  /** An app may store a second price for a product by changing the first. */
+  async #refuseTakenOver({ name }: FoundRow, { marker }: OwnRecord): Promise<void> {
+    const isOlder = ({ cells }: FoundRow) => !cells.some((cell) => includes(cell, marker));
+    if ((await this.finder.rows(name, { accepts: isOlder })).length === 0)
+      throw new Error(
+        `the one row of ${quote(name)} now shows ${quote(marker)}, so the app may have changed a record that exists`,
+      );
+    this.#sharedNames.delete(name);
+  }
+
+  /** Whether the older rows are missing too. Then the record's absence proves nothing. */
+  async hasLostItsRows(): Promise<boolean> {
+    return this.#hadRealRows && !this.finder.hasMoved && !(await this.#hasRows());
+  }
+
+  async #hasRows(): Promise<boolean> {
+    return (await this.driver.page.askAll('listing')).some(({ names }) => names.length > 0);
   }
 
   async #rowsLinking({ section, value }: Key): Promise<FoundRow[]> {
@@ -130,10 +156,9 @@ export class RecordList {
       const shown = new Set((await page.askAll('listing')).flatMap(({ once, repeated }) => [...once, ...repeated]));
       return shown.size >= lines.length / 2 || lines.filter((line) => shown.has(line)).length >= lines.length / 2;
     };
-    const hasRows = async () => (await page.askAll('listing')).some(({ names }) => names.length > 0);
     if (this.finder.hasMoved) return false;
     // The menus around a table may be most of the page, and come before its rows.
-    if (await isDrawn()) return this.#hadRealRows && !(await hasRows()) && Boolean(await page.until(hasRows));
+    if (await isDrawn()) return (await this.hasLostItsRows()) && Boolean(await page.until(() => this.#hasRows()));
     if (await page.until(isDrawn, page.limits.navigationMs)) return true;
     throw new Error('the list did not show again');
   }
@@ -179,8 +204,8 @@ export class RecordList {
    * Shows the list as the server has it. A page may draw its own copy of a record that was never stored, so it is
    * loaded again unless it has fetched the list since the write.
    */
-  async showStored(text: string, write: Exchange | undefined): Promise<void> {
-    if (write && (await this.#wasFetchedAfter(write, text))) await this.comeBack();
+  async showStored(text: string, write: Exchange | undefined, isRemoval = false): Promise<void> {
+    if (write && (await this.#wasFetchedAfter(write, text, isRemoval))) await this.comeBack();
     else await this.reload();
   }
 
@@ -189,15 +214,19 @@ export class RecordList {
     return !this.driver.page.transport.lastsOneDocument || this.#source !== undefined;
   }
 
-  async #wasFetchedAfter(write: Exchange, text: string): Promise<boolean> {
+  async #wasFetchedAfter(write: Exchange, text: string, isRemoval: boolean): Promise<boolean> {
     const reads = this.driver.page.transport.traffic
       .since(write.respondedAt ?? Number.POSITIVE_INFINITY)
       .filter((request) => request.isAppRequest && !request.isWrite && request.status === 200);
     for (const read of reads) {
       // An app that fetches its pages by script is redirected to the list's own address.
       const isThisPage = read === write.redirectedTo && read.url === this.url && this.driver.page.url === this.url;
-      if (read.endpoint === this.#source || read.type === 'Document' || isThisPage) return true;
-      if (!(await read.readReply())?.includes(text)) continue;
+      if (read.type === 'Document' || isThisPage) return true;
+      const hasText = (await read.readReply())?.includes(text);
+      // What still tells of a deleted record may be a feed of changes, while the page has dropped the row itself.
+      if (hasText && isRemoval && !this.driver.page.transport.lastsOneDocument) return false;
+      if (read.endpoint === this.#source) return true;
+      if (!hasText) continue;
       this.#source = read.endpoint;
       return true;
     }

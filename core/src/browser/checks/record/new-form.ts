@@ -59,6 +59,10 @@ export async function openNewForm(driver: Driver, list: RecordList, open?: Steps
     (!open || opening.sends) && /\p{L}{2}/u.test(text) && !isDraft && !(opening.isTied && /\d/.test(text));
   if (text !== '' && (mayBeReal || list.others.names.has(text)))
     throw new Error(`the form shows ${quote(text)}, a record that exists. Give as "open" the button for a new one`);
+  const holdsWords = ({ kind, value }: Field) => ['text', 'email'].includes(kind) && /\p{L}{4}/u.test(String(value));
+  const filled = opening.sends && !opening.isTied && !open && !label ? opening.fields.find(holdsWords) : undefined;
+  if (filled && !TOKEN.test(String(filled.value)))
+    throw new Error(`the page's form has ${quote(filled.label)} filled in, so it may hold settings. Give "open"`);
   return {
     guessed: open || opening.sends ? undefined : opening.name,
     save: opening.sends ? open : undefined,

@@ -144,8 +144,7 @@ export class RecordOpener {
     const isShown = async () => {
       const screen = await page.snapshot(0);
       if (record.isShownBy(screen)) return true;
-      // Not every page has a heading.
-      // A form may only print the name that is the record's key.
+      // A page with no heading, or a form that only prints the name, is known by its address.
       const isNamed =
         includes(page.url, record.marker.split('@')[0] ?? '') || (!isEdit && record.keys.areNamedBy(page.url));
       const isAtItsAddress = page.url !== from && record.hasOwnText && isNamed;

@@ -114,13 +114,13 @@ export class OwnRecord {
 
   /** Runs steps that may write. A write that names another record is held, and ends the check unless it may be about something else. */
   async guarded<Value>(
-    does: Intent['does'] | 'open',
+    does: Intent['does'] | 'open' | 'fill new',
     work: () => Promise<Value>,
     marker = this.marker,
     guessed?: string[],
   ): Promise<Value> {
     const { driver, keys, others } = this;
-    const isNew = does === 'create' || does === 'trial';
+    const isNew = does === 'create' || does === 'trial' || does === 'fill new';
     let isFatal = false;
     const guard = new Guard(driver, ({ isWrite, method, url, sent }) => {
       const takesParent = others.deletesParent(method, url, sent) && !keys.areNamedBy(url, sent);
@@ -132,12 +132,13 @@ export class OwnRecord {
       return isHeld;
     });
     const intent =
-      does === 'open'
+      does === 'open' || does === 'fill new'
         ? undefined
         : { does, marker: marker === this.marker ? (this.storedAs ?? marker) : marker, guessed };
     const tell = () => {
       const held = [...new Set(guard.held)].join(', ');
-      if (isFatal) throw new Error(`${held} names a record other than ${quote(this.marker)}, so it was held back`);
+      if (isFatal)
+        throw new Error(`${held} names a record other than ${quote(this.marker || marker)}, so it was held back`);
       if (held) driver.call.notes.add(`Held back, since its id is not the test record's: ${held}`);
     };
     return guard.during(() => driver.wrapped({ intent }, work)).finally(tell);

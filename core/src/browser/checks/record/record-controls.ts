@@ -102,7 +102,10 @@ export class RecordControls {
     const sight = await sightOf(driver);
     const select = sight.fields.find(({ kind, options }) => kind === 'select' && options?.some(deletes));
     const action = formIn(sight, [], select?.ref).find((field) => field.ref === select?.ref);
-    const option = action?.options?.find(deletes);
+    const [first, second] = action?.options?.filter(deletes) ?? [];
+    // "Remove duplicates" is no Delete.
+    const isPlain = (text: string) => mentions(text, 'selected') || meansOnly(text, 'delete', 'bin');
+    const option = second && !name ? action?.options?.filter(deletes).find(isPlain) : first;
     if (!action || !option) return undefined;
     const go = buttonFor(
       'go',

@@ -88,10 +88,18 @@ export class RowActions {
     if (write && !list.canShowStored) {
       driver.call.notes.add("Deleting was judged by the server's reply and the screen, since a snippet cannot reload.");
       await list.comeBack();
-    } else await list.showStored(record.marker, write);
+    } else await list.showStored(record.marker, write, true);
     const isComplete =
       write !== undefined && !mayAskAgain && (namesIt(write) || write.method === 'DELETE' || effects.length > 1);
-    return { told, notice, write, isComplete, broken, thrown: deathIn(effects.at(-1)), isArchived: this.#isArchived };
+    return {
+      told,
+      notice,
+      write,
+      isComplete,
+      broken,
+      thrown: deathIn(driver, effects.at(-1)),
+      isArchived: this.#isArchived,
+    };
   }
 
   async #pressDelete(row: FoundRow, record: OwnRecord): Promise<Effect[]> {

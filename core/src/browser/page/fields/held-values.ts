@@ -82,9 +82,11 @@ const suggests = (widget: Element) =>
 
 const isDecoy = (widget: Element) =>
   widget.matches('input, textarea') &&
-  (widget.matches('[tabindex="-1"]') ||
-    !isOpaque(boxOf(widget)) ||
-    closest(widget, '[aria-hidden=true]') !== undefined);
+  (widget.matches('[tabindex="-1"]') || !isOpaque(boxOf(widget)) || isHiddenAlone(widget));
+
+/** A whole form, its buttons too, may keep the `aria-hidden` that its dialog had while it was closed. */
+const isHiddenAlone = (widget: Element) =>
+  closest(widget, '[aria-hidden=true]')?.querySelector('button, input[type=submit]') === null;
 
 function idsOf(widget: Element, kind: FieldKind): string[] | undefined {
   const select = [widget, understudyOf(widget)].find((one) => one instanceof HTMLSelectElement);

@@ -165,12 +165,14 @@ export const WORDS = {
   /** Says why a record was changed. It goes to a log, and its field opens empty. */
   changeNote: 'reason for change, change reason, log message, revision log, change note, änderungsgrund',
   /** A switch that only one record may have on. */
-  sole: `default, is default, set as default, make default, primary, is primary, set as primary, make primary, current,
-    is current, main, is main, predeterminad*, por defecto, principal*, actual, standard, aktuell*, par défaut, padrão,
-    predefinit*, standaard, デフォルト, 默认`,
+  sole: `default, is default, as default, primary, current, main, predeterminad*, defecto, principal*, actual, als standard,
+    aktuell*, défaut, padrão, predefinit*, standaard, デフォルト, 默认`,
+  /** A question that a save may ask about another record. */
+  overwrite: `overwrit*, replace*, merge*, exists, sobrescrib*, reemplaz*, überschreib*, ersetz*, écras*, remplac*,
+    substitu*, sovrascriv*, overschrijv*, 上書き, 覆盖`,
   /** A date that takes a record out of its list. */
-  retired:
-    'deleted, archived, closed, ended, expir*, cancelled, eliminado, archivado, gelöscht, archiviert, supprimé, archivé',
+  retired: `deleted, archived, closed, ended, expir*, cancelled, eliminado, archivado, gelöscht, archiviert, supprimé, archivé,
+    excluído, arquivado, eliminato, archiviato, scadenza, verwijderd, gearchiveerd, verloopt, 削除日, 有効期限, 删除时间, 过期`,
   year: 'year, año, jahr, année, ano, anno, jaar, 年',
   month: 'month, mes, monat, mois, mese, maand, 月',
   day: 'day, día, tag, jour, giorno, dag, 日',
