@@ -5,15 +5,15 @@ import { shortName } from './names.ts';
 /** Which files may extend or implement a name, from declaration lines alone. Parsing them settles it. */
 export class Hierarchy {
   private readonly heirs = new Map<string, { name: string; file: string }[]>();
-  /** The files in which some class has a parent. */
+  /** The files in which some class may have a parent. */
   readonly extending = new Set<string>();
 
   add(file: string, declaration: string): void {
-    if (declaration.includes('extends')) this.extending.add(file);
-    const [, name, bases = ''] = /class\s+(\w+)(.*)/.exec(declaration) ?? [];
+    if (/extends/i.test(declaration)) this.extending.add(file);
+    const [, name, bases = ''] = /\bclass\s+(\S+)\s+((?:extends|implements)\b.*)/i.exec(declaration) ?? [];
     for (const base of name ? (bases.match(/[\w\\]+/g) ?? []) : []) {
       const key = shortName(base);
-      if (key === 'extends' || key === 'implements' || !name) continue;
+      if (/^(extends|implements)$/i.test(key) || !name) continue;
       const known = this.heirs.get(key) ?? [];
       known.push({ name, file });
       this.heirs.set(key, known);
@@ -35,7 +35,7 @@ export class Hierarchy {
 
 async function searchHierarchy(context: Context): Promise<Hierarchy> {
   const hierarchy = new Hierarchy();
-  const hits = await context.files.search(String.raw`\bclass\s+\w+\s+(extends|implements)\b|^\s*extends\b`, {
+  const hits = await context.files.search(String.raw`(?i)\bclass\s+\w+\s+implements\b|(^|[^@\w])extends\b`, {
     regex: true,
     glob: await sourceGlobs(context, '*.php'),
   });

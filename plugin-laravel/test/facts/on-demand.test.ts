@@ -80,3 +80,13 @@ test.each([[['preview', 'sync']], [['sync', 'preview']]])(
     expect(reach.map(({ writes }) => writes)).toEqual([[], ['orders']]);
   },
 );
+
+test.each(['Class Kite Extends Model', 'class Kite /* flies */ extends Model', 'class\nKite extends Model'])(
+  'a model outside Models is found when it is declared as %j',
+  async (declaration) => {
+    const app = await appWith({
+      'app/Kite.php': php`namespace App; use Illuminate\Database\Eloquent\Model; ${declaration} {}`,
+    });
+    expect((await app.facts('model')).map(({ name }) => name)).toEqual(['App\\Kite']);
+  },
+);
