@@ -57,7 +57,13 @@ export async function globMatcher(patterns: string | string[]): Promise<(file: s
   const all = [patterns].flat();
   const wanted = all.filter((pattern) => !pattern.startsWith('!'));
   const ignore = all.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
-  return picomatch(wanted.length > 0 ? wanted : '**', { dot: true, ignore });
+  // picomatch's own matcher makes an object for each pattern and file, which takes longer than the match.
+  const anyOf = (globs: string[]) => {
+    const expressions = globs.map((glob) => picomatch.makeRe(glob, { dot: true }));
+    return (file: string) => globs.includes(file) || expressions.some((expression) => expression.test(file));
+  };
+  const [isWanted, isIgnored] = [anyOf(wanted.length > 0 ? wanted : ['**']), anyOf(ignore)];
+  return (file) => isWanted(file) && !isIgnored(file);
 }
 
 const PLAIN_NAME = /^([\w.*-]|\{[\w.*,-]+\})+$/;
@@ -74,6 +80,9 @@ function onlyNamesOf(patterns: string | string[]): string[] {
 export const inOrder = (hits: Hit[]): Hit[] =>
   hits.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
 
+/** A longer line is cut. */
+export const MOST_COLUMNS = 2000;
+
 /** In the whole project, or `only` in those files. */
 export async function searchLines(
   project: Project,
@@ -88,7 +97,7 @@ export async function searchLines(
     '--with-filename',
     '--no-heading',
     '--crlf',
-    '--max-columns=2000',
+    `--max-columns=${MOST_COLUMNS}`,
     '--max-columns-preview',
   ];
   args.push(...onlyNamesOf(options.glob ?? '**'));

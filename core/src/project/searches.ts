@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Hit, SearchOptions } from '../api/context.ts';
 import { globMatcher, inOrder, searchLines } from './files.ts';
 import type { Project } from './project.ts';
+import { SharedWalks } from './shared-walks.ts';
 
 const MOST_SEARCHES = 100;
 const MOST_HITS = 20_000;
@@ -12,14 +13,17 @@ const MOST_CHANGED = { files: 30, bytes: 2 ** 20 };
 /** Searches as of the last `refresh`. One that is repeated looks only into the files that have changed since. */
 export class Searches {
   readonly #earlier = new Map<string, { generation: number; hits: Hit[] }>();
+  readonly #walks: SharedWalks;
 
-  constructor(private readonly project: Project) {}
+  constructor(private readonly project: Project) {
+    this.#walks = new SharedWalks(project);
+  }
 
   async hits(query: string, options: SearchOptions): Promise<Hit[]> {
     const { project } = this;
     const { generation } = project;
     const key = JSON.stringify([query, options]);
-    const hits = (await this.#updated(key, query, options)) ?? (await searchLines(project, query, options));
+    const hits = (await this.#updated(key, query, options)) ?? (await this.#walks.hits(query, options));
     this.#earlier.delete(key);
     // Only a walk finds again that a file cannot be opened.
     if (generation > 0 && hits.length <= MOST_HITS && project.unreadable.size === 0)

@@ -48,3 +48,37 @@ test('after any edits, a repeated search finds what a new one does', { timeout: 
   }
   expect(distinct.size).toBeGreaterThan(10);
 });
+
+const AT_ONCE = [
+  ['^kite$', {}],
+  ['^kite', { firstOnly: true }],
+  ['(?i)KITES', {}],
+  ['KITE', {}],
+  [String.raw`^\w+ boat`, {}],
+  ['caf.$', {}],
+  ['^$', {}],
+];
+
+test.each([
+  ['as people save them', {}],
+  ['with a line that is cut', { 'long.php': `kite ${'x'.repeat(3000)} kites` }],
+  ['with a line that is no UTF-8', { 'old.php': Buffer.from('kite caf\xe9', 'latin1') }],
+])('searches that are asked at once find what each does alone, in files %s', async (_, more) => {
+  const root = tempProject({ 'other.js': 'kite', 'words.php': 'señor boat\n\nkite café\nkite' });
+  const files = Object.fromEntries(TEXTS.flatMap((text, index) => (text ? [[`${index}.php`, text]] : [])));
+  for (const [file, text] of Object.entries({ ...files, ...more })) writeFileSync(join(root, file), text);
+  const project = new Project(root);
+  await project.refresh();
+  const outcomes = (search, queries) =>
+    Promise.all(
+      queries.map(([query, options]) =>
+        search(query, { regex: true, glob: '*.php', ...options }).catch(({ message }) => message),
+      ),
+    );
+  for (const queries of [AT_ONCE, [...AT_ONCE, ['(kite', {}]]]) {
+    const searches = new Searches(project);
+    const alone = await outcomes((query, options) => searchLines(project, query, options), queries);
+    expect(await outcomes((query, options) => searches.hits(query, options), queries)).toEqual(alone);
+    expect(alone.filter(({ length }) => length === 0)).toHaveLength(1);
+  }
+});
