@@ -33,6 +33,7 @@ export async function gatherFacts<Kind extends FactKind>(
   if (kind === 'drift' || owners.some(boots)) needMainThread(asker);
   else if (host.mainThread && owners.some(staysOnMainThread)) needMainThread(asker);
   else if (isAside(kind)) markImpure(asker);
+  if (kind === 'connection' && !owners.every(staysOnMainThread)) host.analysisThread?.prepare();
 
   let facts: Facts[Kind][] = [];
   let gaps: Gap[] = [];

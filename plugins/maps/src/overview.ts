@@ -65,17 +65,12 @@ function stackLine({ name, version, dir, entryPoints }: Stack): string {
 /** `orders 5/2`, the largest first. */
 function moduleCounts(routes: FactList<Route>, screens: FactList<Screen>): string[] {
   const kinds = [routes, screens].map((facts) => ({
-    names: [...modulesOf<Route | Screen>(facts).values()],
+    byName: groupBy([...modulesOf<Route | Screen>(facts).values()], (name) => name),
     none: isWhole(facts) ? 0 : '?',
   }));
-  const amounts = (module: string) =>
-    kinds.map(({ names, none }) => names.filter((name) => name === module).length || none);
-  return [
-    ...groupBy(
-      kinds.flatMap(({ names }) => names),
-      (name) => name,
-    ),
-  ]
-    .sort(([, a], [, b]) => b.length - a.length)
-    .map(([name]) => `${name} ${amounts(name).join('/')}`);
+  const amounts = (module: string) => kinds.map(({ byName, none }) => byName.get(module)?.length ?? none);
+  const total = (module: string) => kinds.reduce((sum, { byName }) => sum + (byName.get(module)?.length ?? 0), 0);
+  return [...new Set(kinds.flatMap(({ byName }) => [...byName.keys()]))]
+    .sort((a, b) => total(b) - total(a))
+    .map((name) => `${name} ${amounts(name).join('/')}`);
 }

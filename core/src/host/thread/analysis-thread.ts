@@ -55,6 +55,11 @@ export class AnalysisThread {
     return this.#worker !== undefined;
   }
 
+  /** For work that no cache holds: the worker loads while the main thread lists the files. */
+  prepare(): void {
+    if (!this.#worker) this.#start();
+  }
+
   /** Nothing, when the work has to be done on the main thread. */
   provide(call: Call, { query, asking, ...provider }: Request) {
     const task: Task = { type: 'facts', ...this.#nameOf(provider), query, asking: asking.map(this.#nameOf) };
@@ -128,6 +133,7 @@ export class AnalysisThread {
     worker.on('message', (report: Report) => this.#hear(worker, report));
     worker.on('error', (error) => this.#lose(worker, error));
     worker.on('exit', (code) => this.#lose(worker, new Error(`a plugin exited with code ${code}`)));
+    if (this.#pending.size === 0) worker.unref();
     return true;
   }
 
