@@ -10,6 +10,7 @@ export { type Effect, type StepOptions, step } from '../browser/actions/effect.t
 export { showsText } from '../browser/actions/fill/compare.ts';
 export { fillOne } from '../browser/actions/fill/fill.ts';
 export { typeText } from '../browser/actions/fill/keyboard.ts';
+export { goBack, NoEarlierPage } from '../browser/actions/navigate.ts';
 export { press } from '../browser/actions/press.ts';
 export { receiverOf } from '../browser/actions/receiver.ts';
 export { describeRequests, succeeded } from '../browser/actions/report.ts';
@@ -23,6 +24,7 @@ export { ChromeGone, type Session as CdpSession } from '../browser/chrome/connec
 export { withDebugLog } from '../browser/chrome/debug.ts';
 export { keystroke } from '../browser/chrome/keys.ts';
 export { Page, Unreachable } from '../browser/chrome/page.ts';
+export type { Exchange } from '../browser/chrome/traffic.ts';
 export { DialogOpen, Stale, TabClosed } from '../browser/chrome/transport.ts';
 export {
   DEFAULT_COLS,

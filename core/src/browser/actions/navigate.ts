@@ -1,7 +1,7 @@
 import type { Exchange } from '../chrome/traffic.ts';
 import type { Snapshot } from '../page/protocol.ts';
 import { means, mentions } from '../page/vocabulary/index.ts';
-import type { Driver } from './driver.ts';
+import type { Driver, Stepper } from './driver.ts';
 import { type Effect, step } from './effect.ts';
 
 /** Loads an address of the app; with none, loads the present one again. */
@@ -13,14 +13,19 @@ export async function goto(driver: Driver, address?: string): Promise<Effect> {
   return step(driver, what, () => page.transport.navigate(url), { navigates: true });
 }
 
-/** One step back in the tab's history, as long as that stays in the app. */
-export function goBack(driver: Driver): Promise<Effect> {
+export class NoEarlierPage extends Error {
+  constructor() {
+    super('There is no page before this one.');
+  }
+}
+
+/** One step back in the tab's history, unless `admit` throws for the address there. */
+export function goBack(driver: Stepper, admit = driver.page.checkAddress): Promise<Effect> {
   const { page } = driver;
   const { transport, url: from } = page;
   const move = async () => {
     const { position } = transport.journal;
-    if (!(await transport.back?.((url) => driver.checkAddress(url))))
-      throw new Error('There is no page before this one.');
+    if (!(await transport.back?.(admit))) throw new NoEarlierPage();
     // Chrome answers before it has begun to go there.
     await page.until(async () => transport.loading || page.url !== from || transport.journal.position > position);
   };

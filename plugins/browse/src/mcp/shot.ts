@@ -44,7 +44,7 @@ async function visit(context: Context, input: ShotInput, look: (visit: Visit) =>
   const isolate = await Isolate.open(host.service(shotChrome), { ...options, device });
   try {
     const { page, tab } = await isolate.front(context.signal);
-    const { status = 0 } = await load(isolate, page, new URL(url).href);
+    const status = (await load(isolate, page, new URL(url).href)).reply?.status ?? 0;
     const finalUrl = page.transport.journal.redactor.url(page.url);
     if (status >= 400) throw new Error(`${finalUrl} answered with HTTP status ${status}.`);
     await page.until(() => page.evaluate('document.readyState === "complete" && document.fonts.status === "loaded"'));

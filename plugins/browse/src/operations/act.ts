@@ -1,34 +1,28 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import {
-  describeRequests,
   type Effect,
   fillOne,
   keystroke,
-  listOf,
   messageOf,
   type Page,
   press as pressTarget,
   readableFile,
   receiverOf,
-  Scope,
   type StepOptions,
   type Stepper,
   showsText,
   step,
-  succeeded,
   TabClosed,
   typeText,
 } from '../../../../core/src/entries/for-browse.ts';
 import { asBrowseError, BrowseError } from '../errors.ts';
 import type { Session } from '../session/session.ts';
+import { hasFailed, notesOn, stepperOn } from '../session/stepping.ts';
 import type { PageResult } from '../shapes.ts';
 import { missing } from './arguments.ts';
-import { stillPending } from './move.ts';
 import { retrying } from './retry.ts';
 import type { Input } from './table.ts';
-
-const MOST_REQUESTS = 5;
 
 /** Takes a step as `test` does, and shows the page after it. The step may close its own tab. */
 async function stepping(
@@ -38,26 +32,17 @@ async function stepping(
 ): Promise<PageResult> {
   const page = await session.page();
   const from = page.transport.journal.redactor.text(page.url);
-  const isOnWeb = page.url.startsWith('http');
-  if (isOnWeb) session.bindHeaders(page.url);
-  // The policy decides where a session may go, so every address is in scope.
-  const scope = new Scope({ base_url: isOnWeb ? new URL(page.url).origin : undefined, origins: ['*'] });
-  const stepper = { page, wrappings: [], tabs: { scope } };
+  if (page.url.startsWith('http')) session.bindHeaders(page.url);
+  const stepper = stepperOn(page);
   try {
-    const effect = await take(stepper);
-    const requests = await describeRequests(stepper, effect.requests.filter(isWorthTelling));
-    if (requests.length > 0) session.notes.push(`Requests: ${listOf(requests, MOST_REQUESTS)}.`);
-    session.notes.push(...effect.pending.map(stillPending));
+    // The grid shows what a good read brought, but not a write or a failure.
+    session.notes.push(...(await notesOn(stepper, await take(stepper), (one) => one.isWrite || hasFailed(one))));
   } catch (error) {
     if (!(error instanceof TabClosed)) throw error;
   }
   // A click on a link to the fragment that the address already has leads there again.
   return session.look({ hasLedTo: (url) => url !== from || url === link });
 }
-
-/** The grid shows what a good read brought, but not a write or a failure. */
-const isWorthTelling = (request: Effect['requests'][number]) =>
-  request.isAppRequest && (request.isWrite || (!succeeded(request) && request.failure !== 'cancelled'));
 
 const acting = (session: Session, action: string, act: (page: Page) => Promise<unknown>, options?: StepOptions) =>
   stepping(session, (stepper) => step(stepper, { action, args: [] }, () => act(stepper.page), options));

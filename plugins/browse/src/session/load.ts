@@ -1,7 +1,15 @@
-import { ChromeGone, messageOf, type Page } from '../../../../core/src/entries/for-browse.ts';
+import {
+  ChromeGone,
+  type Effect,
+  type Exchange,
+  messageOf,
+  type Page,
+  step,
+} from '../../../../core/src/entries/for-browse.ts';
 import { BrowseError } from '../errors.ts';
 import { describeBlocked } from '../policy/policy.ts';
 import type { Isolate } from './isolate.ts';
+import { stepperOn } from './stepping.ts';
 
 /** How the loopback proxy reports a server that it could not reach. */
 const PROXY_FAILURES: Record<number, string> = {
@@ -13,15 +21,31 @@ const PROXY_FAILURES: Record<number, string> = {
   599: 'no connection',
 };
 
-/** Loads an address and waits for the page to settle. Gives its HTTP status, what is still pending, and the scripts that the server refused. */
+const failed = (url: string, why: string) =>
+  new BrowseError('NAVIGATION_FAILED', `${url.slice(0, 200)} did not load: ${why}.`);
+
+/** Loads an address as one step. Gives its effect, the request that brought the page, and the scripts that the server refused. */
 export async function load(
   isolate: Isolate,
   page: Page,
   url: string,
-): Promise<{ status?: number; pending: string[]; refused: string[] }> {
+): Promise<{ effect: Effect; reply?: Exchange; refused: string[] }> {
+  const what = { action: 'navigate', args: [] };
+  const effect = await step(stepperOn(page), what, () => beginLoading(isolate, page, url), { navigates: true });
+  const documents = effect.requests.filter(({ isPage }) => isPage);
+  const address = page.transport.journal.redactor.url(page.url.split('#')[0] ?? '');
+  const reply = documents.findLast((one) => one.url === address) ?? documents[0];
+  const failure = isolate.proxy && PROXY_FAILURES[reply?.status ?? 0];
+  if (failure) throw failed(url, failure);
+  const refused = effect.requests
+    .filter(({ type, status = 0 }) => type === 'Script' && status >= 400 && !PROXY_FAILURES[status])
+    .map((one) => `${one.url.slice(0, 150)} ${one.status}`);
+  return { effect, reply, refused };
+}
+
+async function beginLoading(isolate: Isolate, page: Page, url: string): Promise<void> {
   const { transport, limits } = page;
   const since = performance.now();
-  const failed = (why: string) => new BrowseError('NAVIGATION_FAILED', `${url.slice(0, 200)} did not load: ${why}.`);
   let isLate = false;
   const timer = setTimeout(() => {
     isLate = true;
@@ -34,22 +58,11 @@ export async function load(
     if (error instanceof ChromeGone) throw error;
     // Chrome's error page is still on its way, and would cancel the next navigation's record.
     await page.settle(since).catch(() => {});
-    throw failed(/ERR_\w+/.exec(messageOf(error))?.[0] ?? messageOf(error));
+    throw failed(url, /ERR_\w+/.exec(messageOf(error))?.[0] ?? messageOf(error));
   } finally {
     clearTimeout(timer);
   }
-  if (isLate) throw failed(`no answer within ${limits.navigationMs} ms`);
+  if (isLate) throw failed(url, `no answer within ${limits.navigationMs} ms`);
   if (isolate.stoppedAt !== undefined)
     throw new BrowseError('URL_BLOCKED', describeBlocked(isolate.gate.takeBlocked()));
-  const documents = () => transport.traffic.since(since).filter(({ type }) => type === 'Document');
-  const pending = await page.settle(since);
-  const address = transport.journal.redactor.url(page.url.split('#')[0] ?? '');
-  const { status } = documents().findLast((one) => one.url === address) ?? documents()[0] ?? {};
-  const failure = isolate.proxy && PROXY_FAILURES[status ?? 0];
-  if (failure) throw failed(failure);
-  const scripts = transport.traffic.since(since).filter((one) => one.type === 'Script' && (one.status ?? 0) >= 400);
-  const refused = scripts
-    .filter((one) => !PROXY_FAILURES[one.status ?? 0])
-    .map((one) => `${one.url.slice(0, 150)} ${one.status}`);
-  return { status, pending, refused };
 }

@@ -18,6 +18,23 @@ test('back returns from a link, a script’s own address and a new tab, and says
   }
 });
 
+test('navigate, scroll and back note a request that failed, and none that went well', async () => {
+  const { browser, site } = scratch;
+  site.routes['/rows'] = (_, response) => response.writeHead(500).end();
+  site.routes['/next'] = 'Next page';
+  const failure = ['Requests: GET /rows 500.'];
+  const page = await scratch.show(`<div style="height: 3000px">Rows</div><script>
+    history.scrollRestoration = 'manual';
+    const ask = () => { fetch('/next', { method: 'POST' }); fetch('/rows'); };
+    ask();
+    onscroll = () => { onscroll = null; ask(); };
+    onpopstate = ask</script>`);
+  expect(page.meta.notes).toEqual(failure);
+  expect((await browser.scroll('down')).meta.notes).toEqual(failure);
+  await browser.evaluate('history.pushState(0, "", "/pushed")');
+  expect((await browser.back()).meta).toMatchObject({ url: page.meta.url, notes: failure });
+});
+
 test('refs start again after navigate, and after no other change of page', async () => {
   const { browser, site } = scratch;
   site.routes['/two'] = '<button>Other</button>';
