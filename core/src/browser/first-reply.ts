@@ -3,8 +3,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import { isLoopback } from './actions/session/scope.ts';
-
-const REPLY_MS = 20_000;
+import { WAITS } from './page/waits.ts';
 
 /** One GET with no browser. Unlike `fetch`, it accepts the certificates that our Chrome does. */
 export async function firstReply(
@@ -13,7 +12,7 @@ export async function firstReply(
 ): Promise<{ status: number; body: string }> {
   const url = new URL(address);
   const rejectUnauthorized = !(await isLoopback(url.hostname));
-  const options = { headers, rejectUnauthorized, signal: AbortSignal.timeout(REPLY_MS) };
+  const options = { headers, rejectUnauthorized, signal: AbortSignal.timeout(WAITS.firstReply) };
   const request = (url.protocol === 'https:' ? https : http).get(url, options);
   const [reply] = (await once(request, 'response')) as [IncomingMessage];
   return { status: reply.statusCode ?? 0, body: await text(reply) };

@@ -5,10 +5,10 @@ import type { Host } from '../host/host.ts';
 import { Job } from '../host/jobs/job.ts';
 import type { Catalogue } from './actions/action.ts';
 import { parseIfJson } from './actions/arguments.ts';
-import { Driver, HANG_FACTOR } from './actions/driver.ts';
+import { Driver } from './actions/driver.ts';
 import { quote } from './actions/wording.ts';
 import { type LedgerEntry, openEntriesOf } from './checks/ledger.ts';
-import { WAITS } from './page/waits.ts';
+import { HANG_FACTOR, WAITS } from './page/waits.ts';
 
 /** One call of `test`. */
 export class ActionJob extends Job {

@@ -37,6 +37,7 @@ export {
 } from '../browser/grid/grid.ts';
 export { RefBook, StaleRef, shareRefBook, UnknownRef } from '../browser/grid/ref-book.ts';
 export { linesBelow, previousStart, textIn, type Window, windowAt } from '../browser/grid/window.ts';
+export { HANG_FACTOR, WAITS } from '../browser/page/waits.ts';
 export { fold, squeeze } from '../browser/page/wording.ts';
 export { folderForBrowsing } from '../cli/browsing.ts';
 export { exitAfter } from '../cli/process.ts';

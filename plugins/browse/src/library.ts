@@ -1,4 +1,4 @@
-import { browserSettings, DEFAULT_COLS } from '../../../core/src/entries/for-browse.ts';
+import { browserSettings, DEFAULT_COLS, WAITS } from '../../../core/src/entries/for-browse.ts';
 import { readInput } from './operations/arguments.ts';
 import { diff } from './operations/diff.ts';
 import { perform } from './operations/perform.ts';
@@ -21,7 +21,12 @@ export class AgentBrowser {
 
   constructor({ cols = DEFAULT_COLS, headless, headers, allowHosts = ['*'], ...choices }: Shapes.BrowserOptions = {}) {
     this.#chrome = new Chrome(browserSettings(process.env), { starts: true, headless });
-    const options = { ...checked({ cols, ...choices }), policy: new Policy([...allowHosts]), budget: Infinity };
+    const options = {
+      ...checked({ cols, ...choices }),
+      policy: new Policy([...allowHosts]),
+      budget: Infinity,
+      settleMs: WAITS.settle,
+    };
     this.#session = new Session(this.#chrome, options);
     if (headers) this.setHeaders(headers);
   }

@@ -70,6 +70,7 @@ export function sessionOptionsOf(settings: Settings, flags: Choices, defaultCols
       proxy: flags.proxy ?? env.WEBSCOPE_PROXY,
     }),
     policy: policyOf(settings),
+    settleMs: manifest.browser.settle_ms,
     budget: manifest.token_limit * CHARACTERS_PER_TOKEN * VIEW_SHARE,
     root,
   };

@@ -7,13 +7,11 @@ import { CdpTransport } from '../chrome/cdp/transport.ts';
 import { Page } from '../chrome/page.ts';
 import type { Transport } from '../chrome/transport.ts';
 import type { Control } from '../page/protocol.ts';
+import { HANG_FACTOR } from '../page/waits.ts';
 import type { Catalogue } from './action.ts';
 import type { Effect } from './effect.ts';
 import { type AppTabs, appTabsOf } from './session/app-tabs.ts';
 import { tracerOf } from './tracing.ts';
-
-/** A page that gives no answer for this many settling times is taken to hang. */
-export const HANG_FACTOR = 4;
 
 /** Throws for an action that may not run. */
 export type Admit = (action: string) => void;

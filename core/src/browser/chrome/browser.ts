@@ -2,15 +2,12 @@ import { join } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import type { BrowserSettings } from '../../config/settings.ts';
 import { withDeadline } from '../../host/deadline.ts';
+import { WAITS } from '../page/waits.ts';
 import type { Access } from './cdp/gatekeeper.ts';
 import { Tab } from './cdp/tab.ts';
 import { Connection, type Method, type Params, type Result } from './connection.ts';
 import { findSocket, howToGetChrome, noChromeAt } from './endpoint.ts';
 import type { LaunchedChrome } from './launch.ts';
-
-/** An everyday Chrome waits for its user's consent. */
-const CONNECT_SECONDS = 45;
-const COMMAND_SECONDS = 20;
 
 export interface TabInfo {
   /** The start of Chrome's own id, so that it means the same to every process and nothing after a restart. */
@@ -114,9 +111,8 @@ export class Browser {
 
   async closeTab({ targetId }: TabInfo): Promise<void> {
     await this.#send('Target.closeTarget', { targetId });
-    // Chrome answers before the tab has gone.
-    for (let tries = 0; tries < 200 && this.#opened.has(targetId); tries++) {
-      await new Promise((resolve) => setTimeout(resolve, 10));
+    for (let waited = 0; waited < WAITS.tabGone && this.#opened.has(targetId); waited += WAITS.tabGonePoll) {
+      await new Promise((resolve) => setTimeout(resolve, WAITS.tabGonePoll));
     }
   }
 
@@ -126,11 +122,14 @@ export class Browser {
 
   async close(): Promise<void> {
     if (!this.launched) await Promise.allSettled(this.attachedTabs().map((tab) => tab.leave()));
-    await Promise.allSettled([withDeadline(this.connection.close(), 1, 'Disconnecting'), this.launched?.close()]);
+    await Promise.allSettled([
+      withDeadline(this.connection.close(), WAITS.disconnection / 1000, 'Disconnecting'),
+      this.launched?.close(),
+    ]);
   }
 
   #send<Name extends Method>(method: Name, params?: Params<Name>): Promise<Result<Name>> {
-    return withDeadline(this.connection.browser.send(method, params), COMMAND_SECONDS, "Chrome's answer");
+    return withDeadline(this.connection.browser.send(method, params), WAITS.command / 1000, "Chrome's answer");
   }
 
   #noteOpener({ targetId, openerId }: Protocol.Target.TargetInfo): void {
@@ -159,6 +158,6 @@ export class Browser {
   }
 }
 
-const open = (url: string) => withDeadline(Connection.open(url), CONNECT_SECONDS, 'Connecting to Chrome');
+const open = (url: string) => withDeadline(Connection.open(url), WAITS.connection / 1000, 'Connecting to Chrome');
 
 const shortId = (targetId: string) => targetId.slice(0, 5).toLowerCase();

@@ -45,13 +45,13 @@ export async function settle(
     const now = performance.now();
     if (transport.loading) {
       if (now - started > navigationMs) return ['the page is still loading'];
-      await transport.pause(50);
+      await transport.pause(WAITS.inFlight);
       capAt = performance.now() + settleMs;
     } else if (awaitedRequests(transport, since).length > 0) {
       if (now > capAt) return [];
-      await transport.pause(50);
+      await transport.pause(WAITS.inFlight);
     } else {
-      const state = await quiet(transport, Math.min(Math.max(capAt - now, 100), WAITS.restless / 2));
+      const state = await quiet(transport, Math.min(Math.max(capAt - now, WAITS.lastWatch), WAITS.restless / 2));
       if (state !== 'quiet') debug(() => `not settled: the page is ${state}`);
       if (state === 'changing') restlessFor += performance.now() - now;
       const answeredMeanwhile = transport.traffic

@@ -1,11 +1,12 @@
 import { validate } from '../../config/validate.ts';
 import type { Host } from '../../host/host.ts';
-import { type Driver, HANG_FACTOR } from '../actions/driver.ts';
+import type { Driver } from '../actions/driver.ts';
 import { innerCalls, PAGE_ACTIONS } from '../actions/scripting/page-actions.ts';
 import { isLoopback } from '../actions/session/scope.ts';
 import { BridgeServer } from '../chrome/bridge/server.ts';
 import { snippetFor } from '../chrome/bridge/snippet.ts';
 import { recorderOf } from '../flows/recorder.ts';
+import { HANG_FACTOR } from '../page/waits.ts';
 import { runSnippet } from './run-snippet.ts';
 
 function bridgeOf({ settings: { manifest } }: Host): BridgeServer {

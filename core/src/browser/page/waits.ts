@@ -19,6 +19,12 @@ export const WAITS = {
 
   // Settling after an action
 
+  /** In place of `browser.settle_ms`, for the library, which reads no manifest. */
+  settle: 3000,
+  /** Between two checks of a load or a request, whose end also wakes the waiter. */
+  inFlight: 50,
+  /** The page is watched for this long even when the step's time is up. */
+  lastWatch: 100,
   /** The DOM must stay unchanged this long. */
   quiet: 30,
   /** A tab in the background may draw no frame at all. */
@@ -97,6 +103,8 @@ export const WAITS = {
   submitHold: 1000,
   /** The guard over a click ends by itself, should the click never come. */
   clickGuard: 5000,
+  /** A slider may show its value a moment after the key. */
+  sliderMove: 300,
   /** Scrolling through a list of options that may have no end. */
   longestScan: 15_000,
 
@@ -124,14 +132,52 @@ export const WAITS = {
   longestScript: 10 * 60_000,
   /** What an exported spec allows for each step. */
   exportedStep: 30_000,
+  /** An exported spec reads no manifest, and often runs on a busy machine. */
+  exportedSettle: 10_000,
+  exportedNavigation: 60_000,
   /** One action, over all the calls that wait for it. */
   longestJob: 60 * 60_000,
   /** A cancelled check gets this long to delete its record. */
   cleanUp: 60_000,
   /** Between two checks that the call in front has not hung. */
   hangCheck: 500,
-  /** A Chrome that is there answers at once. */
-  endpointProbe: 3000,
   /** Lets a form that the same click submitted go before a navigation. */
   postponedNavigation: 50,
+  /** An app's first page, asked for with no browser, may have to be compiled. */
+  firstReply: 20_000,
+
+  // Chrome
+
+  /** A Chrome that is there answers at once. */
+  endpointProbe: 3000,
+  chromeStart: 45_000,
+  /** An everyday Chrome waits for its user's consent. */
+  connection: 45_000,
+  /** For a command to the browser itself, and not to a page. */
+  command: 20_000,
+  screenshot: 45_000,
+  /** A page that is not held by a script answers at once. */
+  pageProbe: 1000,
+  /** A busy page must not hold up a call while tracing is set up, or while what was set up is undone. */
+  tagging: 2000,
+  restoring: 1000,
+  leavingTab: 500,
+  /** Chrome says that it has closed a tab before the tab has gone. */
+  tabGone: 2000,
+  tabGonePoll: 10,
+  disconnection: 1000,
+  /** After this a Chrome of our own is killed. */
+  chromeExit: 2000,
+
+  // Snippets
+
+  /** How long the address in a snippet works. */
+  snippetLife: 15 * 60_000,
+  /** Long enough for an import from this machine, and shorter than what a tool waits for its expression. */
+  snippetImport: 10_000,
+  /** The browser names the policy that blocked an import a moment after the import fails. */
+  policyViolation: 200,
 };
+
+/** A page that gives no answer for this many settling times is taken to hang. */
+export const HANG_FACTOR = 4;

@@ -4,6 +4,7 @@ import {
   type CdpSession,
   CdpTransport,
   ChromeGone,
+  HANG_FACTOR,
   Page,
   type Tab,
 } from '../../../../core/src/entries/for-browse.ts';
@@ -19,6 +20,7 @@ export interface IsolateOptions {
   device: Device;
   proxy?: string;
   timeoutMs: number;
+  settleMs: number;
   /** Called for each page as it starts. */
   onPage?(session: CdpSession): void;
 }
@@ -29,9 +31,6 @@ interface Opened {
   hasDocument: boolean;
   tab?: Promise<Tab>;
 }
-
-const SETTLE_MS = 3000;
-const LEAST_ANSWER_MS = 15_000;
 
 /** A browser context: cookies, storage and tabs of its own, under the URL policy. */
 export class Isolate {
@@ -132,11 +131,11 @@ export class Isolate {
     if (!opened) throw new Error('This Chrome does not report new tabs, so their requests cannot be checked.');
     opened.tab ??= opened.guarded.then(() => this.#attach(targetId));
     const tab = await opened.tab;
-    const navigationMs = this.options.timeoutMs;
-    const answerMs = Math.max(navigationMs, LEAST_ANSWER_MS);
+    const { timeoutMs: navigationMs, settleMs } = this.options;
+    const answerMs = Math.max(navigationMs, settleMs * HANG_FACTOR);
     const transport = new CdpTransport(tab, signal, { answerMs, navigationMs });
     await transport.ready();
-    return { tab, page: new Page(transport, { settleMs: SETTLE_MS, navigationMs }) };
+    return { tab, page: new Page(transport, { settleMs, navigationMs }) };
   }
 
   async #attach(targetId: string): Promise<Tab> {

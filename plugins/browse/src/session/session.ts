@@ -29,6 +29,7 @@ export interface SessionOptions {
   policy: Policy;
   cols: number;
   timeoutMs: number;
+  settleMs: number;
   /** The most characters in a view. */
   budget: number;
   device?: Device;
@@ -97,9 +98,9 @@ export class Session {
       await this.reset();
       this.notes.push(CHROME_GONE.replace(/ Navigate.*/, ''));
     }
-    const { policy, device = DESKTOP, proxy, timeoutMs } = this.options;
+    const { policy, device = DESKTOP, proxy, timeoutMs, settleMs } = this.options;
     const onPage = this.network.watch.bind(this.network);
-    this.#isolate ??= await Isolate.open(this.chrome, { policy, device, proxy, timeoutMs, onPage });
+    this.#isolate ??= await Isolate.open(this.chrome, { policy, device, proxy, timeoutMs, settleMs, onPage });
     return this.#isolate;
   }
 

@@ -95,6 +95,20 @@ test('the tool browse does too, and answers with what changed', async () => {
   expect(await run('help')).toContain('\ntype {ref, text}: ');
 });
 
+async function browseWith(browser) {
+  const cwd = tempProject({ 'webscope.json': JSON.stringify({ browser }) });
+  const { say } = await start({ cwd, args: ['--tools', 'browse'], env: ownChrome });
+  return (action, args) => say('browse', { action, args });
+}
+
+test('browse waits for as long as browser.settle_ms says', async () => {
+  site.routes['/slowly'] = (_, response) => setTimeout(() => response.end('Arrived'), 4500);
+  site.routes['/waits'] =
+    `<script>fetch('/slowly').then((reply) => reply.text()).then((text) => out.append(text))</script><p id="out"></p>`;
+  const run = await browseWith({ settle_ms: 30_000 });
+  expect(await run('navigate', { url: `${site.url}/waits` })).toBe(`(${site.url}/waits)\nArrived`);
+});
+
 test('browse and shot add at most 400 tokens to the tool list', async () => {
   const { tools } = await start({ args: ['--tools', 'browse,shot'] });
   expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(400);

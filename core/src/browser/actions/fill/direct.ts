@@ -110,7 +110,7 @@ export const enterArrows: Enter = async (page, field, [text = '']) => {
     await page.until(async () => {
       value = Number((await page.on('field', field.ref)).value);
       return value !== before;
-    }, 300);
+    }, WAITS.sliderMove);
     if (value === before || Math.sign(wanted - value) !== Math.sign(wanted - before)) break;
   }
   return (now) => Number(now.value) === wanted;

@@ -6,11 +6,11 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { packageFile } from '../../../config/package.ts';
 import { LARGEST_BATCH_BYTES, type Order } from '../../page/bridge/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
 import { BridgedDocument } from './document.ts';
 import { parseBatch } from './messages.ts';
 import { BridgeTransport, type Reply } from './transport.ts';
 
-const SNIPPET_MINUTES = 15;
 const MOST_DOCUMENTS = 10;
 
 /** What a snippet does once it runs. It gives the snippet's text, and never throws. */
@@ -39,7 +39,7 @@ export class BridgeServer {
   async offer(work: Work): Promise<string> {
     this.#listening ??= once(this.#server.listen(0, '127.0.0.1').unref(), 'listening');
     await this.#listening;
-    const expiry = AbortSignal.timeout(SNIPPET_MINUTES * 60_000);
+    const expiry = AbortSignal.timeout(WAITS.snippetLife);
     return this.#serve(expiry, async (request, response) => {
       if (request.method === 'POST') return this.#run(work, await text(request), response);
       const script = await readFile(packageFile('dist/bridge.js'));

@@ -1,5 +1,4 @@
-/** Long enough for an import from this machine, and shorter than what a tool waits for its expression. */
-const PROMPT_MS = 10_000;
+import { WAITS } from '../../page/waits.ts';
 
 const OUT_OF_REACH = '"UNSURE Webscope refused or is out of reach: use a tab at the base URL, and a fresh emit."';
 const NO_LOCAL_ACCESS =
@@ -17,8 +16,8 @@ export function snippetFor(address: string, { isRemote }: { isRemote: boolean })
   const isBarred = `await ${ask('loopback-network')}.catch(_=>${ask('local-network-access')}).then(p=>p.state!="granted",_=>0)`;
   return [
     '(async b=>{addEventListener("securitypolicyviolation",e=>b=e.disposition=="enforce"&&e.effectiveDirective);',
-    `try{return await(await ${isRemote ? `Promise.race([${imported},new Promise((_,n)=>setTimeout(n,${PROMPT_MS}))])` : imported}).default()}`,
-    'catch{await new Promise(r=>setTimeout(r,200));',
+    `try{return await(await ${isRemote ? `Promise.race([${imported},new Promise((_,n)=>setTimeout(n,${WAITS.snippetImport}))])` : imported}).default()}`,
+    `catch{await new Promise(r=>setTimeout(r,${WAITS.policyViolation}));`,
     "return b?`UNSURE The page's content security policy (${b}) blocks the snippet. Use test without emit.`",
     `:${isRemote ? `${isBarred}?${NO_LOCAL_ACCESS}:` : ''}${OUT_OF_REACH}}})()`,
   ].join('');

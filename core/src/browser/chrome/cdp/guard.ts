@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { withDeadline } from '../../../host/deadline.ts';
+import { WAITS } from '../../page/waits.ts';
 import { DialogOpen, Stale, TabClosed } from '../transport.ts';
 import type { Tab } from './tab.ts';
 
@@ -81,7 +82,7 @@ export class Guard {
     const { session, id, loading } = this.tab;
     const seconds = Math.round((this.deadlineMs + extraMs) / 100) / 10;
     const responds = () =>
-      withDeadline(session.send('Runtime.evaluate', { expression: '0' }), 1, 'Probe').then(
+      withDeadline(session.send('Runtime.evaluate', { expression: '0' }), WAITS.pageProbe / 1000, 'Probe').then(
         () => true,
         () => false,
       );

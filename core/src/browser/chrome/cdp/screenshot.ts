@@ -1,4 +1,5 @@
 import { withDeadline } from '../../../host/deadline.ts';
+import { WAITS } from '../../page/waits.ts';
 import type { Page } from '../page.ts';
 import type { Tab } from './tab.ts';
 
@@ -6,7 +7,6 @@ import type { Tab } from './tab.ts';
 const LONGEST_SIDE = 2000;
 const SCALE = 2;
 const MOST_TILES = 5;
-const CAPTURE_SECONDS = 45;
 
 interface Area {
   x: number;
@@ -36,7 +36,7 @@ export async function takePictures(tab: Tab, page: Page, of: 'view' | 'page' | {
   for (let top = 0; top < area.height - 1 && tiles.length < MOST_TILES; top += tileHeight) {
     const clip = { ...area, y: area.y + top, height: Math.min(tileHeight, area.height - top), scale: scale / density };
     const capture = tab.session.send('Page.captureScreenshot', { clip, captureBeyondViewport: of !== 'view' });
-    tiles.push((await withDeadline(capture, CAPTURE_SECONDS, 'Taking the screenshot')).data);
+    tiles.push((await withDeadline(capture, WAITS.screenshot / 1000, 'Taking the screenshot')).data);
   }
   return { tiles, leftOut: Math.max(0, Math.round(area.height - tiles.length * tileHeight)) };
 }

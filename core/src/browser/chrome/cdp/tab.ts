@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Tracer } from '../../../api/trace.ts';
 import { withDeadline } from '../../../host/deadline.ts';
+import { WAITS } from '../../page/waits.ts';
 import { ChromeGone, type Session } from '../connection.ts';
 import { Journal } from '../journal.ts';
 import { Traffic } from '../traffic.ts';
@@ -111,13 +112,14 @@ export class Tab {
     void this.#emulate();
     const tagging = this.#reconfigure(() => this.#interceptor.tags.use(tracer));
     // A page that is busy or shows a dialog answers late.
-    if (tracer) await withDeadline(tagging, this.obstacle ? 0 : 2, 'Tagging').catch(() => {});
+    if (tracer) await withDeadline(tagging, this.obstacle ? 0 : WAITS.tagging / 1000, 'Tagging').catch(() => {});
     return async () => {
       this.isHeld = false;
       const untagged = this.#reconfigure(() => this.#interceptor.tags.use(undefined));
       const restored = Promise.allSettled([this.#emulate(), untagged, this.intercept([])]);
       // A page that cannot answer now runs these commands as soon as it can.
-      if (!this.obstacle && !this.loading) await withDeadline(restored, 1, 'Restoring').catch(() => {});
+      if (!this.obstacle && !this.loading)
+        await withDeadline(restored, WAITS.restoring / 1000, 'Restoring').catch(() => {});
       this.#detachIfElsewhere();
       passOn();
     };
@@ -146,7 +148,7 @@ export class Tab {
       .map(({ session, uniqueContextId }) =>
         session.send('Runtime.evaluate', { expression: 'webscope.call("","stop",[])', uniqueContextId }),
       );
-    await withDeadline(Promise.allSettled(stops), 0.5, 'Leaving');
+    await withDeadline(Promise.allSettled(stops), WAITS.leavingTab / 1000, 'Leaving');
   }
 
   /** A page has opened a tab, which may lie over this one. */

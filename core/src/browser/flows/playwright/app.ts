@@ -25,13 +25,14 @@ import { quote } from '../../actions/wording.ts';
 import { Page } from '../../chrome/page.ts';
 import type { Limits } from '../../chrome/settle.ts';
 import type { Click, Control, Direction } from '../../page/protocol.ts';
+import { WAITS } from '../../page/waits.ts';
 import { placeOf } from '../compare.ts';
 import { lastingDifferences } from '../judge.ts';
 import { withValues } from '../references.ts';
 import type { PlaywrightBrowser, PlaywrightContext } from './library.ts';
 import { PlaywrightTransport } from './transport.ts';
 
-const LIMITS: Limits = { settleMs: 10_000, navigationMs: 60_000 };
+const LIMITS: Limits = { settleMs: WAITS.exportedSettle, navigationMs: WAITS.exportedNavigation };
 const DIRECTIONS: Direction[] = ['up', 'down', 'left', 'right', 'top', 'bottom'];
 
 interface Options extends Pick<ProjectSettings, 'base_url' | 'origins'> {
