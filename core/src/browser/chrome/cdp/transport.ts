@@ -9,10 +9,10 @@ import type { Keystroke } from '../keys.ts';
 import { DialogOpen, type Frame, type Size, Stale, TabClosed, type Transport } from '../transport.ts';
 import { revealClosedRoots } from './closed-roots.ts';
 import { thrownText } from './console.ts';
-import { Guard } from './guard.ts';
 import { REVEAL_LISTENERS } from './listeners.ts';
 import type { Mock } from './mocks.ts';
 import type { Tab } from './tab.ts';
+import { Watchdog } from './watchdog.ts';
 import type { World } from './worlds.ts';
 
 /** On macOS these chords belong to the menu bar, so the command is named. */
@@ -23,14 +23,14 @@ let evaluated = 0;
 
 /** One call's way into a tab, with trusted input. */
 export class CdpTransport implements Transport {
-  readonly #guard: Guard;
+  readonly #watchdog: Watchdog;
 
   constructor(
     private readonly tab: Tab,
     signal: AbortSignal,
     private readonly limits: { answerMs: number; navigationMs: number },
   ) {
-    this.#guard = new Guard(tab, signal, limits.answerMs);
+    this.#watchdog = new Watchdog(tab, signal, limits.answerMs);
   }
 
   get url() {
@@ -52,17 +52,17 @@ export class CdpTransport implements Transport {
   /** Waits until the tab is attached, unless it is in no state to answer. */
   async ready(): Promise<void> {
     if (!this.tab.obstacle)
-      await this.#guard.run(() => this.tab.ready).catch((error) => this.tab.obstacle ?? Promise.reject(error));
+      await this.#watchdog.run(() => this.tab.ready).catch((error) => this.tab.obstacle ?? Promise.reject(error));
   }
 
   pause(ms: number): Promise<void> {
-    return this.#guard.pause(ms);
+    return this.#watchdog.pause(ms);
   }
 
   intercept(mocks: Mock[]): Promise<void> {
     const applied = this.tab.intercept(mocks);
     // Behind a native dialog the part that the page handles must wait, but requests are already caught.
-    return this.#guard
+    return this.#watchdog
       .run(() => applied)
       .catch((error) => (error instanceof DialogOpen ? void applied.catch(() => {}) : Promise.reject(error)));
   }
@@ -86,7 +86,7 @@ export class CdpTransport implements Transport {
     const expression = `webscope.call(...${JSON.stringify([frame, primitive, args])})`;
     const extraMs = primitive === 'quiet' ? Number(args[1]) : 0;
     const params = { expression, uniqueContextId, returnByValue: true, awaitPromise: true };
-    const reply = await this.#guard.run(() => session.send('Runtime.evaluate', params), { extraMs });
+    const reply = await this.#watchdog.run(() => session.send('Runtime.evaluate', params), { extraMs });
     return resultOf(reply, (text) => text.replace(/^Error: /, ''));
   }
 
@@ -178,7 +178,7 @@ export class CdpTransport implements Transport {
 
   async revealClosedRoots(): Promise<void> {
     await this.frames();
-    await this.#guard.run(() => Promise.allSettled(this.tab.worlds.all().map(revealClosedRoots)));
+    await this.#watchdog.run(() => Promise.allSettled(this.tab.worlds.all().map(revealClosedRoots)));
   }
 
   async navigate(url?: string): Promise<void> {
@@ -191,11 +191,14 @@ export class CdpTransport implements Transport {
     // Going to the same address with a fragment would only scroll.
     if (url === undefined || (url === tab.url && url.includes('#') && !tab.crashed)) {
       tab.loading = true;
-      await this.#guard.run(() => tab.session.send('Page.reload'), options);
+      await this.#watchdog.run(() => tab.session.send('Page.reload'), options);
       return;
     }
     const refusedBefore = tab.gatekeeper?.refusedCertificate;
-    const { errorText, isDownload } = await this.#guard.run(() => tab.session.send('Page.navigate', { url }), options);
+    const { errorText, isDownload } = await this.#watchdog.run(
+      () => tab.session.send('Page.navigate', { url }),
+      options,
+    );
     const refused = tab.gatekeeper?.refusedCertificate;
     if (errorText && refused && refused !== refusedBefore)
       throw new Error(
@@ -212,7 +215,9 @@ export class CdpTransport implements Transport {
 
   async back(admit: (url: string) => Promise<void> | void): Promise<boolean> {
     if (this.tab.dialog) await this.answerDialog(false);
-    const { currentIndex, entries } = await this.#guard.run(() => this.tab.session.send('Page.getNavigationHistory'));
+    const { currentIndex, entries } = await this.#watchdog.run(() =>
+      this.tab.session.send('Page.getNavigationHistory'),
+    );
     const entry = entries[currentIndex - 1];
     if (!entry?.url.startsWith('http')) return false;
     await admit(entry.url);
@@ -223,7 +228,7 @@ export class CdpTransport implements Transport {
   async answerDialog(accept: boolean): Promise<void> {
     const { session, dialog } = this.tab;
     const params = { accept, promptText: dialog?.reply };
-    await this.#guard.run(() => session.send('Page.handleJavaScriptDialog', params), {
+    await this.#watchdog.run(() => session.send('Page.handleJavaScriptDialog', params), {
       tolerates: (obstacle) => obstacle instanceof DialogOpen,
     });
     if (this.tab.dialog === dialog) this.tab.dialog = undefined;
@@ -257,7 +262,7 @@ export class CdpTransport implements Transport {
     session = this.tab.session,
     extraMs = 0,
   ): Promise<Result<Name>> {
-    return this.#guard.run(() => session.send(method, params), { extraMs });
+    return this.#watchdog.run(() => session.send(method, params), { extraMs });
   }
 
   /** Input that closes its own window is never acknowledged, but it did arrive. */

@@ -13,7 +13,7 @@ const REPLACED =
 const IF_SLOW = 'If it is only slow, raise browser.settle_ms.';
 
 /** Ends each wait on a tab when the call is cancelled, the tab cannot answer, or the deadline passes. */
-export class Guard {
+export class Watchdog {
   constructor(
     private readonly tab: Tab,
     private readonly signal: AbortSignal,
