@@ -24,8 +24,9 @@ export { ChromeGone, type Session as CdpSession } from '../browser/chrome/connec
 export { withDebugLog } from '../browser/chrome/debug.ts';
 export { keystroke } from '../browser/chrome/keys.ts';
 export { Page, Unreachable } from '../browser/chrome/page.ts';
+export { type Advice, Setback } from '../browser/chrome/setback.ts';
 export type { Exchange } from '../browser/chrome/traffic.ts';
-export { DialogOpen, Stale, TabClosed } from '../browser/chrome/transport.ts';
+export { DialogOpen, NotLoaded, Stale, TabClosed } from '../browser/chrome/transport.ts';
 export {
   DEFAULT_COLS,
   fragmentOf,

@@ -1,8 +1,10 @@
 import {
+  type Advice,
   ChromeGone,
   DialogOpen,
   FileRefused,
   messageOf,
+  Setback,
   Stale,
   StaleRef,
   UnknownRef,
@@ -50,19 +52,24 @@ export class BrowseError extends Error {
 
 export const CHROME_GONE = 'Chrome has gone, and this session’s page and cookies with it. Navigate starts afresh.';
 
+const ADVICE: Advice = {
+  loadAgain: 'Navigate loads it again.',
+  openTab: 'Use navigate.',
+  listTabs: 'Take a snapshot.',
+  answerDialog: 'Press Enter to accept it, or Escape to dismiss it.',
+  enterText: 'To enter text, use type.',
+};
+
 /** Any failure with its code, and in this plugin's words where the engine's name `test` actions. */
 export function asBrowseError(error: unknown): BrowseError {
   if (error instanceof BrowseError) return error;
   if (error instanceof ChromeGone) return new BrowseError('BROWSER_GONE', CHROME_GONE);
   if (error instanceof Stale) return new BrowseError('STALE_REF', 'The page changed under the step. Take a snapshot.');
-  const message = messageOf(error);
-  if (error instanceof DialogOpen)
-    return new BrowseError('DIALOG_OPEN', message.replace(/Answer it.*$/, ANSWER_DIALOG));
+  const message = error instanceof Setback ? error.messageWith(ADVICE) : messageOf(error);
+  if (error instanceof DialogOpen) return new BrowseError('DIALOG_OPEN', message);
   if (error instanceof StaleRef) return new BrowseError('STALE_REF', message);
   if (error instanceof UnknownRef) return new BrowseError('UNKNOWN_REF', message);
   if (error instanceof Unreachable) return new BrowseError('NOT_ACTIONABLE', message);
   if (error instanceof FileRefused) return new BrowseError('PATH_REFUSED', message);
-  return new BrowseError('INTERNAL_ERROR', message.replace(/"goto"|newtab/g, 'navigate'));
+  return new BrowseError('INTERNAL_ERROR', message);
 }
-
-const ANSWER_DIALOG = 'Press Enter to accept it, or Escape to dismiss it.';

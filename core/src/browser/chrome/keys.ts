@@ -1,4 +1,5 @@
 import { unknownName } from '../../api/nearest.ts';
+import { Setback } from './setback.ts';
 
 export interface Keystroke {
   key: string;
@@ -80,7 +81,7 @@ export function keystroke(chord: string): Keystroke {
 function namedKey(name: string): Keystroke {
   const wanted = ALIASES[name.toLowerCase()] ?? name.toLowerCase();
   const [key, keyCode] = Object.entries(KEY_CODES).find(([known]) => known.toLowerCase() === wanted) ?? [];
-  if (!key || !keyCode) throw new Error(`${unknownName('key', name, Object.keys(KEY_CODES))} To enter text, use fill.`);
+  if (!key || !keyCode) throw new Setback(unknownName('key', name, Object.keys(KEY_CODES)), 'enterText');
   return key === 'Space'
     ? typing(' ')
     : { key, code: key, keyCode, text: key === 'Enter' ? '\r' : undefined, modifiers: 0 };

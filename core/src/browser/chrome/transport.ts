@@ -1,6 +1,7 @@
 import type { Click, Point, Ref } from '../page/protocol.ts';
 import type { Journal } from './journal.ts';
 import type { Keystroke } from './keys.ts';
+import { Setback } from './setback.ts';
 import type { Traffic } from './traffic.ts';
 
 export interface NativeDialog {
@@ -71,14 +72,24 @@ export class Stale extends Error {
   }
 }
 
-export class DialogOpen extends Error {
-  constructor({ type, message }: NativeDialog) {
-    super(`A native ${type} is open: ${JSON.stringify(message)}. Answer it with press "OK" or press "Cancel".`);
+/** Chrome could not load an address. `reason` says why with no advice, as in `ERR_CONNECTION_REFUSED`. */
+export class NotLoaded extends Error {
+  constructor(
+    message: string,
+    readonly reason: string,
+  ) {
+    super(message);
   }
 }
 
-export class TabClosed extends Error {
+export class DialogOpen extends Setback {
+  constructor({ type, message }: NativeDialog) {
+    super(`A native ${type} is open: ${JSON.stringify(message)}.`, 'answerDialog');
+  }
+}
+
+export class TabClosed extends Setback {
   constructor() {
-    super('The tab has closed. "tabs" lists the others.');
+    super('The tab has closed.', 'listTabs');
   }
 }

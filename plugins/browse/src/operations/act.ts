@@ -4,7 +4,6 @@ import {
   type Effect,
   fillOne,
   keystroke,
-  messageOf,
   type Page,
   press as pressTarget,
   readableFile,
@@ -55,7 +54,7 @@ const about =
   (ref: number) =>
   (error: unknown): never => {
     throw asBrowseError(error).code === 'INTERNAL_ERROR' && !(error instanceof TabClosed)
-      ? refused(ref, messageOf(error))
+      ? refused(ref, asBrowseError(error).message)
       : error;
   };
 
@@ -153,6 +152,6 @@ function readKey(key: string) {
   try {
     return keystroke(key);
   } catch (error) {
-    throw new BrowseError('INVALID_PARAM', messageOf(error).replace('use fill', 'use type'));
+    throw new BrowseError('INVALID_PARAM', asBrowseError(error).message);
   }
 }

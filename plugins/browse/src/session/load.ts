@@ -2,11 +2,11 @@ import {
   ChromeGone,
   type Effect,
   type Exchange,
-  messageOf,
+  NotLoaded,
   type Page,
   step,
 } from '../../../../core/src/entries/for-browse.ts';
-import { BrowseError } from '../errors.ts';
+import { asBrowseError, BrowseError } from '../errors.ts';
 import { describeBlocked } from '../policy/policy.ts';
 import type { Isolate } from './isolate.ts';
 import { stepperOn } from './stepping.ts';
@@ -58,7 +58,7 @@ async function beginLoading(isolate: Isolate, page: Page, url: string): Promise<
     if (error instanceof ChromeGone) throw error;
     // Chrome's error page is still on its way, and would cancel the next navigation's record.
     await page.settle(since).catch(() => {});
-    throw failed(url, /ERR_\w+/.exec(messageOf(error))?.[0] ?? messageOf(error));
+    throw failed(url, error instanceof NotLoaded ? error.reason : asBrowseError(error).message.replace(/\.$/, ''));
   } finally {
     clearTimeout(timer);
   }

@@ -115,6 +115,17 @@ test('a dropped connection is a failed navigation, and an error status is noted'
   });
 });
 
+test('advice names the operations of browse, and leaves what the page said as it is', async () => {
+  const { browser } = scratch;
+  await scratch.show(`<button onclick="confirm('Answer it now?')">Ask</button>`);
+  expect(await failureOf(browser.press('hello'))).toMatch(/^INVALID_PARAM: .* To enter text, use type\.$/);
+  expect(await failureOf(browser.evaluate('throw new Error("no newtab")'))).toBe('SCRIPT_ERROR: Error: no newtab');
+  expect((await browser.click(1)).view).toBe(
+    'A native confirm is open: "Answer it now?". Press Enter to accept it, or Escape to dismiss it.',
+  );
+  await browser.press('Escape');
+});
+
 test('a device sets the screen, touch and the user agent', async () => {
   await scratch.show('<meta name="viewport" content="width=device-width">Hi', { device: 'iPhone 14' });
   const traits = '[innerWidth, devicePixelRatio, navigator.maxTouchPoints > 0, /iPhone/.test(navigator.userAgent)]';

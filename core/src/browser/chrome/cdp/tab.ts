@@ -4,6 +4,7 @@ import { withDeadline } from '../../../host/deadline.ts';
 import { WAITS } from '../../page/waits.ts';
 import { ChromeGone, type Session } from '../connection.ts';
 import { Journal } from '../journal.ts';
+import { Setback } from '../setback.ts';
 import { Traffic } from '../traffic.ts';
 import { DialogOpen, type NativeDialog, TabClosed } from '../transport.ts';
 import { watchConsole } from './console.ts';
@@ -89,7 +90,7 @@ export class Tab {
   get obstacle(): Error | undefined {
     if (!this.session.connection.isOpen) return new ChromeGone();
     if (this.#closed) return new TabClosed();
-    if (this.crashed) return new Error(`Tab ${this.id} crashed. "goto" loads it again.`);
+    if (this.crashed) return new Setback(`Tab ${this.id} crashed.`, 'loadAgain');
     return this.dialog && new DialogOpen(this.dialog);
   }
 

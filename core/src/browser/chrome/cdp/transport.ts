@@ -6,7 +6,8 @@ import { WAITS } from '../../page/waits.ts';
 import { AS_JSON } from '../as-json.ts';
 import { ChromeGone, type Method, type Params, type Result, type Session } from '../connection.ts';
 import type { Keystroke } from '../keys.ts';
-import { DialogOpen, type Frame, type Size, Stale, TabClosed, type Transport } from '../transport.ts';
+import { Setback } from '../setback.ts';
+import { DialogOpen, type Frame, NotLoaded, type Size, Stale, TabClosed, type Transport } from '../transport.ts';
 import { revealClosedRoots } from './closed-roots.ts';
 import { thrownText } from './console.ts';
 import { REVEAL_LISTENERS } from './listeners.ts';
@@ -72,7 +73,7 @@ export class CdpTransport implements Transport {
     const giveUpAt = performance.now() + this.limits.answerMs;
     while (!worlds.ofFrame(mainFrameId)) {
       if (this.tab.obstacle) throw this.tab.obstacle;
-      if (performance.now() > giveUpAt) throw new Error(`Tab ${this.tab.id} shows no page. "goto" loads one.`);
+      if (performance.now() > giveUpAt) throw new Setback(`Tab ${this.tab.id} shows no page.`, 'loadAgain');
       await this.pause(WAITS.recheck);
     }
     const main = worlds.ofFrame(mainFrameId) as World;
@@ -205,12 +206,14 @@ export class CdpTransport implements Transport {
         `The certificate of ${new URL(refused.url).host} is not valid (${refused.error}). That is let pass only on this machine: have Chrome trust its issuer.`,
       );
     if (errorText?.endsWith('ERR_INVALID_AUTH_CREDENTIALS'))
-      throw new Error(
+      throw new NotLoaded(
         `${url} asks for HTTP authentication. Give {"as": {"user": …, "password": …}}, or put user:password@ into project.base_url.`,
+        'it asks for HTTP authentication',
       );
     // An error status with an empty body is the server's answer, and is reported as such.
     if (!errorText || isDownload || /ERR_ABORTED|RESPONSE_CODE_FAILURE/.test(errorText)) return;
-    throw new Error(`${url} did not load (${errorText.replace('net::', '')}). Is the app running there?`);
+    const reason = errorText.replace('net::', '');
+    throw new NotLoaded(`${url} did not load (${reason}). Is the app running there?`, reason);
   }
 
   async back(admit: (url: string) => Promise<void> | void): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { withDeadline } from '../../../host/deadline.ts';
 import { WAITS } from '../../page/waits.ts';
+import { Setback } from '../setback.ts';
 import { DialogOpen, Stale, TabClosed } from '../transport.ts';
 import type { Tab } from './tab.ts';
 
@@ -9,8 +10,6 @@ const isReplaced = (error: Error) => error instanceof TabClosed || REPLACED.test
 
 const REPLACED =
   /context was destroyed|Cannot find context|uniqueContextId not found|target navigated|Promise was collected|No node with given id/i;
-
-const IF_SLOW = 'If it is only slow, raise browser.settle_ms.';
 
 /** Ends each wait on a tab when the call is cancelled, the tab cannot answer, or the deadline passes. */
 export class Watchdog {
@@ -89,13 +88,9 @@ export class Watchdog {
     if (await responds()) return new Error(`No answer within ${seconds} s, though the page is alive.`);
     session.post('Runtime.terminateExecution');
     if (await responds())
-      return new Error(
-        `The page hung for ${seconds} s in a script, which was stopped. "goto" loads it afresh. ${IF_SLOW}`,
-      );
-    if (loading)
-      return new Error(`Tab ${id} is still loading after ${seconds} s. Is the server stuck? "goto" starts again.`);
-    return new Error(
-      `Tab ${id} did not answer within ${seconds} s: it is frozen, paused or showing a dialog. Use newtab. ${IF_SLOW}`,
-    );
+      return new Setback(`The page hung for ${seconds} s in a script, which was stopped.`, 'loadAgain', 'waitLonger');
+    if (loading) return new Setback(`Tab ${id} is still loading after ${seconds} s. Is the server stuck?`, 'loadAgain');
+    const problem = `Tab ${id} did not answer within ${seconds} s: it is frozen, paused or showing a dialog.`;
+    return new Setback(problem, 'openTab', 'waitLonger');
   }
 }
