@@ -78,7 +78,12 @@ test("a pack's hook names a request, shortens its bodies and finds its errors, a
 test.each([
   ['<input type="hidden" name="seal" value="abc">', 'x-seal'],
   ['<input type="hidden" name="csrfmiddlewaretoken" value="abc">', 'x-csrftoken'],
-  ['<input type="hidden" name="_token" value="abc">', 'x-csrf-token'],
+  [
+    '<input type="hidden" name="reset_token" value="no"><input type="hidden" name="_token" value="abc">',
+    'x-csrf-token',
+  ],
+  ['<input type="hidden" name="authenticity_token" value="abc">', 'x-csrf-token'],
+  ['<input name="api_token" value="typed"><input type="hidden" name="form_token" value="abc">', 'x-csrf-token'],
   ['<meta name="csrf-param" content="authenticity_token"><meta name="csrf-token" content="abc">', 'x-csrf-token'],
   ['<script>document.cookie = "csrftoken=abc; path=" + location.pathname</script>', 'x-csrftoken'],
   ['<script>document.cookie = "XSRF-TOKEN=a%62c; path=" + location.pathname</script>', 'x-xsrf-token'],
