@@ -18,7 +18,7 @@ import { debug, withDebugLog } from './chrome/debug.ts';
 import { asSeen } from './chrome/traffic.ts';
 import { recorderOf } from './flows/recorder.ts';
 import { ActionJob } from './job.ts';
-import { useWords } from './page/vocabulary/index.ts';
+import { useProjectWords } from './project-words.ts';
 import { queueOf } from './queue.ts';
 
 /** One call of the `test` tool. `help` and `result` do not wait for their turn. */
@@ -27,18 +27,13 @@ export function runTest(
   { action, tab, args = [] }: { action: string; tab?: string; args?: unknown[] },
 ): Promise<Answer> {
   const { host } = call;
-  useWords(wordsOf(host));
+  useProjectWords(host);
   if (action === 'help' || action === 'result') return new Driver(call, catalogue).run(action, args);
   return withDebugLog(
     (line) => host.secrets.mask(line),
     () => host.service(queueOf).start(call, new ActionJob(host, catalogue, { action, args }, tab || undefined)),
   );
 }
-
-const wordsOf = ({ settings, plugins }: Call['host']) =>
-  [settings.manifest.browser.words, ...plugins.map(({ plugin }) => plugin.words ?? {})].filter(
-    (words) => Object.keys(words).length > 0,
-  );
 
 const catalogue: Catalogue = { builtIn: BUILT_IN, run: dispatch, unknown: unknownAction };
 

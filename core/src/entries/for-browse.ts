@@ -40,6 +40,7 @@ export { RefBook, StaleRef, shareRefBook, UnknownRef } from '../browser/grid/ref
 export { linesBelow, previousStart, textIn, type Window, windowAt } from '../browser/grid/window.ts';
 export { HANG_FACTOR, WAITS } from '../browser/page/waits.ts';
 export { fold, squeeze } from '../browser/page/wording.ts';
+export { useProjectWords } from '../browser/project-words.ts';
 export { folderForBrowsing } from '../cli/browsing.ts';
 export { exitAfter } from '../cli/process.ts';
 export { packageFile, version } from '../config/package.ts';

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { exitAfter, folderForBrowsing, loadSettings } from '../../../core/src/entries/for-browse.ts';
+import { exitAfter, folderForBrowsing, loadSettings, useProjectWords } from '../../../core/src/entries/for-browse.ts';
 import { readFlags, SHELL_COLS } from './cli/flags.ts';
 import { prompt, runLine } from './cli/prompt.ts';
 import { Session } from './session/session.ts';
@@ -10,6 +10,7 @@ export default async function browse(words: string[]): Promise<void> {
   const { url, flags } = readFlags(words);
   const cwd = flags.manifest ? process.cwd() : folderForBrowsing();
   const settings = await loadSettings({ cwd, env: process.env, manifest: flags.manifest });
+  useProjectWords({ settings });
   if (flags.serve) return (await import('./cli/serve.ts')).serve(settings, flags);
   const prompts = flags.interactive || flags.record;
   if (flags.port || flags.host) throw new Error('--port and --host go with --serve.');

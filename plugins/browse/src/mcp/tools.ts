@@ -1,5 +1,5 @@
 import type { Answer, Context } from 'webscope/plugin';
-import { callOf, DEFAULT_COLS, type Host } from '../../../../core/src/entries/for-browse.ts';
+import { callOf, DEFAULT_COLS, type Host, useProjectWords } from '../../../../core/src/entries/for-browse.ts';
 import type { BrowseInput } from '../index.ts';
 import { operationNamed, usageOf } from '../operations/arguments.ts';
 import { dispatch } from '../operations/dispatch.ts';
@@ -10,7 +10,9 @@ import { poolOf } from '../settings.ts';
 const sessionsOf = ({ settings }: Host) => poolOf(settings, {}, DEFAULT_COLS);
 
 async function answer(context: Context, name: Name, given: Record<string, unknown>, briefly: boolean): Promise<Answer> {
-  const { result, session } = await dispatch(callOf(context).host.service(sessionsOf), name, given, context.signal);
+  const { host } = callOf(context);
+  useProjectWords(host);
+  const { result, session } = await dispatch(host.service(sessionsOf), name, given, context.signal);
   if (name === 'screenshot' && 'screenshot' in result)
     return { text: 'The view.', images: [{ mimeType: 'image/png', base64: String(result.screenshot) }] };
   return describe(name, result, session, briefly);

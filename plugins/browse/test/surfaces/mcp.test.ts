@@ -109,6 +109,15 @@ test('browse waits for as long as browser.settle_ms says', async () => {
   expect(await run('navigate', { url: `${site.url}/waits` })).toBe(`(${site.url}/waits)\nArrived`);
 });
 
+test("browse waits for the late write of a button that the manifest's words make a Save", async () => {
+  site.routes['/fails'] = (_, response) => response.writeHead(500).end();
+  site.routes['/finnish'] = `<p id="out"></p>
+    <button onclick="out.append('Hetki'); setTimeout(() => fetch('/fails', { method: 'POST' }), 400)">Tallenna</button>`;
+  const run = await browseWith({ words: { save: ['Tallenna'] } });
+  await run('navigate', { url: `${site.url}/finnish` });
+  expect(await run('click', { ref: 1 })).toContain('Requests: POST /fails 500.');
+});
+
 test('browse and shot add at most 400 tokens to the tool list', async () => {
   const { tools } = await start({ args: ['--tools', 'browse,shot'] });
   expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(400);
