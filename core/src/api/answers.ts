@@ -14,6 +14,19 @@ export interface Answer {
   more?: string;
   /** The handler has masked secrets by name and shape itself, so the host masks only the values that it knows. */
   isMasked?: boolean;
+  digest?: Digest;
+}
+
+/** What a summary of many checks, such as a sweep's, tells of one. It is not sent to the client. */
+export interface Digest {
+  /** Its defects and doubts, a line each, the most useful first. */
+  faults: string[];
+  /** Its test records that a delete only marked, or may have. */
+  softDeleted?: string[];
+  /** The older rows that it changed for good. */
+  stillChanged?: string;
+  /** What other callers could do to its record. */
+  access?: string;
 }
 
 /** What a handler returns: text, an `Answer`, or any other value, which is shown as JSON. Throwing fails the call. */

@@ -20,7 +20,7 @@ export function ledByVerdict({ text, isError, verdict = 'UNSURE' }: Answer, subj
   return !isError || text.startsWith(`${verdict} `) ? text : `${verdict} ${subject}${text}`;
 }
 
-const ANSWER_KEYS = ['text', 'isError', 'verdict', 'images', 'more', 'isMasked'];
+const ANSWER_KEYS = ['text', 'isError', 'verdict', 'images', 'more', 'isMasked', 'digest'];
 
 // Data that merely has a `text` key among others is still data.
 const isAnswer = (reply: Reply): reply is Answer =>

@@ -1,4 +1,4 @@
-import { type Answer, conclude, type Verdict, worstOf } from '../../api/answers.ts';
+import { type Answer, conclude, type Digest, type Verdict, worstOf } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
 import type { Call } from '../../host/call.ts';
 import type { Driver } from '../actions/driver.ts';
@@ -19,6 +19,9 @@ export const faultsFoundIn = (call: Call): number => faultsByCall.get(call) ?? 0
 /** What a check has found so far. */
 export class Findings {
   readonly #lines: string[] = [];
+  readonly #defects: string[] = [];
+  readonly #doubts: string[] = [];
+  readonly digest: Omit<Digest, 'faults'> = {};
   verdict: Verdict = 'PASS';
   summary = '';
 
@@ -37,11 +40,18 @@ export class Findings {
 
   fail(line: string): void {
     this.verdict = 'FAIL';
+    this.#defects.push(line);
     this.#noteFault(`✗ ${line}`);
   }
 
   /** Says what could not be driven or seen, and what would settle it. */
   doubt(line: string): void {
+    this.#doubts.push(line);
+    this.leave(line);
+  }
+
+  /** Names what stays in the app. A summary has that from the ledger. */
+  leave(line: string): void {
     this.verdict = worstOf([this.verdict, 'UNSURE']);
     this.#noteFault(`? ${line}`);
   }
@@ -71,7 +81,8 @@ export class Findings {
   }
 
   toAnswer(check: string): Answer {
-    return conclude(this.verdict, [[check, this.summary].filter(Boolean).join(' '), ...this.#lines].join('\n'));
+    const text = [[check, this.summary].filter(Boolean).join(' '), ...this.#lines].join('\n');
+    return { ...conclude(this.verdict, text), digest: { ...this.digest, faults: [...this.#defects, ...this.#doubts] } };
   }
 }
 
@@ -84,7 +95,7 @@ export async function runCheck(
   const ledger = new Ledger(driver);
   await findings.attempt(driver, '', () => check(findings));
   const { own, earlier } = driver.catalogue.builtIn.get(name)?.writes ? ledger.close() : {};
-  if (own) findings.doubt(own);
+  if (own) findings.leave(own);
   if (earlier) findings.note(earlier);
   return findings.toAnswer(name);
 }

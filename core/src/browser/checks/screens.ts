@@ -81,10 +81,10 @@ class Tour {
     const told = (verdict: Verdict, text: string) => conclude(verdict, `${name} ${address}${text}`);
     const arrival = await this.#open(url, as ?? this.#roleAt(url, plan));
     if (arrival.isError) return told(arrival.verdict ?? 'UNSURE', ` did not open\n${arrival.text}`);
-    const check = async () => {
-      const { text, verdict = 'UNSURE' } = await attempt(driver, name, [plan]);
+    const check = async (): Promise<Answer> => {
+      const { text, verdict = 'UNSURE', digest } = await attempt(driver, name, [plan]);
       const heading = `${verdict} ${name}`;
-      return told(verdict, text.startsWith(heading) ? text.slice(heading.length) : `\n${text}`);
+      return { ...told(verdict, text.startsWith(heading) ? text.slice(heading.length) : `\n${text}`), digest };
     };
     return driver.wrappings.reduceRight(
       (inner, { hooks }) =>

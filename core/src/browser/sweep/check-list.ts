@@ -1,6 +1,6 @@
 // `verify crud` on one list, recorded as a flow.
 import type { StepHooks } from '../../api/actions.ts';
-import type { Answer, Verdict } from '../../api/answers.ts';
+import type { Answer } from '../../api/answers.ts';
 import type { Flow } from '../../host/flow-files/format.ts';
 import { attempt } from '../actions/basic/steps.ts';
 import type { Driver } from '../actions/driver.ts';
@@ -29,25 +29,25 @@ export async function checkList(driver: Driver, call: [string, ...unknown[]]): P
   const whole = await driver
     .wrapped({ hooks: witness }, () => attempt(driver, action, args))
     .finally(() => (recorder.recording = undefined));
-  const { text, verdict = 'UNSURE' } = witness.answer ?? whole;
-  const softDeleted = [...text.matchAll(/(\S+) soft-deleted (#[^\s,;]+)/g)].map(([, table, key]) => `${table} ${key}`);
-  const stillChanged = /; still changed after the delete: (.+)/.exec(text)?.[1];
-  const checked = { verdict, answer: text, stillChanged, ...(softDeleted.length > 0 && { softDeleted }) };
+  const answer = witness.answer ?? whole;
+  const { text, verdict = 'UNSURE', digest } = answer;
+  const checked = { verdict, answer: text, softDeleted: digest?.softDeleted, stillChanged: digest?.stillChanged };
   if (verdict === 'PASS') return { ...checked, lines: [], recorded: recording.toFlow(driver.tabs.scope) };
   const trace = action === 'trace' && whole.text.startsWith(text) ? whole.text.slice(text.length).trim() : undefined;
-  return { ...checked, lines: faultsIn(text, verdict), trace, picture: witness.picture };
+  return { ...checked, lines: faultsOf(answer), trace, picture: witness.picture };
 }
 
 /** Adds `access` to a list that has passed. */
 export async function checkAccess(driver: Driver, passed: Checked, target: object): Promise<Checked> {
-  const { text, verdict = 'UNSURE' } = await attempt(driver, 'access', [target]);
+  const answer = await attempt(driver, 'access', [target]);
+  const { text, verdict = 'UNSURE', digest } = answer;
   return {
     ...passed,
     verdict,
-    lines: verdict === 'PASS' ? [] : faultsIn(text, verdict).map((line) => `access: ${line}`),
+    lines: verdict === 'PASS' ? [] : faultsOf(answer).map((line) => `access: ${line}`),
     answer: `${passed.answer}\n${text}`,
-    softDeleted: passed.softDeleted?.concat(/^test records: (.*)/m.exec(text)?.[1] ?? []),
-    access: /^.*?; (.* can .*)/.exec(text)?.[1],
+    softDeleted: passed.softDeleted?.concat(digest?.softDeleted ?? []),
+    access: digest?.access,
   };
 }
 
@@ -79,26 +79,7 @@ class Witness implements StepHooks {
   }
 }
 
-/** The lines of an answer that say what is wrong: `verify`'s, each with its request, and then the check's own. */
-function faultsIn(answer: string, verdict: Verdict): string[] {
-  const lines = answer.split('\n');
-  const ofVerify = lines.flatMap((line, at) => {
-    // Under a request, the first line lists the rows that changed.
-    const isFinding = /^ {2}(?!note:|meanwhile|not compared)/.test(line) && lines[at - 1]?.startsWith('  ');
-    const request = lines.slice(0, at).findLast((above) => !above.startsWith(' '));
-    return isFinding ? `${line.trim()} (${request?.replace(/:$/, '')})` : [];
-  });
-  const marked = (mark: string) =>
-    lines.filter((line) => line.startsWith(mark) && !line.includes('left behind:')).map((line) => line.slice(2));
-  const findings = [...(/^\w+ verify/.test(answer) ? ofVerify : []), ...marked('✗ ')];
-  // Short of a defect, what matters most is the hint.
-  const faults = verdict === 'FAIL' ? [...findings, ...marked('? ')] : [...marked('? '), ...findings];
-  return faults.length > 0
-    ? faults
-    : [
-        lines
-          .slice(0, 2)
-          .join(' ')
-          .replace(/^(FAIL|UNSURE) /, ''),
-      ];
+/** A check that did not get started has only its first lines to say why. */
+function faultsOf({ text, verdict = 'UNSURE', digest }: Answer): string[] {
+  return digest?.faults.length ? digest.faults : [text.replace(`${verdict} `, '').split('\n', 2).join(' ')];
 }

@@ -19,7 +19,7 @@ export interface Swept {
   trace?: string;
   /** What `access` saw other callers do, such as `clerk can read, delete`. */
   access?: string;
-  /** The test rows that a delete only marked, such as `orders id=7`. */
+  /** The test rows that a delete only marked, such as `orders #7`. */
   softDeleted?: string[];
   /** The real rows that the test record changed for good, such as `products #3 (stock)`. */
   stillChanged?: string;

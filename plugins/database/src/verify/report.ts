@@ -32,6 +32,7 @@ export function report(app: App, inspected: Inspected): Answer {
   const told: Finding[] = [];
   const isNew = (finding: Finding) =>
     !told.some(({ level, subject }) => level === finding.level && subject === finding.subject) && told.push(finding);
+  const faults: string[] = [];
   let listed = 0;
   const lines = rounds.flatMap((round) => {
     const findings = settledFindings(round, inspected).filter(isNew);
@@ -42,13 +43,15 @@ export function report(app: App, inspected: Inspected): Answer {
       return [];
     listed += writes.length;
     const notes = findings.filter(({ level }) => level === 'note').map(({ text }) => text);
+    const wrongs = findings.filter(({ level }) => level !== 'note').map(({ text }) => text);
     const details = [
       describeRows(rows, app.models, round.lines),
       ...describeTraced(round, app.models),
-      ...findings.filter(({ level }) => level !== 'note').map(({ text }) => text),
+      ...wrongs,
       ...(notes.length > 0 ? [`note: ${joinNotes(notes)}`] : []),
     ];
     const headings = writes.length > 0 ? writes.map(describeWrite) : ['With no write request:'];
+    faults.push(...wrongs.map((text) => `${text} (${headings.at(-1)?.replace(/:$/, '')})`));
     return [...headings, ...details.map((detail) => `  ${detail}`)];
   });
 
@@ -74,7 +77,15 @@ export function report(app: App, inspected: Inspected): Answer {
     app.watch.describe(),
     `${action}: ${own}`,
   ].join('\n');
-  return { ...conclude(verdict, text), more: 'Verify fewer steps at a time.' };
+  const ofAction = outcome.digest?.faults ?? [];
+  const marked = rounds.flatMap(({ rows }) => rows.filter((row) => becomesSoftDeleted(row, app.models))).map(nameRow);
+  const digest = {
+    // Short of a defect, what matters most is the action's hint.
+    faults: verdict === 'FAIL' ? [...faults, ...ofAction] : [...ofAction, ...faults],
+    softDeleted: marked.length > 0 ? marked : undefined,
+    stillChanged,
+  };
+  return { ...conclude(verdict, text), more: 'Verify fewer steps at a time.', digest };
 }
 
 /** A round's findings in the light of what came after it. */
@@ -181,10 +192,14 @@ function countRows(rows: TableRow[]): string[] {
   return [...new Set(verbs)].map((verb) => `${verb} ${count(verbs.filter((other) => other === verb).length, 'row')}`);
 }
 
-function describeRow({ table, before, after }: TableRow, models: Model[]): string {
+const becomesSoftDeleted = ({ table, before, after }: TableRow, models: Model[]) =>
+  before && after && isSoftDeleted(table, after, models) && !isSoftDeleted(table, before, models);
+
+function describeRow(row: TableRow, models: Model[]): string {
+  const { table, before, after } = row;
   const key = showKey(table, after ?? before ?? new Map());
   if (!before || !after) return `${after ? 'added' : 'removed'} ${key}`;
-  if (isSoftDeleted(table, after, models) && !isSoftDeleted(table, before, models)) return `soft-deleted ${key}`;
+  if (becomesSoftDeleted(row, models)) return `soft-deleted ${key}`;
   const columns = changedColumns({ before, after });
   // Whether the clock's second moved on says nothing.
   const telling = columns.filter((name) => !isStamp(name));

@@ -54,12 +54,9 @@ export class Inspection {
     } finally {
       this.#outcomes.tell(findings, owner ? nameOfRole(owner) : "this tab's user");
       // It does not see the database, where a soft delete keeps them.
-      for (const line of labelled(
-        'test records',
-        this.#made.map((name) => quote(name)),
-        this.#made.length,
-      ))
-        findings.note(line);
+      const made = this.#made.map((name) => quote(name));
+      findings.digest.softDeleted = made;
+      for (const line of labelled('test records', made, made.length)) findings.note(line);
     }
   }
 

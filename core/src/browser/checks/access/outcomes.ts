@@ -46,6 +46,7 @@ export class Outcomes {
     const isWhole = rows.every(([, row]) => DEEDS.every((deed) => row[deed]?.could !== undefined));
     const refused = isWhole ? [`${rows.map(([{ name }]) => name).join(', ')} refused`] : [];
     findings.summary = [`as ${owner}`, ...(able.length > 0 ? able : refused)].join('; ');
+    findings.digest.access = able.join('; ') || undefined;
     if (rows.every(([, row]) => Object.keys(row).length === 0)) return;
     findings.note(['caller', ...DEEDS].join('|'));
     for (const [{ name }, row] of rows) findings.note([name, ...DEEDS.map((deed) => cellOf(row[deed]))].join('|'));

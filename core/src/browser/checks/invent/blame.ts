@@ -29,8 +29,12 @@ export async function blame(fields: FormField[], { fieldErrors, effect, write }:
   return blamed;
 }
 
-export const complaintsOf = ({ effect }: Submission): string =>
-  effect ? [...effect.listedErrors, ...noticesIn(effect)].join('\n') : '';
+export const complaintsOf = ({ effect, fieldErrors, write }: Submission): string =>
+  [
+    ...fieldErrors.map(({ message }) => message),
+    ...(effect ? [...effect.listedErrors, ...noticesIn(effect)] : []),
+    ...(write?.errors ?? []),
+  ].join('\n');
 
 /** `user[first_name]` is `first_name` in a reply, and "first name" in a sentence. */
 function namesOf({ label, name = '' }: FormField): string[] {

@@ -134,7 +134,7 @@ export class Draft {
     for (let steps = 1; steps < MOST_STEPS && !this.brief.isGuided && (await toNextStep(driver)); steps++)
       await this.#fillShown(standing, undefined, this.brief.fills === 'none' ? 'none' : 'required');
     if (this.marked && !this.#entered[this.marked])
-      throw new NotFilled(`${quote(this.marked)} takes no text with ${testPrefixOf(driver)}. Give "fields"`);
+      throw new NotFilled(`${quote(this.marked)} does not keep a text with ${testPrefixOf(driver)}. Give "fields"`);
     return this.#entered;
   }
 
@@ -207,19 +207,20 @@ export class Draft {
   }
 
   /** With no field named, it tries fewer fields, then more, and then other spellings of the marker. */
-  #mendBlindly({ disabled, told }: Submission): boolean {
+  #mendBlindly(refusal: Submission): boolean {
+    const said = complaintsOf(refusal);
     const own = this.fields.filter((field) => !this.#isGiven(field));
     const optional = own.filter((field) => this.#enteredAs(field) && !this.#isNeeded(field) && !isToggle(field));
     const missing = own.filter((field) => isEmpty(field) && !isToggle(field) && this.#mayAdd(field));
     const typed = missing.filter((field) => !isChoice(field) && this.brief.fills === 'required');
     // A choice is made only on a sign that a value is missing, and one at a time.
-    const lacksValue = disabled || mentions(told, 'missing', 'prompt');
+    const lacksValue = refusal.disabled || mentions(said, 'missing', 'prompt');
     const more = typed.length > 0 ? typed : missing.filter(isChoice).slice(0, lacksValue ? 1 : 0);
     const marked = own.find(({ target }) => target === this.marked);
     if (this.brief.fills !== 'none' && more.length > 0)
       for (const { target } of more) Object.assign(this.#notesOn(target), { is: 'needed', isHunch: true });
     else if (optional.length > 0) for (const { target } of optional) this.#notesOn(target).is = 'left alone';
-    else if (marked && !mentions(told, 'missing')) this.#refuse(marked);
+    else if (marked && !mentions(said, 'missing')) this.#refuse(marked);
     else return false;
     return !marked || this.#next(marked) !== undefined;
   }
@@ -242,8 +243,7 @@ export class Draft {
     const field = this.fields.find((one) => one.target === target);
     if (!field) return;
     this.#refuse(field);
-    // A text box that will not hold words is a picker's or has a mask.
-    this.#notesOn(target).complaint ??= 'date or number';
+    this.#notesOn(target).dropsWords = true;
     if (!this.#isNeeded(field)) await fill(this.driver, { [target]: '' });
     else if (this.#next(field) !== undefined) return;
     // "Give a phone or an email" is about two fields, and one will do.
@@ -254,7 +254,7 @@ export class Draft {
   #hasStandIn({ target }: FormField): boolean {
     const { complaint } = this.#notesOn(target);
     return [...this.#notes].some(
-      ([other, notes]) => other !== target && notes.complaint === complaint && notes.is === 'needed',
+      ([other, notes]) => other !== target && complaint && notes.complaint === complaint && notes.is === 'needed',
     );
   }
 

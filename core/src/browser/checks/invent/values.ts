@@ -14,6 +14,8 @@ export interface Demands {
   place: number;
   /** What the form said when it refused. */
   complaint?: string;
+  /** It did not hold what was typed, so it may be a picker's box or have a mask. */
+  dropsWords?: boolean;
   rule?: Pick<Rule, 'type' | 'maxLength' | 'min' | 'max' | 'choices'>;
 }
 
@@ -64,7 +66,7 @@ const EXAMPLES: [placeholder: RegExp, Format][] = [
 const formatsIn = (text = '') => (Object.keys(FORMATS) as Format[]).filter((format) => mentions(text, format));
 
 /** "Email subject" is a name and no address, until the form says otherwise. */
-function formatsOf(field: Field, { complaint, rule }: Demands): Format[] {
+function formatsOf(field: Field, { complaint, dropsWords, rule }: Demands): Format[] {
   const { kind, label, name = '', placeholder = '', isForDigits } = field;
   const byExample = EXAMPLES.find(([shape]) => shape.test(placeholder))?.[1];
   const byLabel =
@@ -72,7 +74,7 @@ function formatsOf(field: Field, { complaint, rule }: Demands): Format[] {
   if (meansOnly(label, 'day') || /_(at|on)\]?$/.test(name)) byLabel.push('date');
   if (isForDigits && !mentions(label, 'name')) byLabel.push('number');
   const byKind = kind === 'date' && byLabel.includes('birth') ? 'birth' : OF_TYPE[kind];
-  const told = formatsIn(complaint?.replace(label, ''));
+  const told: Format[] = dropsWords && !complaint ? ['date', 'number'] : formatsIn(complaint?.replace(label, ''));
   const formats: (Format | undefined)[] = [byKind, ...told, OF_TYPE[rule?.type ?? ''], byExample, ...byLabel];
   return [...new Set(formats)].filter((format) => format !== undefined);
 }
