@@ -5,6 +5,7 @@ import type { Driver } from '../actions/driver.ts';
 import { showsDefect } from '../actions/error-page.ts';
 import { isLoginPage } from '../actions/navigate.ts';
 import { addressOf, describeRequest } from '../actions/report.ts';
+import { Setback } from '../chrome/setback.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import { Ledger } from './ledger.ts';
 
@@ -75,7 +76,7 @@ export class Findings {
       if (driver.call.signal.aborted) throw error;
       const named = (reason: string) => (name ? `${name}: ${reason}` : reason);
       if (error instanceof Defect) this.fail(named(error.message));
-      else this.doubt(named((await loginNote(driver).catch(() => undefined)) ?? messageOf(error)));
+      else this.doubt(named(messageOf((await loginSetback(driver).catch(() => undefined)) ?? error)));
       return false;
     }
   }
@@ -107,12 +108,12 @@ export async function refuseErrorPage(driver: Driver, failed: Exchange | undefin
   throw showsDefect(failed) ? new Defect(told) : new Error(told);
 }
 
-export async function loginNote(driver: Driver): Promise<string | undefined> {
+async function loginSetback(driver: Driver): Promise<Setback | undefined> {
   if (!isLoginPage(await driver.page.snapshot(0))) return undefined;
-  return `landed on a login page (${addressOf(driver, driver.page.url)}). Sign in, or use newtab [url, {as: role}].`;
+  return new Setback(`landed on a login page (${addressOf(driver, driver.page.url)}).`, 'signIn');
 }
 
 export async function refuseLoginPage(driver: Driver): Promise<void> {
-  const note = await loginNote(driver);
-  if (note) throw new Error(note);
+  const setback = await loginSetback(driver);
+  if (setback) throw setback;
 }

@@ -6,6 +6,7 @@ const ADVICE = {
   waitLonger: 'If it is only slow, raise browser.settle_ms.',
   answerDialog: 'Answer it with press "OK" or press "Cancel".',
   enterText: 'To enter text, use fill.',
+  signIn: 'Sign in, or use newtab [url, {as: role}].',
 };
 
 type Remedy = keyof typeof ADVICE;

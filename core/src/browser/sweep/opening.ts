@@ -6,6 +6,7 @@ import type { Driver } from '../actions/driver.ts';
 import type { Role } from '../actions/session/roles.ts';
 import { listOf } from '../actions/wording.ts';
 import { describeFaults, type Fault, type Visit } from '../checks/walk/visit.ts';
+import { Setback } from '../chrome/setback.ts';
 import { causedBy } from '../flows/caused.ts';
 import { withoutPlainReads } from '../flows/compare.ts';
 import { screenKey } from './navigation.ts';
@@ -42,11 +43,10 @@ function missingLibrary({ effect: { requests } }: Visit): string | undefined {
 }
 
 /** A sweep opens its own tabs, so nobody can sign in to them by hand. */
-export const forSweep = (message: string, role?: Role): string =>
-  message.replace(
-    /Sign in, or use newtab .*/,
-    role ? 'The role is not let in there.' : 'Add a role to project.logins.',
-  );
+export const forSweep = (error: Error, role?: Role): string =>
+  error instanceof Setback
+    ? error.messageWith({ signIn: role ? 'The role is not let in there.' : 'Add a role to project.logins.' })
+    : error.message;
 
 /** A flow that only opens the screen. There is none where a replay would send what was held, or needs an id or a secret. */
 export function openingFlow(

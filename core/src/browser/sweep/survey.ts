@@ -196,7 +196,7 @@ export class Survey {
     const screen: Opened = {
       ...{ key, url, address: tabs.scope.shorten(page.transport.journal.redactor.url(url)), isList: false, seconds: 0 },
       ...(seen instanceof Error
-        ? { verdict: 'UNSURE', lines: [forSweep(messageOf(seen), this.role)] }
+        ? { verdict: 'UNSURE', lines: [forSweep(seen, this.role)] }
         : {
             ...judgeOpening(seen, stated, !isShown && this.#isMadeUp(lead)),
             opening: openingFlow(driver, seen, url, this.role),

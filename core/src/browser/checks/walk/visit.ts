@@ -12,7 +12,7 @@ import type { Exchange } from '../../chrome/traffic.ts';
 import type { Flaw } from '../../page/audit/findings.ts';
 import { mentions } from '../../page/vocabulary/index.ts';
 import { describeFlaws, flawsOf, isFault } from '../audit.ts';
-import { loginNote } from '../findings.ts';
+import { refuseLoginPage } from '../findings.ts';
 
 export type Fault = string | Flaw;
 
@@ -44,8 +44,7 @@ export async function visit(driver: Driver, guard: Guard, root: string, path: st
   const isRedirectHeld = !loaded && requests[firstHeld]?.type === 'Document';
   if (isRedirectHeld) throw new Error(`it leads to ${guard.held.at(-1)}, which was held`);
   const asksByDesign = mentions(path, 'signIn', 'signUp') || /password|auth|sesion/i.test(path);
-  const login = asksByDesign ? undefined : await loginNote(driver);
-  if (login) throw new Error(login);
+  if (!asksByDesign) await refuseLoginPage(driver);
   const refusal = errorPageIn(requests);
   if (refusal && !showsDefect(refusal)) {
     const told = await describeRequest(driver, refusal);
