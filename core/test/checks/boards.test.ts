@@ -22,8 +22,8 @@ test('crud uses row buttons that only CSS draws', async () => {
   const app = open(
     shop({
       bottom: `<style>.a, .b { display: inline-block; width: 20px; height: 20px; border: 0 }
-        .a { background: url(/icons/edit.svg) }
-        .b::before { content: ''; display: block; height: 16px; background: url(/icons/delete.svg) }</style>`,
+        .a { background: url(/icons/pencil.svg) }
+        .b::before { content: ''; display: block; height: 16px; background: url(/icons/trash.svg) }</style>`,
       buttons: ({ id }) =>
         `<a class="a" href="/items/${id}"></a><form method="post" action="/items/${id}/delete"><button class="b"></button></form>`,
     }),

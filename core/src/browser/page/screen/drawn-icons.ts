@@ -1,6 +1,6 @@
 // What a button with no name, and no named icon, looks like or is wired to.
 import { all } from '../tree.ts';
-import { type Meaning, mentions } from '../vocabulary/index.ts';
+import { depicts, type Meaning, mentions } from '../vocabulary/index.ts';
 
 const ICON_OF: [Meaning, string][] = [
   ['delete', 'delete'],
@@ -17,9 +17,11 @@ export function iconByLook(control: Element): string | undefined {
     .join(' ');
   const pictures = [control, ...all('*', control).slice(0, 3)]
     .flatMap((part) => [getComputedStyle(part), getComputedStyle(part, '::before')])
-    .map(({ backgroundImage, maskImage }) => /[\w-]+(?=\.\w+["?])/.exec(backgroundImage + maskImage)?.[0] ?? '')
-    .join(' ');
-  const named = ICON_OF.find(([meaning]) => mentions(`${wiring} ${pictures}`, meaning))?.[1];
+    .map(({ backgroundImage, maskImage }) => /[\w-]+(?=\.\w+["?])/.exec(backgroundImage + maskImage)?.[0] ?? '');
+  const named = ICON_OF.find(
+    ([meaning]) =>
+      mentions([wiring, ...pictures].join(' '), meaning) || pictures.some((picture) => depicts(picture, meaning)),
+  )?.[1];
   const [svg] = all('svg', control);
   return named ?? (svg instanceof SVGSVGElement ? shapeOf(svg) : undefined);
 }
