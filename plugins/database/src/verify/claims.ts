@@ -32,12 +32,14 @@ const NOT_DATA = /^_|csrf|xsrf|token$|nonce|confirm|^(id|operationName)$/i;
 
 const isMasked = (value: unknown) => typeof value === 'string' && value.includes(MASK);
 
-/** In `body[0][value]` it is `body`. */
+/** `body[0][value]` is the record's own `body`, in a form that wraps every field so. */
+const unwrapped = (path: string[]) => (path[1] === '0' && path[2] === 'value' ? path.toSpliced(1, 2) : path);
+
 export const nameOf = ({ path }: Pick<Claim, 'path'>): string =>
-  path.findLast((step, at) => !isIndex(step) && !(step === 'value' && path[at - 1] === '0' && at === 2)) ?? '';
+  unwrapped(path).findLast((step) => !isIndex(step)) ?? '';
 
 /** It belongs to one of several lines, and so to a row of its own. */
-export const isInLine = ({ path }: Claim): boolean => isIndex(path.at(-2));
+export const isInLine = ({ path }: Claim): boolean => isIndex(unwrapped(path).at(-2));
 
 export const mustBeStored = ({ source }: Claim): boolean => source !== 'there';
 

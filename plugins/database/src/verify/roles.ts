@@ -40,7 +40,8 @@ export function isTrail({ appName, columns }: LiveTable): boolean {
 /** When, by whom or how often a row was touched. The server sets it, whatever was sent. */
 export const isStamp = (name: string): boolean => STAMP.test(plain(name));
 
-export const holdsAccounts = ({ columns }: LiveTable): boolean => columns.some(({ name }) => /passw/i.test(name));
+export const holdsAccounts = ({ columns }: LiveTable): boolean =>
+  columns.some(({ name }) => /passw|^pass$|^pwd$/i.test(name));
 
 export const isOrder = ({ name, kind }: LiveColumn): boolean => kind === 'number' && ORDER.test(plain(name));
 

@@ -5,6 +5,7 @@ const club = useClub('sqlite', [
   `CREATE TABLE plants (id integer PRIMARY KEY, name text, lower_name text, shelf text, care text, grower_id integer,
     hardy boolean, due_unix integer, password text, lock_version integer)`,
   'CREATE TABLE growers (id integer PRIMARY KEY, name text)',
+  'CREATE TABLE plant_revisions (id integer PRIMARY KEY, name text, shelf text)',
   'CREATE TABLE audits (id integer PRIMARY KEY, payload text)',
   "INSERT INTO growers VALUES (7, 'Kit')",
 ]);
@@ -153,4 +154,17 @@ test('a field that calls the server as it changes has not lost its value', async
   await save(page, { Title: 'Sedum' }, ["INSERT INTO plants (name) VALUES ('Sedum')"]);
   club.answer('/save', ["UPDATE plants SET shelf = 'Roof' WHERE name = 'Sedum'"]);
   expect((await club.verify('steps', ['fill', { Shelf: 'Roof' }], ['press', 'Save']))[0]).toMatch(/^PASS/);
+});
+
+test("a field in a wrapper is the record's own, so its copy in a revision does not count", async () => {
+  const page = `<form method=post action=/save><label>Name <input name="name[0][value]"></label>
+    <label>Shelf <input name="shelf[0][value]"></label><button>Save</button></form>`;
+  const statements = [
+    "INSERT INTO plants (name) VALUES ('Bracken')",
+    "INSERT INTO plant_revisions (name, shelf) VALUES ('Bracken', 'North wall')",
+  ];
+  expect(findings(await save(page, { Name: 'Bracken', Shelf: 'North wall' }, statements, redirect))).toEqual([
+    'FAIL',
+    'dropped Shelf → plants.shelf: entered North wall',
+  ]);
 });
