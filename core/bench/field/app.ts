@@ -25,6 +25,8 @@ export interface RecordType {
   cut: StoredField;
   /** The record's delete takes a neighbour with it, or its edit also writes this column of a neighbour. */
   harm: 'delete' | { overwrite: string };
+  /** The app counts the rows that it deletes. It would roll back a skipped delete, and the trigger's testimony with it. */
+  countsDeleted?: true;
   /** When a delete only marks the row: the column, and the SQL literal that it holds until then. */
   softDelete?: { column: string; live: string };
 }

@@ -47,6 +47,14 @@ export function triggersFor(trial: Trial, type: RecordType, engine: EngineName, 
     ? { table, on: 'UPDATE', when: `${isNew('NEW', table)} AND ${isMarked}`, witness: 'fired' }
     : { table, on: 'DELETE', when: isNew('OLD', table), witness: 'fired' };
 
+  function keeping(): Trigger {
+    if (unmark) return { ...onDelete, set: unmark };
+    if (!type.countsDeleted) return { ...onDelete, skip: true };
+    const columns = seededTable(seeded, table).columns.map(quote);
+    const values = columns.map((column) => `OLD.${column}`);
+    return { ...onDelete, run: `INSERT INTO ${quote(table)} (${columns}) VALUES (${values})` };
+  }
+
   function harming(): Trigger {
     const victim = `WHERE ${keyOf(table)} = ${victimOf(type, seeded)}`;
     if (harm === 'delete') return { ...onDelete, run: `DELETE FROM ${quote(table)} ${victim}` };
@@ -66,7 +74,7 @@ export function triggersFor(trial: Trial, type: RecordType, engine: EngineName, 
     lose: () =>
       spoil(lose, 0, () => (seededTable(seeded, lose.table ?? table).nullable.includes(lose.column) ? 'NULL' : "''")),
     cut: () => spoil(cut, CUT_AT, (stored) => `substr(${stored}, 1, ${CUT_AT})`),
-    keep: () => [unmark ? { ...onDelete, set: unmark } : { ...onDelete, skip: true }],
+    keep: () => [keeping()],
     harm: () => [harming()],
   };
   return [

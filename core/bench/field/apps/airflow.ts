@@ -57,6 +57,7 @@ export const airflow: FieldApp = {
       lose: { label: 'Description', column: 'description' },
       cut: { label: 'Value', column: 'val' },
       harm: { overwrite: 'description' },
+      countsDeleted: true,
     },
     {
       name: 'pools',
@@ -69,6 +70,7 @@ export const airflow: FieldApp = {
       lose: { label: 'Description', column: 'description' },
       cut: { label: 'Description', column: 'description' },
       harm: 'delete',
+      countsDeleted: true,
     },
     {
       name: 'connections',
