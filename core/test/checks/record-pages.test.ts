@@ -84,3 +84,14 @@ test('the page behind Delete may call it something else', async () => {
   );
   await expectWholeCycle();
 });
+
+test('the page behind Delete may name the record by another of its texts', async () => {
+  const app = open(
+    shop({ buttons: ({ id }) => `<a href="/items/${id}">Edit</a> <a href="/items/${id}/delete">Delete</a>` }),
+    ({ url, method }) => {
+      const item = method === 'GET' && app.items.find(({ id }) => url === `/items/${id}/delete`);
+      return item && `<form method="post">The item of ${item.city} will go. <button>Yes, delete it</button></form>`;
+    },
+  );
+  await expectWholeCycle();
+});

@@ -12,6 +12,7 @@ test.each([
   ['Publish', [plain('Add'), plain('Update preview'), typedIn('Publish')]],
   ['Qapla', [submitting('Apply'), typedIn('Delete'), typedIn('Qapla')]],
   ['Speichern', [typedIn('Speichern und neu'), typedIn('Vorschau'), typedIn('Speichern')]],
+  ['Update', [typedIn('Update'), typedIn('Save As')]],
   ['Save', [typedIn('Generate slug'), plain('Save')]],
   ['Create order', [submitting('Go'), plain('Create order')]],
   ['Continue', [typedIn('Back'), typedIn('Continue')]],

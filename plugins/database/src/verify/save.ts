@@ -10,7 +10,7 @@ import { defect, type Finding } from './finding.ts';
 import { judgeMissing, judgePlaced, ruleFor, type Scene } from './judge.ts';
 import { type Placement, placeClaims } from './place.ts';
 import { parentsOf, unchangedChildren } from './related.ts';
-import { changedData, isTrail } from './roles.ts';
+import { changedData, isTrail, namesTrail } from './roles.ts';
 import { isEmpty } from './sent.ts';
 import { hasLikeName, hasName, holds, slotsOf } from './slots.ts';
 import { isBlank } from './values.ts';
@@ -43,10 +43,11 @@ export async function checkSave(app: App, { own, claims, writes, beside, columns
     return columns.get(claim.label) ?? table?.columns.find(({ name }) => name === rule?.column);
   };
   const written = beside.filter((row) => row !== own && row.after);
-  // The lines of a form may be sessions or events too.
-  const holdsLine = (row: TableRow) =>
-    slotsOf(row).some((slot) => claims.some((claim) => isInLine(claim) && hasName(claim, slot)));
-  const tellsOf = (row: TableRow) => isTrail(row.table) && row.table !== own.table && !holdsLine(row);
+  // The lines of a form may be sessions or events too, and a change's log message belongs in its revision.
+  const mayBeInTrail = claims.filter((claim) => isInLine(claim) || namesTrail(claim.label));
+  const isTheirHome = (row: TableRow) =>
+    slotsOf(row).some((slot) => mayBeInTrail.some((claim) => hasName(claim, slot)));
+  const tellsOf = (row: TableRow) => isTrail(row.table) && row.table !== own.table && !isTheirHome(row);
   let tied = written.filter((row) => !tellsOf(row));
   let placed = placeClaims(claims, { own, tied, parents: new Map(), knownColumn });
   if (claims.some((claim) => mustBeStored(claim) && !isEmpty(claim.value) && placed.get(claim)?.fit !== 'holds')) {

@@ -11,6 +11,7 @@ import { WAITS } from '../../page/waits.ts';
 import { fold, hasWords, includes } from '../../page/wording.ts';
 import { buttonFor, buttonNamed, noButton } from '../buttons.ts';
 import { aboutRecord, onlyButton, type Steps, take } from '../hints.ts';
+import { TOKEN } from '../invent/token.ts';
 import type { OwnRecord } from './own-record.ts';
 import { meetDemands } from './typed-confirmation.ts';
 
@@ -178,10 +179,12 @@ async function stillShows({ page }: Driver, subject: string): Promise<boolean> {
 }
 
 export async function asksAbout({ page }: Driver, { marker: subject, rowKey, keys }: OwnRecord): Promise<boolean> {
-  // Where the list shows none of the record's texts, the question may not either.
-  if (rowKey && keys.areNamedBy(page.url) && mentions(page.url, 'destroy')) return true;
+  // At its own address, the question may name it by another of its invented texts, or by none if the list does not.
+  const isAtItsDelete = keys.areNamedBy(page.url) && mentions(page.url, 'destroy');
+  const text = await page.text();
+  if (isAtItsDelete && (rowKey || (!includes(text, subject) && TOKEN.test(text)))) return true;
   const { rows } = await page.ask('rows', subject, 'words', null);
   const { tables } = await page.snapshot(0);
   const isList = rows.length > 0 && tables.some(({ columns }) => columns.length > 1);
-  return !isList && includes(await page.text(), subject);
+  return !isList && includes(text, subject);
 }

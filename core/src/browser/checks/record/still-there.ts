@@ -22,8 +22,9 @@ export function stillThere(
   const text = `${told}${said}, but the row is still there${lost.length > 0 ? `, and ${listOf(lost.map((name) => quote(name)))} is gone` : ''}`;
   if (outcome === 'broken') return new Defect(text);
   if (thrown && !write) return new Defect(`${text}: ${quote(thrown, 120)}`);
-  if ((outcome !== 'sent' && outcome !== 'unsent') || mentions(notice ?? '', 'refused')) return new Error(text);
+  if (outcome !== 'sent' && outcome !== 'unsent') return new Error(text);
   if (!isComplete) return new Error(`${text}. If the page asks first, name its answer with "confirm"`);
+  if (mentions(notice ?? '', 'refused')) return new Error(text);
   if (write?.status === 202) return new Error(`${text}. The server may delete it later: purge then`);
   return lookOf(before) === lookOf(after)
     ? new Defect(text)

@@ -34,7 +34,8 @@ export const WORDS = {
     klaar, 適用, 完了, 应用, 完成`,
   /** "Save and add another" and "Save as draft" do not just save. */
   saveVariant: `another, continue, draft, otro, otra, continuar, borrador, weiter*, neu, entwurf, autre, nouveau, continuer,
-    brouillon, outro, outra, rascunho, altro, altra, continua, bozza, nieuwe, doorgaan, concept, もう一つ, 続け, 下書き, 另一个, 继续, 草稿`,
+    brouillon, outro, outra, rascunho, altro, altra, continua, bozza, nieuwe, doorgaan, concept, もう一つ, 続け, 下書き, 另一个, 继续, 草稿,
+    save as, copy, duplicate, guardar como, copia, speichern unter, kopie, enregistrer sous, copie, salvar como, 另存为`,
   edit: `edit, editar, modify, modificar, bearbeiten, modifier, éditer, modifica, bewerken, bewerk, 編集, 编辑, 編輯, edytuj`,
   /** Alone it edits, but "Change password" is another thing. */
   change: 'change, cambiar, ändern, changer, alterar, cambia, wijzigen, wijzig, 変更, 修改',
