@@ -6,6 +6,7 @@ const club = useClub('sqlite', [
     hardy boolean, due_unix integer, password text, lock_version integer)`,
   'CREATE TABLE growers (id integer PRIMARY KEY, name text)',
   'CREATE TABLE plant_revisions (id integer PRIMARY KEY, name text, shelf text)',
+  'CREATE TABLE change_logs (id integer PRIMARY KEY, revision_log text)',
   'CREATE TABLE audits (id integer PRIMARY KEY, payload text)',
   "INSERT INTO growers VALUES (7, 'Kit')",
 ]);
@@ -156,15 +157,27 @@ test('a field that calls the server as it changes has not lost its value', async
   expect((await club.verify('steps', ['fill', { Shelf: 'Roof' }], ['press', 'Save']))[0]).toMatch(/^PASS/);
 });
 
-test("a field in a wrapper is the record's own, so its copy in a revision does not count", async () => {
+test("a field in a wrapper is the record's own, and only its log message belongs in a revision", async () => {
   const page = `<form method=post action=/save><label>Name <input name="name[0][value]"></label>
-    <label>Shelf <input name="shelf[0][value]"></label><button>Save</button></form>`;
+    <label>Shelf <input name="shelf[0][value]"></label>
+    <label>Log message <input name="revision_log[0][value]"></label><button>Save</button></form>`;
   const statements = [
     "INSERT INTO plants (name) VALUES ('Bracken')",
     "INSERT INTO plant_revisions (name, shelf) VALUES ('Bracken', 'North wall')",
+    "INSERT INTO change_logs (revision_log) VALUES ('Moved it')",
   ];
-  expect(findings(await save(page, { Name: 'Bracken', Shelf: 'North wall' }, statements, redirect))).toEqual([
+  expect(
+    findings(
+      await save(
+        page,
+        { Name: 'Bracken', Shelf: 'North wall', 'Log message': 'Moved it outside' },
+        statements,
+        redirect,
+      ),
+    ),
+  ).toEqual([
     'FAIL',
     'dropped Shelf → plants.shelf: entered North wall',
+    'cut Log message → change_logs.revision_log: 8 of 16 characters stored',
   ]);
 });
