@@ -105,3 +105,15 @@ test("another script's error does not make a silent Delete a defect", async () =
   open(shop({ buttons: editAnd(() => '<button>Delete</button>'), bottom }));
   await expectVerdict('UNSURE', 'but the row is still there');
 });
+
+test('the row that an edit has copied is named as left behind', async () => {
+  const app = open(shop({ fields: '<label>Name <input name="name"></label>' }));
+  const { serve } = app;
+  app.serve = (request, ...rest) =>
+    serve(
+      request.method === 'POST' && request.url === '/items/20' ? { method: 'POST', url: '/items/new' } : request,
+      ...rest,
+    );
+  const { text } = await run('crud', '/items');
+  expect(/left behind: .*/.exec(text)?.[0], text).toContain(app.created[0].name);
+});

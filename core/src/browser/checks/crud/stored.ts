@@ -3,6 +3,7 @@ import type { Driver } from '../../actions/driver.ts';
 import { deathIn } from '../../actions/effect.ts';
 import { crashIn } from '../../actions/error-page.ts';
 import { describeRequest, succeeded } from '../../actions/report.ts';
+import { rowsInView } from '../../actions/rows.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { FieldValue, FoundRow } from '../../page/protocol.ts';
@@ -110,6 +111,8 @@ export class StoredRecord {
       await refuseErrorPage(driver, crashIn(page.transport.traffic.since(since)), 'the list');
       throw await this.#missing(saved, earlierName);
     }
+    // An edit may save a copy. The first row then stays in the ledger, which names it as left behind.
+    if (does === 'edit' && (await this.#standsBeside(row, earlierName))) this.#entries.delete(earlierName);
     this.#keepOnly(record.marker);
     await record.learnFromReplies(since);
     for (const event of effect?.events ?? [])
@@ -186,6 +189,12 @@ export class StoredRecord {
     if ((await record.storedKeys())?.length === 0) this.#strike(record.marker);
     await refuseErrorPage(driver, crashIn(driver.page.transport.traffic.since(since)), 'the list');
     throw new Error(`${told}, and now the list shows none of its other rows either`);
+  }
+
+  async #standsBeside({ ref, place, cells }: FoundRow, earlierName: string): Promise<boolean> {
+    if (earlierName === this.record.marker) return false;
+    const { rows } = await rowsInView(this.driver.page, earlierName, 'cell');
+    return rows.some((other) => other.ref !== ref && other.place === place && other.cells.length === cells.length);
   }
 
   async #rowByAlias(aliases: string[]): Promise<FoundRow | undefined> {
