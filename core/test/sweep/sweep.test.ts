@@ -201,6 +201,15 @@ test('an error page is no defect at an address that no link names, and at the ba
   expect((await run('sweep')).stdout).toContain('Nothing was swept: GET / 400');
 });
 
+test('a link that only a script can post to is not opened, and a broken one fails', async () => {
+  const app = await office({ pages: { '/theme': 404, '/news': 404 } });
+  const route = { method: 'POST', path: '/theme', handler: 'theme', file: 'pack.js', line: 1 };
+  const pack = `export default { name: 'stated', apiVersion: 1, facts: { route: () => [${JSON.stringify(route)}] } };`;
+  const { stdout } = await projectOf(app, { plugins: ['./pack.js'], files: { 'pack.js': pack } }).run('sweep');
+  expect(stdout).toMatch(/^FAIL sweep: 1 of 2 screens passed, 1 failed\n✗ \/news: /);
+  expect(stdout).toContain('/theme (its route takes only a POST)');
+});
+
 test("nothing is created on a list whose components' actions delete nothing", async () => {
   const bare = (noun) => `<h1>${noun}s</h1><a href="/${noun}s/new">New ${noun}</a><p>None yet`;
   const app = await office({ pages: { '/sales': bare('sale'), '/tags': bare('tag') } });

@@ -132,7 +132,10 @@ export class Survey {
     if (this.#frontier.opened >= MOST_LINKED_SCREENS + this.stated.length)
       return this.#skip(url, `past ${MOST_LINKED_SCREENS} screens`);
     const { pathname } = new URL(url);
-    const route = source ? undefined : await driver.call.contextFor().matchRoute('GET', pathname);
+    const routeFor = (method: string) => (source ? undefined : driver.call.contextFor().matchRoute(method, pathname));
+    const [route, posted] = [await routeFor('GET'), await routeFor('POST')];
+    // A script posts to such a link. A visit would end at the route for pages that are not found, if at any.
+    if (posted?.path === pathname && route?.path !== pathname) return this.#skip(url, 'its route takes only a POST');
     const { objection } = route
       ? await readHandler(driver, screen ?? { ...route, name: undefined, file: '' }, pathname)
       : {};
