@@ -45,7 +45,7 @@ beforeEach(async () => {
       (
         values,
       ) => `UPDATE pages SET position = position + 1, numchild = 1; INSERT INTO pages VALUES (NULL, '${values.title}', 0, 0);
-        INSERT INTO articles SELECT id, '${reversed(values.code)}' FROM pages WHERE id = 3; ${revise(values)}`,
+        INSERT INTO articles (page_id, code) SELECT id, '${reversed(values.code)}' FROM pages WHERE id = 3; ${revise(values)}`,
     ),
     '/pages/3/update': write(
       (values) => `UPDATE articles SET code = '${reversed(values.code)}' WHERE page_id = 3; ${revise(values)}`,
@@ -220,8 +220,8 @@ test('a delete that takes only the lower half of an inherited record has kept it
 // Last, since it leaves its marker in the ledger, which each later answer would name.
 test('a refused create is not judged by the row of the user whose visit it notes', async () => {
   await club.database.query("INSERT INTO users VALUES (1, 'Admin', 'Administrator', 1)");
-  club.site.routes['/pages/new'] = `<label>Title <input id=named></label><label>Role <input id=role></label>
-    <button onclick="fetch('/users', { method: 'POST', body: new URLSearchParams({ title: named.value, role: role.value }) })
+  club.site.routes['/pages/new'] = `<label>Title <input id=named></label><label>Role <input id=part></label>
+    <button onclick="fetch('/users', { method: 'POST', body: new URLSearchParams({ title: named.value, role: part.value }) })
       .then(() => (said.textContent = 'That cannot be saved'))">Save</button><p id=said role=alert></p>`;
   club.answer('/users', ['UPDATE users SET updated_at = updated_at + 1']);
   const answer = await club.verify('crud', {
