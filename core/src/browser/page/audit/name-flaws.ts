@@ -22,7 +22,7 @@ const FIELD = `input, select, textarea, [role=combobox], [role=listbox], [role=s
 export async function nameFlaws(roots: Element[], most: number): Promise<Flaw[]> {
   // axe is slow on a long list, and a control that shows words is no flaw whatever it says.
   const isSuspect = (one: Element) =>
-    one.matches(FIELD) || !controlNames(one).some((name) => /[\p{L}\p{N}]/u.test(name));
+    one.matches(FIELD) || !controlNames(one).some((name) => /[\p{L}\p{N}]/u.test(name) && name !== tooltipIn(one));
   const include = roots
     .flatMap((root) => [root, ...all('*', root)].filter((one) => one.matches(`${FIELD}, ${PRESSABLE}`)))
     .filter((one) => isShown(one) && isSuspect(one))
@@ -40,6 +40,8 @@ export async function nameFlaws(roots: Element[], most: number): Promise<Flaw[]>
     return rule ? (FIELD_RULES.includes(rule) ? fieldFlaw : buttonFlaw)(element) : [];
   });
 }
+
+const tooltipIn = (control: Element) => control.querySelector('[title]')?.getAttribute('title');
 
 const widgetAround = (part: Element) =>
   widgets(document).find((widget) => widget === part) ??
@@ -65,7 +67,7 @@ function headingOver(field: Element): string | undefined {
 
 /** A field's own arrow or cross is told by the field, and a picture by its tooltip. */
 function buttonFlaw(control: Element): Flaw {
-  const tooltip = control.querySelector('[title]')?.getAttribute('title');
+  const tooltip = tooltipIn(control);
   if (tooltip) return { kind: 'named by sight only', where: quote(tooltip) };
   const where = iconOf(control) ?? destinationOf(control) ?? tagOf(control);
   return { kind: widgetAround(control) ? 'named by sight only' : 'unnamed button', where };
