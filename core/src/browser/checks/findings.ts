@@ -17,6 +17,8 @@ const faultsByCall = new WeakMap<Call, number>();
 /** How many defects and doubts the checks of a call have found. */
 export const faultsFoundIn = (call: Call): number => faultsByCall.get(call) ?? 0;
 
+export const isUnderVerify = ({ wrappings }: Driver): boolean => wrappings.some(({ hooks }) => hooks?.keysOf);
+
 /** What a check has found so far. */
 export class Findings {
   readonly #lines: string[] = [];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineAction } from '../../actions/action.ts';
 import { json } from '../../actions/arguments.ts';
-import { runCheck } from '../findings.ts';
+import { isUnderVerify, runCheck } from '../findings.ts';
 import { screenPlan } from '../plan.ts';
 import { screensIn } from '../screens.ts';
 import { denialsOf, denySchema } from './deny.ts';
@@ -27,7 +27,7 @@ export const access = defineAction({
     runCheck(driver, 'access', async (findings) => {
       if (driver.wrappings.some(({ mock }) => mock && !mock.isGuard))
         throw new Error("Nothing was done: access needs the server's own answers, so it cannot be simulated.");
-      if (driver.wrappings.some(({ hooks }) => hooks?.keysOf))
+      if (isUnderVerify(driver))
         throw new Error('Nothing was done: access holds writes back on purpose, so run it without verify.');
       // A flow keeps its verdict alone, since its requests depend on who gets through.
       await driver.unwrapped(() => new Inspection(driver, plan, denialsOf(deny), findings).run());

@@ -7,7 +7,7 @@ import { rowsInView } from '../../actions/rows.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { FieldValue, FoundRow } from '../../page/protocol.ts';
-import { Defect, type Findings, refuseErrorPage } from '../findings.ts';
+import { Defect, type Findings, isUnderVerify, refuseErrorPage } from '../findings.ts';
 import { aboutRecord, type Steps } from '../hints.ts';
 import { NotAccepted } from '../invent/mending.ts';
 import { Ledger, type LedgerEntry } from '../ledger.ts';
@@ -134,7 +134,7 @@ export class StoredRecord {
       record.marker = name;
       const row = await list.rowOf(record);
       if (row) return this.#remove(row);
-      if ((await record.storedKeys())?.length === 0) this.#strike(name);
+      await this.#strikeIfUnstored();
     }
     if (this.findings.verdict === 'PASS') throw new Error('the row vanished before it was deleted');
   }
@@ -162,7 +162,7 @@ export class StoredRecord {
     this.#keepOnly(record.marker);
     const removal = await rows.remove(row, record).catch(async (error) => {
       // The delete may have gone through before the page turned strange.
-      if ((await record.storedKeys())?.length === 0) this.#strike(record.marker);
+      await this.#strikeIfUnstored();
       throw error;
     });
     const left = (await this.list.rowOf(record)) ?? (await this.#lookAgainIfEmpty(removal));
@@ -186,7 +186,7 @@ export class StoredRecord {
     await list.recover();
     const row = await list.rowOf(record);
     if (row || !(await list.hasLostItsRows())) return row;
-    if ((await record.storedKeys())?.length === 0) this.#strike(record.marker);
+    await this.#strikeIfUnstored();
     await refuseErrorPage(driver, crashIn(driver.page.transport.traffic.since(since)), 'the list');
     throw new Error(`${told}, and now the list shows none of its other rows either`);
   }
@@ -220,8 +220,7 @@ export class StoredRecord {
     if (outcome === 'server') return new Error(`${told}. Give values that the form accepts`);
     const thrown = !write && deathIn(this.driver, saved.effect);
     if (thrown) return new Defect(`${text}: ${quote(thrown, 120)}`);
-    const isVerified = this.driver.wrappings.some(({ hooks }) => hooks?.keysOf);
-    const remedy = isVerified ? '' : '; verify can tell whether it was stored';
+    const remedy = isUnderVerify(this.driver) ? '' : '; verify can tell whether it was stored';
     if (!write) return new Error(`${text}. If another button saves, name it with "save"${remedy}`);
     const mayHaveObjected = !saved.effect?.url && Boolean(saved.effect?.notices.length);
     if (earlierName !== marker && !mayHaveObjected && (await this.list.rows(earlierName)).length > 0)
@@ -247,6 +246,11 @@ export class StoredRecord {
     const entry = this.#entries.get(name) ?? new Ledger(this.driver).note(name, this.list.url);
     entry.update({ isListed: false });
     this.#entries.set(name, entry);
+  }
+
+  /** Where the database is watched, and has no row under the present marker. */
+  async #strikeIfUnstored(): Promise<void> {
+    if ((await this.record.storedKeys())?.length === 0) this.#strike(this.record.marker);
   }
 
   #strike(name: string): void {

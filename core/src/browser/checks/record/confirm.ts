@@ -16,6 +16,7 @@ import type { OwnRecord } from './own-record.ts';
 import { meetDemands } from './typed-confirmation.ts';
 
 const MOST_QUESTIONS = 4;
+const QUESTION_MARK = /[?？]/;
 
 /** Presses a control that removes the record, and says yes as often as the page asks about it. Gives every step's effect. */
 export async function pressAndConfirm(
@@ -57,7 +58,8 @@ export async function pressAndConfirm(
     if (writes.length === 0 || !(native || opened.length + popup.length > 0)) return false;
     const question = native?.message ?? [...opened, ...came].join(' ');
     const namesIt = writes.some(({ url, sent }) => record.keys.areNamedBy(url, sent));
-    const isAboutMore = /[?？]/.test(question) && mentions(question, 'bulk', 'bin') && !includes(question, marker);
+    const isAboutMore =
+      QUESTION_MARK.test(question) && mentions(question, 'bulk', 'bin') && !includes(question, marker);
     return writes.some(({ method }) => method === 'DELETE') || ((namesIt || effects.length > 1) && isAboutMore);
   }
 
@@ -92,7 +94,7 @@ export async function pressAndConfirm(
     if (!asksInPlace && !(await (loaded || url ? asksAbout(driver, record) : stillShows(driver, marker))))
       return undefined;
     const controls = await controlsAround(page, asksInPlace ? row : undefined);
-    const isQuestion = (line: string) => /[?？]/.test(line) && mentions(line, 'delete');
+    const isQuestion = (line: string) => QUESTION_MARK.test(line) && mentions(line, 'delete');
     const mayBeReport = write !== undefined && !(await page.ask('lines', null)).some(isQuestion);
     // A list that is drawn anew has new elements, and they delete other records.
     const mayBeRedrawn = (one: Control) =>
@@ -139,7 +141,7 @@ async function otherThanNo(page: Page, controls: Control[]): Promise<Control | u
   const { dialog, text } = await page.snapshot(0);
   const question = `${dialog?.title} ${text}`;
   // "It is in use. Merge it instead?" asks for something else.
-  return /[?？]/.test(question) && mentions(question, 'delete') && !mentions(question, 'refused')
+  return QUESTION_MARK.test(question) && mentions(question, 'delete') && !mentions(question, 'refused')
     ? others[0]
     : undefined;
 }

@@ -102,10 +102,10 @@ export class RecordControls {
     const sight = await sightOf(driver);
     const select = sight.fields.find(({ kind, options }) => kind === 'select' && options?.some(deletes));
     const action = formIn(sight, [], select?.ref).find((field) => field.ref === select?.ref);
-    const [first, second] = action?.options?.filter(deletes) ?? [];
+    const fitting = action?.options?.filter(deletes) ?? [];
     // "Remove duplicates" is no Delete.
     const isPlain = (text: string) => mentions(text, 'selected') || meansOnly(text, 'delete', 'bin');
-    const option = second && !name ? action?.options?.filter(deletes).find(isPlain) : first;
+    const option = fitting.length > 1 && !name ? fitting.find(isPlain) : fitting[0];
     if (!action || !option) return undefined;
     const go = buttonFor(
       'go',

@@ -12,6 +12,7 @@ import { boxOf } from './widgets.ts';
 
 const MOST_FIELDS = 300;
 const MOST_FOR_ITEM = 3;
+const FORM_BUTTON = 'button, input[type=submit]';
 const SUGGESTING =
   'input:is([aria-autocomplete]:not([aria-autocomplete=none]), [class*=autocomplete], [class*=typeahead])';
 
@@ -64,9 +65,9 @@ const isInBar = (widget: Element) =>
 function isForItem(widget: Element): boolean {
   const group = lineage(widget)
     .slice(1, 7)
-    .find((one) => one.querySelector('button, input[type=submit]'));
+    .find((one) => one.querySelector(FORM_BUTTON));
   if (!group || group.matches('form, dialog, [role=dialog], body')) return false;
-  const buttons = all('button, input[type=submit]', group);
+  const buttons = all(FORM_BUTTON, group);
   const inside = foregroundWidgets(document).filter((other) => contains(group, other));
   const adds = (button: Element) => button.matches('[type=button]') && meansOnly(textOf(button), 'add');
   return buttons.every(adds) && inside.length <= MOST_FOR_ITEM && inside.length < foregroundWidgets(document).length;
@@ -85,8 +86,7 @@ const isDecoy = (widget: Element) =>
   (widget.matches('[tabindex="-1"]') || !isOpaque(boxOf(widget)) || isHiddenAlone(widget));
 
 /** A whole form, its buttons too, may keep the `aria-hidden` that its dialog had while it was closed. */
-const isHiddenAlone = (widget: Element) =>
-  closest(widget, '[aria-hidden=true]')?.querySelector('button, input[type=submit]') === null;
+const isHiddenAlone = (widget: Element) => closest(widget, '[aria-hidden=true]')?.querySelector(FORM_BUTTON) === null;
 
 function idsOf(widget: Element, kind: FieldKind): string[] | undefined {
   const select = [widget, understudyOf(widget)].find((one) => one instanceof HTMLSelectElement);
