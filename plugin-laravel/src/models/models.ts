@@ -12,7 +12,7 @@ import { modelSetting, tableOf } from './table-name.ts';
 
 /** Eloquent's own base classes, and the models of packages. */
 const MODEL_BASE = /^Eloquent$|\\(Model|(Morph)?Pivot|Auth\\User|DatabaseNotification|PersonalAccessToken)$|\\Models\\/;
-const NAMES_A_MODEL_BASE = String.raw`Eloquent\\(Model|\{|Relations\\\w*Pivot)|Foundation\\Auth\\User|extends \\?Eloquent|(DatabaseNotification|PersonalAccessToken|\\Models\\\w+) as `;
+const NAMES_A_MODEL_BASE = String.raw`Eloquent\\(Model|\{|Relations\\\w*Pivot)|Foundation\\Auth\\User|extends \\?Eloquent|DatabaseNotification|PersonalAccessToken|\\Models\\\w`;
 
 const CAST_TYPES = new Map<string, ValueType>([
   ['int', 'integer'],
@@ -37,11 +37,11 @@ async function findModels(context: Context): Promise<{ classes: ModelClass[]; ga
   const codebase = await codebaseOf(context);
   const [hierarchy, naming, unguarding] = await Promise.all([
     hierarchyOf(context),
-    codebase.filesMatching(NAMES_A_MODEL_BASE),
+    codebase.linesMatching(NAMES_A_MODEL_BASE),
     codebase.filesMatching(String.raw`^\s*[\w\\]*Model::unguard\(\)`),
   ]);
   const seeds = [
-    ...naming.filter((file) => hierarchy.extending.has(file)),
+    ...new Set(naming.filter((line) => hierarchy.mayExtend(line)).map(({ file }) => file)),
     ...codebase.phpFiles.filter((file) => /(^|\/)Models\//.test(file)),
   ];
   const roots = await modelsIn(codebase, seeds);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Context, type Gap, globsIn } from 'webscope/plugin';
+import { type Context, type Gap, globsIn, type Hit } from 'webscope/plugin';
 import type { Fn, Node, PhpClass, PhpFile, PropertyDeclaration } from './ast.ts';
 import { Autoloader, readComposer } from './autoload.ts';
 import { shortName } from './names.ts';
@@ -54,7 +54,11 @@ export class Codebase {
 
   /** The app's PHP files, templates aside, that match a regular expression. */
   async filesMatching(pattern: string): Promise<string[]> {
-    return this.matching(pattern, [...(await sourceGlobs(this.context, '*.php')), '!**/*.blade.php']);
+    return this.matching(pattern, await codeGlobs(this.context));
+  }
+
+  async linesMatching(pattern: string): Promise<Hit[]> {
+    return this.context.files.search(pattern, { regex: true, glob: await codeGlobs(this.context) });
   }
 
   async templatesMatching(pattern: string): Promise<string[]> {
@@ -215,11 +219,13 @@ export const sourceGlobs = async (context: Context, name: string, folder = '.'):
   ...(await context.cached(innerApps)).flatMap((app) => globsIn(app, '!**')),
 ];
 
+const codeGlobs = async (context: Context) => [...(await sourceGlobs(context, '*.php')), '!**/*.blade.php'];
+
 const DECLARES_FUNCTION = /(?:^|[{};]|<\?php)\s*function\s+&?(\w+)/g;
 
 /** Apps also load their helpers by a glob or from a provider, so Composer's list does not tell where they are. */
 async function filesByFunction(context: Context): Promise<Map<string, string[]>> {
-  const glob = [...(await sourceGlobs(context, '*.php')), '!**/*.blade.php'];
+  const glob = await codeGlobs(context);
   const files = new Map<string, string[]>();
   for (const { file, text } of await context.files.search(DECLARES_FUNCTION.source, { regex: true, glob })) {
     for (const [, name = ''] of text.toLowerCase().matchAll(DECLARES_FUNCTION))

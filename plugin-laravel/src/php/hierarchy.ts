@@ -1,15 +1,16 @@
-import type { Context } from 'webscope/plugin';
+import type { Context, Hit } from 'webscope/plugin';
 import { sourceGlobs } from './codebase.ts';
 import { shortName } from './names.ts';
 
 /** Which files may extend or implement a name, from declaration lines alone. Parsing them settles it. */
 export class Hierarchy {
   private readonly heirs = new Map<string, { name: string; file: string }[]>();
-  /** The files in which some class may have a parent. */
-  readonly extending = new Set<string>();
+  /** The short names after each file's `extends`. One that is not on the same line is empty. */
+  private readonly parents = new Map<string, string[]>();
 
   add(file: string, declaration: string): void {
-    if (/extends/i.test(declaration)) this.extending.add(file);
+    for (const [, parent = ''] of declaration.matchAll(/extends\s*([\w\\]*)/gi))
+      this.parents.set(file, [...(this.parents.get(file) ?? []), shortName(parent).toLowerCase()]);
     const [, name, bases = ''] = /\bclass\s+(\S+)\s+((?:extends|implements)\b.*)/i.exec(declaration) ?? [];
     for (const base of name ? (bases.match(/[\w\\]+/g) ?? []) : []) {
       const key = shortName(base);
@@ -18,6 +19,12 @@ export class Hierarchy {
       known.push({ name, file });
       this.heirs.set(key, known);
     }
+  }
+
+  /** Whether a class of the file may extend something that this line names. A group import may go on below. */
+  mayExtend({ file, text }: Hit): boolean {
+    const words: string[] = text.toLowerCase().match(/\w+/g) ?? [];
+    return (this.parents.get(file) ?? []).some((parent) => !parent || text.includes('\\{') || words.includes(parent));
   }
 
   filesBelow(names: string[]): string[] {

@@ -81,12 +81,31 @@ test.each([[['preview', 'sync']], [['sync', 'preview']]])(
   },
 );
 
-test.each(['Class Kite Extends Model', 'class Kite /* flies */ extends Model', 'class\nKite extends Model'])(
-  'a model outside Models is found when it is declared as %j',
-  async (declaration) => {
-    const app = await appWith({
-      'app/Kite.php': php`namespace App; use Illuminate\Database\Eloquent\Model; ${declaration} {}`,
-    });
-    expect((await app.facts('model')).map(({ name }) => name)).toEqual(['App\\Kite']);
-  },
-);
+test.each([
+  'Class Kite Extends Model',
+  'class Kite /* flies */ extends Model',
+  'class\nKite extends Model',
+  'class Kite extends\nModel',
+])('a model outside Models is found when it is declared as %j', async (declaration) => {
+  const app = await appWith({
+    'app/Kite.php': php`namespace App; use Illuminate\Database\Eloquent\Model; ${declaration} {}`,
+  });
+  expect((await app.facts('model')).map(({ name }) => name)).toEqual(['App\\Kite']);
+});
+
+test.each([
+  [String.raw`use Illuminate\Database\Eloquent\Model as Base;`, 'Base'],
+  ['use Illuminate\\Database\\Eloquent\\{\nBuilder,\nModel\n};', 'Model'],
+  [String.raw`use Spatie\Permission\Models\Role;`, 'Role'],
+  ['', String.raw`\Illuminate\Database\Eloquent\Model`],
+])('a model outside Models is found after %j, with the parent %s', async (imports, parent) => {
+  const app = await appWith({ 'app/Kite.php': php`namespace App; ${imports}${'\n'}class Kite extends ${parent} {}` });
+  expect((await app.facts('model')).map(({ name }) => name)).toEqual(['App\\Kite']);
+});
+
+test('a class that only mentions models is not parsed for them', async () => {
+  const app = await appWith({
+    'app/Job.php': php`namespace App; use Illuminate\Database\Eloquent\Model;${'\n'}class Job extends Task { broken(`,
+  });
+  expect((await app.facts('model')).gaps).toEqual([]);
+});
