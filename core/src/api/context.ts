@@ -38,6 +38,8 @@ export interface Context<Options = unknown> {
   traffic(): SeenRequest[];
   /** The flows that `record` has saved, sorted by name. */
   flows(): Promise<SavedFlows>;
+  /** In a `pure` pack: this result also rests on something that the context did not give, so it stays off the disk. */
+  impure(): void;
   /** Hides this value in every later answer. A plain word only in this one, and in what pages and programs put out. */
   mask(secret: string): void;
   /** The text as an answer would show it, known secrets hidden too. For what a plugin writes to a file. */

@@ -11,10 +11,10 @@ export async function analyse(asker: Asker, name: string, input: unknown): Promi
   if (analysisThread && !staysOnMainThread(owner)) {
     await call.refreshed();
     const memory = memoryOf(asker);
-    const isAside = memory === memories.of(owner, 'aside');
+    const shelf = (['aside', 'connection'] as const).find((one) => memory === memories.of(owner, one)) ?? 'usual';
     memory.awaited++;
     const found = await analysisThread
-      .analyse(call, { owner, name, input, asking, isAside })
+      .analyse(call, { owner, name, input, asking, shelf })
       .finally(() => memory.awaited--);
     if (found) {
       memory.adopt(found.inputs);

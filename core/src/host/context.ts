@@ -96,6 +96,7 @@ export function createContext(asker: Asker): Context {
       needMainThread(asker);
       return host.traffic();
     },
+    impure: () => markImpure(asker),
     mask(secret) {
       markImpure(asker);
       call.quotesOutput = true;

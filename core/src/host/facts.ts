@@ -3,7 +3,7 @@ import type { FactKind, FactList, FactQuery, Facts, Gap } from '../api/facts/ind
 import { bootApp, isPackageOf, withBooted } from './booted.ts';
 import { type Asker, createContext, markImpure, memoryOf, needMainThread } from './context.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
-import { isAside, memoryFor, provide, type Statement } from './provide.ts';
+import { isAside, memoryFor, prepareFor, provide, type Statement } from './provide.ts';
 import { staysOnMainThread } from './thread/placement.ts';
 
 const NEVER_HIDDEN: FactKind[] = ['stack', 'connection', 'probe', 'migration', 'drift'];
@@ -33,7 +33,7 @@ export async function gatherFacts<Kind extends FactKind>(
   if (kind === 'drift' || owners.some(boots)) needMainThread(asker);
   else if (host.mainThread && owners.some(staysOnMainThread)) needMainThread(asker);
   else if (isAside(kind)) markImpure(asker);
-  if (kind === 'connection' && !owners.every(staysOnMainThread)) host.analysisThread?.prepare();
+  if (kind === 'connection') for (const owner of owners) await prepareFor(call, { owner, kind, query: ofSource });
 
   let facts: Facts[Kind][] = [];
   let gaps: Gap[] = [];

@@ -3,6 +3,7 @@ import type { FactKind, FactQuery, Facts, Gap } from '../api/facts/index.ts';
 import type { Call } from './call.ts';
 import { checkedFacts } from './check-facts.ts';
 import { type Asker, createContext, type Provider } from './context.ts';
+import { withReferences, withValues } from './memory/dotenv-references.ts';
 import type { Inputs, Memory } from './memory/memory.ts';
 import { staysOnMainThread } from './thread/placement.ts';
 
@@ -15,15 +16,25 @@ export interface Request extends Provider, Pick<Asker, 'asking' | 'computing'> {
   query: object;
 }
 
-/** These come from the environment and from databases too. */
+/** These hold secrets or come from a database, so nothing that is made of them is kept on disk. */
 export const isAside = (kind: FactKind): boolean => kind === 'connection' || kind === 'drift';
 
 export const memoryFor = ({ host }: Call, { owner, kind }: Provider): Memory =>
-  host.memories.of(owner, isAside(kind) ? 'aside' : 'usual');
+  host.memories.of(owner, kind === 'connection' ? kind : kind === 'drift' ? 'aside' : 'usual');
+
+const nameOf = ({ host }: Call, { owner, kind, query }: Pick<Request, 'owner' | 'kind' | 'query'>): string =>
+  `facts ${host.plugins.indexOf(owner)} ${kind} ${JSON.stringify(query)}`;
+
+/** For facts that no cache holds: the analysis thread loads while this one lists the files. */
+export async function prepareFor(call: Call, request: Pick<Request, 'owner' | 'kind' | 'query'>): Promise<void> {
+  const { archive, analysisThread: thread } = call.host;
+  if (!thread || thread.isRunning || staysOnMainThread(request.owner)) return;
+  if (!(await archive?.has(nameOf(call, request)))) thread.prepare();
+}
 
 /** One plugin's facts: from its memory, from the archive, or else computed, in the analysis thread if there is one. */
 export async function provide(call: Call, request: Request, memory: Memory): Promise<Statement> {
-  const { archive, analysisThread, plugins } = call.host;
+  const { archive, analysisThread } = call.host;
   const { owner, kind, query, asking } = request;
   const provider = owner.plugin.facts?.[kind] as FactProvider<FactKind>;
   const state = async (computing: Asker['computing']) => {
@@ -33,9 +44,9 @@ export async function provide(call: Call, request: Request, memory: Memory): Pro
   // A database changes while no file does.
   if (kind === 'drift') return state(request.computing);
 
-  const name = `facts ${plugins.indexOf(owner)} ${kind} ${JSON.stringify(query)}`;
+  const name = nameOf(call, request);
   let found: { value: Statement; inputs: Inputs } | undefined;
-  if (!memory.has(name) && !memory.isLoose) found = await archive?.find<Statement>(call, name);
+  if (!memory.has(name) && !memory.isLoose) found = await findArchived(call, kind, name);
   if (!found && !memory.has(name) && analysisThread && !staysOnMainThread(owner)) {
     memory.awaited++;
     found = await analysisThread.provide(call, request).finally(() => memory.awaited--);
@@ -46,10 +57,22 @@ export async function provide(call: Call, request: Request, memory: Memory): Pro
     async compute(computing) {
       if (found) return found.value;
       const statement = await state(computing);
-      archive?.offer(name, statement, memory);
+      const stored =
+        archive && kind === 'connection' && !memory.isLoose
+          ? await withReferences(call.host.memories.witness, statement as Statement<'connection'>, memory.allInputs())
+          : statement;
+      if (stored) archive?.offer(name, stored, memory);
       return statement;
     },
     // As when one of the two had been asked first: a provider gets no facts from one that waits for it.
     inCircle: () => ({ facts: [], gaps: [] }),
   });
+}
+
+async function findArchived(call: Call, kind: FactKind, name: string) {
+  const { archive, memories } = call.host;
+  const found = await archive?.find<Statement>(call, name);
+  if (!found || kind !== 'connection') return found;
+  const value = await withValues(memories.witness, found.value as Statement<'connection'>, found.inputs);
+  return value && { ...found, value };
 }

@@ -5,11 +5,26 @@ type Variables = Record<string, string>;
 const CONTROLS: Variables = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 const unescaped = (pair: string): string => CONTROLS[pair.slice(1)] ?? pair.slice(1);
 
+/** The variables of files with a reference, such as `${HOME}`, that the process's environment had to answer. */
+export const restOnProcess = new WeakSet<Variables>();
+
+type Outside = (name: string) => string | undefined;
+
+function withProcess(parse: (outside: Outside) => Variables): Variables {
+  let isAsked = false;
+  const variables = parse((name) => {
+    isAsked = true;
+    return process.env[name];
+  });
+  if (isAsked) restOnProcess.add(variables);
+  return variables;
+}
+
 /** The libraries disagree on quotes, `#` and references, so a password can differ between them. */
 export async function parseDotenv(file: string, text: string, dialect?: DotenvDialect): Promise<Variables> {
   const lines = text.replaceAll('\r', '\n');
-  if (dialect === 'php') return asPhpdotenv(file, lines);
-  if (dialect === 'python') return asPythonDotenv(lines);
+  if (dialect === 'php') return withProcess((outside) => asPhpdotenv(file, lines, outside));
+  if (dialect === 'python') return withProcess((outside) => asPythonDotenv(lines, outside));
   if (dialect === 'django-environ') return asDjangoEnviron(lines);
   if (dialect === 'python-decouple') return asDecouple(lines);
   // Bundled, a CommonJS package has only a default export.
@@ -28,10 +43,10 @@ const PHP_VALUE = /^[\t-\r ]*(?:'([^']*)'|"((?:[^"\\]|\\["\\$fnrtv])*)"|([^\t-\r
 const quotesIn = (line: string): number => line.replace(/\\[\\"]/g, '').split('"').length - 1;
 
 /** As phpdotenv does, it rejects the whole file for one bad line. The error never repeats the line. */
-function asPhpdotenv(file: string, text: string): Variables {
+function asPhpdotenv(file: string, text: string, outside: Outside): Variables {
   const variables = new Map<string, string>();
   const resolve = (rest: string) =>
-    rest.replace(/^\$\{([\w.]+)\}/, (whole, name: string) => variables.get(name) ?? process.env[name] ?? whole);
+    rest.replace(/^\$\{([\w.]+)\}/, (whole, name: string) => variables.get(name) ?? outside(name) ?? whole);
   // From the right, so that a reference can be part of another's name.
   const expand = (pieces: string[] | null, decode: (piece: string) => string) =>
     (pieces ?? []).reduceRight((tail, piece) => (piece === '$' ? resolve(`$${tail}`) : decode(piece) + tail), '');
@@ -66,7 +81,7 @@ function asPhpdotenv(file: string, text: string): Variables {
 }
 
 /** As python-dotenv does, it passes over what it cannot read, to the end of that line. */
-function asPythonDotenv(text: string): Variables {
+function asPythonDotenv(text: string, outside: Outside): Variables {
   const variables = new Map<string, string | undefined>();
   let position = 0;
   const take = (pattern: RegExp) => {
@@ -85,7 +100,7 @@ function asPythonDotenv(text: string): Variables {
   };
   const expand = (value?: string) =>
     value?.replace(/\$\{([^}:]*)(?::-([^}]*))?\}/g, (_whole, name: string, fallback = '') =>
-      variables.has(name) ? (variables.get(name) ?? '') : (process.env[name] ?? fallback),
+      variables.has(name) ? (variables.get(name) ?? '') : (outside(name) ?? fallback),
     );
 
   while (position < text.length) {

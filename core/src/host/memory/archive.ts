@@ -48,6 +48,12 @@ export class Archive {
     return { value: entry.value as Value, inputs };
   }
 
+  /** Whether there is a result at all. It may be outdated. */
+  async has(name: string): Promise<boolean> {
+    await this.host.memories.readCode();
+    return this.folder.get(this.#keyOf(name)) !== undefined;
+  }
+
   withhold(variables: Record<string, string>): void {
     for (const secret of secretsOfEnvironment(variables)) this.#secrets.add(secret);
   }

@@ -7,6 +7,12 @@ import { Witness } from './witness.ts';
 /** A time that the threads of one process agree on. */
 export const now = (): bigint => process.hrtime.bigint();
 
+/**
+ * What is `aside`, such as a booted app, uses the environment. A `connection` may, and rests on .env. Kept apart, they
+ * leave the plugin's other results pure.
+ */
+export type Shelf = 'usual' | 'aside' | 'connection';
+
 /** The memory of each plugin, and the host's own. */
 export class Memories {
   readonly witness: Witness;
@@ -15,6 +21,7 @@ export class Memories {
   readonly #shelves = {
     usual: new Map<LoadedPlugin | undefined, Memory>(),
     aside: new Map<LoadedPlugin | undefined, Memory>(),
+    connection: new Map<LoadedPlugin | undefined, Memory>(),
   };
   #latest = { startedAt: -1n, done: Promise.resolve() };
 
@@ -22,8 +29,7 @@ export class Memories {
     this.witness = new Witness(host);
   }
 
-  /** What is `aside`, such as a connection, uses the environment. Kept apart, it leaves the plugin's other results pure. */
-  of(owner: LoadedPlugin | undefined, shelf: 'usual' | 'aside' = 'usual'): Memory {
+  of(owner: LoadedPlugin | undefined, shelf: Shelf = 'usual'): Memory {
     let memory = this.#shelves[shelf].get(owner);
     if (!memory) {
       memory = new Memory();

@@ -1,4 +1,5 @@
 import type { Context, Files, Hit, Language, Snippet, Syntax } from '../../api/context.ts';
+import { restOnProcess } from '../../project/dotenv.ts';
 import { isSourceCode } from '../../project/secret-files.ts';
 import { settledStamp } from '../../project/stamps.ts';
 import { languageOf, parserFor, refuseLarge, withinLimits } from '../../project/syntax.ts';
@@ -35,11 +36,10 @@ export function recordedReading(
       return hits;
     },
     async dotenv(path, dialect) {
-      // A dialect fills in references from the process's environment.
-      if (dialect) memories.loosen(memory());
       const variables = await (dialect
         ? ask<Record<string, string>>('dotenv', path, dialect)
         : ask<Record<string, string>>('dotenv', path));
+      if (restOnProcess.has(variables)) memories.loosen(memory());
       archive?.withhold(variables);
       return variables;
     },

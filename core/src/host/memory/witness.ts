@@ -5,6 +5,7 @@ import type { Project } from '../../project/project.ts';
 import { remember } from '../../project/remember.ts';
 import { admit } from '../../project/sandbox.ts';
 import { Searches } from '../../project/searches.ts';
+import { isSecretFile } from '../../project/secret-files.ts';
 import { digestOf, settledStamp } from '../../project/stamps.ts';
 import { readText } from '../../project/text.ts';
 import type { Host } from '../host.ts';
@@ -96,8 +97,8 @@ export class Witness {
     const holds = async (text: string, { stamp, digest }: Reading): Promise<boolean> => {
       const question: Question = JSON.parse(text);
       if (stamp !== UNSTAMPED && stamp === (await this.#stampOf(question))) return true;
-      // It may have opened that path by itself.
-      if (isLoose && question[0] === 'exists') return false;
+      // It may have opened that path by itself, and of a secret file the answer is always no.
+      if (question[0] === 'exists' && (isLoose || isSecretFile(question[1]))) return false;
       const now = await this.ask(question, true);
       if (now.digest !== digest) return false;
       isTouched ||= now.stamp !== stamp;

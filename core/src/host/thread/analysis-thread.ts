@@ -9,6 +9,7 @@ import type { Call } from '../call.ts';
 import type { Provider } from '../context.ts';
 import type { Host } from '../host.ts';
 import type { LoadedPlugin } from '../load-plugins.ts';
+import type { Shelf } from '../memory/memories.ts';
 import type { Inputs } from '../memory/memory.ts';
 import type { Request, Statement } from '../provide.ts';
 import type { Done, Order, Report, Start, Task } from './messages.ts';
@@ -25,8 +26,8 @@ interface Analysis {
   name: string;
   input: unknown;
   asking: Provider[];
-  /** It is asked by something that uses the environment, such as `boot`. */
-  isAside: boolean;
+  /** That of the asker, which may use the environment, as `boot` does. */
+  shelf: Shelf;
 }
 
 interface Pending {
@@ -55,7 +56,6 @@ export class AnalysisThread {
     return this.#worker !== undefined;
   }
 
-  /** For work that no cache holds: the worker loads while the main thread lists the files. */
   prepare(): void {
     if (!this.#worker) this.#start();
   }

@@ -35,8 +35,8 @@ async function perform(call: Call, task: Task): Promise<unknown> {
   await call.refreshed();
   if (task.type === 'analysis') {
     const owner = ownerAt(task.owner);
-    const memory = call.host.memories.of(owner, task.isAside ? 'aside' : 'usual');
-    const keptIn = task.isAside ? memory : undefined;
+    const memory = call.host.memories.of(owner, task.shelf);
+    const keptIn = task.shelf === 'usual' ? undefined : memory;
     return { value: await analyse({ call, owner, asking, keptIn }, task.name, task.input), inputs: memory.allInputs() };
   }
   const request = { ...providerOf(task), query: task.query, asking };

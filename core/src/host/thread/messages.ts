@@ -1,6 +1,7 @@
 import type { FactKind } from '../../api/facts/index.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { LoadedPlugin } from '../load-plugins.ts';
+import type { Shelf } from '../memory/memories.ts';
 
 /** What the analysis thread needs to open a host like the main one. */
 export interface Start {
@@ -17,7 +18,7 @@ export interface ProviderName {
 
 export type Task =
   | ({ type: 'facts'; query: object; asking: ProviderName[] } & ProviderName)
-  | { type: 'analysis'; owner: number; name: string; input: unknown; asking: ProviderName[]; isAside: boolean }
+  | { type: 'analysis'; owner: number; name: string; input: unknown; asking: ProviderName[]; shelf: Shelf }
   | { type: 'adapter'; owner: number; name: string; args: string[] };
 
 export type Order =

@@ -16,6 +16,7 @@ export async function readCachedConfiguration(context: Context): Promise<PhpArra
   await context.files.exists(file);
   const path = join(context.root, file);
   if (!existsSync(path)) return undefined;
+  context.impure();
   const { body, errorLine } = await context.parse({ text: readFileSync(path, 'utf8'), language: 'php' }, readPhp);
   const frame = newFrame(file);
   new Evaluator(await codebaseOf(context)).evaluate(body, frame);
