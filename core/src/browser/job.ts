@@ -7,7 +7,7 @@ import type { Catalogue } from './actions/action.ts';
 import { parseIfJson } from './actions/arguments.ts';
 import { Driver } from './actions/driver.ts';
 import { quote } from './actions/wording.ts';
-import { type LedgerEntry, openEntriesOf } from './checks/ledger.ts';
+import { type LedgerEntry, openEntriesOf, recordsIn } from './checks/ledger.ts';
 import { HANG_FACTOR, WAITS } from './page/waits.ts';
 
 /** One call of `test`. */
@@ -35,7 +35,9 @@ export class ActionJob extends Job {
 
   override get leftBehind(): string | undefined {
     const left = this.#records.filter(({ isOpen }) => isOpen);
-    const names = left.map(({ noted }) => `${quote(noted.marker)} at ${this.driver.tabs.scope.shorten(noted.place)}`);
+    const names = recordsIn(left).map(
+      (noted) => `${quote(noted.marker)} at ${this.driver.tabs.scope.shorten(noted.place)}`,
+    );
     return names.length > 0
       ? `${this.step.action} was stopped and may have left ${names.join(', ')}. Use purge there.`
       : undefined;

@@ -18,7 +18,7 @@ import { diagnoseAddress } from './doctor-address.ts';
 import { diagnoseLogins, diagnoseMissingLogin } from './doctor-logins.ts';
 import { exitAfter } from './process.ts';
 
-const CHECK_SECONDS = 30;
+const CHECK_MS = 30_000;
 const MEND_PLUGIN = 'Mend the plugin, or take it out of "plugins" in the manifest.';
 const MAPPED = ['route', 'screen', 'model', 'table', 'call'] as const;
 
@@ -64,7 +64,7 @@ async function diagnose(host: Host): Promise<Diagnosis[]> {
     ...host.plugins.map((owner) =>
       attempt(`Report this to the authors of the ${owner.plugin.name} plugin.`, async () => {
         const checking = Promise.resolve(owner.plugin.doctor?.(call.contextFor(owner)) ?? []);
-        return withDeadline(checking, CHECK_SECONDS, `Checking ${owner.plugin.name}`);
+        return withDeadline(checking, CHECK_MS, `Checking ${owner.plugin.name}`);
       }),
     ),
   ];

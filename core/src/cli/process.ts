@@ -11,7 +11,7 @@ export function claimStdout(): Writable {
   return new Writable({ write: (chunk, _encoding, done) => write(chunk, () => done()) });
 }
 
-const CLOSE_SECONDS = 5;
+const CLOSE_MS = 5000;
 
 /**
  * Returns a function that runs `close` and exits. Signals do the same. `finish` comes first and keeps its own time,
@@ -22,7 +22,7 @@ export function exitAfter(close: () => Promise<void>, finish?: () => Promise<voi
   async function exit(code: number): Promise<never> {
     closing ??= (async () => {
       await finish?.();
-      await withDeadline(close(), CLOSE_SECONDS, 'Closing');
+      await withDeadline(close(), CLOSE_MS, 'Closing');
     })().catch(console.error);
     await closing;
     return process.exit(code);

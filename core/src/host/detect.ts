@@ -28,7 +28,7 @@ export interface DetectOptions {
   also?: string[];
 }
 
-const DETECT_SECONDS = 10;
+const DETECT_MS = 10_000;
 /** An app that the walk has not reached by then is reported as not read, once facts are asked for. */
 const WALK_MS = 2000;
 const MARKERS = [...new Set(Object.values(stacks).flatMap(({ markers }) => markers))];
@@ -61,7 +61,7 @@ export async function detectPacks(
         : carriedSource(specifier);
       plugin = await importPlugin(source);
       const detecting = runDetectors(plugin, { ...context, folders: marked.get(specifier) ?? context.folders });
-      const findings = await withDeadline(detecting, DETECT_SECONDS, 'detecting');
+      const findings = await withDeadline(detecting, DETECT_MS, 'detecting');
       packs.push({ specifier, source, plugin, findings });
     } catch (error) {
       // A detector that throws may have met one odd file, in a folder that nobody cares about.

@@ -18,7 +18,7 @@ export interface PluginSource {
   path: string;
 }
 
-const LOAD_SECONDS = 20;
+const LOAD_MS = 20_000;
 
 const firstPartyPacks = Object.values(stacks).map(({ pack }) => pack);
 
@@ -60,7 +60,7 @@ export async function importPlugin(source: PluginSource): Promise<Plugin> {
   const { origin, path } = source;
   // These were compiled against the host's own types, so start-up need not check their shape.
   if (isBuiltIn(source)) return (await import(pathToFileURL(path).href)).default;
-  const exported = await withDeadline(entryOf(path).then(importDefault), LOAD_SECONDS, 'loading').catch((error) => {
+  const exported = await withDeadline(entryOf(path).then(importDefault), LOAD_MS, 'loading').catch((error) => {
     if (origin === 'local') throw error;
     const remedy = firstPartyPacks.includes(basename(path)) ? ' to use the copy that Webscope carries' : '';
     throw new Error(`${messageOf(error).split('\n')[0]}. Install a working copy at ${path}, or uninstall it${remedy}.`);

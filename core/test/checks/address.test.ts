@@ -335,6 +335,30 @@ test('purge finds a marker that crud had to spell without the prefix, and could 
   expect(app.names()).toEqual(['Anvil', 'Bolt']);
 });
 
+test('a record that may be left is named once, as it was spelt in the form', async () => {
+  const items = shop({ fields: field('Name', 'pattern="[a-z]+"') });
+  const breaks = (request, response, body) =>
+    request.method === 'POST' ? response.writeHead(500).end('Server error') : items.serve(request, response, body);
+  app = { serve: breaks };
+  expect(await linesOf('crud', '/parts')).toContain('? left behind: "zzee*" (if it was stored)');
+  app = shop();
+  expect((await linesOf('crud', '/parts')).at(-1)).toMatch(/not seen to be gone: "zzee\*" at \/parts\. /);
+  expect(await tab.say('purge', '/parts')).toMatch(/^PASS/);
+});
+
+test('a reply whose errors are all null is no refusal', async () => {
+  const saving = `event.preventDefault(); fetch(location.pathname, { method: 'POST', body: new URLSearchParams(new FormData(this.form)) })`;
+  const items = shop({ submit: `<button onclick="${saving}">Save</button>` });
+  const isData = ({ method, headers }) => method === 'GET' && headers['sec-fetch-mode'] === 'cors';
+  app = {
+    serve: (request, response, body) =>
+      isData(request) ? response.end('{"errors":{"name":null}}') : items.serve(request, response, body),
+  };
+  const { text, verdict } = await tab.run('crud', '/items');
+  expect(verdict, text).toBe('PASS');
+  expect(items.names()).toEqual(['Anvil', 'Bolt']);
+});
+
 test('a form that saves by itself while it is filled is seen to write', async () => {
   const saving = `fetch('/items/' + (window.saved ?? location.pathname.split('/')[2]), { method: 'POST', body: new URLSearchParams(new FormData(this.form)) }); window.saved = 20`;
   app = shop({ fields: field('Name', `onchange="${saving}"`), submit: '<button type="button">Save</button>' });

@@ -50,11 +50,15 @@ export class Findings {
   /** Says what could not be driven or seen, and what would settle it. */
   doubt(line: string): void {
     this.#doubts.push(line);
-    this.leave(line);
+    this.#noteUnsure(line);
   }
 
-  /** Names what stays in the app. A summary has that from the ledger. */
-  leave(line: string): void {
+  /** It is not among the digest's faults, since a summary has it from the ledger. */
+  leftBehind(line: string): void {
+    this.#noteUnsure(line);
+  }
+
+  #noteUnsure(line: string): void {
     this.verdict = worstOf([this.verdict, 'UNSURE']);
     this.#noteFault(`? ${line}`);
   }
@@ -98,7 +102,7 @@ export async function runCheck(
   const ledger = new Ledger(driver);
   await findings.attempt(driver, '', () => check(findings));
   const { own, earlier } = driver.catalogue.builtIn.get(name)?.writes ? ledger.close() : {};
-  if (own) findings.leave(own);
+  if (own) findings.leftBehind(own);
   if (earlier) findings.note(earlier);
   return findings.toAnswer(name);
 }

@@ -12,6 +12,8 @@ interface Noted {
   place: string;
   /** It was in that list when last looked for, so a whole list without it shows that it is gone. */
   isListed?: boolean;
+  /** The form took another spelling, which has an entry too: `zzeeabc` for `ZZ_E2E_abc`. */
+  enteredAs?: string;
 }
 
 export class LedgerEntry {
@@ -34,6 +36,10 @@ export class LedgerEntry {
     rmSync(this.file, { force: true });
   }
 }
+
+/** What to tell of these entries: a record that is noted under two spellings goes by the one that was entered. */
+export const recordsIn = (entries: LedgerEntry[]): Noted[] =>
+  entries.map(({ noted }) => noted).filter(({ enteredAs }, _, all) => !all.some(({ marker }) => marker === enteredAs));
 
 /** The entries of the checks that are running, the innermost one's last. */
 const running = new WeakMap<Driver, LedgerEntry[]>();
@@ -78,8 +84,12 @@ export class Ledger {
     const earlier = this.entries().filter(({ file }) => !this.#running.some((entry) => entry.file === file));
     const own = this.#running.splice(this.#start).filter(({ isOpen }) => isOpen);
     const { tabs, call } = this.driver;
-    const ownNames = own.map(({ noted }) => `${quote(noted.marker)}${noted.isListed ? '' : ' (if it was stored)'}`);
-    const earlierNames = earlier.map(({ noted }) => `${quote(noted.marker, 60)} at ${tabs.scope.shorten(noted.place)}`);
+    const ownNames = recordsIn(own).map(
+      (noted) => `${quote(noted.marker)}${noted.isListed ? '' : ' (if it was stored)'}`,
+    );
+    const earlierNames = recordsIn(earlier).map(
+      (noted) => `${quote(noted.marker, 60)} at ${tabs.scope.shorten(noted.place)}`,
+    );
     const folder = relative(call.host.settings.root, this.#folder).replaceAll('\\', '/');
     return {
       own: own.length > 0 ? `left behind: ${[...new Set(ownNames)].join(', ')}` : undefined,
@@ -93,8 +103,8 @@ export class Ledger {
 
 function read(file: string): Noted {
   try {
-    const { marker, place, isListed } = JSON.parse(readFileSync(file, 'utf8'));
-    return { marker: marker.trim(), place: new URL(place).href, isListed: isListed === true };
+    const { marker, place, isListed, enteredAs } = JSON.parse(readFileSync(file, 'utf8'));
+    return { marker: marker.trim(), place: new URL(place).href, isListed: isListed === true, enteredAs };
   } catch {
     return { marker: `an unreadable entry`, place: 'about:blank' };
   }

@@ -7,7 +7,7 @@ import { Ledger } from './ledger.ts';
 import { testPrefixOf } from './marker.ts';
 import { RecordList } from './record/list.ts';
 import { OwnRecord } from './record/own-record.ts';
-import { carriesAny } from './submit.ts';
+import { carriesAny } from './write.ts';
 
 export async function testRecord(driver: Driver, marker: string): Promise<TestRecord> {
   if (!marker.startsWith(testPrefixOf(driver)))
@@ -21,7 +21,7 @@ export async function testRecord(driver: Driver, marker: string): Promise<TestRe
     async runAction(does, action, args) {
       const since = performance.now();
       const answer = await record
-        .guarded(does, () => driver.run(action, args))
+        .guarded(() => driver.run(action, args), { does })
         .catch((error) => conclude('UNSURE', messageOf(error)));
       const writes = driver.page.transport.traffic.since(since).filter(({ isWrite }) => isWrite);
       if (does === 'create') await record.learnFrom(writes.find((write) => carriesAny([marker], write)));

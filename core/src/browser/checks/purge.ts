@@ -138,7 +138,7 @@ class Purge {
       )
         continue;
       this.#stuck.add(name);
-      await this.#list.recover();
+      await this.#list.screen.recover();
     }
   }
 
@@ -205,7 +205,7 @@ class Purge {
     );
     const screen = await this.driver.page.snapshot(0);
     if (failure instanceof NoWayIn) {
-      await this.#list.comeBack();
+      await this.#list.screen.comeBack();
       const isNoted = isAlone && this.#entries.some(({ noted }) => noted.marker === record.marker);
       const isTheSubject = (heading: string) => screen.headings.some((title) => includes(title, heading));
       if (isNoted || (row.name === record.marker && (!row.otherHeading || isTheSubject(row.otherHeading)))) return true;
@@ -214,7 +214,7 @@ class Purge {
       );
     }
     // The buttons of what may be a real record's dialog are best left alone.
-    await this.#list.recover();
+    await this.#list.screen.recover();
     if (!failure && record.isInForm(screen)) return true;
     if (screen.fields.some(({ entry, value }) => entry !== 'typed' && includes(String(value), record.marker)))
       return false;

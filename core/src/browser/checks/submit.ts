@@ -1,25 +1,23 @@
+// Pressing a form's save button, and reading from the page whether the values were turned down.
 import type { Driver } from '../actions/driver.ts';
 import type { Effect } from '../actions/effect.ts';
 import { noRequestIn } from '../actions/effect.ts';
-import { errorPageIn, showsDefect } from '../actions/error-page.ts';
+import { errorPageIn } from '../actions/error-page.ts';
 import { type Pressed, press } from '../actions/press.ts';
-import { describeRequest, succeeded } from '../actions/report.ts';
+import { succeeded } from '../actions/report.ts';
 import { listOf, quote } from '../actions/wording.ts';
-import { fieldsOf, isTree, parseBody, parseJson } from '../chrome/bodies.ts';
+import { fieldsOf, isTree, parseJson, textsIn } from '../chrome/bodies.ts';
 import { Unreachable } from '../chrome/page.ts';
 import type { Exchange } from '../chrome/traffic.ts';
-import type { Control, Field, FieldValue, Snapshot } from '../page/protocol.ts';
+import type { Control, Field, Snapshot } from '../page/protocol.ts';
 import { meansOnly, mentions } from '../page/vocabulary/index.ts';
 import { WAITS } from '../page/waits.ts';
 import { buttonFor, nextStepIn, noButton } from './buttons.ts';
 import { followAsOne, onlyButton, type Steps } from './hints.ts';
+import { carriesAny, describeWrite, finished, lastOf, type Outcome, outcomeOf } from './write.ts';
 
 export interface Submission {
-  /**
-   * Who refused it, if anyone. `sent` says only that nobody did: whether it was stored is for the caller to see.
-   * `denied` is a reply about the caller and not the values, such as a 403, or no reply.
-   */
-  outcome: 'sent' | 'unsent' | 'form' | 'server' | 'denied' | 'broken';
+  outcome: Outcome;
   /**
    * Whether the values were turned down. A `likely` refusal holds only if the list then lacks the record: errors on the
    * page that a save leads to may be about another form, and a notice in a form that stays open may be praise.
@@ -34,8 +32,6 @@ export interface Submission {
   /** The request, field errors and notices in words. */
   told: string;
 }
-
-const REFUSING_STATUSES = [400, 409, 422];
 
 /** Presses the save button. `isItsWrite` tells the form's request from others, such as a usage ping. */
 export async function submit(
@@ -128,10 +124,8 @@ async function withErrorsOfReply(effect: Effect, write: Exchange): Promise<Effec
   if (isTold || last === write || last.type === 'Document' || !succeeded(last)) return effect;
   const reply = parseJson((await last.readReply()) ?? '');
   const holder = [reply, ...Object.values(fieldsOf(reply))].filter(isTree).find(({ errors }) => isTree(errors));
-  return { ...effect, listedErrors: leavesOf(holder?.errors ?? []).map((text) => `${text} (not shown on the page)`) };
+  return { ...effect, listedErrors: textsIn(holder?.errors).map((text) => `${text} (not shown on the page)`) };
 }
-
-const leavesOf = (tree: unknown): string[] => (isTree(tree) ? Object.values(tree).flatMap(leavesOf) : [String(tree)]);
 
 /** What the page said after a save, in a box of its own or of the browser's. */
 export const noticesIn = ({ notices, events }: Effect): string[] => [
@@ -152,59 +146,8 @@ function refusalIn(
   return objects || (outcome === 'server' && !effect.url) ? 'likely' : undefined;
 }
 
-/** Whether a write has any of these values in it. One whose body Chrome does not show may have. */
-export function carriesAny(values: FieldValue[], write: Exchange): boolean {
-  const { url, headers, body } = write.unmasked();
-  if (body === undefined && headers['content-type']) return true;
-  const sent = [
-    ...new URL(url).searchParams.values(),
-    ...leavesOf(parseBody(body ?? '', headers['content-type'] ?? '')),
-  ];
-  const core = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  // A short value is found in any long text by chance.
-  const holds = (leaf: string, value: string) =>
-    leaf === value || (core(value).length > 3 && core(leaf).includes(core(value)));
-  return values.flat().some((value) => value !== '' && sent.some((leaf) => holds(leaf, String(value))));
-}
-
 const isFilledWith = ({ entry, value }: Field, write: Exchange) =>
   entry === 'typed' && value !== '' && carriesAny([value], write);
-
-const isRefusedInReply = ({ status = 0, errors }: Exchange) => errors.length > 0 && status < 400;
-
-const lastOf = (request: Exchange): Exchange => (request.redirectedTo ? lastOf(request.redirectedTo) : request);
-
-/** `errorPage` is where the write led: the record may be stored, but the person sees an error. */
-export async function describeWrite(driver: Driver, write: Exchange, errorPage?: Exchange): Promise<string> {
-  const end = [errorPage, lastOf(write)].find((one) => one && one !== write && (one.status ?? 0) >= 400);
-  const after = end ? `, which leads to ${await describeRequest(driver, end)}` : '';
-  return `${await describeRequest(driver, write)}${after}`;
-}
-
-export function outcomeOf(
-  write: Exchange | undefined,
-  errorPage?: Exchange,
-  showsErrors = false,
-): Submission['outcome'] {
-  if (!write) return showsErrors ? 'form' : 'unsent';
-  const failed = [write, lastOf(write), errorPage].find(
-    (one) => one && (one === write ? !succeeded(one) : (one.status ?? 0) >= 400),
-  );
-  // A server-rendered form comes back with its errors and a status of 200.
-  if (!failed) return showsErrors ? 'server' : 'sent';
-  if (failed === write && (REFUSING_STATUSES.includes(write.status ?? 0) || isRefusedInReply(write))) return 'server';
-  return showsDefect(failed) ? 'broken' : 'denied';
-}
-
-/** Waits for a write, if the server is slower than a step is patient. */
-export async function finished({ page }: Driver, write: Exchange | undefined): Promise<Exchange | undefined> {
-  if (write && write.status === undefined) {
-    await page.until(async () => write.status !== undefined, page.limits.navigationMs);
-    await page.settle(write.startedAt);
-    await write.readErrors();
-  }
-  return write;
-}
 
 function saveButton({ controls }: Snapshot): Control {
   // Where "Next" did not lead on, pressing it again brings up that step's errors.

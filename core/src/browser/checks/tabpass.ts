@@ -16,7 +16,8 @@ import { RecordList } from './record/list.ts';
 import { closeDialog } from './record/looking.ts';
 import { OwnRecord } from './record/own-record.ts';
 import { RowActions } from './record/row-actions.ts';
-import { carriesAny, submit } from './submit.ts';
+import { submit } from './submit.ts';
+import { carriesAny } from './write.ts';
 
 const plan = z.strictObject({
   tab: words.optional(),
@@ -65,10 +66,10 @@ async function exercise(
   const kept = rows.filter((row) => !remove.includes(nameOf(row))).map((row) => ({ ...row, ...edit[nameOf(row)] }));
   if (kept.length === 0) throw new Error('Nothing was done: keep at least one row, or the save would prove nothing.');
   await refuseLoginPage(driver);
-  const screen = new RecordList(driver);
+  const list = new RecordList(driver);
   if (tab) await press(driver, tab);
   const entered = [...rows, ...kept].flatMap((row) => Object.values(row));
-  await screen.survey([...names, ...kept.map(nameOf)], entered, {}, 'Use other values.');
+  await list.survey([...names, ...kept.map(nameOf)], entered, {}, 'Use other values.');
   const rowsBefore = await rowCount(driver);
   findings.note(
     `rows that stay once they are saved: ${kept
@@ -82,28 +83,28 @@ async function exercise(
     await addRow(driver, add, row);
   }
   for (const name of remove) {
-    const { controls } = await screen.onlyRowOf(recordOf(driver, screen, name));
+    const { controls } = await list.onlyRowOf(recordOf(driver, list, name));
     const button = buttonFor('drop', controls);
     if (!button) throw noButton('remove', 'row, as a step of its own', controls);
-    const record = recordOf(driver, screen, name);
-    await record.guarded('open', () => pressAndConfirm(driver, button, record));
+    const record = recordOf(driver, list, name);
+    await record.guarded(() => pressAndConfirm(driver, button, record));
   }
   for (const [name, values] of Object.entries(edit))
-    await editRow(driver, await screen.onlyRowOf(recordOf(driver, screen, name)), values);
+    await editRow(driver, await list.onlyRowOf(recordOf(driver, list, name)), values);
   findings.note(`entered ${rows.length}, changed ${Object.keys(edit).length}, dropped ${remove.length}`);
 
   const saved = await submit(driver, save ? [save] : undefined, (write) => carriesAny(kept.map(nameOf), write));
   if (saved.outcome !== 'sent' && saved.outcome !== 'unsent')
     throw new (saved.outcome === 'broken' ? Defect : Error)(`save: ${saved.told}`);
   findings.note(`save: ${saved.told}`);
-  await screen.reload();
+  await list.screen.reload();
   if (reopen) await open(driver, new RecordList(driver), reopen);
   if (tab) await press(driver, tab);
 
   const faults: string[] = [];
-  for (const row of kept) faults.push(...(await differences(driver, screen, row)));
+  for (const row of kept) faults.push(...(await differences(driver, list, row)));
   for (const name of remove)
-    if ((await screen.rows(name)).length > 0) faults.push(`${quote(name)} was dropped, but came back`);
+    if ((await list.rows(name)).length > 0) faults.push(`${quote(name)} was dropped, but came back`);
   const gained = (await rowCount(driver)) - rowsBefore;
   if (faults.length === 0 && gained !== kept.length)
     faults.push(`the table gained ${count(gained, 'row')}, not ${kept.length}`);
@@ -146,14 +147,14 @@ async function byPosition({ page }: Driver, values: FormValues, isOwn: (ref: str
   return Object.fromEntries(await Promise.all(named));
 }
 
-async function differences(driver: Driver, screen: RecordList, expected: FormValues): Promise<string[]> {
+async function differences(driver: Driver, list: RecordList, expected: FormValues): Promise<string[]> {
   const name = nameOf(expected);
-  const [row] = await screen.rows(name);
+  const [row] = await list.rows(name);
   if (!row) return [`${quote(name)} is missing`];
   const { tables } = await driver.page.snapshot(0);
   const faults: string[] = [];
   for (const [label, wanted] of Object.entries(expected)) {
-    const shown = await valueIn(driver, screen, { name, label, tables });
+    const shown = await valueIn(driver, list, { name, label, tables });
     if (!showsText(shown, String(wanted ?? '')))
       faults.push(`${label} of ${quote(name)} is ${quote(shown)}, not ${quote(String(wanted))}`);
   }
@@ -163,16 +164,16 @@ async function differences(driver: Driver, screen: RecordList, expected: FormVal
 /** From the row's own field, its cell under that heading, or else its dialog. */
 async function valueIn(
   driver: Driver,
-  screen: RecordList,
+  list: RecordList,
   { name, label, tables }: { name: string; label: string; tables: Table[] },
 ): Promise<string> {
-  const row = await screen.onlyRowOf(recordOf(driver, screen, name));
+  const row = await list.onlyRowOf(recordOf(driver, list, name));
   const [field] = await fieldsIn(driver, row, label);
   if (field) return String((await driver.page.on('field', field)).value);
   const columns = tables.find((table) => table.columns.length === row.cells.length)?.columns ?? [];
   const cell = row.cells[columns.findIndex((column) => fold(column) === fold(label))];
   if (cell !== undefined) return cell;
-  await open(driver, screen, name);
+  await open(driver, list, name);
   const { value } = await fieldNamed(driver, label);
   await closeDialog(driver);
   return String(value);

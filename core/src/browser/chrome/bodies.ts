@@ -19,6 +19,14 @@ export const isTree = (value: unknown): value is Record<string, unknown> => type
 
 export const fieldsOf = (value: unknown): Record<string, unknown> => (isTree(value) ? value : {});
 
+/** Each value in parsed JSON, by a path such as `.data.id`. A list's items share their path. */
+export function leavesOf(node: unknown, path = ''): [string, unknown][] {
+  if (!isTree(node)) return node === null || node === undefined ? [] : [[path, node]];
+  return Object.entries(node).flatMap(([key, value]) => leavesOf(value, Array.isArray(node) ? path : `${path}.${key}`));
+}
+
+export const textsIn = (node: unknown): string[] => leavesOf(node).map(([, value]) => String(value));
+
 // Chrome leaves the files' bytes out, so the body is text and no longer one that a strict parser takes.
 function multipartFields(body: string, boundary: string): [string, string][] {
   return body.split(`--${boundary}`).flatMap((part): [string, string][] => {

@@ -123,13 +123,13 @@ export class Browser {
   async close(): Promise<void> {
     if (!this.launched) await Promise.allSettled(this.attachedTabs().map((tab) => tab.leave()));
     await Promise.allSettled([
-      withDeadline(this.connection.close(), WAITS.disconnection / 1000, 'Disconnecting'),
+      withDeadline(this.connection.close(), WAITS.disconnection, 'Disconnecting'),
       this.launched?.close(),
     ]);
   }
 
   #send<Name extends Method>(method: Name, params?: Params<Name>): Promise<Result<Name>> {
-    return withDeadline(this.connection.browser.send(method, params), WAITS.command / 1000, "Chrome's answer");
+    return withDeadline(this.connection.browser.send(method, params), WAITS.command, "Chrome's answer");
   }
 
   #noteOpener({ targetId, openerId }: Protocol.Target.TargetInfo): void {
@@ -158,6 +158,6 @@ export class Browser {
   }
 }
 
-const open = (url: string) => withDeadline(Connection.open(url), WAITS.connection / 1000, 'Connecting to Chrome');
+const open = (url: string) => withDeadline(Connection.open(url), WAITS.connection, 'Connecting to Chrome');
 
 const shortId = (targetId: string) => targetId.slice(0, 5).toLowerCase();

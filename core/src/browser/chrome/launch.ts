@@ -68,7 +68,7 @@ export async function launchChrome(executable: string | undefined, { headless = 
   const ended = once(child, 'exit').catch(() => {});
   const close = async () => {
     for (const pipe of child.stdio) pipe?.destroy();
-    await withDeadline(ended, WAITS.chromeExit / 1000, 'Closing Chrome').catch(() => child.kill('SIGKILL'));
+    await withDeadline(ended, WAITS.chromeExit, 'Closing Chrome').catch(() => child.kill('SIGKILL'));
     await removeProfile(profile);
   };
   const listening = new Promise<string>((resolve, reject) => {
@@ -83,7 +83,7 @@ export async function launchChrome(executable: string | undefined, { headless = 
     child.on('exit', () => reject(new Error(`${program} ended as it started. ${log.trim().slice(-500)}`)));
   });
   try {
-    return { socketUrl: await withDeadline(listening, WAITS.chromeStart / 1000, 'Starting Chrome'), profile, close };
+    return { socketUrl: await withDeadline(listening, WAITS.chromeStart, 'Starting Chrome'), profile, close };
   } catch (error) {
     await close();
     throw error;

@@ -4,7 +4,7 @@ import { validate } from '../../config/validate.ts';
 import type { Driver } from '../actions/driver.ts';
 import { type Role, roleSchema } from '../actions/session/roles.ts';
 import { quote } from '../actions/wording.ts';
-import { Ledger } from '../checks/ledger.ts';
+import { Ledger, recordsIn } from '../checks/ledger.ts';
 import type { SweepOptions } from './action.ts';
 import { checkAccess, checkList } from './check-list.ts';
 import { screenKey } from './navigation.ts';
@@ -48,11 +48,11 @@ export class ListChecks {
     for (const screen of screens)
       if (!screen.isList && screen.verdict === 'PASS' && screen.opening)
         screen.flow = flows.keep(screen.key, screen.opening);
-    for (const { noted, file } of ledger.entries())
-      if (!before.some((entry) => entry.file === file))
-        this.leftBehind.push(
-          `${quote(noted.marker)} at ${driver.tabs.scope.shorten(noted.place)}${noted.isListed ? '' : ' (if it was stored)'}`,
-        );
+    const added = ledger.entries().filter(({ file }) => !before.some((entry) => entry.file === file));
+    for (const noted of recordsIn(added))
+      this.leftBehind.push(
+        `${quote(noted.marker)} at ${driver.tabs.scope.shorten(noted.place)}${noted.isListed ? '' : ' (if it was stored)'}`,
+      );
   }
 
   async #check(screen: Opened): Promise<void> {

@@ -95,10 +95,10 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   const note = (words: string): Finding => ({ level: 'note', subject, text: `${label}: ${words}` });
   const found = (word: string, detail: string): Finding => ({
     level: 'defect',
-    kind: word === 'dropped' || word === 'not found' ? 'absent' : undefined,
     subject,
     text: `${word} ${label} → ${subject}: ${detail}`,
   });
+  const absent = (word: string, detail: string): Finding => ({ ...found(word, detail), kind: 'absent' });
   const unlessShown = (finding: Finding): Finding => ({ ...finding, ifShown: { label, note: `stored as ${stored}` } });
   const limits = declaredLimits(app, slot);
   const isOverScale = kind === 'text' && limits.scale !== undefined && decimalsOf(text) > limits.scale;
@@ -119,12 +119,12 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
     const draft = row.before && isUntouched && trailWith(scene, claim);
     if (draft && pointsAt(app, scene.own, draft))
       return {
-        ...found('not found', `${detail}; it is in ${nameRow(draft)}, as a draft would be`),
+        ...absent('not found', `${detail}; it is in ${nameRow(draft)}, as a draft would be`),
         level: 'doubt' as const,
       };
     return fit === 'guessed' && !trailWith(scene, claim)
-      ? unlessShown(found('dropped', detail))
-      : found('dropped', detail);
+      ? unlessShown(absent('dropped', detail))
+      : absent('dropped', detail);
   };
   // A page sends back what it was given, such as a total that the server works out anew.
   if (
@@ -139,7 +139,7 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
     return row.before && isUntouched ? dropped() : note(`was empty, and got ${stored}`);
   }
   if (kind === 'secret') {
-    if (isBlank(cell) || (row.before && !isNew)) return found('dropped', `it did not change${obstacle}`);
+    if (isBlank(cell) || (row.before && !isNew)) return absent('dropped', `it did not change${obstacle}`);
     if (isPasswordHash(cell ?? '') || CIPHERTEXT.test(cell ?? '')) return note('hashed');
     return note(
       `secret, so not compared${/pass/i.test(column.name) ? ', but it is not stored as a password hash' : ''}`,

@@ -1,9 +1,8 @@
 // Takes the owner's credentials out of a request, and puts in those that a caller keeps in the same places.
 import { randomUUID } from 'node:crypto';
 import { isSecretName, maybeSecretName } from '../../../api/secrets/names.ts';
-import { parseBody } from '../../chrome/bodies.ts';
+import { leavesOf, parseBody } from '../../chrome/bodies.ts';
 import type { Sending } from './in-page.ts';
-import { leavesOf } from './leaves.ts';
 
 /** Values by their places, as `readHoldings` gives them. `header:NAME` is what the page's own scripts sent. */
 export type Holdings = Record<string, string>;

@@ -1,7 +1,7 @@
 // The requests by which the owner sees the record, and what their replies show to others.
 import type { Driver } from '../../actions/driver.ts';
 import { addressOf } from '../../actions/report.ts';
-import { parseJson } from '../../chrome/bodies.ts';
+import { leavesOf, parseJson } from '../../chrome/bodies.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Loan } from '../crud/cycle.ts';
 import { TOKEN } from '../invent/token.ts';
@@ -9,7 +9,6 @@ import { type Key, keysIn } from '../record/keys.ts';
 import { NoWayIn } from '../record/open-record.ts';
 import type { OwnRecord } from '../record/own-record.ts';
 import { type Captured, capture } from './credentials.ts';
-import { leavesOf } from './leaves.ts';
 import { holdingsOf, type Reply, send } from './send.ts';
 
 const MOST_TRIED = 12;
@@ -28,7 +27,7 @@ export interface Read {
 export async function readsOf(driver: Driver, { list, record, entered, open }: Loan): Promise<Read[]> {
   const { page, tabs } = driver;
   const since = performance.now();
-  await list.reload();
+  await list.screen.reload();
   await open().catch((error) => (error instanceof NoWayIn ? undefined : Promise.reject(error)));
   const seen = page.transport.traffic
     .since(since)

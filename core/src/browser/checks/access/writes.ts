@@ -1,11 +1,13 @@
 // The owner's edit and delete, taken on the screen but held in the browser. So each is still valid when another
 // caller sends it: its lock counter is current, its values are new, and its signed state is whole.
+
 import type { FormValues } from '../../actions/arguments.ts';
 import type { Driver } from '../../actions/driver.ts';
 import type { Effect } from '../../actions/effect.ts';
 import { Guard, type Leaving } from '../../actions/guard.ts';
 import { addressOf } from '../../actions/report.ts';
 import { quote } from '../../actions/wording.ts';
+import { leavesOf } from '../../chrome/bodies.ts';
 import type { Exchange } from '../../chrome/traffic.ts';
 import type { Loan } from '../crud/cycle.ts';
 import { refuseUnmarked } from '../crud/editing.ts';
@@ -21,7 +23,6 @@ import { segmentsOf, shapeOf } from '../record/keys.ts';
 import type { OwnRecord } from '../record/own-record.ts';
 import { submit } from '../submit.ts';
 import { type Captured, capture } from './credentials.ts';
-import { leavesOf } from './leaves.ts';
 import { holdingsOf } from './send.ts';
 
 const NOT_HTTP = 'it goes by no HTTP request, so it cannot be sent as another';
@@ -59,9 +60,11 @@ export class Edits {
     const oldName = record.marker;
     let edited: Entered = {};
     const fill = async () => {
-      edited = await stored.filling(name, () => record.guarded('edit', () => draft.fillIn({ anchor }), name));
+      const fillIn = () => record.guarded(() => draft.fillIn({ anchor }), { does: 'edit', marker: name });
+      edited = await stored.filling(name, fillIn);
     };
-    const save = () => record.guarded('edit', () => submit(driver, plan.save && aboutRecord(plan.save, name)), name);
+    const pressSave = () => submit(driver, plan.save && aboutRecord(plan.save, name));
+    const save = () => record.guarded(pressSave, { does: 'edit', marker: name });
     if (!this.#savesByItself) await fill();
     const request = await holding(
       driver,
@@ -139,7 +142,7 @@ const kindOfExchange = (one: Exchange) => kindOf(one.method, one.unmasked().url,
 
 /** Deletes the record as its owner, and learns which request did it. */
 export async function learnDelete(driver: Driver, { list, rows, record, stored }: Loan): Promise<Decisive> {
-  await list.reload();
+  await list.screen.reload();
   const row = await list.onlyRowOf(record);
   const steps: Exchange[][] = [];
   const onEffect = ({ requests }: Effect) => {
@@ -158,7 +161,7 @@ export async function learnDelete(driver: Driver, { list, rows, record, stored }
 
 export async function holdDelete(driver: Driver, loan: Loan, { kind, after }: Decisive): Promise<HeldWrite> {
   const { list, rows, record, stored } = loan;
-  await list.reload();
+  await list.screen.reload();
   const row = await list.onlyRowOf(record);
   let seen = 0;
   const isIt = ({ method, url, name }: Leaving) => kindOf(method, url, name) === kind && ++seen > after;

@@ -78,7 +78,7 @@ export class Cycle {
     const { draft, marker } = await this.#begin();
     await this.#thenDelete({ create: () => this.#create(draft, marker) });
     const fields = draft.values;
-    const label = Object.keys(fields).find((one) => fields[one] === this.#record.marker) ?? draft.marked ?? '';
+    const label = Object.keys(fields).find((one) => fields[one] === this.#record.marker) ?? draft.choices.marked ?? '';
     return this.findings.verdict === 'PASS' ? { fields, marker: { label, text: this.#record.marker } } : undefined;
   }
 
@@ -123,16 +123,16 @@ export class Cycle {
     const { driver, plan } = this;
     const { saved, id } = await untilAccepted(draft, async (isRetry) => {
       if (isRetry) this.findings.progress('create, with other values');
-      if (isRetry) await this.#list.recover();
+      if (isRetry) await this.#list.screen.recover();
       const form = await openNewForm(driver, this.#list, plan.open, Object.keys(plan.fields ?? {})[0]);
       this.#used.open = form.guessed;
-      const fillIn = () => this.#record.guarded('fill new', () => draft.fillIn(form), givenMarker);
+      const fillIn = () => this.#record.guarded(() => draft.fillIn(form), { isNew: true, marker: givenMarker });
       this.#subject.entered = await this.#stored.filling(givenMarker, fillIn);
       // A refused try is told with the values that it had.
       this.#used.fields = draft.invented;
       this.#extras = draft.extras;
-      this.#renaming(draft.marked);
-      this.#list.expect(draft.fields.map(({ value }) => value));
+      this.#renaming(draft.choices.marked);
+      this.#list.expect(draft.choices.fields.map(({ value }) => value));
       const values = Object.values(this.#subject.entered).map(({ value }) => value);
       const [name, aliases] = [draft.marker ?? givenMarker, plan.identify ? [] : draft.uniqueTexts];
       const guessed = draft.extras.flatMap((target) => this.#subject.entered[target]?.label ?? []);
@@ -191,7 +191,7 @@ export class Cycle {
   }
 
   async #open(afresh?: boolean): Promise<void> {
-    if (afresh) await this.#list.recover();
+    if (afresh) await this.#list.screen.recover();
     await this.#rows.opener.openForm(await this.#list.onlyRowOf(this.#record), this.#record);
   }
 

@@ -13,7 +13,7 @@ import { NotAccepted, untilAccepted } from '../invent/mending.ts';
 import { compareWithForm, isComparable, isSame } from '../kept-values.ts';
 import { testPrefixOf } from '../marker.ts';
 import type { OwnRecord } from '../record/own-record.ts';
-import { carriesAny } from '../submit.ts';
+import { carriesAny } from '../write.ts';
 import { describeSave, type StoredRecord } from './stored.ts';
 
 const MOST_EDITS = 3;
@@ -90,7 +90,8 @@ export class Editing {
       if (isRetry) await subject.open(true);
       const anchor = await this.#anchor();
       // A form may save each field as it changes.
-      edited = await stored.filling(name, () => record.guarded('edit', () => draft.fillIn({ anchor }), name));
+      const fillIn = () => record.guarded(() => draft.fillIn({ anchor }), { does: 'edit', marker: name });
+      edited = await stored.filling(name, fillIn);
       this.used = { ...this.used, ...draft.invented };
       if (!labels.some((label, index) => isChanged(before[index], edited[label])))
         throw new NotFilled('it changes no value that can be read back, so it would prove nothing');

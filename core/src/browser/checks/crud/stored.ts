@@ -16,7 +16,8 @@ import type { OwnRecord } from '../record/own-record.ts';
 import type { Removal, RowActions } from '../record/row-actions.ts';
 import { stillThere } from '../record/still-there.ts';
 import { adoptUnmarkedRow } from '../record/unmarked-row.ts';
-import { carriesAny, outcomeOf, type Submission, submit } from '../submit.ts';
+import { type Submission, submit } from '../submit.ts';
+import { carriesAny, outcomeOf } from '../write.ts';
 
 export interface Save {
   does: 'create' | 'edit';
@@ -68,10 +69,11 @@ export class StoredRecord {
     if (does === 'create') record.marker = name;
     const earlierName = record.marker;
     this.#note(name);
+    this.#noteSpelling(name);
     const isItsWrite = (write: Exchange) => carriesAny(values, write) || record.keys.areNamedBy(write.url, write.sent);
     const since = performance.now();
     const pressing = () => submit(driver, button && aboutRecord(button, name), isItsWrite);
-    const pressed = await record.guarded(does, pressing, name, guessed).catch((error) => {
+    const pressed = await record.guarded(pressing, { does, marker: name, guessed }).catch((error) => {
       this.#forgetUnwritten();
       throw error;
     });
@@ -91,7 +93,7 @@ export class StoredRecord {
     record.marker = name;
     const cameBack = refusal && !effect?.url && !page.transport.dialog && record.isInForm(await page.snapshot(0));
     const id = does === 'create' ? await record.learnFrom(write) : undefined;
-    await list.showStored(name, write);
+    await list.screen.showStored(name, write);
     let row = await list.rowOf(record);
     if (!row && refusal && write?.status !== 201 && !(await record.storedKeys())?.length) {
       // After a mere notice, such as "Could not send the mail", the record may be stored: its name stays in the ledger.
@@ -101,7 +103,7 @@ export class StoredRecord {
       throw new NotAccepted(saved);
     }
     if (!row && write) {
-      await list.reload();
+      await list.screen.reload();
       row = await list.rowOf(record);
     }
     row ??= write && (await this.#rowByAlias(aliases));
@@ -128,8 +130,8 @@ export class StoredRecord {
   /** Deletes it under whichever name the list shows it by. */
   async delete(): Promise<void> {
     const { list, record } = this;
-    if (this.#entries.size === 0) return list.comeBack();
-    await (this.findings.verdict === 'PASS' ? list.comeBack() : list.recover());
+    if (this.#entries.size === 0) return list.screen.comeBack();
+    await (this.findings.verdict === 'PASS' ? list.screen.comeBack() : list.screen.recover());
     for (const name of [...this.#entries.keys()].reverse()) {
       record.marker = name;
       const row = await list.rowOf(record);
@@ -141,7 +143,7 @@ export class StoredRecord {
 
   /** Looks in the stored list under each of its names, since someone else may have changed it. */
   async find(): Promise<FoundRow | undefined> {
-    await this.list.reload();
+    await this.list.screen.reload();
     for (const name of [...this.#entries.keys()].reverse()) {
       this.record.marker = name;
       const row = await this.list.rowOf(this.record);
@@ -183,7 +185,7 @@ export class StoredRecord {
     const { driver, list, record } = this;
     if (!(await list.hasLostItsRows())) return undefined;
     const since = performance.now();
-    await list.recover();
+    await list.screen.recover();
     const row = await list.rowOf(record);
     if (row || !(await list.hasLostItsRows())) return row;
     await this.#strikeIfUnstored();
@@ -244,8 +246,16 @@ export class StoredRecord {
 
   #note(name: string): void {
     const entry = this.#entries.get(name) ?? new Ledger(this.driver).note(name, this.list.url);
-    entry.update({ isListed: false });
+    entry.update({ isListed: false, enteredAs: undefined });
     this.#entries.set(name, entry);
+  }
+
+  /** The name that was noted before the form was filled stays, since the list may show the record by that. */
+  #noteSpelling(enteredAs: string): void {
+    for (const [name, entry] of this.#entries) {
+      const isSent = this.#writesOfThisTry.some((write) => carriesAny([name], write));
+      if (name !== enteredAs && !this.#earlierNames.includes(name) && !isSent) entry.update({ enteredAs });
+    }
   }
 
   /** Where the database is watched, and has no row under the present marker. */

@@ -74,7 +74,7 @@ class Matrix {
     });
     if (!finished && !this.#trials.isStuck) {
       await findings.attempt(driver, 'clean-up', async () => {
-        await this.#list.recover();
+        await this.#list.screen.recover();
         await this.#trials.cleanUp();
       });
     }

@@ -15,7 +15,8 @@ import { openNewForm } from '../record/new-form.ts';
 import { OwnRecord } from '../record/own-record.ts';
 import { RowActions, type RowButtons } from '../record/row-actions.ts';
 import { stillThere } from '../record/still-there.ts';
-import { carriesAny, submit } from '../submit.ts';
+import { submit } from '../submit.ts';
+import { carriesAny } from '../write.ts';
 import { resendWith } from './resend.ts';
 
 export interface Trial {
@@ -73,26 +74,25 @@ export class Trials {
     const button = (await openNewForm(driver, list, form.open, form.marker.label)).save ?? form.save;
     const entered = await this.#enter(values, probed);
     if (typeof entered === 'string') {
-      await list.comeBack();
+      await list.screen.comeBack();
       return { result: 'form', told: entered };
     }
     const record = this.#recordNamed(name || form.marker.text);
     const entry = this.#note(name);
     const sent = Object.values(entered).map(({ value }) => value);
     const isItsWrite = (write: Exchange) => sent.every((value) => value === '') || carriesAny(sent, write);
-    const saved = await record.guarded('trial', () =>
-      submit(driver, button && aboutRecord(button, record.marker), isItsWrite),
-    );
+    const pressing = () => submit(driver, button && aboutRecord(button, record.marker), isItsWrite);
+    const saved = await record.guarded(pressing, { does: 'trial' });
     const { outcome, refusal, write, told, fieldErrors } = saved;
     if (refusal === 'sure') {
       entry?.strike();
-      await list.comeBack();
+      await list.screen.comeBack();
       return { result: write ? 'server' : 'form', told, marked: fieldErrors.map(({ label }) => label) };
     }
     const isCrash = crashIn(driver.page.transport.traffic.since(write?.startedAt ?? performance.now())) !== undefined;
     await record.learnFrom(write);
     this.#keys.push(...record.keys.known);
-    await list.showStored(record.marker, write);
+    await list.screen.showStored(record.marker, write);
     const isStored = await this.#wasStored(name, rowsBefore, entry);
     const wasRefused = outcome === 'server' || refusal !== undefined;
     if (!isStored && outcome !== 'denied' && outcome !== 'broken' && !wasRefused) this.#hasUnlisted ||= !entry;
@@ -104,7 +104,7 @@ export class Trials {
     if (!compare || !name) return { result: 'saved', told, write, entered };
     await this.#rows.opener.openForm(await list.onlyRowOf(record, 'part'), record);
     const { lost } = await compareWithForm(driver, probed && entered[probed] ? { [probed]: entered[probed] } : entered);
-    await list.comeBack();
+    await list.screen.comeBack();
     return { result: lost.length > 0 ? 'changed' : 'saved', told: lost.join('; ') || told, write, entered };
   }
 
@@ -114,7 +114,7 @@ export class Trials {
       return await this.save(values, undefined, compare);
     } catch (error) {
       if (!(error instanceof NotFilled)) throw error;
-      await this.list.comeBack();
+      await this.list.screen.comeBack();
       return undefined;
     }
   }
@@ -127,7 +127,7 @@ export class Trials {
     const entry = this.#note(name);
     const record = this.#recordNamed(name || marker.text);
     const since = performance.now();
-    const status = await record.guarded('trial', () => resendWith(this.driver, valid, field, value));
+    const status = await record.guarded(() => resendWith(this.driver, valid, field, value), { does: 'trial' });
     if (status === undefined || (status >= 400 && status < 500)) entry?.strike();
     if (status === undefined) return undefined;
     const told = `${valid.method} ${status}`;
@@ -136,7 +136,7 @@ export class Trials {
     const write = this.driver.page.transport.traffic.since(since).find(({ isWrite }) => isWrite);
     const id = await record.learnFrom(write);
     this.#keys.push(...record.keys.known);
-    await this.list.reload();
+    await this.list.screen.reload();
     const isStored = await this.#wasStored(name, rowsBefore, entry);
     // A full page of the list cannot show one more row with no name, so there a redirect may mean either.
     const isAccepted =

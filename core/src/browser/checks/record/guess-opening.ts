@@ -43,7 +43,7 @@ export async function guessOpening(driver: Driver, list: RecordList, label?: str
   let tries = 0;
   const open = async (wanted: Candidate) => {
     if (tries++ > 0) {
-      await list.recover();
+      await list.screen.recover();
       sight = await sightOf(driver);
     }
     const button = { ...wanted, ...sight.controls.find((one) => isSameButton(one, wanted)) };

@@ -1,29 +1,23 @@
 import type { Driver } from '../../actions/driver.ts';
-import { errorPageIn } from '../../actions/error-page.ts';
-import { goto } from '../../actions/navigate.ts';
-import { press } from '../../actions/press.ts';
 import { quote } from '../../actions/wording.ts';
-import type { Exchange } from '../../chrome/traffic.ts';
 import type { Control, FoundRow, RowFit } from '../../page/protocol.ts';
 import { includes } from '../../page/wording.ts';
 import { buttonFor } from '../buttons.ts';
-import { refuseErrorPage, refuseLoginPage } from '../findings.ts';
 import { testPrefixOf } from '../marker.ts';
 import { isViewing } from '../walk/harm.ts';
 import { speaksOfList } from './create-button.ts';
 import { type Looking, RowFinder } from './finder.ts';
 import { type Key, segmentsOf } from './keys.ts';
-import { closeDialog } from './looking.ts';
+import { ListScreen } from './list-screen.ts';
 import { OtherRecords } from './other-records.ts';
 import type { OwnRecord } from './own-record.ts';
 
-/** The list of records that a check starts from, and returns to after each step. */
+/** The list that a check starts from: which rows it had before, and which is the test record's. */
 export class RecordList {
+  readonly screen: ListScreen;
   readonly finder: RowFinder;
   readonly url: string;
   readonly others = new OtherRecords();
-  /** The request that is known to fetch this list. */
-  #source?: string;
   /** The lines that the list had before the check wrote anything, and whether each tells one record from the rest. */
   #earlier?: Map<string, boolean>;
   /** The names of older rows that the new record may have too, as when it is named by the product that it is for. */
@@ -33,8 +27,9 @@ export class RecordList {
 
   constructor(private readonly driver: Driver) {
     this.url = driver.page.url;
+    this.screen = new ListScreen(driver, this.url);
     this.others.noteSetting(this.url);
-    this.finder = new RowFinder(driver, () => this.reload());
+    this.finder = new RowFinder(driver, () => this.screen.reload());
   }
 
   /** Reads the list before anything is written. It must not show the marker, so whatever shows it later has appeared. */
@@ -56,7 +51,7 @@ export class RecordList {
     }
     // What was taken for the pager may have led to another screen, whose buttons are not this list's.
     const { url } = this.driver.page;
-    if (url !== this.url && !speaksOfList(url, this.url)) await this.recover();
+    if (url !== this.url && !speaksOfList(url, this.url)) await this.screen.recover();
     this.#earlier = earlier;
     this.expect(entered);
   }
@@ -92,7 +87,7 @@ export class RecordList {
     // A notice about the record does not outlast a reload, nor does its form, which may hide the list.
     const isInDoubt = rows.length > 1 || (rows.length === 0 && record.isInForm(await this.driver.page.snapshot(0)));
     if (isInDoubt && !this.driver.page.transport.lastsOneDocument) {
-      await this.reload();
+      await this.screen.reload();
       rows = await look();
     }
     if (rows.length > 1) throw new Error(`${rows.length} rows show ${quote(record.marker)}, so none was touched`);
@@ -169,67 +164,9 @@ export class RecordList {
     return row;
   }
 
-  async reload(): Promise<void> {
-    const { driver } = this;
-    if (driver.page.transport.dialog) await press(driver, 'Cancel');
-    // A plain reload could post a form again, so it is kept for an address with a #, which going to does not load.
-    const first = await goto(driver, this.url);
-    const { requests } = first.loaded ? first : await goto(driver);
-    await refuseErrorPage(driver, errorPageIn(requests), 'the list');
-    await refuseLoginPage(driver);
-  }
-
-  /** Gets back to the list after a failure, so that cleaning up can go on even where no page can be loaded. */
-  recover(): Promise<void> {
-    return this.driver.page.transport.lastsOneDocument ? this.comeBack() : this.reload();
-  }
-
   /** Leaves the list as the check found it: on its own page, with nothing in its search box. */
   async restore(): Promise<void> {
-    if (this.driver.page.url !== this.url) await this.reload();
+    if (this.driver.page.url !== this.url) await this.screen.reload();
     await this.finder.clear();
-  }
-
-  async comeBack(): Promise<void> {
-    const { page } = this.driver;
-    // A refused form may come back at the list's own address.
-    const showsReply = page.transport.traffic.since(0).findLast(({ type }) => type === 'Document')?.isWrite;
-    if (page.url !== this.url || page.transport.dialog || showsReply) return this.reload();
-    // A dialog that is already on its way out, or that will not close, is no fault of the record.
-    await closeDialog(this.driver).catch(() => undefined);
-    if (page.transport.dialog || (await page.glance()).dialogs.length > 0) await this.reload();
-  }
-
-  /**
-   * Shows the list as the server has it. A page may draw its own copy of a record that was never stored, so it is
-   * loaded again unless it has fetched the list since the write.
-   */
-  async showStored(text: string, write: Exchange | undefined, isRemoval = false): Promise<void> {
-    if (write && (await this.#wasFetchedAfter(write, text, isRemoval))) await this.comeBack();
-    else await this.reload();
-  }
-
-  /** A snippet cannot reload, and the request that fetches the list may have been made before it came. */
-  get canShowStored(): boolean {
-    return !this.driver.page.transport.lastsOneDocument || this.#source !== undefined;
-  }
-
-  async #wasFetchedAfter(write: Exchange, text: string, isRemoval: boolean): Promise<boolean> {
-    const reads = this.driver.page.transport.traffic
-      .since(write.respondedAt ?? Number.POSITIVE_INFINITY)
-      .filter((request) => request.isAppRequest && !request.isWrite && request.status === 200);
-    for (const read of reads) {
-      // An app that fetches its pages by script is redirected to the list's own address.
-      const isThisPage = read === write.redirectedTo && read.url === this.url && this.driver.page.url === this.url;
-      if (read.type === 'Document' || isThisPage) return true;
-      const hasText = (await read.readReply())?.includes(text);
-      // What still tells of a deleted record may be a feed of changes, while the page has dropped the row itself.
-      if (hasText && isRemoval && !this.driver.page.transport.lastsOneDocument) return false;
-      if (read.endpoint === this.#source) return true;
-      if (!hasText) continue;
-      this.#source = read.endpoint;
-      return true;
-    }
-    return false;
   }
 }

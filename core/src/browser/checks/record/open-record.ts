@@ -138,7 +138,7 @@ export class RecordOpener {
     const { driver } = this;
     const { page } = driver;
     const [from, since] = [page.url, performance.now()];
-    const effect = await record.guarded('open', open);
+    const effect = await record.guarded(open);
     await refuseErrorPage(driver, errorPageIn(effect?.requests ?? []), 'the record');
     const hasMoved = isEdit || page.url !== from || Boolean(effect?.loaded || effect?.opened.length);
     const isShown = async () => {

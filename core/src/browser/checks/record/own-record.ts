@@ -13,6 +13,12 @@ import { OwnKeys } from './own-keys.ts';
 const MOST_REPLIES = 6;
 const FEW_ROWS = 3;
 
+/** With no `does`, as when a form is opened or filled, a wrapping action such as `verify` is told of no intent. */
+interface Guarding extends Partial<Intent> {
+  /** The record is not stored yet, so it has no key to know its writes by. A create and a trial imply it. */
+  isNew?: boolean;
+}
+
 /** The one record that a check may change, and how to know it. */
 export class OwnRecord {
   readonly keys: OwnKeys;
@@ -114,13 +120,10 @@ export class OwnRecord {
 
   /** Runs steps that may write. A write that names another record is held, and ends the check unless it may be about something else. */
   async guarded<Value>(
-    does: Intent['does'] | 'open' | 'fill new',
     work: () => Promise<Value>,
-    marker = this.marker,
-    guessed?: string[],
+    { does, isNew = does === 'create' || does === 'trial', marker = this.marker, guessed }: Guarding = {},
   ): Promise<Value> {
     const { driver, keys, others } = this;
-    const isNew = does === 'create' || does === 'trial' || does === 'fill new';
     let isFatal = false;
     const guard = new Guard(driver, ({ isWrite, method, url, sent }) => {
       const takesParent = others.deletesParent(method, url, sent) && !keys.areNamedBy(url, sent);
@@ -131,10 +134,7 @@ export class OwnRecord {
         isHeld && (method !== 'POST' || others.isSurelyAboutOne(url, sent) || keys.givesAnothersKey(url, sent));
       return isHeld;
     });
-    const intent =
-      does === 'open' || does === 'fill new'
-        ? undefined
-        : { does, marker: marker === this.marker ? (this.storedAs ?? marker) : marker, guessed };
+    const intent = does && { does, marker: marker === this.marker ? (this.storedAs ?? marker) : marker, guessed };
     const tell = () => {
       const held = [...new Set(guard.held)].join(', ');
       if (isFatal)

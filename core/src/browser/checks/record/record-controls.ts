@@ -46,7 +46,7 @@ export class RecordControls {
     for (const at of nameless.slice(0, MOST_TRIED)) {
       if (!this.#tried.has(at) && row.controls[at]) {
         this.#tried.set(at, await tryOut(this.driver, row.controls[at], record));
-        await this.list.recover();
+        await this.list.screen.recover();
         row = Object.assign(found, await this.#underPointer(await this.list.onlyRowOf(record, 'part')));
       }
       const [does, control] = [this.#tried.get(at), row.controls[at]];
@@ -76,7 +76,7 @@ export class RecordControls {
     const { driver } = this;
     if (!tick) return undefined;
     const before = (await driver.page.snapshot(0)).controls.filter(({ disabled }) => !disabled);
-    await record.guarded('open', () => press(driver, tick));
+    await record.guarded(() => press(driver, tick));
     const { isOnlyTicked, toolbar = [] } = await driver.page.on('row', ref);
     if (!isOnlyTicked) return undefined;
     // A Delete that was there before may be the parent's, unless its words or its place tie it to the ticks.
@@ -112,14 +112,14 @@ export class RecordControls {
       sight.controls.filter(({ form, role }) => role === 'button' && (form ?? action.form) === action.form),
     );
     if (!go) return [['fill', { [action.target]: option }]];
-    await record.guarded('open', () => fillAll(driver, { [action.target]: option }));
+    await record.guarded(() => fillAll(driver, { [action.target]: option }));
     return go;
   }
 
   async #inMenu(menu: Control, record: OwnRecord, purpose: Wanted, name?: string, row?: Row) {
     const { page } = this.driver;
     const before = await controlsAround(page, row);
-    await record.guarded('open', () => press(this.driver, menu));
+    await record.guarded(() => press(this.driver, menu));
     const item = this.#pick(purpose, await controlsAround(page, row, before), record, name);
     if (!item) await page.keys('Escape');
     return item;

@@ -14,7 +14,7 @@ import type { Control, FoundRow } from '../../page/protocol.ts';
 import { means } from '../../page/vocabulary/index.ts';
 import { buttonFor, noButton } from '../buttons.ts';
 import { aboutRecord, hint, onlyButton, type Steps } from '../hints.ts';
-import { describeWrite, finished } from '../submit.ts';
+import { describeWrite, finished } from '../write.ts';
 import { asksAbout, pressAndConfirm } from './confirm.ts';
 import type { RecordList } from './list.ts';
 import { onlyLooking } from './looking.ts';
@@ -85,10 +85,10 @@ export class RowActions {
     const notice = effects.at(-1)?.notices[0];
     const isPage = write?.type === 'Document' && !write.redirectedTo;
     const mayAskAgain = isPage && (await asksAbout(driver, record));
-    if (write && !list.canShowStored) {
+    if (write && !list.screen.canShowStored) {
       driver.call.notes.add("Deleting was judged by the server's reply and the screen, since a snippet cannot reload.");
-      await list.comeBack();
-    } else await list.showStored(record.marker, write, true);
+      await list.screen.comeBack();
+    } else await list.screen.showStored(record.marker, write, true);
     const isComplete =
       write !== undefined && !mayAskAgain && (namesIt(write) || write.method === 'DELETE' || effects.length > 1);
     return {
@@ -109,14 +109,14 @@ export class RowActions {
       if (!Array.isArray(step)) refuseForeign(driver, step, record);
       return pressAndConfirm(driver, step, record, { confirm, row });
     };
-    if (deleteButton && !onlyButton(deleteButton))
-      return record.guarded('delete', () =>
-        followFromRow(driver, aboutRecord(deleteButton, record.marker), row, finish),
-      );
+    if (deleteButton && !onlyButton(deleteButton)) {
+      const follow = () => followFromRow(driver, aboutRecord(deleteButton, record.marker), row, finish);
+      return record.guarded(follow, { does: 'delete' });
+    }
     const name = onlyButton(deleteButton);
     const control =
       (await this.#controls.inRow(row, record, 'delete', name)) ?? (await this.#elsewhere(row, record, name));
-    const effects = await record.guarded('delete', () => finish(control));
+    const effects = await record.guarded(() => finish(control), { does: 'delete' });
     if (name || Array.isArray(control) || !means(control.name, 'archive')) return effects;
     const further = await this.#deleteFromArchive(record);
     this.#isArchived = further.length === 0;
@@ -125,7 +125,7 @@ export class RowActions {
 
   async #deleteFromArchive(record: OwnRecord): Promise<Effect[]> {
     const { driver, list } = this;
-    await list.recover();
+    await list.screen.recover();
     const { controls } = await driver.page.snapshot(0);
     const view = controls.find(({ name, inLayout }) => !inLayout && means(name, 'archived') && !means(name, 'archive'));
     if (!view) return [];
@@ -136,9 +136,10 @@ export class RowActions {
     if (!control) return [];
     refuseForeign(driver, control, record);
     const { confirm } = this.buttons;
-    const effects = await record.guarded('delete', () => pressAndConfirm(driver, control, record, { confirm, row }));
+    const pressing = () => pressAndConfirm(driver, control, record, { confirm, row });
+    const effects = await record.guarded(pressing, { does: 'delete' });
     // Only the archive can show that it has gone.
-    await list.recover();
+    await list.screen.recover();
     await onlyLooking(driver, quote(nameOf(view)), () => press(driver, nameOf(view)));
     return (await inArchive()).length > 0 ? [] : effects;
   }
@@ -149,7 +150,7 @@ export class RowActions {
     const { page } = this.driver;
     // With the record still open in a pane, its own Delete would pass for the list's.
     if (record.isInForm(await page.snapshot(0))) {
-      await list.recover();
+      await list.screen.recover();
       Object.assign(row, await list.onlyRowOf(record, 'part'));
     }
     const onList = (await page.snapshot(0)).controls;
@@ -171,7 +172,7 @@ export class RowActions {
       return this.#controls.among(own, record, 'delete', name);
     };
     const backInList = async () => {
-      await list.comeBack();
+      await list.screen.comeBack();
       return Object.assign(row, await list.onlyRowOf(record, 'part'));
     };
     let isForm: boolean | undefined;
@@ -182,7 +183,7 @@ export class RowActions {
         : await after(isForm ? opener.openByName(await backInList(), record) : opener.goOnToForm(record, row))) ??
       (row.tick && (await this.#controls.afterTicking(await backInList(), record, name)));
     if (control) return control;
-    await list.recover();
+    await list.screen.recover();
     // Some apps let a record only be put away, or delete it only then.
     Object.assign(row, await list.onlyRowOf(record, 'part'));
     const archive = name ? undefined : await this.#controls.inRow(row, record, 'archive');

@@ -2,7 +2,7 @@ import { listOf, quote } from '../../actions/wording.ts';
 import type { FoundRow } from '../../page/protocol.ts';
 import { mentions } from '../../page/vocabulary/index.ts';
 import { Defect } from '../findings.ts';
-import { outcomeOf } from '../submit.ts';
+import { outcomeOf } from '../write.ts';
 import type { Removal } from './row-actions.ts';
 
 /** Times and counts move by themselves. */

@@ -30,6 +30,6 @@ export async function adoptUnmarkedRow(
   } finally {
     if (!isProved) record.rowKey = undefined;
   }
-  await list.recover();
+  await list.screen.recover();
   return isProved ? list.rowOf(record) : undefined;
 }

@@ -10,7 +10,8 @@ import type { Field } from '../../page/protocol.ts';
 import { Ledger } from '../ledger.ts';
 import { testPrefixOf } from '../marker.ts';
 import { idIn } from '../record/keys.ts';
-import { carriesAny, type Submission, submit } from '../submit.ts';
+import { type Submission, submit } from '../submit.ts';
+import { carriesAny } from '../write.ts';
 import { namesRecord, type Owner, ownerOf } from './whose.ts';
 
 export interface Trial extends Submission {

@@ -36,7 +36,7 @@ export async function takePictures(tab: Tab, page: Page, of: 'view' | 'page' | {
   for (let top = 0; top < area.height - 1 && tiles.length < MOST_TILES; top += tileHeight) {
     const clip = { ...area, y: area.y + top, height: Math.min(tileHeight, area.height - top), scale: scale / density };
     const capture = tab.session.send('Page.captureScreenshot', { clip, captureBeyondViewport: of !== 'view' });
-    tiles.push((await withDeadline(capture, WAITS.screenshot / 1000, 'Taking the screenshot')).data);
+    tiles.push((await withDeadline(capture, WAITS.screenshot, 'Taking the screenshot')).data);
   }
   return { tiles, leftOut: Math.max(0, Math.round(area.height - tiles.length * tileHeight)) };
 }

@@ -113,14 +113,13 @@ export class Tab {
     void this.#emulate();
     const tagging = this.#reconfigure(() => this.#interceptor.tags.use(tracer));
     // A page that is busy or shows a dialog answers late.
-    if (tracer) await withDeadline(tagging, this.obstacle ? 0 : WAITS.tagging / 1000, 'Tagging').catch(() => {});
+    if (tracer) await withDeadline(tagging, this.obstacle ? 0 : WAITS.tagging, 'Tagging').catch(() => {});
     return async () => {
       this.isHeld = false;
       const untagged = this.#reconfigure(() => this.#interceptor.tags.use(undefined));
       const restored = Promise.allSettled([this.#emulate(), untagged, this.intercept([])]);
       // A page that cannot answer now runs these commands as soon as it can.
-      if (!this.obstacle && !this.loading)
-        await withDeadline(restored, WAITS.restoring / 1000, 'Restoring').catch(() => {});
+      if (!this.obstacle && !this.loading) await withDeadline(restored, WAITS.restoring, 'Restoring').catch(() => {});
       this.#detachIfElsewhere();
       passOn();
     };
@@ -149,7 +148,7 @@ export class Tab {
       .map(({ session, uniqueContextId }) =>
         session.send('Runtime.evaluate', { expression: 'webscope.call("","stop",[])', uniqueContextId }),
       );
-    await withDeadline(Promise.allSettled(stops), WAITS.leavingTab / 1000, 'Leaving');
+    await withDeadline(Promise.allSettled(stops), WAITS.leavingTab, 'Leaving');
   }
 
   /** A page has opened a tab, which may lie over this one. */

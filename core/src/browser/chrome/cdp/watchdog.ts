@@ -81,7 +81,7 @@ export class Watchdog {
     const { session, id, loading } = this.tab;
     const seconds = Math.round((this.deadlineMs + extraMs) / 100) / 10;
     const responds = () =>
-      withDeadline(session.send('Runtime.evaluate', { expression: '0' }), WAITS.pageProbe / 1000, 'Probe').then(
+      withDeadline(session.send('Runtime.evaluate', { expression: '0' }), WAITS.pageProbe, 'Probe').then(
         () => true,
         () => false,
       );

@@ -4,7 +4,7 @@ import { parse } from 'graphql/language/parser.js';
 import { getOperationAST } from 'graphql/utilities/getOperationAST.js';
 import { valueFromASTUntyped } from 'graphql/utilities/valueFromASTUntyped.js';
 import type { Operation } from '../../../api/requests.ts';
-import { fieldsOf, isTree, parseJson } from '../bodies.ts';
+import { fieldsOf, parseJson, textsIn } from '../bodies.ts';
 import { messagesOf } from './errors.ts';
 
 interface Call {
@@ -80,15 +80,9 @@ const argumentsOf = (field: FieldNode, variables: Record<string, unknown>) =>
 function keysOf(field: string, args: unknown): string[] {
   const ownName = `${field.replace(/^[A-Z]?[a-z]+_?/, '').replace(/_/g, '')}id`.toLowerCase();
   const nounFirst = `${field.replace(/(Update|Delete|Remove)$/, '')}id`.toLowerCase();
-  const leavesOf = (value: unknown): string[] =>
-    isTree(value)
-      ? Object.values(value).flatMap(leavesOf)
-      : value === undefined || value === null
-        ? []
-        : [String(value)];
   return Object.entries(fieldsOf(args)).flatMap(([name, value]) => {
     if (KEY_NAME.test(name) || [ownName, nounFirst].includes(name.replace(/_/g, '').toLowerCase()))
-      return leavesOf(value);
+      return textsIn(value);
     return WRAPPER.test(name) ? [value].flat().flatMap((inner) => keysOf(field, inner)) : [];
   });
 }
