@@ -87,6 +87,8 @@ test.each([
   ['<meta name="csrf-param" content="authenticity_token"><meta name="csrf-token" content="abc">', 'x-csrf-token'],
   ['<script>document.cookie = "csrftoken=abc; path=" + location.pathname</script>', 'x-csrftoken'],
   ['<script>document.cookie = "XSRF-TOKEN=a%62c; path=" + location.pathname</script>', 'x-xsrf-token'],
+  ['<script>document.cookie = "XSRF-TOKEN=abc; path=" + location.pathname</script>', 'x-xsrftoken'],
+  ['<meta name="csp-nonce" content="no"><input type="hidden" name="formToken" value="abc">', 'x-csrf-token'],
 ])('request finds the token in %s', async (html, header) => {
   page.site.routes['/sealed'] = ({ headers }, response) => response.end(headers[header]);
   await page.show(html);

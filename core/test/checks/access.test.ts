@@ -91,6 +91,15 @@ test("a refusal that may only be of another form's token is UNSURE", async () =>
   );
 });
 
+test('a hidden token of any name is replaced, and an error that names it is no refusal of the caller', async () => {
+  const may = (user, deed) => user === 'boss' || deed === 'edit';
+  const sealed = { may, tokenField: 'seal_token', tokenError: 'InvalidSealToken' };
+  const { lines } = await open(sealed, { boss });
+  expect(await lines('access', '/notes')).toContain('✗ signed out can edit it: POST /notes/3 302 to /notes');
+  const perForm = await open({ ...sealed, perForm: true }, { boss });
+  expect((await perForm.lines('access', '/notes')).join('\n')).toContain('its CSRF token was refused');
+});
+
 test.for([
   ['rest', 'no 401|no 401|no 401', 'no 403', 'PUT /api/notes/3'],
   ['graphql', 'no 200|no 200|no 200', 'no 200', 'POST /graphql Edit'],

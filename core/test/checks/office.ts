@@ -64,6 +64,8 @@ export function office({
   refuse = 403,
   client,
   perForm,
+  tokenField = '_token',
+  tokenError = 'Forbidden',
   tenants,
   pageSize = 9,
   lastId = 2,
@@ -89,7 +91,7 @@ export function office({
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
     const go = (location) => response.writeHead(302, { location }).end();
     const tokenFor = (action) => `${session.secret}${perForm ? action : ''}`;
-    const hidden = (action) => `<input type="hidden" name="_token" value="${tokenFor(action)}">`;
+    const hidden = (action) => `<input type="hidden" name="${tokenField}" value="${tokenFor(action)}">`;
     const login = LOGIN.replace('TOKEN', hidden('/login'));
     const add = (values) => notes.set(++lastId, { ...values, id: lastId, lock: 0 }).get(lastId);
     const [, id, verb] = /\/notes\/(\d+)(?:\/(\w+))?/.exec(path) ?? [];
@@ -118,9 +120,9 @@ export function office({
     }
 
     const isPost = request.method === 'POST';
-    const { _token, lock, ...sent } = Object.fromEntries(new URLSearchParams(body));
-    // As bare as its refusal of a role.
-    if (isPost && _token !== tokenFor(path)) return page('Forbidden', 403);
+    const { [tokenField]: sentToken, lock, ...sent } = Object.fromEntries(new URLSearchParams(body));
+    // By default as bare as its refusal of a role.
+    if (isPost && sentToken !== tokenFor(path)) return page(tokenError, 403);
     if (path === '/login' && !isPost) return page(login);
     if (path === '/login') {
       if (ROLES[sent.user]?.password !== sent.password) return page(`<p role="alert">Wrong password</p>${login}`);

@@ -1,4 +1,5 @@
 import { isSecretName, maybeSecretName } from '../../api/secrets/names.ts';
+import { csrfOdds } from './csrf.ts';
 import type { Driver } from './driver.ts';
 import { type Effect, step } from './effect.ts';
 import { type Outgoing, sendFromPage } from './send-from-page.ts';
@@ -43,7 +44,7 @@ export async function sendRequest(
   const payload = !hasBody ? undefined : typeof body === 'string' ? body : JSON.stringify(body);
   const csrf = tabs.requestHooks.flatMap((hooks) => hooks.csrf ?? []);
   const outgoing: Outgoing = { url: url.href, method, headers, body: payload, longest: LONGEST_REPLY, csrf };
-  const call = `(${sendFromPage})(${JSON.stringify(outgoing)})`;
+  const call = `(${sendFromPage})(${JSON.stringify(outgoing)}, ${csrfOdds})`;
   let answer: Awaited<ReturnType<typeof sendFromPage>>;
   const effect = await step(driver, { action: 'request', args: [`${method} ${address}`, body] }, async () => {
     answer = await page.evaluate(call);

@@ -1,5 +1,6 @@
 // Sent to the page as text, so the function may name nothing outside itself.
 import type { CsrfToken } from '../../api/requests.ts';
+import type { csrfOdds } from './csrf.ts';
 
 declare const location: { origin: string };
 declare const document: {
@@ -19,7 +20,7 @@ export interface Outgoing {
 }
 
 /** Sends a request with the page's own cookies and CSRF token. Gives nothing if the connection failed. */
-export async function sendFromPage({ url, method, headers, body, longest, csrf }: Outgoing) {
+export async function sendFromPage({ url, method, headers, body, longest, csrf }: Outgoing, oddsOf: typeof csrfOdds) {
   const cookies = document.cookie.split('; ').map((pair) => ({
     name: pair.split('=', 1)[0] ?? '',
     value: pair.slice(pair.indexOf('=') + 1).replace(/(%[0-7][\da-f])+/gi, decodeURIComponent),
@@ -40,18 +41,16 @@ export async function sendFromPage({ url, method, headers, body, longest, csrf }
   for (const { name, value } of cookies)
     if (/^[cx]srf-?token$/i.test(name)) tokens[`x-${name.toLowerCase()}`] ||= value;
   const isOwnOrigin = new URL(url).origin === location.origin;
-  const hidden = (pattern: RegExp) =>
-    fields.find(({ name, value, isHidden }) => value && isHidden && pattern.test(name))?.value;
+  const holding = (odds: ReturnType<typeof csrfOdds>) =>
+    fields.find(({ name, value, isHidden }) => value && (isHidden || odds === 'named') && oddsOf(name, true) === odds)
+      ?.value;
   const inPage =
-    // A `csrf-param` or `_csrf_header` holds only the token's name.
-    fields.find(({ name, value }) => value && /[cx]srf(?!.*(param|header))/i.test(name))?.value ??
-    // A leading underscore marks a field as the framework's own. Any other token may be meant for something else.
-    hidden(/^_.*token$/i) ??
-    (isOwnOrigin ? hidden(/[_-]token$/i) : undefined);
+    holding('named') ?? holding('reserved') ?? (isOwnOrigin ? (holding('likely') ?? holding('possible')) : undefined);
+  // Some servers spell a token's header without its last hyphen. Another origin would refuse one that it does not know.
+  for (const [name, token] of isOwnOrigin ? [...Object.entries(tokens), ['x-csrf-token', inPage] as const] : [])
+    tokens[name.replace(/-token$/, 'token')] ||= token;
   // The page's copy is stale after a sign-in by script, and a server that gets both may prefer it to the cookie's.
   if (!tokens['x-xsrf-token']) tokens['x-csrf-token'] ||= inPage;
-  // The header has two usual spellings, and another origin would refuse the one that it does not know.
-  if (isOwnOrigin) tokens['x-csrftoken'] ||= inPage;
   if (method !== 'GET') for (const [name, token] of Object.entries(tokens)) if (token) headers[name] = token;
   const credentials = headers.authorization ? 'same-origin' : 'include';
   const reply = await fetch(url, { method, headers, body, credentials }).catch(() => undefined);

@@ -1,6 +1,7 @@
 // Takes the owner's credentials out of a request, and puts in those that a caller keeps in the same places.
 import { randomUUID } from 'node:crypto';
 import { isSecretName, maybeSecretName } from '../../../api/secrets/names.ts';
+import { csrfOdds } from '../../actions/csrf.ts';
 import { leavesOf, parseBody } from '../../chrome/bodies.ts';
 import type { Sending } from './in-page.ts';
 
@@ -24,15 +25,29 @@ export interface Captured extends Sending {
   told: string;
 }
 
-const CSRF_NAME = /[cx]srf|authenticity|forgery|^_token$|(form|verification|request)[_-]?token|nonce/i;
 const IDENTITY_HEADER = /auth|token|session|jwt|api-?key|access|credential/;
 const BROWSER_HEADER =
   /^(sec-.*|cookie|origin|referer|host|user-agent|content-length|upgrade-insecure-requests|if-none-match|if-modified-since|trace(parent|state))$/;
 const SHORTEST_STORED = 16;
 
+const nameAt = (place: string) => place.replace(/^\w+:/, '');
+const isCsrfName = (name: string) => csrfOdds(name, false) !== undefined;
+
+/** The names of the page's hidden values that may be its CSRF token. A `<meta name="csrf-param">` holds such a name. */
+const possibleCsrfIn = (holdings: Holdings): string[] =>
+  Object.entries(holdings)
+    .filter(([place]) => /^(field|meta|script):/.test(place))
+    .map(([place, value]) => (/[cx]srf.*param/i.test(place) ? value : nameAt(place)))
+    .filter((name) => csrfOdds(name, true) === 'possible');
+
 export function capture(request: Sending, told: string, owners: Holdings): Captured {
   const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => !BROWSER_HEADER.test(name)));
   const sent = leavesOf(parseBody(request.body ?? '', headers['content-type'] ?? ''));
+  const fields = [
+    ...new URL(request.url).searchParams,
+    ...sent.map(([path, value]) => [path.slice(path.lastIndexOf('.') + 1), value] as const),
+  ];
+  const possible = fields.some(([name]) => isCsrfName(name)) ? [] : possibleCsrfIn(owners);
   const credentialOf = (name: string, text: unknown, isHeader: boolean): Credential[] => {
     if (typeof text !== 'string' || text.length < 8) return [];
     const places = Object.entries(owners).filter(
@@ -41,19 +56,19 @@ export function capture(request: Sending, told: string, owners: Holdings): Captu
     const isStored = places.some(
       ([place, part]) => /^(storage|cookie):/.test(place) && part.length >= SHORTEST_STORED && !/\s/.test(part),
     );
-    const isCsrf = CSRF_NAME.test(name) || places.some(([place]) => CSRF_NAME.test(place));
     // A password in a form is one of the record's values.
     const isIdentity = isHeader
       ? isStored || IDENTITY_HEADER.test(name) || text.startsWith('eyJ')
       : isStored && (isSecretName(name) || maybeSecretName(name));
+    const isCsrf =
+      isCsrfName(name) || places.some(([place]) => isCsrfName(place)) || (!isIdentity && possible.includes(name));
     if (!isCsrf && !isIdentity) return [];
     places.push([`${isHeader ? 'header' : 'field'}:${name}`, text]);
     return [{ name, value: text, isHeader, isCsrf, places }];
   };
   const credentials = [
     ...Object.entries(headers).flatMap(([name, value]) => credentialOf(name, value, true)),
-    ...[...new URL(request.url).searchParams].flatMap(([name, value]) => credentialOf(name, value, false)),
-    ...sent.flatMap(([path, value]) => credentialOf(path.slice(path.lastIndexOf('.') + 1), value, false)),
+    ...fields.flatMap(([name, value]) => credentialOf(name, value, false)),
   ];
   return { ...request, headers, credentials, told };
 }
@@ -66,7 +81,7 @@ export const placeOf = ({ places }: Credential, holdings: Holdings): string | un
 export function withOwn({ credentials, told: _, ...request }: Captured, holdings: Holdings): Sending {
   let { url, body } = request;
   const headers = { ...request.headers };
-  const anyCsrf = Object.keys(holdings).findLast((place) => CSRF_NAME.test(place.replace(/^\w+:/, '')));
+  const anyCsrf = Object.keys(holdings).findLast((place) => isCsrfName(nameAt(place)));
   for (const { name, value, isHeader, isCsrf, places } of credentials) {
     const [place = isCsrf ? anyCsrf : undefined, part = value] = places.find(([one]) => holdings[one]) ?? [];
     const own = place ? value.replace(part, () => holdings[place] ?? '') : '';
