@@ -1,7 +1,7 @@
 import { defineAction, definePlugin, z } from 'webscope/plugin';
 import { detectLaravel } from './detect.ts';
 import { live, liveOptions } from './live/index.ts';
-import { livewireOperation } from './livewire-requests.ts';
+import { livewireRequests } from './livewire-requests.ts';
 
 export default definePlugin({
   name: 'laravel',
@@ -18,7 +18,7 @@ export default definePlugin({
     'filament/forms',
     'filament/tables',
   ],
-  requests: { operationOf: livewireOperation },
+  requests: livewireRequests,
   detectors: [{ stack: 'laravel', detect: detectLaravel }],
   adapters: {
     ...live.adapters,

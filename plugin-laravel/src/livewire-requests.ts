@@ -1,5 +1,5 @@
 // Every Livewire request goes to one address, with each component's whole state in it and in its reply.
-import type { Operation, RawRequest } from 'webscope/plugin';
+import type { Operation, RawRequest, RequestHooks } from 'webscope/plugin';
 
 interface Call {
   method: string;
@@ -16,7 +16,13 @@ interface Commit {
 /** These only draw the component again. */
 const REDRAWS = ['$refresh', '$commit', '__lazyLoad'];
 
-export function livewireOperation({ headers, sent }: RawRequest): Operation | undefined {
+export const livewireRequests: RequestHooks = {
+  operationOf: livewireOperation,
+  // `/livewire-bf7b6433/update` comes from the app's key.
+  perMachine: /(?<=\/livewire-)[\da-f]{8}(?=\/)/,
+};
+
+function livewireOperation({ headers, sent }: RawRequest): Operation | undefined {
   const commits = 'x-livewire' in headers ? commitsIn(sent) : [];
   if (commits.length === 0) return undefined;
   const acting = commits.filter(

@@ -4,6 +4,8 @@ export interface RequestHooks {
   operationOf?(request: RawRequest): Operation | undefined;
   /** Where pages keep the token that the `request` action must send back. */
   csrf?: CsrfToken[];
+  /** The part of a path that each installation has its own of. A flow holds whatever stands there. */
+  perMachine?: RegExp;
 }
 
 /** Nothing in it is masked. The host masks whatever a hook gives back. */

@@ -28,7 +28,11 @@ const pluginShape = z.looseObject({
   analyses: z.record(z.string(), handler).optional(),
   tracer: handler.optional(),
   requests: z
-    .looseObject({ operationOf: handler.optional(), csrf: z.array(z.looseObject({ header: z.string() })).optional() })
+    .looseObject({
+      operationOf: handler.optional(),
+      csrf: z.array(z.looseObject({ header: z.string() })).optional(),
+      perMachine: z.instanceof(RegExp).optional(),
+    })
     .optional(),
   boot: handler.optional(),
   doctor: handler.optional(),

@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../../plugins/database/test/support/server-process.ts';
 import { CLI, isolatedEnvironment } from '../../build/mcp-client.ts';
-import { flowText, PATIENT } from '../flows/support.ts';
+import { flowText, PATIENT, withPlaywright } from '../flows/support.ts';
 import { cli, tempProject } from '../support/index.ts';
 import { office, PASSWORD } from './office.ts';
 
@@ -54,6 +54,20 @@ test('it checks each list, saves flows that go red for a defect, and leaves a re
   expect((await run('replay')).stdout).toMatch(/^PASS 2 flows/);
   app.lists['/tools'].loses = true;
   expect((await run('replay', '--shard', '2/2')).stdout).toMatch(/^FAIL 1 of 1 flow\nFAIL replay sweep-tools/);
+});
+
+test('the spec of a saved flow passes once the list has grown', { timeout: 400_000 }, async () => {
+  let total = 12;
+  const below = () =>
+    `<p role="status" id="total"></p><script>onload = () => (total.textContent = 'Showing 2 of ${total}')</script>`;
+  const app = await office({ roles: ['admin'], lists: { '/tools': { noun: 'tool', below } } });
+  const { root, run } = projectOf(app);
+  expect((await run('sweep', '/tools')).stdout).toMatch(/^PASS/);
+  expect(flowText(root, 'sweep-tools')).toContain('Showing 2 of 12');
+  expect((await run('test', 'export', 'sweep-tools')).stdout).toContain('It needs FLOW_ADMIN_PASSWORD');
+  total = 31;
+  expect(await withPlaywright(root)('sweep-tools', { FLOW_ADMIN_PASSWORD: PASSWORD })).toBe('passed');
+  expect(app.namesIn('/tools')).toEqual(SEEDED);
 });
 
 test('--list writes nothing, follows no link that acts, and plans no record where none belongs', async () => {

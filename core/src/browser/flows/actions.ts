@@ -37,7 +37,8 @@ export const exportFlow = defineAction({
   usage: '[name]',
   tabless: true,
   args: z.tuple([words]),
-  run: async ({ call }, [name]) => (await import('./export.ts')).writeSpec(call.contextFor(), name),
+  run: async ({ call, tabs }, [name]) =>
+    (await import('./export.ts')).writeSpec(call.contextFor(), name, tabs.requestHooks),
 });
 
 export function refuseWhileRecording({ call }: Driver): void {

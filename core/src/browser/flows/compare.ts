@@ -1,12 +1,15 @@
 // What may vary from run to run, and what may not. Exported specs use this too.
+import type { RequestHooks } from '../../api/requests.ts';
 import { maskText } from '../../api/secrets/mask.ts';
 import { MASK } from '../../api/secrets/names.ts';
-import type { Caused } from '../../host/flow-files/format.ts';
+import type { Caused, Move } from '../../host/flow-files/format.ts';
 import { TOKEN } from '../checks/invent/token.ts';
 
 /** A number, a UUID, or a long run of letters and digits such as a ULID or a hash. */
 const ID = /^(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|(?=\w*\d)[a-z\d]{16,})(?=$|\.\w+$)/i;
 const VARYING: Record<string, string> = { '{id}': '[\\w-]+', '{time}': '\\d[\\d:/.T-]*( ?[AaPp][Mm])?', [MASK]: '.+' };
+/** Stands for what a pack says that each machine has its own of. */
+const KEY = '{key}';
 
 export const idsIn = (url: string): string[] => url.split(/[/?#]/).flatMap((part) => ID.exec(part)?.[0] ?? []);
 
@@ -36,20 +39,42 @@ export const generalised = (message: string, ids: string[]): string =>
     .replace(/#\d+\b/g, '#{id}')
     .replace(/\w[\w-]*/g, (word) => (ids.includes(word) || TOKEN.test(word) ? '{id}' : word));
 
+const escaped = (text: string) => text.replace(/[^\w\s]/g, '\\$&');
+
 function fits(recorded: string, message: string): boolean {
   const parts = recorded.split(/(\{id\}|\{time\}|••••)/);
-  const pattern = parts.map((part, index) => (index % 2 ? VARYING[part] : part.replace(/[^\w\s]/g, '\\$&')));
+  const pattern = parts.map((part, index) => (index % 2 ? VARYING[part] : escaped(part)));
   return recorded === message || new RegExp(`^${pattern.join('')}$`).test(message);
 }
 
 /** "Showing 1 to 10 of 12" and "Loading…" go by the data and the timing. */
 const STATUS_LINE = /\b\d|\{id\}.*\{id\}|(…|\.\.\.)$/;
 
-/** Each way in which a step's effect is not the recorded one, in words. A new tab and a check show whatever the list holds. */
-export function differences(recorded: Caused, seen: Caused, showsList = false): string[] {
+/** What a step must cause when it runs again. */
+export interface Expected extends Caused {
+  /** It shows whatever a list holds, so status lines do not count. */
+  showsList?: boolean;
+}
+
+/** For `replay` and for an exported spec alike. `isCheck` also holds for each move of a check. */
+export function expectedOf({ action, caused }: Move, isCheck: boolean, packs: RequestHooks[]): Expected {
+  const kept = isCheck ? withoutPlainReads(caused) : caused;
+  const onAnyMachine = (request: string) =>
+    request.replace(/\/\S*/, (path) =>
+      packs.reduce((text, { perMachine }) => (perMachine ? text.replace(perMachine, KEY) : text), path),
+    );
+  return {
+    ...kept,
+    requests: kept.requests?.map(onAnyMachine),
+    showsList: isCheck || action === 'newtab' || undefined,
+  };
+}
+
+/** Each way in which a step's effect is not the recorded one, in words. */
+export function differences(recorded: Expected, seen: Caused): string[] {
   const messages = (kind: 'refusals' | 'notices' | 'errors' | 'dialogs', name: string) => {
     const [before, now] = [recorded[kind] ?? [], seen[kind] ?? []];
-    const counts = (text: string) => !(showsList && kind === 'notices' && STATUS_LINE.test(text));
+    const counts = (text: string) => !(recorded.showsList && kind === 'notices' && STATUS_LINE.test(text));
     const missing = before.filter((one) => counts(one) && !now.some((other) => fits(one, other)));
     const surplus = now.filter((other) => counts(other) && !before.some((one) => fits(one, other)));
     const told = (texts: string[]) => texts.map((text) => `${name} ${JSON.stringify(text)}`);
@@ -57,7 +82,7 @@ export function differences(recorded: Caused, seen: Caused, showsList = false): 
     return contrast(told(missing), kind === 'dialogs' && missing.length === 0 ? [] : told(surplus));
   };
   return [
-    ...requestDifferences(withoutKeys(recorded.requests), withoutKeys(seen.requests)),
+    ...requestDifferences(recorded.requests ?? [], seen.requests ?? []),
     ...messages('refusals', 'refusal'),
     ...messages('notices', 'notice'),
     ...messages('errors', 'field error'),
@@ -66,13 +91,14 @@ export function differences(recorded: Caused, seen: Caused, showsList = false): 
   ];
 }
 
-/** Livewire's `/livewire-bf7b6433/update` comes from the app's key, which each machine has its own of. */
-const withoutKeys = (requests: string[] = []) => requests.map((line) => line.replace(/-[\da-f]{8}(?=\/)/g, '-{id}'));
+function isSameRequest(recorded: string, seen: string): boolean {
+  return new RegExp(`^${recorded.split(KEY).map(escaped).join('[^/ ]+')}$`).test(seen);
+}
 
 function requestDifferences(recorded: string[], seen: string[]): string[] {
   const unmatched = [...seen];
   const missing = recorded.filter((request) => {
-    const index = unmatched.indexOf(request);
+    const index = unmatched.findIndex((other) => isSameRequest(request, other));
     if (index >= 0) unmatched.splice(index, 1);
     return index < 0;
   });

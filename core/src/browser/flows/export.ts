@@ -4,14 +4,15 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Step } from '../../api/actions.ts';
 import type { Context } from '../../api/context.ts';
+import type { RequestHooks } from '../../api/requests.ts';
 import { isSecretValue, secretsIn } from '../../api/secrets/mask.ts';
 import { packageFile } from '../../config/package.ts';
-import { type Caused, type FlowStep, plainSteps, wrappersIn } from '../../host/flow-files/format.ts';
+import { type FlowStep, type Move, plainSteps, wrappersIn } from '../../host/flow-files/format.ts';
 import { FlowStore } from '../../host/flow-files/store.ts';
 import { usesActions } from '../actions/scripting/page-actions.ts';
 import { nameOfRole, type Role, roleSchema } from '../actions/session/roles.ts';
 import { WAITS } from '../page/waits.ts';
-import { withoutPlainReads } from './compare.ts';
+import { expectedOf } from './compare.ts';
 import { isEdited, writeGenerated } from './generated-file.ts';
 import { mapTexts } from './references.ts';
 import { PAIR, variableFor } from './secrets.ts';
@@ -38,10 +39,10 @@ const METHODS = [
 ];
 const IDENTITY = /mail|user|login|name|tenant|usuario|correo|nombre/i;
 
-export function writeSpec(context: Context, name: string): string {
+export function writeSpec(context: Context, name: string, packs: RequestHooks[]): string {
   const store = new FlowStore(context);
   const { env, steps } = store.read(name);
-  const spec = new Spec(context, new Set(env));
+  const spec = new Spec(context, packs, new Set(env));
   const folder = join(context.storage, 'playwright');
   const file = join(folder, basename(store.pathOf(name)).replace(/\.json$/i, '.spec.mjs'));
   const checks = [...new Set(wrappersIn(steps).map(({ action }) => action))].join(', ');
@@ -70,6 +71,7 @@ class Spec {
 
   constructor(
     private readonly context: Context,
+    private readonly packs: RequestHooks[],
     readonly env: Set<string>,
   ) {}
 
@@ -105,7 +107,7 @@ class Spec {
       this.#tab = ++this.#tabs;
       if (step.simulate)
         throw new Error('A simulated newtab cannot be exported. Record it as newtab, then a simulated goto.');
-      return [...this.#newtab(step), ...(step.caused.requests ? [] : ['app.forget();']), expectation(step.caused)];
+      return [...this.#newtab(step), ...(step.caused.requests ? [] : ['app.forget();']), this.#expectation(step)];
     }
     const tab = step.tab ?? this.#tabs;
     const switching = tab === this.#tab ? [] : [`app.useTab(${tab});`];
@@ -114,9 +116,9 @@ class Spec {
       throw new Error(
         `Nothing was written: ${step.action} held back a write to a real record, and a spec would send it.`,
       );
-    const moves = step.moves?.map((move) => ({ ...move, caused: withoutPlainReads(move.caused) })) ?? [step];
-    const lines = moves.flatMap((move) =>
-      ['expect', 'wait', 'noRow'].includes(move.action) ? call(move) : [call(move), expectation(move.caused)],
+    const isCheck = step.moves !== undefined;
+    const lines = (step.moves ?? [step]).flatMap((move) =>
+      ['expect', 'wait', 'noRow'].includes(move.action) ? call(move) : [call(move), this.#expectation(move, isCheck)],
     );
     if (!step.simulate) return [...switching, ...lines];
     return [
@@ -125,6 +127,10 @@ class Spec {
       ...lines,
       'await app.simulate();',
     ];
+  }
+
+  #expectation(move: Move, isCheck = false): string {
+    return `await app.caused(${literal(expectedOf(move, isCheck, this.packs))});`;
   }
 
   #newtab({ args: [url = '', mode] }: FlowStep): string[] {
@@ -182,5 +188,3 @@ function call({ action, args }: Step): string {
   // `test` takes a number for its digits.
   return `await app.${method}(${args.map((arg) => literal(typeof arg === 'number' ? String(arg) : arg)).join(', ')});`;
 }
-
-const expectation = (caused: Caused) => `await app.caused(${literal(caused)});`;

@@ -1,15 +1,13 @@
-import type { Caused } from '../../host/flow-files/format.ts';
 import type { Stepper } from '../actions/driver.ts';
 import type { Effect } from '../actions/effect.ts';
 import { causedBy, ownRequests } from './caused.ts';
-import { differences } from './compare.ts';
+import { differences, type Expected } from './compare.ts';
 
 /** An app may be slower than when it was recorded, so what is missing gets time to happen. */
 export async function lastingDifferences(
   { page, tabs }: Stepper,
-  recorded: Caused,
+  recorded: Expected,
   effects: Effect[],
-  showsList = false,
 ): Promise<string[]> {
   const { traffic, journal } = page.transport;
   const [time, position] = [performance.now(), journal.position];
@@ -32,7 +30,7 @@ export async function lastingDifferences(
     await Promise.all(
       [...effects, late || []].flat().flatMap(({ requests }) => requests.map((one) => one.readErrors())),
     );
-    found = differences(recorded, causedBy(tabs.scope, [...effects, ...(late ? [late] : [])], page.url), showsList);
+    found = differences(recorded, causedBy(tabs.scope, [...effects, ...(late ? [late] : [])], page.url));
     return found.length === 0;
   };
   if (!(await compare(false))) await page.until(() => compare(true));

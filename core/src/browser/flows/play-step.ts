@@ -8,7 +8,7 @@ import { isLoginPage, pageReplyIn } from '../actions/navigate.ts';
 import { addressOf } from '../actions/report.ts';
 import type { OwnTabs } from '../actions/session/own-tabs.ts';
 import { causedBy, ownRequests } from './caused.ts';
-import { placeOf, withoutPlainReads } from './compare.ts';
+import { expectedOf, placeOf } from './compare.ts';
 import { lastingDifferences } from './judge.ts';
 
 /** Runs one step of a flow. The answer is the step's own, unless its effect was not the recorded one. */
@@ -34,10 +34,10 @@ export async function playStep(driver: Driver, step: FlowStep, tabs: OwnTabs): P
     }
     if (answer.isError) return loads && isTurnedDown(effects) ? { ...answer, verdict: 'FAIL' } : answer;
     const isCheck = answer.verdict !== undefined && step.action !== 'evaluate';
-    const recorded = isCheck ? withoutPlainReads(step.caused) : step.caused;
+    const recorded = expectedOf(step, isCheck, driver.tabs.requestHooks);
     // A tab that was open before the recording began was not seen loading.
     const loading = recorded.requests ? effects.slice(-1) : [];
-    const differences = await lastingDifferences(driver, recorded, opens ? loading : effects, opens || isCheck);
+    const differences = await lastingDifferences(driver, recorded, opens ? loading : effects);
     if (differences.length === 0) return answer;
     const doubt = await doubtAbout(driver, effects, [origin, recorded.url]);
     return { ...fail([...differences, ...(doubt ? [doubt] : [])].join('\n')), verdict: doubt ? 'UNSURE' : 'FAIL' };

@@ -1,6 +1,6 @@
 // What an exported spec imports. It finds things by label with the same code as `test`, and acts through Playwright.
 import type { Credentials, ProjectSettings } from '../../../api/context.ts';
-import type { Caused, Simulation } from '../../../host/flow-files/format.ts';
+import type { Simulation } from '../../../host/flow-files/format.ts';
 import type { FormValues } from '../../actions/arguments.ts';
 import { type Condition, firstUnmet } from '../../actions/condition.ts';
 import { drag } from '../../actions/drag.ts';
@@ -26,7 +26,7 @@ import { Page } from '../../chrome/page.ts';
 import type { Limits } from '../../chrome/settle.ts';
 import type { Click, Control, Direction } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
-import { placeOf } from '../compare.ts';
+import { type Expected, placeOf } from '../compare.ts';
 import { lastingDifferences } from '../judge.ts';
 import { withValues } from '../references.ts';
 import type { PlaywrightBrowser, PlaywrightContext } from './library.ts';
@@ -200,7 +200,7 @@ export class App implements Stepper {
   }
 
   /** Fails unless the actions since the last call caused just this. */
-  async caused(recorded: Caused): Promise<void> {
+  async caused(recorded: Expected): Promise<void> {
     const found = await lastingDifferences(this, this.#resolved(recorded), this.#effects.splice(0));
     if (found.length > 0) throw new Error(found.join('\n'));
   }
