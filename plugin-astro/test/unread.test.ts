@@ -57,6 +57,30 @@ test('one screen is answered without following the others', async () => {
   expect((await site.facts('call')).map(({ path }) => path)).toEqual(['/a.json', '/b.json']);
 });
 
+test('what a page imports by a glob is followed, for one screen as for all', async () => {
+  const showing = (glob) =>
+    page(
+      `const all = Object.values(import.meta.glob(${glob}, { eager: true }));`,
+      '{all.map((one) => <one.default />)}',
+    );
+  const form = (path) => `<form method="post" action="${path}"></form>`;
+  const files = {
+    'src/pages/a.astro': page("import Vote from '../widgets/Vote.astro';", '<Vote />'),
+    'src/pages/b.astro': showing("['../widgets/*.astro', '!../widgets/Old.astro']"),
+    'src/widgets/Vote.astro': form('/vote'),
+    'src/widgets/Old.astro': form('/old'),
+    'src/widgets/More.astro': showing("'./more/*.astro'"),
+    'src/widgets/more/Join.astro': form('/join'),
+  };
+  const callsOfB = async (query) =>
+    (await (await openSite(files)).facts('call', query))
+      .flatMap(({ path, screens }) => (screens.includes('src/pages/b.astro') ? path : []))
+      .sort();
+
+  expect(await callsOfB({ screens: ['src/pages/b.astro'] })).toEqual(['/join', '/vote']);
+  expect(await callsOfB()).toEqual(['/join', '/vote']);
+});
+
 test('a page takes posts where its code reads the request, not where its text names it', async () => {
   const site = await openSite({
     'src/pages/form.astro': page("if (Astro.request.method === 'POST') await Astro.request.formData();"),

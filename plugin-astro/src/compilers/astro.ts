@@ -14,10 +14,13 @@ const lineOf = (node: Node | AttributeNode): number => node.position?.start.line
 const isValid = (text: string): boolean =>
   isDottedName(text) || readExpression({ file: '', text, line: 1, language: 'tsx' }) !== OPAQUE;
 
+/** Astro's compiler takes a moment to start, and routes and settings never need it. */
+let loading: Promise<typeof import('@astrojs/compiler/sync')> | undefined;
+
 /** The frontmatter and the markup run at each use. The markup becomes JSX on the same lines. */
 export const compileAstro = async ({ text }: Parameters<Compiler>[0]): Promise<Compiled> => {
-  // Astro's compiler takes a moment to start, and routes and settings never need it.
-  const { parse } = await import('@astrojs/compiler/sync');
+  loading ??= import('@astrojs/compiler/sync');
+  const { parse } = await loading;
   // An empty file has no list of children at all.
   const nodes = parse(text, { position: true }).ast.children ?? [];
   const writer = new JsxWriter();

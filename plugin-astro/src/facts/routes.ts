@@ -24,8 +24,9 @@ interface Found {
 export async function routes(context: Context): Promise<Found> {
   const site = await loadSite(context);
   const { config } = site;
-  const [pages, { actions, gaps }] = await Promise.all([
-    Promise.all(site.pages.map((page) => pageRoute(context, page))),
+  const [pages, injected, { actions, gaps }] = await Promise.all([
+    pageRoutes(context, site),
+    injectedRoutes(context, config),
     readActions(context, site),
   ]);
   const endpoints: Found[] = [];
@@ -54,12 +55,7 @@ export async function routes(context: Context): Promise<Found> {
       const assumed = [config.assumed, overlapOf(route, facts)].filter(Boolean).join('; ');
       return assumed ? { ...route, assumed } : route;
     }),
-    gaps: [
-      ...config.gaps,
-      ...(await injectedRoutes(context, config)),
-      ...endpoints.flatMap((found) => found.gaps),
-      ...gaps,
-    ],
+    gaps: [...config.gaps, ...injected, ...endpoints.flatMap((found) => found.gaps), ...gaps],
   };
 }
 
@@ -98,9 +94,14 @@ function readsRequestBody({ file, text }: { file: string; text: string }): boole
   return reads;
 }
 
-async function pageRoute(context: Context, { file, path }: FileRoute): Promise<Route> {
-  const takesPosts = file.endsWith('.astro') && (await context.cachedFile(file, readsRequestBody).catch(() => false));
-  return { method: takesPosts ? 'GET|POST' : 'GET', path, handler: file, file, line: 1 };
+async function pageRoutes(context: Context, { pages }: Site): Promise<Route[]> {
+  const hits = await context.files.search('request', { glob: '**/*.astro', firstOnly: true });
+  const mentioning = new Set(hits.map(({ file }) => file));
+  const routeOf = async ({ file, path }: FileRoute): Promise<Route> => {
+    const takesPosts = mentioning.has(file) && (await context.cachedFile(file, readsRequestBody).catch(() => false));
+    return { method: takesPosts ? 'GET|POST' : 'GET', path, handler: file, file, line: 1 };
+  };
+  return Promise.all(pages.map(routeOf));
 }
 
 async function endpointRoutes({ project }: Site, { file, path }: FileRoute): Promise<Found> {

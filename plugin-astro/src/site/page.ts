@@ -1,6 +1,7 @@
 import { at, type Context, type Gap, type Location } from 'webscope/plugin';
 import type { Address } from 'webscope/script';
 import { Renderer } from '../render/renderer.ts';
+import { globbingReader } from './globbed.ts';
 import { type FileRoute, loadSite } from './site.ts';
 
 /** Something that a page shows or does. */
@@ -36,12 +37,16 @@ const pagesRead = () => new Map<string, Page>();
 
 /** Follows pages and endpoints through their components and scripts. */
 export async function readPages(context: Context, routes: FileRoute[]): Promise<Page[]> {
-  const [site, known] = await Promise.all([loadSite(context), context.cached(pagesRead)]);
+  const [site, known, read] = await Promise.all([
+    loadSite(context),
+    context.cached(pagesRead),
+    context.cached(globbingReader),
+  ]);
   const pages: Page[] = [];
   for (const route of routes) {
     if (!known.has(route.file) && !route.file.endsWith('.html')) {
       context.signal.throwIfAborted();
-      await site.project.read([route.file]);
+      await read(route.file);
       known.set(route.file, new Renderer(site, route).render());
     }
     pages.push(known.get(route.file) ?? { ...route, onDemand: false, layouts: [], findings: [], gaps: [] });
