@@ -35,15 +35,19 @@ export async function loadAppSources(context: PythonContext): Promise<Sources> {
   const names = [...packages]
     .flatMap((path) => [posix.basename(path), index.nameOf(path)])
     .filter((name) => /^[\w.]+$/.test(name));
-  const importers = new Set(
+  // The packages are parsed while the rest is searched.
+  const [inside, importers, included] = await Promise.all([
+    parseSources(context, files.filter(isInside)),
     outside.length > 0 && names.length > 0
-      ? await filesMatching(context, `${IMPORTS}(${[...new Set(names)].join('|')})\\b`)
+      ? filesMatching(context, `${IMPORTS}(${[...new Set(names)].join('|')})\\b`)
       : [],
-  );
-  const included = new Set(await includableUrls(context, outside));
+    includableUrls(context, outside),
+  ]);
+  const added = new Set([...importers, ...included].filter((file) => !isInside(file)));
+  if (added.size === 0) return inside;
   return parseSources(
     context,
-    files.filter((file) => isInside(file) || importers.has(file) || included.has(file)),
+    files.filter((file) => isInside(file) || added.has(file)),
   );
 }
 

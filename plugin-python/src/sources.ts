@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { type Gap, globsIn } from 'webscope/plugin';
 import type { PythonContext } from './options.ts';
 import { ModuleIndex } from './resolve/module-index.ts';
@@ -8,7 +9,7 @@ import { readPython } from './syntax/statements.ts';
 const INSTALLED = ['!**/site-packages/**', '!**/node_modules/**'];
 const TEST_OR_MIGRATION =
   /(^|\/)(tests?(_\w+)?\/|migrations\/|alembic\/|test_[^/]*$|[^/]*_test\.py$|(tests|conftest)\.py$)/;
-const OPEN_AT_ONCE = 32;
+const PARSED_AT_ONCE = 32;
 
 export interface Tree {
   index: ModuleIndex;
@@ -37,29 +38,21 @@ export async function parseSources(
   files: string[],
   readerOf = (_file: string) => readPython,
 ): Promise<Sources> {
-  const { index } = await context.cached(listSources);
+  const [{ index }, parse] = await Promise.all([context.cached(listSources), context.parser('python')]);
   const sources: Sources = { index, parsed: new Map(), gaps: [] };
-  const queued = new Set(files);
-  const queue = [...queued];
-  for (let next = 0; next < queue.length; ) {
-    context.signal.throwIfAborted();
-    const batch = queue.slice(next, next + OPEN_AT_ONCE);
-    next += batch.length;
-    const results = await Promise.allSettled(batch.map((file) => context.parse(file, readerOf(file))));
-    for (const [position, result] of results.entries()) {
-      const file = batch[position] as string;
-      if (result.status === 'rejected') {
-        sources.gaps.push({ file, line: 1, reason: `could not be read: ${result.reason.message}` });
-        continue;
-      }
-      const { errorLine, imports } = result.value;
-      sources.parsed.set(file, result.value);
-      if (errorLine) sources.gaps.push({ file, line: errorLine, reason: 'syntax error' });
-      for (const imported of imports.flatMap((statement) => importedFiles(index, statement, file))) {
-        if (!queued.has(imported)) queue.push(imported);
-        queued.add(imported);
-      }
+  // A set's loop also visits what is added on the way.
+  const queue = new Set(files);
+  for (const file of queue) {
+    // Searches that are under way get their turn.
+    if (sources.parsed.size % PARSED_AT_ONCE === 0) await setImmediate(undefined, { signal: context.signal });
+    try {
+      sources.parsed.set(file, parse(file, readerOf(file)));
+    } catch (error) {
+      sources.gaps.push({ file, line: 1, reason: `could not be read: ${(error as Error).message}` });
     }
+    const { errorLine, imports = [] } = sources.parsed.get(file) ?? {};
+    if (errorLine) sources.gaps.push({ file, line: errorLine, reason: 'syntax error' });
+    for (const imported of imports.flatMap((statement) => importedFiles(index, statement, file))) queue.add(imported);
   }
   return sources;
 }

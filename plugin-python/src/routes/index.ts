@@ -7,7 +7,7 @@ import { newestMajor, requirementsAround } from '../requirements.ts';
 import type { Endpoint, RouteTable } from './endpoint.ts';
 import { fastapiRoutes } from './fastapi.ts';
 import { flaskRoutes } from './flask.ts';
-import { unaccountedRoutes } from './unaccounted.ts';
+import { findRegistrations, unaccountedRoutes } from './unaccounted.ts';
 
 export async function loadRoutes(context: PythonContext): Promise<RouteTable & { all: Endpoint[] }> {
   const resolver = await context.cached(loadProgram);
@@ -25,7 +25,7 @@ export async function loadRoutes(context: PythonContext): Promise<RouteTable & {
 }
 
 export async function routeFacts(context: PythonContext) {
-  const { all, endpoints, gaps } = await context.cached(loadRoutes);
-  const unaccounted = await unaccountedRoutes(context, { endpoints: all, gaps });
+  const [{ all, endpoints, gaps }, hits] = await Promise.all([context.cached(loadRoutes), findRegistrations(context)]);
+  const unaccounted = await unaccountedRoutes(context, hits, { endpoints: all, gaps });
   return { facts: endpoints.map(({ route }) => route), gaps: [...gaps, ...unaccounted] };
 }

@@ -1,4 +1,4 @@
-import { at, type Gap } from 'webscope/plugin';
+import { at, type Gap, type Hit } from 'webscope/plugin';
 import type { PythonContext } from '../options.ts';
 import { inApp, listSources } from '../sources.ts';
 import type { RouteTable } from './endpoint.ts';
@@ -9,10 +9,16 @@ const REGISTERS = [
   String.raw`^urlpatterns\b`,
 ].join('|');
 
+export const findRegistrations = (context: PythonContext): Promise<Hit[]> =>
+  context.files.search(REGISTERS, { regex: true, glob: inApp(context, '**/*.py') });
+
 /** The files that register routes, by any library's means, of which the table has neither a route nor a gap. */
-export async function unaccountedRoutes(context: PythonContext, { endpoints, gaps }: RouteTable): Promise<Gap[]> {
+export async function unaccountedRoutes(
+  context: PythonContext,
+  hits: Hit[],
+  { endpoints, gaps }: RouteTable,
+): Promise<Gap[]> {
   const sources = new Set((await context.cached(listSources)).files);
-  const hits = await context.files.search(REGISTERS, { regex: true, glob: inApp(context, '**/*.py') });
   const declared = endpoints.flatMap(({ route }) => route.declared ?? []);
   const [places, declaring] = [new Set(declared.map(at)), new Set(declared.map(({ file }) => file))];
   const explained = new Set(gaps.map(({ file }) => file));

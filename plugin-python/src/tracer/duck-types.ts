@@ -88,14 +88,14 @@ function namedAfter(name: string, schema: Schema): Entity[] {
 }
 
 const byName = memoize(({ entities }: Schema) => {
-  const leadingTo = new Map<Entity | undefined, string[]>();
-  for (const { links } of entities)
-    for (const [name, { target, many }] of links)
-      if (!many && !leadingTo.get(target)?.push(name)) leadingTo.set(target, [name]);
+  const leadingTo = indexBy(
+    entities.flatMap(({ links }) => [...links]),
+    ([, { target, many }]) => (many ? [] : [target]),
+  );
   return {
     whole: indexBy(entities, (entity) => [snakeName(entity)]),
     ending: indexBy(entities, (entity) => endingsOf(snakeName(entity))),
-    related: indexBy(entities, (entity) => leadingTo.get(entity) ?? []),
+    related: indexBy(entities, (entity) => leadingTo.get(entity)?.map(([name]) => name) ?? []),
   };
 });
 

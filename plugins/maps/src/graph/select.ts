@@ -24,9 +24,10 @@ export const ENDPOINT = /^((?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY|WS|ACTI
 /** A selection, on a map that holds all that it leads to. For one screen, the packs are asked about that screen alone. */
 export async function selectOnMap(context: Context, name: string): Promise<{ map: AppMap; selection: Selection }> {
   const text = withinProject(context, name);
-  const outline = /[/.]/.test(text) ? await context.facts('screen', { screens: [] }) : [];
+  const [outline, routes] = /[/.]/.test(text)
+    ? await Promise.all([context.facts('screen', { screens: [] }), context.facts('route')])
+    : [[], []];
   const named = outline.filter(text.startsWith('/') ? hasPath(text) : ({ file }) => isNamed(file, text));
-  const routes = named.length > 0 ? await context.facts('route') : [];
   const isHandler = routes.some(({ handler, file }) => handler === name && file !== name);
   const isScreen = named.length > 0 && !isHandler && (text.startsWith('/') || /.\.\w+$/.test(text));
   const map = await (isScreen ? loadMapOf(context, named) : loadAppMap(context));
