@@ -144,6 +144,32 @@ test('nor where the namesake is on a later page, and records have no read of the
   );
 });
 
+test('nor where the namesake is on a later page, and its own read ends in an error', async () => {
+  const isBusy = (user, { method, url }) => user === 'clerk' && method === 'GET' && /\d$/.test(url);
+  const { lines } = await open({ may: (user) => user, tenants: [1, 2, 3, 4, 5, 6, 7], pageSize: 5, lastId: 6, isBusy });
+  expect(await lines('access', '/notes')).toContain('clerk|? 429|?|?');
+});
+
+test('a list that fails to load is no proof that a write landed', async () => {
+  let failures = 0;
+  const isBusy = (user, { method }) => {
+    if (!user && method === 'DELETE') failures = 2;
+    return user === 'boss' && method === 'GET' && failures-- > 0;
+  };
+  const { lines } = await open(
+    {
+      client: 'rest',
+      menu: Array.from({ length: 30 }, (_, at) => `<a href="/page${at}">Page ${at}</a>`).join(' '),
+      isBusy: (user, request) => request.url.startsWith('/api/') && isBusy(user, request),
+    },
+    { boss },
+  );
+  expect((await lines('access', '/notes')).slice(0, 2)).toEqual([
+    'UNSURE access /notes as boss',
+    '? delete: the list shows none of its rows, so the record cannot be seen',
+  ]);
+});
+
 test('a role that has the record on a later page of its list can read it', async () => {
   const may = (user, _deed, path) => user === 'boss' || (user && path === '/notes');
   const { lines } = await open({ may, pageSize: 2 });

@@ -58,6 +58,7 @@ const LOGIN = `<h1>Sign in</h1><form method="post" action="/login">TOKEN<label>U
  * `may(user, deed, path)` is its authorization; `user` is undefined when signed out. `refuse` is how it says no: 403, "login"
  * (a redirect) or "page" (the sign-in form, with 200). With `perForm`, a CSRF token fits one address. With `tenants`,
  * the clerk has notes of their own with those ids, and sees `pageSize` on a page. With `byCookie`, the note to change is the one last opened.
+ * Where `isBusy(user, request)`, it answers 429.
  */
 export function office({
   may = (user) => user === 'boss',
@@ -71,6 +72,8 @@ export function office({
   lastId = 2,
   byCookie,
   hasBody = true,
+  menu = '',
+  isBusy = () => false,
 } = {}) {
   const seed = (...ids) => new Map(ids.map((id) => [id, { id, title: `Real ${id}`, body: 'Kept', lock: 0 }]));
   const stores = { boss: seed(1, 2), clerk: seed(...(tenants ?? [])) };
@@ -97,6 +100,7 @@ export function office({
     const [, id, verb] = /\/notes\/(\d+)(?:\/(\w+))?/.exec(path) ?? [];
     const note = notes.get(Number(id ?? session.opened));
 
+    if (isBusy(user, request)) return json({ message: 'Slow down' }, 429);
     if (path === '/graphql') {
       const guarded = (deed, work) => (args) => {
         if (!may(user, deed)) throw new Error('Not allowed');
@@ -135,7 +139,7 @@ export function office({
     }
     if (path === '/') return page(`<h1>Office</h1><form method="post" action="/ping">${hidden('/ping')}</form>`);
     if (!path.startsWith('/notes')) return page('Not found', 404);
-    if (client) return page(scripted(client));
+    if (client) return page(`<nav>${menu}</nav>${scripted(client)}`);
 
     const deed = path === '/notes/new' ? 'create' : !isPost ? 'read' : verb === 'delete' ? 'delete' : 'edit';
     if (!may(user, deed, path)) {

@@ -93,5 +93,5 @@ export async function office({ lists = {}, pages = {}, menu = '', roles, otlpPor
     logins,
     otlp_port: otlpPort,
   };
-  return Object.assign(app, { project });
+  return Object.assign(app, { project, database });
 }

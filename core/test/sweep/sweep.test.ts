@@ -49,6 +49,7 @@ test('it checks each list, saves flows that go red for a defect, and leaves a re
   await run('report');
   expect(read('.webscope/report.html')).toMatch(/Trace<\/b><\/summary><pre>[^<]*POST \/depots\/new 303 Office.serve/);
   expect(read('.webscope/report.html').match(/<img src="data:image\/png;base64,iVBOR/g)).toHaveLength(2);
+  expect(read('.webscope/.gitignore')).toBe('/report.html\n');
   expect(read('.webscope/report.html') + read('out/sweep.xml') + flowText(root, 'sweep-tools')).not.toContain(PASSWORD);
 
   expect((await run('replay')).stdout).toMatch(/^PASS 2 flows/);
@@ -97,13 +98,19 @@ test('--list writes nothing, follows no link that acts, and plans no record wher
       <button onclick="fetch('/index.php?action=rebuild')">Index</button>
       <button onclick="this.insertAdjacentHTML('afterend', '<a href=/settings/taxes>Taxes</a>')">Lookups</button>`,
   });
+  acting.push('/task.php?id=7&step=finish', '/task.php?id=7&do=finish', '/tools/1/recalculate-totals');
+  const card = (id) => `<div class="dropdown-menu"><a href="/task.php?id=${id}&step=finish">Finish</a></div>`;
+  app.pages['/news'] +=
+    `${card(7)}${card(8)}<div class="dropdown-menu"><a href="/task.php?id=7&do=finish">Done</a></div>
+    <a href="/tools/1/recalculate-totals">Recalculate totals</a>
+    <script>for (const path of ['/posts/7/view-count', '/save-filter']) fetch(path, { method: 'POST' })</script>`;
   const { root, run } = projectOf(app, { project: { sweep: { skip: ['secret/'] } } });
   expect((await run('sweep', '--list')).stdout.split('\n')).toEqual([
     'sweep would check 9 screens, and create a record on 3 lists. Nothing was changed.',
     'verify crud: /tools, /invoices, /settings/taxes',
     'only open: /, /news',
     "create nothing on: /receipts (no way to delete); /messages (mail or messages); /plugins (code or structure); /account/addresses (the user's own account)",
-    'not open: /staff (this role may not see it); /secret/plans (project.sweep.skip); /cache/clear, /cron, /x, /cache_clear.php (its link may act)',
+    'not open: /staff (this role may not see it); /secret/plans (project.sweep.skip); /cache/clear, /cron, /x, /cache_clear.php, /task.php (its link may act)',
   ]);
   expect(app.asked.filter((line) => line.startsWith('POST') || acting.includes(line.slice(4)))).toEqual([]);
   expect(['flows', 'sweep'].filter((folder) => existsSync(join(root, '.webscope', folder)))).toEqual([]);
@@ -182,8 +189,14 @@ test("--changed takes the screens that a diff touches, from a pack's, and shards
     file: `web${path}.html`,
     line: 1,
   }));
-  const pack = `export default { name: 'stated', apiVersion: 1, facts: { screen: () => ${JSON.stringify(screens)} } };`;
-  const files = { 'pack.js': pack, ...Object.fromEntries(screens.map(({ file }) => [file, '<h1></h1>\n'])) };
+  screens.push({ path: '/tools/{id}/invoice', file: 'web/invoice.html', line: 1 });
+  const routes = [{ method: 'POST', path: '/hook', handler: 'hook', file: 'hook.php', line: 1 }];
+  const facts = `screen: () => ${JSON.stringify(screens)}, route: () => ${JSON.stringify(routes)}`;
+  const pack = `export default { name: 'stated', apiVersion: 1, facts: { ${facts} } };`;
+  const files = {
+    'pack.js': pack,
+    ...Object.fromEntries([...screens, ...routes].map(({ file }) => [file, '<h1></h1>\n'])),
+  };
   const { root, run } = projectOf(app, { plugins: ['./pack.js'], files });
   const git = (...words) =>
     execa('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...words], { cwd: root });
@@ -192,12 +205,20 @@ test("--changed takes the screens that a diff touches, from a pack's, and shards
     /^verify crud: (.*)/m.exec((await run('sweep', '--list', ...flags)).stdout)?.[1].split(', ') ?? [];
 
   expect((await run('sweep', '--changed')).stdout).toBe('PASS sweep of what changed since HEAD: no screen to check');
+  writeFileSync(join(root, 'web/invoice.html'), '<h2></h2>\n');
+  expect((await run('sweep', '--changed')).stdout).toMatch(/^UNSURE .*\n.*invoice \(no link to it\)$/);
+  await git('checkout', '.');
   writeFileSync(join(root, 'helper.js'), '');
-  expect((await run('sweep', '--changed')).stdout).toMatch(/^UNSURE .*\ntied to no screen, so not swept: helper.js$/);
+  writeFileSync(join(root, 'hook.php'), '<?php echo 1;\n');
+  expect((await run('sweep', '--changed', '--shard', '1/2')).stdout).toMatch(
+    /^UNSURE .*\ntied to no screen, so not swept: (helper.js, hook.php|hook.php, helper.js)$/,
+  );
   writeFileSync(join(root, 'web/make/new.html'), '<h2></h2>\n');
   expect((await run('sweep', '--changed')).stdout).toMatch(
     /^UNSURE .*\n\? \/make\/new: the form was opened, but no crud/,
   );
+  const ofShard = async (shard) => (await run('sweep', '--changed', '--shard', shard)).stdout.split(' ')[0];
+  expect([await ofShard('1/2'), await ofShard('2/2')].sort()).toEqual(['PASS', 'UNSURE']);
   writeFileSync(join(root, 'web/crate/new.html'), '<h2></h2>\n');
   expect(await planned('--changed')).toEqual(['/crates']);
   const shards = [...(await planned('--shard', '1/2')), ...(await planned('--shard', '2/2'))];
@@ -241,6 +262,17 @@ test("nothing is created on a list whose components' actions delete nothing", as
   expect(stdout).toContain('verify crud: /tags\nonly open: /\ncreate nothing on: /sales (no way to delete)');
 });
 
+test('the records of /inflows/list are looked for below /inflows, and they have no Delete', async () => {
+  const row = (id) => `<tr><td><a href="/inflows/${id}/detail/">${id}</a><td>Nails`;
+  const app = await office({
+    pages: {
+      '/inflows/list': `<h1>Inflows</h1><a href="/inflows/create">New inflow</a><table><tr><th>Id<th>Product${row(6)}${row(7)}</table>`,
+    },
+  });
+  app.pages['/inflows/6/detail/'] = '<h1>Inflow</h1><p>Nails';
+  expect((await projectOf(app).run('sweep', '--list')).stdout).toContain('/inflows/list (no way to delete)');
+});
+
 test("a crash for want of another site's script is no defect", async () => {
   const down = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   onTestFinished(() => void down.close());
@@ -252,6 +284,55 @@ test("a crash for want of another site's script is no defect", async () => {
   expect((await projectOf(app).run('sweep')).stdout).toMatch(
     new RegExp(`^UNSURE .*\n.*a script of ${host} did not load`),
   );
+});
+
+test('a held write excuses only the complaint about it, and no screen drops out unnamed', async () => {
+  const held = `<h1>Hi</h1><script>fetch('/seen', { method: 'POST' })</script>`;
+  const app = await office({
+    pages: {
+      '/': '<h1>Office</h1><a href="http://">Website</a> <a href="/hall">Hall</a>',
+      '/calm': held,
+      '/crash': `${held}<script>draw()</script>`,
+      '/orders': { leadsTo: '/' },
+    },
+    menu: '<a href="/hires">New hires</a>',
+  });
+  const floors = ['hall', 'stairs', 'landing', 'attic', 'roof'];
+  for (const [at, name] of floors.entries())
+    app.pages[`/${name}`] = `<a href="/${floors[at + 1]}">${floors[at + 1]}</a>`;
+  app.pages['/bills'] = { leadsTo: '/' };
+  const flowAt = (url) => ({
+    format: 1,
+    steps: [
+      { action: 'newtab', args: [url] },
+      { action: 'crud', args: [{}] },
+    ],
+  });
+  const files = {
+    '.webscope/flows/bills.json': flowAt('/bills'),
+    '.webscope/flows/tasks.json': flowAt('/projects/7/tasks'),
+  };
+  const { stdout } = await projectOf(app, { files }).run('sweep');
+  expect(stdout.split('\n').filter((line) => /^[?✗A-Z]|not opened/.test(line))).toEqual([
+    'UNSURE sweep: 6 of 9 screens passed, 3 unsure',
+    '? /bills: it leads to /, so the flow bills was not used',
+    '? /projects/7/tasks: 404, so the flow tasks may need another id',
+    expect.stringMatching(/^\? \/crash: console error "Uncaught ReferenceError: draw.*, with POST \/seen held/),
+    '3 more not opened: /orders (it leads to /); /hires (its link may act); /roof (too many links from the start)',
+    expect.stringMatching(/^All of it/),
+  ]);
+});
+
+test('a list whose record changes another row for good gets no flow and no access check', async () => {
+  const app = await office({
+    roles: ['clerk', 'admin'],
+    lists: { '/sales': { noun: 'sale' }, '/tools': { noun: 'tool' } },
+  });
+  app.onWrite = () => app.database.exec("UPDATE tools SET city = 'Lima' WHERE id = 1");
+  const { root, run } = projectOf(app);
+  expect((await run('sweep', '/sales')).stdout).toContain('no flow and no access check: tools #1 (city)');
+  expect(writesTo(app)).toHaveLength(3);
+  expect(existsSync(join(root, '.webscope/flows/sweep-sales.json'))).toBe(false);
 });
 
 test('wrong options are refused before anything is opened', async () => {

@@ -60,7 +60,7 @@ export default definePlugin({
       description: 'Endpoints, screens and saved flows that a git diff touches',
       usage: '[ref]',
       details:
-        'Compares the working tree, new files included, with ref (HEAD by default). --json gives screens, flows and untied files.',
+        'Compares the working tree, new files included, with ref (HEAD by default). --json gives screens, flows, and as untied the files that lead to neither.',
       extra: true,
       live: true,
       run: async (context, args) => (await import('./changed/changed.ts')).changed(context, args),

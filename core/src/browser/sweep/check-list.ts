@@ -23,18 +23,18 @@ export async function checkList(driver: Driver, call: [string, ...unknown[]]): P
   const { host } = driver.call;
   const recorder = host.service(recorderOf);
   const recording = new Recording('sweep', undefined, host);
-  const witness = new Witness(driver);
+  const camera = new FaultCamera(driver);
   const [action, ...args] = (await tracerOf(driver.call)) && host.actions.has('trace') ? ['trace', ...call] : call;
   recorder.recording = recording;
   const whole = await driver
-    .wrapped({ hooks: witness }, () => attempt(driver, action, args))
+    .wrapped({ hooks: camera }, () => attempt(driver, action, args))
     .finally(() => (recorder.recording = undefined));
-  const answer = witness.answer ?? whole;
+  const answer = camera.answer ?? whole;
   const { text, verdict = 'UNSURE', digest } = answer;
   const checked = { verdict, answer: text, softDeleted: digest?.softDeleted, stillChanged: digest?.stillChanged };
   if (verdict === 'PASS') return { ...checked, lines: [], recorded: recording.toFlow(driver.tabs.scope) };
   const trace = action === 'trace' && whole.text.startsWith(text) ? whole.text.slice(text.length).trim() : undefined;
-  return { ...checked, lines: faultsOf(answer), trace, picture: witness.picture };
+  return { ...checked, lines: faultsOf(answer), trace, picture: camera.picture };
 }
 
 /** Adds `access` to a list that has passed. */
@@ -52,7 +52,7 @@ export async function checkAccess(driver: Driver, passed: Checked, target: objec
 }
 
 /** Takes a picture as the first fault is found, before the check goes on and cleans up. */
-class Witness implements StepHooks {
+class FaultCamera implements StepHooks {
   answer?: Answer;
   picture?: string;
   readonly #faultsBefore: number;

@@ -1,7 +1,8 @@
 // The addresses that wait to be opened, the likeliest to be or lead to a list first.
 import type { Screen } from '../../api/facts/index.ts';
 import type { Link } from '../page/audit/findings.ts';
-import { isSuspect, screenKey } from './navigation.ts';
+import { isSuspect } from './navigation.ts';
+import { screenKey } from './screen-key.ts';
 
 export interface Lead {
   url: string;
@@ -18,7 +19,7 @@ const MOST_ALIKE = 4;
 
 export class Frontier {
   #waiting: Lead[] = [];
-  readonly #alike: Lead[] = [];
+  readonly #passedOver = new Map<string, { url: string; reason: string }>();
   readonly #entered = new Set<string>();
   readonly #dropped = new Set<string>();
   readonly #claimed = new Set<Screen>();
@@ -35,9 +36,9 @@ export class Frontier {
   add(lead: Lead): void {
     const key = screenKey(lead.url);
     const rival = this.#waiting.find(({ url }) => screenKey(url) === key);
-    if (this.#entered.has(key) || this.#dropped.has(key) || lead.cost > MOST_COST || (rival && rival.cost <= lead.cost))
-      return;
-    this.#waiting = [...this.#waiting.filter((other) => other !== rival), lead].sort((a, b) => a.cost - b.cost);
+    if (this.#entered.has(key) || this.#dropped.has(key) || (rival && rival.cost <= lead.cost)) return;
+    if (lead.cost > MOST_COST) this.passOver(lead.url, 'too many links from the start');
+    else this.#waiting = [...this.#waiting.filter((other) => other !== rival), lead].sort((a, b) => a.cost - b.cost);
   }
 
   /** `all` are the links of the page that `from` has led to. */
@@ -57,23 +58,23 @@ export class Frontier {
       if (this.#entered.has(screenKey(lead.url)) || (this.#suspects.has(lead.url) && !lead.source)) continue;
       const isInMenu = (this.#mentions.get(screenKey(lead.url)) ?? 0) > MOST_ALIKE;
       if (isInMenu || (this.#misses.get(lead.family ?? '') ?? 0) < MOST_ALIKE) return lead;
-      this.#alike.push(lead);
+      this.passOver(lead.url, 'like others that have no list');
     }
     return undefined;
   }
 
-  /** Those that were passed over for their family, and that nothing else has led to. */
-  takeAlike(): Lead[] {
-    const byKey = new Map(this.#alike.splice(0).map((lead) => [screenKey(lead.url), lead]));
-    return [...byKey].flatMap(([key, lead]) => (this.#entered.has(key) ? [] : lead));
+  /** Another link may still lead there. */
+  passOver(url: string, reason: string): void {
+    this.#passedOver.set(screenKey(url), { url, reason });
+  }
+
+  /** Those that nothing else has led to. */
+  get passedOver(): { url: string; reason: string }[] {
+    return [...this.#passedOver].flatMap(([key, one]) => (this.#entered.has(key) || this.#dropped.has(key) ? [] : one));
   }
 
   isLinked(url: string): boolean {
     return this.#mentions.has(screenKey(url));
-  }
-
-  hasEntered(url: string): boolean {
-    return this.#entered.has(screenKey(url));
   }
 
   /** Later links to it are passed over. */

@@ -7,8 +7,8 @@ import { quote } from '../actions/wording.ts';
 import { Ledger, recordsIn } from '../checks/ledger.ts';
 import type { SweepOptions } from './action.ts';
 import { checkAccess, checkList } from './check-list.ts';
-import { screenKey } from './navigation.ts';
 import type { ScreenFlows } from './screen-flows.ts';
+import { screenKey } from './screen-key.ts';
 import type { Opened } from './survey.ts';
 
 /** The part of a sweep that writes. */
@@ -64,16 +64,19 @@ export class ListChecks {
     const target = { ...plan, url: hints?.url ?? screen.url, ...(as && { as }) };
     const crud = await checkList(driver, this.isVerified ? ['verify', ...options, 'crud', target] : ['crud', target]);
     const hasRoles = Object.keys(driver.call.host.settings.manifest.project.logins).length > 1;
-    const { recorded, ...checked } =
-      hasRoles && crud.verdict === 'PASS' && !driver.call.isStopping
-        ? await checkAccess(driver, crud, { ...target, deny: flows.denials.get(screen.key) })
-        : crud;
+    // Each further record would change those rows again.
+    const isRepeatable = !crud.stillChanged;
+    const checksAccess = hasRoles && isRepeatable && crud.verdict === 'PASS' && !driver.call.isStopping;
+    if (checksAccess) driver.call.progress(`access on ${screen.address}`);
+    const { recorded, ...checked } = checksAccess
+      ? await checkAccess(driver, crud, { ...target, deny: flows.denials.get(screen.key) })
+      : crud;
     // A page that was blank with its writes held has now been seen whole.
     const opening =
       screen.verdict === 'FAIL'
         ? { verdict: screen.verdict, lines: [...screen.lines, ...checked.lines], picture: screen.picture }
         : {};
     Object.assign(screen, checked, opening, { flow: hints?.flow });
-    if (recorded && screen.verdict !== 'FAIL') screen.flow = flows.keep(screen.key, recorded);
+    if (recorded && isRepeatable && screen.verdict !== 'FAIL') screen.flow = flows.keep(screen.key, recorded);
   }
 }

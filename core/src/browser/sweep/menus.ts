@@ -8,7 +8,7 @@ import type { Control } from '../page/protocol.ts';
 import { means, mentions } from '../page/vocabulary/index.ts';
 import { givesOrder, soundsHarmless } from './navigation.ts';
 
-const MOST_PRESSES = 40;
+export const MOST_PRESSES = 40;
 
 const asEntry = (link: Link): Link => ({ ...link, place: link.place ?? 'menu' });
 
@@ -17,6 +17,10 @@ export class Menus {
   readonly #pressed = new Set<string>();
 
   constructor(private readonly driver: Driver) {}
+
+  get isCutShort(): boolean {
+    return this.#pressed.size >= MOST_PRESSES;
+  }
 
   linksBehind(): Promise<Link[]> {
     const start = this.driver.page.url;

@@ -1,43 +1,14 @@
 // Which of a page's links only lead to another screen. Following a link cannot be undone, so doubt rules it out.
-import { segmentsOf, shapeOf } from '../checks/record/keys.ts';
-import { harmAt, harmIn } from '../checks/walk/harm.ts';
+import { segmentsOf } from '../checks/record/keys.ts';
+import { harmAt, harmIn, isViewing, ordersIn } from '../checks/walk/harm.ts';
 import { warningOf } from '../checks/walk/itinerary.ts';
 import type { Link } from '../page/audit/findings.ts';
 import { means, mentions, wordsIn } from '../page/vocabulary/index.ts';
+import { isId, isListWord, namesIn, routingOf, SCRIPT, screenKey, withoutAnchor } from './screen-key.ts';
 import { endsInPlural, isNoScreen, isOrder, mayBeOrder } from './words.ts';
 
-/** Parameters by which some apps choose the screen, as in `/?controller=Task`. */
-const ROUTING = /^(controller|module|option|page|p|r|route|view|section|post_type|taxonomy|action)$/i;
 const SIGNED = /token|nonce|csrf|signature|sesskey|^(_method|sig|key|hash)$/i;
-const DATE = /\d{4}-\d\d-\d\d/;
 const FILE = /\.[a-z][a-z\d]{1,4}$/i;
-const SCRIPT = /\.(php|html?|aspx?|jsp|cgi|do)$/i;
-
-/** The parts of a path as words, so `/cache_clear.php` ends in "clear" and `/users.php` in a plural. */
-export const namesIn = (url: URL): string[] => segmentsOf(url).map((segment) => segment.replace(SCRIPT, ''));
-
-export const isId = (segment: string): boolean => shapeOf(segment) >= 0 || DATE.exec(segment)?.[0] === segment;
-
-const routingOf = ({ searchParams }: URL) =>
-  [...searchParams].filter(([name, value]) => ROUTING.test(name) && !isId(value));
-
-/** Equal for addresses that show one screen, whatever their ids, sorting and filters. */
-export function screenKey(address: string): string {
-  const url = new URL(address);
-  const path = segmentsOf(url).map((segment) => (isId(segment) ? '{id}' : segment));
-  const query = new URLSearchParams(routingOf(url)).toString();
-  return `/${path.join('/')}${query && `?${query}`}`;
-}
-
-/** The address without a fragment that only scrolls. */
-export const withoutAnchor = (address: string): string => address.replace(/#(?!!?\/).*/, '');
-
-/** An app may send a visitor on to today's page, which a flow should not ask for tomorrow. */
-export function withoutDates(address: string): string {
-  const url = new URL(address);
-  for (const [name, value] of [...url.searchParams]) if (DATE.test(value)) url.searchParams.delete(name);
-  return url.href;
-}
 
 /** "Run cron" and "Block" give orders. "Leave requests" and "Block types" name things. */
 export function soundsHarmless(words: string): boolean {
@@ -45,6 +16,10 @@ export function soundsHarmless(words: string): boolean {
   const isCommand = isOrder(first) || (mayBeOrder(first) && !endsInPlural(words));
   return !isCommand && !harmIn(words) && !mentions(words, 'signIn', 'signUp', 'transfer');
 }
+
+const namesList = (name: string) => endsInPlural(name) || isListWord(name);
+
+const partsOf = (url: URL) => [...segmentsOf(url), ...[...url.searchParams].flat()];
 
 const verbsIn = (part: string) =>
   wordsIn(part.replace(SCRIPT, '')).filter((_, at, all) => at === 0 || at === all.length - 1);
@@ -59,11 +34,15 @@ export const givesOrder = (address: string): boolean =>
 /** By its words or its address. A link called "Updates" shows that its `/update` is a noun. */
 function mayAct({ words, url: address }: Link): boolean {
   const url = new URL(address);
-  const parts = [...segmentsOf(url), ...[...url.searchParams].flat()];
+  const parts = partsOf(url);
   const namesThings = endsInPlural(words) && !parts.some(isId);
   const acts = (verb: string) =>
     isOrder(verb) ? !wordsIn(words).includes(`${verb}s`) : mayBeOrder(verb) && !namesThings;
+  // `?id=7&do=finish` has a verb that no list of words holds.
+  const ordersRecord =
+    parts.some(isId) && ordersIn(url.searchParams).some((order) => order && !isViewing(order) && !namesList(order));
   return (
+    ordersRecord ||
     !soundsHarmless(words) ||
     harmAt([url.pathname, url.search, url.hash].join(' ')) !== undefined ||
     [...url.searchParams.keys()].some((name) => SIGNED.test(name)) ||
@@ -104,24 +83,28 @@ export function sortLinks(links: Link[], isList: boolean): { followed: Link[]; d
     const url = new URL(link.url);
     const segments = namesIn(url);
     const last = segments.at(-1) ?? '';
-    const namesList = endsInPlural(last) || /^(list|index|overview)$/.test(last);
-    // `/orders/7/wrap` has a verb that no list of words holds.
+    // `/orders/7/wrap` and `/orders/7/recalculate-totals` have verbs that no list of words holds.
     const idAt = segments.findLastIndex(isId);
-    if (idAt >= 0 && !namesList && !(isId(last) && endsInPlural(segments[idAt - 1] ?? ''))) return false;
-    if (place === 'menu') return !hint || idAt < 0;
+    const isToList = namesList(last) && (idAt < 0 || wordsIn(last).length === 1);
+    if (idAt >= 0 && !isToList && !(isId(last) && endsInPlural(segments[idAt - 1] ?? ''))) return false;
+    const isAlike = (other: Link) => screenKey(other.url) === screenKey(link.url);
+    // Each card may have a menu of its own.
+    const isOfRecord = partsOf(url).some(isId) && addressesWith((other) => other.words === words && isAlike(other)) > 1;
+    if (place === 'menu' && !isOfRecord) return !hint || idAt < 0;
     // What shows only once rows are ticked, say, is no way to a screen.
     if (hint || isHidden || url.searchParams.size > routingOf(url).length) return false;
     // Opening a real record may count a view, or mark it as read.
-    if (isId(last))
-      return !place && !isList && addressesWith((other) => screenKey(other.url) === screenKey(link.url)) === 1;
+    if (isId(last)) return !place && !isList && addressesWith(isAlike) === 1;
     const isRepeated = addressesWith((other) => other.words === words) > 1;
-    if (isRepeated) return namesList && all.find((other) => other.words === words) === link;
-    return namesList || !(isButton || isList);
+    if (isRepeated) return isToList && all.find((other) => other.words === words) === link;
+    return isToList || !(isButton || isList);
   }
 
-  const wanted = all.filter((link) => !isBesideThePoint(link) && leadsToScreen(link));
+  const wanted = all.filter(leadsToScreen);
+  // "Importers" and "New hires" sound like a transfer and a form, and may be lists all the same.
+  const mayBeList = (link: Link) => (isBesideThePoint(link) ? endsInPlural(link.words) : isDoubted(link));
   return {
-    followed: wanted.filter((link) => !isDoubted(link)),
-    doubted: wanted.filter((link) => link.place === 'menu' && isDoubted(link)),
+    followed: wanted.filter((link) => !isBesideThePoint(link) && !isDoubted(link)),
+    doubted: wanted.filter((link) => link.place === 'menu' && mayBeList(link)),
   };
 }

@@ -9,15 +9,15 @@ import { describeFaults, type Fault, type Visit } from '../checks/walk/visit.ts'
 import { Setback } from '../chrome/setback.ts';
 import { causedBy } from '../flows/caused.ts';
 import { withoutPlainReads } from '../flows/compare.ts';
-import { screenKey } from './navigation.ts';
 import type { Swept } from './result.ts';
+import { screenKey } from './screen-key.ts';
 
 export function judgeOpening(
   visit: Visit,
   stated: Screen | undefined,
   isMadeUp: boolean,
 ): Pick<Swept, 'verdict' | 'lines' | 'flaws'> {
-  const { crashes, faults, unproved, held } = visit;
+  const { crashes, unprovedCrashes, faults, unproved, held } = visit;
   const isFlaw = (fault: Fault) =>
     typeof fault !== 'string' || !(crashes.includes(fault) || fault.startsWith('now at '));
   const flaws = describeFaults([...faults, ...unproved].filter(isFlaw)) || undefined;
@@ -27,8 +27,8 @@ export function judgeOpening(
   if (crashes.length > 0 && lacking)
     return { verdict: 'UNSURE', lines: [`${crashed}, after a script of ${lacking} did not load`] };
   if (crashes.length > 0) return { verdict: 'FAIL', lines: [crashed], flaws };
-  if (unproved.includes('the page is blank'))
-    return { verdict: 'UNSURE', lines: [`blank with ${listOf(held, 2)} held. goto shows it whole`] };
+  const doubt = `${unprovedCrashes.join('; ')}, with ${listOf(held, 2)} held. goto shows it whole`;
+  if (unprovedCrashes.length > 0) return { verdict: 'UNSURE', lines: [doubt] };
   return { verdict: 'PASS', lines: [], flaws };
 }
 

@@ -6,7 +6,7 @@ import { FlowStore } from '../../host/flow-files/store.ts';
 import type { Driver } from '../actions/driver.ts';
 import { withValues } from '../flows/references.ts';
 import { secretsOf } from '../flows/replay.ts';
-import { screenKey } from './navigation.ts';
+import { screenKey } from './screen-key.ts';
 
 const LONGEST_SLUG = 46;
 

@@ -16,7 +16,7 @@ const touchedSchema = z.object({
   untied: z.array(z.string()),
 });
 
-/** What a diff touches: the paths of stated screens, the names of flows, and the files that are tied to neither. */
+/** What a diff touches: the paths of stated screens, the names of flows, and the files that lead to neither. */
 export type Touched = z.output<typeof touchedSchema>;
 
 const PROSE = /\.(md|mdx|txt|rst)$|(^|\/)\.git\w+$/i;

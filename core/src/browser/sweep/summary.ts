@@ -66,7 +66,7 @@ export function summarise(result: SweepResult, { folder, mayBeEmpty, isStopped, 
       6,
     ),
     ...labelled(
-      'other rows stay changed',
+      'other rows stay changed, so their lists get no flow and no access check',
       screens.flatMap(({ stillChanged = [] }) => stillChanged),
       4,
     ),

@@ -12,17 +12,18 @@ import { readHandler } from '../checks/walk/handler.ts';
 import { mayHarm } from '../checks/walk/harm.ts';
 import { Itinerary, plainPath, rootOf } from '../checks/walk/itinerary.ts';
 import { Refused, TurnedAway, visit } from '../checks/walk/visit.ts';
-import { wordsIn } from '../page/vocabulary/index.ts';
 import { Frontier, type Lead } from './frontier.ts';
-import { cannotDelete, creatorOn, isSetting } from './lists.ts';
-import { Menus } from './menus.ts';
-import { givesOrder, namesIn, screenKey, sortLinks, withoutAnchor, withoutDates } from './navigation.ts';
+import { creatorOn, isSetting } from './lists.ts';
+import { Menus, MOST_PRESSES } from './menus.ts';
+import { givesOrder, sortLinks } from './navigation.ts';
 import { forSweep, judgeOpening, openingFlow } from './opening.ts';
 import { pictureOf } from './picture.ts';
 import type { SweepResult, Swept } from './result.ts';
 import type { ScreenFlows } from './screen-flows.ts';
+import { namesIn, screenKey, withoutAnchor, withoutDates } from './screen-key.ts';
 import type { Selection } from './selection.ts';
-import { isQuerying, offLimits } from './words.ts';
+import { cannotDelete } from './way-to-delete.ts';
+import { asksForData, offLimits } from './words.ts';
 
 /** Of those that only a link leads to. */
 const MOST_LINKED_SCREENS = 150;
@@ -38,14 +39,14 @@ export interface Opened extends Swept {
 
 export class Survey {
   readonly screens: Opened[] = [];
+  /** Those that fall to other shards. */
+  readonly elsewhere: Opened[] = [];
   readonly skipped: SweepResult['skipped'] = [];
   readonly #frontier = new Frontier();
   readonly #guard: Guard;
   readonly #menus: Menus;
   /** Where the lists' buttons for a new record lead. */
   readonly #forms = new Map<string, string>();
-  /** Entries of menus that were not followed. Another link may still lead there. */
-  readonly #doubted = new Map<string, string>();
   #itinerary!: Itinerary;
   #hasBegun = false;
 
@@ -82,8 +83,10 @@ export class Survey {
           this.#frontier.add({ url: admin, cost: 0, source: 'guess' });
           await this.#explore(root);
         }
-        for (const url of this.#doubted.values())
-          if (!this.#frontier.hasEntered(url) && !this.#itinerary.screenAt(url)) this.#skip(url, 'its link may act');
+        // A stated screen has had its own turn.
+        for (const { url, reason } of this.#frontier.passedOver)
+          if (!this.#itinerary.screenAt(url)) this.#skip(url, reason);
+        if (this.#menus.isCutShort) this.skipped.push({ address: 'menus', reason: `past ${MOST_PRESSES} buttons` });
       }),
     );
   }
@@ -100,7 +103,7 @@ export class Survey {
     const { method, url, isPageLoad, name, sent } = request;
     // A GraphQL server may answer at /query, and its mutations say what they are.
     const isPlainPost = method === 'POST' && !isPageLoad && name === undefined && !Object(sent)._method;
-    const isQuery = isPlainPost && isQuerying(wordsIn(new URL(url).pathname).at(-1) ?? '');
+    const isQuery = isPlainPost && asksForData(namesIn(new URL(url)));
     if (isPageLoad && this.#hasBegun && this.selection.skips(screenKey(url))) return true;
     return mayHarm(this.driver, isQuery ? { ...request, isWrite: false } : request);
   }
@@ -120,7 +123,6 @@ export class Survey {
       if (lead && (lead.source || !screen || !plainPath(screen))) await this.#follow(lead, screen);
       else if (screen && this.#frontier.claim(screen)) await this.#openStated(screen, root, lead);
     }
-    for (const { url } of this.#frontier.takeAlike()) this.#skip(url, 'like others that have no list');
   }
 
   async #follow(lead: Lead, screen?: Screen): Promise<void> {
@@ -194,10 +196,17 @@ export class Survey {
     // Where it has led may be known already, and a list's address may gain a query.
     const url =
       isShown && screenKey(page.url) !== screenKey(lead.url) ? withoutDates(withoutAnchor(page.url)) : lead.url;
-    if (url !== lead.url && !this.#frontier.enter(url)) return;
+    const hints = this.flows.hints.get(screenKey(lead.url));
+    // Its record is one of the database on which the flow was recorded.
+    if (hints?.url === lead.url && status === 404 && screenKey(url).includes('{id}'))
+      return this.#doubt(url, `404, so the flow ${hints.flow} may need another id`);
+    const leading = `it leads to ${screenKey(url)}`;
+    if (url !== lead.url && hints) this.#doubt(lead.url, `${leading}, so the flow ${hints.flow} was not used`);
+    if (url !== lead.url && !this.#frontier.enter(url))
+      return hints || lead.cost === 0 ? undefined : this.#skip(lead.url, leading);
     const key = screenKey(url);
     const screen: Opened = {
-      ...{ key, url, address: tabs.scope.shorten(page.transport.journal.redactor.url(url)), isList: false, seconds: 0 },
+      ...this.#screenAt(url),
       ...(seen instanceof Error
         ? { verdict: 'UNSURE', lines: [forSweep(seen, this.role)] }
         : {
@@ -205,7 +214,8 @@ export class Survey {
             opening: openingFlow(driver, seen, url, this.role),
           }),
     };
-    const isTaken = selection.takes(key, `${stated?.path} ${stated?.name}`) && !selection.skips(key);
+    const name = `${stated?.path} ${stated?.name}`;
+    const isTaken = selection.takes(key, name) && !selection.skips(key);
     if (isTaken && screen.verdict !== 'PASS') screen.picture = await pictureOf(driver);
     if (isShown)
       await this.#study(screen, lead, isTaken).catch((error) => {
@@ -213,6 +223,18 @@ export class Survey {
       });
     screen.seconds = (performance.now() - started) / 1000;
     if (isTaken) this.screens.push(screen);
+    else if (selection.covers(key, name) && !selection.skips(key)) this.elsewhere.push(screen);
+  }
+
+  #screenAt(url: string) {
+    const { tabs, page } = this.driver;
+    const address = tabs.scope.shorten(page.transport.journal.redactor.url(url));
+    return { key: screenKey(url), url, address, isList: false, seconds: 0 };
+  }
+
+  #doubt(url: string, line: string): void {
+    const screen = this.#screenAt(url);
+    if (this.selection.takes(screen.key)) this.screens.push({ ...screen, verdict: 'UNSURE', lines: [line] });
   }
 
   /** Only a pack has named it, though every link was looked at. */
@@ -246,7 +268,7 @@ export class Survey {
       creator !== undefined || (forbidden !== undefined && forbidden !== 'settings'),
     );
     this.#frontier.addLinks(lead, offered, followed, creator !== undefined);
-    for (const link of doubted) this.#doubted.set(screenKey(link.url), link.url);
+    for (const link of doubted) this.#frontier.passOver(link.url, 'its link may act');
     if (this.flows.hints.has(key)) screen.isList = true;
     if (!creator || screen.isList) return;
     const form = creator.address && !creator.sendsFields ? screenKey(creator.address) : key;

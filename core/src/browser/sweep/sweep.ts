@@ -29,8 +29,7 @@ export async function sweepApp(driver: Driver, options: SweepOptions): Promise<A
   await driver.wrapped(coverage, async () => {
     if (touchedPaths?.length !== 0)
       await survey.run().catch((error) => (call.isStopping ? undefined : Promise.reject(error)));
-    // Another shard may have the list.
-    if (touched && !options.shard) doubtUnsentForms(survey.screens);
+    if (touched) doubtUnsentForms([...survey.screens, ...survey.elsewhere]);
     if (!options.list) await checks.run(survey.screens);
   });
   const remarks = [
@@ -54,8 +53,8 @@ export async function sweepApp(driver: Driver, options: SweepOptions): Promise<A
   const isWhole = !selection.isPartial && !call.isStopping;
   return summarise(result, {
     folder: saveResult(call.host, result),
-    // An empty shard is as it should be, and so is a diff that is known to touch no screen.
-    mayBeEmpty: Boolean(shard) || touched?.untied.length === 0,
+    // Other shards may have all the screens, and a diff may be of prose alone.
+    mayBeEmpty: survey.elsewhere.length > 0 || (touchedPaths?.length === 0 && touched?.untied.length === 0),
     isStopped: call.isStopping,
     remarks: [
       ...(checks.isVerified || !result.screens.some(({ isList }) => isList)

@@ -2,6 +2,7 @@
 
 import { oneOf } from '../checks/walk/harm.ts';
 import { wordsIn } from '../page/vocabulary/index.ts';
+import { isId } from './screen-key.ts';
 
 /** A verb that changes something: "Approve", "Run cron", `/cache/clear`. */
 export const isOrder =
@@ -28,8 +29,13 @@ export const isNoScreen = oneOf(
 
 export const endsInPlural = (text: string): boolean => /[^su]s$|^people$/.test(wordsIn(text).at(-1) ?? '');
 
-/** They ask for data by POST, as in `/api/orders/filter`. */
-export const isQuerying = oneOf('search filter count query list paginate');
+const isQuerying = oneOf('search filter count query list paginate');
+
+/** A POST to `/api/orders/filter` or `/order-search` asks for data. One to `/save-filter` or `/posts/7/view-count` does not. */
+export function asksForData(segments: string[]): boolean {
+  const words = wordsIn(segments.at(-1) ?? '');
+  return isQuerying(words.at(-1) ?? '') && (words.length === 1 || !(words.some(isOrder) || segments.some(isId)));
+}
 
 const ABOUT_ONESELF = oneOf('me my myself profile account preferences perfil cuenta profil konto compte conta');
 

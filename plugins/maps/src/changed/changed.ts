@@ -10,7 +10,7 @@ import {
 } from 'webscope/plugin';
 import { type AppMap, loadAppMap, type MappedScreen } from '../graph/app-map.ts';
 import { loadFlows } from '../graph/flows.ts';
-import { asGap } from '../graph/links.ts';
+import { asGap, type Link } from '../graph/links.ts';
 import { loadReaches } from '../graph/reach.ts';
 import { firstOf, groupBy, unique } from '../lists.ts';
 import { gapLines, gapNote } from '../names.ts';
@@ -53,10 +53,7 @@ export async function impactOf(
   const routes = new Set(touched.flatMap((anchor) => anchor.routes ?? []));
   const screenFiles = new Set(touched.flatMap((anchor) => anchor.screenFiles ?? []));
   const shownFiles = ({ file, parts = [] }: MappedScreen) => [file, ...parts];
-  const tiesOf = ({ links }: MappedScreen) =>
-    links.filter(
-      (link) => link.state === 'tied' && !link.call.link && [link.route, ...link.rivals].some((one) => routes.has(one)),
-    );
+  const tiesOf = ({ links }: MappedScreen) => links.filter((link) => routesOf(link).some((one) => routes.has(one)));
   const isTouched = (screen: MappedScreen) =>
     screenFiles.has(screen.file) ||
     shownFiles(screen).some((file) => changes.has(file)) ||
@@ -70,11 +67,21 @@ export async function impactOf(
   );
 
   const onScreens = new Set(screens.flatMap(shownFiles));
-  const untied = [...changes.keys()].filter((file) => !anchors.has(file) && !onScreens.has(file));
-  if (asJson)
-    return {
-      text: JSON.stringify({ screens: screens.map(({ path }) => path), flows: flows.map(({ name }) => name), untied }),
+  if (asJson) {
+    const used = new Set([
+      ...screens.flatMap((screen) => [...screen.servedBy, ...tiesOf(screen).flatMap(routesOf)]),
+      ...flows.flatMap((flow) => [...flow.routes]),
+    ]);
+    const leading = touched.filter((one) => one.screenFiles?.length || one.routes?.some((route) => used.has(route)));
+    const tied = new Set([...onScreens, ...leading.map(({ place }) => place.file)]);
+    const found = {
+      screens: screens.map(({ path }) => path),
+      flows: flows.map(({ name }) => name),
+      untied: [...changes.keys()].filter((file) => !tied.has(file)),
     };
+    return { text: JSON.stringify(found) };
+  }
+  const untied = [...changes.keys()].filter((file) => !anchors.has(file) && !onScreens.has(file));
   // What was not read may use a changed endpoint, or a changed file that nothing else does.
   const mayMatter = ({ file, within }: Gap) => (within ? routes.size + untied.length > 0 : changes.has(file));
   const gaps = [
@@ -98,6 +105,9 @@ export async function impactOf(
   ];
   return { text: lines.join('\n'), more: 'Give a nearer ref.' };
 }
+
+const routesOf = (link: Link): Route[] =>
+  link.state === 'tied' && !link.call.link ? [link.route, ...link.rivals] : [];
 
 async function anchorsOf(context: Context, map: AppMap): Promise<Anchor[]> {
   const [{ behind }, rules, tables] = await Promise.all([

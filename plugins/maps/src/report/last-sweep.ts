@@ -15,6 +15,7 @@ const savedSweep = z.object({
     z.object({
       ...{ address: z.string(), isList: z.boolean(), verdict: z.enum(['FAIL', 'UNSURE', 'PASS']) },
       ...{ lines: z.array(z.string()), answer: text, trace: text, access: text, flaws: text, spared: text, flow: text },
+      stillChanged: text,
       picture: z
         .string()
         .regex(/^\d+\.png$/)

@@ -26,9 +26,15 @@ const whenAndWhat = ({ at, part }: LastSweep) => `${at.slice(0, 16).replace('T',
 export const sweepLine = (sweep: LastSweep): Html =>
   html`<p><a class="link" href="#sweep">Last sweep</a> (${whenAndWhat(sweep)}): ${sweep.screens.length > 0 ? tally(sweep.screens) : 'no screen'}.</p>`;
 
-const deedOf = ({ isList, verdict, spared, access }: Swept) =>
+const deedOf = ({ isList, verdict, spared, access, stillChanged }: Swept) =>
   isList
-    ? `${verdict === 'PASS' ? 'Created, edited and deleted a record' : 'Checked as a list'}${access ? `; ${access}` : ''}`
+    ? [
+        verdict === 'PASS' ? 'Created, edited and deleted a record' : 'Checked as a list',
+        access,
+        stillChanged && `${stillChanged} stays changed`,
+      ]
+        .filter(Boolean)
+        .join('; ')
     : `Opened${spared ? `, and created nothing: ${spared}` : ''}`;
 
 export function sweepSummary(sweep: LastSweep, { screens, endpoints }: Entries): Html {

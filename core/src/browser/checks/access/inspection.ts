@@ -15,7 +15,7 @@ import { type Attempt, Caller } from './caller.ts';
 import { placeOf, withOwn } from './credentials.ts';
 import { type Deed, type Denial, SIGNED_OUT } from './deny.ts';
 import { type Outcome, Outcomes } from './outcomes.ts';
-import { mayHideNamesake, type Read, readsOf, showsNamesake, showsRecord } from './reads.ts';
+import { mayHideNamesake, type Read, readsOf, showsNamesake, showsRecord, wouldShowNamesake } from './reads.ts';
 import { asksWho, doubtAbout } from './refusals.ts';
 import { holdingsOf, send } from './send.ts';
 import { Edits, type HeldWrite, hasSignedState, holdDelete, learnDelete } from './writes.ts';
@@ -150,7 +150,12 @@ export class Inspection {
           this.#bar(caller, `${namesake.request.told} shows it another record with the same id`);
         await judge?.(caller, tried).catch((error) => findings.doubt(`${caller.name}, read: ${messageOf(error)}`));
         if (namesake || isShown || this.#outcomes.of(caller, 'read')?.could) continue;
-        if (tried.every(({ read }) => read.isList) && tried.some((one) => mayHideNamesake(one.read, one.reply, record)))
+        const telling = tried.filter(({ read, reply }) => wouldShowNamesake(read, reply));
+        if (telling.length === 0 && caller.role !== undefined) unproved.add(caller);
+        if (
+          telling.every(({ read }) => read.isList) &&
+          telling.some((one) => mayHideNamesake(one.read, one.reply, record))
+        )
           this.#bar(caller, 'a later page of its list may hold a record of its own with the same id');
       }
     });

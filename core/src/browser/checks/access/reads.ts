@@ -9,6 +9,7 @@ import { type Key, keysIn } from '../record/keys.ts';
 import { NoWayIn } from '../record/open-record.ts';
 import type { OwnRecord } from '../record/own-record.ts';
 import { type Captured, capture } from './credentials.ts';
+import { isError } from './refusals.ts';
 import { holdingsOf, type Reply, send } from './send.ts';
 
 const MOST_TRIED = 12;
@@ -81,6 +82,10 @@ export function showsNamesake(read: Read, reply: Reply, { keys, others }: OwnRec
   const [owners, callers] = [partsOf(read.owners), partsOf(reply)];
   return owners.size > 1 && [...owners].filter((part) => callers.has(part)).length >= owners.size * 0.8;
 }
+
+/** Whether a namesake would have shown in this reply. A page with no named fields has nothing to compare. */
+export const wouldShowNamesake = ({ isList, owners }: Read, { status }: Reply): boolean =>
+  !isError(status) && (isList || status !== 200 || partsOf(owners).size > 1);
 
 /** A list of the caller's own records that is long enough to have a next page, where a namesake could be. */
 export function mayHideNamesake({ owners }: Read, reply: Reply, { keys }: OwnRecord): boolean {

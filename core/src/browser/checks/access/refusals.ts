@@ -17,6 +17,10 @@ function speaksOfToken(words: string, { credentials }: Captured): boolean {
   return ABOUT_THE_TOKEN.test(words) || names.some(isSaid);
 }
 
+/** A crash, a limit or silence says nothing of the caller or the record. */
+export const isError = (status: number): boolean =>
+  status === 0 || (status >= 400 && !ABOUT_THE_CALLER.includes(status));
+
 /** Why the refusal may not be the app's authorization. */
 export function doubtAbout(attempt: Attempt, isSignedIn: boolean): string | undefined {
   const { reply, lacking, request } = attempt;
@@ -31,6 +35,6 @@ export function doubtAbout(attempt: Attempt, isSignedIn: boolean): string | unde
   if (status === 401 && request.credentials.some(({ isCsrf }) => !isCsrf))
     return 'its own token was not accepted, so no authorization was reached';
   if (status === 202) return 'the server may do it later';
-  if (status >= 400 && !ABOUT_THE_CALLER.includes(status)) return 'that is an error, and no refusal of the caller';
+  if (isError(status)) return 'that is an error, and no refusal of the caller';
   return undefined;
 }

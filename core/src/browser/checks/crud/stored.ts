@@ -143,12 +143,15 @@ export class StoredRecord {
 
   /** Looks in the stored list under each of its names, since someone else may have changed it. */
   async find(): Promise<FoundRow | undefined> {
-    await this.list.screen.reload();
+    const { list, record } = this;
+    await list.screen.reload();
+    if (await list.hasLostItsRows()) await list.screen.recover();
     for (const name of [...this.#entries.keys()].reverse()) {
-      this.record.marker = name;
-      const row = await this.list.rowOf(this.record);
+      record.marker = name;
+      const row = await list.rowOf(record);
       if (row) return row;
     }
+    if (await list.hasLostItsRows()) throw new Error('the list shows none of its rows, so the record cannot be seen');
     return undefined;
   }
 

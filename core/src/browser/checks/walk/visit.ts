@@ -23,6 +23,8 @@ export interface Visit {
   held: string[];
   /** Those of `faults` that are no matter of judgement: an error page, a crash on the server or in a script, a blank page. */
   crashes: string[];
+  /** Crashes after a request was held, other than a script's complaint of that request. */
+  unprovedCrashes: string[];
   effect: Effect;
 }
 
@@ -33,6 +35,7 @@ export class TurnedAway extends Error {}
 export class Refused extends Error {}
 
 const MOST_FURTHER_WAITS = 3;
+const OF_A_REQUEST = /fetch|network|request|abort|\(in promise\)(?! \w*Error)/i;
 const OF_THE_MARKUP: Flaw['kind'][] = ['unlabelled field', 'unnamed button'];
 
 export async function visit(driver: Driver, guard: Guard, root: string, path: string): Promise<Visit> {
@@ -72,13 +75,19 @@ export async function visit(driver: Driver, guard: Guard, root: string, path: st
   const faults = [...certain, ...symptoms.filter((fault) => !mayFollow(fault))];
   if (faults.length > 0 && page.url !== root + path) faults.unshift(`now at ${addressOf(driver, page.url)}`);
   const isOwn = ({ url }: Exchange) => driver.tabs.scope.includesOriginOf(url);
-  const broken = requests.slice(0, cut).filter((one) => one === refusal || (isOwn(one) && Number(one.status) >= 500));
+  const isBroken = (one: Exchange) => one === refusal || (isOwn(one) && Number(one.status) >= 500);
   const uncaught = events.filter((event) => event.kind === 'console' && event.text.startsWith('Uncaught'));
   const crashes = [
-    ...(await failed(broken)),
+    ...(await failed(requests.slice(0, cut).filter(isBroken))),
     ...(held.length > 0 ? [] : [...describeEvents(driver, uncaught), ...(isBlank ? ['the page is blank'] : [])]),
   ];
-  return { faults, unproved: symptoms.filter(mayFollow), held, crashes, effect };
+  const unexplained = uncaught.filter((event) => held.length > 0 && 'text' in event && !OF_A_REQUEST.test(event.text));
+  const unprovedCrashes = [
+    ...(await failed(requests.slice(cut).filter(isBroken))),
+    ...describeEvents(driver, unexplained),
+    ...(held.length > 0 && isBlank ? ['the page is blank'] : []),
+  ];
+  return { faults, unproved: symptoms.filter(mayFollow), held, crashes, unprovedCrashes, effect };
 }
 
 async function isDrawn(page: Page): Promise<boolean> {

@@ -13,7 +13,9 @@ const MENU = `${LANDMARK}, [role=menubar], [role=tablist], [class*=sidebar i], [
 const DANGER = /danger|destructive|negative/i;
 
 export function links(): Link[] {
-  const anchors = all('a[href]').filter((link) => link instanceof HTMLAnchorElement);
+  const anchors = all('a[href]')
+    .filter((link) => link instanceof HTMLAnchorElement)
+    .filter(({ href }) => URL.canParse(href));
   const red = new Set(anchors.filter((link) => isRedFilled(link) || faceOf(link).some(isRed)));
   // Where most links are red, that is the site's colour.
   const warns = (link: HTMLAnchorElement) => red.has(link) && red.size * 2 <= anchors.length;
