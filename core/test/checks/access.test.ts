@@ -170,6 +170,12 @@ test('a list that fails to load is no proof that a write landed', async () => {
   ]);
 });
 
+test("a role that the staff's own sign-in refuses asks as who it is in the rest of the app", async () => {
+  const { lines } = await open({ may: (user, deed) => user === 'boss' || (user && deed !== 'delete') });
+  await lines('access', '/notes');
+  expect(await lines('access', '/notes?staff')).toContain('clerk|yes 200|yes 302|no 403');
+});
+
 test('a role that has the record on a later page of its list can read it', async () => {
   const may = (user, _deed, path) => user === 'boss' || (user && path === '/notes');
   const { lines } = await open({ may, pageSize: 2 });

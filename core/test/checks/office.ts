@@ -137,6 +137,9 @@ export function office({
         ? page(`<script>localStorage.auth = '${JSON.stringify({ token })}'; location = '/'</script>`)
         : go('/');
     }
+    if (path === '/staff/login')
+      return page(`${isPost ? '<p role="alert">Staff only</p>' : ''}${login.replace('/login', path)}`);
+    if (request.url.endsWith('?staff') && user !== 'boss') return go('/staff/login');
     if (path === '/') return page(`<h1>Office</h1><form method="post" action="/ping">${hidden('/ping')}</form>`);
     if (!path.startsWith('/notes')) return page('Not found', 404);
     if (client) return page(`<nav>${menu}</nav>${scripted(client)}`);

@@ -72,6 +72,8 @@ export async function office({ lists = {}, pages = {}, menu = '', roles, otlpPor
     const record = rowsOf(path).find((row) => String(row.id) === id);
     if (!id) return show(listPage(path, lists[path]));
     if (id !== 'new' && !record) return show('Not found', 404);
+    if (!isWrite && verb === 'delete')
+      return show(`<p>Delete the object (${id})?<form method="post"><button>Yes, go on</button></form>`);
     if (!isWrite) return show(formPage(record));
     const [table, values] = [tableOf(path), [sent.name, lists[path].loses ? '' : sent.city]];
     if (verb === 'delete') database.prepare(`DELETE FROM ${table} WHERE id = ?`).run([id]);

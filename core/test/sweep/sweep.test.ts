@@ -273,6 +273,20 @@ test('the records of /inflows/list are looked for below /inflows, and they have 
   expect((await projectOf(app).run('sweep', '--list')).stdout).toContain('/inflows/list (no way to delete)');
 });
 
+test('a question that names the record by its number alone is answered at its own address', async () => {
+  const row = (id) => `<a href="/results/${id}/edit">Edit</a> <a href="/results/${id}/delete">Delete</a>`;
+  const app = await office({ lists: { '/results': { noun: 'result', keeps: true, row } } });
+  expect((await projectOf(app).run('sweep', '/results')).stdout).toMatch(/^PASS.*\ncrud passed on 1 screen/);
+  expect(app.namesIn('/results')).toEqual(SEEDED);
+});
+
+test('a row that stays changed is named though the record could not be deleted', async () => {
+  const row = () => '<button>Delete</button>';
+  const app = await office({ lists: { '/sales': { noun: 'sale', keeps: true, row }, '/tools': { noun: 'tool' } } });
+  app.onWrite = () => app.database.exec("UPDATE tools SET city = 'Lima' WHERE id = 1");
+  expect((await projectOf(app).run('sweep', '/sales')).stdout).toMatch(/left behind.*stay changed.*tools #1/s);
+});
+
 test("a crash for want of another site's script is no defect", async () => {
   const down = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   onTestFinished(() => void down.close());

@@ -1,4 +1,4 @@
-// What a check's record did to rows that were there before it, and its delete did not undo.
+// What a check's record did to rows that were there before it, and that no delete undid.
 import type { TableRow } from '../changes/watch.ts';
 import { showSome } from '../show/cells.ts';
 import type { App } from './app.ts';
@@ -16,14 +16,14 @@ export interface Aftermath {
 
 export function findAftermath({ links }: App, rounds: Round[]): Aftermath {
   const ofRecord = rounds.filter(({ step }) => step.intent);
-  const did = (does: string) => ofRecord.some(({ step, hasEvidence }) => step.intent?.does === does && hasEvidence);
+  const isCreated = ofRecord.some(({ step, hasEvidence }) => step.intent?.does === 'create' && hasEvidence);
   const isToldAlready = rounds.some(({ findings }) => findings.some(({ kind }) => kind === 'overreach'));
-  if (!did('create') || isToldAlready) return { findings: [] };
+  if (!isCreated || isToldAlready) return { findings: [] };
   const older = inSum(ofRecord.flatMap(({ rows }) => rows)).filter((row) => row.before && isSubstantial(row));
   const robbed = older.filter((row) => row.table.columns.some((column) => losesSoleFlag(row, column)));
   // A lock or a token comes and goes, and nothing points at it.
   const gone = older.filter(({ table, after }) => !after && links.some(({ parent }) => parent === table));
-  const changed = older.filter((row) => row.after && !robbed.includes(row) && did('delete'));
+  const changed = older.filter((row) => row.after && !robbed.includes(row));
   const doubtOf = (rows: TableRow[], what: string) => (rows.length > 0 ? doubt(what, `${describe(rows)} ${what}`) : []);
   return {
     findings: [

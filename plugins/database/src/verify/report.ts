@@ -67,7 +67,7 @@ export function report(app: App, inspected: Inspected): Answer {
   const values = rounds.reduce((sum, round) => sum + round.valuesCompared, 0);
   const counted = `${count(defects, 'defect')}${doubts > 0 ? ` and ${count(doubts, 'doubt')}` : ''}`;
   const totals = `${counted} in ${count(listed, 'write')}, ${count(values, 'value')} compared`;
-  const lasting = stillChanged && `still changed after the delete: ${stillChanged}`;
+  const lasting = stillChanged && `still changed at the end: ${stillChanged}`;
   const summary = [totals, theirs !== 'PASS' && `${action} did not pass`, lack, lasting].filter(Boolean).join('; ');
   // What the action says of its requests is said above already, unless something went wrong.
   const own = theirs !== 'PASS' || verdict === 'UNSURE' || hasScreens ? outcome.text : outcome.text.split('\n', 1)[0];

@@ -233,7 +233,7 @@ test('a refused create is not judged by the row of the user whose visit it notes
 
 test.each([
   ['UPDATE stocks SET amount = amount - 1', 'UPDATE stocks SET amount = amount + 1', /^PASS(?!.*still changed)/s],
-  ['UPDATE stocks SET amount = 4', '', /^PASS.*; still changed after the delete: stocks #1 \(amount\)\n/],
+  ['UPDATE stocks SET amount = 4', '', /^PASS.*; still changed at the end: stocks #1 \(amount\)\n/],
   ['UPDATE stocks SET is_default = 0', '', /^UNSURE.*stocks #1 \(is_default\) lost a flag to the test record/s],
   ['SELECT 1', 'DELETE FROM stocks', /^UNSURE.*stocks #1 went with the test record/s],
 ])('what the delete does not undo is named: %s; %s', async (onCreate, onDelete, expected) => {

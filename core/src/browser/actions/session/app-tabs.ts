@@ -19,6 +19,8 @@ interface Session {
   context: string;
   /** The app shows its sign-in link even to those who are signed in. */
   keepsLink: boolean;
+  /** A page that lets it in, and sends the signed-out to sign in. */
+  letInAt?: string;
 }
 
 export interface HttpLogin {

@@ -28,6 +28,8 @@ export interface Places {
   list: string;
   /** The sign-in page that the list leads to, or links to, for someone who is signed out. */
   signIn?: string;
+  /** It leads there. */
+  isGuarded?: boolean;
 }
 
 export class Caller {
@@ -51,7 +53,8 @@ export class Caller {
       await this.#openBlank();
       if (!(await this.#visit(places.list))) return;
       const { page } = driver;
-      const found = (await asksToSignIn(driver, places.list)) ? page.url : (await signInLinkOn(page))?.address;
+      places.isGuarded = await asksToSignIn(driver, places.list);
+      const found = places.isGuarded ? page.url : (await signInLinkOn(page))?.address;
       if (found && isSignInPath(found) && driver.tabs.scope.includes(found)) places.signIn = found.split('?')[0];
     });
   }
@@ -88,22 +91,34 @@ export class Caller {
     const { driver, places } = this;
     const { sessions } = driver.tabs;
     const key = keyOfRole(role);
-    const known = sessions.get(key)?.context;
-    if (known) await this.#openBlank(known);
-    const isAlive =
-      known &&
-      (await this.#visit(places.list)) &&
-      !(await asksToSignIn(driver, places.list)) &&
-      !(await signInLinkOn(driver.page));
-    if (!isAlive) {
-      sessions.delete(key);
+    const known = sessions.get(key);
+    if (!known || !(await this.#isLetIn(known.context, places.list))) {
       await this.#closeTab();
+      sessions.delete(key);
       const hasSteps = Array.isArray(loginOf(driver.call.host, role));
-      await openTab(driver, (!hasSteps && places.signIn) || places.list, { as: role });
+      try {
+        await openTab(driver, (!hasSteps && places.signIn) || places.list, { as: role });
+      } catch (error) {
+        // A part of the app may have a sign-in of its own, for staff alone. The role then asks as who it is elsewhere.
+        if (!known?.letInAt || !(await this.#isLetIn(known.context, known.letInAt))) throw error;
+        sessions.set(key, known);
+      } finally {
+        await driver.tabs.releaseContext(await driver.browser(), known?.context);
+      }
     }
-    this.#context = sessions.get(key)?.context;
+    const session = sessions.get(key);
+    this.#context = session?.context;
     // A token in sessionStorage is in this tab alone.
     this.#holdings = await holdingsOf(driver);
+    if (session && !session.letInAt && places.isGuarded && (await this.#isLetIn(session.context, places.list)))
+      session.letInAt = places.list;
+  }
+
+  async #isLetIn(context: string, address: string): Promise<boolean> {
+    const { driver } = this;
+    if (!driver.tabId || (await driver.chosenTab()).context !== context) await this.#openBlank(context);
+    const isShown = (await this.#visit(address)) > 0;
+    return isShown && !(await asksToSignIn(driver, address)) && !(await signInLinkOn(driver.page));
   }
 
   /** Visits pages until it has a credential of its own for each of the owner's. */

@@ -18,6 +18,8 @@ import { meetDemands } from './typed-confirmation.ts';
 const MOST_QUESTIONS = 4;
 const QUESTION_MARK = /[?？]/;
 
+const asksToDelete = (line: string) => QUESTION_MARK.test(line) && mentions(line, 'delete');
+
 /** Presses a control that removes the record, and says yes as often as the page asks about it. Gives every step's effect. */
 export async function pressAndConfirm(
   driver: Driver,
@@ -94,8 +96,7 @@ export async function pressAndConfirm(
     if (!asksInPlace && !(await (loaded || url ? asksAbout(driver, record) : stillShows(driver, marker))))
       return undefined;
     const controls = await controlsAround(page, asksInPlace ? row : undefined);
-    const isQuestion = (line: string) => QUESTION_MARK.test(line) && mentions(line, 'delete');
-    const mayBeReport = write !== undefined && !(await page.ask('lines', null)).some(isQuestion);
+    const mayBeReport = write !== undefined && !(await page.ask('lines', null)).some(asksToDelete);
     // A list that is drawn anew has new elements, and they delete other records.
     const mayBeRedrawn = (one: Control) =>
       controls.some((other) => other !== one && looksAlike(one, other)) ||
@@ -141,9 +142,7 @@ async function otherThanNo(page: Page, controls: Control[]): Promise<Control | u
   const { dialog, text } = await page.snapshot(0);
   const question = `${dialog?.title} ${text}`;
   // "It is in use. Merge it instead?" asks for something else.
-  return QUESTION_MARK.test(question) && mentions(question, 'delete') && !mentions(question, 'refused')
-    ? others[0]
-    : undefined;
+  return asksToDelete(question) && !mentions(question, 'refused') ? others[0] : undefined;
 }
 
 /** A dialog may open only once its backdrop has faded in, when the page has long seemed still. */
@@ -187,6 +186,9 @@ export async function asksAbout({ page }: Driver, { marker: subject, rowKey, key
   if (isAtItsDelete && (rowKey || (!includes(text, subject) && TOKEN.test(text)))) return true;
   const { rows } = await page.ask('rows', subject, 'words', null);
   const { tables } = await page.snapshot(0);
-  const isList = rows.length > 0 && tables.some(({ columns }) => columns.length > 1);
-  return !isList && includes(text, subject);
+  const hasTable = tables.some(({ columns }) => columns.length > 1);
+  // Or it has only its number there: "Delete Result object (7)?"
+  const asksByKey = (line: string) => asksToDelete(line) && keys.known.some((key) => hasWords(line, key));
+  if (isAtItsDelete && !hasTable && (await page.ask('lines', null)).some(asksByKey)) return true;
+  return !(rows.length > 0 && hasTable) && includes(text, subject);
 }
