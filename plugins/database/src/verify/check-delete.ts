@@ -6,7 +6,7 @@ import type { App } from './app.ts';
 import { defect, doubt, nameRow } from './finding.ts';
 import { findOrphans } from './orphans.ts';
 import { describeOverreach, findHarm } from './overreach.ts';
-import { holdsMarker, type OwnRecord, rowNow } from './records.ts';
+import { companionsAmong, holdsMarker, type OwnRecord, rowNow } from './records.ts';
 import { isPutAway, isRemoved } from './removal.ts';
 import { changedData, isTrail } from './roles.ts';
 import type { Round } from './round.ts';
@@ -31,9 +31,12 @@ export async function checkDelete(
 
   const named = rows.filter((row) => row.table === first.table && !marker && isNamedBy(writes, row));
   const parts = (record?.parts ?? []).flatMap((row) => rowNow({ row, columns: new Map() }, rows) ?? []);
-  for (const part of parts.filter((row) => !first.after && !isPutAway(app, row)))
+  const keptParts = parts.filter((row) => !first.after && !isPutAway(app, row));
+  // `terms #3` gave the record its key, and `/terms/3/delete` asked for it: it is the record, as much as its texts were.
+  const head = keptParts.find((row) => row.table.key[0]?.default === 'auto' && isNamedBy(writes, row));
+  for (const part of keptParts.filter((row) => row !== head))
     findings.push(doubt(nameRow(part), `kept ${nameRow(part)}, which was added with the record and has its key`));
-  const harmed = findHarm(app, rows, { own: [...own, ...named, ...parts] });
+  const harmed = findHarm(app, rows, { own: [...own, ...named, ...parts], meant: companionsAmong(rows, record) });
   findings.push(...describeOverreach(harmed));
   if (!known && !marker && own.length > 1 && named.length === 0) {
     const text = `${count(own.length, 'row')} of ${first.table.name} went, and the request does not say which were meant`;
@@ -41,6 +44,7 @@ export async function checkDelete(
   }
   const copy = marker
     ? (rows.find((row) => row.table === first.table && !row.before && holdsMarker(row, marker)) ??
+      head ??
       (await keptPart(app, first, marker, rows)))
     : undefined;
   // A delete of `/tags/9/posts/1` rightly takes only the link between the two.

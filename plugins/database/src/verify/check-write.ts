@@ -8,8 +8,8 @@ import { defect, doubt, nameRow } from './finding.ts';
 import { findOrphans } from './orphans.ts';
 import { describeOverreach, findHarm } from './overreach.ts';
 import { fitsTable, rankRows } from './own-row.ts';
-import { leadsOn, refusal, wasTaken } from './reception.ts';
-import { holdsMarker, type OwnRecord, partsAmong, rowNow } from './records.ts';
+import { isTurnedDown, leadsOn, refusal, wasTaken } from './reception.ts';
+import { addedBy, companionsAmong, holdsMarker, type OwnRecord, partsAmong, rowNow } from './records.ts';
 import { pointsAt } from './related.ts';
 import { isRemoved } from './removal.ts';
 import { isStamp, isSubstantial, isTrail } from './roles.ts';
@@ -31,14 +31,16 @@ export interface Subject {
 export const ELSEWHERE = 'For another database, start with {"connection": NAME} or {"tenant": NAME}';
 
 /** The record's own row. It is `certain` when something other than its values says which row was meant. */
-export function findOwnRow(app: App, { rows, step }: Round, { claims, address, record }: Subject) {
+export function findOwnRow(app: App, round: Round, { claims, address, record }: Subject) {
+  const { rows, step } = round;
   const known = record && rowNow(record, rows);
   if (known?.after) return { own: known, isCertain: true };
   // The signed-in user's row notes each visit, also one that creates a user and is refused.
   const isBystander = (row: TableRow) =>
     step.intent?.does === 'create' && row.before && !isSubstantial(row) && !holdsMarker(row, step.intent.marker);
   const live = rows.filter((row) => !isRemoved(app, row) && !isBystander(row));
-  const ranked = rankRows(live, { claims, marker: step.intent?.marker, table: address.table });
+  const isRefused = isTurnedDown(round) || (refusal(round) !== undefined && !leadsOn(round));
+  const ranked = rankRows(live, { claims, marker: step.intent?.marker, table: address.table, isRefused });
   const [best, second] =
     step.intent?.does === 'create' ? ranked.filter(({ row }) => !row.before).concat(ranked) : ranked;
   const named =
@@ -65,7 +67,8 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
   const columns = new Map(record?.columns);
   const isNeighbour = (row: TableRow) => row.table === own.table && row !== own;
   const isOnlyOne = step.intent !== undefined || own === subject.address.row;
-  const beside = rows.filter((row) => !(isOnlyOne && isNeighbour(row)));
+  const companions = companionsAmong(rows, record);
+  const beside = rows.filter((row) => !(isOnlyOne && isNeighbour(row)) || companions.includes(row));
   const checked = await checkSave(app, { own, claims, writes, beside, columns });
   const placed = [...checked.placed].filter(([claim]) => mustBeStored(claim));
   const hasStored = !own.before || placed.some(([, { slot }]) => slot.isNew);
@@ -112,12 +115,15 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
     own.table.key.every((key) => key.default !== 'auto');
   const harms = findHarm(app, rows, {
     own: isRekeyed ? [own, former] : [own],
-    meant: isOnlyOne ? [] : rows.filter(isMeant),
+    meant: isOnlyOne ? companions : rows.filter(isMeant),
     entered: [...placed.map(([, { slot }]) => slot), ...edited].map(({ column }) => column),
   });
   const copies = rows.filter((row) => isNeighbour(row) && isCopy(row, own, wanted) && !filled.includes(row));
+  // A refused save promised nothing, whatever draft or attempt it kept.
+  const unpromised = isTurnedDown(round) ? checked.findings.filter(({ kind }) => kind === 'absent') : [];
+  if (unpromised.length > 0) round.miss = refusal(round);
   findings.push(
-    ...checked.findings,
+    ...checked.findings.filter((finding) => !unpromised.includes(finding)),
     ...describeOverreach(harms, isCertain),
     ...copies.map((row) =>
       defect(`copy ${own.table.name}`, `duplicated: it also added ${nameRow(row)} with the same values`),
@@ -130,7 +136,7 @@ export async function checkWrite(app: App, round: Round, subject: Subject): Prom
   const isOfRecord = (row: TableRow) => row === own || pointsAt(app, row, own);
   round.hasEvidence = round.valuesCompared > 0 || (wanted.length === 0 && rows.filter(isOfRecord).some(isSubstantial));
   // A check must not take a real record's key for its own.
-  return isAnothers ? undefined : { row: own, columns, parts: partsAmong(rows, own) };
+  return isAnothers ? undefined : { row: own, columns, parts: partsAmong(rows, own), added: addedBy(rows, record) };
 }
 
 /** A create that ran twice, or an edit that inserted. */

@@ -168,7 +168,7 @@ export class Inspection {
     const now = await (isDelete ? checkDelete(app, round, address, record) : checkWrite(app, round, subject));
     return () => {
       if (!marker || !now) return;
-      this.#records.set(marker, Object.assign(record ?? now, { row: now.row, columns: now.columns }));
+      this.#records.set(marker, Object.assign(record ?? now, { row: now.row, columns: now.columns, added: now.added }));
       this.#lastMarker = marker;
     };
   }

@@ -1,24 +1,39 @@
 // What happened to one value on its way to its column.
 import { at, isPasswordHash, isSecretName, type Rule } from 'webscope/plugin';
+import type { LiveColumn } from '../catalog/catalog.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { showCell, showSome } from '../show/cells.ts';
 import { isSecretCell } from '../show/secrets.ts';
 import type { App } from './app.ts';
 import { type Claim, isInLine, nameOf } from './claims.ts';
+import { keepsWhole, mayHide } from './documents.ts';
 import { type Finding, nameRow } from './finding.ts';
 import type { Placement } from './place.ts';
 import { pointsAt } from './related.ts';
 import { namesTrail } from './roles.ts';
 import { isEmpty, isIndex } from './sent.ts';
-import { holds, type Slot } from './slots.ts';
+import { holds, type Slot, slotsOf } from './slots.ts';
 import { zoneHours } from './times.ts';
-import { decimalsOf, holdsWithin, isBlank, isCut, isRounded, isTelling, textOf, tidying, truthOf } from './values.ts';
+import {
+  decimalsOf,
+  holdsWithin,
+  isBlank,
+  isCut,
+  isRounded,
+  isTelling,
+  textOf,
+  tidying,
+  truthOf,
+  unquoted,
+} from './values.ts';
 
 export interface Scene {
   app: App;
   /** The rules that the handler applies. */
   rules: Rule[];
   own: TableRow;
+  /** The column that a rule, or an earlier save of this record, gives a value. */
+  knownColumn(claim: Claim): LiveColumn | undefined;
   /** The logs, revisions and the like that were written meanwhile. */
   trails: TableRow[];
   /** The own row's empty columns that no field answers to. */
@@ -48,6 +63,19 @@ const trailWith = ({ trails }: Scene, { value, kind }: Claim) =>
     ? trails.find(({ after }) => [...(after?.values() ?? [])].some((cell) => cell && holdsWithin(cell, textOf(value))))
     : undefined;
 
+/** The reopened form settles whether a document is where the app keeps the value. */
+function inDocument(claim: Claim, { row, column }: Slot, is: 'is' | 'may be', beside = ''): Finding {
+  const { label } = claim;
+  const document = `${row.table.name}.${column.name}`;
+  return {
+    level: 'doubt',
+    kind: 'absent',
+    subject: `${document} ${label}`,
+    text: `not compared ${label}: ${describeValue(claim)}, which ${is} inside ${document}${beside}`,
+    ifShown: { label, note: `kept in ${document}` },
+  };
+}
+
 /** A value that no cell holds, and that no column is named for. */
 export function judgeMissing(scene: Scene, claim: Claim): Finding | undefined {
   const { label, value, source, kind } = claim;
@@ -56,6 +84,8 @@ export function judgeMissing(scene: Scene, claim: Claim): Finding | undefined {
   if (source === 'sent' && !isTelling(value)) return { level: 'note', subject, text: `${label}: in no column` };
   const trail = trailWith(scene, claim);
   if (trail && namesTrail(label)) return { level: 'note', subject, text: `${label}: kept in ${trail.table.name}` };
+  const hiding = claim.isUnsent ? undefined : mayHide(scene.own, claim);
+  if (hiding) return inDocument(claim, hiding, 'may be');
   const where = claim.isUnsent
     ? 'the page never sent it'
     : `it is ${trail ? `only in ${trail.table.name}` : 'in no column'}`;
@@ -114,6 +144,16 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
 
   const isUntouched = row.before ? !isNew : cell === (column.default ?? null);
   const obstacle = obstacleTo(scene, claim, slot);
+  // Only its name ties the column to the field, and the row has another place for the value.
+  const besideDocument = (): Finding | undefined => {
+    const isKey = row.table.key.includes(column);
+    if (claim.isUnsent || (scene.knownColumn(claim) === column && !isKey)) return undefined;
+    const keeping = slotsOf(scene.own).find((other) => other.column !== column && keepsWhole(claim, other));
+    const document = keeping ?? (isKey ? mayHide(scene.own, claim) : undefined);
+    if (!document) return undefined;
+    const finding = inDocument(claim, document, keeping ? 'is' : 'may be', `, while ${subject} holds ${stored}`);
+    return isBlank(cell) ? { ...finding, ifShown: undefined } : finding;
+  };
   const dropped = () => {
     const detail = `${cell === null ? describeValue(claim, isSecret) : values}${obstacle}`;
     const draft = row.before && isUntouched && trailWith(scene, claim);
@@ -122,9 +162,8 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
         ...absent('not found', `${detail}; it is in ${nameRow(draft)}, as a draft would be`),
         level: 'doubt' as const,
       };
-    return fit === 'guessed' && !trailWith(scene, claim)
-      ? unlessShown(absent('dropped', detail))
-      : absent('dropped', detail);
+    const finding = absent('dropped', detail);
+    return besideDocument() ?? (fit === 'guessed' && !trailWith(scene, claim) ? unlessShown(finding) : finding);
   };
   // A page sends back what it was given, such as a total that the server works out anew.
   if (
@@ -170,14 +209,15 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   if (kind === 'text' && isRounded(text, cell) && (isOverScale || !isUntouched))
     return found('rounded', `${values}${isOverScale ? ` by ${limits.type}` : ''}`);
   const fillsColumn = lengthOf(cell) === limits.length;
+  const start = unquoted(cell);
   const whole = claim.spellings
     .flat()
-    .map(textOf)
-    .findLast((one) => isCut(one, cell));
+    .map((one) => (start === cell ? textOf(one) : unquoted(textOf(one))))
+    .findLast((one) => isCut(one, start));
   if (whole && !['number', 'time'].includes(column.kind) && (fillsColumn || !isUntouched))
     return found(
       'cut',
-      `${lengthOf(cell)} of ${lengthOf(whole)} characters stored${fillsColumn ? ` in ${limits.type}` : ''}`,
+      `${lengthOf(start)} of ${lengthOf(whole)} characters stored${fillsColumn ? ` in ${limits.type}` : ''}`,
     );
   const isScaled =
     Number(text) !== 0 && [100, 1000, 1e6].some((factor) => Math.round(Number(text) * factor) === Number(cell));
@@ -185,7 +225,7 @@ export function judgePlaced(scene: Scene, claim: Claim, { slot, fit }: Placement
   if (isScaled || isUnknownOption || (!isUntouched && CIPHERTEXT.test(cell)))
     return unlessShown({ ...found('not compared', `${values}, which may be an encoding`), level: 'doubt' });
   if (isUntouched || kind === 'toggle' || cell === '0') return dropped();
-  return unlessShown(found('altered', values));
+  return besideDocument() ?? unlessShown(found('altered', values));
 }
 
 /** SQLite may not know them, so the code's word comes second. */

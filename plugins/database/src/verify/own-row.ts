@@ -1,10 +1,12 @@
 import type { LiveTable } from '../catalog/catalog.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { type Claim, isInLine, mustBeStored } from './claims.ts';
+import { keepsWhole } from './documents.ts';
+import { holdsMarker } from './records.ts';
 import { isTrail } from './roles.ts';
 import { isEmpty } from './sent.ts';
 import { hasLabel, hasName, holds, holdsStart, type Slot, slotsOf } from './slots.ts';
-import { isTelling, textOf, tidying } from './values.ts';
+import { isTelling, readable, textOf, tidying } from './values.ts';
 
 export interface Clues {
   claims: Claim[];
@@ -12,6 +14,8 @@ export interface Clues {
   marker?: string;
   /** The table that the address names. */
   table?: LiveTable;
+  /** The app turned the save down, so a new row is the record's only if it holds something that was entered. */
+  isRefused?: boolean;
 }
 
 /** At least half of the values have a column of their name there. */
@@ -30,7 +34,7 @@ export function rankRows(rows: TableRow[], clues: Clues): { row: TableRow; score
     .sort((a, b) => b.score - a.score);
 }
 
-function scoreOf(row: TableRow, { claims, marker, table }: Clues): number {
+function scoreOf(row: TableRow, { claims, marker, table, isRefused }: Clues): number {
   const slots = slotsOf(row);
   let score = 0;
   let hasValue = false;
@@ -53,8 +57,11 @@ function scoreOf(row: TableRow, { claims, marker, table }: Clues): number {
   const isExpected = row.table === table;
   // An app's own records may be called events or jobs. Then their columns have the fields' names.
   if (isTrail(row.table) && !isExpected) return hasNamedValue && fitsTable(claims, row.table) ? score / 100 : 0;
-  const isMarked = marker && slots.some(({ cell }) => cell?.toLowerCase().includes(marker.toLowerCase()));
-  const isNewAndFits = !row.before && (isExpected || fitsTable(claims, row.table));
+  const isMarked = marker && holdsMarker({ table: row.table, after: row.after }, marker);
+  const isNewAndFits = !isRefused && !row.before && (isExpected || fitsTable(claims, row.table));
   if (!hasValue && !hasNamedValue && !isMarked && !isNewAndFits) return 0;
+  // Of several documents that mention the record, its own has a value by itself, and not only in a sentence.
+  const quotes = (claim: Claim, { cell }: Slot) => readable(cell ?? '').includes(`"${textOf(claim.value)}"`);
+  if (claims.some((claim) => slots.some((slot) => keepsWhole(claim, slot) && quotes(claim, slot)))) score += 0.1;
   return score + (isMarked ? 6 : 0) + (isExpected ? 4 : 0) + (row.before ? 0 : 1);
 }

@@ -4,6 +4,7 @@ import type { LiveColumn } from '../catalog/catalog.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { fold } from '../names.ts';
 import { type Claim, isInLine, mustBeStored, nameOf } from './claims.ts';
+import { keepsWhole } from './documents.ts';
 import { changedData, isStamp } from './roles.ts';
 import { isEmpty, isTree, parseJson, valuesIn } from './sent.ts';
 import { hasLabel, hasLikeName, hasName, holds, holdsStart, type Slot, slotsOf } from './slots.ts';
@@ -77,6 +78,14 @@ export function placeClaims(claims: Claim[], { own, tied, parents, knownColumn }
   const ofKind = (...kinds: Claim['kind'][]) => filled.filter(({ kind }) => kinds.includes(kind));
 
   pass('holds', all, (claim, slot) => isHome(claim, slot) && holdsIt(claim, slot));
+  // A key may be made once from the first name, while the name itself lives in a document beside it.
+  const isOnlyKey = (claim: Claim, slot: Slot) =>
+    own.table.key.includes(slot.column) && !holds(claim, slot) && !holdsStart(claim, slot);
+  const namedLikeKey = texts.filter((claim) => {
+    const namesakes = slots.filter((slot) => isOwn(slot) && isCalled(claim, slot));
+    return namesakes.length > 0 && namesakes.every((slot) => isOnlyKey(claim, slot));
+  });
+  pass('part', namedLikeKey, (claim, slot) => slot.row.table === own.table && slot.isNew && keepsWhole(claim, slot));
   // The record's own column decides, whatever copies other columns and tables have.
   pass('named', all, isHome);
   pass('holds', all, (claim, slot) => isCalled(claim, slot) && holdsIt(claim, slot));

@@ -21,6 +21,11 @@ export function wasTaken(round: Round): boolean {
   return isPlainSuccess || leadsOn(round) || rows.some(({ table }) => !/session|cache/i.test(table.name));
 }
 
+/** An error status, or the form back in place of the next page. Errors in a form that a script saved may be about its next entry. */
+export const isTurnedDown = ({ step, writes }: Round): boolean =>
+  (writes.length > 0 && writes.every((write) => Number(write.request.status) < 500 && !isAccepted(write))) ||
+  (step.complaints.length > 0 && writes.some(({ request }) => request.isPage && request.status === 200));
+
 export function refusal({ step: { complaints }, writes }: Round): Finding | undefined {
   const { status, errors = [] } = writes.find((write) => !isAccepted(write))?.request ?? {};
   const stated = complaints.length > 0 ? complaints : errors;

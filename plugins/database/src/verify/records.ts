@@ -2,6 +2,7 @@ import type { LiveColumn } from '../catalog/catalog.ts';
 import { identityOf } from '../changes/lookup.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { isTrail } from './roles.ts';
+import { readable } from './values.ts';
 
 /** A record that a check made or deleted, followed from step to step. */
 export interface OwnRecord {
@@ -10,7 +11,19 @@ export interface OwnRecord {
   columns: Map<string, LiveColumn>;
   /** What was added with it, under its key, in other tables. */
   parts?: TableRow[];
+  /** The identities of all the rows that its saves added. */
+  added?: Set<string>;
 }
+
+export const addedBy = (changed: TableRow[], record?: OwnRecord): Set<string> =>
+  new Set([
+    ...(record?.added ?? []),
+    ...changed.flatMap(({ table, before, after }) => (!before && after ? identityOf(table, after) : [])),
+  ]);
+
+/** The changed rows that came with the record. They were nobody's before it, so it may change them or take them along. */
+export const companionsAmong = (changed: TableRow[], record?: OwnRecord): TableRow[] =>
+  changed.filter(({ table, before }) => before && record?.added?.has(identityOf(table, before)));
 
 /** `terms (tid)` beside `term_texts (tid, language)`: one record, though no foreign key says so. */
 export function partsAmong(changed: TableRow[], { table, before, after }: TableRow): TableRow[] | undefined {
@@ -37,4 +50,6 @@ export function keysOf(record: OwnRecord | undefined): string[] | undefined {
 }
 
 export const holdsMarker = ({ before, after }: TableRow, marker: string): boolean =>
-  [...((before ?? after)?.values() ?? [])].some((cell) => cell?.toLowerCase().includes(marker.toLowerCase()));
+  [...((before ?? after)?.values() ?? [])].some(
+    (cell) => cell && [cell, readable(cell)].some((text) => text.toLowerCase().includes(marker.toLowerCase())),
+  );

@@ -63,6 +63,7 @@ export async function checkSave(app: App, { own, claims, writes, beside, columns
     app,
     rules,
     own,
+    knownColumn,
     trails: written.filter(tellsOf),
     vacant: vacant.map(({ column }) => column.name),
   };

@@ -19,6 +19,18 @@ export const textOf = (value: unknown): string => (isTree(value) ? JSON.stringif
 export const truthOf = (value: unknown): boolean | undefined => TRUTHS.get(String(value ?? '').toLowerCase());
 export const isBlank = (cell: Cell | undefined): boolean => ['', '[]', '{}', 'null'].includes(cell ?? '');
 
+export const bytesOf = (cell: string): Buffer | undefined =>
+  /^\\x[\da-f]*$/.test(cell) ? Buffer.from(cell.slice(2), 'hex') : undefined;
+
+/** Bytes as the text that they spell. */
+export const readable = (cell: string): string => bytesOf(cell)?.toString() ?? cell;
+
+/** A text without the quotes that make it JSON. */
+export function unquoted(text: string): string {
+  const parsed = parseJson(text);
+  return typeof parsed === 'string' ? parsed : text;
+}
+
 export const isTelling = (value: unknown): boolean =>
   ['string', 'number'].includes(typeof value) &&
   String(value).trim().length >= SHORTEST_TELLING &&
@@ -82,8 +94,9 @@ function numbersIn(text: string): string[] {
 
 /** Whether the text stands whole in a larger value: markup, a JSON document, or a longer text. */
 export function holdsWithin(cell: string, text: string): boolean {
-  const parsed = parseJson(cell);
-  const texts = isTree(parsed) ? valuesIn(parsed).map(({ value }) => textOf(value)) : [cell];
+  const whole = readable(cell);
+  const parsed = parseJson(whole);
+  const texts = isTree(parsed) ? valuesIn(parsed).map(({ value }) => textOf(value)) : [whole];
   const withoutMarkup = texts.map((one) => fold(one.replace(/<[^<>]*>|&#?\w+;/g, '')));
   const isThere = (line: string) =>
     texts.some((one) => one.includes(line)) ||

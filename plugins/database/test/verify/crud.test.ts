@@ -100,36 +100,6 @@ test('an edit of a key that is typed in leaves one record, and harms none', asyn
   expect(await query('SELECT code FROM bins')).toEqual([{ code: 'North' }, { code: 'South' }]);
 });
 
-test.each([
-  ['tid = 3', /^PASS/],
-  ['tid = 0', /^UNSURE.*kept terms #3, which was added with the record/s],
-  ['tid > 1', /^FAIL.*overreach: it also deleted 1 other row of terms: #2/s],
-])('a record in two tables with no foreign key is one record: deleting terms where %s', async (where, expected) => {
-  const { query } = club.database;
-  await query(`DELETE FROM terms; DELETE FROM term_texts;
-    INSERT INTO terms VALUES (1), (2); INSERT INTO term_texts VALUES (1, 'en', 'North'), (2, 'en', 'South')`);
-  const respond = async (request, response, body) => {
-    const name = new URLSearchParams(body).get('name');
-    const statements = {
-      '/terms/new': `INSERT INTO terms VALUES (3); INSERT INTO term_texts VALUES (3, 'en', '${name}')`,
-      '/terms/3': `UPDATE term_texts SET name = '${name}' WHERE tid = 3`,
-      '/terms/3/delete': `DELETE FROM term_texts WHERE tid = 3; DELETE FROM terms WHERE ${where}`,
-    };
-    if (request.method === 'POST') {
-      await query(statements[request.url]);
-      return response.writeHead(303, { location: '/terms' }).end();
-    }
-    const terms = await query('SELECT * FROM term_texts');
-    const row = (term) => `<tr><td>${term.name}<td><a href="/terms/${term.tid}">Edit</a>
-      <td><form method=post action="/terms/${term.tid}/delete"><button>Delete</button></form>`;
-    const list = `<a href="/terms/new">New term</a><table>${terms.map(row).join('')}</table>`;
-    const one = `<form method=post><label>Name <input name=name value="${terms[2]?.name ?? ''}"></label><button>Save</button></form>`;
-    response.writeHead(200, { 'content-type': 'text/html' }).end(request.url === '/terms' ? list : one);
-  };
-  for (const path of ['', '/new', '/3', '/3/delete']) club.site.routes[`/terms${path}`] = respond;
-  expect((await club.verify('crud', '/terms')).join('\n')).toMatch(expected);
-});
-
 test('each address is judged by its own rows, and a sound one costs a line', async () => {
   const plan = { fields: { Title: 'ZZ_E2E News', Code: 'alpha' }, edit: { Code: 'gamma' } };
   club.site.routes['/empty'] = '<h1>Nothing to create here</h1>';
@@ -244,3 +214,38 @@ test.each([
   const answer = await crud().finally(() => query('DROP TRIGGER made'));
   expect(answer.join('\n')).toMatch(expected);
 });
+
+// A kept record stays in the ledger too.
+test.each([
+  ['tid = 3', '/3/delete', /^PASS/],
+  ['tid = 0', '/3/en/delete', /^UNSURE.*kept terms #3, which was added with the record/s],
+  ['tid = 0', '/3/delete', /^FAIL.*kept terms #3: the delete was accepted/s],
+  ['tid > 1', '/3/delete', /^FAIL.*overreach: it also deleted 1 other row of terms: #2/s],
+])(
+  'a record in two tables with no foreign key is one record: deleting terms where %s by %s',
+  async (where, deletion, expected) => {
+    const { query } = club.database;
+    await query(`DELETE FROM terms; DELETE FROM term_texts;
+    INSERT INTO terms VALUES (1), (2); INSERT INTO term_texts VALUES (1, 'en', 'North'), (2, 'en', 'South')`);
+    const respond = async (request, response, body) => {
+      const name = new URLSearchParams(body).get('name');
+      const statements = {
+        '/terms/new': `INSERT INTO terms VALUES (3); INSERT INTO term_texts VALUES (3, 'en', '${name}')`,
+        '/terms/3': `UPDATE term_texts SET name = '${name}' WHERE tid = 3`,
+        [`/terms${deletion}`]: `DELETE FROM term_texts WHERE tid = 3; DELETE FROM terms WHERE ${where}`,
+      };
+      if (request.method === 'POST') {
+        await query(statements[request.url]);
+        return response.writeHead(303, { location: '/terms' }).end();
+      }
+      const terms = await query('SELECT * FROM term_texts');
+      const row = (term) => `<tr><td>${term.name}<td><a href="/terms/${term.tid}">Edit</a>
+      <td><form method=post action="/terms${deletion.replace('3', term.tid)}"><button>Delete</button></form>`;
+      const list = `<a href="/terms/new">New term</a><table>${terms.map(row).join('')}</table>`;
+      const one = `<form method=post><label>Name <input name=name value="${terms[2]?.name ?? ''}"></label><button>Save</button></form>`;
+      response.writeHead(200, { 'content-type': 'text/html' }).end(request.url === '/terms' ? list : one);
+    };
+    for (const path of ['', '/new', '/3', deletion]) club.site.routes[`/terms${path}`] = respond;
+    expect((await club.verify('crud', '/terms')).join('\n')).toMatch(expected);
+  },
+);
