@@ -274,3 +274,29 @@ test("SQLModel's passed options cascade, and a model that is fetched by label is
   );
   expect(await writesOf(app)).toEqual({ drop: ['kite', 'shop_log', 'tail'] });
 });
+
+test("a form's chosen record is a row, whose columns its checks read", async () => {
+  const app = await openFiles(
+    django({
+      'shop/models.py': `
+        from django.db import models
+        class Kite(models.Model):
+            stock = models.IntegerField()
+        class Sale(models.Model):
+            kite = models.ForeignKey(Kite, on_delete=models.CASCADE)`,
+      'shop/forms.py': `
+        from django import forms
+        from .models import Kite, Sale
+        class SaleForm(forms.ModelForm):
+            spare = forms.ModelChoiceField(Kite.objects.all())
+            class Meta:
+                model = Sale
+                fields = ["kite"]
+            def clean(self):
+                kite = self.cleaned_data.get("kite")
+                assert kite.stock
+                assert self.cleaned_data["spare"].stock`,
+    }),
+  );
+  expect(await useLines(app, 'shop_kite', 'stock')).toEqual(['read shop/forms.py:10', 'maybe shop/forms.py:11']);
+});

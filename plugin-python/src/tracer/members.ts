@@ -1,5 +1,6 @@
 import { inputFields } from '../inputs/fields.ts';
 import { inputKindOf } from '../inputs/input.ts';
+import { metaModelOf } from '../inputs/model-forms.ts';
 import { memoize } from '../memoize.ts';
 import { attribute } from '../resolve/attributes.ts';
 import { inherited, isDecorated, isProperty, libraryName, methodOf, projectLineage } from '../resolve/classes.ts';
@@ -43,7 +44,12 @@ export function memberOf(owner: Shape, name: string, site: Site, walk: Walk, aft
     if (entities && (owner.kind === 'unknown' || isUntyped(owner.of))) walk.trace.untyped.push({ site, entities });
     return member;
   }
-  if (owner.kind === 'value' && mayBeRow(owner.value)) walk.use(undefined, name, 'read', site);
+  // What a form's choice gives is a row.
+  if (owner.kind === 'input' && /^(form|serializer)$/.test(inputKindOf(owner.cls) ?? '')) {
+    const link = metaModelOf(owner.cls, tracer.schema)?.links.get(owner.name);
+    if (link?.target && !link.many) return memberOf(rowOf(link.target), name, site, walk);
+    walk.use(undefined, name, 'read', site);
+  } else if (owner.kind === 'value' && mayBeRow(owner.value)) walk.use(undefined, name, 'read', site);
   else walk.dismiss(name, site);
   switch (owner.kind) {
     case 'row':
