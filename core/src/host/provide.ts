@@ -57,11 +57,12 @@ export async function provide(call: Call, request: Request, memory: Memory): Pro
     async compute(computing) {
       if (found) return found.value;
       const statement = await state(computing);
-      const stored =
-        archive && kind === 'connection' && !memory.isLoose
-          ? await withReferences(call.host.memories.witness, statement as Statement<'connection'>, memory.allInputs())
-          : statement;
-      if (stored) archive?.offer(name, stored, memory);
+      if (kind !== 'connection') archive?.offer(name, statement, memory);
+      else if (archive && !memory.isLoose) {
+        const { witness } = call.host.memories;
+        const stored = await withReferences(witness, statement as Statement<'connection'>, memory.allInputs());
+        if (stored) archive.offer(name, stored, memory, true);
+      }
       return statement;
     },
     // As when one of the two had been asked first: a provider gets no facts from one that waits for it.

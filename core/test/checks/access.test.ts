@@ -91,13 +91,11 @@ test("a refusal that may only be of another form's token is UNSURE", async () =>
   );
 });
 
-test('a hidden token of any name is replaced, and an error that names it is no refusal of the caller', async () => {
-  const may = (user, deed) => user === 'boss' || deed === 'edit';
-  const sealed = { may, tokenField: 'seal_token', tokenError: 'InvalidSealToken' };
-  const { lines } = await open(sealed, { boss });
-  expect(await lines('access', '/notes')).toContain('✗ signed out can edit it: POST /notes/3 302 to /notes');
-  const perForm = await open({ ...sealed, perForm: true }, { boss });
-  expect((await perForm.lines('access', '/notes')).join('\n')).toContain('its CSRF token was refused');
+test('a refusal is in doubt when a hidden token of an unknown kind went with the request', async () => {
+  const { lines } = await open({ tokenField: 'seal_token' }, { boss });
+  expect(await lines('access', '/notes')).toContain(
+    "? signed out, edit: POST /notes/3 403, but its seal_token is the owner's, so that may be all that was refused",
+  );
 });
 
 test.for([

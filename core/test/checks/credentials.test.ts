@@ -12,11 +12,6 @@ test.for([
   ['a cookie sent back', 'cookie:XSRF-TOKEN', (token) => ({ headers: { 'x-xsrf-token': token } })],
   ['a query', 'storage:key', (token) => ({ url: `http://app.test/notes/7?${form({ access_token: token })}` })],
   ['a form', 'field:_csrf', (token) => typed('application/x-www-form-urlencoded', form({ _csrf: token, a: 1 }))],
-  [
-    'a hidden field',
-    'field:seal_token',
-    (token) => typed('application/x-www-form-urlencoded', form({ seal_token: token })),
-  ],
   ['a multipart form', 'meta:csrf-token', (token) => typed('multipart/form-data; boundary=b', part(token))],
   ['nested JSON', 'storage:token', (token) => typed('application/json', JSON.stringify({ auth: { token } }))],
 ])("the owner's credential in %s gives way to the caller's, or to none", ([, place, carrying]) => {
@@ -27,12 +22,8 @@ test.for([
 });
 
 test.for([
-  [
-    'a field that a <meta> names',
-    { authenticity_token: OWNERS },
-    { 'meta:csrf-param': 'authenticity_token' },
-    ['authenticity_token'],
-  ],
+  ['a field that a <meta> names', { seal: OWNERS }, { 'meta:csrf-param': 'seal' }, ['seal']],
+  ["no hidden token that may be the record's", { note_token: OWNERS }, { 'field:note_token': OWNERS }, []],
   ['no field that a person fills', { api_token: OWNERS }, {}, []],
   ['no other hidden token beside it', { _token: OWNERS, invite_token: OWN }, { 'field:invite_token': OWN }, ['_token']],
 ])('a CSRF token is %s', ([, values, holdings, names]) => {

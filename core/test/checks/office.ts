@@ -66,7 +66,6 @@ export function office({
   client,
   perForm,
   tokenField = '_token',
-  tokenError = 'Forbidden',
   tenants,
   pageSize = 9,
   lastId = 2,
@@ -125,8 +124,8 @@ export function office({
 
     const isPost = request.method === 'POST';
     const { [tokenField]: sentToken, lock, ...sent } = Object.fromEntries(new URLSearchParams(body));
-    // By default as bare as its refusal of a role.
-    if (isPost && sentToken !== tokenFor(path)) return page(tokenError, 403);
+    // As bare as its refusal of a role.
+    if (isPost && sentToken !== tokenFor(path)) return page('Forbidden', 403);
     if (path === '/login' && !isPost) return page(login);
     if (path === '/login') {
       if (ROLES[sent.user]?.password !== sent.password) return page(`<p role="alert">Wrong password</p>${login}`);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { digestOf } from '../../src/project/stamps.ts';
 import { cli } from '../support/cli.ts';
 import { tempProject, writeFiles } from '../support/index.ts';
 import { laravelApp, packSource } from '../support/packs.ts';
@@ -93,4 +94,14 @@ test.each([
   const { ask, stored } = django(database, variables);
   expect([await ask(), await ask()]).toEqual(['shop otter@9 computed', `shop otter@9 ${second}`]);
   expect(stored()).not.toMatch(/otter|heron/);
+});
+
+test('neither an equal value nor the digest of a settings file gives a password away', async () => {
+  const { ask, stored } = django(postgres(`'PASSWORD': os.environ['LOGIN']`), 'LOGIN=otter9');
+  expect([await ask(), await ask()]).toEqual(Array(2).fill('shop otter9 computed'));
+  const kept = django('dj_database_url.config()', 'DATABASE_URL=postgres://app:otter9@localhost/shop');
+  await kept.ask();
+  expect(kept.stored()).toContain('settings.py');
+  expect(kept.stored()).not.toContain(digestOf(readFileSync(join(kept.root, 'settings.py'), 'utf8')));
+  expect(stored()).not.toContain('otter');
 });

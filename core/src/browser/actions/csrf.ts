@@ -6,7 +6,7 @@ export function csrfOdds(name: string, isHidden: boolean): 'named' | 'reserved' 
   if (/[cx]srf(?!.*(param|header))/i.test(name)) return 'named';
   // A leading underscore marks a field as the framework's own.
   if (/^_.*token$/i.test(name)) return 'reserved';
-  if (/forgery|(?<!csp.)nonce|(form|verification|request)[_-]?token/i.test(name)) return 'likely';
+  if (/forgery|authenticity|(?<!csp.)nonce|(form|verification|request)[_-]?token/i.test(name)) return 'likely';
   // It may be meant for something else, as a `reset_token` is, so it counts only where there is no other.
   return isHidden && /[_-]token$/i.test(name) ? 'possible' : undefined;
 }

@@ -24,7 +24,7 @@ const OF_DOTENV = '["dotenv"';
 export class Archive {
   /** The secrets among the variables that plugins have read. */
   readonly #secrets = new KnownSecrets();
-  readonly #unsaved = new Map<string, { value: unknown; memory: Memory }>();
+  readonly #unsaved = new Map<string, { value: unknown; memory: Memory; isOfSecrets: boolean }>();
   #setUp?: string;
 
   constructor(
@@ -58,9 +58,9 @@ export class Archive {
     for (const secret of secretsOfEnvironment(variables)) this.#secrets.add(secret);
   }
 
-  /** It is written by `save`, so that no answer waits for the disk. */
-  offer(name: string, value: unknown, memory: Memory): void {
-    this.#unsaved.set(name, { value, memory });
+  /** It is written by `save`, so that no answer waits for the disk. With `isOfSecrets`, any file that it read may hold one. */
+  offer(name: string, value: unknown, memory: Memory, isOfSecrets = false): void {
+    this.#unsaved.set(name, { value, memory, isOfSecrets });
   }
 
   async save(): Promise<void> {
@@ -68,9 +68,13 @@ export class Archive {
     this.#unsaved.clear();
     if (offered.length === 0 || (await this.#hasCodeChanged())) return;
     await learnDotenvSecrets(this.host);
-    for (const [name, { value, memory }] of offered) {
+    for (const [name, { value, memory, isOfSecrets }] of offered) {
       const { readings, isLoose, isSpoiled } = memory.allInputs();
       if (isLoose || isSpoiled) continue;
+      // A password could be guessed from the digest of its file, so there the stamp stands alone.
+      for (const [question, { stamp }] of readings)
+        if (question.startsWith(OF_DOTENV) || (isOfSecrets && question.startsWith('["read"')))
+          readings.set(question, { stamp, digest: WITHHELD });
       const searches = [...readings.keys()].filter((question) => question.startsWith('["search"'));
       if (!this.#holdsSecret([value, searches])) this.#write(name, value, readings);
     }
@@ -78,12 +82,7 @@ export class Archive {
   }
 
   #write(name: string, value: unknown, readings: Map<string, Reading>): void {
-    // A password could be guessed from the digest of its file, so there the stamp stands alone.
-    const rows = [...readings].map(([question, { stamp, digest }]) => [
-      question,
-      stamp,
-      question.startsWith(OF_DOTENV) ? WITHHELD : digest,
-    ]);
+    const rows = [...readings].map(([question, { stamp, digest }]) => [question, stamp, digest]);
     this.folder.set(this.#keyOf(name), { value, readings: JSON.stringify(rows) } satisfies Entry);
   }
 

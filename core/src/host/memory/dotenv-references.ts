@@ -1,6 +1,7 @@
 // A connection is written to disk with the place of each secret, such as DB_PASSWORD of .env, and never its value.
 import type { Connection } from '../../api/facts/index.ts';
 import { secretsOfEnvironment } from '../../api/secrets/mask.ts';
+import { mayNameASecret } from '../../api/secrets/names.ts';
 import type { Statement } from '../provide.ts';
 import type { Inputs } from './memory.ts';
 import type { Witness } from './witness.ts';
@@ -30,8 +31,11 @@ export async function withReferences(witness: Witness, stated: Connections, inpu
   const stored = mapSettings(stated, (name, value) => {
     if (typeof value !== 'string' || value === '') return value;
     const same = places.filter((place) => place.value === value).map(({ reference }) => reference);
-    const reference = same.find((one) => one.name === name) ?? same[0];
-    holdsSecret ||= !reference && (name === 'password' || partsOf(name, value).length > 1);
+    // The place of an equal value, as the user's name may be, would give the password away.
+    const reference =
+      same.find((one) => one.name === name) ?? same.find((one) => one.part > 0 || mayNameASecret(one.name));
+    const isComposed = places.some((place) => place.reference.name === name);
+    holdsSecret ||= !reference && (name === 'password' || isComposed || partsOf(name, value).length > 1);
     return reference ?? value;
   });
   return holdsSecret ? undefined : stored;

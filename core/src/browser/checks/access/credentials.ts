@@ -21,6 +21,8 @@ export interface Credential {
 /** One of the owner's requests, ready to be sent again. */
 export interface Captured extends Sending {
   credentials: Credential[];
+  /** A hidden field that may be the CSRF token. It goes unchanged, since the caller's own could name another record. */
+  unknownToken?: string;
   /** `PUT /api/items/7`, masked. */
   told: string;
 }
@@ -33,13 +35,6 @@ const SHORTEST_STORED = 16;
 const nameAt = (place: string) => place.replace(/^\w+:/, '');
 const isCsrfName = (name: string) => csrfOdds(name, false) !== undefined;
 
-/** The names of the page's hidden values that may be its CSRF token. A `<meta name="csrf-param">` holds such a name. */
-const possibleCsrfIn = (holdings: Holdings): string[] =>
-  Object.entries(holdings)
-    .filter(([place]) => /^(field|meta|script):/.test(place))
-    .map(([place, value]) => (/[cx]srf.*param/i.test(place) ? value : nameAt(place)))
-    .filter((name) => csrfOdds(name, true) === 'possible');
-
 export function capture(request: Sending, told: string, owners: Holdings): Captured {
   const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => !BROWSER_HEADER.test(name)));
   const sent = leavesOf(parseBody(request.body ?? '', headers['content-type'] ?? ''));
@@ -47,7 +42,6 @@ export function capture(request: Sending, told: string, owners: Holdings): Captu
     ...new URL(request.url).searchParams,
     ...sent.map(([path, value]) => [path.slice(path.lastIndexOf('.') + 1), value] as const),
   ];
-  const possible = fields.some(([name]) => isCsrfName(name)) ? [] : possibleCsrfIn(owners);
   const credentialOf = (name: string, text: unknown, isHeader: boolean): Credential[] => {
     if (typeof text !== 'string' || text.length < 8) return [];
     const places = Object.entries(owners).filter(
@@ -61,7 +55,7 @@ export function capture(request: Sending, told: string, owners: Holdings): Captu
       ? isStored || IDENTITY_HEADER.test(name) || text.startsWith('eyJ')
       : isStored && (isSecretName(name) || maybeSecretName(name));
     const isCsrf =
-      isCsrfName(name) || places.some(([place]) => isCsrfName(place)) || (!isIdentity && possible.includes(name));
+      isCsrfName(name) || places.some(([place]) => isCsrfName(place)) || name === owners['meta:csrf-param'];
     if (!isCsrf && !isIdentity) return [];
     places.push([`${isHeader ? 'header' : 'field'}:${name}`, text]);
     return [{ name, value: text, isHeader, isCsrf, places }];
@@ -70,7 +64,10 @@ export function capture(request: Sending, told: string, owners: Holdings): Captu
     ...Object.entries(headers).flatMap(([name, value]) => credentialOf(name, value, true)),
     ...fields.flatMap(([name, value]) => credentialOf(name, value, false)),
   ];
-  return { ...request, headers, credentials, told };
+  const unknownToken = credentials.some(({ isCsrf }) => isCsrf)
+    ? undefined
+    : fields.find(([name]) => owners[`field:${name}`] && csrfOdds(name, true))?.[0];
+  return { ...request, headers, credentials, unknownToken, told };
 }
 
 /** The place where the caller keeps its own. */
@@ -78,7 +75,7 @@ export const placeOf = ({ places }: Credential, holdings: Holdings): string | un
   places.find(([place]) => holdings[place])?.[0];
 
 /** Nothing of the owner's is left. For a missing CSRF token it tries any that the caller has. */
-export function withOwn({ credentials, told: _, ...request }: Captured, holdings: Holdings): Sending {
+export function withOwn({ credentials, told: _, unknownToken: __, ...request }: Captured, holdings: Holdings): Sending {
   let { url, body } = request;
   const headers = { ...request.headers };
   const anyCsrf = Object.keys(holdings).findLast((place) => isCsrfName(nameAt(place)));

@@ -1,21 +1,12 @@
 // Whether a request that changed nothing was turned away for who sent it.
-import { wordsOf } from '../../../api/secrets/names.ts';
 import { isSignInPath } from '../../actions/session/sign-in-form.ts';
 import type { Attempt } from './caller.ts';
-import type { Captured } from './credentials.ts';
 
-const ABOUT_THE_TOKEN = /[cx]srf|forgery|page expired|(form|security) token/i;
+const ABOUT_THE_TOKEN = /[cx]srf|forgery|authenticity|page expired|(form|security) token/i;
 const ABOUT_THE_CALLER = [401, 403, 404, 405, 410];
 
 export const asksWho = ({ reply: { status, location } }: Attempt): boolean =>
   status === 401 || (location !== undefined && isSignInPath(location));
-
-/** An error may call it by its field's name: "InvalidSealToken" for `seal_token`. One word, such as "token", says too little. */
-function speaksOfToken(words: string, { credentials }: Captured): boolean {
-  const names = credentials.filter(({ isCsrf }) => isCsrf).map(({ name }) => wordsOf(name));
-  const isSaid = (name: string) => name.includes('_') && new RegExp(name.replaceAll('_', '.?'), 'i').test(words);
-  return ABOUT_THE_TOKEN.test(words) || names.some(isSaid);
-}
 
 /** A crash, a limit or silence says nothing of the caller or the record. */
 export const isError = (status: number): boolean =>
@@ -30,7 +21,9 @@ export function doubtAbout(attempt: Attempt, isSignedIn: boolean): string | unde
   // A GET needs no CSRF token, though a page may send one.
   const missing = lacking.find(({ isCsrf }) => (isCsrf ? request.method !== 'GET' : isSignedIn));
   if (missing) return `no page gave it a ${missing.name} of its own, so that may be all that was refused`;
-  if (status === 419 || (status >= 400 && speaksOfToken(words, request)))
+  if (request.unknownToken && request.method !== 'GET')
+    return `its ${request.unknownToken} is the owner's, so that may be all that was refused`;
+  if (status === 419 || (status >= 400 && ABOUT_THE_TOKEN.test(words)))
     return 'its CSRF token was refused, so no authorization was reached';
   if (status === 401 && request.credentials.some(({ isCsrf }) => !isCsrf))
     return 'its own token was not accepted, so no authorization was reached';
