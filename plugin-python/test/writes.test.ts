@@ -275,7 +275,7 @@ test("SQLModel's passed options cascade, and a model that is fetched by label is
   expect(await writesOf(app)).toEqual({ drop: ['kite', 'shop_log', 'tail'] });
 });
 
-test("a form's chosen record is a row, whose columns its checks read", async () => {
+test("a form's chosen record is a row, whose columns its checks read, and its view names the form", async () => {
   const app = await openFiles(
     django({
       'shop/models.py': `
@@ -296,7 +296,15 @@ test("a form's chosen record is a row, whose columns its checks read", async () 
                 kite = self.cleaned_data.get("kite")
                 assert kite.stock
                 assert self.cleaned_data["spare"].stock`,
+      'shop/urls.py': `
+        from django.urls import path
+        from django.views.generic import CreateView
+        from . import forms
+        class Sell(CreateView):
+            form_class = forms.SaleForm
+        urlpatterns = [path("", Sell.as_view())]`,
     }),
   );
   expect(await useLines(app, 'shop_kite', 'stock')).toEqual(['read shop/forms.py:10', 'maybe shop/forms.py:11']);
+  expect(await app.facts('reach')).toMatchObject([{ inputs: [{ file: 'shop/forms.py', line: 3 }] }]);
 });

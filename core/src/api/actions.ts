@@ -54,6 +54,8 @@ export interface StepHooks {
   aroundScreen?(address: string, check: () => Promise<Answer>): Promise<Answer>;
   /** A check has reopened its record, and the form shows this field as it was entered. */
   onShown?(label: string): void;
+  /** The form shows another value there. A later save may then enter that value, and show it. */
+  onLost?(label: string): void;
   /** A check asks for the keys of the stored rows that hold its record's marker: none, once the record is gone. */
   keysOf?(marker: string): Promise<string[] | undefined>;
 }

@@ -287,6 +287,13 @@ test('a row that stays changed is named though the record could not be deleted',
   expect((await projectOf(app).run('sweep', '/sales')).stdout).toMatch(/left behind.*stay changed.*tools #1/s);
 });
 
+test("a row's two nameless links are told apart by their addresses", async () => {
+  const icon = '<svg width="16" height="16"><circle r="8" cx="8" cy="8"/></svg>';
+  const row = (id) => `<a href="/items/${id}">${icon}</a> <a href="/items/${id}/edit">${icon}</a>`;
+  const app = await office({ lists: { '/items': { noun: 'item', row } } });
+  expect((await projectOf(app).run('sweep', '/items')).stdout).toMatch(/^PASS.*\ncrud passed on 1 screen/);
+});
+
 test("a crash for want of another site's script is no defect", async () => {
   const down = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   onTestFinished(() => void down.close());

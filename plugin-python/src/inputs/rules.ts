@@ -2,22 +2,19 @@ import type { Rule } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
-import { readAnnotation } from '../resolve/annotations.ts';
 import { declaredIn, inherited, projectLineage } from '../resolve/classes.ts';
 import { type Class, isAbsent, locationOf, shortName, textOf, type Value } from '../resolve/values.ts';
 import type { Entity, Field, Schema } from '../schema/entity.ts';
-import { print } from '../syntax/print.ts';
-import { inputOfView } from '../tracer/conventions.ts';
 import { type Handler, loadHandlers } from '../tracer/handlers.ts';
 import type { Input } from '../tracer/shapes.ts';
 import { type Storing, withCallees } from '../tracer/trace.ts';
 import { loadTracer } from '../tracer/tracer.ts';
 import { inputFields } from './fields.ts';
-import { type InputField, inputKindOf } from './input.ts';
+import type { InputField } from './input.ts';
 import { chosenFields, derivedField, isEditable, metaModelOf } from './model-forms.ts';
+import { inputsOf, isAdminForm } from './of-handler.ts';
 
 const TAKES_A_BODY = /ANY|POST|PUT|PATCH/;
-const INJECTED = /^(Depends|Security|Query|Header|Cookie)\b/;
 const CONVERTS = ['process_bind_param', 'get_prep_value', 'pre_save'];
 const DEEPEST_NESTING = 3;
 
@@ -66,27 +63,6 @@ export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
   }
   return [...rules.values()];
 }
-
-/** The classes that a handler checks its request with: its body parameters, its view's form, and those that it builds. */
-function inputsOf({ endpoint: { view, viewOptions, functions, model, route }, own }: Handler): Class[] {
-  const bodies = functions.flatMap(({ node, scope }) =>
-    node.parameters.flatMap(({ annotation, fallback }) => {
-      const hint = annotation && readAnnotation(annotation, scope);
-      const isInjected =
-        (fallback && INJECTED.test(print(fallback))) || hint?.metadata.some((one) => INJECTED.test(shortName(one)));
-      return hint?.type.kind === 'class' && !isInjected && inputKindOf(hint.type) === 'pydantic' ? [hint.type] : [];
-    }),
-  );
-  const built = withCallees(own).flatMap(({ inputs }) => inputs);
-  const given = viewOptions?.get('form_class') ?? viewOptions?.get('serializer_class');
-  const ofView = given?.kind === 'class' ? given : view?.kind === 'class' ? inputOfView(view) : undefined;
-  const usesViewForm = model
-    ? isAdminForm(route.name)
-    : !functions[0]?.decorators.some((one) => shortName(one) === 'action');
-  return [...new Set([...bodies, ...built, ...(ofView && usesViewForm ? [ofView] : [])])];
-}
-
-const isAdminForm = (routeName = '') => /_(add|change)$/.test(routeName);
 
 /** A class's fields and those of the objects inside it, each tied to the column that the code writes it to. */
 function fieldsWithin(cls: Class, prefix: string, effects: Effects, above: Class[]): InputField[] {

@@ -2,8 +2,9 @@ import { at, type FactQuery, type Reach, type Stated } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import { modelOfQuery } from '../django/apps.ts';
 import { entityOf } from '../django/relations.ts';
+import { inputsOf } from '../inputs/of-handler.ts';
 import type { PythonContext } from '../options.ts';
-import { isProperty, qualifiedName } from '../resolve/classes.ts';
+import { isProperty, projectLineage, qualifiedName } from '../resolve/classes.ts';
 import { Scope } from '../resolve/scope.ts';
 import { locationOf } from '../resolve/values.ts';
 import type { Endpoint } from '../routes/endpoint.ts';
@@ -74,7 +75,15 @@ export async function reachFacts(context: PythonContext, query: FactQuery<'reach
   };
 }
 
-function reachOf({ endpoint: { route }, own, generic, hooks, subject }: Handler): Reach {
+function reachOf(handler: Handler): Reach {
+  const {
+    endpoint: { route },
+    own,
+    generic,
+    hooks,
+    subject,
+  } = handler;
+  const inputs = [...new Set(inputsOf(handler).flatMap(projectLineage))].map(locationOf);
   const traces = withCallees([...own, generic, ...hooks]);
   const all = <Item>(pick: (trace: Trace) => Iterable<Item>) => [
     ...new Set(traces.flatMap((trace) => [...pick(trace)])),
@@ -93,6 +102,7 @@ function reachOf({ endpoint: { route }, own, generic, hooks, subject }: Handler)
     ...locationOf(route),
     handler: route.handler,
     services: distinct(services, at),
+    ...(inputs.length > 0 && { inputs }),
     models: entities.filter(isModel).map(({ name }) => name),
     tables: [...new Set([...withoutModel, ...all(({ tables }) => tables)])],
     writes: all(({ writes }) => writes),

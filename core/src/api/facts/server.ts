@@ -39,6 +39,8 @@ export interface Reach extends Location {
   handler?: string;
   /** Methods and functions, such as `InvoiceService::create`. */
   services: (Location & { name: string })[];
+  /** The classes that check its request, such as forms, where a `rule` may not stand. A change to one touches the handler. */
+  inputs?: Location[];
   /** Names of `model` facts. */
   models: string[];
   /** Tables that it queries without a model. */

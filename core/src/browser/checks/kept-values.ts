@@ -48,7 +48,10 @@ export async function compareWithForm(driver: Driver, entered: Entered): Promise
   const [firstMiss] = absent.values();
   if (firstMiss && absent.size === comparable.length) throw firstMiss;
   for (const [label, field] of comparable)
-    if (isKept(shown.get(label) ?? '', field)) for (const { hooks } of driver.wrappings) hooks?.onShown?.(field.label);
+    for (const { hooks } of driver.wrappings) {
+      if (isKept(shown.get(label) ?? '', field)) hooks?.onShown?.(field.label);
+      else if (shown.has(label)) hooks?.onLost?.(field.label);
+    }
   if (lost.length === 0)
     for (const [field, value] of shown) driver.proved({ action: 'expect', args: [{ field, value }] });
   const isReplaced = ([label, field]: [string, Field]) => {

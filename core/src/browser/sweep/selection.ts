@@ -43,10 +43,12 @@ const plain = (path: string) =>
 
 const FORM = /\/(create|new|add|edit|change|update)$/;
 
-/** `/book` and `/books` for `/book/7/edit`. */
+/** `/book`, `/books` and `/book/list` for `/book/7/edit`. */
 function listsAbove(path: string): string[] {
   const stem = path.replace(FORM, '').replace(/(\/[{:<[][^/]*)+$/, '');
-  return stem && stem !== path ? [stem, `${stem}s`, `${stem}es`, stem.replace(/y$/, 'ies')] : [];
+  return stem && stem !== path
+    ? [stem, `${stem}s`, `${stem}es`, stem.replace(/y$/, 'ies'), `${stem}/list`, `${stem}/index`]
+    : [];
 }
 
 /** Opening a changed form shows nothing of what it saves, so without its list there is no pass. */

@@ -24,6 +24,8 @@ export class Inspection {
   readonly rounds: Round[] = [];
   /** The labels of the fields that a reopened form showed as they were entered. */
   readonly shown = new Set<string>();
+  /** Those that one showed otherwise. */
+  readonly lost = new Set<string>();
   readonly #records = new Map<string, OwnRecord>();
   readonly #authorship: Authorship;
   #lastMarker?: string;
@@ -65,7 +67,7 @@ export class Inspection {
     await this.#checkLateChanges();
     const { findings, stillChanged } = findAftermath(this.app, this.rounds);
     this.rounds.findLast(({ step }) => step.intent)?.findings.push(...findings);
-    return { rounds: this.rounds, shown: [...this.shown], stillChanged };
+    return { rounds: this.rounds, shown: [...this.shown].filter((label) => !this.lost.has(label)), stillChanged };
   }
 
   /** A link, a late request or a worker may have written too, perhaps what the last save asked for. */

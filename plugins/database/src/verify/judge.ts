@@ -12,7 +12,7 @@ import type { Placement } from './place.ts';
 import { pointsAt } from './related.ts';
 import { namesTrail } from './roles.ts';
 import { isEmpty, isIndex } from './sent.ts';
-import { holds, type Slot, slotsOf } from './slots.ts';
+import { holds, isColumnOf, type Slot, slotsOf } from './slots.ts';
 import { zoneHours } from './times.ts';
 import {
   decimalsOf,
@@ -76,6 +76,17 @@ function inDocument(claim: Claim, { row, column }: Slot, is: 'is' | 'may be', be
   };
 }
 
+/** A choice may only narrow another: an item has a model, and only the model has a category. */
+function isKeptByParent({ app: { links }, own }: Scene, claim: Claim): boolean {
+  const parents = links.flatMap(({ child, column, parent }) =>
+    child === own.table && own.after?.get(column.name) ? parent : [],
+  );
+  return links.some(
+    ({ child, column }) =>
+      parents.includes(child) && [nameOf(claim), claim.label].some((name) => isColumnOf(name, child, column)),
+  );
+}
+
 /** A value that no cell holds, and that no column is named for. */
 export function judgeMissing(scene: Scene, claim: Claim): Finding | undefined {
   const { label, value, source, kind } = claim;
@@ -95,7 +106,9 @@ export function judgeMissing(scene: Scene, claim: Claim): Finding | undefined {
   const ifShown = trail ? undefined : { label, note: 'in no column as entered' };
   // A tick may be an order, such as "Send a welcome mail", and a page sends more than data.
   const isMasked = kind === 'secret' && !/pass/i.test(`${label} ${nameOf(claim)}`);
+  const narrows = kind === 'choice' && isKeptByParent(scene, claim);
   const isOpen =
+    narrows ||
     source === 'sent' ||
     claim.isGuess ||
     kind === 'toggle' ||

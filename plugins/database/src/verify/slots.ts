@@ -25,7 +25,7 @@ export const slotsOf = (row: TableRow): Slot[] =>
   });
 
 /** In the table `user`, `user_name` is the column `name`; and `owner` is `owner_id`. */
-function isColumnOf(name: string, table: LiveTable, column: LiveColumn): boolean {
+export function isColumnOf(name: string, table: LiveTable, column: LiveColumn): boolean {
   const [first = '', ...rest] = wordsOf(name);
   const isPrefixed = rest.length > 0 && namesTable(first, table.appName);
   const stands = (one: string) => [one, `${one}id`, `is${one}`].includes(fold(column.name));

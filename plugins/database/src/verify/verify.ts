@@ -32,6 +32,7 @@ export async function verify(context: ActionContext, args: unknown[]): Promise<A
       },
       afterStep: (step) => current.afterStep(step, pageUrl),
       onShown: (label) => void current.shown.add(label),
+      onLost: (label) => void current.lost.add(label),
       keysOf: async (marker) => current.keysOf(marker),
       async aroundScreen(screen, check) {
         // What signing in has changed is not the check's doing.

@@ -249,3 +249,20 @@ test.each([
     expect((await club.verify('crud', '/terms')).join('\n')).toMatch(expected);
   },
 );
+
+test('an altered value is no encoding, though the edit of another field then sends it back as it is', async () => {
+  const { query } = club.database;
+  club.answer('/pages/3/update', ["UPDATE pages SET title = 'ZZ_E2E Later' WHERE id = 3"], {
+    status: 303,
+    headers: { location: '/pages' },
+  });
+  await query(
+    "CREATE TRIGGER planted AFTER INSERT ON articles BEGIN UPDATE articles SET code = 'other' WHERE page_id = 3; END",
+  );
+  const answer = await club.verify('crud', {
+    open: 'New page',
+    fields: { Title: 'ZZ_E2E News', Code: 'alpha' },
+    edit: { Title: 'ZZ_E2E Later' },
+  });
+  expect(answer.join('\n')).toContain('altered Code → articles.code: entered alpha, stored other');
+});

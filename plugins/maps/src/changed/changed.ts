@@ -122,8 +122,10 @@ async function anchorsOf(context: Context, map: AppMap): Promise<Anchor[]> {
     ({ table }) => table,
   );
   return [
-    ...reached.flatMap(({ route, services, models }) =>
-      [route, route.declared, ...services, ...models].filter(isPlace).map((place) => ({ place, routes: [route] })),
+    ...reached.flatMap(({ route, services, inputs, models }) =>
+      [route, route.declared, ...services, ...inputs, ...models]
+        .filter(isPlace)
+        .map((place) => ({ place, routes: [route] })),
     ),
     ...rules.map((rule) => ({
       place: rule,

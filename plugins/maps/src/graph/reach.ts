@@ -1,9 +1,10 @@
-import { at, type Context, type Gap, type Model, type Reach, type Route } from 'webscope/plugin';
+import { at, type Context, type Gap, type Location, type Model, type Reach, type Route } from 'webscope/plugin';
 import { groupBy, unique, uniqueBy } from '../lists.ts';
 
 /** What lies behind an endpoint. */
 export interface Behind {
   services: Reach['services'];
+  inputs: Location[];
   models: (Partial<Model> & { name: string })[];
   /** Its models' tables, and those that it queries directly. */
   tables: string[];
@@ -45,6 +46,7 @@ export async function loadReaches(context: Context, routes?: Route[]): Promise<R
         found.flatMap((reach) => reach.services),
         at,
       ),
+      inputs: found.flatMap(({ inputs = [] }) => inputs),
       models: used,
       tables: unique([
         ...used.flatMap(({ table }) => table ?? []),

@@ -11,7 +11,7 @@ import { fillAll } from '../form.ts';
 import type { Steps } from '../hints.ts';
 import { formIn, sightOf } from '../invent/form-fields.ts';
 import { controlsAround } from './confirm.ts';
-import { segmentsOf } from './keys.ts';
+import { keysIn, segmentsOf } from './keys.ts';
 import type { RecordList } from './list.ts';
 import type { OwnRecord } from './own-record.ts';
 import { type Purpose, tryOut } from './try-out.ts';
@@ -160,10 +160,18 @@ export class RecordControls {
         single.find(leadsThere) ??
         single.find((one) => purpose === 'edit' && leadsToItsForm(one)) ??
         single.find((one) => purpose === 'edit' && one.hasPencil && record.isMarker(one.name)));
+    // Two icons with no name may lead to `/items/7` and `/items/7/edit`.
+    const targetOf = ({ address }: Control) =>
+      address &&
+      (keysIn(address)
+        .map(({ section, value }) => `${section}/${value}`)
+        .join() ||
+        address);
     const isTwin = (other: Control) =>
+      control &&
       other !== control &&
-      nameOf(other) === nameOf(control ?? other) &&
-      (!other.address || other.address !== control?.address);
+      nameOf(other) === nameOf(control) &&
+      (!other.address || targetOf(other) !== targetOf(control));
     if (control && row && !name?.startsWith('#') && controls.some(isTwin))
       throw new Error(
         `the row of ${quote(record.marker)} has several ${quote(nameOf(control))}, so it may hold other records. Give "${purpose === 'edit' ? 'edit' : 'delete'}Button" as "#N"`,
