@@ -25,8 +25,10 @@ export interface SweepRun {
   replays?: { flows: number; notGreen: string[]; planted: number; notRed: string[] };
 }
 
-const isAt = ({ list }: RecordType, { address }: Swept) =>
-  address.replace(/\/?(\?.*)?$/, '') === list.replace(/\/$/, '');
+/** A list below any one record stands for all of them. */
+const shapeOf = (address: string) => address.replace(/\/?(\?.*)?$/, '').replace(/\/\d+(?=\/|$)/g, '/{id}');
+
+const isAt = ({ list }: RecordType, { address }: Swept) => shapeOf(address) === shapeOf(list);
 
 export async function sweepApp(app: FieldApp, options: Options, withReplays: boolean): Promise<SweepRun> {
   const instance = await startInstance(app);

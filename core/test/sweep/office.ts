@@ -73,7 +73,9 @@ export async function office({ lists = {}, pages = {}, menu = '', roles, otlpPor
     if (!id) return show(listPage(path, lists[path]));
     if (id !== 'new' && !record) return show('Not found', 404);
     if (!isWrite && verb === 'delete')
-      return show(`<p>Delete the object (${id})?<form method="post"><button>Yes, go on</button></form>`);
+      return show(
+        `<table><tr><th>Part<th>New<tr><td>Users<td><a href="/">Add</a></table><p>Delete the object (${id})?<form method="post"><button>Yes, go on</button></form>`,
+      );
     if (!isWrite) return show(formPage(record));
     const [table, values] = [tableOf(path), [sent.name, lists[path].loses ? '' : sent.city]];
     if (verb === 'delete') database.prepare(`DELETE FROM ${table} WHERE id = ?`).run([id]);

@@ -269,7 +269,8 @@ test('the records of /inflows/list are looked for below /inflows, and they have 
       '/inflows/list': `<h1>Inflows</h1><a href="/inflows/create">New inflow</a><table><tr><th>Id<th>Product${row(6)}${row(7)}</table>`,
     },
   });
-  app.pages['/inflows/6/detail/'] = '<h1>Inflow</h1><p>Nails';
+  app.pages['/inflows/6/detail/'] =
+    '<h1>Inflow</h1><p>Nails<form method="post" action="/bye"><button>Sign out</button></form>';
   expect((await projectOf(app).run('sweep', '--list')).stdout).toContain('/inflows/list (no way to delete)');
 });
 

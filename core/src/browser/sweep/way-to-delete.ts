@@ -31,7 +31,7 @@ export async function cannotDelete(driver: Driver): Promise<boolean> {
     const links = (await page.askAll('links')).flat();
     const offers = [
       ...[...own, ...rows.flatMap((row) => row.controls)].filter(
-        (one) => buttonFor('delete', [one]) || harmIn(one.name),
+        (one) => buttonFor('delete', [one]) || harmIn(one.name) === 'deletes',
       ),
       ...screen.fields.flatMap(({ options = [] }) => options.filter((option) => mentions(option, 'delete'))),
       ...links.filter(({ words, url }) => [harmIn(words), harmAt(url)].includes('deletes')),

@@ -1,7 +1,8 @@
 import { count } from 'webscope/plugin';
 import { rowsHolding } from '../changes/lookup.ts';
 import type { TableRow } from '../changes/watch.ts';
-import { type Address, isAccepted, isNamedBy } from './address.ts';
+import { namesTable } from '../names.ts';
+import { type Address, isAccepted, isNamedBy, type Write } from './address.ts';
 import type { App } from './app.ts';
 import { defect, doubt, nameRow } from './finding.ts';
 import { findOrphans } from './orphans.ts';
@@ -63,13 +64,22 @@ export async function checkDelete(
       step.asks ||
       step.complaints.length > 0 ||
       writes.every(({ request }) => request.isPage && request.status === 200);
-    if (changes.length > 0) round.miss = doubt(row, `the delete left ${row}, and changed its ${changes.join(', ')}`);
+    const part = isAddressed(writes, first)
+      ? undefined
+      : rows.find((one) => isRemoved(app, one) && isAddressed(writes, one));
+    if (part) round.miss = doubt(row, `the delete was one of ${nameRow(part)}, so ${row} is still there`);
+    else if (changes.length > 0)
+      round.miss = doubt(row, `the delete left ${row}, and changed its ${changes.join(', ')}`);
     else if (isOpen)
       round.miss = doubt(row, `${row} is still there${step.complaints.length > 0 ? `: ${step.complaints[0]}` : ''}`);
     else round.miss = defect(row, `kept ${row}: the delete was accepted, and the row is still there`);
   }
   return record && { ...record, row: copy ?? first };
 }
+
+/** `DELETE /versions/7` asks for a version, whichever record's page has the button. */
+const isAddressed = (writes: Write[], { table }: TableRow): boolean =>
+  writes.some(({ request }) => new URL(request.url).pathname.split('/').some((word) => namesTable(word, table.name)));
 
 /** With inheritance a record has a second row, under the same key, and that must go too. */
 async function keptPart(app: App, own: TableRow, marker: string, changed: TableRow[]): Promise<TableRow | undefined> {

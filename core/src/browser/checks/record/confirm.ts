@@ -185,10 +185,11 @@ export async function asksAbout({ page }: Driver, { marker: subject, rowKey, key
   const text = await page.text();
   if (isAtItsDelete && (rowKey || (!includes(text, subject) && TOKEN.test(text)))) return true;
   const { rows } = await page.ask('rows', subject, 'words', null);
-  const { tables } = await page.snapshot(0);
+  const { tables } = await page.snapshot(1);
   const hasTable = tables.some(({ columns }) => columns.length > 1);
+  const rowsDelete = tables.some((table) => table.rows.some(({ controls }) => buttonFor('delete', controls)));
   // Or it has only its number there: "Delete Result object (7)?"
   const asksByKey = (line: string) => asksToDelete(line) && keys.known.some((key) => hasWords(line, key));
-  if (isAtItsDelete && !hasTable && (await page.ask('lines', null)).some(asksByKey)) return true;
+  if (isAtItsDelete && !rowsDelete && (await page.ask('lines', null)).some(asksByKey)) return true;
   return !(rows.length > 0 && hasTable) && includes(text, subject);
 }
