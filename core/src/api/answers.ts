@@ -25,6 +25,8 @@ export interface Digest {
   softDeleted?: string[];
   /** The older rows that it changed for good. */
   stillChanged?: string;
+  /** The optional choices that it left empty. */
+  unfilled?: string;
   /** What other callers could do to its record. */
   access?: string;
 }

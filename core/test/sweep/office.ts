@@ -23,7 +23,7 @@ function reportSpan(port, traceparent) {
 }
 
 /**
- * `lists` are by path: `{noun, loses, keeps, isOpen, isUnlinked, row, below}`. `keeps` has no Delete, and anyone may write where `isOpen`.
+ * `lists` are by path: `{noun, loses, keeps, isOpen, isUnlinked, row, below, fields}`. `keeps` has no Delete, and anyone may write where `isOpen`.
  * `pages` are by path too, and `menu` is more HTML for the side bar. With `roles`, it asks for a sign-in.
  * With `otlpPort`, it reports a span for each request there.
  */
@@ -47,9 +47,9 @@ export async function office({ lists = {}, pages = {}, menu = '', roles, otlpPor
         return `<tr><td>${name}<td>${city}<td>${row?.(id) ?? `<a href="${path}/${id}/edit">Edit</a>`} ${remove}`;
       })
       .join('')}</table>${below(rowsOf(path))}`;
-  const formPage = ({ name = '', city = '' } = {}) =>
+  const formPage = ({ name = '', city = '' } = {}, more = '') =>
     `<form method="post"><p><label>Name <input name="name" required value="${name}"></label>
-     <p><label>City <input name="city" value="${city ?? ''}"></label><p><button>Save</button></form>`;
+     <p><label>City <input name="city" value="${city ?? ''}"></label>${more}<p><button>Save</button></form>`;
 
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, 'http://office');
@@ -76,7 +76,7 @@ export async function office({ lists = {}, pages = {}, menu = '', roles, otlpPor
       return show(
         `<table><tr><th>Part<th>New<tr><td>Users<td><a href="/">Add</a></table><p>Delete the object (${id})?<form method="post"><button>Yes, go on</button></form>`,
       );
-    if (!isWrite) return show(formPage(record));
+    if (!isWrite) return show(formPage(record, lists[path].fields));
     const [table, values] = [tableOf(path), [sent.name, lists[path].loses ? '' : sent.city]];
     if (verb === 'delete') database.prepare(`DELETE FROM ${table} WHERE id = ?`).run([id]);
     else if (record) database.prepare(`UPDATE ${table} SET name = ?, city = ? WHERE id = ?`).run([...values, id]);

@@ -295,6 +295,12 @@ test("a row's two nameless links are told apart by their addresses", async () =>
   expect((await projectOf(app).run('sweep', '/items')).stdout).toMatch(/^PASS.*\ncrud passed on 1 screen/);
 });
 
+test('an optional choice that was not tried is named', async () => {
+  const fields = '<p><label>Maker <select name="maker"><option></option><option>Acme</option></select></label>';
+  const app = await office({ lists: { '/tools': { noun: 'tool', fields } } });
+  expect((await projectOf(app).run('sweep', '/tools')).stdout).toContain('left empty, so not tested: /tools (Maker)\n');
+});
+
 test("a crash for want of another site's script is no defect", async () => {
   const down = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   onTestFinished(() => void down.close());

@@ -13,7 +13,7 @@ import type { Swept } from './result.ts';
 
 export type Checked = Pick<
   Swept,
-  'verdict' | 'lines' | 'answer' | 'trace' | 'access' | 'picture' | 'softDeleted' | 'stillChanged'
+  'verdict' | 'lines' | 'answer' | 'trace' | 'access' | 'picture' | 'softDeleted' | 'stillChanged' | 'unfilled'
 > & {
   recorded?: Flow;
 };
@@ -31,7 +31,8 @@ export async function checkList(driver: Driver, call: [string, ...unknown[]]): P
     .finally(() => (recorder.recording = undefined));
   const answer = camera.answer ?? whole;
   const { text, verdict = 'UNSURE', digest } = answer;
-  const checked = { verdict, answer: text, softDeleted: digest?.softDeleted, stillChanged: digest?.stillChanged };
+  const { softDeleted, stillChanged, unfilled } = digest ?? {};
+  const checked = { verdict, answer: text, softDeleted, stillChanged, unfilled };
   if (verdict === 'PASS') return { ...checked, lines: [], recorded: recording.toFlow(driver.tabs.scope) };
   const trace = action === 'trace' && whole.text.startsWith(text) ? whole.text.slice(text.length).trim() : undefined;
   return { ...checked, lines: faultsOf(answer), trace, picture: camera.picture };

@@ -23,6 +23,8 @@ export interface Swept {
   softDeleted?: string[];
   /** The real rows that the test record changed for good, such as `products #3 (stock)`. */
   stillChanged?: string;
+  /** The optional choices that `crud` left empty. */
+  unfilled?: string;
   /** What `audit` and the console have against it. It decides no verdict. */
   flaws?: string;
   /** Why nothing was created on it, though it has a button for that. */

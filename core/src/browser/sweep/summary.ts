@@ -32,6 +32,12 @@ const byReason = (items: { address: string; reason: string }[], most: number) =>
 const counted = (label: string, screens: unknown[], items: string[], most: number, separator?: string) =>
   labelled(`${label} ${count(screens.length, 'screen')}`, items, most, separator);
 
+const remarksOn = (screens: Swept[], key: 'access' | 'unfilled') =>
+  byReason(
+    screens.flatMap(({ address, [key]: reason }) => (reason ? { address, reason } : [])),
+    3,
+  );
+
 const sparedOf = (screens: Swept[]) =>
   screens.flatMap(({ address, spared }) => (spared ? { address, reason: spared } : []));
 
@@ -58,6 +64,7 @@ export function summarise(result: SweepResult, { folder, mayBeEmpty, isStopped, 
       : []),
     ...labelled('left behind, for purge', leftBehind, leftBehind.length),
     ...counted('crud passed on', lists, addressesOf(lists), 10),
+    ...labelled('optional choices left empty, so not tested', remarksOn(lists, 'unfilled'), 3, '; '),
     ...counted('only opened', opened, addressesOf(opened), 3),
     ...counted('created nothing on', spared, byReason(spared, 2), 5, '; '),
     ...labelled(
@@ -70,15 +77,7 @@ export function summarise(result: SweepResult, { folder, mayBeEmpty, isStopped, 
       screens.flatMap(({ stillChanged = [] }) => stillChanged),
       4,
     ),
-    ...labelled(
-      'access',
-      byReason(
-        screens.flatMap(({ address, access }) => (access ? { address, reason: access } : [])),
-        3,
-      ),
-      3,
-      '; ',
-    ),
+    ...labelled('access', remarksOn(screens, 'access'), 3, '; '),
     ...labelled(`${skipped.length} more not opened`, byReason(skipped, 2), 4, '; '),
     ...labelled('with flaws that audit or the console shows, not judged', addressesOf(flawed), 2),
     ...remarks,

@@ -84,6 +84,7 @@ export function report(app: App, inspected: Inspected): Answer {
     faults: verdict === 'FAIL' ? [...faults, ...ofAction] : [...ofAction, ...faults],
     softDeleted: marked.length > 0 ? marked : undefined,
     stillChanged,
+    unfilled: outcome.digest?.unfilled,
   };
   return { ...conclude(verdict, text), more: 'Verify fewer steps at a time.', digest };
 }

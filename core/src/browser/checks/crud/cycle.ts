@@ -131,6 +131,7 @@ export class Cycle {
       // A refused try is told with the values that it had.
       this.#used.fields = draft.invented;
       this.#extras = draft.extras;
+      this.findings.digest.unfilled = listOf(draft.unfilled, 3) || undefined;
       this.#renaming(draft.choices.marked);
       this.#list.expect(draft.choices.fields.map(({ value }) => value));
       const values = Object.values(this.#subject.entered).map(({ value }) => value);

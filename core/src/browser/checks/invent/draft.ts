@@ -53,6 +53,14 @@ export class Draft {
       .map(({ target }) => target);
   }
 
+  /** The choices that it left empty, since one may act on other records. */
+  get unfilled(): string[] {
+    const { choices } = this;
+    return choices.fields
+      .filter((field) => isChoice(field) && isEmpty(field) && !choices.enteredAs(field) && !choices.isGiven(field))
+      .map(({ target }) => target);
+  }
+
   /** The invented marker, as it is spelt now. */
   get marker(): string | undefined {
     return this.choices.marked && String(this.choices.entered[this.choices.marked]?.value);
