@@ -14,7 +14,11 @@ const LOGIN = `<form method="post" action="/login"><label>User <input name="user
 
 function reportSpan(port, traceparent) {
   const [, traceId, parentSpanId] = traceparent.split('-');
-  const attributes = [{ key: 'code.function.name', value: { stringValue: 'Office.serve' } }];
+  const attributes = [
+    { key: 'code.function.name', value: { stringValue: 'Office.serve' } },
+    { key: 'code.file.path', value: { stringValue: 'office.js' } },
+    { key: 'code.line.number', value: { intValue: 7 } },
+  ];
   const body = JSON.stringify({
     resourceSpans: [{ scopeSpans: [{ spans: [{ traceId, parentSpanId, kind: 2, attributes }] }] }],
   });

@@ -32,10 +32,10 @@ test('it checks each list, saves flows that go red for a defect, and leaves a re
       '/status': `<p>Password: ${PASSWORD}</p><script>throw new Error('no ${PASSWORD}')</script>`,
     },
   });
-  const { root, read, run } = projectOf(app);
+  const { root, read, run } = projectOf(app, { files: { 'office.js': '' } });
   const { stdout, exitCode } = await run('sweep', '--junit', 'out/sweep.xml');
   expect(stdout).toMatch(
-    /^FAIL sweep: 2 of 5 screens passed, 3 failed\n✗ \/depots: dropped .*city.*\(POST \/depots\/new 303\)/,
+    /^FAIL sweep: 2 of 5 screens passed, 3 failed\n✗ \/depots: dropped .*city.*\(POST \/depots\/new 303 office.js:7\)/,
   );
   expect(stdout).toContain('✗ /sales: GET /sales 500\n✗ /status: console error "Uncaught Error: no ••••"');
   expect(stdout).toContain('crud passed on 1 screen: /tools\nonly opened 1 screen: /\n');

@@ -74,7 +74,7 @@ export function summarise(result: SweepResult, { folder, mayBeEmpty, isStopped, 
     ),
     ...labelled(
       'other rows stay changed, so their lists get no flow and no access check',
-      screens.flatMap(({ stillChanged = [] }) => stillChanged),
+      [...new Set(screens.flatMap(({ stillChanged = [] }) => stillChanged))],
       4,
     ),
     ...labelled('access', remarksOn(screens, 'access'), 3, '; '),

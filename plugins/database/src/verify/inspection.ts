@@ -105,10 +105,12 @@ export class Inspection {
   async #check(step: FinishedStep, from: string, writes: Write[], changes: Attribution): Promise<void> {
     const { rows } = changes;
     const aims = writes.map(({ request }) => `${request.meantMethod} ${request.url} ${request.operation ?? ''}`);
+    const last = writes.at(-1);
     const round: Round = {
       step,
       from,
       writes,
+      tracedAt: last?.route ? undefined : (await last?.request.trace?.(0))?.at,
       ...changes,
       aims,
       findings: failures(step, writes, rows),

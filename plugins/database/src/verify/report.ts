@@ -51,7 +51,10 @@ export function report(app: App, inspected: Inspected): Answer {
       ...(notes.length > 0 ? [`note: ${joinNotes(notes)}`] : []),
     ];
     const headings = writes.length > 0 ? writes.map(describeWrite) : ['With no write request:'];
-    faults.push(...wrongs.map((text) => `${text} (${headings.at(-1)?.replace(/:$/, '')})`));
+    const heading = [headings.at(-1)?.replace(/:$/, ''), round.tracedAt && at(round.tracedAt)]
+      .filter(Boolean)
+      .join(' ');
+    faults.push(...wrongs.map((text) => `${text} (${heading})`));
     return [...headings, ...details.map((detail) => `  ${detail}`)];
   });
 

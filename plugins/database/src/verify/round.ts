@@ -1,4 +1,4 @@
-import type { FinishedStep } from 'webscope/plugin';
+import type { FinishedStep, Location } from 'webscope/plugin';
 import type { Write } from './address.ts';
 import type { Attribution } from './authorship.ts';
 import type { Finding } from './finding.ts';
@@ -10,6 +10,8 @@ export interface Round extends Attribution {
   from: string;
   /** Those that carry the record's values, when some do. */
   writes: Write[];
+  /** The last write's handler by its trace, where no route states one, as for a component's action. */
+  tracedAt?: Location;
   findings: Finding[];
   valuesCompared: number;
   /** The database showed something about the record itself. */
