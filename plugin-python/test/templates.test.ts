@@ -52,12 +52,13 @@ test("Flask's calls belong to the screens that show them", async () => {
   ]);
 });
 
-test('a handler reaches its services and models', async () => {
+test('a handler reaches its form, services and models', async () => {
   const app = await openFixture('django');
   const handler = { file: 'lending/views.py', line: 14 };
   expect([...(await app.facts('reach', { handlers: [handler] }))]).toEqual([
     {
       ...handler,
+      inputs: [{ file: 'lending/forms.py', line: 4 }],
       services: [{ file: 'lending/services.py', line: 4, name: 'lend' }],
       models: ['library.models.books.Book', 'lending.models.Loan'],
       handler: 'borrow',
