@@ -52,7 +52,7 @@ export class Call {
   }
 
   cancel(): void {
-    this.#stop.abort();
+    this.#stop.abort(new DOMException('Cancelled.', 'AbortError'));
   }
 
   /** When it first needed the files. Its answer shows every edit made before then. */
