@@ -225,6 +225,27 @@ test("--changed takes the screens that a diff touches, from a pack's, and shards
   expect(shards.sort()).toEqual(['/crates', '/depots', '/tools']);
 });
 
+test('a form that crud has sent is not listed as unopened, and a sweep of nothing keeps the last result', async () => {
+  const row = (id) => `<button onclick="location = '/tools/${id}/edit'">Edit</button>`;
+  const app = await office({ lists: { '/tools': { noun: 'tool', row } } });
+  const screens = ['/tools/{id}/edit', '/tools/{id}/invoice'].map((path) => ({ path, file: 'tools.html', line: 1 }));
+  const pack = `export default { name: 'stated', apiVersion: 1, facts: { screen: () => ${JSON.stringify(screens)} } };`;
+  const { read, run } = projectOf(app, { plugins: ['./pack.js'], files: { 'pack.js': pack } });
+  expect((await run('sweep')).stdout).toContain('\n1 more not opened: /tools/{id}/invoice (no link to it)\n');
+  const saved = read('.webscope/sweep/last.json');
+  expect((await run('sweep', 'nowhere')).stdout).toMatch(/^UNSURE .*no screen to check/);
+  expect(read('.webscope/sweep/last.json')).toBe(saved);
+});
+
+test('an app with more screens than one sweep opens is no pass', { timeout: 400_000 }, async () => {
+  const letters = [...'bcdfghjklmnpq'];
+  const paths = letters.flatMap((first) => letters.map((second) => `/room-${first}${second}`)).slice(0, 150);
+  const app = await office({ pages: Object.fromEntries(paths.map((path) => [path, '<h1>Room</h1>'])) });
+  expect((await projectOf(app).run('sweep')).stdout).toMatch(
+    /^UNSURE sweep: 150 of 150 screens passed\n\? too many screens .*\n.*\n1 more not opened: .* \(past 150 screens\)/,
+  );
+});
+
 test('an error page is no defect at an address that no link names, and at the base URL it ends the sweep', async () => {
   const app = await office();
   const screen = { path: '/chart', file: 'chart.html', line: 1 };

@@ -1,3 +1,5 @@
+import type { Screen } from '../../api/facts/index.ts';
+import { createRouteMatcher } from '../../host/route-matcher.ts';
 import type { Driver, Wrapping } from '../actions/driver.ts';
 import type { Effect } from '../actions/effect.ts';
 import { labelled } from '../actions/wording.ts';
@@ -12,6 +14,7 @@ type Request = SweepResult['requests'][number];
 export class Coverage implements Wrapping {
   readonly #requests = new Map<string, Request>();
   readonly #shown = new Set<string>();
+  #shownBySurvey = 0;
 
   constructor(private readonly driver: Driver) {}
 
@@ -26,6 +29,17 @@ export class Coverage implements Wrapping {
 
   get reached(): Pick<SweepResult, 'requests' | 'shown'> {
     return { requests: [...this.#requests.values()], shown: [...this.#shown] };
+  }
+
+  endSurvey(): void {
+    this.#shownBySurvey = this.#shown.size;
+  }
+
+  /** A stated form that the survey left out may have been sent by `crud` since. */
+  stillUnopened(skipped: SweepResult['skipped'], stated: Screen[]): SweepResult['skipped'] {
+    const match = createRouteMatcher(stated.map((screen) => ({ ...screen, method: 'GET', handler: '' })));
+    const opened = [...this.#shown].slice(this.#shownBySurvey).map((place) => match('GET', place)?.path);
+    return skipped.filter(({ address }) => !opened.includes(address));
   }
 
   /** A line of the stated routes that no request went to. The report adds the actions of components. */

@@ -54,7 +54,7 @@ export const latestResult = new WeakMap<Host, SweepResult>();
 
 const PICTURE = /^\d+\.png$/;
 
-/** Replaces the last sweep's files, and gives their folder as the user knows it. */
+/** Replaces the last sweep's files, unless this one had no screen, and gives their folder as the user knows it. */
 export function saveResult(host: Host, unmasked: SweepResult): string {
   const { storage, root } = host.settings;
   const folder = join(storage, 'sweep');
@@ -62,6 +62,11 @@ export function saveResult(host: Host, unmasked: SweepResult): string {
     key === 'picture' ? text : host.secrets.mask(host.secrets.maskEchoes(text)),
   );
   latestResult.set(host, result);
+  if (result.screens.length > 0) write(folder, result);
+  return relative(root, folder).replaceAll('\\', '/');
+}
+
+function write(folder: string, result: SweepResult): void {
   if (!existsSync(join(folder, '.gitignore'))) writeWhole(join(folder, '.gitignore'), '*\n');
   for (const file of readdirSync(folder)) if (PICTURE.test(file)) rmSync(join(folder, file), { force: true });
   const screens = result.screens.map(({ picture, ...screen }, index) => {
@@ -69,5 +74,4 @@ export function saveResult(host: Host, unmasked: SweepResult): string {
     return { ...screen, picture: picture && `${index}.png` };
   });
   writeWhole(join(folder, 'last.json'), `${JSON.stringify({ ...result, screens }, null, 2)}\n`);
-  return relative(root, folder).replaceAll('\\', '/');
 }

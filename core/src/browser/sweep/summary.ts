@@ -14,6 +14,8 @@ interface Circumstances {
   folder: string;
   mayBeEmpty: boolean;
   isStopped: boolean;
+  /** The app has more screens than one sweep opens. */
+  isCutShort: boolean;
   remarks: string[];
 }
 
@@ -41,11 +43,12 @@ const remarksOn = (screens: Swept[], key: 'access' | 'unfilled') =>
 const sparedOf = (screens: Swept[]) =>
   screens.flatMap(({ address, spared }) => (spared ? { address, reason: spared } : []));
 
-export function summarise(result: SweepResult, { folder, mayBeEmpty, isStopped, remarks }: Circumstances): Answer {
+export function summarise(result: SweepResult, circumstances: Circumstances): Answer {
+  const { folder, mayBeEmpty, isStopped, isCutShort, remarks } = circumstances;
   const { screens, skipped, leftBehind, part } = result;
   const having = (wanted: Verdict) => screens.filter(({ verdict }) => verdict === wanted);
   const [passed, failed, unsure] = [having('PASS'), having('FAIL'), having('UNSURE')];
-  const isIncomplete = isStopped || leftBehind.length > 0 || (screens.length === 0 && !mayBeEmpty);
+  const isIncomplete = isStopped || isCutShort || leftBehind.length > 0 || (screens.length === 0 && !mayBeEmpty);
   const verdict = worstOf([...screens.map((screen) => screen.verdict), isIncomplete ? 'UNSURE' : 'PASS']);
   const totals = [
     `${passed.length} of ${count(screens.length, 'screen')} passed`,
@@ -59,6 +62,7 @@ export function summarise(result: SweepResult, { folder, mayBeEmpty, isStopped, 
   const lines = [
     `sweep${part ? ` ${part}` : ''}: ${screens.length > 0 ? totals.join(', ') : 'no screen to check'}`,
     ...describeFaulty([...failed, ...unsure]),
+    ...(isCutShort ? ['? too many screens for one sweep: give a path as the filter, or set project.sweep.skip'] : []),
     ...(unsure.some(({ isList }) => isList) && !isStopped
       ? ['To give a list hints, record crud on it with them: sweep uses that flow.']
       : []),

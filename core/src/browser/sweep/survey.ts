@@ -42,6 +42,8 @@ export class Survey {
   /** Those that fall to other shards. */
   readonly elsewhere: Opened[] = [];
   readonly skipped: SweepResult['skipped'] = [];
+  /** It has left screens out only because there were too many. */
+  isCutShort = false;
   readonly #frontier = new Frontier();
   readonly #guard: Guard;
   readonly #menus: Menus;
@@ -131,8 +133,10 @@ export class Survey {
     const key = screenKey(url);
     if (this.#hasBegun && selection.skips(key)) return this.#skip(url, 'project.sweep.skip');
     if (!source && !this.#isWorthOpening(key)) return;
-    if (this.#frontier.opened >= MOST_LINKED_SCREENS + this.stated.length)
+    if (!source && this.#frontier.opened >= MOST_LINKED_SCREENS + this.stated.length) {
+      this.isCutShort = true;
       return this.#skip(url, `past ${MOST_LINKED_SCREENS} screens`);
+    }
     const { pathname } = new URL(url);
     const routeFor = (method: string) => (source ? undefined : driver.call.contextFor().matchRoute(method, pathname));
     const [route, posted] = [await routeFor('GET'), await routeFor('POST')];

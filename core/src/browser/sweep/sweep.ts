@@ -30,6 +30,7 @@ export async function sweepApp(driver: Driver, options: SweepOptions): Promise<A
     if (touchedPaths?.length !== 0)
       await survey.run().catch((error) => (call.isStopping ? undefined : Promise.reject(error)));
     if (touched) doubtUnsentForms([...survey.screens, ...survey.elsewhere]);
+    coverage.endSurvey();
     if (!options.list) await checks.run(survey.screens);
   });
   const remarks = [
@@ -46,7 +47,7 @@ export async function sweepApp(driver: Driver, options: SweepOptions): Promise<A
     at: new Date().toISOString(),
     part: [...parts, call.isStopping && 'until it was stopped'].filter(Boolean).join(' ') || undefined,
     screens: survey.screens.map(({ key, url, opening, ...screen }) => screen),
-    skipped: survey.skipped,
+    skipped: coverage.stillUnopened(survey.skipped, stated),
     ...coverage.reached,
     leftBehind: checks.leftBehind,
   };
@@ -56,6 +57,7 @@ export async function sweepApp(driver: Driver, options: SweepOptions): Promise<A
     // Other shards may have all the screens, and a diff may be of prose alone.
     mayBeEmpty: survey.elsewhere.length > 0 || (touchedPaths?.length === 0 && touched?.untied.length === 0),
     isStopped: call.isStopping,
+    isCutShort: survey.isCutShort,
     remarks: [
       ...(checks.isVerified || !result.screens.some(({ isList }) => isList)
         ? []
