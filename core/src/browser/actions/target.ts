@@ -45,7 +45,12 @@ export async function locate(
     const hasWaited = waited() >= Math.min(WAITS.closerName, patienceMs ?? WAITS.closerName);
     return match && (match.exact || hasWaited) ? match : undefined;
   };
-  const match = await page.until(look, patienceMs);
+  let match = await page.until(look, patienceMs);
+  if (match?.behindDialog && patienceMs !== 0) {
+    // On a busy machine a dialog takes longer to fade out.
+    await page.settle(performance.now());
+    match = await page.until(look, patienceMs);
+  }
   if (match) return chosen(match, target, byPosition ? 'it is at that position' : whyFits(match, target));
   const close = nearest(target, known);
   const offer = [...new Set([...close, ...known])];
