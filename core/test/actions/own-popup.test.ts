@@ -75,22 +75,32 @@ test('a select that names its own face as what it controls still finds its list'
   expect(await saved()).toBe('Contour');
 });
 
-test('a modal calendar that is still fading out does not hide the next field', async () => {
+test('a modal calendar that a timer takes away does not hide the next field', async () => {
   await page.show(`<label>Released <input id="date" aria-expanded="false" aria-controls="days"></label>
     <label>Note <input id="note"></label>${saveButton('note.value')}
     <div id="days" role="dialog" aria-modal="true" hidden style="position: absolute; top: 90px">March</div>
     <script>
       date.onfocus = () => { days.hidden = false; date.ariaExpanded = 'true'; };
-      date.onkeydown = async ({ key }) => {
+      date.onkeydown = ({ key }) => {
         if (key !== 'Escape') return;
         date.ariaExpanded = 'false';
-        const fading = days.animate({ opacity: [1, 0.1] }, 450);
-        // As on a machine that is too busy to draw it any faster.
-        setInterval(() => fading.updatePlaybackRate(1));
-        await fading.finished;
-        days.remove();
+        setTimeout(() => days.remove(), 300);
       };
     </script>`);
   expect(await page.say('fill', { Released: 'soon', Note: 'x' })).toMatch(/^filled 2 fields/);
   expect(await saved()).toBe('x');
+});
+
+test('keyframes are not sped up before a script that listens two frames in can hear them end', async () => {
+  await page.show(`<style>@keyframes fade { to { opacity: 0 } } .leaving { animation: fade 1400ms }</style>
+    <p id="note">Soon gone</p><button id="hide">Hide</button>${saveButton('rate')}
+    <script>
+      let rate;
+      hide.onclick = () => {
+        note.className = 'leaving';
+        requestAnimationFrame(() => requestAnimationFrame(() => { rate = note.getAnimations()[0].playbackRate; }));
+      };
+    </script>`);
+  await page.say('press', 'Hide');
+  expect(await saved()).toBe('1');
 });

@@ -25,7 +25,7 @@ export async function locate(
   if (byRef) return chosen(byRef, target, 'it has that ref');
   const [, stem, position] = /^(.*)#(\d+)$/s.exec(target) ?? [];
   const started = performance.now();
-  const waited = () => performance.now() - started;
+  const hasWaited = (ms: number) => performance.now() - started >= Math.min(ms, patienceMs ?? page.limits.settleMs);
   let known: string[] = [];
   let byPosition = false;
   let problem: string | undefined;
@@ -39,18 +39,11 @@ export async function locate(
     known = found.known;
     problem = !match && found.total > 0 ? `There are only ${found.total} of ${quote(stem || 'them')}.` : undefined;
     // What a dialog hides is named as such only if it is the one match, and the dialog stays.
-    if (match?.behindDialog && (found.total > 1 || (waited() < WAITS.closingDialog && patienceMs !== 0)))
-      return undefined;
+    if (match?.behindDialog && (found.total > 1 || !hasWaited(WAITS.closingDialog))) return undefined;
     if (!byPosition && found.total > 1) throw new Ambiguous(ambiguity(target, found.matches, found.total));
-    const hasWaited = waited() >= Math.min(WAITS.closerName, patienceMs ?? WAITS.closerName);
-    return match && (match.exact || hasWaited) ? match : undefined;
+    return match && (match.exact || hasWaited(WAITS.closerName)) ? match : undefined;
   };
-  let match = await page.until(look, patienceMs);
-  if (match?.behindDialog && patienceMs !== 0) {
-    // On a busy machine a dialog takes longer to fade out.
-    await page.settle(performance.now());
-    match = await page.until(look, patienceMs);
-  }
+  const match = await page.until(look, patienceMs);
   if (match) return chosen(match, target, byPosition ? 'it is at that position' : whyFits(match, target));
   const close = nearest(target, known);
   const offer = [...new Set([...close, ...known])];

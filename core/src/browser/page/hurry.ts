@@ -4,8 +4,10 @@ import { shadowRoots } from './tree.ts';
 import { WAITS } from './waits.ts';
 
 const RATE = 20;
+/** Vue listens for the end of keyframes only this many frames in. If it misses that, what has faded out shows again. */
+const UNHEARD_FRAMES = 2;
 
-const hurried = new WeakSet<Animation>();
+const framesSeen = new WeakMap<Animation, number>();
 let hurryUntil = 0;
 let isRunning = false;
 
@@ -19,9 +21,10 @@ export function hurryAnimations(): void {
 function hurryEachFrame(): void {
   for (const animation of [document, ...shadowRoots()].flatMap((root) => root.getAnimations())) {
     const isShort = Number(animation.effect?.getComputedTiming().endTime) <= WAITS.longestHurried;
-    if (!isShort || animation.playState !== 'running' || hurried.has(animation)) continue;
-    hurried.add(animation);
-    animation.playbackRate *= RATE;
+    if (!isShort || animation.playState !== 'running') continue;
+    const frames = framesSeen.get(animation) ?? 0;
+    framesSeen.set(animation, frames + 1);
+    if (frames === (animation instanceof CSSAnimation ? UNHEARD_FRAMES : 0)) animation.playbackRate *= RATE;
   }
   isRunning = performance.now() < hurryUntil;
   if (isRunning) requestAnimationFrame(hurryEachFrame);

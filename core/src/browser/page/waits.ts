@@ -64,8 +64,8 @@ export const WAITS = {
 
   /** A closer name may be about to appear, as in a dialog that is still loading. */
   closerName: 150,
-  /** The dialog in front of a target may be closing. */
-  closingDialog: 100,
+  /** The dialog in front of a target may be fading out, or be taken away by a timer. */
+  closingDialog: 600,
   /** What covers or disables a target may be about to go. */
   unreachable: 1200,
   /** A menu may fetch its items. */

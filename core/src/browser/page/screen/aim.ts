@@ -1,15 +1,17 @@
 import { boxOf, cellOf, labelsFor, RADIO, TOGGLE, widgets } from '../fields/widgets.ts';
-import { isDisabled, isShown, styleOf } from '../looks.ts';
+import { isDisabled, isShown, overlaps, styleOf } from '../looks.ts';
 import { type Missed, type Point, STALE } from '../protocol.ts';
 import { textOf } from '../text.ts';
 import { closest, contains, elementAt, forget, lineage, parentOf } from '../tree.ts';
 import { isMoving, nextFrame } from '../watch.ts';
 import { clip } from '../wording.ts';
 import { PRESSABLE, rowText } from './controls.ts';
-import { describeDialog, topModal } from './layers.ts';
+import { describeDialog, popups, topModal } from './layers.ts';
 
 const REMOVER = '[class*=remove], [class*=close], [class*=clear]';
 const MOST_FRAMES = 30;
+/** A list that was just closed stands still this long before it starts to fade. */
+const FRAMES_TO_LEAVE = 3;
 const SPOTS = [
   [0.5, 0.5],
   [0.85, 0.5],
@@ -23,7 +25,11 @@ export async function aim(
   element: Element,
   options: { row?: string; evenDisabled?: boolean },
 ): Promise<Point | Missed> {
-  for (let frame = 0; frame < MOST_FRAMES && isMoving(element); frame++) await nextFrame();
+  for (let frame = 0; frame < MOST_FRAMES; frame++) {
+    if (!isMoving(element) && !(frame < FRAMES_TO_LEAVE && isUnderPopup(element))) break;
+    await nextFrame();
+    forget();
+  }
   forget();
   if (!options.evenDisabled && isDisabled(element)) return { reason: 'disabled', problem: 'is disabled' };
   // A frame cannot tell which part of it the outer page shows.
@@ -37,6 +43,11 @@ export async function aim(
   }
   if (!element.isConnected || (options.row !== undefined && rowText(element) !== options.row)) throw new Error(STALE);
   return point ?? obstacle(element);
+}
+
+function isUnderPopup(element: Element): boolean {
+  const box = (surfacesOf(element)[0] ?? element).getBoundingClientRect();
+  return popups(document).some((popup) => !contains(popup, element) && overlaps(popup.getBoundingClientRect(), box));
 }
 
 /** Where a click counts for this element: itself, or for a styled field its frame or label. */
