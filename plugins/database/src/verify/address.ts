@@ -5,6 +5,7 @@ import { rowsHolding } from '../changes/lookup.ts';
 import type { TableRow } from '../changes/watch.ts';
 import { namesTable } from '../names.ts';
 import type { App } from './app.ts';
+import { isCache } from './roles.ts';
 import type { SentValue } from './sent.ts';
 
 export interface Write {
@@ -26,7 +27,7 @@ const OTHER_KEYS = ['number', 'index', 'iid', 'slug', 'uuid', 'code'];
 
 const tableNamed = ({ watch: { tables } }: App, word: string) =>
   tables.find(({ appName }) => namesTable(word, appName) || word === `${appName}s`) ??
-  tables.find(({ appName }) => namesTable(word, appName.replace(/^[^_]*_/, '')));
+  tables.find((table) => !isCache(table) && namesTable(word, table.appName.replace(/^[^_]*_/, '')));
 
 export const isAccepted = ({ request: { status, errors } }: Write): boolean =>
   Number(status) > 0 && Number(status) < 400 && errors.length === 0;

@@ -3,7 +3,7 @@ import type { TableRow } from '../changes/watch.ts';
 import { type Claim, isInLine, mustBeStored } from './claims.ts';
 import { keepsWhole } from './documents.ts';
 import { holdsMarker } from './records.ts';
-import { isTrail } from './roles.ts';
+import { isCache, isTrail } from './roles.ts';
 import { isEmpty } from './sent.ts';
 import { hasLabel, hasName, holds, holdsStart, type Slot, slotsOf } from './slots.ts';
 import { isTelling, readable, textOf, tidying } from './values.ts';
@@ -55,6 +55,7 @@ function scoreOf(row: TableRow, { claims, marker, table, isRefused }: Clues): nu
     hasValue ||= isValue && claim.source !== 'there';
   }
   const isExpected = row.table === table;
+  if (isCache(row.table) && !isExpected) return 0;
   // An app's own records may be called events or jobs. Then their columns have the fields' names.
   if (isTrail(row.table) && !isExpected) return hasNamedValue && fitsTable(claims, row.table) ? score / 100 : 0;
   const isMarked = marker && holdsMarker({ table: row.table, after: row.after }, marker);

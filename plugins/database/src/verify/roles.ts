@@ -29,6 +29,9 @@ const plain = (name: string) => wordsOf(name).join('_');
 /** As "Revision log message" does. */
 export const namesTrail = (label: string): boolean => TRAIL.test(plain(label)) || /reason/i.test(label);
 
+/** As `cache` and `cache_search` are. Any request may rewrite its rows. */
+export const isCache = ({ appName }: LiveTable): boolean => wordsOf(appName).includes('cache');
+
 /** It tells of records, as a log, a revision, a search index or a queue does. A value that is only there is not stored. */
 export function isTrail({ appName, columns }: LiveTable): boolean {
   const names = columns.map(({ name }) => name);

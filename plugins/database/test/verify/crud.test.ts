@@ -7,6 +7,7 @@ const club = useClub('sqlite', [
   'CREATE TABLE terms (tid integer PRIMARY KEY)',
   'CREATE TABLE term_texts (tid integer, language text, name text, PRIMARY KEY (tid, language))',
   'CREATE TABLE bins (code text PRIMARY KEY)',
+  'CREATE TABLE cache_render (cid text PRIMARY KEY, data text)',
   'CREATE TABLE moves (stock_id integer REFERENCES stocks)',
   'CREATE TABLE stocks (id integer PRIMARY KEY, amount integer, is_default integer)',
   'CREATE TABLE users (id integer PRIMARY KEY, title text, role text, updated_at integer)',
@@ -64,6 +65,20 @@ test("what a form's page posts as it loads is not taken for a record", async () 
   club.answer('/ping', ["INSERT INTO bins VALUES ('a cached path')"]);
   expect((await crud())[0]).toMatch(/^PASS/);
   await club.database.query('DELETE FROM bins');
+});
+
+test('a cache is not the table that an address names', async () => {
+  await club.database.query("INSERT INTO cache_render VALUES ('menu', 'old'), ('footer', 'old')");
+  club.site.routes['/tabs'] =
+    `<button onclick="fetch('/render', { method: 'POST', body: new URLSearchParams({ data: 'the page tabs' }) })">Show</button>`;
+  club.answer('/render', [
+    "UPDATE cache_render SET data = 'new'",
+    "INSERT INTO cache_render VALUES ('tabs', 'the page tabs')",
+  ]);
+  await club.browser.say('goto', '/tabs');
+  const answer = (await club.verify('press', 'Show')).join('\n');
+  expect(answer).toContain('cache_render');
+  expect(answer).not.toContain('overreach');
 });
 
 test('a value that crud made up for an optional field, and that no column takes, is no defect', async () => {
