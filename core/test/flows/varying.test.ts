@@ -30,6 +30,21 @@ test("a list's status line may change with its rows, in a new tab and in a check
   expect(await withPlaywright(tab.root)('items')).toBe('passed');
 });
 
+test('in a check, what a page posts as it loads may come and go, unless it fails', { timeout: 300_000 }, async () => {
+  const posting = (path) => shop({ bottom: `<script>fetch('${path}', { method: 'POST' })</script>` });
+  let app = posting('/tips');
+  const tab = await open((request, response, body) =>
+    /^\/(tips|badges)/.test(request.url) ? response.end() : app.serve(request, response, body),
+  );
+  await tab.say('newtab', '/items');
+  await tab.say('steps', ['record', 'start', 'items'], ['crud', {}], ['record', 'stop'], ['export', 'items']);
+  app = posting('/badges');
+  expect(await tab.say('replay', 'items')).toBe('PASS replay items: 2 steps');
+  expect(await withPlaywright(tab.root)('items')).toBe('passed');
+  app = posting('/broken');
+  expect((await tab.run('replay', 'items')).text).toMatch(/^(FAIL|UNSURE).*POST \/broken 500/s);
+});
+
 test("another machine's Livewire address is no difference, and its errors are", { timeout: 300_000 }, async () => {
   let [key, status] = ['bf7b6433', 200];
   const serve = ({ method }, response) =>

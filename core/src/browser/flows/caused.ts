@@ -2,6 +2,7 @@
 
 import type { Caused } from '../../host/flow-files/format.ts';
 import type { Effect } from '../actions/effect.ts';
+import { succeeded } from '../actions/report.ts';
 import type { Scope } from '../actions/session/scope.ts';
 import type { Exchange } from '../chrome/traffic.ts';
 import { generalised, isRead, placeOf, requestLine } from './compare.ts';
@@ -19,6 +20,18 @@ export const ownRequests = (scope: Scope, requests: Exchange[]): Exchange[] =>
       (request.isWrite || (request.failure !== 'cancelled' && (request.previous?.repeats ?? 0) < 2)) &&
       (scope.includesOriginOf(request.url) || isLocal(request.url)),
   );
+
+/** What a page has posted by itself on loading. In a check, how often that happens goes by the data and the caches. */
+export const postedOnLoad = ({ requests }: Effect): Exchange[] =>
+  requests.filter(
+    (request, index) =>
+      request.isWrite && !request.isPage && succeeded(request) && requests.slice(0, index).some(({ isPage }) => isPage),
+  );
+
+export const withoutPostedOnLoad = (effect: Effect): Effect => {
+  const posted = postedOnLoad(effect);
+  return { ...effect, requests: effect.requests.filter((request) => !posted.includes(request)) };
+};
 
 /** As it was seen. A read counts once, however often it was made. */
 export function causedBy(scope: Scope, effects: Effect[], url?: string): Caused {

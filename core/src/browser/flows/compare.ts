@@ -54,6 +54,8 @@ const STATUS_LINE = /\b\d|\{id\}.*\{id\}|(…|\.\.\.)$/;
 export interface Expected extends Caused {
   /** It shows whatever a list holds, so status lines do not count. */
   showsList?: boolean;
+  /** It is a check, or one of its moves. */
+  isCheck?: boolean;
 }
 
 /** For `replay` and for an exported spec alike. `isCheck` also holds for each move of a check. */
@@ -67,11 +69,12 @@ export function expectedOf({ action, caused }: Move, isCheck: boolean, packs: Re
     ...kept,
     requests: kept.requests?.map(onAnyMachine),
     showsList: isCheck || action === 'newtab' || undefined,
+    isCheck: isCheck || undefined,
   };
 }
 
-/** Each way in which a step's effect is not the recorded one, in words. */
-export function differences(recorded: Expected, seen: Caused): string[] {
+/** Each way in which a step's effect is not the recorded one, in words. The `optional` requests may be new. */
+export function differences(recorded: Expected, seen: Caused, optional: string[] = []): string[] {
   const messages = (kind: 'refusals' | 'notices' | 'errors' | 'dialogs', name: string) => {
     const [before, now] = [recorded[kind] ?? [], seen[kind] ?? []];
     const counts = (text: string) => !(recorded.showsList && kind === 'notices' && STATUS_LINE.test(text));
@@ -82,7 +85,7 @@ export function differences(recorded: Expected, seen: Caused): string[] {
     return contrast(told(missing), kind === 'dialogs' && missing.length === 0 ? [] : told(surplus));
   };
   return [
-    ...requestDifferences(recorded.requests ?? [], seen.requests ?? []),
+    ...requestDifferences(recorded.requests ?? [], seen.requests ?? [], optional),
     ...messages('refusals', 'refusal'),
     ...messages('notices', 'notice'),
     ...messages('errors', 'field error'),
@@ -95,7 +98,7 @@ function isSameRequest(recorded: string, seen: string): boolean {
   return new RegExp(`^${recorded.split(KEY).map(escaped).join('[^/ ]+')}$`).test(seen);
 }
 
-function requestDifferences(recorded: string[], seen: string[]): string[] {
+function requestDifferences(recorded: string[], seen: string[], optional: string[]): string[] {
   const unmatched = [...seen];
   const missing = recorded.filter((request) => {
     const index = unmatched.findIndex((other) => isSameRequest(request, other));
@@ -104,7 +107,7 @@ function requestDifferences(recorded: string[], seen: string[]): string[] {
   });
   return contrast(
     missing,
-    unmatched.filter((request) => !isPlainRead(request)),
+    unmatched.filter((request) => !isPlainRead(request) && !optional.includes(request)),
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Stepper } from '../actions/driver.ts';
 import type { Effect } from '../actions/effect.ts';
-import { causedBy, ownRequests } from './caused.ts';
-import { differences, type Expected } from './compare.ts';
+import { causedBy, ownRequests, postedOnLoad } from './caused.ts';
+import { differences, type Expected, requestLine } from './compare.ts';
 
 /** An app may be slower than when it was recorded, so what is missing gets time to happen. */
 export async function lastingDifferences(
@@ -30,7 +30,10 @@ export async function lastingDifferences(
     await Promise.all(
       [...effects, late || []].flat().flatMap(({ requests }) => requests.map((one) => one.readErrors())),
     );
-    found = differences(recorded, causedBy(tabs.scope, [...effects, ...(late ? [late] : [])], page.url));
+    const optional = (recorded.isCheck ? effects : [])
+      .flatMap(postedOnLoad)
+      .map(({ method, url, status = 0 }) => requestLine(method, url, status));
+    found = differences(recorded, causedBy(tabs.scope, [...effects, ...(late ? [late] : [])], page.url), optional);
     return found.length === 0;
   };
   if (!(await compare(false))) await page.until(() => compare(true));

@@ -17,7 +17,7 @@ import type { Scope } from '../actions/session/scope.ts';
 import { TOKEN } from '../checks/invent/token.ts';
 import { idIn } from '../checks/record/keys.ts';
 import { Redactor } from '../chrome/redact.ts';
-import { causedBy, forKeeping } from './caused.ts';
+import { causedBy, forKeeping, withoutPostedOnLoad } from './caused.ts';
 import { idsIn, withoutPlainReads } from './compare.ts';
 import { byLabel, pressOf } from './labels.ts';
 import { LateNotices } from './late-notices.ts';
@@ -165,13 +165,16 @@ export class Recording {
     // Chrome may bring an earlier page back whole, with no request.
     const kept = (action: string, caused: Caused) =>
       forKeeping(action === 'back' ? withoutPlainReads(caused) : caused, this.#ids);
-    const saved = ({ action, args, tab, simulate, effects, url, moves }: Taken): FlowStep => ({
+    const saved = (
+      { action, args, tab, simulate, effects, url, moves }: Taken,
+      isCheck = moves !== undefined,
+    ): FlowStep => ({
       action,
       args,
       tab,
       simulate,
-      caused: kept(action, causedBy(scope, effects, url)),
-      moves: moves?.map(saved),
+      caused: kept(action, causedBy(scope, isCheck ? effects.map(withoutPostedOnLoad) : effects, url)),
+      moves: moves?.map((move) => saved(move, true)),
     });
     const steps: FlowStep[] = [];
     const wrapped = new Map<Wrapper, FlowStep[]>();
