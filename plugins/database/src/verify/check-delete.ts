@@ -64,9 +64,11 @@ export async function checkDelete(
       step.asks ||
       step.complaints.length > 0 ||
       writes.every(({ request }) => request.isPage && request.status === 200);
+    // An app may mark a part as deleted in a way of its own.
+    const mayBeGone = (one: TableRow) => isRemoved(app, one) || (one.before && changedData(one).length > 0);
     const part = isAddressed(writes, first)
       ? undefined
-      : rows.find((one) => isRemoved(app, one) && isAddressed(writes, one));
+      : rows.find((one) => mayBeGone(one) && isAddressed(writes, one));
     if (part) round.miss = doubt(row, `the delete was one of ${nameRow(part)}, so ${row} is still there`);
     else if (changes.length > 0)
       round.miss = doubt(row, `the delete left ${row}, and changed its ${changes.join(', ')}`);

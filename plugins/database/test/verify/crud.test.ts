@@ -282,18 +282,21 @@ test('an altered value is no encoding, though the edit of another field then sen
   expect(answer.join('\n')).toContain('altered Code → articles.code: entered alpha, stored other');
 });
 
-test("a delete that is addressed to a part of the record is no proof that the record's own fails", async () => {
-  const row =
-    '<tr><td>ZZ_E2E News<td><a href="/pages/3/edit">Edit</a><td><form method=post action="/revisions/delete"><button>Delete</button></form>';
-  const list = club.site.routes['/pages'];
-  club.site.routes['/pages'] = async (request, response) => {
-    if ((await club.database.query('SELECT * FROM pages WHERE id = 3')).length === 0) return list(request, response);
-    response
-      .writeHead(200, { 'content-type': 'text/html' })
-      .end(`<a href="/pages/new">New page</a><table>${row}</table>`);
-  };
-  club.answer('/revisions/delete', ['DELETE FROM revisions'], { status: 303, headers: { location: '/pages' } });
-  expect((await crud()).join('\n')).toMatch(
-    /^UNSURE.*the delete was one of revisions #\d+, so pages #3 is still there/s,
-  );
-});
+test.each(['DELETE FROM revisions', "UPDATE revisions SET content = 'withdrawn'"])(
+  "a delete that is addressed to a part of the record is no proof that the record's own fails: %s",
+  async (statement) => {
+    const row =
+      '<tr><td>ZZ_E2E News<td><a href="/pages/3/edit">Edit</a><td><form method=post action="/revisions/delete"><button>Delete</button></form>';
+    const list = club.site.routes['/pages'];
+    club.site.routes['/pages'] = async (request, response) => {
+      if ((await club.database.query('SELECT * FROM pages WHERE id = 3')).length === 0) return list(request, response);
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .end(`<a href="/pages/new">New page</a><table>${row}</table>`);
+    };
+    club.answer('/revisions/delete', [statement], { status: 303, headers: { location: '/pages' } });
+    expect((await crud()).join('\n')).toMatch(
+      /^UNSURE.*the delete was one of revisions #\d+, so pages #3 is still there/s,
+    );
+  },
+);
