@@ -80,3 +80,27 @@ test('back and a script that is a function are recorded, replayed and exported',
   expect(await withPlaywright(page.root)('return')).toBe('passed');
   expect(page.sent()).toEqual(['at 0', 'at 0', 'at 0']);
 });
+
+test('a script that loses its page says so, and is replayed and exported', async () => {
+  await page.show('<p>Start</p>');
+  await page.say('record', 'start', 'leave');
+  expect(await page.say('evaluate', `() => new Promise(() => { location.search = 'next' })`)).toMatch(
+    /^no value: the page was replaced before the script answered, so it may not have finished\nGET \S+\?next 200/,
+  );
+  await page.say('record', 'stop');
+  expect((await page.run('replay', 'leave')).text).toMatch(/^PASS/);
+  await page.say('export', 'leave');
+  expect(await withPlaywright(page.root)('leave')).toBe('passed');
+});
+
+test('an exported back returns within a document too', async () => {
+  await page.show(`<button onclick="history.pushState({}, '', '?next')">On</button>
+    <script>onpopstate = () => fetch('/save', { method: 'POST', body: 'at ' + location.search.length })</script>`);
+  await page.say('record', 'start', 'within');
+  await page.say('press', 'On');
+  await page.say('back');
+  await page.say('record', 'stop');
+  await page.say('export', 'within');
+  expect(await withPlaywright(page.root)('within')).toBe('passed');
+  expect(page.sent()).toEqual(['at 0', 'at 0']);
+});

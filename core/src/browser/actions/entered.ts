@@ -3,7 +3,7 @@ import type { FormField } from '../../api/actions.ts';
 import type { Journal } from '../chrome/journal.ts';
 import { keystroke } from '../chrome/keys.ts';
 import type { Page } from '../chrome/page.ts';
-import { Stale } from '../chrome/transport.ts';
+import { unlessStale } from '../chrome/transport.ts';
 import type { Field, FieldValue, Ref } from '../page/protocol.ts';
 
 const MOST_REMEMBERED = 200;
@@ -21,7 +21,7 @@ export async function returnToFilled(page: Page, [first]: string[]): Promise<voi
   const { journal, dialog } = page.transport;
   const { ref, step } = lastEntered.get(journal) ?? {};
   if (!ref || step !== journal.steps || dialog || !first || keystroke(first).key !== 'Enter') return;
-  await page.on('edit', ref, { do: 'resume' }).catch((error) => error instanceof Stale || Promise.reject(error));
+  await page.on('edit', ref, { do: 'resume' }).catch(unlessStale);
 }
 
 export function noteEntered({ transport: { journal } }: Page, fields: Entered[]): void {

@@ -4,7 +4,7 @@ import { WAITS } from '../page/waits.ts';
 import { debugWait, maskInDebugLog } from './debug.ts';
 import { type Keystroke, keystroke } from './keys.ts';
 import { awaitedRequests, type Limits, settle } from './settle.ts';
-import { type Frame, Stale, type Transport } from './transport.ts';
+import { type Frame, Stale, type Transport, unlessStale } from './transport.ts';
 
 type Args<Name extends keyof Primitives> = Parameters<Primitives[Name]>;
 type Returned<Name extends keyof Primitives> = Awaited<ReturnType<Primitives[Name]>>;
@@ -187,7 +187,7 @@ export class Page {
     const ended = debugWait();
     for (let pause = WAITS.poll; ; pause = Math.min(pause * 1.3, WAITS.slowestPoll)) {
       const isLast = performance.now() >= giveUpAt;
-      const value = await look().catch((error) => (error instanceof Stale ? undefined : Promise.reject(error)));
+      const value = await look().catch(unlessStale);
       const isSeen = value !== undefined && value !== false;
       if (isSeen || isLast) {
         ended(isSeen ? 'seen' : `the clock ran out (${Math.round(ms)} ms)`);

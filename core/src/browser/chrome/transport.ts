@@ -72,6 +72,10 @@ export class Stale extends Error {
   }
 }
 
+/** For a `catch` where a replaced element or document only means that there is no answer. */
+export const unlessStale = (error: unknown): Promise<never> | undefined =>
+  error instanceof Stale ? undefined : Promise.reject(error);
+
 /** Chrome could not load an address. `reason` says why with no advice, as in `ERR_CONNECTION_REFUSED`. */
 export class NotLoaded extends Error {
   constructor(

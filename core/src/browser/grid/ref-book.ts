@@ -1,5 +1,5 @@
 import type { Page } from '../chrome/page.ts';
-import { Stale } from '../chrome/transport.ts';
+import { unlessStale } from '../chrome/transport.ts';
 import type { Mark } from '../page/layout/blocks.ts';
 
 export class StaleRef extends Error {}
@@ -54,8 +54,7 @@ export class RefBook {
   async resolve(page: Page, number: number): Promise<Mark> {
     if (!this.hasIssued(number)) throw new UnknownRef(`There is no ref ${number}. Use one that the grid shows.`);
     const mark = this.#marks.get(number);
-    const gone = (error: unknown) => (error instanceof Stale ? undefined : Promise.reject(error));
-    if (mark && (await page.on('record', mark.ref).catch(gone)) === mark.record) return mark;
+    if (mark && (await page.on('record', mark.ref).catch(unlessStale)) === mark.record) return mark;
     throw new StaleRef(
       `Ref ${number} is stale: its element is gone, or shows something else now. Read the grid again.`,
     );

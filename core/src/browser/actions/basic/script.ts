@@ -3,6 +3,7 @@ import type { Verdict } from '../../../api/answers.ts';
 import { maskData } from '../../../api/secrets/mask.ts';
 import { isSecretName } from '../../../api/secrets/names.ts';
 import type { Page } from '../../chrome/page.ts';
+import { unlessStale } from '../../chrome/transport.ts';
 import { clip } from '../../page/wording.ts';
 import { defineAction } from '../action.ts';
 import { parseIfJson } from '../arguments.ts';
@@ -12,6 +13,8 @@ import { sendRequest } from '../request.ts';
 import { usesActions } from '../scripting/page-actions.ts';
 import { ActionFailed, withActions } from '../scripting/script-actions.ts';
 import { LONGEST_BODY } from './traffic.ts';
+
+const CUT_OFF = 'no value: the page was replaced before the script answered, so it may not have finished';
 
 /** The parser is loaded only for a script that may be a function or an object. */
 export const asExpression = async (script: string): Promise<string> =>
@@ -34,19 +37,19 @@ export const evaluate = defineAction({
   async run(driver, [given]) {
     const { page } = driver;
     const script = await asExpression(given);
-    let value: unknown;
-    let verdict: Verdict | undefined;
+    let result: { value: unknown; verdict?: Verdict } | undefined;
     const effect = await step(driver, { action: 'evaluate', args: [script] }, async () => {
       const run = (extraMs?: number) => runScript(page, script, extraMs);
-      if (usesActions(script)) ({ value, verdict } = await withActions(driver, script, run));
-      else value = await run();
+      result = await (usesActions(script)
+        ? withActions(driver, script, run)
+        : run().then((value) => ({ value }), unlessStale));
     }).catch((error) => (error instanceof ActionFailed ? error : Promise.reject(error)));
     if (effect instanceof ActionFailed) return effect.answer;
     // In `localStorage.getItem('token')` the name is in the script. What then looks like a key is masked.
-    const shown = maskData(value, script.match(/[\w-]+/g)?.some(isSecretName) ? 'key' : '', (text) => text);
-    const json = page.transport.journal.redactor.text(JSON.stringify(shown) ?? 'undefined');
+    const shown = maskData(result?.value, script.match(/[\w-]+/g)?.some(isSecretName) ? 'key' : '', (text) => text);
+    const json = result ? page.transport.journal.redactor.text(JSON.stringify(shown) ?? 'undefined') : CUT_OFF;
     const caused = await describeEffect(driver, { ...effect, changed: false }, { byScript: true });
-    return insideApp(driver, { text: [json, caused.join('; ')].join('\n').trim(), verdict });
+    return insideApp(driver, { text: [json, caused.join('; ')].join('\n').trim(), verdict: result?.verdict });
   },
 });
 

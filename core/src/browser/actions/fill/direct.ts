@@ -1,7 +1,7 @@
 // Fields whose choices are always at hand: native pickers, toggles, radios and sliders.
 
 import type { Page } from '../../chrome/page.ts';
-import { Stale } from '../../chrome/transport.ts';
+import { unlessStale } from '../../chrome/transport.ts';
 import type { Choice, Ref } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
 import { reach } from '../target.ts';
@@ -72,9 +72,7 @@ async function flip(page: Page, ref: Ref, name: string): Promise<void> {
     const { point } = await reach(page, async () => ({ ref, name }));
     await page.on('edit', ref, { do: 'guardClick' });
     await page.transport.pointer('click', point);
-    const missed = await page
-      .on('clickMissed', ref)
-      .catch((error) => (error instanceof Stale ? false : Promise.reject(error)));
+    const missed = await page.on('clickMissed', ref).catch(unlessStale);
     if (!missed) return;
     await page.settle(performance.now());
   }

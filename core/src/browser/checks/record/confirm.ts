@@ -4,7 +4,7 @@ import { press } from '../../actions/press.ts';
 import { succeeded } from '../../actions/report.ts';
 import { quote } from '../../actions/wording.ts';
 import type { Page } from '../../chrome/page.ts';
-import { Stale } from '../../chrome/transport.ts';
+import { unlessStale } from '../../chrome/transport.ts';
 import type { Control, Dialog, Row } from '../../page/protocol.ts';
 import { means, mentions } from '../../page/vocabulary/index.ts';
 import { WAITS } from '../../page/waits.ts';
@@ -159,8 +159,7 @@ async function withLateQuestion(page: Page, effect: Effect, before?: Dialog): Pr
 /** A row's menu or question may be drawn inside the row, or anywhere else. */
 export async function controlsAround(page: Page, row?: Row, except: Control[] = []): Promise<Control[]> {
   const { controls, dialog } = await page.snapshot(0);
-  const unlessGone = (error: unknown) => (error instanceof Stale ? undefined : Promise.reject(error));
-  const inRow = row && !dialog ? await page.on('row', row.ref).catch(unlessGone) : undefined;
+  const inRow = row && !dialog ? await page.on('row', row.ref).catch(unlessStale) : undefined;
   const byRef = new Map([...controls, ...(inRow?.controls ?? [])].map((control) => [control.ref, control]));
   for (const { ref } of except) byRef.delete(ref);
   return [...byRef.values()];

@@ -11,7 +11,7 @@ import { exactChoice, onlyPartialChoice } from '../../actions/fill/compare.ts';
 import { fillOne } from '../../actions/fill/fill.ts';
 import { closePopup, openPopup, scanPopup } from '../../actions/fill/popup.ts';
 import { mockOf } from '../../actions/mock.ts';
-import { isLoginPage } from '../../actions/navigate.ts';
+import { goBack, isLoginPage } from '../../actions/navigate.ts';
 import { press } from '../../actions/press.ts';
 import { receiverOf } from '../../actions/receiver.ts';
 import { buttonOf, theRow } from '../../actions/row-button.ts';
@@ -24,6 +24,7 @@ import { setViewport } from '../../actions/viewport.ts';
 import { quote } from '../../actions/wording.ts';
 import { Page } from '../../chrome/page.ts';
 import type { Limits } from '../../chrome/settle.ts';
+import { unlessStale } from '../../chrome/transport.ts';
 import type { Click, Control, Direction } from '../../page/protocol.ts';
 import { WAITS } from '../../page/waits.ts';
 import { type Expected, placeOf } from '../compare.ts';
@@ -99,7 +100,7 @@ export class App implements Stepper {
   }
 
   back(): Promise<Effect> {
-    return this.#step(() => this.page.evaluate('history.back()'), { navigates: true });
+    return goBack(this);
   }
 
   async fill(form: FormValues): Promise<void> {
@@ -178,7 +179,7 @@ export class App implements Stepper {
   evaluate(script: string): Promise<unknown> {
     const source = this.#resolved(script).replace(/^\s*(async\s+)?function\s*\(.*/s, '($&\n)');
     const call = `((value) => (typeof value === 'function' ? value() : value))((0, eval)(${JSON.stringify(source)}))`;
-    return this.#step(() => this.page.evaluate(call));
+    return this.#step(() => this.page.evaluate(call).catch(unlessStale));
   }
 
   async expect(wanted: string | Condition): Promise<void> {

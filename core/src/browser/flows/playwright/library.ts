@@ -45,6 +45,7 @@ export interface PlaywrightPage {
   frames(): PlaywrightFrame[];
   goto(url: string, options: { waitUntil: 'domcontentloaded' }): Promise<unknown>;
   reload(options: { waitUntil: 'domcontentloaded' }): Promise<unknown>;
+  goBack(options: { waitUntil: 'domcontentloaded' }): Promise<unknown>;
   addInitScript(script: string): Promise<unknown>;
   exposeFunction(name: string, work: (json: string) => void): Promise<unknown>;
   waitForEvent(event: 'filechooser'): Promise<{ setFiles(paths: string[]): Promise<void> }>;

@@ -12,6 +12,7 @@ declare const PAGE_SCRIPT: string;
 
 const TYPES = ['Document', 'XHR', 'Fetch', 'EventSource', 'Script', 'Stylesheet'];
 const MODIFIERS = ['Alt', 'Control', 'Meta', 'Shift'];
+const PARSED = { waitUntil: 'domcontentloaded' } as const;
 const GONE = new RegExp(`${STALE}|context was destroyed|[Ff]rame was detached|Cannot find context`);
 /** Each document names itself, so that a ref from the one before finds nothing. */
 const NAMING = 'globalThis.webscopeFrame = Math.random().toString(36).slice(2);';
@@ -112,8 +113,14 @@ export class PlaywrightTransport implements Transport {
   }
 
   async navigate(url?: string): Promise<void> {
-    const options = { waitUntil: 'domcontentloaded' } as const;
-    await (url ? this.page.goto(url, options) : this.page.reload(options));
+    await (url ? this.page.goto(url, PARSED) : this.page.reload(PARSED));
+  }
+
+  /** A spec has no forbidden addresses, and each of its tabs starts on a blank page. */
+  async back(): Promise<boolean> {
+    if (this.dialog) await this.answerDialog(false);
+    await this.page.goBack(PARSED);
+    return this.url.startsWith('http');
   }
 
   async answerDialog(accept: boolean): Promise<void> {
