@@ -45,6 +45,26 @@ test('in a check, what a page posts as it loads may come and go, unless it fails
   expect((await tab.run('replay', 'items')).text).toMatch(/^(FAIL|UNSURE).*POST \/broken 500/s);
 });
 
+test('a check that has no moves does not expect what a page once posted as it loaded', async () => {
+  let script = "fetch('/tips', { method: 'POST' })";
+  const serve = (_, response) =>
+    response.setHeader('content-type', 'text/html').end(`<h1>Home</h1><script>${script}</script>`);
+  const loads = {
+    description: 'Loads the page again',
+    check: true,
+    run: ({ runAction }) =>
+      runAction('steps', [
+        ['goto', '/'],
+        ['expect', 'Home'],
+      ]),
+  };
+  const tab = await open(serve, [{ name: 'checks', apiVersion: 1, actions: { loads } }]);
+  await tab.say('newtab', '/');
+  await tab.say('steps', ['record', 'start', 'home'], ['loads'], ['record', 'stop']);
+  script = '';
+  expect(await tab.say('replay', 'home')).toBe('PASS replay home: 2 steps');
+});
+
 test("another machine's Livewire address is no difference, and its errors are", { timeout: 300_000 }, async () => {
   let [key, status] = ['bf7b6433', 200];
   const serve = ({ method }, response) =>

@@ -1,4 +1,5 @@
 // What may vary from run to run, and what may not. Exported specs use this too.
+import type { Answer } from '../../api/answers.ts';
 import type { RequestHooks } from '../../api/requests.ts';
 import { maskText } from '../../api/secrets/mask.ts';
 import { MASK } from '../../api/secrets/names.ts';
@@ -49,6 +50,10 @@ function fits(recorded: string, message: string): boolean {
 
 /** "Showing 1 to 10 of 12" and "Loading…" go by the data and the timing. */
 const STATUS_LINE = /\b\d|\{id\}.*\{id\}|(…|\.\.\.)$/;
+
+/** It has judged the app by itself. A script only passes on the verdicts of what it calls. */
+export const wasCheck = (action: string, { verdict }: Answer): boolean =>
+  verdict !== undefined && action !== 'evaluate';
 
 /** What a step must cause when it runs again. */
 export interface Expected extends Caused {

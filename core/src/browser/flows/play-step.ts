@@ -8,7 +8,7 @@ import { isLoginPage, pageReplyIn } from '../actions/navigate.ts';
 import { addressOf } from '../actions/report.ts';
 import type { OwnTabs } from '../actions/session/own-tabs.ts';
 import { causedBy, ownRequests } from './caused.ts';
-import { expectedOf, placeOf } from './compare.ts';
+import { expectedOf, placeOf, wasCheck } from './compare.ts';
 import { lastingDifferences } from './judge.ts';
 
 /** Runs one step of a flow. The answer is the step's own, unless its effect was not the recorded one. */
@@ -33,8 +33,7 @@ export async function playStep(driver: Driver, step: FlowStep, tabs: OwnTabs): P
       answer = await act([step.args[0] ?? '', { as: role }]);
     }
     if (answer.isError) return loads && isTurnedDown(effects) ? { ...answer, verdict: 'FAIL' } : answer;
-    const isCheck = answer.verdict !== undefined && step.action !== 'evaluate';
-    const recorded = expectedOf(step, isCheck, driver.tabs.requestHooks);
+    const recorded = expectedOf(step, wasCheck(step.action, answer), driver.tabs.requestHooks);
     // A tab that was open before the recording began was not seen loading.
     const loading = recorded.requests ? effects.slice(-1) : [];
     const differences = await lastingDifferences(driver, recorded, opens ? loading : effects);

@@ -18,7 +18,7 @@ import { TOKEN } from '../checks/invent/token.ts';
 import { idIn } from '../checks/record/keys.ts';
 import { Redactor } from '../chrome/redact.ts';
 import { causedBy, forKeeping, withoutPostedOnLoad } from './caused.ts';
-import { idsIn, withoutPlainReads } from './compare.ts';
+import { idsIn, wasCheck, withoutPlainReads } from './compare.ts';
 import { byLabel, pressOf } from './labels.ts';
 import { LateNotices } from './late-notices.ts';
 import { mapTexts } from './references.ts';
@@ -47,6 +47,8 @@ interface Taken extends Step, Pick<FlowStep, 'tab' | 'simulate'> {
   moves?: Taken[];
   under?: Wrapper[];
   byPlugin?: boolean;
+  /** It is a check, or one of its moves. */
+  isCheck?: boolean;
 }
 
 /** The steps between `record start` and `record stop`. */
@@ -112,7 +114,8 @@ export class Recording {
         // What comes before a new tab's last load depends on whether its role had signed in already.
         effects: opens ? effects.slice(-1) : effects,
         url: loads || effects.some(({ url }) => url) ? page.url : undefined,
-        moves: hasMoves ? moves : undefined,
+        moves: hasMoves ? moves.map((move) => ({ ...move, isCheck: true })) : undefined,
+        isCheck: wasCheck(call.action, answer),
         under,
       });
       this.#ids.push(...(await idsOf(effects)));
@@ -155,6 +158,7 @@ export class Recording {
       effects,
       under,
       byPlugin: true,
+      isCheck: wasCheck(given.action, answer),
     });
     this.#ids.push(...(await idsOf(effects)));
     return answer;
@@ -165,16 +169,13 @@ export class Recording {
     // Chrome may bring an earlier page back whole, with no request.
     const kept = (action: string, caused: Caused) =>
       forKeeping(action === 'back' ? withoutPlainReads(caused) : caused, this.#ids);
-    const saved = (
-      { action, args, tab, simulate, effects, url, moves }: Taken,
-      isCheck = moves !== undefined,
-    ): FlowStep => ({
+    const saved = ({ action, args, tab, simulate, effects, url, moves, isCheck }: Taken): FlowStep => ({
       action,
       args,
       tab,
       simulate,
       caused: kept(action, causedBy(scope, isCheck ? effects.map(withoutPostedOnLoad) : effects, url)),
-      moves: moves?.map((move) => saved(move, true)),
+      moves: moves?.map(saved),
     });
     const steps: FlowStep[] = [];
     const wrapped = new Map<Wrapper, FlowStep[]>();

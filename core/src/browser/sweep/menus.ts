@@ -18,7 +18,7 @@ export class Menus {
 
   constructor(private readonly driver: Driver) {}
 
-  get isCutShort(): boolean {
+  get hasPressedMost(): boolean {
     return this.#pressed.size >= MOST_PRESSES;
   }
 
@@ -40,7 +40,7 @@ export class Menus {
     const before = this.#pressed.size;
     const linksShown = async () => (await page.askAll('links')).flat();
     const standing = new Set((await linksShown()).map(({ url }) => url));
-    while (this.#pressed.size < MOST_PRESSES && !driver.call.isStopping) {
+    while (!this.hasPressedMost && !driver.call.isStopping) {
       // The last one first, since that is what the press before has unfolded.
       const entry = (await page.snapshot(0)).controls.findLast((control) => this.#isEntry(control));
       if (!entry) break;

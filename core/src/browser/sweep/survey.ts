@@ -88,7 +88,7 @@ export class Survey {
         // A stated screen has had its own turn.
         for (const { url, reason } of this.#frontier.passedOver)
           if (!this.#itinerary.screenAt(url)) this.#skip(url, reason);
-        if (this.#menus.isCutShort) this.skipped.push({ address: 'menus', reason: `past ${MOST_PRESSES} buttons` });
+        if (this.#menus.hasPressedMost) this.skipped.push({ address: 'menus', reason: `past ${MOST_PRESSES} buttons` });
       }),
     );
   }
