@@ -96,11 +96,11 @@ describe.for(ENGINES)('a request with no form, on %s', (name) => {
 
   test('an altered value, a wrong day and a child row that was never saved', async () => {
     const body = { name: 'Zoë', born: '2000-01-02', 'phones[0][number]': '555' };
-    const insert = "INSERT INTO members (name, born) VALUES ('Zo?', '2000-01-01')";
+    const insert = "INSERT INTO members (id, name, born) VALUES (20, 'Zo?', '2000-01-01')";
     expect(await verify('POST /members', body, [insert])).toEqual([
       'FAIL verify: 3 defects in 1 write, 2 values compared',
       'POST /members 200 Members.create app.x:1',
-      '  members added #4',
+      '  members added #20',
       '  altered name → members.name: sent Zoë, stored Zo?',
       '  altered born → members.born: sent 2000-01-02, stored 2000-01-01',
       '  dropped phones.0.number: sent 555, and it is in no column',
@@ -154,13 +154,13 @@ describe.for(ENGINES)('a request with no form, on %s', (name) => {
     const halfWay = await verify(
       'POST /members',
       { name: 'Half' },
-      ["INSERT INTO members (name) VALUES ('Half')"],
+      ["INSERT INTO members (id, name) VALUES (30, 'Half')"],
       500,
     );
     expect(halfWay).toEqual([
       'FAIL verify: 1 defect in 1 write, 1 value compared',
       'POST /members 500 Members.create app.x:1',
-      '  members added #5',
+      '  members added #30',
       '  server error: POST /members 500, and its changes stayed',
     ]);
     expect(await club.verify('state')).toEqual([
