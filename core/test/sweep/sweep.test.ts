@@ -179,6 +179,13 @@ test('Ctrl-C deletes the record in hand, and no further list is touched', async 
   expect(writesTo(app)).toEqual(['POST /tools/new', 'POST /tools/3/delete']);
 });
 
+const git = (cwd, ...words) =>
+  execa('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...words], { cwd });
+
+async function commitAll(root) {
+  for (const words of [['init'], ['add', '.'], ['commit', '-m', 'first']]) await git(root, ...words);
+}
+
 test("--changed takes the screens that a diff touches, from a pack's, and shards share the screens out", async () => {
   const app = await office({
     lists: { '/tools': { noun: 'tool' }, '/depots': { noun: 'depot' }, '/crates': { noun: 'crate', isUnlinked: true } },
@@ -198,16 +205,14 @@ test("--changed takes the screens that a diff touches, from a pack's, and shards
     ...Object.fromEntries([...screens, ...routes].map(({ file }) => [file, '<h1></h1>\n'])),
   };
   const { root, run } = projectOf(app, { plugins: ['./pack.js'], files });
-  const git = (...words) =>
-    execa('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...words], { cwd: root });
-  for (const words of [['init'], ['add', '.'], ['commit', '-m', 'first']]) await git(...words);
+  await commitAll(root);
   const planned = async (...flags) =>
     /^verify crud: (.*)/m.exec((await run('sweep', '--list', ...flags)).stdout)?.[1].split(', ') ?? [];
 
   expect((await run('sweep', '--changed')).stdout).toBe('PASS sweep of what changed since HEAD: no screen to check');
   writeFileSync(join(root, 'web/invoice.html'), '<h2></h2>\n');
   expect((await run('sweep', '--changed')).stdout).toMatch(/^UNSURE .*\n.*invoice \(no link to it\)$/);
-  await git('checkout', '.');
+  await git(root, 'checkout', '.');
   writeFileSync(join(root, 'helper.js'), '');
   writeFileSync(join(root, 'hook.php'), '<?php echo 1;\n');
   expect((await run('sweep', '--changed', '--shard', '1/2')).stdout).toMatch(
@@ -223,6 +228,22 @@ test("--changed takes the screens that a diff touches, from a pack's, and shards
   expect(await planned('--changed')).toEqual(['/crates']);
   const shards = [...(await planned('--shard', '1/2')), ...(await planned('--shard', '2/2'))];
   expect(shards.sort()).toEqual(['/crates', '/depots', '/tools']);
+});
+
+test('a changed form whose list takes no test record says why, and what would send it', async () => {
+  const app = await office({ lists: { '/receipts': { noun: 'receipt', keeps: true } } });
+  const screens = [{ path: '/receipts/new', file: 'new.html', line: 1 }];
+  const pack = `export default { name: 'stated', apiVersion: 1, facts: { screen: () => ${JSON.stringify(screens)} } };`;
+  const { root, run } = projectOf(app, {
+    plugins: ['./pack.js'],
+    files: { 'pack.js': pack, 'new.html': '<h1></h1>\n' },
+  });
+  await commitAll(root);
+  writeFileSync(join(root, 'new.html'), '<h2></h2>\n');
+  expect((await run('sweep', '--changed')).stdout).toContain(
+    '? /receipts/new: the form was opened, but no crud sent it. A sweep creates nothing on /receipts (no way to delete), unless you record a crud there\n',
+  );
+  expect(writesTo(app)).toEqual([]);
 });
 
 test('a form that crud has sent is not listed as unopened, and a sweep of nothing keeps the last result', async () => {

@@ -53,14 +53,15 @@ function listsAbove(path: string): string[] {
 
 /** Opening a changed form shows nothing of what it saves, so without its list there is no pass. */
 export function doubtUnsentForms(screens: Opened[]): void {
-  const lists = screens.filter(({ isList }) => isList).map(({ key }) => key);
-  for (const screen of screens)
-    if (
-      screen.verdict === 'PASS' &&
-      FORM.test(screen.key) &&
-      !listsAbove(screen.key).some((key) => lists.includes(key))
-    )
-      Object.assign(screen, { verdict: 'UNSURE', lines: ['the form was opened, but no crud sent it. Sweep its list'] });
+  for (const screen of screens.filter(({ verdict, key }) => verdict === 'PASS' && FORM.test(key))) {
+    const above = screens.filter(({ key }) => listsAbove(screen.key).includes(key));
+    if (above.some(({ isList }) => isList)) continue;
+    const spared = above.find((list) => list.spared);
+    const hint = spared
+      ? `A sweep creates nothing on ${spared.address} (${spared.spared}), unless you record a crud there`
+      : 'Sweep its list';
+    Object.assign(screen, { verdict: 'UNSURE', lines: [`the form was opened, but no crud sent it. ${hint}`] });
+  }
 }
 
 /** Screens go by their `screenKey`. */
