@@ -21,6 +21,8 @@ const BUSY_CYCLES = Number(process.env.BUSY_CYCLES ?? 30);
 const LONGEST_CYCLE_MS = 300_000;
 /** Caches and logs have filled by then. */
 const WARM_AFTER = Math.floor(CYCLES / 4);
+/** V8 grows and shrinks its young generation by a fifth of the server's size, so memory is a mean over this many cycles. */
+const SPAN = Math.ceil(WARM_AFTER / 2);
 
 export default (async (only) => [
   ...(only.length > 0 ? [] : await inOneTab()),
@@ -91,7 +93,12 @@ async function inOneTab(): Promise<Figure[]> {
   const { app, chrome, server, test, close } = await setUp({ library: 'vuetify', defects });
   try {
     let falseResults = 0;
-    let warm = await footprint(chrome.port, server.pid, app.url);
+    const megabytes: number[] = [];
+    const sizes = async () => ({
+      memory: megabytes.slice(-SPAN).reduce((sum, one) => sum + one, 0) / SPAN,
+      ...(await footprint(chrome.port, app.url)),
+    });
+    let warm = await sizes();
     for (let cycle = 1; cycle <= CYCLES; cycle++) {
       const isSound = cycle % 5 !== 2;
       defects.splice(0, 1, ...(isSound ? [] : [cycle % 2 ? ('value-cut' as const) : ('edit-ignored' as const)]));
@@ -102,9 +109,10 @@ async function inOneTab(): Promise<Figure[]> {
         falseResults++;
         console.error(`Cycle ${cycle}: ${text}`);
       }
-      if (cycle === WARM_AFTER) warm = await footprint(chrome.port, server.pid, app.url);
+      megabytes.push(residentMegabytes(server.pid, 'now'));
+      if (cycle === WARM_AFTER) warm = await sizes();
     }
-    const last = await footprint(chrome.port, server.pid, app.url);
+    const last = await sizes();
     const growth = (name: string, part: keyof typeof last, atMost: number): Figure => ({
       name: `${name}, cycle ${CYCLES} over cycle ${WARM_AFTER}`,
       value: last[part] / warm[part],
@@ -122,11 +130,11 @@ async function inOneTab(): Promise<Figure[]> {
   }
 }
 
-async function footprint(port: number, pid: number, appUrl: string) {
+async function footprint(port: number, appUrl: string) {
   const tabs = (await CDP.List({ port, host: '127.0.0.1' })).filter(({ type }) => type === 'page');
   const page = await CDP({ port, host: '127.0.0.1', target: tabs.find(({ url }) => url.startsWith(appUrl)) });
   await page.HeapProfiler.collectGarbage();
   const { jsEventListeners } = await page.Memory.getDOMCounters();
   await page.close();
-  return { memory: residentMegabytes(pid, 'now'), listeners: jsEventListeners, tabs: tabs.length };
+  return { listeners: jsEventListeners, tabs: tabs.length };
 }
