@@ -21,13 +21,17 @@ test('a request that outlasts the step is said to be pending', async () => {
   expect(await page.say('press', 'Save')).toBe('pressed "Save": POST /slow pending');
 });
 
-test('a request that begins while the settled page is being read is waited for', async () => {
-  page.site.routes['/late'] = (_, response) => setTimeout(() => response.end(), 1000);
+test.each([
+  ['is waited for', 1000],
+  ['and ends there has its reply drawn', 0],
+])('a request that begins while the settled page is being read %s', async (_, ms) => {
+  page.site.routes['/late'] = (_, response) => setTimeout(() => response.end(), ms);
   // A sandboxed frame has a process of its own: while it is busy the page runs on, but cannot be read to the end.
   await page.show(`<iframe sandbox="allow-scripts" srcdoc="<script>
       onmessage = () => { for (const end = Date.now() + 800; Date.now() < end; ); }</script>"></iframe>
-    <button onclick="frames[0].postMessage('', '*'); setTimeout(() => fetch('/late', { method: 'POST' }), 400)">Save</button>`);
-  expect(await page.say('press', 'Save')).toBe('pressed "Save": POST /late 200');
+    <button onclick="frames[0].postMessage('', '*'); setTimeout(() => fetch('/late', { method: 'POST' }).then(() => ask.showModal()), 400)">Save</button>
+    <dialog id="ask">Sure?</dialog>`);
+  expect(await page.say('press', 'Save')).toMatch(/^pressed "Save": POST \/late 200; .*"Sure\?"/);
 });
 
 test('the step after a debounced search waits for its target', async () => {

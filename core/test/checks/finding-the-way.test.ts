@@ -98,6 +98,17 @@ test('an icon that is labelled with its picture deletes, and a question that com
   await expectWholeCycle();
 });
 
+test('a question that comes late is answered though a write has fetched it', async () => {
+  const buttons = ({ id }) => `<a href="/items/${id}">Edit</a><button onclick="prepare(${id})">Delete</button>`;
+  const bottom = `<dialog id="ask">Really?<form id="sure" method="post"><button>Yes</button></form></dialog><script>
+    async function prepare(id) {
+      await fetch('/question', { method: 'POST' });
+      setTimeout(() => { sure.action = '/items/' + id + '/delete'; ask.showModal() }, 700);
+    }</script>`;
+  app = shopWith({ buttons, bottom }, ({ url }) => url === '/question' && 'Really?');
+  await expectWholeCycle();
+});
+
 const askingFirst = (question, isAnswer) =>
   shopWith({}, ({ url }, sent) => {
     const item = app.items.find(({ id }) => url === `/items/${id}/delete`);

@@ -1,7 +1,7 @@
 import type { Step } from '../../api/actions.ts';
 import type { Entry, Journal } from '../chrome/journal.ts';
 import type { Page } from '../chrome/page.ts';
-import { awaitedRequests } from '../chrome/settle.ts';
+import { awaitedRequests, isAnsweredAfter } from '../chrome/settle.ts';
 import { asSeen, type Exchange } from '../chrome/traffic.ts';
 import { DialogOpen, type NativeDialog, TabClosed } from '../chrome/transport.ts';
 import type { Glance } from '../page/protocol.ts';
@@ -155,7 +155,7 @@ const unlessOwnDialog =
 async function aftermath(driver: Stepper, start: Start, options: StepOptions): Promise<Effect> {
   const { page } = driver;
   const awaited = () => awaitedRequests(page.transport, start.time);
-  const settle = async () => ({ pending: await page.settle(start.time), givenUp: awaited() });
+  const settle = async () => ({ pending: await page.settle(start.time), givenUp: awaited(), at: performance.now() });
   let settled = await settle();
   if (!page.transport.dialog && (await options.followUp?.().catch(unlessOwnDialog(start)))) settled = await settle();
 
@@ -170,8 +170,9 @@ async function aftermath(driver: Stepper, start: Start, options: StepOptions): P
     return !isWanting(effect, options);
   };
   if (isWanting(effect, options) && (await page.until(hasReacted, WAITS.lateReaction))) await settleAndLook();
-  // A request may begin while the page is being read.
-  if (awaited().some((request) => !settled.givenUp.includes(request))) await settleAndLook();
+  // A request may begin, and even end, while the page is being read.
+  const hasBegun = awaited().some((request) => !settled.givenUp.includes(request));
+  if (hasBegun || isAnsweredAfter(page.transport, start.time, settled.at)) await settleAndLook();
   return effect;
 }
 

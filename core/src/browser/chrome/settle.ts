@@ -17,19 +17,25 @@ const AWAITED_TYPES = ['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet', 'Beac
 export function awaitedRequests(transport: Transport, since: number): Exchange[] {
   const now = performance.now();
   return transport.traffic.since(since).filter((request) => {
-    const { endedAt, respondedAt, startedAt, previous } = request;
+    const { endedAt, respondedAt, startedAt } = request;
     if (endedAt !== undefined || request.streams || !AWAITED_TYPES.includes(request.type)) return false;
     if (request.isMessage && respondedAt === undefined) return now - startedAt < WAITS.socketReply;
     const needsBody = request.type === 'Script' || (request.isWrite && request.operation?.errorsIn !== undefined);
     if (respondedAt !== undefined) return needsBody || now - respondedAt < WAITS.streamingBody;
     if (POLL_NAME.test(request.endpoint) && !request.isWrite && now - startedAt > WAITS.streamingBody) return false;
-    const continuesEarlier = previous !== undefined && previous.startedAt < since && (previous.endedAt ?? 0) > since;
-    return (
-      request.isWrite ||
-      !(continuesEarlier || (previous !== undefined && previous.repeats > 2 && previous.startedAt > since))
-    );
+    return !isBeat(request, since);
   });
 }
+
+/** One of a poll that goes on by itself. A write never is, though it may follow another to the same address at once. */
+function isBeat({ isWrite, previous }: Exchange, since: number): boolean {
+  if (isWrite || !previous) return false;
+  return previous.startedAt < since ? (previous.endedAt ?? 0) > since : previous.repeats > 2;
+}
+
+/** A request started since `since` has ended after `time`, so the page may have yet to draw its reply. */
+export const isAnsweredAfter = ({ traffic }: Transport, since: number, time: number): boolean =>
+  traffic.since(since).some((one) => one.isAppRequest && !isBeat(one, since) && (one.endedAt ?? 0) > time);
 
 /** Waits until what began since `since` is over. Resolves to what is not, besides requests, when time runs out. */
 export async function settle(
@@ -54,10 +60,8 @@ export async function settle(
       const state = await quiet(transport, Math.min(Math.max(capAt - now, WAITS.lastWatch), WAITS.restless / 2));
       if (state !== 'quiet') debug(() => `not settled: the page is ${state}`);
       if (state === 'changing') restlessFor += performance.now() - now;
-      const answeredMeanwhile = transport.traffic
-        .since(since)
-        .some((one) => one.isAppRequest && !one.previous && (one.endedAt ?? 0) > now);
-      const idle = !transport.loading && !answeredMeanwhile && awaitedRequests(transport, since).length === 0;
+      const idle =
+        !transport.loading && !isAnsweredAfter(transport, since, now) && awaitedRequests(transport, since).length === 0;
       if (idle && (state === 'quiet' || (state === 'changing' && restlessFor >= WAITS.restless))) return [];
       if (performance.now() > capAt && !transport.loading)
         return state === 'busy' ? ['the page still shows a spinner'] : [];

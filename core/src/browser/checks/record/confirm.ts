@@ -46,8 +46,8 @@ export async function pressAndConfirm(
       break;
     }
     next = guide ?? (effect.native ? ['OK'] : await answerTo(effect));
-    const late = !next && effects.length === 1 && (await withLateQuestion(page, effect, dialogBefore));
-    if (late) [effect, next] = [late, await answerTo(late)];
+    const late = !next && effects.length === 1 && (await withLateQuestion(page, effect, dialogBefore, row));
+    if (late && !(await isAfterword(late))) [effect, next] = [late, await answerTo(late)];
     if (next) await refuseAnother(effect);
     if (next && !Array.isArray(next)) next = await meetDemands(driver, next, marker, standing);
     guide = undefined;
@@ -145,13 +145,22 @@ async function otherThanNo(page: Page, controls: Control[]): Promise<Control | u
   return asksToDelete(question) && !mentions(question, 'refused') ? others[0] : undefined;
 }
 
-/** A dialog may open only once its backdrop has faded in, when the page has long seemed still. */
-async function withLateQuestion(page: Page, effect: Effect, before?: Dialog): Promise<Effect | undefined> {
-  if (effect.url || effect.loaded || effect.requests.some(({ isAppRequest }) => isAppRequest)) return undefined;
-  const look = async () =>
-    !page.transport.dialog && (await page.glance()).dialogs.find(({ ref }) => ref !== before?.ref);
+/**
+ * A dialog may open only once its backdrop has faded in, when the page has long seemed still. A request may have done
+ * no more than fetch it, so after one it is waited for while the record's row stands.
+ */
+async function withLateQuestion(page: Page, effect: Effect, before?: Dialog, row?: Row): Promise<Effect | undefined> {
+  if (effect.url || effect.loaded) return undefined;
+  const hasSent = effect.requests.some(({ isAppRequest }) => isAppRequest);
+  const stands = async () =>
+    row && (await page.on('row', row.ref).catch(unlessStale))?.cells.join() === row.cells.join();
+  const look = async () => {
+    if (page.transport.dialog) return false;
+    if (hasSent && !(await stands())) return 'gone';
+    return (await page.glance()).dialogs.find(({ ref }) => ref !== before?.ref);
+  };
   const dialog = await page.until(look, WAITS.lateWrite);
-  if (!dialog) return undefined;
+  if (!dialog || dialog === 'gone') return undefined;
   await page.settle(performance.now());
   return { ...effect, opened: [dialog.title] };
 }
