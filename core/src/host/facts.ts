@@ -47,10 +47,12 @@ export async function gatherFacts<Kind extends FactKind>(
   // A provider that asks would only pass the gaps on.
   const tellsUnread = !factsOnly && asking.length === 0 && !NEVER_HIDDEN.includes(kind);
   if (tellsUnread || owners.length > 0) await call.refreshed();
+  const Unread = tellsUnread && (await import('./unread/index.ts')).Unread;
   // Each is tied to its sources before they compute, so that an edit meanwhile drops it with them.
   const ofHost = tellsUnread ? host.memories.of(undefined) : undefined;
   const ofAsker = asker.keptIn || !isAside(kind) ? memoryOf(asker) : undefined;
   if (ofHost) ofAsker?.sources.add(ofHost);
+  const unread = Unread && ofHost && new Unread(host, createContext({ call, asking, keptIn: ofHost }), ofHost, kind);
   for (const owner of owners) {
     const memory = memoryFor(call, { owner, kind });
     for (const user of [ofHost, ofAsker]) user?.sources.add(memory);
@@ -79,16 +81,12 @@ export async function gatherFacts<Kind extends FactKind>(
       call.noteFailedProvider(failure);
     }
   }
-  if (ofHost) {
-    const { unreadParts, unreadSources } = await import('./unread/index.ts');
-    const context = createContext({ call, asking, keptIn: ofHost });
-    const sources = await ofHost.keep(`unread sources ${kind} ${narrowed && JSON.stringify(screens)}`, () =>
-      unreadSources(host, context, kind, facts as object[]),
-    );
+  if (unread) {
+    const sources = await unread.sources(facts as object[], narrowed ? screens : undefined);
     // A file that seems unread may be a part of a screen that was left out.
     if (narrowed && sources.length > 0) return gatherFacts(asker, { kind, query: ofSource as FactQuery<Kind> });
-    const unread = await unreadParts(host, context, ofHost, kind, facts, sources);
-    gaps = unread.filter((gap) => !booted.some((owner) => isPackageOf(owner, gap))).concat(gaps);
+    const parts = await unread.gaps(facts, sources);
+    gaps = parts.filter((gap) => !booted.some((owner) => isPackageOf(owner, gap))).concat(gaps);
   }
   const about = { gaps: { value: gaps }, provided: { value: provided }, narrowed: { value: narrowed } };
   return Object.defineProperties(facts, about) as FactList<Facts[Kind]>;

@@ -49,9 +49,11 @@ export const isIn = (folder: string, path: string): boolean => folder === '.' ||
 /** The folders, at any depth, in which these files put one of the markers: a file, or a folder of files. */
 export function markedFolders(files: string[], markers: string[]): string[] {
   const wanted = new Set(markers);
-  const marks = files.flatMap((file) =>
-    [file, posix.dirname(file)].filter((path) => wanted.has(posix.basename(path)) && isAppFile(path)),
-  );
+  const marks = files
+    .filter((file) => markers.some((marker) => file.includes(marker)))
+    .flatMap((file) =>
+      [file, posix.dirname(file)].filter((path) => wanted.has(posix.basename(path)) && isAppFile(path)),
+    );
   return [...new Set(marks.map((mark) => posix.dirname(mark)))].sort();
 }
 

@@ -1,13 +1,8 @@
 import { resolve } from 'node:path';
-import { setImmediate, setTimeout } from 'node:timers/promises';
-import { type Link, linksAround } from './links.ts';
+import type { Link } from './links.ts';
 import { remember } from './remember.ts';
-import { ripgrep } from './ripgrep.ts';
-import { isSecretFile } from './secret-files.ts';
-import { digestOf, stampAt } from './stamps.ts';
-
-/** After so many files, other calls get their turn. */
-const STAMPED_AT_ONCE = 500;
+import { stampAt } from './stamps.ts';
+import { type Survey, surveyOf } from './survey.ts';
 
 /** What was made of one version of a file, by the function that made it. */
 interface MadeOfFile {
@@ -29,35 +24,29 @@ export class Project {
   listingStamp = '';
   /** Differs when a file has been written to as well. */
   treeStamp = '';
+  /** What all of these were taken from. */
+  survey?: Survey;
   /** Counts the refreshes that found a change. */
   generation = 0;
   /** When each file last came or changed, the first listing aside. */
   readonly #changedIn = new Map<string, number>();
-  #stamps = new Map<string, string>();
   readonly #perFile = new Map<string, MadeOfFile>();
 
   constructor(readonly root: string) {}
 
-  async refresh(): Promise<void> {
-    const files: string[] = [];
-    const unlisted: string[] = [];
-    await ripgrep(this.root, ['--files', '--null'], (file) => isSecretFile(file) || files.push(file), {
-      separator: '\0',
-      onUnreadable: (path) => unlisted.push(path),
-    });
-    const stamps = await this.#stampAll(files.sort());
-    const links = linksAround(this.root, files);
-    const listingStamp = digestOf(JSON.stringify([files, links, unlisted.sort()]));
-    const treeStamp = digestOf(listingStamp + [...stamps.values()].join());
+  /** With a survey that another thread has taken, it takes none itself. */
+  async refresh(taken?: Survey): Promise<void> {
+    const survey = taken ?? (await surveyOf(this.root));
+    const { files, stamps, links, unlisted, listingStamp, treeStamp } = survey;
     if (treeStamp === this.treeStamp) return;
     if (listingStamp !== this.listingStamp) Object.assign(this, { files, links, listingStamp });
     this.treeStamp = treeStamp;
     if (++this.generation > 1) {
       for (const [file, stamp] of stamps)
-        if (this.#stamps.get(file) !== stamp) this.#changedIn.set(file, this.generation);
+        if (this.survey?.stamps.get(file) !== stamp) this.#changedIn.set(file, this.generation);
       for (const file of this.#changedIn.keys()) if (!stamps.has(file)) this.#changedIn.delete(file);
     }
-    this.#stamps = stamps;
+    this.survey = survey;
     this.unreadable.clear();
     for (const path of unlisted) this.unreadable.add(path);
     for (const [file, { stamp }] of this.#perFile) {
@@ -71,12 +60,12 @@ export class Project {
   }
 
   isListed(file: string): boolean {
-    return this.#stamps.has(file);
+    return this.survey?.stamps.has(file) === true;
   }
 
   /** As of the last `refresh`; for a path that is ignored or missing, as of now. */
   stampOf(path: string): string {
-    return this.#stamps.get(path) ?? stampAt(resolve(this.root, path)).stamp;
+    return this.survey?.stamps.get(path) ?? stampAt(resolve(this.root, path)).stamp;
   }
 
   /** Keeps a result until that file changes. A failure is not kept. */
@@ -99,18 +88,5 @@ export class Project {
 
   forget(file: string, key: object): void {
     this.#perFile.get(file)?.results.delete(key);
-  }
-
-  async #stampAll(files: string[]): Promise<Map<string, string>> {
-    const stamps = new Map<string, string>();
-    let wait = 0;
-    for (const file of files) {
-      const { stamp, unsettledMs } = stampAt(`${this.root}/${file}`);
-      stamps.set(file, stamp);
-      wait = Math.max(wait, unsettledMs);
-      if (stamps.size % STAMPED_AT_ONCE === 0) await setImmediate();
-    }
-    if (wait > 0) await setTimeout(wait);
-    return stamps;
   }
 }

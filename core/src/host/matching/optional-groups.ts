@@ -5,10 +5,15 @@ const MOST_SPELLINGS = 256;
 const CLOSERS: Record<string, string> = { '(': ')', '{': '}' };
 /** `(/page/:page)`, `(:locale)`, `(*rest)` and `{/:id}`, but neither `/Mercury_(planet)` nor `{id}`. */
 const OPENING = /\((?:[/:(]|\.:|[.*]\w|[\w-]+\/?:)|\{(?:[/.]|-:)/y;
+const ANY_OPENING = new RegExp(OPENING.source);
+
+/** A group that was a whole segment leaves its slash behind: `/(:locale)/x`, `/posts/(:page)(.:format)`. */
+const withoutSpareSlashes = (path: string): string => path.replace(/\/+(?=\/)|(?<=.)\/(?=\.:)/g, '') || '/';
 
 /** The path with and without each of its optional groups, the shortest first. */
 export function withoutGroups(path: string): string[] {
   if (!/[({]/.test(path)) return [path];
+  if (!ANY_OPENING.test(path)) return [withoutSpareSlashes(path)];
   let index = 0;
 
   function readUntil(closer?: string): string[] {
@@ -26,8 +31,7 @@ export function withoutGroups(path: string): string[] {
     return spellings;
   }
 
-  // A group that was a whole segment leaves its slash behind: `/(:locale)/x`, `/posts/(:page)(.:format)`.
-  const spellings = readUntil().map((one) => one.replace(/\/+(?=\/)|(?<=.)\/(?=\.:)/g, '') || '/');
+  const spellings = readUntil().map(withoutSpareSlashes);
   // A group that never closes is text.
   return index > path.length ? [path] : [...new Set(spellings)];
 }

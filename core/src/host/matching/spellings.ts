@@ -77,9 +77,11 @@ const BARE: Spelling[] = [
   spelling(String.raw`\*{1,2}(?<name>\w*)`, () => ({ rest: true, optional: true })),
 ];
 
+const SPELLINGS = [...BRACKETED, ...BARE];
+
 /** The parameter that starts at `index`, if any, and where it ends. */
 export function parameterAt(text: string, index: number): { spelled: Spelled; end: number } | undefined {
-  for (const { shape, read } of [...BRACKETED, ...BARE]) {
+  for (const { shape, read } of SPELLINGS) {
     shape.lastIndex = index;
     const parts = shape.exec(text)?.groups;
     if (parts) return { spelled: { name: parts.name ?? '', ...read(parts) }, end: shape.lastIndex };

@@ -1,3 +1,4 @@
+import type { Survey } from '../../project/survey.ts';
 import type { Host } from '../host.ts';
 import type { LoadedPlugin } from '../load-plugins.ts';
 import { Memory } from './memory.ts';
@@ -45,18 +46,21 @@ export class Memories {
     this.witness.dependOn(memory, 'tree');
   }
 
-  /** Drops whatever rests on something that had changed by then. Calls that come together share one look. */
-  refresh(asOf: bigint): Promise<void> {
+  /**
+   * Drops whatever rests on something that had changed by then. Calls that come together share one look. `taken` is a
+   * look that another thread began no earlier than `asOf`.
+   */
+  refresh(asOf: bigint, taken?: Survey): Promise<void> {
     const latest = this.#latest;
     if (latest.startedAt < asOf) {
-      const done = latest.done.catch(() => {}).then(() => this.#dropOutdated());
-      this.#latest = { startedAt: now(), done };
+      const done = latest.done.catch(() => {}).then(() => this.#dropOutdated(taken));
+      this.#latest = { startedAt: taken ? asOf : now(), done };
     }
     return this.#latest.done;
   }
 
-  async #dropOutdated(): Promise<void> {
-    await Promise.all([this.host.project.refresh(), this.readCode()]);
+  async #dropOutdated(taken?: Survey): Promise<void> {
+    await Promise.all([this.host.project.refresh(taken), this.readCode()]);
     const shelves = Object.values(this.#shelves);
     for (const memory of shelves.flatMap((shelf) => [...shelf.values()])) {
       memory.isSpoiled ||= memory.awaited > 0;

@@ -5,6 +5,7 @@ import type { Worker } from 'node:worker_threads';
 import type { Answer } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
 import { packageFile } from '../../config/package.ts';
+import type { Survey } from '../../project/survey.ts';
 import type { Call } from '../call.ts';
 import type { Provider } from '../context.ts';
 import type { Host } from '../host.ts';
@@ -45,6 +46,8 @@ interface Pending {
 export class AnalysisThread {
   #worker?: Worker;
   #isUnfit = false;
+  /** The worker has had no task yet. */
+  #isNew = false;
   #lastId = 0;
   /** The next worker gets no task while a cancelled one may still compute. */
   #previousEnded = Promise.resolve();
@@ -74,7 +77,8 @@ export class AnalysisThread {
 
   /** Nothing, when the work has to be done on the main thread. */
   answer(call: Call, owner: LoadedPlugin, name: string, args: string[]) {
-    return this.#run<Answer>(call, { type: 'adapter', owner: this.host.plugins.indexOf(owner), name, args });
+    const task: Task = { type: 'adapter', owner: this.host.plugins.indexOf(owner), name, args };
+    return this.#run<Answer>(call, task, owner.plugin.adapters?.[name]?.pure === true);
   }
 
   async close(): Promise<void> {
@@ -91,11 +95,15 @@ export class AnalysisThread {
 
   readonly #nameOf = ({ owner, kind }: Provider) => ({ owner: this.host.plugins.indexOf(owner), kind });
 
-  async #run<Value>(call: Call, task: Task): Promise<Value | undefined> {
+  async #run<Value>(call: Call, task: Task, needsFiles = true): Promise<Value | undefined> {
     call.signal.throwIfAborted();
-    if (!isPlainData(task) || !(this.#worker || this.#start())) return undefined;
+    if (!isPlainData(task)) return undefined;
+    const survey = needsFiles ? await this.#surveyWhileLoading(call) : undefined;
+    call.signal.throwIfAborted();
+    if (!(this.#worker || this.#start())) return undefined;
+    this.#isNew = false;
     const id = ++this.#lastId;
-    const order: Order = { type: 'task', id, task, asOf: call.asOf() };
+    const order: Order = { type: 'task', id, task, asOf: call.asOf(), survey };
     const cancel = () => this.#cancel(call);
     call.signal.addEventListener('abort', cancel);
     const done = await new Promise<Done | undefined>((resolve, reject) => {
@@ -115,6 +123,14 @@ export class AnalysisThread {
     return done.value as Value;
   }
 
+  /** A new worker takes longer to load than this thread does to list the files for it. */
+  async #surveyWhileLoading(call: Call): Promise<Survey | undefined> {
+    this.prepare();
+    if (!this.#worker || !this.#isNew) return undefined;
+    await call.refreshed();
+    return this.host.project.survey;
+  }
+
   #start(): boolean {
     const { settings, plugins, loadFailures } = this.host;
     const start: Start = {
@@ -130,6 +146,7 @@ export class AnalysisThread {
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES, stackSizeMb: STACK_MEGABYTES },
     });
     this.#worker = worker;
+    this.#isNew = true;
     worker.on('message', (report: Report) => this.#hear(worker, report));
     worker.on('error', (error) => this.#lose(worker, error));
     worker.on('exit', (code) => this.#lose(worker, new Error(`a plugin exited with code ${code}`)));

@@ -44,7 +44,7 @@ async function perform(call: Call, task: Task): Promise<unknown> {
   return { value: await provide(call, request, memory), inputs: memory.allInputs() };
 }
 
-async function serve(host: Host, { id, task, asOf }: Extract<Order, { type: 'task' }>): Promise<void> {
+async function serve(host: Host, { id, task, asOf, survey }: Extract<Order, { type: 'task' }>): Promise<void> {
   const progress = (message: string) => report({ type: 'progress', id, message: String(message) });
   const call = new Call(host, undefined, progress, asOf);
   const finish = (outcome: Pick<Done, 'value' | 'error'>) => {
@@ -53,6 +53,7 @@ async function serve(host: Host, { id, task, asOf }: Extract<Order, { type: 'tas
   };
   running.add(call);
   try {
+    if (survey) await host.memories.refresh(asOf, survey);
     finish({ value: await curbingHeap(() => perform(call, task)) });
   } catch (error) {
     // A result with a function in it cannot leave this thread.

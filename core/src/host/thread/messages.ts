@@ -1,5 +1,6 @@
 import type { FactKind } from '../../api/facts/index.ts';
 import type { Settings } from '../../config/settings.ts';
+import type { Survey } from '../../project/survey.ts';
 import type { LoadedPlugin } from '../load-plugins.ts';
 import type { Shelf } from '../memory/memories.ts';
 
@@ -22,7 +23,8 @@ export type Task =
   | { type: 'adapter'; owner: number; name: string; args: string[] };
 
 export type Order =
-  | { type: 'task'; id: number; task: Task; asOf: bigint }
+  /** A thread's first task may bring the survey that was taken while the thread loaded. */
+  | { type: 'task'; id: number; task: Task; asOf: bigint; survey?: Survey }
   /** Aborts the tasks' signal, shortly before the thread is ended. */
   | { type: 'abort' }
   | { type: 'close' };

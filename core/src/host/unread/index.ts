@@ -5,31 +5,45 @@ import type { Memory } from '../memory/memory.ts';
 import { unloadedApps } from './apps.ts';
 import { unreadDependencies } from './dependencies.ts';
 import { unreadPatterns } from './patterns.ts';
+import { suspectSources, unreadSources } from './sources.ts';
 
-export { unreadSources } from './sources.ts';
+/** What the project holds that could give facts of one kind, and that no loaded pack reads. */
+export class Unread {
+  readonly #suspects: ReturnType<typeof suspectSources>;
 
-/** What the project holds that could give facts of this kind, and that no loaded pack reads. */
-export async function unreadParts(
-  host: Host,
-  context: Context,
-  memory: Memory,
-  kind: FactKind,
-  facts: object[],
-  sources: Gap[],
-): Promise<Gap[]> {
-  const { files } = context;
-  host.memories.witness.dependOn(memory, 'listing');
-  const parts = await memory.keep(`unread ${kind}`, () =>
-    Promise.all([
-      unloadedApps(host, files, memory, kind),
-      unreadDependencies(host, files, kind),
-      sources,
-      memory.keep('links', () => host.memories.witness.tell<Gap[]>(() => memory, ['unread links'])),
-    ]),
-  );
-  const closed = [...host.project.unreadable]
-    .sort()
-    .map((file) => ({ file, line: 1, reason: `${file} (cannot be opened)`, within: '.' }));
-  const patterns = kind === 'route' ? await memory.keep('patterns', () => unreadPatterns(facts as Route[])) : [];
-  return [...[...parts.flat(), ...closed].map((gap) => ({ ...gap, unread: true })), ...patterns];
+  /** Its searches start at once, and run while the packs work. */
+  constructor(
+    private readonly host: Host,
+    private readonly context: Context,
+    private readonly memory: Memory,
+    private readonly kind: FactKind,
+  ) {
+    host.memories.witness.dependOn(memory, 'listing');
+    this.#suspects = memory.keep(`suspect sources ${kind}`, () => suspectSources(host, context, kind));
+  }
+
+  /** `screens` are those that the facts were narrowed to. */
+  sources(facts: object[], screens?: string[]): Promise<Gap[]> {
+    return this.memory.keep(`unread sources ${this.kind} ${JSON.stringify(screens)}`, async () =>
+      unreadSources(this.host, this.context, await this.#suspects, facts),
+    );
+  }
+
+  async gaps(facts: object[], sources: Gap[]): Promise<Gap[]> {
+    const { host, memory, kind } = this;
+    const { files } = this.context;
+    const parts = await memory.keep(`unread ${kind}`, () =>
+      Promise.all([
+        unloadedApps(host, files, memory, kind),
+        unreadDependencies(host, files, kind),
+        sources,
+        memory.keep('links', () => host.memories.witness.tell<Gap[]>(() => memory, ['unread links'])),
+      ]),
+    );
+    const closed = [...host.project.unreadable]
+      .sort()
+      .map((file) => ({ file, line: 1, reason: `${file} (cannot be opened)`, within: '.' }));
+    const patterns = kind === 'route' ? await memory.keep('patterns', () => unreadPatterns(facts as Route[])) : [];
+    return [...[...parts.flat(), ...closed].map((gap) => ({ ...gap, unread: true })), ...patterns];
+  }
 }

@@ -12,32 +12,45 @@ import { foldersReading } from './readers.ts';
 const NOT_SOURCE =
   /(^|\/)(dist|build|docs?|coverage|vendors|third[-_]party)\/|\.(min|bundle|d|config|test|spec|stories)\.\w+$|(^|\/)(sw|service-?worker)\.\w+$/i;
 
+/** The places of one of stacks.json's `sources`, some of which a pack may turn out to have read. */
+type Suspects = (typeof known.sources)[number] & { found: Location[] };
+
+/** It needs no facts, so it can search while the packs work. */
+export function suspectSources(host: Host, { files }: Context, kind: FactKind): Promise<Suspects[]> {
+  const sources = known.sources.filter(({ hides }) => hides.includes(kind));
+  return Promise.all(
+    sources.map(async (source) => {
+      const { extensions, containing, byLine } = source;
+      const readers = new Map(extensions.map((extension) => [extension, foldersReading(host, extension, kind)]));
+      const isSuspect = (file: string) => {
+        const extension = extensions.find((one) => file.endsWith(one));
+        if (!extension || (!byLine && readers.get(extension)?.some((dir) => isIn(dir, file)))) return false;
+        if (!isAppFile(file) || NOT_SOURCE.test(file)) return false;
+        return !known.published.some((folder) => `/${file}`.includes(`/${folder}`));
+      };
+      const suspects = new Set(host.project.files.filter(isSuspect));
+      if (!containing || suspects.size === 0)
+        return { ...source, found: [...suspects].map((file) => ({ file, line: 1 })) };
+      const glob = extensions.map((extension) => `**/*${extension}`);
+      const hits = await files.search(containing, { regex: true, glob, firstOnly: !byLine });
+      return { ...source, found: hits.filter(({ file }) => suspects.has(file)) };
+    }),
+  );
+}
+
 /** The front-end files that no loaded pack reads. */
 export async function unreadSources(
   host: Host,
   context: Context,
-  kind: FactKind,
+  suspects: Suspects[],
   facts: Partial<Screen>[],
 ): Promise<Gap[]> {
   const gaps: Gap[] = [];
+  if (suspects.every(({ found }) => found.length === 0)) return gaps;
   // A pack also reads what its app imports from other folders.
   const stated = new Set(facts.flatMap(({ file, line, parts = [] }) => [file, `${file}:${line}`, ...parts]));
-  for (const { extensions, name, containing, byLine } of known.sources.filter(({ hides }) => hides.includes(kind))) {
-    const readers = new Map(extensions.map((extension) => [extension, foldersReading(host, extension, kind)]));
-    const isUnread = (file: string) => {
-      const extension = extensions.find((one) => file.endsWith(one));
-      if (!extension || !isAppFile(file) || NOT_SOURCE.test(file)) return false;
-      if (known.published.some((folder) => `/${file}`.includes(`/${folder}`))) return false;
-      return byLine || !(stated.has(file) || readers.get(extension)?.some((dir) => isIn(dir, file)));
-    };
-    const unread = new Set(host.project.files.filter(isUnread));
-    if (unread.size === 0) continue;
-    const glob = extensions.map((extension) => `**/*${extension}`);
-    const found = containing
-      ? (await context.files.search(containing, { regex: true, glob, firstOnly: !byLine })).filter(({ file }) =>
-          unread.has(file),
-        )
-      : [...unread].map((file) => ({ file, line: 1 }));
+  for (const { name, byLine, found: all } of suspects) {
+    const found = byLine ? all : all.filter(({ file }) => !stated.has(file));
     const libraries = await copiedLibraries(
       context.files,
       host.project.files,
