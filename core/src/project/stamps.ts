@@ -9,6 +9,8 @@ const TICK_MS = { fine: 20, coarse: 2000 };
 export const digestOf = (text: string): string =>
   process.getBuiltinModule('node:crypto').hash('sha1', text, 'base64url');
 
+export const stampFrom = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+
 /** Differs once the file has been written to, unless that was within `unsettledMs`. */
 export function stampAt(path: string): { stamp: string; unsettledMs: number } {
   let stats: Stats | undefined;
@@ -18,10 +20,10 @@ export function stampAt(path: string): { stamp: string; unsettledMs: number } {
     return { stamp: 'unreadable', unsettledMs: 0 };
   }
   if (!stats) return { stamp: 'missing', unsettledMs: 0 };
-  const { ino, size, mtimeMs, ctimeMs } = stats;
+  const { ctimeMs } = stats;
   const tick = ctimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine;
   const age = Date.now() - ctimeMs;
-  return { stamp: `${ino} ${size} ${mtimeMs} ${ctimeMs}`, unsettledMs: Math.abs(age) < tick ? tick - age : 0 };
+  return { stamp: stampFrom(stats), unsettledMs: Math.abs(age) < tick ? tick - age : 0 };
 }
 
 /** A stamp that vouches for whatever is read after it. */

@@ -1,6 +1,9 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { definePlugin } from 'webscope/plugin';
 import { openProject } from 'webscope/testing';
+import { tempProject } from '../support/index.ts';
 
 /** A pack that follows a chain of files, each of which names the next. */
 async function openChain(files) {
@@ -47,4 +50,29 @@ test.each([
 ])('%s is refused', async (file, message) => {
   const { chain } = await openChain({ 'a.py': `"${file}"`, '.env': 'A=1', 'large.py': '#'.repeat(2 ** 20 + 1) });
   expect(await chain()).toContain(message);
+});
+
+test.each(['.env', 'a file outside'])('a listed file that has become a link to %s is refused', async (target) => {
+  const ways = {
+    read: (context, file) => context.files.read(file),
+    parse: (context, file) => context.parse(file, ({ text }) => text),
+    parser: async (context, file) => (await context.parser('python'))(file, ({ text }) => text),
+  };
+  async function readAfterSwap(context) {
+    const outcomes = Object.entries(ways).map(([name, read]) => {
+      rmSync(join(context.root, `${name}.py`));
+      symlinkSync(target === '.env' ? target : join(outside, 'outside.py'), join(context.root, `${name}.py`));
+      return read(context, `${name}.py`).catch(({ message }) => message);
+    });
+    return (await Promise.all(outcomes)).join('\n');
+  }
+  const outside = tempProject({ 'outside.py': 'hush' });
+  const adapters = { swap: { description: 'Swaps', run: (context) => context.cached(readAfterSwap) } };
+  const app = await openProject({
+    files: { 'read.py': 'pass', 'parse.py': 'pass', 'parser.py': 'pass', '.env': 'hush' },
+    plugins: [definePlugin({ name: 'swap', apiVersion: 1, pure: true, adapters })],
+  });
+  onTestFinished(() => app.close());
+  const refusal = expect.stringContaining(target === '.env' ? 'may hold secrets' : "outside the project's root");
+  expect((await app.run('swap')).text.split('\n')).toEqual([refusal, refusal, refusal]);
 });

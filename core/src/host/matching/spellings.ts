@@ -79,6 +79,9 @@ const BARE: Spelling[] = [
 
 const SPELLINGS = [...BRACKETED, ...BARE];
 
+/** Whether a parameter here may spell out an expression of its own. A converter's is known to be sound. */
+export const mayHoldPattern = (text: string): boolean => /\(|\{[^{}]*:/.test(text);
+
 /** The parameter that starts at `index`, if any, and where it ends. */
 export function parameterAt(text: string, index: number): { spelled: Spelled; end: number } | undefined {
   for (const { shape, read } of SPELLINGS) {

@@ -18,9 +18,15 @@ export function recordedReading(
 
   const ask = <Answer>(...question: Question) => witness.tell<Answer>(memory, question);
 
+  // A handler, or a provider that runs programs, may look for what it has just written.
+  const isRefreshed = () => isKept && !memory().isLoose;
+  // The listing has waited until its stamps vouch for what is read after them.
+  const isVouchedFor = (file: string) => isRefreshed() && project.isListed(file);
+
   const files: Files = {
     exists: (path) => ask('exists', path),
-    read: (path) => ask('read', path),
+    read: async (path) =>
+      isVouchedFor(path) ? readRecorded(path, project.stampOf(path), true).text : ask('read', path),
     list: (folder) => ask('list', folder),
     tail: (path, range = {}) => ask('tail', path, range),
     async glob(patterns) {
@@ -28,9 +34,7 @@ export function recordedReading(
       return ask('glob', patterns);
     },
     async search(query, options = {}) {
-      // A handler, or a provider that runs programs, may look for what it has just written.
-      const isRefreshed = isKept && !memory().isLoose;
-      const hits = await witness.tell<Hit[]>(memory, ['search', query, options], isRefreshed);
+      const hits = await witness.tell<Hit[]>(memory, ['search', query, options], isRefreshed());
       // Only a search finds that a listed file cannot be opened, and answers must go on saying so.
       if ([...project.unreadable].some((path) => project.isListed(path))) memories.loosen(memory());
       return hits;
@@ -45,8 +49,8 @@ export function recordedReading(
     },
   };
 
-  function readRecorded(file: string, stamp: string): { reading: Reading; text: string } {
-    const { answer, failure, ...reading } = witness.read(file, stamp);
+  function readRecorded(file: string, stamp: string, isListed: boolean): { reading: Reading; text: string } {
+    const { answer, failure, ...reading } = witness.read(file, stamp, isListed);
     record(file, reading);
     if (failure) throw failure.error;
     return { reading, text: answer as string };
@@ -56,9 +60,10 @@ export function recordedReading(
 
   /** What was made of a file outlasts the memory, so it carries its reading to each memory that uses it. */
   async function ofFile<Result>(file: string, key: object, make: (text: string) => Promise<Result> | Result) {
-    const stamp = await settledStamp(project.root, file);
+    const isListed = isVouchedFor(file);
+    const stamp = isListed ? project.stampOf(file) : await settledStamp(project.root, file);
     const read = async (): Promise<{ reading: Reading; result: Result }> => {
-      const { reading, text } = readRecorded(file, stamp);
+      const { reading, text } = readRecorded(file, stamp, isListed);
       return { reading, result: await make(text) };
     };
     try {
@@ -85,14 +90,14 @@ export function recordedReading(
   async function parser(language: Language) {
     const [loaded] = await Promise.all([parserFor(language), call.refreshed()]);
     return <Result>(file: string, read: (syntax: Syntax) => Result): Result => {
-      // The listing has waited until its stamps vouch for what is read after them. No other file can be waited for here.
+      // A file that is not listed cannot be waited for here, until its stamp has settled.
       const stamp = project.isListed(file) ? project.stampOf(file) : UNSTAMPED;
       const kept =
         stamp !== UNSTAMPED && language === languageOf(file) ? project.madeOf(file, stamp).values : undefined;
       let made = kept?.get(read) as { reading: Reading; result: Result } | undefined;
       if (made) record(file, made.reading);
       else {
-        const { reading, text } = readRecorded(file, stamp);
+        const { reading, text } = readRecorded(file, stamp, stamp !== UNSTAMPED);
         made = { reading, result: withinLimits(loaded, { file, text, language }, read) };
         kept?.set(read, made);
       }

@@ -7,7 +7,7 @@ import { admit } from '../../project/sandbox.ts';
 import { Searches } from '../../project/searches.ts';
 import { isSecretFile } from '../../project/secret-files.ts';
 import { digestOf, settledStamp } from '../../project/stamps.ts';
-import { readText } from '../../project/text.ts';
+import { readListed, readText } from '../../project/text.ts';
 import type { Host } from '../host.ts';
 import { describeUnused, unusedPacks } from '../installed-packs.ts';
 import type { Inputs, Memory, Reading } from './memory.ts';
@@ -68,10 +68,11 @@ export class Witness {
     }
   }
 
-  /** As `ask` for a file's text, with no wait. */
-  read(file: string, stamp: string): Outcome {
+  /** As `ask` for a file's text, with no wait. `isListed` says that a listing as recent as the answer gave the stamp. */
+  read(file: string, stamp: string, isListed: boolean): Outcome {
+    const { root } = this.project;
     try {
-      const answer = readText(admit(this.project.root, file));
+      const answer = (isListed ? readListed(root, file, stamp) : undefined) ?? readText(admit(root, file));
       return { answer, stamp, digest: digestOf(answer) };
     } catch (error) {
       return failed(error, stamp);
