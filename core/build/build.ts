@@ -1,26 +1,20 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { z } from 'zod';
 import { manifestSchema } from '../src/config/schema.ts';
 import { writeBuildId } from './build-id.ts';
+import { BUILT_IN, packs, plugins, withBuiltInPlugins } from './built-in.ts';
 import { writeFactShapes } from './fact-shapes.ts';
 import { writeNotices } from './notices.ts';
 import { withSharedShapes } from './shared-shapes.ts';
 import { inOneStartUpChunk } from './start-up-chunk.ts';
 import { withoutStartUpWeight } from './start-up-weight.ts';
 import { writeToolDefinitions } from './tool-definitions.ts';
+import { withoutUnusedSchemas } from './unused-schemas.ts';
 
 const dependenciesOf = (folder: string) =>
   Object.keys(JSON.parse(readFileSync(`${folder}/package.json`, 'utf8')).dependencies ?? {});
-const withEntry = (folders: string[]) => folders.filter((folder) => existsSync(`${folder}/src/index.ts`));
-const packs = withEntry(readdirSync('.').filter((name) => name.startsWith('plugin-')));
-const plugins = withEntry(existsSync('plugins') ? readdirSync('plugins').map((name) => `plugins/${name}`) : []);
-/** A plugin that stacks.json lists is carried as a pack, and so loads only where it is detected. */
-const placeOf = (plugin: string): string => {
-  const pack = JSON.parse(readFileSync('stacks.json', 'utf8')).packs[basename(plugin)]?.pack;
-  return pack ? `packs/${pack}` : plugin;
-};
 
 const forNode = {
   bundle: true,
@@ -39,7 +33,7 @@ const forNode = {
   metafile: true,
   logLevel: 'warning',
   banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    js: "const require=process.getBuiltinModule('node:module').createRequire(import.meta.url);",
   },
 } satisfies BuildOptions;
 
@@ -62,11 +56,10 @@ const sideEntriesOf = (folder: string) =>
 /** One bundle for the host, its plugins and the packs that it carries, so that they share one copy of the API. */
 async function buildHost(): Promise<void> {
   rmSync('dist', { recursive: true, force: true });
-  mkdirSync('dist/plugins', { recursive: true });
   const host = build({
     ...forNode,
     outdir: 'dist',
-    plugins: [withoutStartUpWeight, inOneStartUpChunk, withSharedShapes],
+    plugins: [withoutStartUpWeight, withoutUnusedSchemas, inOneStartUpChunk, withBuiltInPlugins, withSharedShapes],
     entryPoints: [
       { in: 'core/src/cli/main.ts', out: 'cli' },
       { in: 'core/src/cli/mcp.ts', out: 'mcp' },
@@ -74,8 +67,7 @@ async function buildHost(): Promise<void> {
       { in: 'core/src/entries/plugin.ts', out: 'plugin' },
       { in: 'core/src/entries/script.ts', out: 'script' },
       { in: 'core/src/entries/testing.ts', out: 'testing' },
-      ...plugins.map((folder) => ({ in: `${folder}/src/index.ts`, out: placeOf(folder) })),
-      ...packs.map((folder) => ({ in: `${folder}/src/index.ts`, out: `packs/webscope-${folder}` })),
+      { in: BUILT_IN, out: 'built-in' },
       ...['core', ...plugins].flatMap(sideEntriesOf),
     ],
     // zod is a dependency for its types, and bundled because start-up needs it.

@@ -6,7 +6,7 @@ import { inputSchemaOf } from '../src/host/arguments.ts';
 
 /** The tool set `grid`, for an API that calls functions, and the prompt that goes with it. It reads the built plugin. */
 export async function writeToolDefinitions(): Promise<void> {
-  const { tools = {} }: Plugin = (await import(pathToFileURL(resolve('dist/plugins/browse.js')).href)).default;
+  const { tools = {} }: Plugin = (await import(pathToFileURL(resolve('dist/built-in.js')).href)).bundled.browse;
   const definitions = Object.entries(tools)
     .filter(([, { set }]) => set === 'grid')
     .map(([name, { description, input }]) => ({

@@ -39,13 +39,9 @@ const hostOptions = z.looseObject({ dir: z.string().default('.') });
 /** The bundled plugins, then `given`, or else the packs that the manifest lists or that are detected. */
 export async function loadPlugins(settings: Settings, given?: Candidate[]): Promise<Loading> {
   const loading: Loading = { plugins: [], problems: [], warnings: [] };
-  const bundled = bundledSources().map((source) => candidateAt(source.path, {}, () => source));
-  const setUpAll = (some: Candidate[]) => Promise.allSettled(some.map((one) => setUp(one, settings, loading)));
-  // These load while ripgrep looks for apps.
-  const bundledOutcomes = setUpAll(bundled);
-  const packs = given ?? listed(settings) ?? (await detected(settings, loading));
-  const candidates = [...bundled, ...packs];
-  const outcomes = (await Promise.all([bundledOutcomes, setUpAll(packs)])).flat();
+  const bundled = (await bundledSources()).map((source) => candidateAt(source.name, {}, () => source));
+  const candidates = [...bundled, ...(given ?? listed(settings) ?? (await detected(settings, loading)))];
+  const outcomes = await Promise.allSettled(candidates.map((one) => setUp(one, settings, loading)));
   for (const [index, outcome] of outcomes.entries()) {
     const fault = outcome.status === 'rejected' ? messageOf(outcome.reason) : clash(outcome.value, loading.plugins);
     if (fault) loading.problems.push(`Plugin ${candidates[index]?.specifier} is left out: ${fault}`);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../api/definition.ts';
@@ -16,22 +16,29 @@ export interface PluginSource {
   origin: 'bundled' | 'carried' | 'installed' | 'local';
   /** A file, or a package's folder. */
   path: string;
+  /** Which one, in the file of all that are bundled or carried. */
+  name?: string;
 }
 
+/** What the build puts into one file, since Node pays for each. */
+type BuiltIn = Record<'bundled' | 'carried', Record<string, Plugin>>;
+
+const BUILT_IN = packageFile('dist/built-in.js');
 const LOAD_MS = 20_000;
 
 const firstPartyPacks = Object.values(stacks).map(({ pack }) => pack);
 
-export const bundledSources = (): PluginSource[] =>
-  readdirSync(packageFile('dist/plugins')).map((file) => ({
-    origin: 'bundled',
-    path: packageFile(`dist/plugins/${file}`),
-  }));
+let loading: Promise<BuiltIn> | undefined;
 
-export const carriedSource = (name: string): PluginSource => ({
-  origin: 'carried',
-  path: packageFile(`dist/packs/${name}.js`),
-});
+function builtIn(): Promise<BuiltIn> {
+  loading ??= import(pathToFileURL(BUILT_IN).href);
+  return loading;
+}
+
+export const bundledSources = async (): Promise<Required<PluginSource>[]> =>
+  Object.keys((await builtIn()).bundled).map((name) => ({ origin: 'bundled', path: BUILT_IN, name }));
+
+export const carriedSource = (name: string): PluginSource => ({ origin: 'carried', path: BUILT_IN, name });
 
 export const isBuiltIn = ({ origin }: PluginSource): boolean => origin === 'bundled' || origin === 'carried';
 
@@ -56,10 +63,9 @@ export function locatePlugin(specifier: string, folders: [string, ...string[]]):
   throw new Error(`it is not installed. ${remedy}`);
 }
 
-export async function importPlugin(source: PluginSource): Promise<Plugin> {
-  const { origin, path } = source;
+export async function importPlugin({ origin, path, name = '' }: PluginSource): Promise<Plugin> {
   // These were compiled against the host's own types, so start-up need not check their shape.
-  if (isBuiltIn(source)) return (await import(pathToFileURL(path).href)).default;
+  if (origin === 'bundled' || origin === 'carried') return (await builtIn())[origin][name] as Plugin;
   const exported = await withDeadline(entryOf(path).then(importDefault), LOAD_MS, 'loading').catch((error) => {
     if (origin === 'local') throw error;
     const remedy = firstPartyPacks.includes(basename(path)) ? ' to use the copy that Webscope carries' : '';

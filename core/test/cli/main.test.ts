@@ -43,7 +43,7 @@ test('--doctor says where each pack came from, and a warning is no failure', asy
   });
   const { stdout, exitCode } = await cli(['--doctor'], { cwd });
   expect(exitCode).toBe(0);
-  expect(stdout).toMatch(/^ok +pack astro, carried: .*webscope-plugin-astro\.js$/m);
+  expect(stdout).toMatch(/^ok +pack astro, carried: .*built-in\.js$/m);
   expect(stdout).toContain(`pack mine, local: ${join(cwd, 'pack.ts')}`);
   expect(stdout).toMatch(/^warning unknown key "storge"; did you mean "storage"\?\n +fix: /m);
   expect(stdout).toMatch(/^warning no tea\n +fix: Boil water\.$/m);

@@ -1,0 +1,26 @@
+import { readFileSync } from 'node:fs';
+import { parse } from '@babel/parser';
+import type { Plugin } from 'esbuild';
+
+/**
+ * The MCP SDK builds a schema for every message of the protocol as it loads, a client's too. Building one has no other
+ * effect, and once esbuild is told so it leaves out those that nothing uses.
+ */
+export const withoutUnusedSchemas: Plugin = {
+  name: 'without-unused-schemas',
+  setup(build) {
+    build.onLoad({ filter: /sdk[\\/]dist[\\/]esm[\\/]types\.js$/ }, ({ path }) => {
+      let contents = readFileSync(path, 'utf8');
+      const declarators = parse(contents, { sourceType: 'module' }).program.body.flatMap((statement) => {
+        const declaration = statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement;
+        return declaration?.type === 'VariableDeclaration' ? declaration.declarations : [];
+      });
+      for (const { id, init } of declarators.reverse()) {
+        if (id.type !== 'Identifier' || !id.name.endsWith('Schema') || init?.type !== 'CallExpression') continue;
+        const [start, end] = [init.start as number, init.end as number];
+        contents = `${contents.slice(0, start)}/* @__PURE__ */ (() => ${contents.slice(start, end)})()${contents.slice(end)}`;
+      }
+      return { contents };
+    });
+  },
+};
