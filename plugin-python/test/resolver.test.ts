@@ -16,6 +16,8 @@ test.each([
   ['{"a": "/b"}.get("a")', '/b'],
   ['"/a" if 2 not in (1, 2) else "/b"', '/b'],
   ['None or "/a"', '/a'],
+  ['("/a"  # why\n + "/b")', '/a/b'],
+  ['(lambda größe, *rest, 名前="b": "/😀" + größe + rest[0] + 名前)("/", "a")', '/😀/ab'],
   ['(lambda name="a": "/" + name)()', '/a'],
   ['[f"/{name}" for name in ("a", "b") if name != "a"][0]', '/b'],
 ])('the path %s is %s', async (expression, path) => {

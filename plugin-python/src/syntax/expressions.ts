@@ -1,15 +1,16 @@
 import type { Argument, Expression, Parameter } from './nodes.ts';
-import { type Branch, childAfter, childOfType, namedChildren } from './tree.ts';
+import { type Branch, childOfType } from './tree.ts';
 
 const KEYWORD_VALUES = { true: true, false: false, none: null };
+const STARS: Record<string, Parameter['gathers']> = { list_splat_pattern: '*', dictionary_splat_pattern: '**' };
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '\n': '' };
 
 export function toExpression(node: Branch | undefined): Expression {
   if (!node) return { kind: 'other', parts: [], line: 0 };
   const { line, type } = node;
   if (type === 'identifier') return { kind: 'name', name: node.text, line };
-  const parts = namedChildren(node);
-  const [first, second, third] = parts;
+  const parts = node.children;
+  const { 0: first, 1: second, 2: third } = parts;
   switch (type) {
     case 'attribute':
     case 'member_type':
@@ -49,12 +50,12 @@ export function toExpression(node: Branch | undefined): Expression {
     case 'boolean_operator':
     case 'union_type': {
       if (parts.length !== 2) break;
-      const operator = node.children[1]?.type ?? '';
+      const { operator = '|' } = node;
       return { kind: 'binary', operator, left: toExpression(first), right: toExpression(second), line };
     }
     case 'not_operator':
     case 'unary_operator':
-      return { kind: 'unary', operator: node.children[0]?.type ?? '', value: toExpression(first), line };
+      return { kind: 'unary', operator: node.operator ?? '', value: toExpression(first), line };
     case 'conditional_expression': {
       const test = toExpression(second);
       return { kind: 'conditional', test, whenTrue: toExpression(first), whenFalse: toExpression(third), line };
@@ -89,21 +90,21 @@ export function toExpression(node: Branch | undefined): Expression {
 }
 
 function toEntry(node: Branch): { key?: Expression; value: Expression } {
-  const [first, second] = namedChildren(node);
+  const [first, second] = node.children;
   return second ? { key: toExpression(first), value: toExpression(second) } : { value: toExpression(first) };
 }
 
 function toComprehension([element, ...clauses]: Branch[], line: number): Expression {
   const loops = clauses
     .filter(({ type }) => type === 'for_in_clause')
-    .map((loop) => ({ target: toExpression(childAfter(loop, 'for')), source: toExpression(childAfter(loop, 'in')) }));
+    .map(({ children: [target, source] }) => ({ target: toExpression(target), source: toExpression(source) }));
   const filters = clauses.filter(({ type }) => type === 'if_clause').map(toExpression);
   return { kind: 'comprehension', element: toExpression(element), loops, filters, line };
 }
 
 export function toArguments(list: Branch | undefined): Argument[] {
   if (!list) return [];
-  return (list.type === 'generator_expression' ? [list] : namedChildren(list)).map((node) => {
+  return (list.type === 'generator_expression' ? [list] : list.children).map((node) => {
     const { line, type } = node;
     const last = node.children.at(-1);
     if (type === 'keyword_argument') return { name: node.children[0]?.text, value: toExpression(last), line };
@@ -114,16 +115,16 @@ export function toArguments(list: Branch | undefined): Argument[] {
 }
 
 export function toParameters(list: Branch | undefined): Parameter[] {
-  return (list ? namedChildren(list) : [])
+  return (list?.children ?? [])
     .filter(({ type }) => !type.endsWith('_separator'))
     .map((node) => {
       const target = node.type.endsWith('_parameter') ? (node.children[0] ?? node) : node;
       const annotation = childOfType(node, 'type');
-      const fallback = childAfter(node, '=');
-      const [stars, gathered] = target.children;
+      const fallback = node.type.endsWith('default_parameter') ? node.children.at(-1) : undefined;
+      const [gathered] = target.children;
       return {
         name: (gathered ?? target).text,
-        gathers: stars?.type as Parameter['gathers'],
+        gathers: STARS[target.type],
         annotation: annotation && toExpression(annotation),
         fallback: fallback && toExpression(fallback),
         line: node.line,
@@ -140,7 +141,7 @@ function toText(node: Branch): Expression {
     return { kind: 'literal', value: decode(node.text.slice(opening.length, -quotes.length)), line };
   }
   const parts = node.children.flatMap((part): Expression[] => {
-    if (part.type === 'interpolation') return [toExpression(namedChildren(part)[0])];
+    if (part.type === 'interpolation') return [toExpression(part.children[0])];
     if (part.type !== 'string_content') return [];
     return [{ kind: 'literal', value: decode(part.text).replace(/([{}])\1/g, '$1'), line: part.line }];
   });

@@ -1,7 +1,7 @@
 import type { Syntax, SyntaxNode } from 'webscope/plugin';
 import { toArguments, toExpression, toParameters } from './expressions.ts';
 import type { Expression, Import, ParsedFile, Statement } from './nodes.ts';
-import { type Branch, childAfter, childOfType, copyTree, namedChildren } from './tree.ts';
+import { type Branch, childOfType, copyTree } from './tree.ts';
 
 export const readPython = (syntax: Syntax): ParsedFile => toFile(syntax, copyTree(syntax));
 
@@ -25,13 +25,13 @@ function firstErrorLine(node: SyntaxNode): number {
 
 function toBlock(node: Branch | undefined, imports: Import[]): Statement[] {
   const block: Statement[] = [];
-  for (const child of node ? namedChildren(node) : []) block.push(...toStatements(child, imports));
+  for (const child of node?.children ?? []) block.push(...toStatements(child, imports));
   return block;
 }
 
 function toStatements(node: Branch, imports: Import[], decorators: Expression[] = []): Statement[] {
-  const parts = namedChildren(node);
-  const [first, second] = parts;
+  const parts = node.children;
+  const { 0: first, 1: second } = parts;
   const bodyOf = (owner: Branch) => toBlock(childOfType(owner, 'block'), imports);
   const clauses = (...types: string[]) => parts.filter(({ type }) => types.includes(type));
   const { line } = node;
@@ -66,7 +66,7 @@ function toStatements(node: Branch, imports: Import[], decorators: Expression[] 
         (otherwise, clause) =>
           clause.type === 'else_clause'
             ? bodyOf(clause)
-            : [{ kind: 'if', test: toExpression(namedChildren(clause)[0]), body: bodyOf(clause), otherwise }],
+            : [{ kind: 'if', test: toExpression(clause.children[0]), body: bodyOf(clause), otherwise }],
         [],
       );
     case 'for_statement': {
@@ -79,7 +79,7 @@ function toStatements(node: Branch, imports: Import[], decorators: Expression[] 
       return [{ kind: 'try', body, handlers }, ...clauses('finally_clause').flatMap(bodyOf)];
     }
     case 'with_statement':
-      return [...(first ? namedChildren(first) : []).map(toWithItem), ...bodyOf(node)];
+      return [...(first?.children ?? []).map(toWithItem), ...bodyOf(node)];
     case 'match_statement':
       return [{ kind: 'expression', value: toExpression(first) }, ...bodyOf(node)];
     case 'case_clause':
@@ -101,30 +101,33 @@ function toStatements(node: Branch, imports: Import[], decorators: Expression[] 
 }
 
 function toAssignment(node: Branch): Statement {
-  const [target, token] = node.children;
+  const [target, added] = node.children;
   const { line } = node;
   const targets = [toExpression(target)];
   if (node.type === 'augmented_assignment') {
-    return { kind: 'assign', targets, value: toExpression(node.children[2]), operator: token?.type.slice(0, -1), line };
+    return { kind: 'assign', targets, value: toExpression(added), operator: node.operator?.slice(0, -1), line };
   }
-  let value = childAfter(node, '=');
-  for (; value?.type === 'assignment'; value = childAfter(value, '=')) targets.push(toExpression(value.children[0]));
+  let value = assignedBy(node);
+  for (; value?.type === 'assignment'; value = assignedBy(value)) targets.push(toExpression(value.children[0]));
   const annotation = childOfType(node, 'type');
   const typed = annotation && toExpression(annotation);
   return { kind: 'assign', targets, value: value && toExpression(value), annotation: typed, line };
 }
 
+const assignedBy = ({ children }: Branch): Branch | undefined =>
+  children.find(({ type }, index) => index > 0 && type !== 'type');
+
 function toWithItem({ children: [item], line }: Branch): Statement {
   if (item?.type !== 'as_pattern') return { kind: 'expression', value: toExpression(item) };
-  const [value, target] = namedChildren(item);
+  const [value, target] = item.children;
   return { kind: 'assign', targets: [toExpression(target)], value: toExpression(value), line };
 }
 
 function toImports(node: Branch): Import[] {
-  const parts = namedChildren(node);
+  const parts = node.children;
   const from = node.type === 'import_from_statement' ? dotted(parts[0]) : undefined;
   return parts.slice(from === undefined ? 0 : 1).map((part) => {
-    const [original, alias] = part.type === 'aliased_import' ? namedChildren(part) : [part];
+    const [original, alias] = part.type === 'aliased_import' ? part.children : [part];
     const name = part.type === 'wildcard_import' ? '*' : dotted(original);
     return { kind: 'import', module: from ?? name, member: from && name, alias: alias?.text, line: node.line };
   });
