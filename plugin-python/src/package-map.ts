@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
-import { count, describeGaps, fail, type Reply, unknownName } from 'webscope/plugin';
+import { at, count, describeGaps, fail, type Reply, unknownName } from 'webscope/plugin';
+import { distinct } from './distinct.ts';
+import { indexBy } from './index-by.ts';
 import type { PythonContext } from './options.ts';
-import { loadAppSources, loadProgram } from './program.ts';
+import { loadProgram } from './program.ts';
 import type { Resolver } from './resolve/resolver.ts';
-import { importedFiles, listSources, parseSources, type Sources } from './sources.ts';
+import { filesMatching, importedFiles, listSources, outlineSources, type Sources } from './sources.ts';
 import { entryPointsOf } from './stack.ts';
 import { print } from './syntax/print.ts';
-import { readOutline, readPython } from './syntax/statements.ts';
 
 const MOST_NAMES = 8;
 const MOST_FILES = 40;
@@ -16,8 +17,8 @@ const listed = (names: string[]) =>
 
 export async function mapPackages(context: PythonContext, [module]: string[]): Promise<Reply> {
   const resolver = await context.cached(loadProgram);
-  const sources = await context.cached(loadEveryFile);
-  const all = [...sources.parsed.keys()].sort();
+  // A file that is named like a test counts where the app imports it.
+  const all = [...new Set([...(await context.cached(listSources)).files, ...resolver.sources.parsed.keys()])].sort();
   const wanted = module?.toLowerCase().replace(/\.py$/, '').replaceAll('.', '/');
   const files = all.filter((file) => !wanted || file.toLowerCase().includes(wanted));
   if (files.length === 0) {
@@ -31,10 +32,11 @@ export async function mapPackages(context: PythonContext, [module]: string[]): P
         : `No Python files in ${context.dir}.`,
     );
   }
+  const importers = files.length < all.length ? await possibleImporters(context, files) : [];
+  const sources = await withOutlines(context, resolver.sources, [...files, ...importers]);
   const byFile = wanted !== undefined && files.length <= MOST_FILES;
   const groupOf = byFile ? (file: string) => file : packageOf(files);
-  const groups = new Map<string, string[]>();
-  for (const file of files) groups.set(groupOf(file), [...(groups.get(groupOf(file)) ?? []), file]);
+  const groups = indexBy(files, (file) => [groupOf(file)]);
   const imports = new Map(all.map((file) => [file, importsOf(file, sources)]));
   const chosen = new Set(files);
   const outside = packageOf(all);
@@ -62,9 +64,30 @@ export async function mapPackages(context: PythonContext, [module]: string[]): P
 }
 
 /** The app's files have been read whole already. Of the others an outline will do. */
-async function loadEveryFile(context: PythonContext): Promise<Sources> {
-  const [{ files }, { parsed }] = await Promise.all([context.cached(listSources), context.cached(loadAppSources)]);
-  return parseSources(context, files, (file) => (parsed.has(file) ? readPython : readOutline));
+async function withOutlines(context: PythonContext, app: Sources, files: string[]): Promise<Sources> {
+  const { index, parsed, gaps } = await outlineSources(
+    context,
+    files.filter((file) => !app.parsed.has(file)),
+  );
+  return { index, parsed: new Map([...app.parsed, ...parsed]), gaps: distinct([...app.gaps, ...gaps], at) };
+}
+
+/** An import from outside a module's folder spells that folder's name or, where it is a root, the module's. */
+async function possibleImporters(context: PythonContext, imported: string[]): Promise<string[]> {
+  const { index, files } = await context.cached(listSources);
+  const folders = new Set<string>();
+  const names = new Set<string>();
+  for (const file of imported) {
+    const [path, folder] = [index.pathOf(file), posix.dirname(file)];
+    if (path !== folder && index.isRoot(folder)) names.add(posix.basename(path));
+    else folders.add(folder);
+    names.add(posix.basename(folder));
+  }
+  const isInside = (file: string): boolean =>
+    file !== '.' && (folders.has(posix.dirname(file)) || isInside(posix.dirname(file)));
+  const words = [...names].filter((name) => /^\p{XID_Continue}+$/u.test(name));
+  const naming = words.length > 0 ? await filesMatching(context, String.raw`\b(${words.join('|')})\b`) : [];
+  return [...files.filter(isInside), ...naming];
 }
 
 /** Groups by the folders just below the deepest one that holds nearly all of these files. */
@@ -103,6 +126,9 @@ function findEntryPoints({ parsed }: Sources, resolver: Resolver): string[] {
       /(^|\/)(__main__|wsgi|asgi)\.py$|\/management\/commands\/[^_]/.test(file) ||
       body.some((node) => node.kind === 'if' && print(node.test) === '__name__ == "__main__"'),
   );
-  const shallowFirst = runnable.map(([file]) => file).sort((a, b) => a.split('/').length - b.split('/').length);
+  const shallowFirst = runnable
+    .map(([file]) => file)
+    .sort()
+    .sort((a, b) => a.split('/').length - b.split('/').length);
   return [...new Set([...Object.values(entryPointsOf(resolver)).flat(), ...shallowFirst])];
 }

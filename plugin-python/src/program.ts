@@ -6,7 +6,8 @@ import { isA, methodOf } from './resolve/classes.ts';
 import { newFrame } from './resolve/frame.ts';
 import { Resolver } from './resolve/resolver.ts';
 import { itemsOf, textOf } from './resolve/values.ts';
-import { inApp, listSources, parseSources, type Sources } from './sources.ts';
+import { makeApps } from './routes/factories.ts';
+import { filesMatching, inApp, listSources, parseSources, type Sources } from './sources.ts';
 
 const IMPORTS = String.raw`^\s*(from|import)\s+`;
 const FRAMEWORKS = '(django|rest_framework|fastapi|starlette|flask|quart|apiflask|sqlalchemy|sqlmodel)';
@@ -20,6 +21,8 @@ export async function loadProgram(context: PythonContext): Promise<Resolver> {
     const ready = methodOf(config, 'ready');
     if (ready) invoke(ready, { args: [], kwargs: new Map() }, newFrame(ready.scope));
   }
+  // What a factory sets up, such as a folder of templates, must not wait for a question about routes.
+  makeApps(resolver);
   return resolver;
 }
 
@@ -87,13 +90,6 @@ async function installedModules(context: PythonContext): Promise<string[] | unde
   return [settings, textOf(resolver.setting('ROOT_URLCONF')), ...apps].flatMap(
     (name) => sources.index.find(name?.split('.')[0] ?? '') ?? [],
   );
-}
-
-async function filesMatching(context: PythonContext, pattern: string): Promise<string[]> {
-  const { files } = await context.cached(listSources);
-  const hits = await context.files.search(pattern, { regex: true, firstOnly: true, glob: inApp(context, '**/*.py') });
-  const matching = new Set(hits.map(({ file }) => file));
-  return files.filter((file) => matching.has(file));
 }
 
 /** Django's settings module: the option, else the one that an entry point names, else the only likely one. */

@@ -3,11 +3,10 @@ import { distinct } from './distinct.ts';
 import type { PythonContext } from './options.ts';
 import { loadProgram } from './program.ts';
 import { type Framework, requirementsAround } from './requirements.ts';
-import { FLASK_APP } from './resolve/attributes.ts';
+import { FASTAPI_APP, FLASK_APP } from './resolve/attributes.ts';
 import type { Resolver } from './resolve/resolver.ts';
 import { textOf } from './resolve/values.ts';
 import { findApps } from './routes/factories.ts';
-import { FASTAPI_APP } from './routes/fastapi.ts';
 
 export async function stackFacts(context: PythonContext): Promise<Stack[]> {
   const { files, dir } = context;

@@ -1,15 +1,6 @@
 import { inherited, libraryName, methodOf } from '../resolve/classes.ts';
 import type { Resolver } from '../resolve/resolver.ts';
-import {
-  argument,
-  type Class,
-  locationOf,
-  type Made,
-  shortName,
-  textOf,
-  textsOf,
-  type Value,
-} from '../resolve/values.ts';
+import { argument, type Class, locationOf, type Made, textOf, textsOf, type Value } from '../resolve/values.ts';
 import type { Endpoint } from '../routes/endpoint.ts';
 import { appOf } from './apps.ts';
 import { below, type Place, routeAt } from './place.ts';
@@ -32,9 +23,9 @@ export interface Registration {
 }
 
 /** The project's models that an admin site edits. */
-export function adminRegistrations({ made }: Resolver): Registration[] {
-  return made.flatMap((call) => {
-    if (shortName(call) !== 'register' || call.by.kind === 'made') return [];
+export function adminRegistrations(resolver: Resolver): Registration[] {
+  return resolver.callsOf('register').flatMap((call) => {
+    if (call.by.kind === 'made') return [];
     const name = libraryName(call);
     const isDecorator = /^django\.contrib\.admin\.(decorators\.)?register$/.test(name);
     if (!isDecorator && !/^django\.contrib\.admin\..*[sS]ite\.register$/.test(name)) return [];

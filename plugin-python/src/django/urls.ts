@@ -165,11 +165,11 @@ export function djangoRoutes(resolver: Resolver, dir: string, release: number): 
   return table;
 }
 
-function customConverters({ made }: Resolver): Map<string, string> {
+function customConverters(resolver: Resolver): Map<string, string> {
   const converters = new Map<string, string>();
   for (const {
     args: [converter, name],
-  } of made.filter((call) => shortName(call) === 'register_converter')) {
+  } of resolver.callsOf('register_converter')) {
     const regex = converter?.kind === 'class' ? textOf(inherited(converter, 'regex')) : undefined;
     if (regex) converters.set(textOf(name) ?? '', regex);
   }

@@ -17,6 +17,7 @@ import {
   type Value,
 } from './values.ts';
 
+export const FASTAPI_APP = /^(fastapi|starlette)\b.*\.(FastAPI|Starlette)$/;
 export const FLASK_APP = /^(flask|quart|apiflask)\b.*\.(Flask|Quart|APIFlask)$/;
 
 export function attribute(owner: Value, name: string, resolver: Resolver, frame?: Frame): Value {
@@ -29,7 +30,9 @@ export function attribute(owner: Value, name: string, resolver: Resolver, frame?
       return owner.scope.starred ? library(`${owner.scope.starred}.${name}`) : UNKNOWN;
     }
     case 'library':
-      return (owner.name === 'django.conf.settings' && resolver.setting(name)) || library(`${owner.name}.${name}`);
+      return (
+        (owner.name === 'django.conf.settings' && resolver.setting(name)) || library(`${owner.name}.${name}`, name)
+      );
     case 'class':
       return classAttribute(owner, owner, name, frame);
     case 'made':

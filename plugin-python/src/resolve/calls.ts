@@ -36,7 +36,7 @@ export function call(callee: Value, given: Arguments, line: number, frame: Frame
       line,
       condition: frame.condition,
     };
-    resolver.made.push(made);
+    resolver.addMade(made);
     let receiver = callee;
     // `app.router.add_route(…)` is still a call on `app`.
     while (receiver.kind === 'member') receiver = receiver.of;

@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
 import type { Gap } from 'webscope/plugin';
+import { addTo } from '../index-by.ts';
 import type { Sources } from '../sources.ts';
 import type { Import } from '../syntax/nodes.ts';
 import { attribute } from './attributes.ts';
 import { newFrame } from './frame.ts';
+import { topOf } from './module-index.ts';
 import { Scope } from './scope.ts';
 import { runBlock } from './statements.ts';
-import { type Class, constant, library, type Made, type Module, UNKNOWN, type Value } from './values.ts';
+import { type Class, constant, library, type Made, type Module, shortName, UNKNOWN, type Value } from './values.ts';
 
 export interface Surroundings {
   root: string;
@@ -23,6 +25,7 @@ export class Resolver {
   readonly made: Made[] = [];
   readonly gaps: Gap[] = [];
   private readonly modules = new Map<string, Module>();
+  private readonly madeByName = new Map<string, Made[]>();
   private readonly classesByName = new Map<string, Class[]>();
 
   constructor(
@@ -30,9 +33,19 @@ export class Resolver {
     readonly surroundings: Surroundings,
   ) {}
 
+  addMade(made: Made): void {
+    this.made.push(made);
+    addTo(this.madeByName, shortName(made), made);
+  }
+
+  /** The calls of whatever has this short name, in order. */
+  callsOf(name: string): Made[] {
+    return this.madeByName.get(name) ?? [];
+  }
+
   addClass(cls: Class): void {
     this.classes.push(cls);
-    this.classesByName.set(cls.name, [...this.classesNamed(cls.name), cls]);
+    addTo(this.classesByName, cls.name, cls);
   }
 
   classesNamed(name: string): Class[] {
@@ -62,8 +75,8 @@ export class Resolver {
     this.modules.set(path, module);
     const { names } = module.scope;
     names.set('__name__', constant(index.nameOf(path)));
-    names.set('__package__', constant(index.nameOf(posix.dirname(file))));
-    names.set('__file__', constant(posix.join(this.surroundings.root.replaceAll('\\', '/'), file)));
+    names.set('__package__', () => constant(index.nameOf(posix.dirname(file))));
+    names.set('__file__', () => constant(posix.join(this.surroundings.root.replaceAll('\\', '/'), file)));
     try {
       runBlock(parsed.get(file)?.body ?? [], newFrame(module.scope));
     } catch (error) {
@@ -78,7 +91,7 @@ export class Resolver {
     const { index } = this.sources;
     const path = index.find(name, from);
     if (path) return this.moduleAt(path);
-    const top = index.find(name.split('.')[0] ?? '', from);
+    const top = index.find(topOf(name), from);
     return name.startsWith('.') || (top && index.fileOf(top)) ? UNKNOWN : library(name);
   }
 
@@ -94,7 +107,7 @@ export class Resolver {
     if (member === '*') this.bindAll(load(module), scope);
     else if (member) scope.names.set(alias ?? member, () => attribute(load(module), member, this));
     else {
-      const name = alias ? module : (module.split('.')[0] as string);
+      const name = alias ? module : topOf(module);
       scope.names.set(alias ?? name, () => load(name));
     }
   }

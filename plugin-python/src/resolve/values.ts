@@ -75,6 +75,8 @@ export interface Func extends Location {
 export interface Library {
   kind: 'library';
   name: string;
+  /** The last part of the name. */
+  short: string;
 }
 
 export interface Arguments {
@@ -116,7 +118,11 @@ export const UNKNOWN: Unknown = { kind: 'unknown' };
 export const constant = (value: Scalar, assumed?: string): Constant => ({ kind: 'constant', value, assumed });
 export const list = (items: Value[]): List => ({ kind: 'list', items });
 export const dict = (entries: Iterable<[string, Value]> = []): Dict => ({ kind: 'dict', entries: new Map(entries) });
-export const library = (name: string): Library => ({ kind: 'library', name });
+export const library = (name: string, short = name.slice(name.lastIndexOf('.') + 1)): Library => ({
+  kind: 'library',
+  name,
+  short,
+});
 export const NONE = constant(null);
 
 export const scalarOf = (value?: Value): Scalar | undefined => (value?.kind === 'constant' ? value.value : undefined);
@@ -151,11 +157,8 @@ export const argument = (call: Arguments, name: string, position = -1): Value | 
 export function shortName(value?: Value): string {
   if (value?.kind === 'made') return shortName(value.by);
   if (value?.kind === 'generic') return shortName(value.base);
-  if (!value || !('name' in value)) return '';
-  // `lastIndexOf` leaves compiled code, and this is asked of every call in the app many times over.
-  let start = value.name.length;
-  while (start > 0 && value.name[start - 1] !== '.') start--;
-  return value.name.slice(start);
+  if (value?.kind === 'library') return value.short;
+  return value && 'name' in value ? value.name : '';
 }
 
 export const locationOf = ({ file, line }: Location): Location => ({ file, line });

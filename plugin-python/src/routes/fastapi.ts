@@ -1,3 +1,4 @@
+import { FASTAPI_APP } from '../resolve/attributes.ts';
 import { isA, methodOf, qualifiedName } from '../resolve/classes.ts';
 import type { Resolver } from '../resolve/resolver.ts';
 import {
@@ -23,7 +24,6 @@ import {
 } from './endpoint.ts';
 import { findApps } from './factories.ts';
 
-export const FASTAPI_APP = /^(fastapi|starlette)\b.*\.(FastAPI|Starlette)$/;
 const ROUTER = /^(fastapi|starlette)\w*\b.*\.(API|Inferring)?Router$/;
 const DECLARES_ROUTE = /^(add_)?(api_)?(websocket_)?route$|^websocket$/;
 
@@ -40,7 +40,7 @@ export function fastapiRoutes(resolver: Resolver): RouteTable {
   const visited = new Set<Made>();
   const apps = findApps(resolver, FASTAPI_APP);
   const mounted = new Set(
-    resolver.made.filter((made) => /^mount$/i.test(shortName(made))).map((made) => argument(made, 'app', 1)),
+    [...resolver.callsOf('mount'), ...resolver.callsOf('Mount')].map((made) => argument(made, 'app', 1)),
   );
 
   function descend(place: Place, prefix: Value | undefined, declared: Made): Place | undefined {

@@ -3,11 +3,12 @@ import { distinct } from '../distinct.ts';
 import { djangoRoutes } from '../django/urls.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
+import { findRegistrations } from '../registrations.ts';
 import { newestMajor, requirementsAround } from '../requirements.ts';
 import type { Endpoint, RouteTable } from './endpoint.ts';
 import { fastapiRoutes } from './fastapi.ts';
 import { flaskRoutes } from './flask.ts';
-import { findRegistrations, unaccountedRoutes } from './unaccounted.ts';
+import { unaccountedRoutes } from './unaccounted.ts';
 
 export async function loadRoutes(context: PythonContext): Promise<RouteTable & { all: Endpoint[] }> {
   const resolver = await context.cached(loadProgram);
@@ -25,7 +26,10 @@ export async function loadRoutes(context: PythonContext): Promise<RouteTable & {
 }
 
 export async function routeFacts(context: PythonContext) {
-  const [{ all, endpoints, gaps }, hits] = await Promise.all([context.cached(loadRoutes), findRegistrations(context)]);
-  const unaccounted = await unaccountedRoutes(context, hits, { endpoints: all, gaps });
+  const [{ all, endpoints, gaps }, { routes }] = await Promise.all([
+    context.cached(loadRoutes),
+    context.cached(findRegistrations),
+  ]);
+  const unaccounted = await unaccountedRoutes(context, routes, { endpoints: all, gaps });
   return { facts: endpoints.map(({ route }) => route), gaps: [...gaps, ...unaccounted] };
 }

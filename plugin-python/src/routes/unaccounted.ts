@@ -1,16 +1,7 @@
 import { at, type Gap, type Hit } from 'webscope/plugin';
 import type { PythonContext } from '../options.ts';
-import { inApp, listSources } from '../sources.ts';
+import { listSources } from '../sources.ts';
 import type { RouteTable } from './endpoint.ts';
-
-const REGISTERS = [
-  String.raw`^\s*@[\w.]+\.((api_)?route\(|(get|post|put|delete)\(\s*($|[rf]?["'])|patch\(\s*[rf]?["'][/"'])`,
-  String.raw`^\s*[\w.]+\.(add_url_rule|add_resource|add_api_route)\(`,
-  String.raw`^urlpatterns\b`,
-].join('|');
-
-export const findRegistrations = (context: PythonContext): Promise<Hit[]> =>
-  context.files.search(REGISTERS, { regex: true, glob: inApp(context, '**/*.py') });
 
 /** The files that register routes, by any library's means, of which the table has neither a route nor a gap. */
 export async function unaccountedRoutes(

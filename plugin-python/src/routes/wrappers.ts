@@ -1,4 +1,4 @@
-import { type Made, shortName, type Value } from '../resolve/values.ts';
+import { library, type Made, shortName, type Value } from '../resolve/values.ts';
 
 export interface Unwrapped {
   view?: Value;
@@ -13,7 +13,7 @@ export function unwrapView(value: Value | undefined, wrappers: string[] = []): U
   if (value?.kind !== 'made') return { view: value, wrappers };
   if (value.by.kind === 'member' && value.by.name === 'as_view') return { view: value.by.of, asView: value, wrappers };
   if (value.by.kind === 'library' && value.by.name.endsWith('.as_view')) {
-    return { view: { kind: 'library', name: value.by.name.slice(0, -'.as_view'.length) }, asView: value, wrappers };
+    return { view: library(value.by.name.slice(0, -'.as_view'.length)), asView: value, wrappers };
   }
   const [inner] = value.args;
   const isWrapper =

@@ -48,7 +48,9 @@ export function addHistoryTables(resolver: Resolver, schema: Schema): void {
     entity.history = add(table, records, HISTORY_COLUMNS, without(entity, textsOf(kwargs.get('excluded_fields'))));
   }
 
-  const setUp = resolver.made.find((call) => isA(call, /^sqlalchemy_(continuum|history)\.make_versioned$/));
+  const setUp = resolver
+    .callsOf('make_versioned')
+    .find((call) => isA(call, /^sqlalchemy_(continuum|history)\.make_versioned$/));
   if (!setUp) return;
   const transactions = add('transaction', setUp, TRANSACTION_COLUMNS);
   const addVersions = (entity: Entity, place: Location, excluded: string[]) => {
@@ -62,7 +64,7 @@ export function addHistoryTables(resolver: Resolver, schema: Schema): void {
     const linkTables = [...entity.links.values()].map(({ through }) => through);
     for (const link of schema.entities.filter(({ table }) => linkTables.includes(table))) addVersions(link, link, []);
   }
-  for (const call of resolver.made.filter((made) => isA(made, /\.version_class$/))) {
+  for (const call of resolver.callsOf('version_class').filter((made) => isA(made, /\.version_class$/))) {
     const versions = call.args[0] && schema.bySource.get(call.args[0])?.history;
     if (versions) schema.bySource.set(call, versions);
   }

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { type Call, createRouteMatcher, type Gap, type Route, type Stated } from 'webscope/plugin';
+import { indexBy } from '../index-by.ts';
 import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import { isA } from '../resolve/classes.ts';
-import { argument, shortName, textOf } from '../resolve/values.ts';
+import { argument, textOf } from '../resolve/values.ts';
 import { loadRoutes } from '../routes/index.ts';
 import { loadHandlers } from '../tracer/handlers.ts';
 import { mayWrite } from '../tracer/trace.ts';
@@ -32,26 +33,26 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
   // A link to a handler that shows no page and writes, such as "Add to cart", is an action of the screen.
   const handlers = await context.cached(loadHandlers);
   const paged = new Set(pages.map(({ route }) => route));
-  const acting = new Set<Route | undefined>(
-    handlers
-      .filter(
-        ({ endpoint, own }) =>
-          !paged.has(endpoint.route) && own.some(mayWrite) && !own.some((one) => one.renders.length > 0),
-      )
-      .map(({ endpoint }) => endpoint.route),
-  );
-  const writing = new Set<Route | undefined>(
-    handlers.filter(({ own, generic }) => [...own, generic].some(mayWrite)).map(({ endpoint }) => endpoint.route),
-  );
+  const handlerOf = new Map(handlers.map((handler) => [handler.endpoint.route, handler]));
+  const acts = memoize((route: Route) => {
+    const { own = [] } = handlerOf.get(route) ?? {};
+    return !paged.has(route) && own.some(mayWrite) && !own.some((one) => one.renders.length > 0);
+  });
+  const writes = memoize((route: Route) => {
+    const handler = handlerOf.get(route);
+    return handler !== undefined && [...handler.own, handler.generic].some(mayWrite);
+  });
   const followed = templates.all.flatMap(({ requests }) =>
     requests.flatMap(({ unresolved }) => (unresolved && routeOfMethod(unresolved, resolver)) || []),
   );
-  const linksMayAct = await isAnyHandedOut(
-    context,
-    [...acting].filter((route) => !followed.includes(route?.name ?? '')),
-  );
+  const linksMayAct =
+    templates.all.some(({ requests }) => requests.some(({ link, unresolved }) => link && unresolved)) &&
+    (await isAnyHandedOut(
+      context,
+      [...handlerOf.keys()].filter((route) => acts(route) && !followed.includes(route.name ?? '')),
+    ));
   const scripts = await loadScripts(context, templates.all);
-  const calls = new Map<string, Call>();
+  const calls = new Map<string, { call: Omit<Call, 'screens'>; layout?: boolean; screens: Set<string> }>();
   const gaps = new Map<string, Gap>();
 
   function addGap({ template: { file }, request: { line, unresolved }, shownBy }: PlacedRequest, page?: Page): void {
@@ -70,7 +71,7 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
     const routes = path && path !== '/' ? methods.map((method) => match(method, path)) : [];
     // With no method in sight, a page's address is more likely where the script goes afterwards.
     return (
-      routes.some((route) => writing.has(route)) &&
+      routes.some((route) => route && writes(route)) &&
       (isWrite(request) || !routes.some((route) => route && paged.has(route)))
     );
   }
@@ -89,13 +90,16 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
     if (request.isUnaimed || request.unresolved || isMisaimed) addGap(placed, page);
     const target = request.isUnaimed || request.unresolved || isRefused ? undefined : targetOf(request, page);
     if (!target) return;
-    const link = (request.link && !acting.has(routeOf(target))) || undefined;
+    const linked = request.link ? routeOf(target) : undefined;
+    const link = (request.link && !(linked && acts(linked))) || undefined;
     const call = { method, ...target, file: template.file, line, link };
     const key = JSON.stringify(call);
     const known = calls.get(key);
     const isOfLayout = isWrite(request) ? page?.frame.has(shownBy) && !target.ownAddress : page?.layout.has(shownBy);
     const layout = (isOfLayout && (known?.layout ?? !known)) || (isWrite(request) ? false : undefined);
-    calls.set(key, { ...call, layout, screens: joined(known?.screens, screensOf(page)) });
+    const screens = known?.screens ?? new Set();
+    for (const screen of screensOf(page)) screens.add(screen);
+    calls.set(key, { call, layout, screens });
   }
 
   const requestsOf = memoize((page: TemplateFile): PlacedRequest[] => {
@@ -107,7 +111,7 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
     );
     return [...requestsOfPage(parts), ...ofScripts];
   });
-  const fragments = pages.filter((page) => page.template.isFragment && opensInBrowser(page));
+  const fragments = indexBy(pages, (page) => (page.template.isFragment && opensInBrowser(page) ? [page.route] : []));
   for (const page of pages) {
     // What a page loads into itself, such as a form in a dialog, makes its requests from that page.
     const loaded = new Set([page]);
@@ -116,8 +120,8 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
         add(placed, page);
         const { method, link } = placed.request;
         const isLoad = /GET|ANY/.test(method) && !link && !page.layout.has(placed.shownBy ?? placed.template);
-        const route = isLoad ? routeOf(targetOf(placed.request, page)) : undefined;
-        for (const fragment of fragments) if (fragment.route === route) loaded.add(fragment);
+        const route = isLoad && fragments.size > 0 ? routeOf(targetOf(placed.request, page)) : undefined;
+        for (const fragment of (route && fragments.get(route)) ?? []) loaded.add(fragment);
       }
     }
   }
@@ -125,7 +129,9 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
   const strays = templates.all.filter((template) => !shown.has(template));
   for (const template of strays) for (const request of template.requests) add({ template, request });
   return {
-    facts: [...calls.values()].sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
+    facts: [...calls.values()]
+      .map(({ call, layout, screens }) => ({ ...call, layout, screens: [...screens] }))
+      .sort((a, b) => a.file.localeCompare(b.file) || a.line - b.line),
     gaps: [...templates.gaps, ...gaps.values(), ...strayForms(strays, pages, templates)],
   };
 }
@@ -167,8 +173,9 @@ async function loadTargets(context: PythonContext) {
   const readable = routes.filter(({ method }) => /GET|ANY/.test(method));
   const byName = new Map(readable.toReversed().map((route) => [route.name, route]));
   const hasLanguages = routes.some(({ path }) => path.startsWith(LANGUAGE));
-  const folders = (await context.cached(loadProgram)).made
-    .filter((call) => shortName(call) === 'mount' && isA(argument(call, 'app', 1), /StaticFiles$/))
+  const folders = (await context.cached(loadProgram))
+    .callsOf('mount')
+    .filter((call) => isA(argument(call, 'app', 1), /StaticFiles$/))
     .map((call) => textOf(argument(call, 'name', 2)));
 
   /** A form with no action, a relative path and Flask's `url_for('.edit')` depend on the page that shows them. */

@@ -11,8 +11,8 @@ const DECLARES_A_ROUTE =
 const SETS_A_VARIABLE = /\{%-?\s*(set|with)\s/;
 
 /** Whether code builds the address of one of these routes, by its name or its path, so that a computed link may lead there. */
-export async function isAnyHandedOut(context: PythonContext, acting: (Route | undefined)[]): Promise<boolean> {
-  const routes = acting.flatMap((route) => (route && /GET|ANY/.test(route.method) ? route : []));
+export async function isAnyHandedOut(context: PythonContext, acting: Route[]): Promise<boolean> {
+  const routes = acting.filter(({ method }) => /GET|ANY/.test(method));
   if (routes.length === 0) return false;
   const sources = ['**/*.py', '**/*.{html,jinja,jinja2,j2}'].flatMap((pattern) => inApp(context, pattern));
   const glob = [...sources, '!**/{test,tests}/**', '!**/{test_*,tests,conftest}.py'];

@@ -54,9 +54,9 @@ function withFullNames(template: Template, own: string): Template {
   return { ...template, steps, parent: template.parent && full(template.parent) };
 }
 
-function inclusionTags({ made }: Resolver): Map<string, string> {
+function inclusionTags(resolver: Resolver): Map<string, string> {
   const tags = new Map<string, string>();
-  for (const call of made.filter((one) => shortName(one) === 'inclusion_tag')) {
+  for (const call of resolver.callsOf('inclusion_tag')) {
     const name = textOf(call.kwargs.get('name')) ?? shortName(call.calls[0]?.args[0]);
     const template = textOf(argument(call, 'filename', 0));
     if (name && template) tags.set(name, template);
@@ -68,14 +68,10 @@ function templateFolders(resolver: Resolver): Set<string> {
   const ofDjango = itemsOf(resolver.setting('TEMPLATES')).flatMap((engine) =>
     engine.kind === 'dict' ? textsOf(engine.entries.get('DIRS')) : [],
   );
-  const ofJinja = resolver.made.flatMap(
-    (call) =>
-      textOf(
-        shortName(call) === 'Jinja2Templates'
-          ? (call.kwargs.get('directory') ?? call.args[0])
-          : call.kwargs.get('template_folder'),
-      ) ?? [],
-  );
+  const ofJinja = [
+    ...resolver.callsOf('Jinja2Templates').map((call) => argument(call, 'directory', 0)),
+    ...resolver.made.map(({ kwargs }) => kwargs.get('template_folder')).filter(Boolean),
+  ].flatMap((folder) => textOf(folder) ?? []);
   return new Set(['templates', 'jinja2', ...[...ofDjango, ...ofJinja].map((path) => posix.basename(path))]);
 }
 

@@ -9,6 +9,7 @@ import { inApp, listSources, type Sources } from '../sources.ts';
 import type { Statement } from '../syntax/nodes.ts';
 import { noteTemplateUses } from '../templates/uses.ts';
 import { isManager, modelsServedBy, subjectOf } from './conventions.ts';
+import { loadHandlers } from './handlers.ts';
 import { neverMet } from './never-met.ts';
 import { noteOptionUses } from './options-uses.ts';
 import { noteResponseUses } from './response-uses.ts';
@@ -78,6 +79,7 @@ async function filesOutside(context: PythonContext, { parsed }: Sources, table: 
 
 /** Reads the whole app, since what a function is given is known only from its callers. */
 async function loadUses(context: PythonContext): Promise<Use[]> {
+  await context.cached(loadHandlers);
   const tracer = await context.cached(loadTracer);
   const { resolver, settled } = tracer;
   const heirs = new Map<object, Class[]>();

@@ -58,17 +58,17 @@ function readHandler(endpoint: Endpoint, tracer: Tracer): Handler {
   return { endpoint, own, generic, subject, hooks: writingHooks(endpoint, tracer) };
 }
 
+/** All are read, in one order and before any other code: what a circle of calls gives depends on where it is entered. */
 export async function loadHandlers(context: PythonContext): Promise<Handler[]> {
   const tracer = await context.cached(loadTracer);
   return (await context.cached(loadRoutes)).endpoints.map((endpoint) => readHandler(endpoint, tracer));
 }
 
 export async function reachFacts(context: PythonContext, query: FactQuery<'reach'>): Promise<Stated<Reach>> {
-  const tracer = await context.cached(loadTracer);
   const wanted = query.handlers && new Set(query.handlers.map(at));
-  const handlers = (await context.cached(loadRoutes)).endpoints
-    .filter(({ route }) => !wanted || wanted.has(at(route)))
-    .map((endpoint) => readHandler(endpoint, tracer));
+  const handlers = (await context.cached(loadHandlers)).filter(
+    ({ endpoint }) => !wanted || wanted.has(at(endpoint.route)),
+  );
   return {
     facts: distinct(handlers.map(reachOf), (reach) => JSON.stringify(reach)),
     gaps: await unfollowed(context, handlers),

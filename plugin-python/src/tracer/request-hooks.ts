@@ -30,12 +30,11 @@ export const recordingLibraries = memoize((tracer: Tracer): string[] => {
 });
 
 const hooksOfApp = memoize(({ resolver }: Tracer): (Value | undefined)[] => {
-  const named = (name: string) => resolver.made.filter((call) => shortName(call) === name);
   return [
     ...textsOf(resolver.setting('MIDDLEWARE')).map((path) => resolver.importDotted(path)),
     ...hooksNamed(OF_APP, resolver.made),
-    ...named('middleware').flatMap(({ calls }) => calls.map(({ args }) => args[0])),
-    ...named('add_middleware').map((call) => argument(call, 'dispatch', -1) ?? call.args[0]),
+    ...resolver.callsOf('middleware').flatMap(({ calls }) => calls.map(({ args }) => args[0])),
+    ...resolver.callsOf('add_middleware').map((call) => argument(call, 'dispatch', -1) ?? call.args[0]),
   ];
 });
 

@@ -2,7 +2,7 @@ import type { Location } from 'webscope/plugin';
 import { entityOf } from '../django/relations.ts';
 import { memoize } from '../memoize.ts';
 import { libraryName } from '../resolve/classes.ts';
-import { argument, itemsOf, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
+import { argument, itemsOf, library, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
 import type { Entity } from '../schema/entity.ts';
 import { FOREIGN, mapping, rowOf } from './shapes.ts';
 import type { Given, Tracer } from './tracer.ts';
@@ -46,7 +46,7 @@ function connectedBy(call: Made): Receiver[] {
   }
   if (/\bevent\.listen(s_for)?$/.test(libraryName(call))) return connect(args[1], args[0], args[2] ?? decorated);
   if (name !== 'connect' && name !== 'connect_via') return [];
-  const signal: Value = by.kind === 'member' ? by.of : { kind: 'library', name: libraryName(by).replace(/\.\w+$/, '') };
+  const signal: Value = by.kind === 'member' ? by.of : library(libraryName(by).replace(/\.\w+$/, ''));
   return name === 'connect'
     ? connect(signal, argument(call, 'sender', 1), argument(call, 'receiver', 0))
     : connect(signal, undefined, decorated);

@@ -2,8 +2,8 @@ import type { Gap } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import { GUARD_MIXIN } from '../django/views.ts';
 import type { PythonContext } from '../options.ts';
+import { findRegistrations } from '../registrations.ts';
 import { libraryBases, libraryName } from '../resolve/classes.ts';
-import { inApp } from '../sources.ts';
 import type { Handler } from './handlers.ts';
 import { recordingLibraries } from './request-hooks.ts';
 import type { Site } from './shapes.ts';
@@ -11,7 +11,6 @@ import { receiversOf } from './signals.ts';
 import { type Doubt, withCallees } from './trace.ts';
 import { loadTracer } from './tracer.ts';
 
-const HEARS_MODEL = String.raw`\b(pre|post)_(save|delete)\b.*\bsender\b|\b(pre|post)_(save|delete)\.connect\(|^\s*sender\s*=|\blistens?(_for)?\(`;
 /** How far below the start of a call its `sender=` may stand. */
 const CALL_LINES = 4;
 const DOUBTS_SHOWN = 3;
@@ -69,8 +68,8 @@ async function heardUnseen(context: PythonContext): Promise<Set<string>> {
   const followed = receiversOf(await context.cached(loadTracer)).filter(
     ({ listener, sender }) => listener?.kind === 'function' && sender?.kind !== 'unknown',
   );
-  const hits = await context.files.search(HEARS_MODEL, { regex: true, glob: inApp(context, '**/*.py') });
-  const unseen = hits.filter(({ file, line, text }) => {
+  const { receivers } = await context.cached(findRegistrations);
+  const unseen = receivers.filter(({ file, line, text }) => {
     const reach = /^\s*sender/.test(text) ? CALL_LINES : 0;
     return !followed.some((one) => one.file === file && line >= one.line && line <= one.line + reach);
   });
