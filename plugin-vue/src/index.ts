@@ -4,6 +4,7 @@ export default definePlugin({
   name: 'vue',
   apiVersion: 1,
   pure: true,
+  narrows: ['screen', 'call'],
   reads: ['.vue', '.js', '.mjs', '.ts', '.jsx', '.tsx'],
   detectors: [{ stack: 'vue', detect: async (context) => (await import('./detect.ts')).detect(context) }],
   adapters: {
@@ -39,8 +40,8 @@ export default definePlugin({
   },
   facts: {
     stack: async (context) => (await import('./facts/stack.ts')).stack(context),
-    screen: async (context) => (await import('./facts/app.ts')).screens(context),
-    call: async (context) => (await import('./facts/app.ts')).calls(context),
+    screen: async (context, query) => (await import('./facts/screens.ts')).screens(context, query.screens),
+    call: async (context, query) => (await import('./facts/screens.ts')).calls(context, query.screens),
     route: async (context) => (await import('./facts/server-routes.ts')).serverRoutes(context),
   },
 });

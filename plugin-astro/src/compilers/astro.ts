@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type { AttributeNode, ExpressionNode, Node, TagLikeNode } from '@astrojs/compiler/types';
 import { type Compiled, type Compiler, isDottedName, OPAQUE, readExpression } from 'webscope/script';
 
@@ -15,14 +16,13 @@ const isValid = (text: string): boolean =>
   isDottedName(text) || readExpression({ file: '', text, line: 1, language: 'tsx' }) !== OPAQUE;
 
 /** Astro's compiler takes a moment to start, and routes and settings never need it. */
-let loading: Promise<typeof import('@astrojs/compiler/sync')> | undefined;
+let compiler: typeof import('@astrojs/compiler/sync') | undefined;
 
 /** The frontmatter and the markup run at each use. The markup becomes JSX on the same lines. */
-export const compileAstro = async ({ text }: Parameters<Compiler>[0]): Promise<Compiled> => {
-  loading ??= import('@astrojs/compiler/sync');
-  const { parse } = await loading;
+export const compileAstro = ({ text }: Parameters<Compiler>[0]): Compiled => {
+  compiler ??= createRequire(import.meta.url)('@astrojs/compiler/sync') as NonNullable<typeof compiler>;
   // An empty file has no list of children at all.
-  const nodes = parse(text, { position: true }).ast.children ?? [];
+  const nodes = compiler.parse(text, { position: true }).ast.children ?? [];
   const writer = new JsxWriter();
   const markup = `<>${writer.nodes(nodes)}</>`;
   const frontmatter = nodes.flatMap((node) =>

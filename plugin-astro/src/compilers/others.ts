@@ -5,10 +5,10 @@ import { compileAstro, lineAt } from './astro.ts';
 const blanked = (text: string): string => text.replace(/[^\n]/g, '');
 
 /** Markdown and MDX: the markup of MDX, inside the layout that the frontmatter names. */
-export const compileMarkdown: Compiler = async ({ file, text }, onError) => {
+export const compileMarkdown: Compiler = ({ file, text }, onError) => {
   const [frontmatter = '', yaml = ''] = /^\s*---\n(.*?)\n---/s.exec(text) ?? [];
   const compiled = file.endsWith('.mdx')
-    ? await compileMdx(file, blanked(frontmatter) + text.slice(frontmatter.length))
+    ? compileMdx(file, blanked(frontmatter) + text.slice(frontmatter.length))
     : { scripts: [] };
   try {
     const { layout } = (load(yaml) ?? {}) as { layout?: unknown };
@@ -23,14 +23,14 @@ export const compileMarkdown: Compiler = async ({ file, text }, onError) => {
 };
 
 /** Without its code samples and import paragraphs, MDX reads as an Astro template. Blanking keeps the line numbers. */
-async function compileMdx(file: string, text: string): Promise<Compiled> {
+function compileMdx(file: string, text: string): Compiled {
   const scripts: Compiled['scripts'] = [];
   const body = text.replace(/^ *(`{3,}|~{3,}).*?^ *\1|`[^`\n]*`/gms, blanked);
   const markup = body.replace(/^(?:import|export) .*(?:\n.+)*/gm, (paragraph, offset: number) => {
     scripts.push({ text: paragraph, line: lineAt(body, offset), language: 'jsx', isSetup: true });
     return blanked(paragraph);
   });
-  const template = /<[A-Za-z]/.test(markup) ? await compileAstro({ file, text: `<span/>${markup}` }) : undefined;
+  const template = /<[A-Za-z]/.test(markup) ? compileAstro({ file, text: `<span/>${markup}` }) : undefined;
   return { ...template, scripts: [...scripts, ...(template?.scripts ?? [])] };
 }
 

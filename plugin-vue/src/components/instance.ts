@@ -31,7 +31,7 @@ import {
   type Value,
   writtenExport,
 } from 'webscope/script';
-import { provide } from '../libraries/vue.ts';
+import { inject, provide } from '../libraries/vue.ts';
 import type { VueProject } from '../project/load.ts';
 import { Props } from './props.ts';
 
@@ -88,7 +88,7 @@ export function instantiate(project: VueProject, source: Source, readProp: PropR
       .flatMap((hook) => (isFunction(hook) ? [call(machine, hook, { args, self, at })] : []));
   for (const part of options)
     for (const key of itemsOf(member(machine, part, 'inject')).flatMap((name) => exactly(name) ?? []))
-      self.slots.set(key, registry.provided.get(key) ?? unknown(key));
+      self.slots.set(key, inject(registry, key) ?? unknown(key));
   exposed.push(...run('setup', [props.values, partial({ emit, root: registry.properties })]));
   exposed.push(
     ...run('data', [self])

@@ -12,11 +12,9 @@ import {
 import type { VueProject } from '../project/load.ts';
 import { type Instance, instantiate } from './instance.ts';
 import { readTemplate } from './read-template.ts';
-import { Tags } from './tags.ts';
+import type { Tags } from './tags.ts';
 
-export function vueViews(project: VueProject): Views {
-  const tags = new Tags(project);
-  const files = project.own.filter(({ isComponent }) => isComponent).map(({ file }) => file);
+export function vueViews(project: VueProject, tags: Tags, files: string[]): Views {
   return new Views(project.machine, files, (reading) => {
     const { machine, view, source, readProp, observe } = reading;
     let instance: Instance | undefined;

@@ -1,9 +1,10 @@
 import { baseParse, type ElementNode, NodeTypes, type TemplateChildNode } from '@vue/compiler-core';
+import { load } from 'js-yaml';
 import { type Compiled, type Compiler, camelCase, type Element } from 'webscope/script';
 
 const VOID_TAGS = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
 
-export const compileVue: Compiler = async ({ text }, onError) => {
+export const compileVue: Compiler = ({ text }, onError) => {
   const root = baseParse(text, {
     parseMode: 'sfc',
     comments: false,
@@ -19,7 +20,7 @@ export const compileVue: Compiler = async ({ text }, onError) => {
     if (block.tag === 'template') sfc.template = element;
     if (block.tag === 'i18n') sfc.messages.push(source);
     if (block.tag === 'route')
-      sfc.scripts.push({ text: await routeCall(source, lang), line: start?.line ?? 1, language: 'js', isSetup: false });
+      sfc.scripts.push({ text: routeCall(source, lang), line: start?.line ?? 1, language: 'js', isSetup: false });
     if (block.tag !== 'script') continue;
     sfc.scripts.push({
       text: src ? `export { default } from ${JSON.stringify(src)}` : source,
@@ -32,9 +33,8 @@ export const compileVue: Compiler = async ({ text }, onError) => {
 };
 
 /** A `<route>` block says what `definePage` does. JSON and JSON5 are script as they stand. */
-async function routeCall(text: string, language: string): Promise<string> {
+function routeCall(text: string, language: string): string {
   if (!/^ya?ml$/.test(language)) return `definePage(${text}\n)`;
-  const { load } = await import('js-yaml');
   try {
     return `definePage(${JSON.stringify(load(text))})`;
   } catch {

@@ -41,6 +41,12 @@ export class Tags {
     return this.#automatic.get(name) ?? this.#automatic.get(name.replace(/^lazy/, ''));
   }
 
+  /** The file of the component that has this name everywhere. */
+  fileOf(tag: string): string | undefined {
+    const component = this.#named(folded(tag));
+    return component?.kind === 'thing' ? component.component : undefined;
+  }
+
   /** The components that an instance lists in its options, by folded name. */
   registered({ options }: Instance): Map<string, Value> {
     const { machine } = this.project;

@@ -4,9 +4,13 @@ import { dig, exactly, type Page, pathOf, under } from 'webscope/script';
 import type { VueProject } from '../project/load.ts';
 import { isNuxt2, nuxtOf } from '../project/package.ts';
 
+const AUTO_ROUTES = 'vue-router/auto-routes';
+
 export const hasFileRoutes = ({ manifest, own }: VueProject): boolean =>
   Boolean(nuxtOf(manifest) ?? firstRequired(manifest, ['unplugin-vue-router', 'vite-plugin-pages'])) ||
-  own.some(({ script }) => [...script.imports.values()].some(({ from }) => from === 'vue-router/auto-routes'));
+  own
+    .filter(({ text }) => text.includes(AUTO_ROUTES))
+    .some(({ script }) => [...script.imports.values()].some(({ from }) => from === AUTO_ROUTES));
 
 /** The pages under `pages/`. A file named like a folder, or `_parent` in it, is the layout of the pages in that. */
 export function filePages(project: VueProject, gaps: Gap[]): Page[] {
@@ -57,7 +61,10 @@ function pageFiles({ machine, nuxtConfig, own, sourceDirs }: VueProject) {
 
 /** The paths given to `definePageMeta` or `definePage`; empty for one that is not a whole path, written out. */
 function writtenPaths({ machine }: VueProject, file: string, key: 'path' | 'alias'): string[] {
-  const { setup = [], body = [] } = machine.world.sources.get(file)?.script ?? {};
+  const source = machine.world.sources.get(file);
+  const start = source?.text.search(/definePage|<route\b/) ?? -1;
+  if (!source || start < 0 || !source.text.includes(key, start)) return [];
+  const { setup, body } = source.script;
   for (const statement of [...setup, ...body]) {
     const call = statement.type === 'run' ? statement.value : undefined;
     if (call?.type !== 'call' || call.callee.type !== 'name' || !/^definePage(Meta)?$/.test(call.callee.name)) continue;
@@ -77,8 +84,8 @@ function scriptPages({ own, manifest, dir, machine, nuxtConfig, sourceDirs }: Vu
   const names = ['pages', exactly(dig(machine, nuxtConfig, 'dir', 'pages')) ?? 'pages'];
   const folders = sourceDirs.flatMap((sourceDir) => names.map((name) => posix.join(sourceDir, name)));
   return own
-    .filter(({ file, script }) => !file.endsWith('.vue') && script.exports.has('default'))
-    .filter(({ file }) => folders.some((folder) => under(folder, file)))
+    .filter(({ file }) => !file.endsWith('.vue') && folders.some((folder) => under(folder, file)))
+    .filter(({ script }) => script.exports.has('default'))
     .map(({ file }) => ({ file, line: 1, reason: `the page ${file}`, unread: true, within: dir }));
 }
 

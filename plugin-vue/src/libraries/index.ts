@@ -24,7 +24,7 @@ export interface VueModels extends Models {
   routeTables: RouteTable[];
   vuex: Vuex;
   /** Names that the build imports by itself. */
-  autoImports: Map<string, () => Value | undefined>;
+  autoImports: Map<string, { file: string; read(): Value | undefined }>;
 }
 
 const DEFINERS = ['defineConfig', 'defineNuxtConfig', 'defineNuxtPlugin', 'defineBoot', 'boot', 'configure'];
@@ -46,6 +46,7 @@ export function vueLibraries({ machine, window, env }: Runtime): VueModels {
     automatic: partial(),
     roots: [],
     provided: new Map(),
+    injected: new Set(),
   };
   const routeTables: RouteTable[] = [];
   const axios = modelOf(machine, 'axios');
@@ -99,7 +100,7 @@ export function vueLibraries({ machine, window, env }: Runtime): VueModels {
       vuex: vuex.library,
     },
     global: (name) =>
-      autoImports.get(name)?.() ?? ownMember(machine, window, name) ?? ownMember(machine, framework, name),
+      autoImports.get(name)?.read() ?? ownMember(machine, window, name) ?? ownMember(machine, framework, name),
     registry,
     routeTables,
     vuex,

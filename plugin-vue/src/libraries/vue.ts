@@ -34,6 +34,8 @@ export interface Registry {
   /** The components given to `createApp`. */
   roots: Value[];
   provided: Map<string, Value>;
+  /** The keys that were asked for. */
+  injected: Set<string>;
 }
 
 const makeRef = (value: Slot): Thing => thing({ value }, { isRef: true, isState: true });
@@ -41,6 +43,11 @@ const makeRef = (value: Slot): Thing => thing({ value }, { isRef: true, isState:
 export function provide({ provided }: Registry, key: string | undefined, value: Value): void {
   // Plain values differ from one provider to the next; a service is the same everywhere.
   if (key && value.kind === 'thing') provided.set(key, value);
+}
+
+export function inject(registry: Registry, key: string | undefined): Value | undefined {
+  if (key) registry.injected.add(key);
+  return registry.provided.get(key ?? '');
 }
 
 export function vueLibrary(machine: Machine, registry: Registry): Thing {
@@ -101,7 +108,7 @@ export function vueLibrary(machine: Machine, registry: Registry): Thing {
     ),
     toRefs: native(([owner = UNKNOWN]) => thing(undefined, { open: true, fallback: (key) => refTo(owner, key) })),
     provide: provider,
-    inject: native(([key]) => registry.provided.get(exactly(key) ?? '') ?? UNKNOWN),
+    inject: native(([key]) => inject(registry, exactly(key)) ?? UNKNOWN),
     watch: native(([, handler = UNKNOWN], { at }) => {
       callBack(machine, handler, at);
       return UNKNOWN;

@@ -31,6 +31,12 @@ import { isNuxt2, nuxtOf } from './package.ts';
 const SETS_UP =
   /\b(?:create(?:App|SSRApp|InertiaApp|Router|Store)|new (?:Vue|VueRouter|Router|Vuex\.Store)|addRoutes?|registerModule)\s*[(<]|globalProperties|Vue\.(?:prototype|component|mixin)|defaults\.baseURL|\bwindow\.[\w$]+\s*=[^=]/;
 
+/** A component that sets up something for good: what its hooks and handlers assign is undone once it is read. */
+export const setsUpLater = (source: Source): boolean =>
+  source.isComponent &&
+  SETS_UP.test(source.text) &&
+  (/registerModule|\.mixin\(/.test(source.text) || source.script.body.some(({ type }) => type !== 'declare'));
+
 /** Follows what the app does before it shows a screen: globals, base URLs, plugins, stores and routers. */
 export function boot(project: VueProject): void {
   const { machine, own, manifest } = project;
@@ -85,7 +91,7 @@ function addAutoImports(project: VueProject): void {
       const global = name === 'default' ? fileName : name;
       const isOverridden =
         autoImports.has(global) && under(project.sourceDir, source.file) !== inSources(project, source.file);
-      if (!isOverridden) autoImports.set(global, () => exportOf(machine, source, name));
+      if (!isOverridden) autoImports.set(global, { file: source.file, read: () => exportOf(machine, source, name) });
     }
   }
 }

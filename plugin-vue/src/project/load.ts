@@ -31,7 +31,8 @@ const nuxtConfigOf = ({ manifest, configs }: Pick<Project, 'manifest' | 'configs
 
 export const portOf = (files: Files, file: string) => configuredPort(files, file, vueLibraries);
 
-export async function loadVueProject(context: Context): Promise<VueProject> {
+/** Reads the files, and gives a way to start on them with a new machine. Use through `context.cached`. */
+export async function loadVueProject(context: Context): Promise<() => VueProject> {
   const project = await loadProject(context, {
     compilers: { '.vue': compileVue },
     libraries: vueLibraries,
@@ -58,7 +59,10 @@ export async function loadVueProject(context: Context): Promise<VueProject> {
     await project.read(paths);
     for (const source of paths.flatMap((file) => project.machine.world.sources.get(file) ?? [])) own.add(source);
   }
-  return { ...project, own: [...own], nuxtConfig: nuxtConfigOf(project), sourceDirs, foreignLayers: foreign };
+  return () => {
+    const fresh = project.afresh();
+    return { ...fresh, own: [...own], nuxtConfig: nuxtConfigOf(fresh), sourceDirs, foreignLayers: foreign };
+  };
 }
 
 function findSourceDir(dir: string, paths: string[], configured: string | undefined, isNuxt: boolean): string {

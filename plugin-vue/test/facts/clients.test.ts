@@ -36,6 +36,7 @@ test('a call is placed where its URL is named, with the functions that lead ther
   });
   expect([...(await app.facts('call'))]).toEqual([
     {
+      layout: false,
       method: 'DELETE',
       path: '/v1/users/{id}',
       assumed: 'VITE_API_URL as in .env',

@@ -123,7 +123,7 @@ test('a property of an object that starts out missing is a parameter', async () 
 test("a prop's URL is not paired with the other branch's method", async () => {
   const script = `import axios from 'axios'; const props = defineProps(['store']); const request = { method: 'post', url: props.store }; if (saved) { request.method = 'put'; request.url = saved.url; } axios.request(request);`;
   expect(await callsFrom(script)).toEqual([
-    '? src/Home.vue:2 PUT to a URL from url',
     '? src/Home.vue:2 POST to a URL from store',
+    '? src/Home.vue:2 PUT to a URL from url',
   ]);
 });

@@ -45,10 +45,10 @@ test("tRPC's procedures are endpoints, each with its own tables and its middlewa
     screen /kites app/kites/page.tsx:1
       GET /rpc/trpc/kite.list kite.list server/root.ts:3 ← app/kites/page.tsx:7 via Page
         → Kite → reads Kite
-      POST /rpc/trpc/spool.remove spool.remove server/root.ts:7 ← app/kites/page.tsx:12
-        → Spool → writes Spool
       POST /rpc/trpc/kite.save kite.save server/root.ts:4 ← app/kites/page.tsx:12
         → Visit, Kite → writes Visit, Kite
+      POST /rpc/trpc/spool.remove spool.remove server/root.ts:7 ← app/kites/page.tsx:12
+        → Spool → writes Spool
     not read: forms and buttons with no known target (app/kites/page.tsx:13)"
   `);
 });

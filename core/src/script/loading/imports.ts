@@ -46,14 +46,15 @@ export class Imports {
     return this.#found.get(key);
   }
 
-  #complete(path: string): string | undefined {
+  #complete(written: string): string | undefined {
+    const path = written.replace(/^\.\//, '');
+    const existing = (file: string) => (this.files.has(file) ? file : undefined);
+    for (const suffix of SUFFIXES) {
+      const file = path === '.' && suffix.startsWith('/') ? suffix.slice(1) : path + suffix;
+      if (this.files.has(file)) return file;
+    }
     // TypeScript sources are imported under the name that they compile to.
-    const candidates = [
-      ...SUFFIXES.map((suffix) => path + suffix),
-      path.replace(/\.([cm]?)js$/, '.$1ts'),
-      path.replace(/\.jsx?$/, '.tsx'),
-    ];
-    return candidates.map((file) => file.replace(/^\.\//, '')).find((file) => this.files.has(file));
+    return existing(path.replace(/\.([cm]?)js$/, '.$1ts')) ?? existing(path.replace(/\.jsx?$/, '.tsx'));
   }
 }
 

@@ -11,6 +11,7 @@ import { importsOf } from '../syntax/ir.ts';
 import { type Compiler, readerFor, readSource, type Source } from '../syntax/source.ts';
 import { type Alias, configuredAliases, Imports, packageAliases } from './imports.ts';
 import { aliasesIn, portIn, readConfig } from './settings.ts';
+import { specifiersIn } from './specifiers.ts';
 import { under } from './under.ts';
 
 /** An app's files, read and ready to be followed. */
@@ -82,10 +83,11 @@ export async function configuredPort(
   return portIn(machine, config);
 }
 
+/** `afresh` gives the project again, on a machine that has run only the configuration. */
 export async function loadProject<Known extends Models>(
   context: Context,
   dialect: Dialect<Known>,
-): Promise<Project & Known> {
+): Promise<Project & Known & { afresh(): Project & Known }> {
   const { files, dir } = context;
   const { compilers = {} } = dialect;
   const extensions = [...EXTENSIONS, ...Object.keys(compilers).map((extension) => extension.slice(1))];
@@ -99,6 +101,11 @@ export async function loadProject<Known extends Models>(
   const imports = new Imports(dir, new Set(all));
   const sources = new Map<string, Source>();
 
+  const ownFiles = new Set<string>();
+  /** Such a file need not be parsed to find more. */
+  const importsOnlyOwn = ({ file, text }: Source) =>
+    ownFiles.has(file) && specifiersIn(text).every((from) => ownFiles.has(imports.resolve(from, file) ?? file));
+
   /** Reads files and whatever they import. */
   const readAll = async (wanted: string[]): Promise<void> => {
     const pending = new Set(wanted);
@@ -110,6 +117,7 @@ export async function loadProject<Known extends Models>(
         continue;
       }
       sources.set(file, source);
+      if (importsOnlyOwn(source)) continue;
       for (const { from } of [source, ...source.embedded].flatMap(({ script }) => [
         ...importsOf(script),
         ...script.loads,
@@ -129,11 +137,14 @@ export async function loadProject<Known extends Models>(
 
   const configFiles = dialect.configFiles.map((name) => posix.join(dir, name)).filter((file) => paths.includes(file));
   await read(configFiles);
-  const runtime = createRuntime({ dir, sources, imports, variables }, dialect.libraries);
-  const { machine } = runtime;
-  const configs = new Map(
-    configFiles.flatMap((file) => sources.get(file) ?? []).map((source) => [source.file, readConfig(machine, source)]),
-  );
+  const restart: Project['restart'] = (libraries) => createRuntime({ dir, sources, imports, variables }, libraries);
+  const configure = () => {
+    const runtime = restart(dialect.libraries);
+    const read = configFiles.flatMap((file) => sources.get(file) ?? []);
+    return { ...runtime, configs: new Map(read.map((source) => [source.file, readConfig(runtime.machine, source)])) };
+  };
+  const first = configure();
+  const { machine, configs } = first;
   const { sourceDir, aliases = [], isOwn } = dialect.folders({ dir, paths, manifest, machine, configs });
   imports.aliases = [
     ...[...configs.values()].flatMap((config) => aliasesIn(machine, config, dir)),
@@ -148,19 +159,19 @@ export async function loadProject<Known extends Models>(
   ];
 
   const nestedApps = packages.filter((other) => under(dir, other.dir) && dialect.isApp(other));
-  const ownFiles = paths.filter((file) => {
+  for (const file of paths) {
     const path = under(dir, file) ?? '';
-    return (
-      (isOwn?.(file) ?? !NOT_FRONT_END.test(path)) &&
-      !TESTS.test(path) &&
-      !nestedApps.some((app) => under(app.dir, file))
-    );
-  });
-  await read(ownFiles);
-  if (await usesWayfinder(context, manifest)) addWayfinder(machine, await context.facts('route'));
-  const own = ownFiles.flatMap((file) => sources.get(file) ?? []);
-  const restart: Project['restart'] = (libraries) => createRuntime({ dir, sources, imports, variables }, libraries);
-  return { ...runtime, dir, sourceDir, manifest, paths, own, read, restart, configs, unread };
+    const isFrontEnd = isOwn?.(file) ?? !NOT_FRONT_END.test(path);
+    if (isFrontEnd && !TESTS.test(path) && !nestedApps.some((app) => under(app.dir, file))) ownFiles.add(file);
+  }
+  await read([...ownFiles]);
+  const routes = (await usesWayfinder(context, manifest)) ? await context.facts('route') : undefined;
+  const own = [...ownFiles].flatMap((file) => sources.get(file) ?? []);
+  const projectOn = (runtime: typeof first): Project & Known => {
+    if (routes) addWayfinder(runtime.machine, routes);
+    return { ...runtime, dir, sourceDir, manifest, paths, own, read, restart, unread };
+  };
+  return { ...projectOn(first), afresh: () => projectOn(configure()) };
 }
 
 async function otherPackages({ files, dir }: Context): Promise<(Package & { dir: string })[]> {

@@ -64,7 +64,8 @@ export function importModule(machine: Machine, specifier: string, at: Location):
 
 export function namespaceOf(machine: Machine, source: Source): Thing {
   const namespace = thing(undefined, { fallback: (name) => exportOf(machine, source, name) });
-  for (const name of source.script.exports.keys())
+  // A router names every page, and naming one must not parse it.
+  for (const name of source.isComponent ? ['default'] : source.script.exports.keys())
     namespace.slots.set(
       name,
       lazy(() => exportOf(machine, source, name) ?? unknown(name)),

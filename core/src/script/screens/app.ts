@@ -20,6 +20,8 @@ export interface App<Read extends Project = Project> {
   framework: string;
   project: Read;
   views: Views;
+  /** Every page, read or not. */
+  outline: Page[];
   pages: ShownPage[];
   /** The paths of the server's routes, by name. */
   routePaths: Map<string | undefined, string>;
@@ -33,6 +35,8 @@ const MOST_PAGES_UNDER_CONTENT = 5;
 /** What a pack found out about an app. */
 interface Findings<Read extends Project> extends Pick<App<Read>, 'framework' | 'project' | 'views' | 'gaps'> {
   pages: Page[];
+  /** Only the pages whose content starts in one of these files are read. */
+  only?: Set<string>;
   /** The server's routes, where it renders the pages. */
   routes: Route[];
   /** The files of the components around every page. */
@@ -46,19 +50,24 @@ export async function assembleApp<Read extends Project>(
   context: Context,
   findings: Findings<Read>,
 ): Promise<App<Read>> {
-  const { framework, project, views, gaps, routes, pages: found, shell = [] } = findings;
+  const { framework, project, views, gaps, routes, pages: found, only, shell = [] } = findings;
   const wrapped = new Map<string, number>();
   for (const file of found.flatMap(({ layouts }) => layouts)) wrapped.set(file, (wrapped.get(file) ?? 0) + 1);
+  const outline = [...new Map(found.map((page) => [`${page.path} ${page.file}`, page])).values()];
+  // A parent route around a few pages is content of theirs, such as a header with tabs.
+  const sectionsOf = ({ layouts, sections }: Page) =>
+    layouts.filter(
+      (file) =>
+        sections?.includes(file) || (!isLayoutFile(file) && (wrapped.get(file) ?? 0) <= MOST_PAGES_UNDER_CONTENT),
+    );
+  const isWanted = (page: Page) => !only || [page.file, ...sectionsOf(page)].some((file) => only.has(file));
   // The shell and layouts are read first, for what they provide to the rest.
-  const pages = [...new Map(found.map((page) => [`${page.path} ${page.file}`, page])).values()].map((page) => {
+  const pages = outline.filter(isWanted).map((page) => {
     const around = [...shell, ...page.layouts].map((file) => views.of(file));
     const view = views.of(page.file, page.made);
     const layout = [...around, view].findLast((one) => one.layout !== undefined)?.layout;
     const asked = Array.isArray(layout) ? layout : (findings.layoutsFor?.(layout) ?? []);
-    // A parent route around a few pages is content of theirs, such as a header with tabs.
-    const isContent = (file: string) =>
-      page.sections?.includes(file) || (!isLayoutFile(file) && (wrapped.get(file) ?? 0) <= MOST_PAGES_UNDER_CONTENT);
-    const content = [view, ...page.layouts.filter(isContent).map((file) => views.of(file))];
+    const content = [view, ...sectionsOf(page).map((file) => views.of(file))];
     const shown = withDescendants(content);
     const own = new Set(shown);
     const layoutViews = withDescendants([...around, ...asked.map((file) => views.of(file))]).filter(
@@ -77,6 +86,7 @@ export async function assembleApp<Read extends Project>(
     framework,
     project,
     views,
+    outline,
     pages,
     gaps,
     serverLinks,
@@ -85,7 +95,9 @@ export async function assembleApp<Read extends Project>(
 }
 
 /** The files that could not be read, and the syntax errors of those that were. */
-export const unreadFiles = ({ unread, machine }: Project): Gap[] => [
+export const unreadFiles = ({ unread, machine }: Project, among?: Set<string>): Gap[] => [
   ...unread,
-  ...[...machine.world.sources.values()].flatMap(({ problems }) => problems),
+  ...[...machine.world.sources.values()].flatMap((source) =>
+    among?.has(source.file) === false ? [] : source.problems,
+  ),
 ];

@@ -2,7 +2,7 @@ import type { Call, Gap } from '../../api/facts/index.ts';
 import type { Request } from '../machine/machine.ts';
 import { requestsOf } from '../views/view.ts';
 import type { App, ShownPage } from './app.ts';
-import { creditsOf, sharedFiles } from './credit.ts';
+import { type Credit, creditsOf, sharedFiles } from './credit.ts';
 import { resolveRequest } from './resolve.ts';
 import { unaccountedControls, unplacedComponents, withImporters } from './unaccounted.ts';
 import { unreachedRequests } from './unreached.ts';
@@ -13,7 +13,15 @@ interface Site {
   screens: Set<string>;
 }
 
-export function callsOf(app: App): { facts: Call[]; gaps: Gap[] } {
+const nameOf = (one: Gap | Call): string =>
+  'reason' in one ? one.reason : `${one.routeName ?? one.path} ${one.method}`;
+
+/** Within a line by name, so that the order does not depend on which screen was read first. */
+const byPlace = (a: Gap | Call, b: Gap | Call): number =>
+  a.file.localeCompare(b.file) || a.line - b.line || nameOf(a).localeCompare(nameOf(b));
+
+/** `isFrame` picks the requests of a page's content that count as its layout's. */
+export function callsOf(app: App, isFrame?: (credit: Credit) => boolean): { facts: Call[]; gaps: Gap[] } {
   const { project, pages, views } = app;
   const sites = new Map<string, Site>();
   const gaps = new Map<string, Gap & { screens: string[] }>();
@@ -33,7 +41,7 @@ export function callsOf(app: App): { facts: Call[]; gaps: Gap[] } {
     const site = sites.get(key) ?? { byVia: new Map<string, Call>(), screens: new Set<string>() };
     sites.set(key, site);
     if (page ? site.screens.has(page.file) : site.byVia.size > 0) return [...site.byVia.values()][0];
-    const way = `${isLayout} ${via} ${condition}`;
+    const way = `${isLayout} ${via} ${condition} ${link} ${Object.values(address)}`;
     const traits = {
       ...(via.length > 0 && { via }),
       ...(link && { link }),
@@ -50,15 +58,17 @@ export function callsOf(app: App): { facts: Call[]; gaps: Gap[] } {
 
   const shared = sharedFiles(pages);
   for (const page of pages) {
-    for (const { request, condition } of creditsOf(page, shared)) state(request, page, false, condition);
-    for (const request of [...page.wrappers, ...page.layoutViews].flatMap(requestsOf)) state(request, page, true);
+    const ofLayouts = [...page.wrappers, ...page.layoutViews].flatMap(requestsOf);
+    for (const credit of creditsOf(page, shared))
+      if (credit.by !== page.file && isFrame?.(credit)) ofLayouts.push(credit.request);
+      else state(credit.request, page, false, credit.condition);
+    for (const request of ofLayouts) state(request, page, true);
   }
   for (const { request, components } of unreachedRequests(project, views, pages)) {
     const call = state(request);
     if (call && components) call.components = [...new Set([...(call.components ?? []), ...components])];
   }
 
-  const byPlace = (a: Gap | Call, b: Gap | Call) => a.file.localeCompare(b.file) || a.line - b.line;
   const facts = [...sites.values()].flatMap(({ byVia }) => [...byVia.values()]);
   const all = [
     ...withImporters([...app.gaps, ...project.machine.gaps], app),

@@ -5,6 +5,8 @@ import type { ShownPage } from './app.ts';
 
 export interface Credit {
   request: Request;
+  /** The file of the component that makes it. */
+  by: string;
   condition?: string;
 }
 
@@ -37,10 +39,11 @@ export function creditsOf({ views, wrappers }: ShownPage, shared: Set<string>): 
     const ofControls = view.controls.flatMap(({ element, ancestors, requests }) =>
       requests.map((request) => ({
         request,
+        by: view.file,
         condition: condition ?? (shared.has(view.file) ? conditionOver(element, ancestors) : undefined),
       })),
     );
-    const credit = (request: Request) => ({ request, condition });
+    const credit = (request: Request) => ({ request, by: view.file, condition });
     return [...view.onLoad.map(credit), ...ofControls, ...view.indirect.map(credit)];
   });
   return credits.sort((a, b) => Number(Boolean(a.condition)) - Number(Boolean(b.condition)));

@@ -1,5 +1,4 @@
 import type { Gap } from '../../api/facts/index.ts';
-import type { Project } from '../loading/load.ts';
 import { under } from '../loading/under.ts';
 import { mayChangeData } from '../machine/unseen.ts';
 import { importsOf } from '../syntax/ir.ts';
@@ -50,16 +49,17 @@ const elementsBelow = (element: Element): Element[] => [
 ];
 
 /** With a home-made router, or mounted in a server's pages, components send requests for screens that are not known. */
-export function unplacedComponents({ framework, pages, views, project: { dir, manifest } }: App): Gap[] {
+export function unplacedComponents({ framework, outline, views, project: { dir, manifest } }: App): Gap[] {
   // Astro's pack places its islands.
-  const first = pages.length === 0 && !manifest.requires.astro ? views.files[0] : undefined;
+  const first = outline.length === 0 && !manifest.requires.astro ? views.files[0] : undefined;
   return first
     ? [{ file: first, line: 1, reason: `which screens show the ${framework} components`, unread: true, within: dir }]
     : [];
 }
 
 /** A fault in a script is about each screen that imports it, however indirectly. */
-export function withImporters(gaps: Gap[], { pages, project, views }: App): Gap[] {
+export function withImporters(gaps: Gap[], app: App): Gap[] {
+  const { pages, project, views } = app;
   const isComponent = componentTest(project, views);
   const isInScript = ({ file, screens }: Gap) =>
     !screens && !isComponent(file) && under(project.dir, file) !== undefined;
@@ -67,9 +67,8 @@ export function withImporters(gaps: Gap[], { pages, project, views }: App): Gap[
   const scripts = pages.map((page) => ({
     page,
     files: scriptsOf(
-      project,
+      app,
       page.views.filter((view) => !page.wrappers.has(view)),
-      isComponent,
     ),
   }));
   return gaps.map((gap) => {
@@ -80,12 +79,11 @@ export function withImporters(gaps: Gap[], { pages, project, views }: App): Gap[
   });
 }
 
-function scriptsOf(
-  { machine: { world } }: Project,
-  views: View[],
-  isComponent: (file: string) => boolean,
-): Set<string> {
-  const files = new Set(views.map(({ file }) => file));
+/** The files of these views, and the scripts that they import, however indirectly. */
+export function scriptsOf({ project, views }: App, shown: View[]): Set<string> {
+  const { world } = project.machine;
+  const isComponent = componentTest(project, views);
+  const files = new Set(shown.map(({ file }) => file));
   for (const file of files) {
     const script = world.sources.get(file)?.script;
     for (const link of script ? importsOf(script) : []) {

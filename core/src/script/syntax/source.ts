@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FileReader } from '../../api/context.ts';
+import { messageOf } from '../../api/errors.ts';
 import type { Gap } from '../../api/facts/index.ts';
 import type { Expression, Script } from './ir.ts';
 import type { Binding, Element } from './markup.ts';
@@ -20,47 +21,63 @@ export interface Compiled {
 export type Compiler = (
   source: { file: string; text: string },
   onError: (message: string, line: number) => void,
-) => Compiled | Promise<Compiled>;
+) => Compiled;
 
 const HEADER = 1500;
 const GENERATED = /^\s*(?:\/[/*]|\*).*(?:auto.?generated|generated (?:by|using|via|from)|do not edit)/im;
 
-/** One script or component file, read once and kept until it changes. */
+/** What parsing makes of a file. */
+interface Parsed {
+  script: Script;
+  problems: Gap[];
+  template?: Element;
+  messages: string[];
+  embedded: Source[];
+  /** A template's expressions are TypeScript only beside such a script. */
+  templateLanguage: string;
+}
+
+/** One script or component file. It is parsed when more than its text is first needed, and kept until it changes. */
 export class Source {
-  readonly script: Script = emptyScript();
-  readonly problems: Gap[] = [];
-  /** A compiler read it, so its default export is the file as a whole. */
+  /** A compiler reads it, so its default export is the file as a whole. */
   readonly isComponent: boolean;
-  readonly template?: Element;
-  readonly messages: string[];
-  readonly embedded: Source[];
   /** A tool wrote it, as its first lines say. */
   readonly isGenerated: boolean;
-  /** A template's expressions are TypeScript only beside such a script. */
-  readonly #templateLanguage: string;
   readonly #expressions = new Map<Binding, Expression>();
+  #known?: Parsed;
 
   constructor(
     readonly file: string,
     readonly text: string,
-    compiled?: Compiled,
-    errors: [message: string, line: number][] = [],
+    private readonly compile?: Compiler,
   ) {
-    const scripts = compiled?.scripts ?? [{ text, line: 1, language: posix.extname(file), isSetup: false }];
-    for (const [reason, line] of errors.slice(0, 1)) this.problems.push({ file, line, reason });
-    for (const script of scripts) this.#read({ ...script, file }, script.isSetup ? 'setup' : 'body');
-    this.#templateLanguage = scripts.some(({ language }) => language.includes('ts')) ? 'ts' : 'js';
-    this.isComponent = Boolean(compiled);
+    this.isComponent = Boolean(compile);
     this.isGenerated = GENERATED.test(text.slice(0, HEADER));
-    this.embedded = (compiled?.embedded ?? []).map(
-      (code) => new Source(file, text, { scripts: [{ ...code, isSetup: false }] }),
-    );
-    this.problems.push(...this.embedded.flatMap(({ problems }) => problems));
-    this.template = compiled?.template;
-    this.messages = compiled?.messages ?? [];
-    const language = this.template?.attributes.lang ?? 'html';
-    if (language !== 'html')
-      this.problems.push({ file, line: this.template?.line ?? 1, reason: `${language} template not read` });
+  }
+
+  get #parsed(): Parsed {
+    this.#known ??= parseFile(this, this.compile ?? asScript);
+    return this.#known;
+  }
+
+  get script(): Script {
+    return this.#parsed.script;
+  }
+
+  get problems(): Gap[] {
+    return this.#parsed.problems;
+  }
+
+  get template(): Element | undefined {
+    return this.#parsed.template;
+  }
+
+  get messages(): string[] {
+    return this.#parsed.messages;
+  }
+
+  get embedded(): Source[] {
+    return this.#parsed.embedded;
   }
 
   /** Template expressions are parsed only when they matter. */
@@ -72,21 +89,43 @@ export class Source {
   }
 
   inTemplate({ text, line }: Binding): Code {
-    return { file: this.file, text, line, language: this.#templateLanguage };
+    return { file: this.file, text, line, language: this.#parsed.templateLanguage };
   }
+}
 
-  #read(code: Code, part: 'body' | 'setup'): void {
+const asScript: Compiler = ({ file, text }) => ({
+  scripts: [{ text, line: 1, language: posix.extname(file), isSetup: false }],
+});
+
+function parseFile({ file, text }: Source, compile: Compiler): Parsed {
+  const problems: Gap[] = [];
+  // Later errors mostly follow from the first.
+  const fail = (reason: string, line: number) => problems.length === 0 && problems.push({ file, line, reason });
+  let compiled: Compiled = { scripts: [] };
+  try {
+    compiled = compile({ file, text }, fail);
+  } catch (error) {
+    fail(`could not be read: ${messageOf(error)}`, 1);
+  }
+  const { scripts, template, messages = [] } = compiled;
+  const script = emptyScript();
+  for (const { isSetup, text, line, language } of scripts) {
+    const part = isSetup ? 'setup' : 'body';
     try {
-      this.script[part] = [...this.script[part], ...readModule(code, this.script)];
+      script[part] = script[part].concat(readModule({ file, text, line, language }, script));
     } catch (error) {
       const { message, loc } = error as Error & { loc?: { line: number } };
-      this.#fail(message.replace(/ \(\d+:\d+\)$/, ''), loc?.line ?? code.line);
+      fail(`syntax error: ${message.replace(/ \(\d+:\d+\)$/, '')}`, loc?.line ?? line);
     }
   }
-
-  #fail(message: string, line: number): void {
-    if (this.problems.length === 0) this.problems.push({ file: this.file, line, reason: `syntax error: ${message}` });
-  }
+  const embedded = (compiled.embedded ?? []).map(
+    (code) => new Source(file, text, () => ({ scripts: [{ ...code, isSetup: false }] })),
+  );
+  problems.push(...embedded.flatMap((source) => source.problems));
+  const markup = template?.attributes.lang ?? 'html';
+  if (markup !== 'html') problems.push({ file, line: template?.line ?? 1, reason: `${markup} template not read` });
+  const templateLanguage = scripts.some(({ language }) => language.includes('ts')) ? 'ts' : 'js';
+  return { script, problems, template, messages, embedded, templateLanguage };
 }
 
 export const readSource = ({ file, text }: { file: string; text: string }): Source => new Source(file, text);
@@ -96,13 +135,7 @@ const readers = new WeakMap<Compiler, FileReader<Source>>();
 /** The same function for the same compiler, as `context.cachedFile` needs. */
 export function readerFor(compile: Compiler | undefined): FileReader<Source> {
   if (!compile) return readSource;
-  const reader: FileReader<Source> =
-    readers.get(compile) ??
-    (async (source) => {
-      const errors: [string, number][] = [];
-      const compiled = await compile(source, (...error) => errors.push(error));
-      return new Source(source.file, source.text, compiled, errors);
-    });
+  const reader: FileReader<Source> = readers.get(compile) ?? (({ file, text }) => new Source(file, text, compile));
   readers.set(compile, reader);
   return reader;
 }

@@ -18,6 +18,5 @@ export function componentFiles(machine: Machine, value: Value, depth = 0): strin
 
 /** Tells a file that holds components from a plain script. */
 export function componentTest({ machine }: Project, views: Views): (file: string) => boolean {
-  const own = new Set(views.files);
-  return (file) => own.has(file) || Boolean(machine.world.sources.get(file)?.isComponent);
+  return (file) => views.holds(file) || Boolean(machine.world.sources.get(file)?.isComponent);
 }

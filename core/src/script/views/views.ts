@@ -40,6 +40,7 @@ const DEEPEST_HANDOVER = 4;
 
 /** Reads each component once, and again for each parent that passes it a part of a URL, or a text that it switches on. */
 export class Views {
+  readonly #files: Set<string>;
   readonly #general = new Map<string | FunctionCode, View>();
   readonly #specialized = new WeakSet<View>();
   /** The props that a general view's requests are made from. */
@@ -52,7 +53,13 @@ export class Views {
     /** The app's own files that hold components. */
     readonly files: string[],
     private readonly readComponent: ComponentReader,
-  ) {}
+  ) {
+    this.#files = new Set(files);
+  }
+
+  holds(file: string): boolean {
+    return this.#files.has(file);
+  }
 
   /** The component with props that are not known. */
   of(file: string, made?: Thing): View {
