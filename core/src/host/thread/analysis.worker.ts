@@ -9,6 +9,7 @@ import type { LoadedPlugin } from '../load-plugins.ts';
 import { importPlugin } from '../plugin-source.ts';
 import { memoryFor, provide } from '../provide.ts';
 import { curbingHeap } from './heap-growth.ts';
+import { optimiseOnlyHotCode } from './late-optimising.ts';
 import type { Done, Order, ProviderName, Report, Start, Task } from './messages.ts';
 
 const port = parentPort as MessagePort;
@@ -76,6 +77,7 @@ process.on('uncaughtException', (error) => console.error('webscope:', error));
 
 try {
   const host = await openHost(workerData);
+  optimiseOnlyHotCode();
   port.on('message', async (order: Order) => {
     if (order.type === 'task') return serve(host, order);
     if (order.type === 'abort') return abort();
