@@ -7,11 +7,11 @@ import { writeBuildId } from './build-id.ts';
 import { BUILT_IN, packs, plugins, withBuiltInPlugins } from './built-in.ts';
 import { writeFactShapes } from './fact-shapes.ts';
 import { writeNotices } from './notices.ts';
+import { withLightProtocolSchemas } from './protocol-schemas.ts';
 import { withSharedShapes } from './shared-shapes.ts';
 import { inOneStartUpChunk } from './start-up-chunk.ts';
 import { withoutStartUpWeight } from './start-up-weight.ts';
 import { writeToolDefinitions } from './tool-definitions.ts';
-import { withoutUnusedSchemas } from './unused-schemas.ts';
 
 const dependenciesOf = (folder: string) =>
   Object.keys(JSON.parse(readFileSync(`${folder}/package.json`, 'utf8')).dependencies ?? {});
@@ -59,7 +59,7 @@ async function buildHost(): Promise<void> {
   const host = build({
     ...forNode,
     outdir: 'dist',
-    plugins: [withoutStartUpWeight, withoutUnusedSchemas, inOneStartUpChunk, withBuiltInPlugins, withSharedShapes],
+    plugins: [withoutStartUpWeight, withLightProtocolSchemas, inOneStartUpChunk, withBuiltInPlugins, withSharedShapes],
     entryPoints: [
       { in: 'core/src/cli/main.ts', out: 'cli' },
       { in: 'core/src/cli/mcp.ts', out: 'mcp' },

@@ -4,10 +4,11 @@ import type { Plugin } from 'esbuild';
 
 /**
  * The MCP SDK builds a schema for every message of the protocol as it loads, a client's too. Building one has no other
- * effect, and once esbuild is told so it leaves out those that nothing uses.
+ * effect, and once esbuild is told so it leaves out those that nothing uses. The rest check a few small
+ * messages, so zod is told to generate no code for them.
  */
-export const withoutUnusedSchemas: Plugin = {
-  name: 'without-unused-schemas',
+export const withLightProtocolSchemas: Plugin = {
+  name: 'with-light-protocol-schemas',
   setup(build) {
     build.onLoad({ filter: /sdk[\\/]dist[\\/]esm[\\/]types\.js$/ }, ({ path }) => {
       let contents = readFileSync(path, 'utf8');
@@ -20,7 +21,7 @@ export const withoutUnusedSchemas: Plugin = {
         const [start, end] = [init.start as number, init.end as number];
         contents = `${contents.slice(0, start)}/* @__PURE__ */ (() => ${contents.slice(start, end)})()${contents.slice(end)}`;
       }
-      return { contents };
+      return { contents: `z.config({ jitless: true });\n${contents}\nz.config({ jitless: false });` };
     });
   },
 };
