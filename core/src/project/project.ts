@@ -36,7 +36,7 @@ export class Project {
 
   /** With a survey that another thread has taken, it takes none itself. */
   async refresh(taken?: Survey): Promise<void> {
-    const survey = taken ?? (await surveyOf(this.root));
+    const survey = taken ?? (await surveyOf(this.root, this.files));
     const { files, stamps, links, unlisted, listingStamp, treeStamp } = survey;
     if (treeStamp === this.treeStamp) return;
     if (listingStamp !== this.listingStamp) Object.assign(this, { files, links, listingStamp });

@@ -26,10 +26,9 @@ export function isSecretFile(path: string): boolean {
   // Windows and macOS open these names in any letter case.
   const folded = path.toLowerCase();
   if (SECRET_PLACES.test(folded)) return true;
-  if (EXAMPLE.test(folded) || TRANSLATION.test(folded)) return false;
   const name = folded.slice(folded.lastIndexOf('/') + 1);
-  return (
+  const seemsSecret =
     SECRET_NAMES.some((pattern) => pattern.test(name)) ||
-    (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded) && !MANUAL.test(folded))
-  );
+    (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded) && !MANUAL.test(folded));
+  return seemsSecret && !EXAMPLE.test(folded) && !TRANSLATION.test(folded);
 }

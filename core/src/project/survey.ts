@@ -18,19 +18,33 @@ export interface Survey {
   treeStamp: string;
 }
 
-export async function surveyOf(root: string): Promise<Survey> {
+/** Files seldom come or go, so those that were listed `earlier` are looked at while ripgrep lists them again. */
+export async function surveyOf(root: string, earlier: string[] = []): Promise<Survey> {
+  const [{ files, unlisted }, ofEarlier] = await Promise.all([
+    list(root),
+    earlier.length > 0 && setImmediate().then(() => lookAt(root, earlier)),
+  ]);
+  const isSame = files.length === earlier.length && files.every((file, index) => file === earlier[index]);
+  const { stamps, links } = (isSame && ofEarlier) || (await lookAt(root, files));
+  const listingStamp = digestOf(JSON.stringify([files, links, unlisted]));
+  const treeStamp = digestOf(listingStamp + [...stamps.values()].join());
+  return { files, stamps, links, unlisted, listingStamp, treeStamp };
+}
+
+async function list(root: string): Promise<Pick<Survey, 'files' | 'unlisted'>> {
   const files: string[] = [];
   const unlisted: string[] = [];
   await ripgrep(root, ['--files', '--null'], (file) => isSecretFile(file) || files.push(file), {
     separator: '\0',
     onUnreadable: (path) => unlisted.push(path),
   });
-  const stamps = await stampAll(root, files.sort());
-  const links = linksAround(root, files);
-  const listingStamp = digestOf(JSON.stringify([files, links, unlisted.sort()]));
-  const treeStamp = digestOf(listingStamp + [...stamps.values()].join());
-  return { files, stamps, links, unlisted, listingStamp, treeStamp };
+  return { files: files.sort(), unlisted: unlisted.sort() };
 }
+
+const lookAt = async (root: string, files: string[]): Promise<Pick<Survey, 'stamps' | 'links'>> => ({
+  stamps: await stampAll(root, files),
+  links: linksAround(root, files),
+});
 
 async function stampAll(root: string, files: string[]): Promise<Map<string, string>> {
   const stamps = new Map<string, string>();

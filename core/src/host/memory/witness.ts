@@ -97,7 +97,7 @@ export class Witness {
     let isTouched = false;
     const holds = async (text: string, { stamp, digest }: Reading): Promise<boolean> => {
       const question: Question = JSON.parse(text);
-      if (stamp !== UNSTAMPED && stamp === (await this.#stampOf(question))) return true;
+      if (stamp !== UNSTAMPED && (await this.#isCurrent(stamp, question))) return true;
       // It may have opened that path by itself, and of a secret file the answer is always no.
       if (question[0] === 'exists' && (isLoose || isSecretFile(question[1]))) return false;
       const now = await this.ask(question, true);
@@ -143,6 +143,13 @@ export class Witness {
     }
   }
 
+  /** A search's stamp is the whole tree's, which is free to compare, and then that of the files that it covers. */
+  async #isCurrent(stamp: string, question: Question): Promise<boolean> {
+    if (question[0] !== 'search') return stamp === (await this.#stampOf(question));
+    const [ofTree, ofCovered] = stamp.split(' ');
+    return ofTree === this.project.treeStamp || ofCovered === (await this.#stampOf(question)).split(' ')[1];
+  }
+
   #stampOf(question: Question): Promise<string> | string {
     switch (question[0]) {
       case 'read':
@@ -168,8 +175,9 @@ export class Witness {
     const { project } = this;
     const { treeStamp } = project;
     if (this.#searched.treeStamp !== treeStamp) this.#searched = { treeStamp, stamps: new Map() };
-    return remember(this.#searched.stamps, JSON.stringify(glob), async () =>
-      digestOf((await filesMatching(project, glob)).map((file) => file + project.stampOf(file)).join()),
-    );
+    return remember(this.#searched.stamps, JSON.stringify(glob), async () => {
+      const covered = await filesMatching(project, glob);
+      return `${treeStamp} ${digestOf(covered.map((file) => file + project.stampOf(file)).join())}`;
+    });
   }
 }
