@@ -7,6 +7,7 @@ export default definePlugin({
   name: 'laravel',
   apiVersion: 1,
   pure: true,
+  narrows: ['call'],
   options: z.object(liveOptions),
   ...live,
   reads: [
@@ -55,7 +56,7 @@ export default definePlugin({
       const { pages, gaps } = await (await import('./facts/pages.ts')).screensOf(context);
       return { facts: pages.map(({ screen }) => screen), gaps };
     },
-    call: async (context) => (await import('./facts/pages.ts')).callsOf(context),
+    call: async (context, query) => (await import('./facts/pages.ts')).callsOf(context, query),
     probe: async (context) => (await import('./probe/probe.ts')).probeOf(context),
     stack: async (context) => (await import('./stack.ts')).stackOf(context),
     table: async (context) => {

@@ -1,5 +1,5 @@
 import { type Answer, at, auditVerdict, type Context, count, describeGaps, type Location } from 'webscope/plugin';
-import { wholeAppOf } from '../analysis/remainder.ts';
+import { appAround } from '../analysis/remainder.ts';
 import { modelsOf } from '../models/models.ts';
 import { readComposer } from '../php/autoload.ts';
 import { shortName } from '../php/names.ts';
@@ -26,7 +26,10 @@ export async function tenantQueries(context: Context): Promise<Answer> {
   if (tenantTables.size === 0)
     return { text: 'No tenant tables: no migration lies in a tenant folder, and no model names a tenant connection.' };
 
-  const [{ tracer, gaps }, { uses: inputs }] = await Promise.all([wholeAppOf(context), inputUsesOf(context)]);
+  const [{ tracer, gaps }, { uses: inputs }] = await Promise.all([
+    appAround(context, [...tenantTables]),
+    inputUsesOf(context),
+  ]);
   const composer = await readComposer(context.files, tracer.knowledge.codebase.path('composer.json'));
   // Where no model names the tenants' connection, the app must be switching the default one.
   const defaultIsCentral = tenantModels.length > 0 && !composer?.require['stancl/tenancy'];

@@ -1,22 +1,20 @@
 import { at, type ColumnUse, type Context, type FactQuery, type Gap } from 'webscope/plugin';
-import { isAppCode, wholeAppOf } from '../analysis/remainder.ts';
-import { guardsOf } from '../framework/guards.ts';
+import { appAround, isAppCode, wholeAppOf } from '../analysis/remainder.ts';
 import { sourceGlobs } from '../php/codebase.ts';
-import { inputUsesOf } from '../rules/inputs.ts';
-import { lookupsOf } from '../rules/parse-rules.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 
 export async function columnUsesOf(
   context: Context,
   { table, column }: FactQuery<'columnUse'>,
 ): Promise<{ facts: ColumnUse[]; gaps: Gap[] }> {
-  const { tracer, gaps } = await context.cached(completeLog);
+  const isPlain = table && column && /^\w+$/.test(table + column);
+  const { tracer, gaps } = await (isPlain ? appAround(context, [table], column) : wholeAppOf(context));
   const { knowledge, log } = tracer;
   const tables = table ? [table] : knowledge.tableNames();
   const facts = tables.flatMap((each) =>
     [...(column ? [column] : (knowledge.columnsOf(each) ?? log.columns()))].flatMap((name) => log.usesOf(each, name)),
   );
-  if (table && column) facts.push(...(await neverMet(context, tracer, table, column)));
+  if (isPlain) facts.push(...(await neverMet(context, tracer, table, column)));
   facts.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line);
   // Nobody is surprised that Eloquent reads an id; what must not be said is that nothing does.
   const seen = new Set(facts.flatMap((use) => (use.access === 'maybe' ? [] : `${use.table}.${use.column}`)));
@@ -32,7 +30,6 @@ export async function columnUsesOf(
 
 /** `->column`, `['column']` and `table.column` on lines where tracing never met the name, whatever kept it from them. */
 async function neverMet(context: Context, { log }: Tracer, table: string, column: string): Promise<ColumnUse[]> {
-  if (!/^\w+$/.test(table + column)) return [];
   const pattern = String.raw`->${column}(?:[^\w(]|$)|\w\[['"]${column}['"]\]|(?:^|[\s(,=])${table}\.${column}\b`;
   const hits = await context.files.search(pattern, { regex: true, glob: await sourceGlobs(context, '*.php') });
   const met = log.linesOf(column);
@@ -51,23 +48,4 @@ function usedByFramework({ knowledge, queries }: Tracer, table: string): string[
     return [...(knowledge.columnsOf(table) ?? [])];
   const signsIn = models.some(({ model }) => [...knowledge.users.values()].includes(model.name));
   return [...KEPT_BY_ELOQUENT, ...(signsIn ? KEPT_BY_AUTH : [])];
-}
-
-/** Adds the uses that name no column in code: whole requests that are stored, rules that query, and `token` guards. */
-async function completeLog(context: Context): Promise<{ tracer: Tracer; gaps: Gap[] }> {
-  const [{ tracer, gaps }, { uses }] = await Promise.all([wholeAppOf(context), inputUsesOf(context)]);
-  const { knowledge, log } = tracer;
-  for (const field of uses.flatMap(({ stored }) => stored)) {
-    if (field.incidental) log.suspectIn(field, field.table, field.column);
-    else log.tie(field, field.table, field.column, 'write');
-  }
-  for (const { field, constraints, file, line } of uses.flatMap(({ rules }) => rules)) {
-    for (const { table, column } of lookupsOf(field, constraints)) {
-      log.tie({ file, line }, knowledge.model(table)?.table ?? table, column, 'read');
-    }
-  }
-  const { guards, usualModel } = guardsOf(knowledge.codebase);
-  for (const { name, at, model = usualModel, table = knowledge.model(model)?.table, tokenColumn } of guards)
-    if (table && tokenColumn) log.tie({ ...at, symbol: `guard ${name}` }, table, tokenColumn, 'read');
-  return { tracer, gaps };
 }

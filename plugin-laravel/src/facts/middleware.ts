@@ -1,5 +1,6 @@
 import type { Context } from 'webscope/plugin';
-import { analysisOf } from '../analysis/analysis.ts';
+import { Analysis } from '../analysis/analysis.ts';
+import { appOf } from '../analysis/app.ts';
 import { traceMethod } from '../analysis/methods.ts';
 import type { Fn, Node } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
@@ -21,7 +22,7 @@ interface Effects {
 
 /** What the project's own middleware writes on the way to an endpoint. */
 export async function middlewareFinder(context: Context): Promise<(endpoint: Endpoint) => Effects> {
-  const { tracer, handlers } = await analysisOf(context);
+  const { tracer, app } = new Analysis(await appOf(context));
   const members = await registeredIn(tracer.knowledge.codebase);
   const expand = (names: string[] = []): Set<string> => {
     const reached = new Set(names.map(withoutParameters));
@@ -29,7 +30,7 @@ export async function middlewareFinder(context: Context): Promise<(endpoint: End
     return reached;
   };
   const effects = new Map<string, Effects>();
-  for (const name of expand([EVERY_ROUTE, ...handlers.flatMap(({ endpoint }) => endpoint.route.middleware ?? [])]))
+  for (const name of expand([EVERY_ROUTE, ...app.endpoints.flatMap(({ route }) => route.middleware ?? [])]))
     effects.set(name, effectsOf(tracer, name));
 
   return ({ route, withoutMiddleware }) => {

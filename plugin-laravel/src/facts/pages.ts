@@ -1,78 +1,46 @@
-import { at, type Call, type Context, type Gap, type Route, type Screen } from 'webscope/plugin';
-import { analysisOf } from '../analysis/analysis.ts';
+import { at, type Call, type Context, type FactQuery, type Gap, type Screen } from 'webscope/plugin';
+import { appOf } from '../analysis/app.ts';
+import { type Page, pagesOf } from '../analysis/pages.ts';
 import { type Mounted, mountFinder } from '../blade/mounts.ts';
-import { Evaluator } from '../evaluate/evaluator.ts';
-import { setting } from '../evaluate/settings.ts';
-import { textOf } from '../evaluate/values.ts';
 import type { Templates } from '../framework/templates.ts';
 import { actionCallsFinder } from '../livewire/calls.ts';
-import { isFilament } from '../livewire/components.ts';
-import { layoutOf } from '../livewire/layout.ts';
 import { listed, type Trace } from '../tracer/scope.ts';
 import { exactText, HOLE, SAME_ROUTE, type Shape } from '../tracer/shapes.ts';
 
-interface Page {
+interface PageScreen extends Page {
   screen: Screen;
+  /** Of all the templates and components that it shows. */
   traces: Trace[];
-  /** Where those start: the page's own template or component, and a component's layout. */
-  roots: Trace[];
-  layout: Trace[];
 }
 
 /** The Blade pages that GET routes answer with. */
 export const screensOf = (context: Context) => context.cached(findScreens);
 
-async function findScreens(context: Context): Promise<{ pages: Page[]; gaps: Gap[] }> {
-  const { tracer, livewire, handlers, templateGaps } = await analysisOf(context);
-  const { codebase } = tracer.knowledge;
-  const settings = new Evaluator(codebase);
-  const usualLayout =
-    textOf(setting(settings, 'livewire.component_layout')) ?? textOf(setting(settings, 'livewire.layout'));
-  const gaps = [...templateGaps];
-  const mounted = await context.cached(mountsByTemplate);
-  const pageOf = (route: Route, file: string, roots: Trace[], layout: Trace[] = []): Page => {
-    const traces = [...new Set([...roots, ...layout].flatMap((trace) => trace.closure('templates')))];
+async function findScreens(context: Context): Promise<{ pages: PageScreen[]; gaps: Gap[] }> {
+  const [{ pages, gaps }, mounted] = await Promise.all([pagesOf(context), context.cached(mountsByTemplate)]);
+  const withScreen = (page: Page): PageScreen => {
+    const { endpoint, file, root, layout } = page;
+    const { path, name } = endpoint.route;
+    const traces = [...new Set([...root.closure('templates'), ...(layout?.closure('templates') ?? [])])];
     const mounts = [...new Set(traces.flatMap((trace) => mounted.get(trace.file)?.files ?? []))];
     const parts = [...new Set([file, ...traces.map((trace) => trace.file), ...mounts])].slice(1);
     const screen: Screen = {
-      path: route.path,
-      ...(route.name && { name: route.name }),
+      path,
+      ...(name && { name }),
       file,
       line: 1,
       ...(parts.length > 0 && { parts }),
       ...(mounts.length > 0 && { mounts }),
     };
-    return { screen, traces, roots, layout };
+    return { ...page, screen, traces };
   };
-  const pages = handlers.flatMap(({ endpoint: { route, component, action }, trace: root }) => {
-    if (action) return [];
-    if (component) {
-      const mounting = livewire.mount(component);
-      const layout = isFilament(component) ? undefined : layoutOf(codebase, tracer.templates, component, usualLayout);
-      const shown = isFilament(component) ? undefined : mounting.templates[0];
-      const around = layout ? [tracer.templates.trace(tracer, layout, new Map())] : [];
-      return pageOf(route, shown?.file ?? mounting.file, [mounting], around);
-    }
-    const result = root.callees[0]?.result;
-    const renders = /GET|ANY/.test(route.method) ? (result?.kind === 'view' ? result.renders : root.renders) : [];
-    return renders.flatMap(({ names, variables, at: { file, line } }) => {
-      const templates = names.flatMap((name) => tracer.templates.matching(name));
-      const [name = HOLE] = names;
-      // A namespaced template may be a package's.
-      if (templates.length === 0 && !name.includes('::'))
-        gaps.push({ file, line, reason: name.includes(HOLE) ? 'computed template' : `template ${name} not found` });
-      return templates.map((template) =>
-        pageOf(route, template.file, [tracer.templates.trace(tracer, template, variables)]),
-      );
-    });
-  });
-  return { pages, gaps };
+  return { pages: pages.map(withScreen), gaps };
 }
 
 async function mountsByTemplate(context: Context): Promise<Map<string, Mounted>> {
-  const [{ tracer }, mountsOf] = await Promise.all([analysisOf(context), mountFinder(context)]);
+  const [{ templates }, mountsOf] = await Promise.all([appOf(context), mountFinder(context)]);
   const mounted = new Map<string, Mounted>();
-  for (const { file, tags } of tracer.templates.all) mounted.set(file, await mountsOf(file, tags));
+  for (const { file, tags } of templates) mounted.set(file, await mountsOf(file, tags));
   return mounted;
 }
 
@@ -86,16 +54,18 @@ function unreadIn({ unread, renders }: Trace, templates: Templates): Gap[] {
 }
 
 /** The requests that those pages can make. */
-export async function callsOf(context: Context): Promise<{ facts: Call[]; gaps: Gap[] }> {
+export async function callsOf(context: Context, query: FactQuery<'call'>): Promise<{ facts: Call[]; gaps: Gap[] }> {
   const places = new Map<unknown, { gap?: Gap; calls: Map<string, Call> }>();
-  const analysis = await analysisOf(context);
-  const { templates } = analysis.tracer;
-  const actionsOn = actionCallsFinder(analysis);
+  const { pages } = await screensOf(context);
+  const { templates } = (await pagesOf(context)).analysis.tracer;
+  const isWanted = (file: string) => query.screens?.includes(file) ?? true;
+  const actionsOn = await actionCallsFinder(context, query.screens && pages.filter(({ file }) => isWanted(file)));
   const actions = new Map<string, Call>();
   const mounted = await context.cached(mountsByTemplate);
   const unread = new Map<string, Gap>();
-  for (const { screen, traces, roots, layout } of (await screensOf(context)).pages) {
-    const live = actionsOn(roots, layout);
+  for (const page of pages) {
+    const { screen, traces } = page;
+    const live = actionsOn(page);
     for (const call of live.calls) {
       const key = `${call.path} ${at(call)} ${call.layout}`;
       const known = actions.get(key) ?? { ...call, screens: [] };
@@ -137,7 +107,7 @@ export async function callsOf(context: Context): Promise<{ facts: Call[]; gaps: 
     facts.push(...(await (all.some(isGuarded) ? withRoutes(context, named) : withoutDeadBranches(context, all))));
   }
   const computed = [...places.values()].flatMap(({ gap, calls }) => (gap && calls.size === 0 ? [gap] : []));
-  return { facts, gaps: [...computed, ...unread.values()] };
+  return { facts: facts.filter(({ screens }) => screens.some(isWanted)), gaps: [...computed, ...unread.values()] };
 }
 
 /** Every branch is traced, so a link may yield URLs that it never builds. When one has a route, those with none go. */

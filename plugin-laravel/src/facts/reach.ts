@@ -1,5 +1,6 @@
 import { at, type Context, type FactQuery, type Gap, type Reach } from 'webscope/plugin';
-import { analysisOf } from '../analysis/analysis.ts';
+import { appOf } from '../analysis/app.ts';
+import { followerOf } from '../analysis/handlers.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
 import { isRequest, isResource } from '../framework/types.ts';
 import { shortName } from '../php/names.ts';
@@ -8,52 +9,50 @@ import { middlewareFinder } from './middleware.ts';
 import { linksIn } from './prop-links.ts';
 
 export async function reachOf(context: Context, query: FactQuery<'reach'>): Promise<{ facts: Reach[]; gaps: Gap[] }> {
-  const analysis = await analysisOf(context);
-  const { knowledge } = analysis.tracer;
+  const { knowledge, endpoints, faults } = await appOf(context);
   const wanted = query.handlers && new Set(query.handlers.map(at));
-  const chosen = new Map(
-    analysis.handlers.map(({ endpoint, trace }) => [
-      `${at(endpoint.route)} ${endpoint.route.handler}`,
-      { ...endpoint, trace },
-    ]),
-  );
+  const distinct = new Map(endpoints.map((endpoint) => [`${at(endpoint.route)} ${endpoint.route.handler}`, endpoint]));
+  const chosen = [...distinct.values()].filter(({ route }) => wanted?.has(at(route)) ?? true);
+  const follow = await followerOf(context, wanted && chosen);
   const middlewareOf = await context.cached(middlewareFinder);
   const gaps = new Map<string, Gap>();
   const files = new Set<string>();
-  const facts = [...chosen]
-    .filter(([, { route }]) => wanted?.has(at(route)) ?? true)
-    .map(([, { trace, ...endpoint }]): Reach => {
-      const { route, unread } = endpoint;
-      const middleware = middlewareOf(endpoint);
-      const traces = trace.closure();
-      for (const { file, lists } of traces) {
-        files.add(file);
-        for (const { name, file: where, line } of lists?.missing ?? [])
-          gaps.set(`${where} ${name}`, { file: where, line, reason: `class ${name} not found` });
-      }
-      const doubts = route.method === 'GET' ? [] : listed(traces, 'doubts');
-      const writes = doubts.slice(0, 1).map((place) => `writes to an unknown table at ${at(place)}`);
-      for (const reason of unread ? [unread] : [...writes, ...unfollowedIn(traces), ...middleware.unread])
-        gaps.set(`${at(route)} ${reason}`, { file: route.file, line: route.line, reason, unread: true });
-      const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
-      const sameRoute = pagesItself ? route.name : undefined;
-      const links = linksIn(listed(traces, 'props'), sameRoute);
-      const replyLinks = linksIn([trace.callees[0]?.result, ...listed(traces, 'replies')], sameRoute);
-      return {
-        file: route.file,
-        line: route.line,
-        ...(endpoint.component && { handler: route.handler }),
-        services: servicesOf(knowledge, trace),
-        models: [...new Set(listed(traces, 'models'))].filter((model) => knowledge.isConcrete(model)),
-        tables: [...new Set([...listed(traces, 'tables'), ...middleware.tables])],
-        ...(!unread && {
-          writes: [...new Set([...listed(traces, 'changes').map(({ table }) => table), ...middleware.tables])],
-        }),
-        ...(Object.keys(links).length > 0 && { links }),
-        ...(Object.keys(replyLinks).length > 0 && { replyLinks }),
-      };
-    });
-  return { facts, gaps: [...(wanted ? knowledge.codebase.faultsIn(files) : analysis.faults()), ...gaps.values()] };
+  const facts = chosen.map((endpoint): Reach => {
+    const trace = follow(endpoint);
+    const { route, unread } = endpoint;
+    const middleware = middlewareOf(endpoint);
+    const traces = trace.closure();
+    for (const { file, lists } of traces) {
+      files.add(file);
+      for (const { name, file: where, line } of lists?.missing ?? [])
+        gaps.set(`${where} ${name}`, { file: where, line, reason: `class ${name} not found` });
+    }
+    const doubts = route.method === 'GET' ? [] : listed(traces, 'doubts');
+    const writes = doubts.slice(0, 1).map((place) => `writes to an unknown table at ${at(place)}`);
+    for (const reason of unread ? [unread] : [...writes, ...unfollowedIn(traces), ...middleware.unread])
+      gaps.set(`${at(route)} ${reason}`, { file: route.file, line: route.line, reason, unread: true });
+    const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
+    const sameRoute = pagesItself ? route.name : undefined;
+    const links = linksIn(listed(traces, 'props'), sameRoute);
+    const replyLinks = linksIn([trace.callees[0]?.result, ...listed(traces, 'replies')], sameRoute);
+    return {
+      file: route.file,
+      line: route.line,
+      ...(endpoint.component && { handler: route.handler }),
+      services: servicesOf(knowledge, trace),
+      models: [...new Set(listed(traces, 'models'))].filter((model) => knowledge.isConcrete(model)),
+      tables: [...new Set([...listed(traces, 'tables'), ...middleware.tables])],
+      ...(!unread && {
+        writes: [...new Set([...listed(traces, 'changes').map(({ table }) => table), ...middleware.tables])],
+      }),
+      ...(Object.keys(links).length > 0 && { links }),
+      ...(Object.keys(replyLinks).length > 0 && { replyLinks }),
+    };
+  });
+  return {
+    facts,
+    gaps: [...(wanted ? knowledge.codebase.faultsIn(files) : faults(endpoints.map(follow))), ...gaps.values()],
+  };
 }
 
 /** What may lead to a table that these traces do not name. */

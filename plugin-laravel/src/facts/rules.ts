@@ -1,11 +1,11 @@
 import { at, type Context, type Gap, type Rule } from 'webscope/plugin';
-import { analysisOf } from '../analysis/analysis.ts';
+import { appOf } from '../analysis/app.ts';
 import { inputUsesOf } from '../rules/inputs.ts';
 import { demandsOf } from '../rules/parse-rules.ts';
 import { listed } from '../tracer/scope.ts';
 
 export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: Gap[] }> {
-  const [{ uses, gaps }, { tracer }] = await Promise.all([inputUsesOf(context), analysisOf(context)]);
+  const [{ uses, gaps }, { knowledge }] = await Promise.all([inputUsesOf(context), appOf(context)]);
   const rules = new Map<string, Rule>();
   for (const { endpoint, traces, rules: applied, stored, refused } of uses) {
     const handler = endpoint && {
@@ -35,7 +35,7 @@ export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: 
         else if (isInternal) rule.likelyTables ??= [];
         else if (endpoint || touched.length > 0)
           rule.likelyTables = [...new Set([...(rule.likelyTables ?? []), ...touched])].filter((table) =>
-            tracer.knowledge.mayHave(table, lastPart(field)),
+            knowledge.mayHave(table, lastPart(field)),
           );
         if (target && target.column !== lastPart(field)) rule.column = target.column;
       }

@@ -44,7 +44,7 @@ async function bindingsOf(codebase: Codebase): Promise<(name: string) => string 
   };
 }
 
-function bindingsIn(file: PhpFile | undefined): Map<string, string> {
+export function bindingsIn(file: PhpFile | undefined): Map<string, string> {
   const bindings = new Map<string, string>();
   const bind = (key: Node | undefined, value: Node | undefined) => {
     const [name, target] = [stringOf(key) ?? classNamedBy(key), classNamedBy(value)];

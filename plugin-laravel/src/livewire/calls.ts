@@ -1,6 +1,10 @@
-import { at, type Call, type Gap, type Location } from 'webscope/plugin';
-import type { Analysis } from '../analysis/analysis.ts';
+import { at, type Call, type Context, type Gap, type Location } from 'webscope/plugin';
+import { Analysis } from '../analysis/analysis.ts';
+import { appOf } from '../analysis/app.ts';
+import { followerOf } from '../analysis/handlers.ts';
+import type { Page } from '../analysis/pages.ts';
 import type { Wire } from '../blade/wires.ts';
+import type { Endpoint } from '../routes/endpoints.ts';
 import { listed, type Trace } from '../tracer/scope.ts';
 import { isHookOf } from './actions.ts';
 import type { Component } from './components.ts';
@@ -8,38 +12,49 @@ import type { Component } from './components.ts';
 const BUILT_IN =
   /^((next|previous|goto|set|reset)Page|closeModal|(un)?mount\w*Action|callMounted\w*Action|removeUpload)$/;
 
-type Handler = Analysis['handlers'][number];
+type Signal = Trace['signals'][number];
 
-/** The actions that a screen's components can be made to run: by its templates, by a library, or by one another. */
-export function actionCallsFinder({ tracer, livewire, handlers }: Analysis) {
-  const byComponent = new Map<Component | undefined, Handler[]>();
-  for (const handler of handlers.filter(({ endpoint }) => endpoint.action)) {
-    const { component } = handler.endpoint;
-    byComponent.set(component, [...(byComponent.get(component) ?? []), handler]);
-  }
+interface Found {
+  calls: Omit<Call, 'screens'>[];
+  gaps: Gap[];
+}
+
+/**
+ * The actions that a page's components can be made to run: by its templates, by a library, or by one another. With
+ * `wanted`, only the actions of those pages are traced for what they set off.
+ */
+export async function actionCallsFinder(context: Context, wanted?: Page[]) {
+  const app = await appOf(context);
+  const actions = app.endpoints.filter(({ action }) => action);
+  const follow = await followerOf(context, wanted || actions.length === 0 ? actions : undefined);
+  const byComponent = new Map<Component | undefined, Endpoint[]>();
+  for (const handler of actions)
+    byComponent.set(handler.component, [...(byComponent.get(handler.component) ?? []), handler]);
+  const wires = new Map(app.templates.map((template) => [template.file, template.wires]));
+  const modals = new Analysis(app).livewire;
 
   // Every screen has the actions of the layout's components.
-  const sent = new Map<Handler, Trace['signals']>();
-  const signalsOf = (handler: Handler) => {
-    const signals = sent.get(handler) ?? listed(handler.trace.closure(), 'signals');
+  const sent = new Map<Endpoint, Signal[]>();
+  const traceSignals = (handler: Endpoint) => {
+    const signals = sent.get(handler) ?? listed(follow(handler).closure(), 'signals');
     sent.set(handler, signals);
     return signals;
   };
 
-  return (page: Trace[], layout: Trace[]): { calls: Omit<Call, 'screens'>[]; gaps: Gap[] } => {
+  const callsOn = ({ root, layout }: Page, signalsOf: (handler: Endpoint) => Signal[]): Found => {
     const calls = new Map<string, Omit<Call, 'screens'>>();
     const gaps: Gap[] = [];
     const shown = new Set<Component>();
-    const called = new Set<Handler>();
+    const called = new Set<Endpoint>();
     const namedProps = new Set<string>();
-    const signals: Trace['signals'] = [];
+    const signals: Signal[] = [];
     const seen = new Map<Trace, Set<Component | undefined>>();
 
     let own: Set<Component> | undefined;
-    const isInLayout = ({ endpoint: { component } }: Handler) => component && own && !own.has(component);
+    const isInLayout = ({ component }: Endpoint) => component && own && !own.has(component);
 
-    const add = (handler: Handler, { file, line }: Location, via?: string) => {
-      const { method, path } = handler.endpoint.route;
+    const add = (handler: Endpoint, { file, line }: Location, via?: string) => {
+      const { method, path } = handler.route;
       calls.set(`${path} ${at({ file, line })}`, {
         method,
         path,
@@ -53,20 +68,20 @@ export function actionCallsFinder({ tracer, livewire, handlers }: Analysis) {
       for (const signal of signalsOf(handler)) {
         signals.push(signal);
         if (signal.opens)
-          bind({ kind: 'opens', name: signal.opens, line: signal.line }, signal.file, handler.endpoint.component);
+          bind({ kind: 'opens', name: signal.opens, line: signal.line }, signal.file, handler.component);
       }
     };
 
     const bind = ({ kind, name, line, prop }: Wire, file: string, component: Component | undefined): void => {
       const unread = (reason: string) => gaps.push({ file, line, reason, unread: true });
-      const found = (byComponent.get(component) ?? []).filter(({ endpoint: { action } }) =>
+      const found = (byComponent.get(component) ?? []).filter(({ action }) =>
         kind === 'property' ? action && isHookOf(action, name) : action?.name === name,
       );
       if (kind === 'maybe' && found.length > 0) namedProps.add(`${component?.label} ${prop}`);
       if (kind === 'event') signals.push({ file, line, name });
       else if (kind === 'opens') {
-        const modal = livewire.components.find(name);
-        if (modal) walk(livewire.mount(modal), modal, component);
+        const modal = app.components.find(name);
+        if (modal) walk(modals.mount(modal), modal, component);
         else unread(`the Livewire component ${name}`);
       } else if (kind === 'computed') {
         if (component && !(prop && namedProps.has(`${component.label} ${prop}`)))
@@ -76,27 +91,30 @@ export function actionCallsFinder({ tracer, livewire, handlers }: Analysis) {
     };
 
     const walk = (trace: Trace, outer: Component | undefined, outerParent: Component | undefined): void => {
-      const mounted = livewire.owners.get(trace);
+      const mounted = app.components.ofClass(trace.owner?.name);
       const [component, parent] = mounted ? [mounted, mounted === outer ? outerParent : outer] : [outer, outerParent];
       if (seen.get(trace)?.has(component)) return;
       seen.set(trace, (seen.get(trace) ?? new Set<Component | undefined>()).add(component));
       if (mounted) {
         shown.add(mounted);
         for (const handler of byComponent.get(mounted) ?? [])
-          if (handler.endpoint.action?.offered) add(handler, handler.endpoint.action.offered);
+          if (handler.action?.offered) add(handler, handler.action.offered);
       }
-      for (const wire of mounted ? [] : (tracer.templates.at(trace.file)?.wires ?? []))
+      for (const wire of mounted ? [] : (wires.get(trace.file) ?? []))
         bind(wire, trace.file, wire.isParents ? parent : component);
       for (const inner of trace.templates) walk(inner, component, parent);
     };
 
-    for (const trace of page) walk(trace, undefined, undefined);
+    walk(root, undefined, undefined);
     own = new Set(shown);
-    for (const trace of layout) walk(trace, undefined, undefined);
+    if (layout) walk(layout, undefined, undefined);
     const listeners = [...shown].flatMap((component) => byComponent.get(component) ?? []);
     for (const signal of signals)
       for (const handler of listeners)
-        if (handler.endpoint.action?.events.includes(signal.name)) add(handler, signal, `event ${signal.name}`);
+        if (handler.action?.events.includes(signal.name)) add(handler, signal, `event ${signal.name}`);
     return { calls: [...calls.values()], gaps };
   };
+
+  for (const page of wanted ?? []) callsOn(page, traceSignals);
+  return (page: Page) => callsOn(page, wanted ? (handler) => sent.get(handler) ?? [] : traceSignals);
 }

@@ -1,5 +1,6 @@
 import { type ActionContext, count, fail, maskData, type Reply } from 'webscope/plugin';
-import { analysisOf } from '../analysis/analysis.ts';
+import { Analysis } from '../analysis/analysis.ts';
+import { appOf } from '../analysis/app.ts';
 import { publicProperties } from './state.ts';
 
 interface Mounted {
@@ -38,7 +39,7 @@ export async function component(context: ActionContext, target?: string): Promis
       target === undefined ? 'No Livewire component is on this page.' : `"${target}" is in no Livewire component.`,
     );
 
-  const { livewire, tracer } = await analysisOf(context);
+  const { livewire, tracer } = new Analysis(await appOf(context));
   const title = ({ name }: Mounted) => {
     const found = livewire.components.find(name);
     if (!found) return `${name} (not in the project)`;

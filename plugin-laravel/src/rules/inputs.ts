@@ -1,5 +1,5 @@
 import type { Context, Gap, Location } from 'webscope/plugin';
-import { analysisOf } from '../analysis/analysis.ts';
+import { allHandlersOf } from '../analysis/handlers.ts';
 import { addFormRequest, traceMethod } from '../analysis/methods.ts';
 import { Evaluator } from '../evaluate/evaluator.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
@@ -49,7 +49,8 @@ export interface InputUse {
 export const inputUsesOf = (context: Context) => context.cached(followInputs);
 
 async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps: Gap[] }> {
-  const { tracer, reactions, handlers, faults } = await analysisOf(context);
+  const analysis = await allHandlersOf(context);
+  const { tracer, reactions, app } = analysis;
   const { knowledge } = tracer;
   const evaluator = new Evaluator(knowledge.codebase);
   const evaluated = new Map<Validation, FieldRules[]>();
@@ -107,11 +108,11 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
     return { endpoint, traces, rules, stored, refused };
   };
 
-  const uses: InputUse[] = [];
-  for (const { trace, endpoint } of handlers) uses.push(follow(trace, endpoint));
+  const uses = app.endpoints.map((endpoint) => follow(analysis.follow(endpoint), endpoint));
+  const faults = app.faults(uses.flatMap(({ traces }) => traces));
   const applied = new Set([...evaluated.keys()].map(({ scope }) => scope.static));
   for (const root of await unroutedValidators(tracer, applied)) uses.push(follow(root));
-  return { uses, gaps: [...evaluator.gaps, ...faults()] };
+  return { uses, gaps: [...evaluator.gaps, ...faults] };
 }
 
 /** Form requests and services with rules that no route leads to. Their arrays are taken as input. */

@@ -26,6 +26,13 @@ export class ColumnLog {
 
   constructor(private readonly knowledge: Knowledge) {}
 
+  /** Starts from what another log has. */
+  copyFrom({ sites }: ColumnLog): void {
+    const copy = (site: Site): Site => ({ ...site, candidates: site.candidates && new Set(site.candidates) });
+    for (const [column, own] of sites)
+      this.sites.set(column, new Map([...own].map(([key, site]) => [key, copy(site)])));
+  }
+
   /** With no tables, the use is a `maybe` unless another path explains it. */
   use(scope: Scope, at: Location, tables: string[], column: string, access: Access): void {
     if (tables.length === 0) this.suspect(scope, at, column);

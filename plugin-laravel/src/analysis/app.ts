@@ -1,0 +1,85 @@
+import type { Context, Gap } from 'webscope/plugin';
+import { type Template, templatesOf } from '../blade/templates.ts';
+import { Evaluator } from '../evaluate/evaluator.ts';
+import { setting } from '../evaluate/settings.ts';
+import { textOf } from '../evaluate/values.ts';
+import { panelsOf } from '../filament/panels.ts';
+import { type Surface, surfacesOf } from '../filament/surfaces.ts';
+import { containerOf } from '../framework/container.ts';
+import { userModelsOf } from '../framework/guards.ts';
+import { Knowledge } from '../framework/knowledge.ts';
+import { type Component, type Components, componentsOf } from '../livewire/components.ts';
+import { modelsOf } from '../models/models.ts';
+import { codebaseOf } from '../php/codebase.ts';
+import { type Endpoint, endpointsOf } from '../routes/endpoints.ts';
+import { tablesOf } from '../tables/migrations.ts';
+import type { Trace } from '../tracer/scope.ts';
+import { reactionFiles } from './reactions.ts';
+
+/** What is known of the app before anything is traced. Every analysis starts from it, and none changes it. */
+export interface App {
+  knowledge: Knowledge;
+  endpoints: Endpoint[];
+  templates: Template[];
+  templateGaps: Gap[];
+  components: Components;
+  surfaces: Map<Component, Surface>;
+  /** The model of Filament's tenant. */
+  tenant?: string;
+  /** The layout that config/livewire.php names. */
+  usualLayout?: string;
+  /** The files that may leave something in the request's `attributes`. */
+  leaving: string[];
+  /** The files that may register listeners, observers or policies. */
+  registrars: string[];
+  /** Why some of the code that these traces name, directly or not, could not be read. To tell, all of it is parsed. */
+  faults(roots: Trace[]): Gap[];
+}
+
+export const appOf = (context: Context): Promise<App> => context.cached(readApp);
+
+async function readApp(context: Context): Promise<App> {
+  const codebase = await codebaseOf(context);
+  const [{ endpoints }, { classes }, tables, boundTo, blade, leaving, registrars] = await Promise.all([
+    endpointsOf(context),
+    modelsOf(context),
+    tablesOf(context),
+    containerOf(codebase),
+    templatesOf(context),
+    codebase.filesMatching(String.raw`->attributes->(add|set)\(`),
+    reactionFiles(codebase),
+  ]);
+  const [components, surfaces, { panels, reader }] = await Promise.all([
+    componentsOf(context),
+    surfacesOf(context),
+    panelsOf(context),
+  ]);
+  const config = new Evaluator(codebase);
+
+  function faults(roots: Trace[]): Gap[] {
+    const traces = new Set(roots);
+    for (const { callees } of traces) for (const callee of callees) traces.add(callee);
+    const starts = [
+      ...components.all.map((component) => component.class),
+      ...[...codebase.autoloader.helpers, ...reader.evaluator.visited, ...leaving].map((file) => ({ file })),
+      ...endpoints.flatMap(({ handler, controller }) => [handler, controller]),
+      ...classes.map(({ declaration }) => declaration),
+      ...blade.templates.flatMap(({ references }) => references.map((name) => codebase.find(name))),
+      ...traces,
+    ].flatMap((each) => (each && codebase.has(each.file) && !each.file.endsWith('.blade.php') ? each.file : []));
+    return codebase.faultsIn([...registrars, ...codebase.reachableFrom(starts)]);
+  }
+  return {
+    knowledge: new Knowledge(codebase, classes, tables.facts, boundTo, userModelsOf(codebase)),
+    endpoints,
+    templates: blade.templates,
+    templateGaps: blade.gaps,
+    components,
+    surfaces,
+    tenant: panels.flatMap(({ settings }) => textOf(settings.value('tenant')) ?? [])[0],
+    usualLayout: textOf(setting(config, 'livewire.component_layout')) ?? textOf(setting(config, 'livewire.layout')),
+    leaving,
+    registrars,
+    faults,
+  };
+}
