@@ -5,7 +5,6 @@ import { readProperty, writeProperty } from '../framework/properties.ts';
 import { Templates } from '../framework/templates.ts';
 import { isRequest, typesOf } from '../framework/types.ts';
 import { Livewire } from '../livewire/livewire.ts';
-import type { PhpClass } from '../php/ast.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import { Trace } from '../tracer/scope.ts';
 import { Tracer } from '../tracer/tracer.ts';
@@ -20,7 +19,7 @@ import { Reactions } from './reactions.ts';
 export class Analysis {
   readonly tracer: Tracer;
   readonly livewire: Livewire;
-  #reactions?: Reactions;
+  readonly reactions: Reactions;
   readonly #entered = new Map<Endpoint, Trace>();
   readonly #followed = new Set<Endpoint>();
 
@@ -36,14 +35,10 @@ export class Analysis {
     });
     this.livewire = new Livewire(this.tracer, app.components);
     this.tracer.libraries.push(new Filament(this.tracer, this.livewire, app.surfaces, app.tenant), this.livewire);
+    this.reactions = new Reactions(this.tracer, app.registrars);
     // What these leave on the request must be known before a handler asks for it.
-    for (const declared of this.#classesIn(app.leaving))
+    for (const declared of knowledge.codebase.files(app.leaving).flatMap(({ classes }) => classes))
       for (const method of declared.methods.values()) if (method.body) traceMethod(this.tracer, declared, method);
-  }
-
-  get reactions(): Reactions {
-    this.#reactions ??= new Reactions(this.tracer, this.#classesIn(this.app.registrars));
-    return this.#reactions;
   }
 
   /** The endpoint's own code. */
@@ -59,10 +54,6 @@ export class Analysis {
     if (!this.#followed.has(endpoint)) this.reactions.follow(trace, endpoint.route);
     this.#followed.add(endpoint);
     return trace;
-  }
-
-  #classesIn(paths: string[]): PhpClass[] {
-    return this.app.knowledge.codebase.files(paths).flatMap((file) => file.classes);
   }
 }
 

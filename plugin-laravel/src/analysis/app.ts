@@ -11,10 +11,10 @@ import { Knowledge } from '../framework/knowledge.ts';
 import { type Component, type Components, componentsOf } from '../livewire/components.ts';
 import { modelsOf } from '../models/models.ts';
 import { codebaseOf } from '../php/codebase.ts';
+import type { FilesNaming } from '../php/files-naming.ts';
 import { type Endpoint, endpointsOf } from '../routes/endpoints.ts';
 import { tablesOf } from '../tables/migrations.ts';
-import type { Trace } from '../tracer/scope.ts';
-import { reactionFiles } from './reactions.ts';
+import { registrarsOf } from './reactions.ts';
 
 /** What is known of the app before anything is traced. Every analysis starts from it, and none changes it. */
 export interface App {
@@ -30,10 +30,7 @@ export interface App {
   usualLayout?: string;
   /** The files that may leave something in the request's `attributes`. */
   leaving: string[];
-  /** The files that may register listeners, observers or policies. */
-  registrars: string[];
-  /** Why some of the code that these traces name, directly or not, could not be read. To tell, all of it is parsed. */
-  faults(roots: Trace[]): Gap[];
+  registrars: FilesNaming;
 }
 
 export const appOf = (context: Context): Promise<App> => context.cached(readApp);
@@ -47,28 +44,14 @@ async function readApp(context: Context): Promise<App> {
     containerOf(codebase),
     templatesOf(context),
     codebase.filesMatching(String.raw`->attributes->(add|set)\(`),
-    reactionFiles(codebase),
+    registrarsOf(codebase),
   ]);
-  const [components, surfaces, { panels, reader }] = await Promise.all([
+  const [components, surfaces, { panels }] = await Promise.all([
     componentsOf(context),
     surfacesOf(context),
     panelsOf(context),
   ]);
   const config = new Evaluator(codebase);
-
-  function faults(roots: Trace[]): Gap[] {
-    const traces = new Set(roots);
-    for (const { callees } of traces) for (const callee of callees) traces.add(callee);
-    const starts = [
-      ...components.all.map((component) => component.class),
-      ...[...codebase.autoloader.helpers, ...reader.evaluator.visited, ...leaving].map((file) => ({ file })),
-      ...endpoints.flatMap(({ handler, controller }) => [handler, controller]),
-      ...classes.map(({ declaration }) => declaration),
-      ...blade.templates.flatMap(({ references }) => references.map((name) => codebase.find(name))),
-      ...traces,
-    ].flatMap((each) => (each && codebase.has(each.file) && !each.file.endsWith('.blade.php') ? each.file : []));
-    return codebase.faultsIn([...registrars, ...codebase.reachableFrom(starts)]);
-  }
   return {
     knowledge: new Knowledge(codebase, classes, tables.facts, boundTo, userModelsOf(codebase)),
     endpoints,
@@ -80,6 +63,5 @@ async function readApp(context: Context): Promise<App> {
     usualLayout: textOf(setting(config, 'livewire.component_layout')) ?? textOf(setting(config, 'livewire.layout')),
     leaving,
     registrars,
-    faults,
   };
 }

@@ -1,4 +1,5 @@
-import type { Context } from 'webscope/plugin';
+import type { Context, Gap } from 'webscope/plugin';
+import { panelsOf } from '../filament/panels.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import type { Trace } from '../tracer/scope.ts';
 import { Analysis } from './analysis.ts';
@@ -6,13 +7,31 @@ import { appOf } from './app.ts';
 import { pagesOf, show } from './pages.ts';
 
 /** The analysis of the pages, carried on through every handler. */
-export const allHandlersOf = (context: Context): Promise<Analysis> => context.cached(followAll);
+export const allHandlersOf = async (context: Context): Promise<Analysis> => (await context.cached(followAll)).analysis;
 
-async function followAll(context: Context): Promise<Analysis> {
+async function followAll(context: Context): Promise<{ analysis: Analysis; registrars: string[] }> {
   const { analysis } = await pagesOf(context);
   for (const endpoint of analysis.app.endpoints) analysis.enter(endpoint);
   for (const endpoint of analysis.app.endpoints) analysis.follow(endpoint);
-  return analysis;
+  return { analysis, registrars: [...analysis.reactions.files] };
+}
+
+/** Why some of the code that the handlers name, directly or not, could not be read. To tell, all of it is parsed. */
+export async function faultsBehindHandlers(context: Context): Promise<Gap[]> {
+  const [{ analysis, registrars }, { reader }] = await Promise.all([context.cached(followAll), panelsOf(context)]);
+  const { knowledge, endpoints, components, templates, leaving } = analysis.app;
+  const { codebase, classes } = knowledge;
+  const traces = new Set(endpoints.map((endpoint) => analysis.follow(endpoint)));
+  for (const { callees } of traces) for (const callee of callees) traces.add(callee);
+  const starts = [
+    ...components.all.map((component) => component.class),
+    ...[...codebase.autoloader.helpers, ...reader.evaluator.visited, ...leaving].map((file) => ({ file })),
+    ...endpoints.flatMap(({ handler, controller }) => [handler, controller]),
+    ...classes.map(({ declaration }) => declaration),
+    ...templates.flatMap(({ references }) => references.map((name) => codebase.find(name))),
+    ...traces,
+  ].flatMap((each) => (each && codebase.has(each.file) && !each.file.endsWith('.blade.php') ? each.file : []));
+  return codebase.faultsIn([...registrars, ...codebase.reachableFrom(starts)]);
 }
 
 /** A question about `some` endpoints gets an analysis of its own, which traces only those that it is asked for. */

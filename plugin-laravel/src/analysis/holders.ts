@@ -1,5 +1,5 @@
 import { bindingsIn } from '../framework/container.ts';
-import type { PhpClass } from '../php/ast.ts';
+import type { PhpClass, PhpFile } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
 import type { App } from './app.ts';
 
@@ -10,53 +10,60 @@ import type { App } from './app.ts';
 export async function holdersOf(app: App, tables: string[], most: number): Promise<Set<string> | undefined> {
   const { knowledge, leaving, tenant } = app;
   const { codebase } = knowledge;
-  const holders = new Set<string>();
+  const holders = new Set<PhpFile>();
   const classes = new Set<PhpClass>();
-  const asked = new Set<string>();
-  // A package's model goes by its table's name, as `AuditLog` does by `audit_logs`.
-  const patterns = new Set(tables.map((table) => `${loosely(table.replace(/(ies|e?s)$/, ''))}\\w*`));
-  const addName = (name: string) => patterns.add(loosely(shortName(name)));
+  /** Of the classes and interfaces that lead to a row, in lower case. */
+  const names = new Set<string>();
+  /** Patterns for what else does. A package's model goes by its table's name, as `AuditLog` does by `audit_logs`. */
+  const words = new Set(tables.map((table) => `${loosely(table.replace(/(ies|e?s)$/, ''))}\\w*`));
 
   function addClass(declared: PhpClass | undefined): void {
     if (!declared || classes.has(declared)) return;
     classes.add(declared);
-    const { name } = declared;
-    addName(name);
-    for (const each of declared.interfaces) if (knowledge.boundTo(each) === name) addName(each);
+    const { name, interfaces } = declared;
+    for (const each of [name, ...interfaces.filter((one) => knowledge.boundTo(one) === name)])
+      if (!each.includes('@')) names.add(each.toLowerCase());
     if (!knowledge.model(name)) return;
-    addName(`${name}Factory`);
+    words.add(loosely(`${shortName(name)}Factory`));
     addClass(knowledge.builderOf(name));
     // These give a record without naming its class.
-    if ([...knowledge.users.values()].includes(name)) patterns.add('auth').add('user');
-    if (name === tenant) patterns.add('getTenant');
+    if ([...knowledge.users.values()].includes(name)) words.add('auth').add('user');
+    if (name === tenant) words.add('getTenant');
     for (const { model, declaration } of knowledge.classes)
       if (model.relations.some((relation) => relation.model === name)) addClass(declaration);
+  }
+
+  function addFile(file: PhpFile): void {
+    holders.add(file);
+    for (const declared of file.classes) addClass(declared);
+    for (const { name } of file.functions) words.add(loosely(name));
+    if (leaving.includes(file.file)) words.add('attributes');
+    for (const key of bindingsIn(file).keys()) {
+      if (key.includes('\\')) names.add(key.toLowerCase());
+      else words.add(loosely(key));
+    }
   }
 
   for (const { model, declaration } of knowledge.classes) {
     const own = [...knowledge.tablesOf(model.name), ...model.relations.map(({ through }) => through)];
     if (tables.some((table) => own.includes(table))) addClass(declaration);
   }
-  while (patterns.size > asked.size) {
-    const fresh = [...patterns].filter((pattern) => !asked.has(pattern));
-    for (const pattern of fresh) asked.add(pattern);
-    const found = (await codebase.filesMatching(String.raw`(?i-u)\b(${fresh.join('|')})\b`)).filter(
-      (path) => !holders.has(path),
-    );
-    if (holders.size + found.length > most) return undefined;
-    for (const path of found) holders.add(path);
-    for (const file of codebase.files(found)) {
-      for (const declared of file.classes) addClass(declared);
-      for (const { name } of file.functions) addName(name);
-      if (leaving.includes(file.file)) patterns.add('attributes');
-    }
-    for (const [key, target] of codebase.files([...holders]).flatMap((file) => [...bindingsIn(file)]))
-      if (patterns.has(loosely(shortName(target)))) addName(key);
+  const searched = { names: 0, words: 0 };
+  const search = (patterns: string[]) =>
+    patterns.length > 0 ? codebase.filesMatching(String.raw`(?i-u)\b(${patterns.join('|')})\b`) : [];
+  while (searched.names < names.size || searched.words < words.size) {
+    const [worded, naming] = await Promise.all([
+      search([...words].slice(searched.words)),
+      search([...names].slice(searched.names).map((name) => loosely(shortName(name)))),
+    ]);
+    Object.assign(searched, { names: names.size, words: words.size });
+    if (new Set([...[...holders].map(({ file }) => file), ...worded, ...naming]).size > most) return undefined;
+    const refers = ({ references }: PhpFile) => references.some((name) => names.has(name.toLowerCase()));
+    for (const file of [...codebase.files(worded), ...codebase.files(naming).filter(refers)]) addFile(file);
   }
   // A trait's methods run on the classes that use it.
-  for (const declared of classes)
-    for (const { declaration } of codebase.lineage(declared)) holders.add(declaration.file);
-  return holders;
+  const inherited = [...classes].flatMap((declared) => codebase.lineage(declared));
+  return new Set([...holders, ...inherited.map(({ declaration }) => declaration)].map(({ file }) => file));
 }
 
 /** A pattern for a name, whatever stands between its words. */

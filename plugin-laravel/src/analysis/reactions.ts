@@ -2,6 +2,7 @@ import type { Route } from 'webscope/plugin';
 import { packageTraitsOf } from '../models/package-traits.ts';
 import type { Call, Fn, Node, PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
+import { type FilesNaming, filesNaming } from '../php/files-naming.ts';
 import { shortName } from '../php/names.ts';
 import { attributesNamed, callsIn, classNamedBy, itemsOf, stringOf } from '../php/walk.ts';
 import { camel } from '../php/words.ts';
@@ -35,13 +36,17 @@ interface Callee {
   fn: Fn;
 }
 
-export const reactionFiles = async (codebase: Codebase): Promise<string[]> => [
-  ...(await codebase.filesMatching(REGISTERS)),
-  ...codebase.phpFiles.filter((file) => BY_CONVENTION.test(file)),
-];
+/** The files that may register something for a model, an event or a gate. */
+export async function registrarsOf(codebase: Codebase): Promise<FilesNaming> {
+  const conventional = codebase.phpFiles.filter((file) => BY_CONVENTION.test(file));
+  return filesNaming(codebase, [...new Set([...(await codebase.filesMatching(REGISTERS)), ...conventional])]);
+}
 
 /** What Laravel runs because of a handler: observers, model events, listeners, policies and gates. */
 export class Reactions {
+  /** The registrars that were read. */
+  readonly files = new Set<string>();
+  private readonly subjects = new Set<string>();
   /** By event, by `Model event`, and by `gate name`. */
   private readonly callees = new Map<string, Callee[]>();
   /** The same keys, where something is registered that is not in the project. */
@@ -51,11 +56,9 @@ export class Reactions {
 
   constructor(
     private readonly tracer: Tracer,
-    registrars: PhpClass[],
+    private readonly registrars: FilesNaming,
   ) {
     this.codebase = tracer.knowledge.codebase;
-    for (const declared of registrars) this.readRegistrar(declared);
-    for (const { declaration } of tracer.knowledge.classes) this.readModel(declaration);
   }
 
   /** Adds them to an endpoint's trace, with those that they set off in turn. */
@@ -81,6 +84,8 @@ export class Reactions {
       for (const { lists } of root.closure()) {
         if (!lists) continue;
         const { changes = [], events = [], abilities = [] } = lists;
+        for (const { model } of [...changes, ...abilities]) this.readAbout(model);
+        for (const name of [...events, ...abilities.map((ability) => ability.name)]) this.readAbout(name);
         for (const { model, how } of changes)
           for (const event of model ? EVENTS[how] : [])
             run(`${model} ${event}`, [{ kind: 'instance', class: model ?? '' }]);
@@ -114,11 +119,23 @@ export class Reactions {
 
   /** The columns that a model's own events may set before it is saved. */
   setsBeforeSaving(model: string): Set<string> {
+    this.readAbout(model);
     const callees = ['saving', 'creating', 'updating'].flatMap((event) => this.callees.get(`${model} ${event}`) ?? []);
     const traces = callees.flatMap(({ owner, fn }) =>
       traceMethod(this.tracer, owner, fn, [{ kind: 'instance', class: model }]).closure(),
     );
     return new Set(traces.flatMap(({ overwritten }) => overwritten.map(({ column }) => column)));
+  }
+
+  /** Reads what is registered for a model, an event or a gate, when it is first met. */
+  private readAbout(subject: string | undefined): void {
+    if (!subject || this.subjects.has(subject)) return;
+    this.subjects.add(subject);
+    const unread = this.registrars(subject).filter((file) => !this.files.has(file));
+    for (const file of unread) this.files.add(file);
+    for (const declared of this.codebase.files(unread).flatMap(({ classes }) => classes)) this.readRegistrar(declared);
+    const model = this.tracer.knowledge.model(subject) && this.codebase.find(subject);
+    if (model) this.readModel(model);
   }
 
   private methodOf(owner: PhpClass | undefined, name: string): Callee[] {
@@ -210,7 +227,10 @@ export class Reactions {
       }
     }
     const mapped = this.codebase.property(model, 'dispatchesEvents')?.declaration.value;
-    for (const { key, value } of mapped?.kind === 'array' ? mapped.items : [])
-      this.add(`${name} ${stringOf(key)}`, this.callees.get(classNamedBy(value) ?? '') ?? []);
+    for (const { key, value } of mapped?.kind === 'array' ? mapped.items : []) {
+      const event = classNamedBy(value) ?? '';
+      this.readAbout(event);
+      this.add(`${name} ${stringOf(key)}`, this.callees.get(event) ?? []);
+    }
   }
 }

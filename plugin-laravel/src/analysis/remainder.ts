@@ -1,63 +1,70 @@
-import type { Context, Gap } from 'webscope/plugin';
+import type { Context, Gap, Hit } from 'webscope/plugin';
 import { writeColumns } from '../framework/columns.ts';
 import { factoryTables } from '../framework/factories.ts';
 import type { Fn, PhpClass } from '../php/ast.ts';
 import { inputUsesOf } from '../rules/inputs.ts';
-import { isMigration } from '../tables/migrations.ts';
 import { Trace } from '../tracer/scope.ts';
 import { newScope, type Tracer } from '../tracer/tracer.ts';
 import { Analysis } from './analysis.ts';
-import { type App, appOf } from './app.ts';
 import { suspectListedColumns } from './column-lists.ts';
 import { allHandlersOf } from './handlers.ts';
-import { holdersOf } from './holders.ts';
 import { traceMethod } from './methods.ts';
 import { addUnnamedUses } from './unnamed-uses.ts';
 
-const NOT_CODE = /(^|\/)(lang|config)\//;
-
-export const isAppCode = (path: string): boolean => !isMigration(path) && !NOT_CODE.test(path);
-
-interface Traced {
-  /** Its log and its queries hold the handlers' too. */
-  tracer: Tracer;
-  gaps: Gap[];
-}
-
-const codeOf = async ({ knowledge }: App): Promise<string[]> =>
-  (await knowledge.codebase.filesMatching(String.raw`->|::|\bclass\b`)).filter(isAppCode);
-
-export const wholeAppOf = (context: Context): Promise<Traced> => context.cached(traceAll);
-
-const traceAll = async (context: Context) => traceRemainder(context, await codeOf(await appOf(context)));
-
-/** As `wholeAppOf`, without the code that neither holds a row of these tables nor names the column. */
-export async function appAround(context: Context, tables: string[], column?: string): Promise<Traced> {
-  const app = await appOf(context);
-  const [code, naming] = await Promise.all([
-    codeOf(app),
-    column ? app.knowledge.codebase.filesMatching(String.raw`\b${column}\b`) : [],
-  ]);
-  // The whole app is traced once for all questions, which pays when each would need most of it.
-  const holders = await holdersOf(app, tables, code.length / 2);
-  if (!holders) return wholeAppOf(context);
-  for (const file of naming) holders.add(file);
-  return traceRemainder(
-    context,
-    code.filter((file) => holders.has(file)),
-  );
-}
-
 /** Traces what no handler leads to: commands, jobs, policies, seeders, mail templates. */
-async function traceRemainder(context: Context, chosen: string[]): Promise<Traced> {
-  const [{ tracer: handlers, app }, { uses }] = await Promise.all([allHandlersOf(context), inputUsesOf(context)]);
-  const { tracer } = new Analysis(app);
-  tracer.log.copyFrom(handlers.log);
-  for (const query of handlers.queries) tracer.queries.push(query);
-  const isTraced = (fn: Fn, late: PhpClass | 'any') => handlers.hasTraced(fn, late) || tracer.hasTraced(fn, late);
-  const { codebase, classes: models } = app.knowledge;
-  const files = codebase.files(chosen);
-  for (const declared of files.flatMap(({ classes }) => classes)) {
+export class Remainder {
+  /** Its log and its queries hold the handlers' too. */
+  readonly tracer: Tracer;
+  readonly #paths = new Set<string>();
+
+  private constructor(private readonly handlers: Analysis) {
+    this.tracer = new Analysis(handlers.app).tracer;
+    this.tracer.log.copyFrom(handlers.tracer.log);
+    for (const query of handlers.tracer.queries) this.tracer.queries.push(query);
+  }
+
+  static async open(context: Context): Promise<Remainder> {
+    const [handlers, { uses }] = await Promise.all([allHandlersOf(context), inputUsesOf(context)]);
+    const remainder = new Remainder(handlers);
+    addUnnamedUses(remainder.tracer, uses);
+    return remainder;
+  }
+
+  get gaps(): Gap[] {
+    return [...this.tracer.knowledge.codebase.faultsIn(this.#paths), ...this.handlers.app.templateGaps];
+  }
+
+  /** With `lines`, of the files' methods only those that hold one. */
+  addFiles(paths: string[], lines?: Hit[]): void {
+    const { tracer } = this;
+    const files = tracer.knowledge.codebase.files(paths);
+    for (const path of paths) this.#paths.add(path);
+    for (const declared of files.flatMap(({ classes }) => classes)) {
+      const all = [...declared.methods.values()];
+      const own = lines?.filter(({ file }) => file === declared.file);
+      this.#addMethods(
+        declared,
+        own?.flatMap(({ line }) => all.findLast((method) => method.line <= line) ?? []) ?? all,
+      );
+      traceFactory(tracer, declared);
+      suspectListedColumns(tracer, declared);
+    }
+    for (const { file, body, functions } of files) {
+      for (const fn of functions) if (!this.#hasTraced(fn, 'any')) tracer.trace(fn, undefined, []);
+      tracer.runBody(body, newScope(new Trace(file)));
+    }
+  }
+
+  /** Those that nothing was seen to render. They come last, since the files say what a template is given. */
+  addTemplates(): void {
+    const { templates } = this.tracer;
+    for (const template of templates.all)
+      if (![this.handlers.tracer.templates, templates].some((each) => each.hasTraced(template)))
+        templates.trace(this.tracer, template, new Map());
+  }
+
+  #addMethods(declared: PhpClass, methods: Fn[]): void {
+    const { codebase, classes: models } = this.tracer.knowledge;
     // A trait's methods mean something only in the models that use it.
     const users =
       declared.kind === 'trait'
@@ -65,25 +72,15 @@ async function traceRemainder(context: Context, chosen: string[]): Promise<Trace
             .map(({ declaration }) => declaration)
             .filter((model) => codebase.lineage(model).some((each) => each.declaration === declared))
         : [];
-    for (const receiver of users.length > 0 ? users : [declared]) {
-      for (const method of declared.methods.values()) {
-        if (method.body && !isTraced(method, users.length > 0 ? receiver : 'any'))
-          traceMethod(tracer, receiver, method);
-      }
-    }
-    traceFactory(tracer, declared);
-    suspectListedColumns(tracer, declared);
+    for (const receiver of users.length > 0 ? users : [declared])
+      for (const method of methods)
+        if (method.body && !this.#hasTraced(method, users.length > 0 ? receiver : 'any'))
+          traceMethod(this.tracer, receiver, method);
   }
-  for (const { file, body, functions } of files) {
-    for (const fn of functions) if (!isTraced(fn, 'any')) tracer.trace(fn, undefined, []);
-    tracer.runBody(body, newScope(new Trace(file)));
+
+  #hasTraced(fn: Fn, late: PhpClass | 'any'): boolean {
+    return this.handlers.tracer.hasTraced(fn, late) || this.tracer.hasTraced(fn, late);
   }
-  const { templates } = tracer;
-  for (const template of templates.all)
-    if (!handlers.templates.hasTraced(template) && !templates.hasTraced(template))
-      templates.trace(tracer, template, new Map());
-  addUnnamedUses(tracer, uses);
-  return { tracer, gaps: [...codebase.faultsIn(chosen), ...app.templateGaps] };
 }
 
 function traceFactory(tracer: Tracer, factory: PhpClass): void {

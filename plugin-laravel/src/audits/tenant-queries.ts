@@ -1,5 +1,5 @@
 import { type Answer, at, auditVerdict, type Context, count, describeGaps, type Location } from 'webscope/plugin';
-import { appAround } from '../analysis/remainder.ts';
+import { appAround } from '../analysis/table-users.ts';
 import { modelsOf } from '../models/models.ts';
 import { readComposer } from '../php/autoload.ts';
 import { shortName } from '../php/names.ts';

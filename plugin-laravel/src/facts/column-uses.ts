@@ -1,5 +1,5 @@
 import { at, type ColumnUse, type Context, type FactQuery, type Gap } from 'webscope/plugin';
-import { appAround, isAppCode, wholeAppOf } from '../analysis/remainder.ts';
+import { appAround, isAppCode, isComment, wholeAppOf } from '../analysis/table-users.ts';
 import { sourceGlobs } from '../php/codebase.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 
@@ -34,7 +34,7 @@ async function neverMet(context: Context, { log }: Tracer, table: string, column
   const hits = await context.files.search(pattern, { regex: true, glob: await sourceGlobs(context, '*.php') });
   const met = log.linesOf(column);
   return hits
-    .filter((hit) => !met.has(at(hit)) && isAppCode(hit.file) && !/^(<\?php)?\s*(\/\/|#|\/?\*|\{\{--)/.test(hit.text))
+    .filter((hit) => !met.has(at(hit)) && isAppCode(hit.file) && !isComment(hit.text))
     .map(({ file, line }) => ({ table, column, access: 'maybe', file, line }));
 }
 

@@ -1,6 +1,6 @@
 import { at, type Context, type FactQuery, type Gap, type Reach } from 'webscope/plugin';
 import { appOf } from '../analysis/app.ts';
-import { followerOf } from '../analysis/handlers.ts';
+import { faultsBehindHandlers, followerOf } from '../analysis/handlers.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
 import { isRequest, isResource } from '../framework/types.ts';
 import { shortName } from '../php/names.ts';
@@ -9,7 +9,7 @@ import { middlewareFinder } from './middleware.ts';
 import { linksIn } from './prop-links.ts';
 
 export async function reachOf(context: Context, query: FactQuery<'reach'>): Promise<{ facts: Reach[]; gaps: Gap[] }> {
-  const { knowledge, endpoints, faults } = await appOf(context);
+  const { knowledge, endpoints } = await appOf(context);
   const wanted = query.handlers && new Set(query.handlers.map(at));
   const distinct = new Map(endpoints.map((endpoint) => [`${at(endpoint.route)} ${endpoint.route.handler}`, endpoint]));
   const chosen = [...distinct.values()].filter(({ route }) => wanted?.has(at(route)) ?? true);
@@ -51,7 +51,7 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
   });
   return {
     facts,
-    gaps: [...(wanted ? knowledge.codebase.faultsIn(files) : faults(endpoints.map(follow))), ...gaps.values()],
+    gaps: [...(wanted ? knowledge.codebase.faultsIn(files) : await faultsBehindHandlers(context)), ...gaps.values()],
   };
 }
 

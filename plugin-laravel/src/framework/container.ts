@@ -1,5 +1,6 @@
 import type { Node, PhpFile } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
+import { filesNaming } from '../php/files-naming.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
 
@@ -29,19 +30,16 @@ export async function containerOf(codebase: Codebase): Promise<(name: string) =>
 
 /** What providers bind an interface or a key to. A file is parsed once a name is asked for that it may bind. */
 async function bindingsOf(codebase: Codebase): Promise<(name: string) => string | undefined> {
-  const paths = await codebase.filesMatching(MAY_BIND);
-  const texts = await Promise.all(paths.map((path) => codebase.context.files.read(path).catch(() => '')));
-  const endings = texts.map((text) => new Set(text.match(END_OF_KEY)));
-  const byFile: Map<string, string>[] = [];
-  return (name) => {
-    const ending = /\w+$/.exec(name)?.[0];
-    const targets = paths.flatMap((path, index) => {
-      if (ending && !endings[index]?.has(ending)) return [];
-      byFile[index] ??= bindingsIn(codebase.file(path));
-      return byFile[index].get(name) ?? [];
-    });
-    return targets.at(-1);
-  };
+  const naming = await filesNaming(codebase, await codebase.filesMatching(MAY_BIND), END_OF_KEY);
+  const byFile = new Map<string, Map<string, string>>();
+  return (name) =>
+    naming(name)
+      .flatMap((path) => {
+        const bindings = byFile.get(path) ?? bindingsIn(codebase.file(path));
+        byFile.set(path, bindings);
+        return bindings.get(name) ?? [];
+      })
+      .at(-1);
 }
 
 export function bindingsIn(file: PhpFile | undefined): Map<string, string> {

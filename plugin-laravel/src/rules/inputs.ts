@@ -1,5 +1,5 @@
 import type { Context, Gap, Location } from 'webscope/plugin';
-import { allHandlersOf } from '../analysis/handlers.ts';
+import { allHandlersOf, faultsBehindHandlers } from '../analysis/handlers.ts';
 import { addFormRequest, traceMethod } from '../analysis/methods.ts';
 import { Evaluator } from '../evaluate/evaluator.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
@@ -109,10 +109,9 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
   };
 
   const uses = app.endpoints.map((endpoint) => follow(analysis.follow(endpoint), endpoint));
-  const faults = app.faults(uses.flatMap(({ traces }) => traces));
   const applied = new Set([...evaluated.keys()].map(({ scope }) => scope.static));
   for (const root of await unroutedValidators(tracer, applied)) uses.push(follow(root));
-  return { uses, gaps: [...evaluator.gaps, ...faults] };
+  return { uses, gaps: [...evaluator.gaps, ...(await faultsBehindHandlers(context))] };
 }
 
 /** Form requests and services with rules that no route leads to. Their arrays are taken as input. */

@@ -64,7 +64,7 @@ export class Tracer {
   /** Traces a call, and adds it to the caller's trace. */
   call(caller: Scope, method: Member<Fn> | Fn, receiver: Instance | PhpClass | undefined, args: Shape[]): Shape {
     const given = caller.tested.length === 0 ? args : args.map((arg) => asTested(caller, arg));
-    const trace = this.trace(method, receiver, given);
+    const trace = this.trace(method, receiver, given, true);
     caller.trace.callees.push(trace);
     if (receiver?.kind !== 'instance') return trace.result;
     if (trace.state && trace.state.size + (receiver.state?.size ?? 0) > 0) receiver.state = new Map(trace.state);
@@ -75,14 +75,19 @@ export class Tracer {
       : result;
   }
 
-  trace(method: Member<Fn> | Fn, receiver: Instance | PhpClass | undefined, given: Shape[]): Trace {
+  trace(
+    method: Member<Fn> | Fn,
+    receiver: Instance | PhpClass | undefined,
+    given: Shape[],
+    hasCaller = this.depth > 0,
+  ): Trace {
     const { declaration: fn, owner } = 'owner' in method ? method : { declaration: method, owner: undefined };
     const late = receiver?.kind === 'instance' ? this.knowledge.codebase.find(receiver.class) : receiver;
     const contexts = this.contextsOf(fn, late);
     let bound = receiver?.kind === 'instance' && !fn.isStatic ? receiver : undefined;
     let args = given;
     // With no caller in sight, a parameter may be anything: `sync($save = false)` is then not the same as `$this->sync()`.
-    const isOpen = this.depth === 0 && fn.parameters.slice(given.length).some(hasPlainDefault);
+    const isOpen = !hasCaller && fn.parameters.slice(given.length).some(hasPlainDefault);
     const id = isOpen ? -contexts.id : contexts.id;
     let key = this.keys.of(id, bound, args);
     let known = this.traces.get(key);
@@ -108,7 +113,7 @@ export class Tracer {
     this.depth++;
     const self = bound && { ...bound, state: new Map(bound.state) };
     const scope = newScope(trace, owner, self);
-    const result = this.run(fn, scope, args);
+    const result = this.run(fn, scope, args, hasCaller);
     this.templates.render(this, trace);
     this.depth--;
     // A copy has no spare room, and one edge to a callee is enough.
@@ -126,7 +131,7 @@ export class Tracer {
     if (this.running.has(fn)) return undefined;
     this.running.add(fn);
     const scope: Scope = { ...outer, variables: new Map(outer.variables), results: [] };
-    const result = this.run(fn, scope, args);
+    const result = this.run(fn, scope, args, this.depth > 1);
     this.running.delete(fn);
     // `use (&$result)`
     for (const [name, shape] of outer.variables)
@@ -146,9 +151,9 @@ export class Tracer {
     if (this.knowledge.codebase.autoloader.owns(name)) scope.trace.missing.push({ file, line, name });
   }
 
-  private run(fn: Fn, scope: Scope, args: Shape[]): Shape {
+  private run(fn: Fn, scope: Scope, args: Shape[], usesDefaults: boolean): Shape {
     for (const [position, { name, type, default: fallback, variadic, promoted }] of fn.parameters.entries()) {
-      const isDefault = position >= args.length && fallback?.kind === 'literal' && this.depth > 1;
+      const isDefault = position >= args.length && fallback?.kind === 'literal' && usesDefaults;
       const given = isDefault ? asArgument(fallback, visit(this, fallback, scope)) : args[position];
       const declared = this.framework.types.shapeOfType(type, scope.self);
       if (type && !declared && !this.knowledge.codebase.find(type.name)) this.needs(scope, fn, type.name);
