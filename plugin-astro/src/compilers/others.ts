@@ -1,8 +1,7 @@
 import { load } from 'js-yaml';
 import type { Compiled, Compiler } from 'webscope/script';
-import { compileAstro, lineAt } from './astro.ts';
-
-const blanked = (text: string): string => text.replace(/[^\n]/g, '');
+import { withAstroCompiler } from './astro-compiler.ts';
+import { blanked, lineAt } from './markup.ts';
 
 /** Markdown and MDX: the markup of MDX, inside the layout that the frontmatter names. */
 export const compileMarkdown: Compiler = ({ file, text }, onError) => {
@@ -30,7 +29,7 @@ function compileMdx(file: string, text: string): Compiled {
     scripts.push({ text: paragraph, line: lineAt(body, offset), language: 'jsx', isSetup: true });
     return blanked(paragraph);
   });
-  const template = /<[A-Za-z]/.test(markup) ? compileAstro({ file, text: `<span/>${markup}` }) : undefined;
+  const template = /<[A-Za-z]/.test(markup) ? withAstroCompiler({ file, text: `<span/>${markup}` }) : undefined;
   return { ...template, scripts: [...scripts, ...(template?.scripts ?? [])] };
 }
 

@@ -10,7 +10,7 @@ import {
   truthOf,
   type Value,
 } from 'webscope/script';
-import { lineAt } from '../compilers/astro.ts';
+import { lineAt } from '../compilers/markup.ts';
 import type { Finding, FormField, Page } from '../site/page.ts';
 
 export function fieldOf(machine: Machine, tag: string, props: Value): FormField[] {

@@ -121,6 +121,10 @@ export interface Script {
 export const UNDEFINED: Expression = { type: 'literal', value: undefined };
 export const OPAQUE: Expression = { type: 'opaque', parts: [] };
 
+const DOTTED_NAME = /^[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*$/;
+
+export const isDottedName = (text: string): boolean => DOTTED_NAME.test(text);
+
 /** `Card.Title` as a chain of members. */
 export function dottedName(path: string): Expression {
   const [name = '', ...keys] = path.split('.');

@@ -1,5 +1,5 @@
 import type * as Babel from '@babel/types';
-import { dottedName, type ElementCode, type Entry, type Expression } from './ir.ts';
+import { dottedName, type ElementCode, type Entry, type Expression, isDottedName } from './ir.ts';
 import { lower } from './lower-expression.ts';
 import { type Lowering, lineOf } from './lowering.ts';
 import { type Binding, camelCase, type Element } from './markup.ts';
@@ -13,8 +13,11 @@ export function guarded(at: Lowering, test: Babel.Node, holds: boolean): Lowerin
   return { ...at, shownIf: { text: at.shownIf ? `${at.shownIf.text} && ${own}` : own, line: lineOf(test) } };
 }
 
+const isKept = (at: Lowering, node: Babel.JSXElement): boolean =>
+  at.keeps?.(written(at, node.openingElement.name)) ?? true;
+
 export function lowerElement(outer: Lowering, node: Babel.JSXElement | Babel.JSXFragment): ElementCode {
-  const opening = node.type === 'JSXElement' ? node.openingElement : undefined;
+  const opening = node.type === 'JSXElement' && isKept(outer, node) ? node.openingElement : undefined;
   const tag = opening ? written(outer, opening.name) : '';
   const element: Element = { tag, line: lineOf(node), attributes: {}, directives: {}, children: [] };
   if (outer.shownIf) element.directives['v-if'] = outer.shownIf;
@@ -60,8 +63,11 @@ function lowerChild(at: Lowering, node: Babel.JSXElement['children'][number], el
     if (node.value.trim()) element.children.push(node.value);
     return [];
   }
+  if (node.type === 'JSXElement' && !isKept(at, node))
+    return node.children.flatMap((child) => lowerChild(at, child, element));
   if (node.type === 'JSXElement' || node.type === 'JSXFragment') return [lowerElement(at, node)];
-  if (node.expression.type === 'JSXEmptyExpression') return [];
+  if (node.expression.type === 'JSXEmptyExpression' || (at.keeps && isDottedName(written(at, node.expression))))
+    return [];
   const before = element.children.length;
   const binding = bindingOf(at, node.expression);
   // Braces that hold elements have added those; any others are text.

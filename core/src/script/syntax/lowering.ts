@@ -11,6 +11,7 @@ export interface Lowering {
   inConstructor: boolean;
   changing: Set<string>;
   loads: Import[];
+  keeps?: (tag: string) => boolean;
   /** The JSX elements around what is being read. */
   around: Element[];
   /** What must hold for it to run, since the nearest of those. */

@@ -1,6 +1,6 @@
 import { type ParserOptions, type ParserPlugin, parse, parseExpression } from '@babel/parser';
 import type * as Babel from '@babel/types';
-import { dottedName, type Expression, type Import, OPAQUE, type Script, type Statement } from './ir.ts';
+import { dottedName, type Expression, type Import, isDottedName, OPAQUE, type Script, type Statement } from './ir.ts';
 import { lower } from './lower-expression.ts';
 import { lowerPattern, namesIn } from './lower-pattern.ts';
 import { lowerBlock } from './lower-statement.ts';
@@ -13,6 +13,8 @@ export interface Code {
   text: string;
   line: number;
   language: string;
+  /** It is markup that may or may not be JSX. Any error then throws, and only the elements with these tags are kept. */
+  keeps?: (tag: string) => boolean;
 }
 
 export const emptyScript = (): Script => ({
@@ -27,7 +29,7 @@ export const emptyScript = (): Script => ({
   changing: new Set(),
 });
 
-function optionsFor({ line, language }: Code): ParserOptions {
+function optionsFor({ line, language, keeps }: Code): ParserOptions {
   const plugins: ParserPlugin[] = ['decorators-legacy', 'deprecatedImportAssert'];
   if (language.includes('ts')) plugins.push('typescript');
   if (!language.endsWith('ts')) plugins.push('jsx');
@@ -36,17 +38,18 @@ function optionsFor({ line, language }: Code): ParserOptions {
     startLine: line,
     plugins,
     attachComment: false,
-    errorRecovery: true,
+    errorRecovery: !keeps,
     allowReturnOutsideFunction: true,
   };
 }
 
 const startLowering = (
-  { file, text }: Code,
+  { file, text, keeps }: Code,
   { changing, loads }: Pick<Script, 'changing' | 'loads'> = { changing: new Set(), loads: [] },
 ): Lowering => ({
   file,
   text,
+  keeps,
   changing,
   loads,
   locals: new Set(),
@@ -116,10 +119,6 @@ function declaredBy(at: Lowering, node: Babel.Node): string[] {
     return node.declarations.flatMap(({ id }) => namesIn(lowerPattern(at, id, 'declare')));
   return node.type.endsWith('Declaration') && 'id' in node && node.id?.type === 'Identifier' ? [node.id.name] : [];
 }
-
-const DOTTED_NAME = /^[A-Za-z_$][\w$]*(?:\.[A-Za-z_$][\w$]*)*$/;
-
-export const isDottedName = (text: string): boolean => DOTTED_NAME.test(text);
 
 /** An expression in a template; opaque when it is malformed. */
 export function readExpression(code: Code): Expression {

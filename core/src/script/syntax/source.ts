@@ -9,12 +9,14 @@ import { type Code, emptyScript, readExpression, readModule } from './parse.ts';
 /** A file that is one component, taken apart. */
 export interface Compiled {
   /** `isSetup`: it runs for each use of the component, not once for the module. */
-  scripts: (Binding & { language: string; isSetup: boolean })[];
+  scripts: (Omit<Code, 'file'> & { isSetup: boolean })[];
   template?: Element;
   /** Scripts in its markup that are modules of their own. */
   embedded?: (Binding & { language: string })[];
   /** The text of its blocks of translations. */
   messages?: string[];
+  /** Reads the file instead if one of these scripts has a syntax error. */
+  otherwise?: Compiler;
 }
 
 /** Reads one file format. Markup errors go to `onError`, and the rest of the file is still read. */
@@ -97,7 +99,8 @@ const asScript: Compiler = ({ file, text }) => ({
   scripts: [{ text, line: 1, language: posix.extname(file), isSetup: false }],
 });
 
-function parseFile({ file, text }: Source, compile: Compiler): Parsed {
+function parseFile(source: Source, compile: Compiler): Parsed {
+  const { file, text } = source;
   const problems: Gap[] = [];
   // Later errors mostly follow from the first.
   const fail = (reason: string, line: number) => problems.length === 0 && problems.push({ file, line, reason });
@@ -109,11 +112,12 @@ function parseFile({ file, text }: Source, compile: Compiler): Parsed {
   }
   const { scripts, template, messages = [] } = compiled;
   const script = emptyScript();
-  for (const { isSetup, text, line, language } of scripts) {
+  for (const { isSetup, text, line, language, keeps } of scripts) {
     const part = isSetup ? 'setup' : 'body';
     try {
-      script[part] = script[part].concat(readModule({ file, text, line, language }, script));
+      script[part] = script[part].concat(readModule({ file, text, line, language, keeps }, script));
     } catch (error) {
+      if (compiled.otherwise) return parseFile(source, compiled.otherwise);
       const { message, loc } = error as Error & { loc?: { line: number } };
       fail(`syntax error: ${message.replace(/ \(\d+:\d+\)$/, '')}`, loc?.line ?? line);
     }
@@ -121,7 +125,7 @@ function parseFile({ file, text }: Source, compile: Compiler): Parsed {
   const embedded = (compiled.embedded ?? []).map(
     (code) => new Source(file, text, () => ({ scripts: [{ ...code, isSetup: false }] })),
   );
-  problems.push(...embedded.flatMap((source) => source.problems));
+  problems.push(...embedded.flatMap((one) => one.problems));
   const markup = template?.attributes.lang ?? 'html';
   if (markup !== 'html') problems.push({ file, line: template?.line ?? 1, reason: `${markup} template not read` });
   const templateLanguage = scripts.some(({ language }) => language.includes('ts')) ? 'ts' : 'js';

@@ -9,8 +9,9 @@ import { member, orElse } from '../machine/members.ts';
 import { noteRequest } from '../machine/requests.ts';
 import { exactly } from '../machine/text.ts';
 import { itemsOf, NOTHING, text, thing, type Value } from '../machine/values.ts';
+import { isDottedName } from '../syntax/ir.ts';
 import { type Binding, type Element, isElement, isPlainHtml } from '../syntax/markup.ts';
-import { isDottedName, readHandler } from '../syntax/parse.ts';
+import { readHandler } from '../syntax/parse.ts';
 import { attribute, boundValue } from './attributes.ts';
 import type { Reading } from './views.ts';
 
