@@ -7,6 +7,12 @@ export type Access = 'read' | 'write';
 /** The node tells apart two uses of a name on one line. */
 export type Mention = Location & { node?: object };
 
+export interface Tie extends Location {
+  table: string;
+  column: string;
+  access: Access;
+}
+
 interface Site extends Location {
   symbol?: string;
   /** Missing until some path through the code ties it to a table. */
@@ -22,6 +28,8 @@ const symbolAt = (scope: Scope, { file }: Location) => (file === scope.file ? sy
 
 /** Where each column's name is used. A place may be traced several times, each time knowing more or less. */
 export class ColumnLog {
+  /** The ties of strings and keys, in the order in which they were made. Its reader empties it. */
+  readonly latest: Tie[] = [];
   private readonly sites = new Map<string, Map<string | object, Site>>();
 
   constructor(private readonly knowledge: Knowledge) {}
@@ -39,9 +47,10 @@ export class ColumnLog {
     for (const table of tables) this.tie({ ...at, symbol: symbolAt(scope, at) }, table, column, access);
   }
 
-  tie(at: Location & { symbol?: string }, table: string, column: string, access: Access): void {
+  tie(at: Mention & { symbol?: string }, table: string, column: string, access: Access): void {
     const site = this.site(at, column, at.symbol);
     if (!site) return;
+    if (!at.node) this.latest.push({ file: at.file, line: at.line, table, column, access });
     site.explained = true;
     const { ties = [] } = site;
     if (this.knowledge.mayHave(table, column) && !ties.some((tie) => tie.table === table && tie.access === access))

@@ -1,5 +1,6 @@
 import type { Location } from 'webscope/plugin';
 import type { Fn, Node, PhpClass } from '../php/ast.ts';
+import type { PassedName } from './passed-names.ts';
 import type { Input, Instance, Shape, View } from './shapes.ts';
 
 /** One function while it is traced. */
@@ -35,6 +36,8 @@ export class Trace {
   result: Shape;
   /** The receiver's properties afterwards. */
   state?: ReadonlyMap<string, Shape>;
+  /** The columns that its callers name. */
+  passed?: PassedName[];
   callees: Trace[] = [];
   declare readonly models: string[];
   /** Tables queried without a model. */

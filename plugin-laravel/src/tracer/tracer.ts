@@ -6,6 +6,7 @@ import type { Member } from '../php/codebase.ts';
 import { ColumnLog } from './column-log.ts';
 import { either } from './either.ts';
 import type { Framework, Library } from './framework.ts';
+import { passedNames, tieAgain } from './passed-names.ts';
 import { asTested, type Scope, Trace } from './scope.ts';
 import { asArgument, type Callback, type Instance, listOf, type Shape } from './shapes.ts';
 import { ContextKeys, signatureOf } from './signature.ts';
@@ -97,6 +98,7 @@ export class Tracer {
       key = this.keys.of(id, bound, args);
       known = this.traces.get(key);
     }
+    if (known?.passed) tieAgain(this.log, known.passed, args);
     if (known) return known;
 
     const trace = new Trace(fn.file, fn, late);
@@ -110,12 +112,15 @@ export class Tracer {
     this.traces.set(key, trace);
     contexts.amount++;
     contexts.isRunning = true;
-    this.depth++;
+    if (this.depth++ === 0) this.log.latest.length = 0;
+    const tied = this.log.latest.length;
     const self = bound && { ...bound, state: new Map(bound.state) };
     const scope = newScope(trace, owner, self);
     const result = this.run(fn, scope, args, hasCaller);
     this.templates.render(this, trace);
     this.depth--;
+    const passed = this.log.latest.length > tied ? passedNames(args, this.log.latest.slice(tied)) : [];
+    if (passed.length > 0) trace.passed = passed;
     // A copy has no spare room, and one edge to a callee is enough.
     if (trace.callees.length > 0) trace.callees = Array.from(new Set(trace.callees));
     contexts.isRunning = false;

@@ -213,3 +213,21 @@ test.each([
     [],
   ]);
 });
+
+test.each([
+  ['a string', "'note'", 'Invoice::pluck($given);', 'read'],
+  ['a key', "['note' => 1]", 'Invoice::create($given);', 'write'],
+  ['a string that is passed on', "'note'", '$this->inner($given);', 'read'],
+])('each caller that gives a helper the same column as %s uses it', async (_, given, body, access) => {
+  const app = await shop('', `\nnew Helper(${given});\nnew Helper(${given});`, {
+    'app/Helper.php': appClass(
+      'class Helper',
+      `function __construct($given) { ${body} } function inner($name) { Invoice::pluck($name); }`,
+    ),
+  });
+  const uses = await app.facts('columnUse', { table: 'invoices', column: 'note' });
+  expect(uses.map((use) => `${use.access} ${use.file}:${use.line}`)).toEqual([
+    `${access} app/Shop.php:2`,
+    `${access} app/Shop.php:3`,
+  ]);
+});
