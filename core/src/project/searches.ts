@@ -41,7 +41,12 @@ export class Searches {
     if (changed.length > MOST_CHANGED.files || !changed.every((file) => isPlainText(join(project.root, file))))
       return undefined;
     const kept = earlier.hits.filter(({ file }) => project.isListed(file) && !changed.includes(file));
-    return changed.length === 0 ? kept : inOrder(kept.concat(await searchLines(project, query, options, changed)));
+    if (changed.length === 0) return kept;
+    // Most searches found nothing in an edited file and still do, which one run of ripgrep shows for them all.
+    const found = earlier.hits.some(({ file }) => changed.includes(file))
+      ? searchLines(project, query, options, changed)
+      : this.#walks.hits(query, options, changed);
+    return inOrder(kept.concat(await found));
   }
 }
 

@@ -13,16 +13,18 @@ export class SharedWalks {
 
   constructor(private readonly project: Project) {}
 
-  async hits(query: string, options: SearchOptions): Promise<Hit[]> {
+  /** `only` is for a search that has run before, and so has a sound pattern. */
+  async hits(query: string, options: SearchOptions, only?: string[]): Promise<Hit[]> {
     const { regex, word, ignoreCase, firstOnly, glob } = options;
-    const lines = regex && !word && !ignoreCase && (await this.#linesOfAll(query, glob));
-    if (!lines) return searchLines(this.project, query, options);
+    const lines = regex && !word && !ignoreCase && (await this.#linesOfAll(query, glob, only));
+    if (!lines) return searchLines(this.project, query, options, only);
+    if (only && lines.length === 0) return [];
     const hits = await matchingAmong(lines, query, this.project.root);
     return firstOnly ? hits.filter(({ file }, index) => file !== hits[index - 1]?.file) : hits;
   }
 
-  #linesOfAll(query: string, glob: SearchOptions['glob']): Promise<Hit[] | undefined> {
-    const key = JSON.stringify([glob]);
+  #linesOfAll(query: string, glob: SearchOptions['glob'], only?: string[]): Promise<Hit[] | undefined> {
+    const key = JSON.stringify([glob, only]);
     const queries: string[] = [];
     const walk = async () => {
       await setImmediate();
@@ -30,7 +32,7 @@ export class SharedWalks {
       if (queries.length < FEWEST_SHARING) return undefined;
       const any = queries.map((one) => `(?:${one})`).join('|');
       // A faulty pattern must fail its own search alone.
-      const lines = await searchLines(this.project, any, { regex: true, glob }).catch(() => undefined);
+      const lines = await searchLines(this.project, any, { regex: true, glob }, only).catch(() => undefined);
       return lines?.every(isAsInFile) ? lines : undefined;
     };
     const shared = this.#gathering.get(key) ?? { queries, lines: walk() };

@@ -1,8 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
-import { searchLines } from '../../src/project/files.ts';
+import { globMatcher, searchLines } from '../../src/project/files.ts';
 import { Project } from '../../src/project/project.ts';
 import { Searches } from '../../src/project/searches.ts';
 import { tempProject } from '../support/index.ts';
@@ -81,4 +82,30 @@ test.each([
     expect(await outcomes((query, options) => searches.hits(query, options), queries)).toEqual(alone);
     expect(alone.filter(({ length }) => length === 0)).toHaveLength(1);
   }
+});
+
+test('searches that are repeated at once show each edit, as a walk for each does', async () => {
+  const root = tempProject({ 'a.php': 'kite', 'b.php': 'plain', 'c.js': 'kite' });
+  const project = new Project(root);
+  const searches = new Searches(project);
+  const outcomes = (search) =>
+    Promise.all(AT_ONCE.map(([query, options]) => search(query, { regex: true, glob: '*.php', ...options })));
+  for (const text of ['plain', 'still plain', 'señor boat\n\nkite café\nkite', 'KITE', 'plain']) {
+    writeFileSync(join(root, 'b.php'), text);
+    await project.refresh();
+    const alone = await outcomes((query, options) => searchLines(project, query, options));
+    expect(await outcomes((query, options) => searches.hits(query, options))).toEqual(alone);
+  }
+});
+
+test('a glob matches what picomatch says it does', async () => {
+  const segment = fc.constantFrom('a', 'a.php', '.env', 'b.blade.php', 'x-y', 'a,b', '1');
+  const piece = fc.constantFrom('**', '*', '*.php', '*.{php,js}', '{a,b}.php', 'a.ph?', '{1..3}', '{a,b', 'a|1', '.');
+  const path = (part) => fc.array(part, { minLength: 1, maxLength: 3 }).map((parts) => parts.join('/'));
+  await fc.assert(
+    fc.asyncProperty(path(fc.oneof(segment, piece)), path(segment), async (glob, file) => {
+      expect((await globMatcher(glob))(file)).toBe(picomatch.isMatch(file, glob, { dot: true }));
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
 });
