@@ -1,4 +1,4 @@
-import { inherited, isA, libraryBases, methodOf, qualifiedName } from '../resolve/classes.ts';
+import { inherited, isA, libraryBases, methodOf, projectLineage, qualifiedName } from '../resolve/classes.ts';
 import {
   argument,
   type Class,
@@ -158,8 +158,9 @@ function stepsFor(view: Class, verbs: string[], action: string, { release }: Pla
     SHARED_STEPS.test(name) ||
     (postsToDelete && name === 'delete') ||
     (!isExtraAction && verbs.some((verb) => WRITING_STEPS[verb]?.test(name) && (verb !== 'get' || action === 'get')));
-  const names = view.lineage.flatMap((base) => (base.kind === 'class' ? [...base.scope.names.keys()] : []));
-  return names.filter(runs).flatMap((name) => methodOf(view, name) ?? []);
+  return projectLineage(view)
+    .flatMap(({ scope }) => [...scope.names.keys()].filter(runs))
+    .flatMap((name) => methodOf(view, name) ?? []);
 }
 
 function guardsIn(decorators: Value[]): string[] {

@@ -6,16 +6,18 @@ import { type Class, type Func, shortName, type Value } from './values.ts';
 
 /** Depth first, keeping each base's last appearance: the same as Python's order for all but contrived hierarchies. */
 export function linearize(cls: Class): Value[] {
-  const all = cls.bases.flatMap((base) => (base.kind === 'class' ? base.lineage : [base]));
+  const all: Value[] = [];
+  for (const base of cls.bases) all.push(...(base.kind === 'class' ? base.lineage : [base]));
   return [cls, ...all.filter((base, index) => all.lastIndexOf(base) === index)];
 }
 
-export const projectLineage = memoize((cls: Class): Class[] => cls.lineage.filter((base) => base.kind === 'class'));
+export const projectLineage = (cls: Class): Class[] => cls.lineage.filter((base) => base.kind === 'class');
 
 /** The dotted names of the bases that come from libraries. `db.Model` is named after what made `db`. */
-export const libraryBases = memoize((cls: Class): string[] =>
-  cls.lineage.flatMap((base) => (base.kind === 'class' || base.kind === 'unknown' ? [] : libraryName(base))),
-);
+export function libraryBases(cls: Class): string[] {
+  cls.libraryBases ??= cls.lineage.filter(({ kind }) => kind !== 'class' && kind !== 'unknown').map(libraryName);
+  return cls.libraryBases;
+}
 
 export function libraryName(value: Value): string {
   if (value.kind === 'library') return value.name;
@@ -65,10 +67,12 @@ export function declaredIn(classes: Class[]): Declared[] {
   const found = new Map<string, Declared>();
   for (const owner of classes.toReversed()) {
     const { scope, file } = owner;
-    for (const name of new Set([...scope.declarations.keys(), ...scope.names.keys()])) {
-      const [value, statement] = [scope.own(name), scope.declarations.get(name)];
+    for (const name of [...scope.declarations.keys(), ...scope.names.keys()]) {
+      if (name.startsWith('__') || found.get(name)?.owner === owner) continue;
+      const value = scope.own(name);
+      const statement = scope.declarations.get(name);
       const line = statement?.line ?? (value && 'node' in value ? value.line : owner.line);
-      if (!name.startsWith('__')) found.set(name, { name, owner, value, statement, file, line });
+      found.set(name, { name, owner, value, statement, file, line });
     }
   }
   return [...found.values()];

@@ -46,10 +46,14 @@ function compute(node: Expression, frame: Frame): Value {
       return call(evaluate(node.callee, frame), evaluateArguments(node.args, frame), node.line, frame);
     case 'index':
       return subscript(node, frame);
-    case 'list':
-      return list(
-        node.items.flatMap((item) => (item.kind === 'spread' ? iterate(item.value, frame) : evaluate(item, frame))),
-      );
+    case 'list': {
+      const items: Value[] = [];
+      for (const item of node.items) {
+        if (item.kind === 'spread') items.push(...iterate(item.value, frame));
+        else items.push(evaluate(item, frame));
+      }
+      return list(items);
+    }
     case 'dict':
       return buildDict(node, frame);
     case 'binary':

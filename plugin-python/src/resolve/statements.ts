@@ -123,6 +123,7 @@ function defineClass(node: ClassDefinition, frame: Frame): void {
     keywords,
     decorators: [],
     lineage: [],
+    libraryBases: undefined,
     file: scope.file,
     line,
   };

@@ -59,6 +59,8 @@ export interface Class extends Location {
   decorators: Value[];
   /** The method resolution order: itself first, library bases included. */
   lineage: Value[];
+  /** Kept by the function of this name. */
+  libraryBases: string[] | undefined;
 }
 
 export interface Func extends Location {
@@ -139,7 +141,10 @@ export function numberOf(value?: Value): number | undefined {
 
 export const itemsOf = (value?: Value): Value[] => (value?.kind === 'list' ? value.items : []);
 
-export const textsOf = (value?: Value): string[] => itemsOf(value).flatMap((item) => textOf(item) ?? []);
+export const textsOf = (value?: Value): string[] =>
+  itemsOf(value)
+    .map(textOf)
+    .filter((text) => text !== undefined);
 
 export const isAbsent = (value?: Value): boolean => value === undefined || scalarOf(value) === null;
 

@@ -39,7 +39,7 @@ export const unreadRoutes = (owner: string, { file, line }: Location): Gap => ({
 });
 
 export const joinAssumptions = (...parts: (string | undefined)[]): string | undefined =>
-  [...new Set(parts.flatMap((part) => part?.split('; ') ?? []))].join('; ') || undefined;
+  parts.some(Boolean) ? [...new Set(parts.filter(Boolean).join('; ').split('; '))].join('; ') : undefined;
 
 /** HEAD and OPTIONS are left out unless they are all there is. */
 export function describeMethods(methods: string[]): string {

@@ -82,14 +82,13 @@ export function withParts(
   { extended = true } = {},
 ): TemplateFile[] {
   const all = new Set([template]);
+  const add = (name = '') => {
+    const part = namesakes.get(name)?.[0];
+    if (part) all.add(part);
+  };
   for (const { steps, keywords, parent } of all) {
-    const included = steps.flatMap((step) =>
-      step.kind === 'include' && (extended || step.template !== parent) ? step.template : [],
-    );
-    for (const name of [...included, ...keywords.flatMap((keyword) => byTag.get(keyword) ?? [])]) {
-      const part = namesakes.get(name)?.[0];
-      if (part) all.add(part);
-    }
+    for (const step of steps) if (step.kind === 'include' && (extended || step.template !== parent)) add(step.template);
+    for (const keyword of keywords) add(byTag.get(keyword));
   }
   return [...all];
 }

@@ -1,4 +1,3 @@
-import { memoize } from '../memoize.ts';
 import { inherited, libraryBases, libraryName } from '../resolve/classes.ts';
 import { textOf } from '../resolve/values.ts';
 import type { Handler } from '../tracer/handlers.ts';
@@ -27,7 +26,7 @@ const AUTH_TEMPLATES: Record<string, string> = {
 };
 
 /** The pages that a handler renders, itself or through a generic view. */
-export const pagesOf = memoize((handler: Handler): Render[] => {
+export function pagesOf(handler: Handler): Render[] {
   const generic = genericPage(handler);
   const { own, endpoint } = handler;
   // A helper that is named for mail renders the mail's text.
@@ -41,7 +40,7 @@ export const pagesOf = memoize((handler: Handler): Render[] => {
   const all = [...(generic ? [generic] : []), ...rendered, ...named];
   const proper = all.filter(({ template }) => !ERROR_PAGE.test(template));
   return proper.length > 0 ? proper : all;
-});
+}
 
 /** What `get_template_names` returns, and what a decorator such as `@templated("page.html")` is given. */
 function namedBy({ func, returns }: Trace): string[] {

@@ -1,8 +1,9 @@
 import type { Gap, Route, Screen, Stated } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
+import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { locationOf } from '../resolve/values.ts';
-import { loadHandlers } from '../tracer/handlers.ts';
+import { type Handler, loadHandlers } from '../tracer/handlers.ts';
 import { withCallees } from '../tracer/trace.ts';
 import { loadTemplates, type TemplateFile, withParts } from './library.ts';
 import { pagesOf } from './pages.ts';
@@ -18,20 +19,30 @@ export interface Page {
   frame: Set<TemplateFile>;
 }
 
+/** The handlers that render something, each with the names of its pages' templates. */
+async function loadRendering(context: PythonContext): Promise<{ handler: Handler; names: string[] }[]> {
+  return (await context.cached(loadHandlers))
+    .map((handler) => ({ handler, names: pagesOf(handler).map(({ template }) => template) }))
+    .filter(
+      ({ handler, names }) => names.length > 0 || withCallees(handler.own).some(({ rendersBlindly }) => rendersBlindly),
+    );
+}
+
 export async function loadPages(context: PythonContext): Promise<Page[]> {
   const templates = await context.cached(loadTemplates);
-  return (await context.cached(loadHandlers)).flatMap((handler) => {
-    const shown = pagesOf(handler).flatMap(({ template }) => templates.namesakes.get(template)?.[0] ?? []);
-    return [...new Set(shown)].map((template) => {
-      const parts = withParts(template, templates);
-      const own = withParts(template, templates, { extended: false });
-      const layout = new Set(parts.filter((part) => !own.includes(part)));
-      const outermost = [...layout].find(
-        (one) => !one.parent && parts.some(({ parent }) => templates.namesakes.get(parent ?? '')?.[0] === one),
-      );
-      const frame = new Set(outermost && withParts(outermost, templates).filter((part) => layout.has(part)));
-      return { route: handler.endpoint.route, template, parts, layout, frame };
-    });
+  const partsOf = memoize((template: TemplateFile) => {
+    const parts = withParts(template, templates);
+    const own = withParts(template, templates, { extended: false });
+    const layout = new Set(parts.filter((part) => !own.includes(part)));
+    const outermost = [...layout].find(
+      (one) => !one.parent && parts.some(({ parent }) => templates.namesakes.get(parent ?? '')?.[0] === one),
+    );
+    const frame = new Set(outermost && withParts(outermost, templates).filter((part) => layout.has(part)));
+    return { parts, layout, frame };
+  });
+  return (await context.cached(loadRendering)).flatMap(({ handler, names }) => {
+    const shown = names.flatMap((name) => templates.namesakes.get(name)?.[0] ?? []);
+    return [...new Set(shown)].map((template) => ({ route: handler.endpoint.route, template, ...partsOf(template) }));
   });
 }
 
@@ -40,13 +51,11 @@ export const opensInBrowser = ({ route }: { route: Route }) => /GET|ANY/.test(ro
 /** A handler's template that the project lacks is a library's, or a mistake. */
 async function missingTemplates(context: PythonContext): Promise<Gap[]> {
   const { namesakes } = await context.cached(loadTemplates);
-  return (await context.cached(loadHandlers)).flatMap((handler) => {
-    const pages = pagesOf(handler);
-    const isComputed = pages.length === 0 && withCallees(handler.own).some(({ rendersBlindly }) => rendersBlindly);
-    if (!opensInBrowser(handler.endpoint) || !(isComputed || pages.some(({ template }) => !namesakes.has(template))))
-      return [];
+  return (await context.cached(loadRendering)).flatMap(({ handler: { endpoint }, names }) => {
+    const isComputed = names.length === 0;
+    if (!opensInBrowser(endpoint) || !(isComputed || names.some((name) => !namesakes.has(name)))) return [];
     const reason = isComputed ? 'templates whose name is computed' : 'templates outside the project';
-    return { ...locationOf(handler.endpoint.route), reason, unread: true };
+    return { ...locationOf(endpoint.route), reason, unread: true };
   });
 }
 

@@ -33,21 +33,21 @@ export const isManager = (cls: Class): boolean => isA(cls, MANAGER);
 
 /** The project's manager and query set classes that a model's body names. */
 export const managersOf = memoize(({ source }: Entity): Class[] => {
-  const classesIn = (value: Value): Class[] => {
-    if (value.kind === 'made') return [value.by, ...value.args].flatMap(classesIn);
-    if (value.kind === 'member') return classesIn(value.of);
-    return value.kind === 'class' && isManager(value)
-      ? [value, ...value.bases.filter(({ kind }) => kind === 'made').flatMap(classesIn)]
-      : [];
+  const managers: Class[] = [];
+  const visit = (value: Value): void => {
+    if (value.kind === 'made') [value.by, ...value.args].forEach(visit);
+    if (value.kind === 'member') visit(value.of);
+    if (value.kind !== 'class' || !isManager(value)) return;
+    managers.push(value);
+    value.bases.filter(({ kind }) => kind === 'made').forEach(visit);
   };
-  const scopes =
-    source?.kind === 'class' ? source.lineage.flatMap((base) => (base.kind === 'class' ? [base.scope] : [])) : [];
-  return scopes.flatMap((scope) =>
-    [...scope.declarations.keys()].flatMap((name) => {
+  for (const { scope } of source?.kind === 'class' ? projectLineage(source) : []) {
+    for (const name of scope.declarations.keys()) {
       const value = scope.own(name);
-      return value?.kind === 'made' ? classesIn(value) : [];
-    }),
-  );
+      if (value?.kind === 'made') visit(value);
+    }
+  }
+  return managers;
 });
 
 /** The forms or serializers that a generic view or an admin class validates with: its own, and those that it may choose. */

@@ -131,7 +131,7 @@ const usagesIn = memoize((definition: FunctionDefinition): Map<string, Usage> =>
   function visit(part: unknown): void {
     if (typeof part !== 'object' || !part) return;
     if ('kind' in part) note(part as Expression | Statement);
-    for (const inner of Object.values(part)) visit(inner);
+    for (const inner of Array.isArray(part) ? part : Object.values(part)) visit(inner);
   }
   visit(definition.body);
   return usages;

@@ -16,13 +16,16 @@ export interface Receiver extends Location {
   listener?: Value;
 }
 
+const CONNECTS = /^(receiver|listen(s_for)?|connect(_via)?)$/;
 const EVENTS = {
   save: /^((pre|post)_save|(before|after)_(insert|update|flush|commit))$/,
   delete: /^((pre|post)_delete|(before|after)_(delete|flush|commit))$/,
   login: /^user_logged_in$/,
 };
 
-export const receiversOf = memoize(({ resolver }: Tracer): Receiver[] => resolver.made.flatMap(connectedBy));
+export const receiversOf = memoize(({ resolver }: Tracer): Receiver[] =>
+  resolver.made.filter((call) => CONNECTS.test(shortName(call))).flatMap(connectedBy),
+);
 
 function connectedBy(call: Made): Receiver[] {
   const { by, args } = call;

@@ -1,6 +1,5 @@
 import { modelOfQuery } from '../django/apps.ts';
 import { entityOf } from '../django/relations.ts';
-import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
@@ -63,7 +62,7 @@ export class Tracer {
   /** Every name that can stand for a column or a relation. */
   readonly fieldNames = new Set(['pk']);
   readonly globals: Globals = new Globals(this);
-  private readonly readingsOf = memoize((_: object) => new Map<string, Trace>());
+  private readonly readings = new Map<object, Map<string, Trace>>();
   private readonly instances = new Map<string, Instance>();
   private readonly hints = new Map<Expression, Shape>();
   private readonly marks = new Map<Expression, Value[]>();
@@ -80,7 +79,8 @@ export class Tracer {
   }
 
   trace(func: Func, self?: Shape, given = NOTHING_GIVEN): Trace {
-    const readings = this.readingsOf(func.node);
+    const readings = this.readings.get(func.node) ?? new Map<string, Trace>();
+    this.readings.set(func.node, readings);
     const parameters = this.bindParameters(func, self, readings.size < MOST_READINGS ? given : NOTHING_GIVEN);
     const key = [...parameters.values()].map((shape) => this.keyOfArgument(shape)).join();
     const known = readings.get(key);
