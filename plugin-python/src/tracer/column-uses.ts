@@ -1,5 +1,6 @@
 import type { ColumnUse, FactQuery, Gap } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
+import { addTo } from '../index-by.ts';
 import type { PythonContext } from '../options.ts';
 import { inherited, qualifiedName } from '../resolve/classes.ts';
 import type { Scope } from '../resolve/scope.ts';
@@ -83,8 +84,7 @@ async function loadUses(context: PythonContext): Promise<Use[]> {
   const tracer = await context.cached(loadTracer);
   const { resolver, settled } = tracer;
   const heirs = new Map<object, Class[]>();
-  for (const cls of resolver.classes)
-    for (const base of cls.lineage.slice(1)) heirs.set(base, [...(heirs.get(base) ?? []), cls]);
+  for (const cls of resolver.classes) for (const base of cls.lineage.slice(1)) addTo(heirs, base, cls);
   const outside = newTrace();
   const readOutsideFunctions = (body: Statement[], scope: Scope) => {
     const walk = new Walk(tracer, scope, outside);

@@ -1,3 +1,4 @@
+import { addTo } from '../index-by.ts';
 import { inputFields } from '../inputs/fields.ts';
 import { inputKindOf } from '../inputs/input.ts';
 import { metaModelOf } from '../inputs/model-forms.ts';
@@ -111,14 +112,13 @@ const COMMON_METHOD =
 /** By name: the model at the other end of each relation, and the model that has each method. */
 const entitiesBehind = memoize(({ entities }: Schema): Map<string, Entity[]> => {
   const behind = new Map<string, Entity[]>();
-  const add = (name: string, entity: Entity) => behind.set(name, [...(behind.get(name) ?? []), entity]);
   for (const entity of entities) {
     for (const [name, { target, many }] of entity.links)
-      if (target?.source && many && !COMMON_METHOD.test(name)) add(name, target);
+      if (target?.source && many && !COMMON_METHOD.test(name)) addTo(behind, name, target);
     for (const { scope } of entity.source?.kind === 'class' ? projectLineage(entity.source) : []) {
       for (const [name, value] of scope.names)
         if (typeof value !== 'function' && value.kind === 'function' && !isProperty(value) && !COMMON_METHOD.test(name))
-          add(name, entity);
+          addTo(behind, name, entity);
     }
   }
   return behind;

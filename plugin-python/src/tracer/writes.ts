@@ -1,4 +1,5 @@
 import { metaOption } from '../django/apps.ts';
+import { addTo } from '../index-by.ts';
 import { inputFields } from '../inputs/fields.ts';
 import { inputKindOf } from '../inputs/input.ts';
 import { chosenLinks } from '../inputs/model-forms.ts';
@@ -62,11 +63,7 @@ const referringTo = memoize(({ entities }: Schema) => {
   for (const other of entities.filter(({ sharesTable }) => !sharesTable)) {
     for (const { column } of other.fields.values()) {
       const { table, onDelete } = column.references ?? {};
-      if (table && onDelete)
-        referring
-          .set(table, referring.get(table) ?? [])
-          .get(table)
-          ?.push({ other, onDelete });
+      if (table && onDelete) addTo(referring, table, { other, onDelete });
     }
   }
   return referring;
