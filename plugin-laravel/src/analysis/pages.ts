@@ -6,6 +6,7 @@ import type { Trace } from '../tracer/scope.ts';
 import { HOLE } from '../tracer/shapes.ts';
 import { Analysis } from './analysis.ts';
 import { appOf } from './app.ts';
+import { mayReturnView } from './replies.ts';
 
 /** A template that an endpoint answers with. */
 export interface Page {
@@ -48,8 +49,9 @@ async function tracePages(context: Context): Promise<Pages> {
 /** Traces what an endpoint shows in a browser, if anything. */
 export function show(analysis: Analysis, endpoint: Endpoint): Shown {
   const { tracer, livewire, app } = analysis;
-  const { route, component, action } = endpoint;
-  if (action || !(component || /GET|ANY/.test(route.method))) return { pages: [], gaps: [] };
+  const { route, handler, component, action } = endpoint;
+  const mayShow = /GET|ANY/.test(route.method) && (!handler || mayReturnView(handler));
+  if (action || !(component || mayShow)) return { pages: [], gaps: [] };
   const { templates } = tracer;
   const { callees, renders } = analysis.enter(endpoint);
   if (component) {

@@ -154,3 +154,18 @@ test('a function that a template calls has its default arguments', async () => {
   });
   expect((await app.facts('call')).map(({ path }) => path)).toEqual(['/help/start']);
 });
+
+test.each([
+  ['if ($x) return response()->json([]); return view("home");', 1],
+  ['try { return back(); } catch (Exception $e) { return response()->view("home"); }', 1],
+  ['return (new Page)->show();', 1],
+  ['return Page::make()->show();', 1],
+  ['return response()->json(view("home"))->setStatusCode(200);', 0],
+  ['$html = fn () => view("home"); return [$html];', 0],
+])('a handler that ends in %s has %i screens', async (body, amount) => {
+  const app = await shop('', body, {
+    'app/Page.php': plain('class Page', 'function show() { return view("home"); }'),
+    'resources/views/home.blade.php': '<p>Home</p>',
+  });
+  expect(await app.facts('screen')).toHaveLength(amount);
+});
