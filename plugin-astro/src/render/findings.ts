@@ -28,9 +28,10 @@ export class Findings {
   }
 
   add(finding: Finding, { components: [within] }: Position): void {
-    const key = JSON.stringify([{ ...finding, via: undefined }, within]);
-    if (!this.#known.has(key)) this.page.findings.push({ ...finding, within });
+    const key = `${finding.kind} ${finding.file} ${finding.line} ${within} ${detailsOf(finding)}`;
+    if (this.#known.has(key)) return;
     this.#known.add(key);
+    this.page.findings.push({ ...finding, within });
   }
 
   addRequests(requests: Request[], at: Position): void {
@@ -57,4 +58,11 @@ export class Findings {
     page.gaps.push({ ...target, screens: [page.file] });
     return undefined;
   }
+}
+
+/** What tells findings of one kind at one place apart. */
+function detailsOf(finding: Finding): string {
+  if (finding.kind === 'request') return `${finding.inBrowser} ${Object.entries(finding.request)}`;
+  if (finding.kind === 'island') return `${finding.name} ${finding.directive} ${finding.source}`;
+  return finding.kind === 'collection' ? finding.name : '';
 }

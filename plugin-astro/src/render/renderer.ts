@@ -133,8 +133,8 @@ export class Renderer {
     } else if (/^(input|select|textarea)$/.test(tag))
       machine.observe(place, () => form?.push(...fieldOf(machine, tag, props)));
     if (
-      Object.keys(element.directives).some((name) => /^(@|:on|:$|:(form)?action$)/i.test(name)) &&
-      at.side !== 'server'
+      at.side !== 'server' &&
+      Object.keys(element.directives).some((name) => /^(@|:on|:$|:(form)?action$)/i.test(name))
     )
       this.#handOver(rendered, at, /^on|^(form)?action$/i);
     this.#all(children, { ...at, form });

@@ -8,6 +8,7 @@ import {
   lookup,
   type Machine,
   oneOf,
+  type Pattern,
   type Placed,
   readExpression,
   type Scope,
@@ -18,23 +19,29 @@ import {
   visitedIn,
 } from 'webscope/script';
 
-export function* elementsIn(
-  machine: Machine,
-  element: Element,
-  outer: Scope,
-  ancestors: Element[] = [],
-): Generator<Placed> {
-  const { 'v-for': loop, 'v-slot': slot } = element.directives;
-  const [, aliases, source] = /^(.*?)\s+(?:in|of)\s+(.*)$/s.exec(loop?.text ?? '') ?? [];
-  const items = (line: number) =>
-    evaluate(machine, readExpression(outer.source.inTemplate({ text: source ?? '', line })), outer);
-  const looping = loop && aliases && withLocals(machine, outer, aliases, () => oneOf(visitedIn(items(loop.line))));
-  const scope = narrowed(machine, element, looping || outer);
-  yield { element, scope, ancestors };
-  const locals = slot?.text || element.attributes.slotScope;
-  const inner = locals ? withLocals(machine, scope, locals, () => slotProps(machine, ancestors.at(-1), scope)) : scope;
-  const around = [...ancestors, element];
-  for (const child of element.children) if (isElement(child)) yield* elementsIn(machine, child, inner, around);
+/** The element and all below it, in the order of the text. No expression is evaluated until a name is read. */
+export function elementsIn(machine: Machine, root: Element, scope: Scope): Placed[] {
+  const found: Placed[] = [];
+  const visit = (element: Element, outer: Scope, ancestors: Element[]) => {
+    const scope = narrowed(machine, element, looping(machine, element, outer));
+    found.push({ element, scope, ancestors });
+    const locals = element.directives['v-slot']?.text || element.attributes.slotScope;
+    const given = () => slotProps(machine, ancestors.at(-1), scope);
+    const inner = locals ? withLocals(machine, scope, locals, given) : scope;
+    const around = [...ancestors, element];
+    for (const child of element.children) if (isElement(child)) visit(child, inner, around);
+  };
+  visit(root, scope, []);
+  return found;
+}
+
+const LOOP = /^(.*?)\s+(?:in|of)\s+(.*)$/s;
+
+function looping(machine: Machine, { directives: { 'v-for': loop } }: Element, outer: Scope): Scope {
+  const parts = loop && LOOP.exec(loop.text);
+  if (!loop || !parts?.[1]) return outer;
+  const items = () => outer.source.expression(loop, (code) => readExpression({ ...code, text: parts[2] ?? '' }));
+  return withLocals(machine, outer, parts[1], () => oneOf(visitedIn(evaluate(machine, items(), outer))));
 }
 
 /** Under `v-if="block.type === 'notes'"`, a `block` that the server gave is one of that type. */
@@ -71,11 +78,17 @@ function withLocals(machine: Machine, outer: Scope, parameters: string, first: (
   scope.variables.fallback = (name) => {
     if (!parameters.includes(name)) return undefined;
     scope.variables.fallback = undefined;
-    const list = parameters.replace(/^\(|\)$/g, '');
-    const code = readExpression(outer.source.inTemplate({ text: `(${list}) => 0`, line: 1 }));
-    if (code.type === 'function') bindItems(machine, code.params, [first(), UNKNOWN, UNKNOWN], scope);
+    bindItems(machine, patternsIn(parameters, outer), [first(), UNKNOWN, UNKNOWN], scope);
     const slot = scope.variables.slots.get(name);
     return slot?.kind === 'lazy' ? undefined : slot;
   };
   return scope;
+}
+
+function patternsIn(parameters: string, { source }: Scope): Pattern[] {
+  const list = parameters.replace(/^\(|\)$/g, '');
+  // Most are plain names, which are not worth starting a parser for.
+  if (/^[\w$,\s]+$/.test(list)) return list.split(',').map((name) => ({ type: 'name', name: name.trim() }));
+  const code = readExpression(source.inTemplate({ text: `(${list}) => 0`, line: 1 }));
+  return code.type === 'function' ? code.params : [];
 }

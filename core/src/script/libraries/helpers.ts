@@ -15,8 +15,11 @@ export const handler = (run: Parameters<typeof native>[0]): Thing => Object.assi
 /** A library's module or object: what is not listed is unknown. */
 export const partial = (slots: Record<string, Slot> = {}): Thing => thing(slots, { open: true });
 
-export const sameFor = (names: string[], make: (name: string) => Value): Record<string, Value> =>
-  Object.fromEntries(names.map((name) => [name, make(name)]));
+export function sameFor(names: string[], make: (name: string) => Value): Record<string, Value> {
+  const made: Record<string, Value> = {};
+  for (const name of names) made[name] = make(name);
+  return made;
+}
 
 /** A library's model, or a part of it: `modelOf(machine, 'axios', 'defaults')`. */
 export const modelOf = (machine: Machine, specifier: string, ...keys: string[]): Value =>

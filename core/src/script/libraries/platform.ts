@@ -41,57 +41,63 @@ export function platformGlobals(machine: Machine): Thing {
     noteRequest(machine, { method, url, at });
     return UNKNOWN;
   };
-  const globals = partial({
-    import: load,
-    require: load,
-    console: thing(undefined, { fallback: inert }),
-    location: partial({ origin: text(''), pathname: unknown('pathname') }),
-    Symbol: native(([description = UNKNOWN]) => text(`symbol ${spell(description)}`)),
-    URL: native(([path = UNKNOWN, base]) => makeUrl(machine, printed(path), base && printed(base))),
-    Set: native(() => unknown('collection')),
-    Map: native(() => unknown('collection')),
-    URLSearchParams: native(() => unknown('query')),
-    Request: native(([href = UNKNOWN, options = NOTHING]) =>
-      partial({ href, method: member(machine, options, 'method') }),
-    ),
-    FormData: native(formData),
-    XMLHttpRequest: native(() =>
-      partial({ open: native(([method = UNKNOWN, url = UNKNOWN], { at }) => send(method, url, at)) }),
-    ),
-    customElements: partial({
-      define: native(([, element = UNKNOWN], { at }) => {
-        const self = construct(machine, element, { args: [], at });
-        if (self.kind === 'thing') callBack(machine, member(machine, self, 'connectedCallback'), at, self);
-        return NOTHING;
-      }),
-    }),
-    EventSource: native(([url = UNKNOWN], { at }) => send(NOTHING, url, at)),
-    navigator: partial({ sendBeacon: native(([url = UNKNOWN], { at }) => send(text('POST'), url, at)) }),
-    Promise: native(
-      ([executor = UNKNOWN], { at }) => {
-        const results: Value[] = [];
-        const resolve = native(([result = UNKNOWN]) => {
-          results.push(result);
+  // Astro starts a machine for each page, and a page meets few of these.
+  const makers: Record<string, () => Thing> = {
+    console: () => thing(undefined, { fallback: inert }),
+    Symbol: () => native(([description = UNKNOWN]) => text(`symbol ${spell(description)}`)),
+    URL: () => native(([path = UNKNOWN, base]) => makeUrl(machine, printed(path), base && printed(base))),
+    Set: () => native(() => unknown('collection')),
+    Map: () => native(() => unknown('collection')),
+    URLSearchParams: () => native(() => unknown('query')),
+    Request: () =>
+      native(([href = UNKNOWN, options = NOTHING]) => partial({ href, method: member(machine, options, 'method') })),
+    FormData: () => native(formData),
+    XMLHttpRequest: () =>
+      native(() => partial({ open: native(([method = UNKNOWN, url = UNKNOWN], { at }) => send(method, url, at)) })),
+    customElements: () =>
+      partial({
+        define: native(([, element = UNKNOWN], { at }) => {
+          const self = construct(machine, element, { args: [], at });
+          if (self.kind === 'thing') callBack(machine, member(machine, self, 'connectedCallback'), at, self);
           return NOTHING;
-        });
-        if (isFunction(executor)) call(machine, executor, { args: [resolve, inert()], at });
-        else callBack(machine, executor, at);
-        return oneOf(results);
-      },
-      sameFor(['resolve', 'all'], identity),
-    ),
-    Object: partial({
-      freeze: identity(),
-      keys: listing((key) => text(key)),
-      values: listing((_, value) => value),
-      entries: listing((key, value) => list([text(key), value])),
-      assign: native(([target = UNKNOWN, ...sources]) => {
-        if (target.kind === 'thing') for (const source of sources) copyInto(machine, target, source);
-        return target;
+        }),
       }),
-    }),
-  });
-  for (const name of CONVERSIONS) globals.slots.set(name, identity());
+    EventSource: () => native(([url = UNKNOWN], { at }) => send(NOTHING, url, at)),
+    navigator: () => partial({ sendBeacon: native(([url = UNKNOWN], { at }) => send(text('POST'), url, at)) }),
+    Promise: () =>
+      native(
+        ([executor = UNKNOWN], { at }) => {
+          const results: Value[] = [];
+          const resolve = native(([result = UNKNOWN]) => {
+            results.push(result);
+            return NOTHING;
+          });
+          if (isFunction(executor)) call(machine, executor, { args: [resolve, inert()], at });
+          else callBack(machine, executor, at);
+          return oneOf(results);
+        },
+        sameFor(['resolve', 'all'], identity),
+      ),
+    Object: () =>
+      partial({
+        freeze: identity(),
+        keys: listing((key) => text(key)),
+        values: listing((_, value) => value),
+        entries: listing((key, value) => list([text(key), value])),
+        assign: native(([target = UNKNOWN, ...sources]) => {
+          if (target.kind === 'thing') for (const source of sources) copyInto(machine, target, source);
+          return target;
+        }),
+      }),
+  };
+  const location = partial({ origin: text(''), pathname: unknown('pathname') });
+  const globals = partial({ import: load, require: load, location });
+  globals.fallback = (name) => {
+    const made = Object.hasOwn(makers, name) ? makers[name]?.() : CONVERSIONS.includes(name) ? identity() : undefined;
+    // As old as the window, so that what a branch assigns to it is undone.
+    if (made) globals.slots.set(name, Object.assign(made, { born: globals.born }));
+    return made;
+  };
   return globals;
 }
 

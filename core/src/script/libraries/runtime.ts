@@ -81,8 +81,9 @@ export function createRuntime<Known extends Models>(
   const env = makeEnvironment(variables);
   const axios = once(() => makeAxios(machine));
   const route = makeZiggy(machine);
-  const lodash = partial(sameFor(WRAPPERS, identity));
-  lodash.fallback = (name) => (name === 'default' ? undefined : { ...ACCOUNTED, name });
+  const lodash = partial();
+  lodash.fallback = (name) =>
+    WRAPPERS.includes(name) ? identity() : name === 'default' ? undefined : { ...ACCOUNTED, name };
   const window = platformGlobals(machine);
   window.slots
     .set('fetch', makeFetch(machine))

@@ -18,8 +18,7 @@ const SUFFIXES = [...EXTENSIONS, ...EXTENSIONS.slice(1).map((extension) => `/ind
 
 /** Finds the file that an import names. */
 export class Imports {
-  /** The first that leads to a file wins. */
-  aliases: Alias[] = [];
+  #aliases: Alias[] = [];
   readonly #found = new Map<string, string | undefined>();
 
   constructor(
@@ -27,10 +26,16 @@ export class Imports {
     readonly files: Set<string>,
   ) {}
 
+  /** The first that leads to a file wins. */
+  set aliases(aliases: Alias[]) {
+    this.#aliases = aliases;
+    this.#found.clear();
+  }
+
   locate(specifier: string, from: string): string[] {
     if (specifier.startsWith('.')) return [posix.join(posix.dirname(from), specifier)];
     if (specifier.startsWith('/')) return [posix.join(this.dir, specifier)];
-    return this.aliases
+    return this.#aliases
       .filter(
         ({ name, isPrefix }) => name === '' || specifier === name || specifier.startsWith(isPrefix ? name : `${name}/`),
       )
@@ -38,7 +43,7 @@ export class Imports {
   }
 
   resolve(specifier: string, from: string): string | undefined {
-    const key = `${this.aliases.length} ${specifier.startsWith('.') ? from : ''} ${specifier}`;
+    const key = specifier.startsWith('.') ? `${from} ${specifier}` : specifier;
     if (!this.#found.has(key)) {
       const files = this.locate(specifier, from).map((path) => this.#complete(path.replace(/\/$/, '')));
       this.#found.set(key, files.find(Boolean));

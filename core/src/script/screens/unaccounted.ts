@@ -43,10 +43,11 @@ function isIdle({ controls }: View, form: Element): boolean {
   );
 }
 
-const elementsBelow = (element: Element): Element[] => [
-  element,
-  ...element.children.filter(isElement).flatMap(elementsBelow),
-];
+function elementsBelow(element: Element, found: Element[] = []): Element[] {
+  found.push(element);
+  for (const child of element.children) if (isElement(child)) elementsBelow(child, found);
+  return found;
+}
 
 /** With a home-made router, or mounted in a server's pages, components send requests for screens that are not known. */
 export function unplacedComponents({ framework, outline, views, project: { dir, manifest } }: App): Gap[] {

@@ -29,9 +29,12 @@ function runHandler(machine: Machine, { scope: outer }: Placed, binding: Binding
   if (isDottedName(binding.text) && result.kind === 'unknown' && !payload) call(machine, result, { args: [], at });
 }
 
+const ADDRESSES = ['href', 'action', 'to', 'url'];
+const BOUND_ADDRESSES = ADDRESSES.map((name) => `:${name}`);
+
 /** Whether an element may lead somewhere by its attributes alone. */
 export const hasAddress = ({ attributes, directives }: Element): boolean =>
-  ['href', 'action', 'to', 'url'].some((name) => name in attributes || `:${name}` in directives);
+  ADDRESSES.some((name) => name in attributes) || BOUND_ADDRESSES.some((name) => name in directives);
 
 /** A form that goes to its `action` when it is submitted. */
 export const isForm = (element: Element, component: Value | undefined): boolean =>
