@@ -1,4 +1,5 @@
-import { baseParse, type ElementNode, NodeTypes, type TemplateChildNode } from '@vue/compiler-core';
+import type { ElementNode, TemplateChildNode } from '@vue/compiler-core';
+import { baseParse, NodeTypes } from '@vue/compiler-core/dist/compiler-core.cjs.prod.js';
 import { load } from 'js-yaml';
 import { type Compiled, type Compiler, camelCase, type Element } from 'webscope/script';
 
