@@ -83,8 +83,11 @@ export async function gatherFacts<Kind extends FactKind>(
   }
   if (unread) {
     const sources = await unread.sources(facts as object[], narrowed ? screens : undefined);
-    // A file that seems unread may be a part of a screen that was left out.
-    if (narrowed && sources.length > 0) return gatherFacts(asker, { kind, query: ofSource as FactQuery<Kind> });
+    // A file that seems unread may be a part of a screen that was left out, or a script that sends its requests.
+    const mayHaveRead = (owner: LoadedPlugin) =>
+      narrows(owner) && (kind === 'screen' || (owner.plugin.reads?.includes('.js') ?? true));
+    if (sources.length > 0 && owners.some(mayHaveRead))
+      return gatherFacts(asker, { kind, query: ofSource as FactQuery<Kind> });
     const parts = await unread.gaps(facts, sources);
     gaps = parts.filter((gap) => !booted.some((owner) => isPackageOf(owner, gap))).concat(gaps);
   }

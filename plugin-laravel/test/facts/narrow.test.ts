@@ -110,7 +110,7 @@ const component = (name, body) => ({
   [`app/Livewire/${name}.php`]: php`namespace App\Livewire; use App\Models\{Invoice, Order};
     use Livewire\{Attributes\On, Component}; class ${name} extends Component { ${body} }`,
 });
-const livewireShop = () =>
+const livewireShop = (files = {}) =>
   shop('', '', {
     'composer.json': { ...COMPOSER, require: { ...COMPOSER.require, 'livewire/livewire': '^4.0' } },
     'routes/web.php': php`Route::get('edit', App\Livewire\Edit::class); Route::get('stock', App\Livewire\Stock::class);`,
@@ -126,6 +126,7 @@ const livewireShop = () =>
     'resources/views/livewire/lines.blade.php': '<a wire:click="add"></a>',
     'resources/views/livewire/stock.blade.php': '<a wire:click="count"></a>',
     'resources/views/livewire/confirm.blade.php': '<a wire:click="yes"></a>',
+    ...files,
   });
 
 test('an action that is asked for alone works on what a page gives its component', async () => {
@@ -168,4 +169,13 @@ test.each([
     'resources/views/home.blade.php': '<p>Home</p>',
   });
   expect(await app.facts('screen')).toHaveLength(amount);
+});
+
+test('a script that nothing reads is a gap, and no reason to trace the other screens', async () => {
+  const script = { 'resources/js/app.js': "fetch('/stock');" };
+  const app = await livewireShop(script);
+  const narrow = await app.facts('call', { screens: ['resources/views/livewire/edit.blade.php'] });
+  expect(narrow.narrowed).toBe(true);
+  expect(gapsOf(narrow)).toEqual(gapsOf(await app.facts('call')));
+  expect(gapsOf(narrow).join()).toContain('resources/js/app.js');
 });

@@ -32,18 +32,18 @@ export class Unread {
   async gaps(facts: object[], sources: Gap[]): Promise<Gap[]> {
     const { host, memory, kind } = this;
     const { files } = this.context;
-    const parts = await memory.keep(`unread ${kind}`, () =>
+    const [apps, dependencies, links] = await memory.keep(`unread ${kind}`, () =>
       Promise.all([
         unloadedApps(host, files, memory, kind),
         unreadDependencies(host, files, kind),
-        sources,
         memory.keep('links', () => host.memories.witness.tell<Gap[]>(() => memory, ['unread links'])),
       ]),
     );
     const closed = [...host.project.unreadable]
       .sort()
       .map((file) => ({ file, line: 1, reason: `${file} (cannot be opened)`, within: '.' }));
+    const parts = [...apps, ...dependencies, ...sources, ...links, ...closed];
     const patterns = kind === 'route' ? await memory.keep('patterns', () => unreadPatterns(facts as Route[])) : [];
-    return [...[...parts.flat(), ...closed].map((gap) => ({ ...gap, unread: true })), ...patterns];
+    return [...parts.map((gap) => ({ ...gap, unread: true })), ...patterns];
   }
 }
