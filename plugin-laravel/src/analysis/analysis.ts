@@ -4,7 +4,7 @@ import { append } from '../framework/columns.ts';
 import { readProperty, writeProperty } from '../framework/properties.ts';
 import { Templates } from '../framework/templates.ts';
 import { isRequest, typesOf } from '../framework/types.ts';
-import { Livewire } from '../livewire/livewire.ts';
+import { type Given, Livewire } from '../livewire/livewire.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import { Trace } from '../tracer/scope.ts';
 import { Tracer } from '../tracer/tracer.ts';
@@ -20,6 +20,8 @@ export class Analysis {
   readonly tracer: Tracer;
   readonly livewire: Livewire;
   readonly reactions: Reactions;
+  /** What actions find in their components. */
+  given?: Given;
   readonly #entered = new Map<Endpoint, Trace>();
   readonly #followed = new Set<Endpoint>();
 
@@ -57,12 +59,12 @@ export class Analysis {
   }
 }
 
-function traceEndpoint({ tracer, livewire }: Analysis, endpoint: Endpoint): Trace {
+function traceEndpoint({ tracer, livewire, given }: Analysis, endpoint: Endpoint): Trace {
   const { route, handler, controller, view, component, action } = endpoint;
   const { knowledge } = tracer;
   const root = new Trace(route.file);
   if (component) {
-    root.callees.push(action ? livewire.perform(component, action) : livewire.mount(component));
+    root.callees.push(action ? livewire.perform(component, action, given?.get(component)) : livewire.mount(component));
     for (const { type } of action?.method?.parameters ?? [])
       if (type && knowledge.model(type.name)) root.models.push(type.name);
     // The components inside a page are mounted by its request.

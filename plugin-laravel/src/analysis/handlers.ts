@@ -1,10 +1,9 @@
 import type { Context, Gap } from 'webscope/plugin';
 import { panelsOf } from '../filament/panels.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
-import type { Trace } from '../tracer/scope.ts';
 import { Analysis } from './analysis.ts';
 import { appOf } from './app.ts';
-import { pagesOf, show } from './pages.ts';
+import { pagesOf } from './pages.ts';
 
 /** The analysis of the pages, carried on through every handler. */
 export const allHandlersOf = async (context: Context): Promise<Analysis> => (await context.cached(followAll)).analysis;
@@ -34,14 +33,9 @@ export async function faultsBehindHandlers(context: Context): Promise<Gap[]> {
   return codebase.faultsIn([...registrars, ...codebase.reachableFrom(starts)]);
 }
 
-/** A question about `some` endpoints gets an analysis of its own, which traces only those that it is asked for. */
-export async function followerOf(context: Context, some?: Endpoint[]): Promise<(endpoint: Endpoint) => Trace> {
-  const analysis = some ? new Analysis(await appOf(context)) : await allHandlersOf(context);
-  const givers = some?.some(({ action }) => action) ? (await pagesOf(context)).givers : undefined;
-  return (endpoint) => {
-    const { action, component } = endpoint;
-    // An action works on what pages give its component.
-    for (const giver of (action && component && givers?.get(component)) || []) show(analysis, giver);
-    return analysis.follow(endpoint);
-  };
+/** An analysis for one question about these endpoints. It traces only those that it is asked for. */
+export async function analysisFor(context: Context, endpoints: Endpoint[]): Promise<Analysis> {
+  const analysis = new Analysis(await appOf(context));
+  if (endpoints.some(({ action }) => action)) analysis.given = (await pagesOf(context)).analysis.given;
+  return analysis;
 }

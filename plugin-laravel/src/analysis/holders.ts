@@ -58,7 +58,10 @@ export async function holdersOf(app: App, tables: string[], most: number): Promi
     ]);
     Object.assign(searched, { names: names.size, words: words.size });
     if (new Set([...[...holders].map(({ file }) => file), ...worded, ...naming]).size > most) return undefined;
-    const refers = ({ references }: PhpFile) => references.some((name) => names.has(name.toLowerCase()));
+    // A facade may name its class in a string.
+    const refers = (file: PhpFile) =>
+      file.references.some((name) => names.has(name.toLowerCase())) ||
+      file.classes.some(({ methods }) => methods.has('getfacadeaccessor'));
     for (const file of [...codebase.files(worded), ...codebase.files(naming).filter(refers)]) addFile(file);
   }
   // A trait's methods run on the classes that use it.

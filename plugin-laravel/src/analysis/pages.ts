@@ -1,5 +1,5 @@
 import type { Context, Gap } from 'webscope/plugin';
-import { type Component, isFilament } from '../livewire/components.ts';
+import { isFilament } from '../livewire/components.ts';
 import { layoutOf } from '../livewire/layout.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import type { Trace } from '../tracer/scope.ts';
@@ -23,31 +23,31 @@ interface Shown {
   gaps: Gap[];
 }
 
-interface Pages extends Shown {
-  analysis: Analysis;
-  /** The endpoints that are the first to give a component each set of properties. */
-  givers: Map<Component, Set<Endpoint>>;
+export const pagesOf = (context: Context) => context.cached(tracePages);
+
+async function tracePages(context: Context): Promise<Shown & { analysis: Analysis }> {
+  const analysis = new Analysis(await appOf(context));
+  const { endpoints, components, templateGaps } = analysis.app;
+  const shown = endpoints.map((endpoint) => show(analysis, endpoint));
+  if (components.all.length > 0) noteGiven(analysis);
+  return {
+    analysis,
+    pages: shown.flatMap(({ pages }) => pages),
+    gaps: [...templateGaps, ...shown.flatMap(({ gaps }) => gaps)],
+  };
 }
 
-export const pagesOf = (context: Context): Promise<Pages> => context.cached(tracePages);
-
-async function tracePages(context: Context): Promise<Pages> {
-  const analysis = new Analysis(await appOf(context));
-  const all: Pages = { analysis, pages: [], gaps: [...analysis.app.templateGaps], givers: new Map() };
-  const mountings = analysis.livewire.owners;
-  for (const endpoint of analysis.app.endpoints) {
-    const earlier = mountings.size;
-    const { pages, gaps } = show(analysis, endpoint);
-    all.pages.push(...pages);
-    all.gaps.push(...gaps);
-    for (const component of mountings.size > earlier ? [...mountings.values()].slice(earlier) : [])
-      all.givers.set(component, (all.givers.get(component) ?? new Set<Endpoint>()).add(endpoint));
-  }
-  return all;
+/** Beside pages, a form's reply or a modal may hold a component and give it a record. */
+function noteGiven(analysis: Analysis): void {
+  const { app, livewire } = analysis;
+  for (const endpoint of app.endpoints)
+    if (endpoint.handler && mayReturnView(endpoint.handler)) analysis.enter(endpoint);
+  for (const component of app.components.all) if (!livewire.given.has(component)) livewire.mount(component);
+  analysis.given = new Map(livewire.given);
 }
 
 /** Traces what an endpoint shows in a browser, if anything. */
-export function show(analysis: Analysis, endpoint: Endpoint): Shown {
+function show(analysis: Analysis, endpoint: Endpoint): Shown {
   const { tracer, livewire, app } = analysis;
   const { route, handler, component, action } = endpoint;
   const mayShow = /GET|ANY/.test(route.method) && (!handler || mayReturnView(handler));

@@ -1,13 +1,13 @@
-import type { Context, Gap, Hit } from 'webscope/plugin';
+import type { Gap } from 'webscope/plugin';
 import { writeColumns } from '../framework/columns.ts';
 import { factoryTables } from '../framework/factories.ts';
 import type { Fn, PhpClass } from '../php/ast.ts';
-import { inputUsesOf } from '../rules/inputs.ts';
+import type { InputUse } from '../rules/inputs.ts';
 import { Trace } from '../tracer/scope.ts';
 import { newScope, type Tracer } from '../tracer/tracer.ts';
 import { Analysis } from './analysis.ts';
+import type { Carriers } from './carriers.ts';
 import { suspectListedColumns } from './column-lists.ts';
-import { allHandlersOf } from './handlers.ts';
 import { traceMethod } from './methods.ts';
 import { addUnnamedUses } from './unnamed-uses.ts';
 
@@ -15,37 +15,29 @@ import { addUnnamedUses } from './unnamed-uses.ts';
 export class Remainder {
   /** Its log and its queries hold the handlers' too. */
   readonly tracer: Tracer;
-  readonly #paths = new Set<string>();
+  readonly gaps: Gap[];
 
-  private constructor(private readonly handlers: Analysis) {
+  constructor(
+    private readonly handlers: Analysis,
+    inputs: InputUse[],
+    paths: string[],
+    /** Of these files, only some methods. */
+    private readonly carriers?: Carriers,
+  ) {
     this.tracer = new Analysis(handlers.app).tracer;
     this.tracer.log.copyFrom(handlers.tracer.log);
     for (const query of handlers.tracer.queries) this.tracer.queries.push(query);
+    this.#addFiles(paths);
+    this.#addTemplates();
+    addUnnamedUses(this.tracer, inputs);
+    this.gaps = [...this.tracer.knowledge.codebase.faultsIn(paths), ...handlers.app.templateGaps];
   }
 
-  static async open(context: Context): Promise<Remainder> {
-    const [handlers, { uses }] = await Promise.all([allHandlersOf(context), inputUsesOf(context)]);
-    const remainder = new Remainder(handlers);
-    addUnnamedUses(remainder.tracer, uses);
-    return remainder;
-  }
-
-  get gaps(): Gap[] {
-    return [...this.tracer.knowledge.codebase.faultsIn(this.#paths), ...this.handlers.app.templateGaps];
-  }
-
-  /** With `lines`, of the files' methods only those that hold one. */
-  addFiles(paths: string[], lines?: Hit[]): void {
+  #addFiles(paths: string[]): void {
     const { tracer } = this;
     const files = tracer.knowledge.codebase.files(paths);
-    for (const path of paths) this.#paths.add(path);
     for (const declared of files.flatMap(({ classes }) => classes)) {
-      const all = [...declared.methods.values()];
-      const own = lines?.filter(({ file }) => file === declared.file);
-      this.#addMethods(
-        declared,
-        own?.flatMap(({ line }) => all.findLast((method) => method.line <= line) ?? []) ?? all,
-      );
+      this.#addMethods(declared);
       traceFactory(tracer, declared);
       suspectListedColumns(tracer, declared);
     }
@@ -56,15 +48,17 @@ export class Remainder {
   }
 
   /** Those that nothing was seen to render. They come last, since the files say what a template is given. */
-  addTemplates(): void {
+  #addTemplates(): void {
     const { templates } = this.tracer;
     for (const template of templates.all)
       if (![this.handlers.tracer.templates, templates].some((each) => each.hasTraced(template)))
         templates.trace(this.tracer, template, new Map());
   }
 
-  #addMethods(declared: PhpClass, methods: Fn[]): void {
+  #addMethods(declared: PhpClass): void {
     const { codebase, classes: models } = this.tracer.knowledge;
+    const some = this.carriers?.get(declared.file);
+    const methods = [...declared.methods.values()].filter((method) => some?.has(method) ?? true);
     // A trait's methods mean something only in the models that use it.
     const users =
       declared.kind === 'trait'

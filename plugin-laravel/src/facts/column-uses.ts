@@ -1,6 +1,6 @@
 import { at, type ColumnUse, type Context, type FactQuery, type Gap } from 'webscope/plugin';
-import { appAround, isAppCode, isComment, wholeAppOf } from '../analysis/table-users.ts';
-import { sourceGlobs } from '../php/codebase.ts';
+import { appAround, wholeAppOf } from '../analysis/table-users.ts';
+import { isAppCode, sourceGlobs } from '../php/codebase.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 
 export async function columnUsesOf(
@@ -27,6 +27,8 @@ export async function columnUsesOf(
   const outside = { file, line: 1, reason: "the framework's own uses", unread: true, within: context.dir, columns };
   return { facts, gaps: columns.length > 0 ? [...gaps, outside] : gaps };
 }
+
+const isComment = (line: string): boolean => /^(<\?php)?\s*(\/\/|#|\/?\*|\{\{--)/.test(line);
 
 /** `->column`, `['column']` and `table.column` on lines where tracing never met the name, whatever kept it from them. */
 async function neverMet(context: Context, { log }: Tracer, table: string, column: string): Promise<ColumnUse[]> {

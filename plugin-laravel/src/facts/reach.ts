@@ -1,6 +1,6 @@
 import { at, type Context, type FactQuery, type Gap, type Reach } from 'webscope/plugin';
 import { appOf } from '../analysis/app.ts';
-import { faultsBehindHandlers, followerOf } from '../analysis/handlers.ts';
+import { allHandlersOf, analysisFor, faultsBehindHandlers } from '../analysis/handlers.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
 import { isRequest, isResource } from '../framework/types.ts';
 import { shortName } from '../php/names.ts';
@@ -13,12 +13,12 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
   const wanted = query.handlers && new Set(query.handlers.map(at));
   const distinct = new Map(endpoints.map((endpoint) => [`${at(endpoint.route)} ${endpoint.route.handler}`, endpoint]));
   const chosen = [...distinct.values()].filter(({ route }) => wanted?.has(at(route)) ?? true);
-  const follow = await followerOf(context, wanted && chosen);
+  const analysis = await (wanted ? analysisFor(context, chosen) : allHandlersOf(context));
   const middlewareOf = await context.cached(middlewareFinder);
   const gaps = new Map<string, Gap>();
   const files = new Set<string>();
   const facts = chosen.map((endpoint): Reach => {
-    const trace = follow(endpoint);
+    const trace = analysis.follow(endpoint);
     const { route, unread } = endpoint;
     const middleware = middlewareOf(endpoint);
     const traces = trace.closure();

@@ -1,7 +1,6 @@
 import { at, type Call, type Context, type Gap, type Location } from 'webscope/plugin';
-import { Analysis } from '../analysis/analysis.ts';
 import { appOf } from '../analysis/app.ts';
-import { followerOf } from '../analysis/handlers.ts';
+import { allHandlersOf, analysisFor } from '../analysis/handlers.ts';
 import type { Page } from '../analysis/pages.ts';
 import type { Wire } from '../blade/wires.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
@@ -26,17 +25,18 @@ interface Found {
 export async function actionCallsFinder(context: Context, wanted?: Page[]) {
   const app = await appOf(context);
   const actions = app.endpoints.filter(({ action }) => action);
-  const follow = await followerOf(context, wanted || actions.length === 0 ? actions : undefined);
+  const alone = await analysisFor(context, actions);
+  // When all of the actions are needed, other questions can use their traces too.
+  const analysis = !wanted && actions.length > 0 ? await allHandlersOf(context) : alone;
   const byComponent = new Map<Component | undefined, Endpoint[]>();
   for (const handler of actions)
     byComponent.set(handler.component, [...(byComponent.get(handler.component) ?? []), handler]);
   const wires = new Map(app.templates.map((template) => [template.file, template.wires]));
-  const modals = new Analysis(app).livewire;
 
   // Every screen has the actions of the layout's components.
   const sent = new Map<Endpoint, Signal[]>();
   const traceSignals = (handler: Endpoint) => {
-    const signals = sent.get(handler) ?? listed(follow(handler).closure(), 'signals');
+    const signals = sent.get(handler) ?? listed(analysis.follow(handler).closure(), 'signals');
     sent.set(handler, signals);
     return signals;
   };
@@ -81,7 +81,7 @@ export async function actionCallsFinder(context: Context, wanted?: Page[]) {
       if (kind === 'event') signals.push({ file, line, name });
       else if (kind === 'opens') {
         const modal = app.components.find(name);
-        if (modal) walk(modals.mount(modal), modal, component);
+        if (modal) walk(alone.livewire.mount(modal), modal, component);
         else unread(`the Livewire component ${name}`);
       } else if (kind === 'computed') {
         if (component && !(prop && namedProps.has(`${component.label} ${prop}`)))
@@ -115,6 +115,7 @@ export async function actionCallsFinder(context: Context, wanted?: Page[]) {
     return { calls: [...calls.values()], gaps };
   };
 
+  // Every page then counts the signals that these have found.
   for (const page of wanted ?? []) callsOn(page, traceSignals);
   return (page: Page) => callsOn(page, wanted ? (handler) => sent.get(handler) ?? [] : traceSignals);
 }

@@ -7,7 +7,7 @@ import { inMethodName } from '../php/words.ts';
 import { emptyData, fieldOf, pick } from '../tracer/data.ts';
 import type { Library } from '../tracer/framework.ts';
 import { type Scope, Trace } from '../tracer/scope.ts';
-import { exactText, FOREIGN, type Instance, namesIn, type Shape, text } from '../tracer/shapes.ts';
+import { exactText, FOREIGN, type Instance, listOf, namesIn, type Shape, text } from '../tracer/shapes.ts';
 import { signatureOf } from '../tracer/signature.ts';
 import type { Site } from '../tracer/site.ts';
 import { newScope, remember, type Tracer } from '../tracer/tracer.ts';
@@ -16,6 +16,11 @@ import { type Component, type Components, hasUnreadBase, isFilament } from './co
 import { fieldsOf, hydrated, isFormObject, newComponent, publicProperties } from './state.ts';
 import { validateProperties } from './validation.ts';
 
+type Props = Map<string, Shape>;
+
+/** Each different set of properties that a component is mounted with. */
+export type Given = Map<Component, Props[]>;
+
 /** Plays Livewire: mounts components, renders them, and runs their actions on what mounting left. */
 export class Livewire implements Library {
   /** The component that each mounting is of. */
@@ -23,14 +28,16 @@ export class Livewire implements Library {
   /** What else happens when a component is mounted. */
   onMount?: (component: Component, scope: Scope) => void;
   private readonly mountings = new Map<string, Trace>();
-  private readonly mounted = new Map<Component, { instance: Instance; traces: Trace[] }>();
+  /** The component as each mounting left it. */
+  private readonly instances = new Map<Trace, Instance>();
+  readonly given: Given = new Map();
 
   constructor(
     private readonly tracer: Tracer,
     readonly components: Components,
   ) {}
 
-  mount(component: Component, props = new Map<string, Shape>()): Trace {
+  mount(component: Component, props: Props = new Map()): Trace {
     const { tracer } = this;
     const { knowledge } = tracer;
     const { class: declared } = component;
@@ -41,6 +48,7 @@ export class Livewire implements Library {
     const trace = new Trace(declared.file, undefined, declared);
     this.mountings.set(key, trace);
     this.owners.set(trace, component);
+    this.given.set(component, [...(this.given.get(component) ?? []), copyOf(props)]);
 
     const self = newComponent(knowledge, declared);
     const scope = newScope(trace, declared, self);
@@ -63,18 +71,17 @@ export class Livewire implements Library {
     for (const method of methods) if (isComputed(method.declaration)) tracer.call(scope, method, self, []);
     this.render(component, scope, self);
     this.onMount?.(component, scope);
-    const earlier = this.mounted.get(component);
-    self.state = new Map([...(self.state ?? []), ...(earlier?.instance.state ?? [])]);
-    this.mounted.set(component, { instance: self, traces: [...(earlier?.traces ?? []), trace] });
+    this.instances.set(trace, self);
     return trace;
   }
 
-  /** Traces an action. Pages should be traced first, since their tags say what a component is given. */
-  perform(component: Component, action: Action): Trace {
+  /** Traces an action on a component that may have been given any of these. */
+  perform(component: Component, action: Action, given: Props[] = [new Map()]): Trace {
     const { tracer } = this;
-    if (!this.mounted.has(component)) this.mount(component);
-    const { instance = newComponent(tracer.knowledge, component.class), traces = [] } =
-      this.mounted.get(component) ?? {};
+    const traces = given.map((props) => this.mount(component, copyOf(props)));
+    // Where mountings differ, the first counts.
+    const state = new Map(traces.toReversed().flatMap((trace) => [...(this.instances.get(trace)?.state ?? [])]));
+    const instance: Instance = { kind: 'instance', class: component.class.name, state };
     const bound = traces
       .flatMap((trace) => trace.closure('templates'))
       .flatMap(({ file }) => tracer.templates.at(file)?.wires ?? [])
@@ -201,4 +208,13 @@ export class Livewire implements Library {
     else if (trace.templates.length === 0 && !isFilament(component))
       trace.unread.push({ ...at, what: `the template of ${component.label}` });
   }
+}
+
+const copyOf = (props: Props): Props => new Map([...props].map(([name, shape]) => [name, unshared(shape)]));
+
+/** Tracing changes an object's state and a query's joins, and what is given serves other analyses too. */
+function unshared(shape: Shape): Shape {
+  if (shape?.kind === 'instance') return { ...shape, state: undefined };
+  if (shape?.kind === 'query') return { ...shape, joined: new Map(shape.joined) };
+  return shape?.kind === 'list' ? listOf(unshared(shape.of)) : shape?.kind === 'class' ? shape : undefined;
 }

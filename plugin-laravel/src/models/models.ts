@@ -3,10 +3,10 @@ import { Evaluator } from '../evaluate/evaluator.ts';
 import { classConstant } from '../evaluate/members.ts';
 import { Instance, Opaque, PhpArray, textOf, textsOf, type Value } from '../evaluate/values.ts';
 import type { PhpClass } from '../php/ast.ts';
-import { type Codebase, codebaseOf } from '../php/codebase.ts';
+import { type Codebase, codebaseOf, isMigration } from '../php/codebase.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { shortName } from '../php/names.ts';
-import { isMigration, TENANT, tablesOf } from '../tables/migrations.ts';
+import { TENANT, tablesOf } from '../tables/migrations.ts';
 import { relationsOf } from './relations.ts';
 import { modelSetting, tableOf } from './table-name.ts';
 

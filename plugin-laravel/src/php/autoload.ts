@@ -23,6 +23,8 @@ export async function readComposer(files: Files, file: string): Promise<Composer
   }
 }
 
+export const isFrameworks = (name: string): boolean => /^(Illuminate|Symfony)\\/.test(name);
+
 /** Finds the files that may declare a class: by PSR-4, else by file name, which covers class maps. */
 export class Autoloader {
   /** Files of global functions. */
@@ -51,7 +53,7 @@ export class Autoloader {
 
   candidates(name: string): string[] {
     const mapped = this.mappedPaths(name).flatMap((path) => this.byPath.get(path.toLowerCase()) ?? []);
-    if (mapped.length > 0 || /^(Illuminate|Symfony)\\/.test(name)) return mapped;
+    if (mapped.length > 0 || isFrameworks(name)) return mapped;
     const named = this.byName.get(shortName(name).toLowerCase()) ?? [];
     const folders = name.toLowerCase().split('\\');
     const likeness = (file: string) =>

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Context, type Gap, globsIn, type Hit } from 'webscope/plugin';
 import type { Fn, Node, PhpClass, PhpFile, PropertyDeclaration } from './ast.ts';
-import { Autoloader, readComposer } from './autoload.ts';
+import { Autoloader, isFrameworks, readComposer } from './autoload.ts';
 import { shortName } from './names.ts';
 import { readPhp } from './read-file.ts';
 
@@ -19,6 +19,11 @@ const NOT_APP_CODE = [
   '**/storage/framework/**',
   '**/{_ide_helper*,.phpstorm.meta}.php',
 ];
+
+export const isMigration = (file: string): boolean => /(^|\/)migrations\//i.test(file);
+
+/** Not a migration, a translation or a file of settings. */
+export const isAppCode = (file: string): boolean => !isMigration(file) && !/(^|\/)(lang|config)\//.test(file);
 
 /** More are a circle. */
 const MOST_ANCESTORS = 100;
@@ -38,7 +43,7 @@ export class Codebase {
     readonly phpFiles: string[],
     readonly autoloader: Autoloader,
     private readonly parse: Awaited<ReturnType<Context['parser']>>,
-    private readonly functionFiles: Map<string, string[]>,
+    private readonly declaring: Declaring,
   ) {
     this.paths = new Set(phpFiles);
   }
@@ -96,7 +101,7 @@ export class Codebase {
     return this.classes.get(name) ?? (this.absent.has(name) ? undefined : this.search(name));
   }
 
-  /** Takes in a class that a template declares. */
+  /** Takes in a class that has no name, or that a template declares. */
   adopt(declared: PhpClass): void {
     this.classes.set(declared.name, declared);
   }
@@ -108,7 +113,7 @@ export class Codebase {
   }
 
   findFunction(name: string): Fn | undefined {
-    if (!this.functions.has(name)) this.files(this.functionFiles.get(name) ?? []);
+    if (!this.functions.has(name)) this.files(this.declaring.functions.get(name) ?? []);
     return this.functions.get(name);
   }
 
@@ -181,7 +186,8 @@ export class Codebase {
   }
 
   private search(name: string): PhpClass | undefined {
-    for (const path of this.autoloader.candidates(name)) {
+    const elsewhere = isFrameworks(name) ? [] : (this.declaring.classes.get(shortName(name).toLowerCase()) ?? []);
+    for (const path of [...this.autoloader.candidates(name), ...elsewhere]) {
       const found = this.file(path)?.classes.find((each) => each.name.toLowerCase() === name.toLowerCase());
       if (!found) continue;
       this.classes.set(name, found);
@@ -195,8 +201,8 @@ export class Codebase {
     try {
       const file = this.parse(path, readPhp);
       if (file.errorLine) this.faults.set(path, { file: path, line: file.errorLine, reason: 'syntax error' });
-      for (const declared of file.classes)
-        if (!this.classes.has(declared.name)) this.classes.set(declared.name, declared);
+      // Any other is found by its name alone, so that what was parsed before changes no answer.
+      for (const declared of file.classes) if (declared.name.includes('@')) this.adopt(declared);
       for (const declared of file.functions) {
         const name = declared.name.toLowerCase();
         if (!this.functions.has(name)) this.functions.set(name, declared);
@@ -223,15 +229,24 @@ const codeGlobs = async (context: Context) => [...(await sourceGlobs(context, '*
 
 const DECLARES_FUNCTION = /(?:^|[{};]|<\?php)\s*function\s+&?(\w+)/g;
 
-/** Apps also load their helpers by a glob or from a provider, so Composer's list does not tell where they are. */
-async function filesByFunction(context: Context): Promise<Map<string, string[]>> {
-  const glob = await codeGlobs(context);
-  const files = new Map<string, string[]>();
-  for (const { file, text } of await context.files.search(DECLARES_FUNCTION.source, { regex: true, glob })) {
-    for (const [, name = ''] of text.toLowerCase().matchAll(DECLARES_FUNCTION))
-      files.set(name, [...(files.get(name) ?? []), file].sort());
-  }
-  return files;
+const DECLARES_CLASS =
+  /(?:^|[{};\]]|<\?php)\s*(?:(?:abstract|final|readonly)\s+)*(?:class|interface|trait|enum)\s+(\w+)/g;
+
+/** The files that may declare each name, in lower case. */
+type Declaring = Record<'functions' | 'classes', Map<string, string[]>>;
+
+/** Apps also load code by a glob, a class map or a provider, so Composer's lists do not tell where it is. */
+async function filesByDeclaration(context: Context): Promise<Declaring> {
+  const options = { regex: true, glob: await codeGlobs(context) };
+  const hits = await context.files.search(`${DECLARES_FUNCTION.source}|${DECLARES_CLASS.source}`, options);
+  const filesBy = (declares: RegExp) => {
+    const files = new Map<string, string[]>();
+    for (const { file, text } of hits)
+      for (const [, name = ''] of text.toLowerCase().matchAll(declares))
+        files.set(name, [...(files.get(name) ?? []), file].sort());
+    return files;
+  };
+  return { functions: filesBy(DECLARES_FUNCTION), classes: filesBy(DECLARES_CLASS) };
 }
 
 async function openCodebase(context: Context): Promise<Codebase> {
@@ -242,8 +257,8 @@ async function openCodebase(context: Context): Promise<Codebase> {
     const composer = await readComposer(context.files, file);
     if (composer) autoloader.addPackage(posix.dirname(file), composer);
   }
-  const [parse, functionFiles] = await Promise.all([context.parser('php'), filesByFunction(context)]);
-  const codebase = new Codebase(context, phpFiles, autoloader, parse, functionFiles);
+  const [parse, declaring] = await Promise.all([context.parser('php'), filesByDeclaration(context)]);
+  const codebase = new Codebase(context, phpFiles, autoloader, parse, declaring);
   codebase.files(autoloader.helpers.filter((file) => codebase.has(file)));
   return codebase;
 }

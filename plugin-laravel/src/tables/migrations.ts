@@ -3,15 +3,13 @@ import type { Context, Gap, Table } from 'webscope/plugin';
 import { Evaluator } from '../evaluate/evaluator.ts';
 import { propertyOf } from '../evaluate/members.ts';
 import { Instance, Opaque, textOf, UNKNOWN } from '../evaluate/values.ts';
-import { type Codebase, codebaseOf, sourceGlobs } from '../php/codebase.ts';
+import { type Codebase, codebaseOf, isMigration, sourceGlobs } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
 import { laravelVersion } from '../stack.ts';
 import type { Dialect } from './blueprint.ts';
 import { type Database, Schema } from './schema.ts';
 
 export const TENANT = 'tenant';
-
-export const isMigration = (file: string): boolean => /(^|\/)migrations\//i.test(file);
 
 export const tablesOf = (context: Context) => context.cached(migrate);
 

@@ -28,7 +28,7 @@ const symbolAt = (scope: Scope, { file }: Location) => (file === scope.file ? sy
 
 /** Where each column's name is used. A place may be traced several times, each time knowing more or less. */
 export class ColumnLog {
-  /** The ties of strings and keys, in the order in which they were made. Its reader empties it. */
+  /** The ties of strings and keys since the tracer began its outermost function, for `passedNames`. */
   readonly latest: Tie[] = [];
   private readonly sites = new Map<string, Map<string | object, Site>>();
 

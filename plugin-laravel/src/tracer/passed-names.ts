@@ -24,11 +24,14 @@ function namesIn(shapes: Shape[], depth = 0): { name: string; at?: Location }[] 
 
 /** Those of a trace's ties that lie in its arguments. */
 export function passedNames(args: Shape[], ties: Tie[]): PassedName[] {
-  return namesIn(args).flatMap(({ name, at }, position) =>
-    ties.flatMap(({ file, line, ...tie }) =>
-      file === at?.file && line === at.line && name.includes(tie.column) ? { ...tie, position } : [],
-    ),
-  );
+  const names = namesIn(args);
+  return ties.flatMap(({ file, line, ...tie }) => {
+    // Of `'note'` and `'Add a note'` on one line, the shorter is the column.
+    const [found] = names
+      .filter(({ name, at }) => file === at?.file && line === at.line && name.includes(tie.column))
+      .sort((one, other) => one.name.length - other.name.length);
+    return found ? { ...tie, position: names.indexOf(found) } : [];
+  });
 }
 
 /** A function is traced once for like arguments, but each caller that writes a column's name uses that column. */

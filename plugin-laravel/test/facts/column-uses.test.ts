@@ -231,3 +231,10 @@ test.each([
     `${access} app/Shop.php:3`,
   ]);
 });
+
+test("a label beside a helper's column is no use of it", async () => {
+  const app = shop('', "Helper::sum('note', 'Add a note');\nHelper::sum(\n'note',\n'Add a note');", {
+    'app/Helper.php': appClass('class Helper', 'static function sum($column, $label) { Invoice::sum($column); }'),
+  });
+  expect(await usesOf(app, 'invoices', 'note')).toEqual(['read Shop:1', 'read Shop:3']);
+});

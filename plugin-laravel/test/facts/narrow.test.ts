@@ -41,6 +41,14 @@ test.each([
   ],
   ['a key of the container', { ...FINDER, ...provider("'shop.bills'"), ...job(`app('shop.bills')->last()${SAVE}`) }],
   [
+    'a facade',
+    {
+      ...FINDER,
+      'app/Bills.php': plain('class Bills', String.raw`static function getFacadeAccessor() { return 'App\Finder'; }`),
+      ...job(`Bills::last()${SAVE}`),
+    },
+  ],
+  [
     'a function',
     {
       'app/helpers.php': php`function last_bill() { return App\Models\Invoice::first(); }`,
@@ -80,6 +88,23 @@ test.each([
 });
 
 test.each([
+  ['a product', 'function show($row) { return 2\n * $row->note; }', ['maybe']],
+  [
+    'a method that returns it',
+    "function run($row) { $row->update($this->all()); }\nfunction all() { return ['note' => 1]; }",
+    ['maybe'],
+  ],
+  [
+    'another class',
+    'function all() { return Values::all(); }\nfunction run($row) { $row->update($this->all()); }',
+    ['maybe'],
+  ],
+  ['a constant', "const BY = 'note';\nfunction run($query) { $query->orderBy(self::BY); }", ['maybe']],
+  [
+    'what a constructor keeps',
+    "function __construct() { $this->by = 'note'; }\nprivate $by; function run($query) { $query->orderBy($this->by); }",
+    ['maybe'],
+  ],
   ['a property', 'function show($row) { return $row->note; }', ['maybe']],
   ['a query', String.raw`function show($table) { return \DB::table($table)->whereNote(1); }`, ['maybe']],
   [
@@ -88,7 +113,7 @@ test.each([
     [],
   ],
 ])('in code that holds no row, the name of a column in %s is judged as in the whole app', async (_, body, accesses) => {
-  const app = await shop('', '', { ...UNRELATED, 'app/Job.php': plain('class Job', body) });
+  const app = await shop('', '', { ...UNRELATED, ...VALUES, 'app/Job.php': plain('class Job', body) });
   const narrow = await app.facts('columnUse', { table: 'invoices', column: 'note' });
   expect(narrow.map(({ access }) => access)).toEqual(accesses);
   const whole = await app.facts('columnUse', { table: 'invoices' });
@@ -134,6 +159,29 @@ test('an action that is asked for alone works on what a page gives its component
   const handlers = (await app.facts('route')).filter(({ handler }) => handler === 'Lines@add');
   const reach = await app.facts('reach', { handlers });
   expect(reach.map(({ handler, writes }) => [handler, writes])).toEqual([['Lines@add', ['items']]]);
+});
+
+test.each([
+  ['a modal', {}, "$this->dispatch('openModal', 'edit');"],
+  ["a form's reply", { 'resources/views/livewire/edit.blade.php': '' }, ''],
+])('an action that is asked for alone works on what %s gives its component', async (_, files, body) => {
+  const reply = "Route::post('preview', fn (App\\Models\\Invoice $invoice) => view('preview', compact('invoice')));";
+  const app = await livewireShop({
+    'routes/web.php': php`Route::get('stock', App\Livewire\Stock::class); ${body ? '' : reply}`,
+    ...component('Stock', `function count() { ${body} }`),
+    'resources/views/preview.blade.php': '<livewire:lines :owner="$invoice" />',
+    ...files,
+  });
+  const handlers = (await app.facts('route')).filter(({ handler }) => handler === 'Lines@add');
+  expect((await app.facts('reach', { handlers })).map(({ writes }) => writes)).toContainEqual(['items']);
+});
+
+test('a class in a file of another name is found, whatever was asked before', async () => {
+  const app = await shop('', String.raw`(new \Trail)->add();`, {
+    'lib/legacy.php': php`class Other {} final class Trail { function add() { App\Models\Item::create([]); } }`,
+  });
+  const reach = await app.facts('reach', { handlers: await app.facts('route') });
+  expect(reach.map(({ writes }) => writes)).toEqual([['items']]);
 });
 
 test.each([

@@ -63,3 +63,12 @@ test("another screen's part is not taken for a file that nothing reads", async (
   expect(await narrow.mapBack('/orders')).toBe(await whole.mapBack('/orders'));
   expect(narrow.asked).toContain('screen all');
 });
+
+test("one screen's map has no gap of another screen whose file merely holds its path", async () => {
+  const gaps = [{ file: 'web/orders/Import.vue', line: 3, reason: 'POST with a computed URL' }];
+  const facts = { route: () => shop.route, screen: () => shop.screen, call: () => ({ facts: shop.call, gaps }) };
+  const app = await openProject({ files: {}, plugins: [definePlugin({ name: 'shop', apiVersion: 1, facts })] });
+  onTestFinished(() => app.close());
+  expect((await app.run('map_back', 'orders')).text).toContain('Import.vue:3');
+  expect((await app.run('map_back', '/orders')).text).not.toContain('Import.vue');
+});

@@ -33,7 +33,9 @@ export async function gapsOf(context: Context, map: AppMap, selection: Selection
     const about = gap.screens?.length ? gap.screens : [gap.file];
     if (about.some((file) => files.has(file)) || screens.some(({ mounts }) => mounts?.includes(gap.file))) return true;
     if (gap.unread) return shown.has(at(gap)) || (!isExact && mentions(gap.file));
-    return about.some((file) => handlerFiles.has(file)) || mentions(gap.file, gap.reason);
+    // `/orders` is also in the names of `/orders/new`, which is another screen.
+    const isOneScreen = isExact && screens.length > 0;
+    return about.some((file) => handlerFiles.has(file)) || (!isOneScreen && mentions(gap.file, gap.reason));
   };
 
   const missesRoute =

@@ -89,7 +89,10 @@ function rivalsOf({ path = '', routeName, method }: Call, tied: Route, routes: R
   const fits = createRouteMatcher([{ ...tied, method: 'ANY', path: widened, constraints: { any: '.+' } }]);
   const takesMethod = (route: Route) =>
     method === 'ANY' || route.method === 'ANY' || route.method.includes(method.toUpperCase());
-  return routes.filter((route) => route.path !== tied.path && takesMethod(route) && fits('ANY', route.path));
+  // Matching is slow, and a rival must have each word of the call's path.
+  const words = path.replace(/\{[^{}]*\}/g, ' ').match(/(?<=\/)\w+(?=\/|$)/g) ?? [];
+  const mayFit = (route: Route) => words.every((word) => route.path.includes(word)) && takesMethod(route);
+  return routes.filter((route) => route.path !== tied.path && mayFit(route) && fits('ANY', route.path));
 }
 
 /** A route that takes every URL, such as a single-page app's shell, says nothing about where a call was meant to go. */

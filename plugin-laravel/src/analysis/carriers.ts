@@ -1,0 +1,83 @@
+import type { Fn, Node, PhpClass, PhpFile } from '../php/ast.ts';
+import { isAppCode } from '../php/codebase.ts';
+import { childrenOf, stringOf } from '../php/walk.ts';
+import { signatureOf } from '../tracer/signature.ts';
+import { Analysis } from './analysis.ts';
+import type { App } from './app.ts';
+import { traceMethod } from './methods.ts';
+
+/** The methods to trace in each file. */
+export type Carriers = Map<string, Set<Fn>>;
+
+/** A line that is a comment, and not the rest of a product such as `* $row->total`. */
+const PROSE = /^\s*(\/\/|\* (@|[A-Z][a-z]* [^$'"]*$))/;
+
+/** A method, a function, a constant or a property. */
+interface Member {
+  name: string;
+  code: (Node | undefined)[];
+  fn?: Fn;
+  owner?: PhpClass;
+}
+
+/**
+ * Outside the holders of a table, what may still be a use of its column: code that names the column, and code that gets
+ * the name from there, as from a constant or from a method that returns `['note' => 1]`. The column must be one word.
+ */
+export async function carriersOf(app: App, holders: Set<string>, table: string, column: string): Promise<Carriers> {
+  const { codebase } = app.knowledge;
+  const { tracer } = new Analysis(app);
+  const carriers: Carriers = new Map();
+  const names = new Set([column, String.raw`(or)?where\w*${column.replaceAll('_', '')}\w*`]);
+
+  function passedOnBy({ name, fn, owner }: Member): string[] {
+    if (!fn) return [name];
+    const { result, state = new Map() } = owner ? traceMethod(tracer, owner, fn) : tracer.trace(fn, undefined, []);
+    return [[name, result], ...state].flatMap(([key, shape]) => (signatureOf(shape).includes(column) ? key : []));
+  }
+
+  for (let searched = 0; searched < names.size; ) {
+    const words = String.raw`\b(${[...names].slice(searched).join('|')})\b`;
+    // A member's name counts as a member's only, but a column's name also inside a string.
+    const [wanted, inStrings] = [new RegExp(words, 'i'), searched === 0];
+    searched = names.size;
+    const hits = await codebase.linesMatching(String.raw`(?i)(^|::\$|[^$])${words}`);
+    const paths = [...new Set(hits.flatMap(({ file, text }) => (PROSE.test(text) ? [] : file)))].sort();
+    for (const file of codebase.files(paths.filter((path) => isAppCode(path) && !holders.has(path)))) {
+      const methods = carriers.get(file.file) ?? new Set<Fn>();
+      carriers.set(file.file, methods);
+      for (const member of membersOf(file).filter(({ code }) => code.some((node) => has(node, wanted, inStrings)))) {
+        if (member.fn) methods.add(member.fn);
+        for (const name of passedOnBy(member)) if (/^\w+$/.test(name)) names.add(name);
+      }
+    }
+  }
+  // Another method of the class may show what such a use is of.
+  for (const { file } of tracer.log.usesOf(table, column))
+    for (const { fn } of codebase.files([file]).flatMap(membersOf)) if (fn) carriers.get(file)?.add(fn);
+  return carriers;
+}
+
+function membersOf({ classes, functions }: PhpFile): Member[] {
+  const ofFunction = (fn: Fn, owner?: PhpClass): Member => ({
+    name: fn.name,
+    code: [fn.body, ...fn.parameters.map((parameter) => parameter.default)],
+    fn,
+    owner,
+  });
+  return [
+    ...functions.map((fn) => ofFunction(fn)),
+    ...classes.flatMap((owner) => [
+      ...[...owner.methods.values()].map((fn) => ofFunction(fn, owner)),
+      ...[...owner.properties].map(([name, { value }]) => ({ name, code: [value] })),
+      ...[...owner.constants].map(([name, value]) => ({ name, code: [value] })),
+    ]),
+  ];
+}
+
+function has(node: Node | undefined, name: RegExp, inStrings: boolean): boolean {
+  if (!node) return false;
+  const isMember = node.kind === 'property' || node.kind === 'call' || node.kind === 'classConstant';
+  const written = isMember ? node.name : inStrings && stringOf(node);
+  return (written && name.test(written)) || childrenOf(node).some((child) => has(child, name, inStrings));
+}
