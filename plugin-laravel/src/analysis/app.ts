@@ -16,6 +16,8 @@ import { type Endpoint, endpointsOf } from '../routes/endpoints.ts';
 import { tablesOf } from '../tables/migrations.ts';
 import { registrarsOf } from './reactions.ts';
 
+const REGISTERS_MIDDLEWARE = String.raw`withMiddleware\(|\$(middleware(Groups|Aliases)?|routeMiddleware)\s*=|(alias|push|prepend)Middleware|[mM]iddleware(To)?Group\(`;
+
 /** What is known of the app before anything is traced. Every analysis starts from it, and none changes it. */
 export interface App {
   knowledge: Knowledge;
@@ -30,6 +32,8 @@ export interface App {
   usualLayout?: string;
   /** The files that may leave something in the request's `attributes`. */
   leaving: string[];
+  /** The files that may register middleware. */
+  kernels: string[];
   registrars: FilesNaming;
 }
 
@@ -37,13 +41,14 @@ export const appOf = (context: Context): Promise<App> => context.cached(readApp)
 
 async function readApp(context: Context): Promise<App> {
   const codebase = await codebaseOf(context);
-  const [{ endpoints }, { classes }, tables, boundTo, blade, leaving, registrars] = await Promise.all([
+  const [{ endpoints }, { classes }, tables, boundTo, blade, leaving, kernels, registrars] = await Promise.all([
     endpointsOf(context),
     modelsOf(context),
     tablesOf(context),
     containerOf(codebase),
     templatesOf(context),
     codebase.filesMatching(String.raw`->attributes->(add|set)\(`),
+    codebase.filesMatching(REGISTERS_MIDDLEWARE),
     registrarsOf(codebase),
   ]);
   const [components, surfaces, { panels }] = await Promise.all([
@@ -62,6 +67,7 @@ async function readApp(context: Context): Promise<App> {
     tenant: panels.flatMap(({ settings }) => textOf(settings.value('tenant')) ?? [])[0],
     usualLayout: textOf(setting(config, 'livewire.component_layout')) ?? textOf(setting(config, 'livewire.layout')),
     leaving,
+    kernels,
     registrars,
   };
 }

@@ -1,4 +1,4 @@
-import { at, type ColumnUse, type Context, type FactQuery, type Gap } from 'webscope/plugin';
+import { at, type ColumnUse, type Context, type FactQuery, type Gap, type Hit } from 'webscope/plugin';
 import { appAround, wholeAppOf } from '../analysis/table-users.ts';
 import { isAppCode, sourceGlobs } from '../php/codebase.ts';
 import type { Tracer } from '../tracer/tracer.ts';
@@ -8,13 +8,16 @@ export async function columnUsesOf(
   { table, column }: FactQuery<'columnUse'>,
 ): Promise<{ facts: ColumnUse[]; gaps: Gap[] }> {
   const isPlain = table && column && /^\w+$/.test(table + column);
-  const { tracer, gaps } = await (isPlain ? appAround(context, [table], column) : wholeAppOf(context));
+  const [{ tracer, gaps }, mentions] = await Promise.all([
+    isPlain ? appAround(context, [table], column) : wholeAppOf(context),
+    isPlain ? mentionsOf(context, table, column) : [],
+  ]);
   const { knowledge, log } = tracer;
   const tables = table ? [table] : knowledge.tableNames();
   const facts = tables.flatMap((each) =>
     [...(column ? [column] : (knowledge.columnsOf(each) ?? log.columns()))].flatMap((name) => log.usesOf(each, name)),
   );
-  if (isPlain) facts.push(...(await neverMet(context, tracer, table, column)));
+  if (isPlain) facts.push(...neverMet(mentions, tracer, table, column));
   facts.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line);
   // Nobody is surprised that Eloquent reads an id; what must not be said is that nothing does.
   const seen = new Set(facts.flatMap((use) => (use.access === 'maybe' ? [] : `${use.table}.${use.column}`)));
@@ -30,10 +33,14 @@ export async function columnUsesOf(
 
 const isComment = (line: string): boolean => /^(<\?php)?\s*(\/\/|#|\/?\*|\{\{--)/.test(line);
 
-/** `->column`, `['column']` and `table.column` on lines where tracing never met the name, whatever kept it from them. */
-async function neverMet(context: Context, { log }: Tracer, table: string, column: string): Promise<ColumnUse[]> {
+/** `->column`, `['column']` and `table.column`. */
+async function mentionsOf(context: Context, table: string, column: string): Promise<Hit[]> {
   const pattern = String.raw`->${column}(?:[^\w(]|$)|\w\[['"]${column}['"]\]|(?:^|[\s(,=])${table}\.${column}\b`;
-  const hits = await context.files.search(pattern, { regex: true, glob: await sourceGlobs(context, '*.php') });
+  return context.files.search(pattern, { regex: true, glob: await sourceGlobs(context, '*.php') });
+}
+
+/** Those on lines where tracing never met the name, whatever kept it from them. */
+function neverMet(hits: Hit[], { log }: Tracer, table: string, column: string): ColumnUse[] {
   const met = log.linesOf(column);
   return hits
     .filter((hit) => !met.has(at(hit)) && isAppCode(hit.file) && !isComment(hit.text))

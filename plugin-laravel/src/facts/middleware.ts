@@ -2,8 +2,7 @@ import type { Context } from 'webscope/plugin';
 import { Analysis } from '../analysis/analysis.ts';
 import { appOf } from '../analysis/app.ts';
 import { traceMethod } from '../analysis/methods.ts';
-import type { Fn, Node } from '../php/ast.ts';
-import type { Codebase } from '../php/codebase.ts';
+import type { Fn, Node, PhpFile } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
 import { callsIn, childrenOf, classNamedBy, stringOf } from '../php/walk.ts';
 import { COMPUTED, closureName } from '../routes/attributes.ts';
@@ -11,7 +10,6 @@ import type { Endpoint } from '../routes/endpoints.ts';
 import type { Trace } from '../tracer/scope.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 
-const REGISTERS = String.raw`withMiddleware\(|\$(middleware(Groups|Aliases)?|routeMiddleware)\s*=|(alias|push|prepend)Middleware|[mM]iddleware(To)?Group\(`;
 const CLOSURE = /^closure at (.+):\d+$/;
 const EVERY_ROUTE = '*';
 
@@ -23,7 +21,7 @@ interface Effects {
 /** What the project's own middleware writes on the way to an endpoint. */
 export async function middlewareFinder(context: Context): Promise<(endpoint: Endpoint) => Effects> {
   const { tracer, app } = new Analysis(await appOf(context));
-  const members = await registeredIn(tracer.knowledge.codebase);
+  const members = registeredIn(tracer.knowledge.codebase.files(app.kernels));
   const expand = (names: string[] = []): Set<string> => {
     const reached = new Set(names.map(withoutParameters));
     for (const name of reached) for (const member of members.get(name) ?? []) reached.add(withoutParameters(member));
@@ -74,7 +72,7 @@ const closuresIn = (node: Node | undefined): Fn[] =>
   node ? [...(node.kind === 'closure' ? [node.fn] : []), ...childrenOf(node).flatMap(closuresIn)] : [];
 
 /** What each alias and group stands for, from the HTTP kernel, bootstrap/app.php and providers. */
-async function registeredIn(codebase: Codebase): Promise<Map<string, string[]>> {
+function registeredIn(files: PhpFile[]): Map<string, string[]> {
   const members = new Map<string, string[]>();
   const add = (label: string | undefined, node: Node | undefined): void => {
     if (node?.kind === 'named') {
@@ -87,7 +85,7 @@ async function registeredIn(codebase: Codebase): Promise<Map<string, string[]>> 
       if (label) members.set(label, [...(members.get(label) ?? []), member]);
     }
   };
-  for (const { body, classes } of codebase.files(await codebase.filesMatching(REGISTERS))) {
+  for (const { body, classes } of files) {
     for (const { properties } of classes.filter(({ parent }) => parent?.endsWith('Kernel'))) {
       add(EVERY_ROUTE, properties.get('middleware')?.value);
       for (const name of ['middlewareGroups', 'middlewareAliases', 'routeMiddleware'])

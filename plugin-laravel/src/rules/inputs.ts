@@ -5,6 +5,7 @@ import { Evaluator } from '../evaluate/evaluator.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
 import { ALL_INPUT } from '../framework/requests.ts';
 import { isRequest } from '../framework/types.ts';
+import { codebaseOf } from '../php/codebase.ts';
 import { argument, callsIn, returnedBy } from '../php/walk.ts';
 import { inMethodName } from '../php/words.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
@@ -13,6 +14,8 @@ import { type InputWrite, listed, Trace, type Validation } from '../tracer/scope
 import type { Tracer } from '../tracer/tracer.ts';
 import { evaluateRules, type FieldRules } from './evaluate-rules.ts';
 import { type Constraint, constraintsOf } from './parse-rules.ts';
+
+const VALIDATES = String.raw`function rules\(|Validator::(make|validate)\(|\bvalidator\(|->validate(WithBag)?\([^)]`;
 
 export interface AppliedRule extends Location {
   field: string;
@@ -49,7 +52,10 @@ export interface InputUse {
 export const inputUsesOf = (context: Context) => context.cached(followInputs);
 
 async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps: Gap[] }> {
-  const analysis = await allHandlersOf(context);
+  const [analysis, validators] = await Promise.all([
+    allHandlersOf(context),
+    codebaseOf(context).then((codebase) => codebase.filesMatching(VALIDATES)),
+  ]);
   const { tracer, reactions, app } = analysis;
   const { knowledge } = tracer;
   const evaluator = new Evaluator(knowledge.codebase);
@@ -110,17 +116,14 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
 
   const uses = app.endpoints.map((endpoint) => follow(analysis.follow(endpoint), endpoint));
   const applied = new Set([...evaluated.keys()].map(({ scope }) => scope.static));
-  for (const root of await unroutedValidators(tracer, applied)) uses.push(follow(root));
+  for (const root of unroutedValidators(tracer, validators, applied)) uses.push(follow(root));
   return { uses, gaps: [...evaluator.gaps, ...(await faultsBehindHandlers(context))] };
 }
 
 /** Form requests and services with rules that no route leads to. Their arrays are taken as input. */
-async function unroutedValidators(tracer: Tracer, applied: Set<unknown>): Promise<Trace[]> {
+function unroutedValidators(tracer: Tracer, paths: string[], applied: Set<unknown>): Trace[] {
   const { knowledge } = tracer;
   const { codebase } = knowledge;
-  const paths = await codebase.filesMatching(
-    String.raw`function rules\(|Validator::(make|validate)\(|\bvalidator\(|->validate(WithBag)?\([^)]`,
-  );
   const classes = codebase.files(paths).flatMap((file) => file.classes);
   return classes
     .filter((each) => each.kind === 'class' && !each.isAbstract && !applied.has(each))
