@@ -19,3 +19,9 @@ test.each([
 ])('the folders that %s may import from', (text, folders) => {
   expect(importedFoldersIn(text)).toEqual(folders);
 });
+
+test('a comment ends at its first close, so it hides no import and many of them are read at once', () => {
+  const text = "import(/* a */ name); import('./kept'); import(/* b */ './b');";
+  expect(specifiersIn(text)).toEqual(['./kept', './b']);
+  expect(specifiersIn(`// where these come from\n${'/* colour */\n'.repeat(200)}let a;`)).toEqual([]);
+});

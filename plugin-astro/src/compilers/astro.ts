@@ -8,6 +8,7 @@ const RAW_TEXT =
   /^[ \t]*<(?:!--.*?--|!(?:doctype|DOCTYPE)[^>]*|(style|script)((?: [\w:-]+(?:="\w*")?)*)>(.*?)<\/\1)>/gms;
 /** What JSX may accept with another meaning: other raw text, a later frontmatter, and entities in an attribute. */
 const NOT_AS_IN_JSX = /<(?:script(?! embedded=)|style|math)\b|is:raw|^[ \t]*---|=["'][^"']*&#?\w+;/m;
+const MARKUP_AS_TEXT = /<(?:textarea|iframe|title)\b[^>]*>[^<]*<(?!\/)/;
 const ATTRIBUTE = /\s+(?:[\w:-]+(?:="[^"]*"|=\{[^{}]*\})?|\{([\w$]+)\}|\{\.\.\.[^{}]*\})/g;
 const TAG_START = new RegExp(String.raw`<[A-Za-z][\w.-]*(?:${ATTRIBUTE.source})+`, 'g');
 
@@ -21,11 +22,11 @@ export const compileAstro: Compiler = (source) => {
   const embedded: Compiled['embedded'] = [];
   const markup = rest.replace(RAW_TEXT, (whole, tag: string, attributes: string, text: string, offset: number) => {
     if (tag !== 'script') return blanked(whole);
-    if (/type|src/.test(attributes)) return whole;
+    if (/type|src/.test(attributes) || endsInSample(rest.slice(0, offset))) return whole;
     const index = embedded.push({ text, line: lineAt(source.text, start + offset), language: 'ts' }) - 1;
     return `<script embedded={${index}} />${blanked(whole)}`;
   });
-  if (NOT_AS_IN_JSX.test(markup)) return withAstroCompiler(source);
+  if (NOT_AS_IN_JSX.test(markup) || MARKUP_AS_TEXT.test(markup)) return withAstroCompiler(source);
   const jsx = `<>${markup.replace(TAG_START, withoutShorthands)}</>`;
   const scripts = [
     { text: frontmatter, line: lineAt(before, before.length), language: 'ts', isSetup: true },
@@ -33,6 +34,10 @@ export const compileAstro: Compiler = (source) => {
   ];
   return { scripts: scripts.filter(({ text }) => text), embedded, otherwise: withAstroCompiler };
 };
+
+/** Inside a template literal or a comment, a script is only text. */
+const endsInSample = (text: string): boolean =>
+  text.split('`').length % 2 === 0 || text.lastIndexOf('/*') > text.lastIndexOf('*/');
 
 /** `<Card {title}` is `<Card title={title}`. */
 const withoutShorthands = (tag: string): string =>

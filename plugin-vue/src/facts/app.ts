@@ -55,7 +55,7 @@ export async function startApp(context: Context): Promise<Started> {
 /** For questions that read no component. Use through `context.cached`. */
 export const outlineApp = (context: Context) => startApp(context);
 
-/** Reads the app, or only these files of it and the pages that they hold. A started app is read once. */
+/** Reads the app, or only these files of it and the pages that they hold. Reading any file uses up `started`. */
 export function readFiles(context: Context, started: Started, files?: Set<string>): Promise<App<VueProject>> {
   const { project, tags, hasDefaultLayout } = started;
   const own = project.own.filter(({ file }) => !files || files.has(file));

@@ -23,7 +23,11 @@ export async function filesInvolved(context: Context, screens: string[]): Promis
   return new Set([...showing, ...settingUp, ...credits.map(({ request }) => request.file)]);
 }
 
-/** What a component provides or registers holds for all that are read after it. */
+/** A statement outside any function that changes an object, as `http.defaults.baseURL = …` does. Not a ref's value. */
+const CHANGES_OBJECT =
+  /^(?:\S[^\n]{0,200};\s*|<script[^>]*>)?(?:[\w$]+(?:\.[\w$]+|\[[^\]\n]*\])+(?<!\.value)\s*=(?!=)|Object\.assign\()/m;
+
+/** What a file provides, registers or changes holds for all that are read after it. */
 function filesSettingUp({ project }: App<VueProject>, usage: Usage): string[] {
   const sources = [...project.machine.world.sources.values()];
   const keys = [...project.registry.injected];
@@ -32,5 +36,6 @@ function filesSettingUp({ project }: App<VueProject>, usage: Usage): string[] {
   const knowing = new Set(naming.flatMap(({ file, isComponent }) => (isComponent ? file : [...usage.nearest(file)])));
   return sources
     .filter((source) => setsUpLater(source) || (knowing.has(source.file) && PROVIDES.test(source.text)))
+    .concat(sources.filter(({ text }) => CHANGES_OBJECT.test(text)))
     .flatMap(({ file }) => (usage.runsFirst(file) ? [] : file));
 }

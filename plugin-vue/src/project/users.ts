@@ -24,8 +24,6 @@ export function findUsers(project: VueProject, tags: Tags, booted: Set<string>):
     const names = new Set([...(text.match(TAG_LIKE) ?? []), ...(text.includes('#components') ? words : [])]);
     return new Set([
       ...specifiersIn(text).map((specifier) => world.resolve(specifier, file)),
-      // At boot a glob makes routes or global components, which are used by their names.
-      ...(booted.has(file) ? [] : importedFoldersIn(text)).flatMap((folder) => filesIn(folder, file)),
       ...[...names].map((name) => tags.fileOf(name)),
       ...words.map((word) => project.autoImports.get(word)?.file),
       ...(INJECTS.test(text) ? providers : []),
@@ -34,5 +32,11 @@ export function findUsers(project: VueProject, tags: Tags, booted: Set<string>):
 
   const users = new Map(sources.map(({ file }): [string, string[]] => [file, []]));
   for (const source of sources) for (const used of usedBy(source)) users.get(used ?? '')?.push(source.file);
+  // At boot a glob makes routes or global components, which are used by their names, unless a later file imports it.
+  const globbing = sources.filter(
+    ({ file }) => !booted.has(file) || users.get(file)?.some((user) => !booted.has(user)),
+  );
+  for (const { file, text } of globbing)
+    for (const used of importedFoldersIn(text).flatMap((folder) => filesIn(folder, file))) users.get(used)?.push(file);
   return users;
 }

@@ -31,6 +31,24 @@ const APPS = {
     two(WITH_WIDGET, sfc("const [Box] = Object.values(import.meta.glob(['./parts/*.vue']));", '<Box />'), WIDGET),
     'only if can',
   ],
+  'a glob that ran at boot': [
+    two(WITH_WIDGET, sfc("import { all } from './all'; const [Box] = Object.values(all);", '<Box />'), {
+      ...WIDGET,
+      ...starting("import './all';"),
+      'src/all.js': "export const all = import.meta.glob('./parts/*.vue');",
+    }),
+    'only if can',
+  ],
+  "settings that another screen's module changes": [
+    {
+      ...routerFor('B', 'A'),
+      'src/api.js': "export const settings = { root: '/v1' }; export const list = () => fetch(settings.root + '/a');",
+      'src/v2.js': "import { settings } from './api';\nsettings.root = '/v2';\nexport const on = true;",
+      'src/A.vue': sfc("import { list } from './api'; list();"),
+      'src/B.vue': sfc("import { on } from './v2'; console.log(on);"),
+    },
+    'GET /v2/a',
+  ],
   'a computed import': [
     two(
       WITH_WIDGET,

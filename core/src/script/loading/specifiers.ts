@@ -1,4 +1,4 @@
-const COMMENTS = String.raw`(?:\s|/\*[^]*?\*/|//.*\n)*`;
+const COMMENTS = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|//.*\n)*`;
 const QUOTED = String.raw`(?:'([^'\n]*)'|"([^"\n]*)"|\x60([^\x60$]*)\x60)`;
 const WRITTEN_OUT = new RegExp(String.raw`\b(?:from|import|(?:import|require)\s*\(|src\s*=)${COMMENTS}${QUOTED}`, 'g');
 const COMPUTED = new RegExp(
