@@ -144,7 +144,10 @@ export class Reactions {
   }
 
   private add(key: string, callees: Callee[]): void {
-    this.callees.set(key, [...(this.callees.get(key) ?? []), ...callees]);
+    // Not in the order of reading, which depends on the question.
+    const byPlace = ({ fn: one }: Callee, { fn: other }: Callee) =>
+      Number(one.file > other.file) - Number(one.file < other.file) || one.line - other.line;
+    this.callees.set(key, [...(this.callees.get(key) ?? []), ...callees].sort(byPlace));
   }
 
   /** A closure, `Listener::class`, `[Listener::class, 'method']` or `'Listener@method'`. */

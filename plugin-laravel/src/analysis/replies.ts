@@ -1,6 +1,7 @@
+import { RESPONSE } from '../framework/types.ts';
 import type { Fn, Node } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
-import { childrenOf } from '../php/walk.ts';
+import { childrenOf, classNamedBy } from '../php/walk.ts';
 
 const OTHER_TYPE = /^(array|Inertia\\Response)$|\\(Json|Redirect|Streamed|BinaryFile)Response$/;
 const OTHER_FUNCTION = /^(inertia|redirect|to_route|back)$/;
@@ -13,7 +14,8 @@ const resultsOf = (node: Node | undefined): (Node | undefined)[] =>
   !node || node.kind === 'closure' ? [] : node.kind === 'return' ? [node.value] : childrenOf(node).flatMap(resultsOf);
 
 function mayBeView(node: Node | undefined): boolean {
-  if (!node || node.kind === 'array' || node.kind === 'new') return false;
+  if (!node || node.kind === 'array') return false;
+  if (node.kind === 'new') return classNamedBy(node.class) === RESPONSE;
   if (node.kind !== 'call') return true;
   const { receiver, name } = node;
   if (!receiver) return !OTHER_FUNCTION.test(name);

@@ -20,7 +20,7 @@ import { looksLikeQuery, suspectNames } from './query-columns.ts';
 import { callModel, callRecord } from './records.ts';
 import { ALL_INPUT, callAttributes, callRequest, noteAbility, validate } from './requests.ts';
 import { addRender, callView } from './templates.ts';
-import { instanceOf, isBuilder, isRequest, isResource, queryOf } from './types.ts';
+import { instanceOf, isBuilder, isRequest, isResource, queryOf, RESPONSE } from './types.ts';
 
 const WRITES =
   /^((save|update|create|delete)(Quietly|Many)?|forceDelete|insert|upsert|sync|attach|detach|\w+OrCreate)$/;
@@ -200,6 +200,7 @@ export function construct(site: Site, className: string): Shape {
   const found = knowledge.codebase.find(className);
   if (!found) {
     tracer.needs(scope, at, className);
+    if (className === RESPONSE && args[0]?.kind === 'view') return args[0];
     if (className.endsWith('\\Attribute')) return callForeign(site, className);
     if (className.endsWith('Paginator')) scope.trace.setsPaginatorPath = true;
     return /(Collection|Paginator)$/.test(className)

@@ -5,6 +5,7 @@ import { FOREIGN, type Instance, listOf, type Query, type Shape } from '../trace
 import type { Knowledge } from './knowledge.ts';
 
 export const REQUEST = 'Illuminate\\Http\\Request';
+export const RESPONSE = 'Illuminate\\Http\\Response';
 const LIST = /^array$|(Collection|Paginator|Enumerable)$/;
 const QUERY = /^Illuminate\\.*(Builder|Relations\\(?!\w*Pivot)\w+|JoinClause)$/;
 const SAYS_NOTHING = /^(stdClass|Closure|Illuminate\\.*\\(Model|Authenticatable|User|\w*Pivot|Factory|View))$/;

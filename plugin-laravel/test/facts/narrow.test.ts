@@ -207,6 +207,7 @@ test('a function that a template calls has its default arguments', async () => {
 test.each([
   ['if ($x) return response()->json([]); return view("home");', 1],
   ['try { return back(); } catch (Exception $e) { return response()->view("home"); }', 1],
+  [String.raw`return new \Illuminate\Http\Response(view('home'));`, 1],
   ['return (new Page)->show();', 1],
   ['return Page::make()->show();', 1],
   ['return response()->json(view("home"))->setStatusCode(200);', 0],
@@ -226,4 +227,21 @@ test('a script that nothing reads is a gap, and no reason to trace the other scr
   expect(narrow.narrowed).toBe(true);
   expect(gapsOf(narrow)).toEqual(gapsOf(await app.facts('call')));
   expect(gapsOf(narrow).join()).toContain('resources/js/app.js');
+});
+
+test("an event's listeners are in one order, whichever handler is traced first", async () => {
+  const listener = (name, body) => appClass(`class ${name}`, `function handle(Saved $event) { ${body} }`);
+  const app = await shop('', 'event(new Saved);', {
+    'routes/web.php': php`Route::post('order', fn () => App\Models\Order::create([]));
+      Route::post('shop', [App\Shop::class, 'handle']);`,
+    'app/Saved.php': plain('class Saved'),
+    'app/A.php': listener('A', 'Item::create([]);'),
+    'app/B.php': listener('B', 'Order::create([]);'),
+  });
+  const [order, save] = await app.facts('route');
+  for (const handlers of [[save], [order, save]])
+    expect((await app.facts('reach', { handlers })).at(-1).services.map(({ name }) => name)).toEqual([
+      'A::handle',
+      'B::handle',
+    ]);
 });
