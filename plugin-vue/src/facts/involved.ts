@@ -6,6 +6,9 @@ import { PROVIDES } from '../project/users.ts';
 import { readFiles, startApp } from './app.ts';
 import { readUsage, type Usage } from './usage.ts';
 
+/** So many are quick to read again. */
+const FEW_PAGES = 10;
+
 /**
  * The files to read so that these screens come out as in the whole app; undefined when that takes all of it. Other screens
  * count where they show a component that sends a request here: that decides whether it is the layout's, and whether its
@@ -13,14 +16,18 @@ import { readUsage, type Usage } from './usage.ts';
  */
 export async function filesInvolved(context: Context, screens: string[]): Promise<Set<string> | undefined> {
   const usage = await context.cached(readUsage);
-  const app = await readFiles(context, await startApp(context), new Set(screens));
+  const started = await startApp(context);
+  const app = await readFiles(context, started, new Set(screens));
   const credits = app.pages
     .filter(({ file }) => screens.includes(file))
     .flatMap((page) => creditsOf(page, new Set()).filter(({ request }) => resolveRequest(app, request, page)));
   const showing = usage.withUsers([...screens, ...credits.map(({ by }) => by)]);
   const settingUp = usage.withUsers(filesSettingUp(app, usage));
   if (!showing || !settingUp || [...settingUp].some((file) => usage.isLayout(file))) return undefined;
-  return new Set([...showing, ...settingUp, ...credits.map(({ request }) => request.file)]);
+  const files = new Set([...showing, ...settingUp, ...credits.map(({ request }) => request.file)]);
+  // The whole app is read once for all questions, which pays when each would need most of it.
+  const { length } = started.pages.filter(({ file }) => files.has(file));
+  return length > Math.max(FEW_PAGES, started.pages.length / 2) ? undefined : files;
 }
 
 /** A statement outside any function that changes an object, as `http.defaults.baseURL = …` does. Not a ref's value. */

@@ -4,6 +4,7 @@ import vue from '../../src/index.ts';
 import { openApp, optionsSfc, requiring, routerFor, sfc } from '../support.ts';
 
 const NAMES = ['A', 'B', 'C', 'D', 'E', 'F', 'G'];
+const MANY = [...'ABCDEFGHIJKL'];
 const NUXT = requiring({ nuxt: '^3.15.0' });
 
 const sending = (path) => sfc(`const send = () => fetch('${path}');`, '<button v-if="can" @click="send" />');
@@ -83,6 +84,10 @@ const APPS = {
   ],
   'a component on most screens': [
     { ...routerFor(...NAMES), ...pages(NAMES, WITH_WIDGET), ...WIDGET },
+    'layout: GET /widget',
+  ],
+  'a component on so many screens that all are read': [
+    { ...routerFor(...MANY), ...pages(MANY, WITH_WIDGET), ...WIDGET },
     'layout: GET /widget',
   ],
   'a service that is provided under a constant': [
