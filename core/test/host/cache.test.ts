@@ -102,7 +102,9 @@ test('an installed first-party pack is cached, as the carried one is', async () 
   for (const part of ['dist', 'package.json'])
     cpSync(join('plugin-laravel', part), join(root, 'node_modules/webscope-plugin-laravel', part), { recursive: true });
   await ask();
-  expect(entries().filter((file) => readFileSync(file).includes('NoteController@index'))).toHaveLength(2);
+  // V8 sometimes writes a text with two bytes to a character.
+  const stored = entries().map((file) => readFileSync(file, 'latin1').replaceAll('\0', ''));
+  expect(stored.filter((text) => text.includes('NoteController@index'))).toHaveLength(2);
   expect([cache, ...entries()].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0, 0]);
 });
 
