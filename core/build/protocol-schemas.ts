@@ -10,6 +10,10 @@ import type { Plugin } from 'esbuild';
 export const withLightProtocolSchemas: Plugin = {
   name: 'with-light-protocol-schemas',
   setup(build) {
+    let isApplied = false;
+    build.onEnd(() => ({
+      errors: isApplied ? [] : [{ text: "The MCP SDK's schemas were not found, so start-up would build them all." }],
+    }));
     build.onLoad({ filter: /sdk[\\/]dist[\\/]esm[\\/]types\.js$/ }, ({ path }) => {
       let contents = readFileSync(path, 'utf8');
       const declarators = parse(contents, { sourceType: 'module' }).program.body.flatMap((statement) => {
@@ -18,6 +22,7 @@ export const withLightProtocolSchemas: Plugin = {
       });
       for (const { id, init } of declarators.reverse()) {
         if (id.type !== 'Identifier' || !id.name.endsWith('Schema') || init?.type !== 'CallExpression') continue;
+        isApplied = true;
         const [start, end] = [init.start as number, init.end as number];
         contents = `${contents.slice(0, start)}/* @__PURE__ */ (() => ${contents.slice(start, end)})()${contents.slice(end)}`;
       }
