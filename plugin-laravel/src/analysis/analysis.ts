@@ -70,7 +70,7 @@ function traceEndpoint({ tracer, livewire, given }: Analysis, endpoint: Endpoint
     // The components inside a page are mounted by its request.
     if (!action)
       root.callees.push(
-        ...(root.callees[0]?.closure('templates') ?? []).filter((trace) => livewire.owners.has(trace)).slice(1),
+        ...(root.callees[0]?.closure('templates') ?? []).filter((trace) => livewire.mountedBy(trace)).slice(1),
       );
   }
   if (view) root.renders.push({ names: [view], variables: new Map(), at: route });

@@ -31,7 +31,6 @@ export async function actionCallsFinder(context: Context, wanted?: Page[]) {
   const byComponent = new Map<Component | undefined, Endpoint[]>();
   for (const handler of actions)
     byComponent.set(handler.component, [...(byComponent.get(handler.component) ?? []), handler]);
-  const wires = new Map(app.templates.map((template) => [template.file, template.wires]));
 
   // Every screen has the actions of the layout's components.
   const sent = new Map<Endpoint, Signal[]>();
@@ -91,7 +90,7 @@ export async function actionCallsFinder(context: Context, wanted?: Page[]) {
     };
 
     const walk = (trace: Trace, outer: Component | undefined, outerParent: Component | undefined): void => {
-      const mounted = app.components.ofClass(trace.owner?.name);
+      const mounted = analysis.livewire.mountedBy(trace);
       const [component, parent] = mounted ? [mounted, mounted === outer ? outerParent : outer] : [outer, outerParent];
       if (seen.get(trace)?.has(component)) return;
       seen.set(trace, (seen.get(trace) ?? new Set<Component | undefined>()).add(component));
@@ -100,7 +99,7 @@ export async function actionCallsFinder(context: Context, wanted?: Page[]) {
         for (const handler of byComponent.get(mounted) ?? [])
           if (handler.action?.offered) add(handler, handler.action.offered);
       }
-      for (const wire of mounted ? [] : (wires.get(trace.file) ?? []))
+      for (const wire of mounted ? [] : (analysis.tracer.templates.at(trace.file)?.wires ?? []))
         bind(wire, trace.file, wire.isParents ? parent : component);
       for (const inner of trace.templates) walk(inner, component, parent);
     };

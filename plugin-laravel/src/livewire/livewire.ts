@@ -23,8 +23,6 @@ export type Given = Map<Component, Props[]>;
 
 /** Plays Livewire: mounts components, renders them, and runs their actions on what mounting left. */
 export class Livewire implements Library {
-  /** The component that each mounting is of. */
-  readonly owners = new Map<Trace, Component>();
   /** What else happens when a component is mounted. */
   onMount?: (component: Component, scope: Scope) => void;
   private readonly mountings = new Map<string, Trace>();
@@ -47,7 +45,6 @@ export class Livewire implements Library {
     if (known) return known;
     const trace = new Trace(declared.file, undefined, declared);
     this.mountings.set(key, trace);
-    this.owners.set(trace, component);
     this.given.set(component, [...(this.given.get(component) ?? []), copyOf(props)]);
 
     const self = newComponent(knowledge, declared);
@@ -73,6 +70,11 @@ export class Livewire implements Library {
     this.onMount?.(component, scope);
     this.instances.set(trace, self);
     return trace;
+  }
+
+  /** Among the traces of what a page shows, the component that one is the mounting of. Any analysis may have made it. */
+  mountedBy({ owner }: Trace): Component | undefined {
+    return this.components.ofClass(owner?.name);
   }
 
   /** Traces an action on a component that may have been given any of these. */

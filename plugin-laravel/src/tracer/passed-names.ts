@@ -11,20 +11,20 @@ export interface PassedName extends Omit<Tie, 'file' | 'line'> {
 const DEEPEST = 3;
 
 /** The strings and keys in arguments, with where each is written. Arguments that share a trace list them alike. */
-function namesIn(shapes: Shape[], depth = 0): { name: string; at?: Location }[] {
+function writtenNames(shapes: Shape[], depth = 0): { name: string; at?: Location }[] {
   return shapes.flatMap((shape) => {
     if (shape?.kind === 'text') return { name: shape.values.join(), at: shape.at };
     if (shape?.kind !== 'data' || depth >= DEEPEST) return [];
     return [...shape.entries].flatMap(([key, entry]) => [
       { name: String(key), at: entry.at },
-      ...namesIn([entry.shape], depth + 1),
+      ...writtenNames([entry.shape], depth + 1),
     ]);
   });
 }
 
 /** Those of a trace's ties that lie in its arguments. */
 export function passedNames(args: Shape[], ties: Tie[]): PassedName[] {
-  const names = namesIn(args);
+  const names = writtenNames(args);
   return ties.flatMap(({ file, line, ...tie }) => {
     // Of `'note'` and `'Add a note'` on one line, the shorter is the column.
     const [found] = names
@@ -36,7 +36,7 @@ export function passedNames(args: Shape[], ties: Tie[]): PassedName[] {
 
 /** A function is traced once for like arguments, but each caller that writes a column's name uses that column. */
 export function tieAgain(log: ColumnLog, passed: PassedName[], args: Shape[]): void {
-  const names = namesIn(args);
+  const names = writtenNames(args);
   for (const { position, table, column, access } of passed) {
     const { name, at } = names[position] ?? {};
     if (at && name?.includes(column)) log.tie(at, table, column, access);

@@ -1,5 +1,5 @@
 import type { Context } from 'webscope/plugin';
-import { type App, creditsOf, resolveRequest } from 'webscope/script';
+import { type App, creditsOf, resolveRequest, type Source } from 'webscope/script';
 import { setsUpLater } from '../project/boot.ts';
 import type { VueProject } from '../project/load.ts';
 import { PROVIDES } from '../project/users.ts';
@@ -41,8 +41,8 @@ function filesSettingUp({ project }: App<VueProject>, usage: Usage): string[] {
   const naming = sources.filter(({ text }) => keys.some((key) => text.includes(key)));
   // A key may be a constant of another file.
   const knowing = new Set(naming.flatMap(({ file, isComponent }) => (isComponent ? file : [...usage.nearest(file)])));
+  const provides = ({ file, text }: Source) => knowing.has(file) && PROVIDES.test(text);
   return sources
-    .filter((source) => setsUpLater(source) || (knowing.has(source.file) && PROVIDES.test(source.text)))
-    .concat(sources.filter(({ text }) => CHANGES_OBJECT.test(text)))
+    .filter((source) => setsUpLater(source) || provides(source) || CHANGES_OBJECT.test(source.text))
     .flatMap(({ file }) => (usage.runsFirst(file) ? [] : file));
 }
