@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
+import type { Hit, SearchOptions } from '../api/context.ts';
 import type { Link } from './links.ts';
 import { remember } from './remember.ts';
 import { stampAt } from './stamps.ts';
 import { type Survey, surveyOf } from './survey.ts';
+import { walk } from './walk.ts';
 
 /** What was made of one version of a file, by the function that made it. */
 interface MadeOfFile {
@@ -32,7 +34,17 @@ export class Project {
   readonly #changedIn = new Map<string, number>();
   readonly #perFile = new Map<string, MadeOfFile>();
 
-  constructor(readonly root: string) {}
+  constructor(
+    readonly root: string,
+    private readonly walker = (query: string, options: SearchOptions) => walk(root, query, options),
+  ) {}
+
+  /** In the files as they are now. */
+  async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
+    const { hits, unreadable } = await this.walker(query, options);
+    for (const path of unreadable) this.unreadable.add(path);
+    return hits;
+  }
 
   /** With a survey that another thread has taken, it takes none itself. */
   async refresh(taken?: Survey): Promise<void> {

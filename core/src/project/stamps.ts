@@ -11,6 +11,8 @@ export const digestOf = (text: string): string =>
 
 export const stampFrom = ({ ino, size, mtimeMs, ctimeMs }: Stats): string => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 
+export const sizeIn = (stamp: string): number => Number(stamp.split(' ', 2)[1]);
+
 /** Differs once the file has been written to, unless that was within `unsettledMs`. */
 export function stampAt(path: string): { stamp: string; unsettledMs: number } {
   let stats: Stats | undefined;

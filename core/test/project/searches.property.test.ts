@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
-import { globMatcher, searchLines } from '../../src/project/files.ts';
+import { globMatcher } from '../../src/project/globs.ts';
 import { Project } from '../../src/project/project.ts';
 import { Searches } from '../../src/project/searches.ts';
 import { tempProject } from '../support/index.ts';
@@ -43,7 +43,7 @@ test('after any edits, a repeated search finds what a new one does', { timeout: 
     await project.refresh();
     for (const [query, options] of queries) {
       const hits = await searches.hits(query, options);
-      expect(hits).toEqual(await searchLines(project, query, options));
+      expect(hits).toEqual(await project.search(query, options));
       distinct.add(JSON.stringify(hits));
     }
   }
@@ -60,10 +60,15 @@ const AT_ONCE = [
   ['^$', {}],
 ];
 
+const FILLER = { 'filler.php': 'filler\n'.repeat(80_000) };
+
 test.each([
   ['as people save them', {}],
-  ['with a line that is cut', { 'long.php': `kite ${'x'.repeat(3000)} kites` }],
-  ['with a line that is no UTF-8', { 'old.php': Buffer.from('kite caf\xe9', 'latin1') }],
+  ['that are text, and few', { '4.php': 'kite' }],
+  ['that are too large to read one by one', FILLER],
+  ['with a lone carriage return', { '4.php': 'one\rkite\r\r\nkite\r' }],
+  ['with a line that is cut', { '4.php': `kite ${'x'.repeat(3000)} kites` }],
+  ['with a line that is no UTF-8', { '4.php': Buffer.from('kite caf\xe9', 'latin1') }],
 ])('searches that are asked at once find what each does alone, in files %s', async (_, more) => {
   const root = tempProject({ 'other.js': 'kite', 'words.php': 'señor boat\n\nkite café\nkite' });
   const files = Object.fromEntries(TEXTS.flatMap((text, index) => (text ? [[`${index}.php`, text]] : [])));
@@ -78,7 +83,7 @@ test.each([
     );
   for (const queries of [AT_ONCE, [...AT_ONCE, ['(kite', {}]]]) {
     const searches = new Searches(project);
-    const alone = await outcomes((query, options) => searchLines(project, query, options), queries);
+    const alone = await outcomes((query, options) => project.search(query, options), queries);
     expect(await outcomes((query, options) => searches.hits(query, options), queries)).toEqual(alone);
     expect(alone.filter(({ length }) => length === 0)).toHaveLength(1);
   }
@@ -93,7 +98,7 @@ test('searches that are repeated at once show each edit, as a walk for each does
   for (const text of ['plain', 'still plain', 'señor boat\n\nkite café\nkite', 'KITE', 'plain']) {
     writeFileSync(join(root, 'b.php'), text);
     await project.refresh();
-    const alone = await outcomes((query, options) => searchLines(project, query, options));
+    const alone = await outcomes((query, options) => project.search(query, options));
     expect(await outcomes((query, options) => searches.hits(query, options))).toEqual(alone);
   }
 });

@@ -1,4 +1,4 @@
-import { type Context, createContext, Script } from 'node:vm';
+import { withinTime } from '../../project/patience.ts';
 import { toRegExp } from './dialect.ts';
 
 /** Is told why a value was refused without proof. */
@@ -10,8 +10,6 @@ const PATIENCE_MS = 250;
 /** One character class, repeated, or a list of words: neither can backtrack, so neither needs watching. */
 const HARMLESS = /^(?:\(\?a\))?(?:(?:\[[^\]]*\]|\\[dw]|\.)(?:[+*]|\{[\d,]+\})?|[\w|-]+)$/;
 
-let sandbox: { script: Script; globals: Context } | undefined;
-
 /** A project's regular expression as a test of a whole value; nothing when JavaScript cannot read it. */
 export function compileConstraint(source: string): Constraint | undefined {
   const pattern = toRegExp(source);
@@ -22,18 +20,11 @@ export function compileConstraint(source: string): Constraint | undefined {
   let refusedLength = Number.POSITIVE_INFINITY;
   return (value, onDoubt) => {
     try {
-      if (value.length < refusedLength) return testWithDeadline(pattern, value);
+      if (value.length < refusedLength) return withinTime(PATIENCE_MS, () => pattern.test(value));
     } catch {
       refusedLength = Math.min(value.length, Math.max(16, value.length / 2));
     }
     onDoubt?.(`the route pattern ${source} ran out of time, so its route may fit too`);
     return false;
   };
-}
-
-/** A script's timeout is the one way to interrupt a regular expression on this thread. */
-function testWithDeadline(pattern: RegExp, value: string): boolean {
-  sandbox ??= { script: new Script('pattern.test(value)'), globals: createContext() };
-  Object.assign(sandbox.globals, { pattern, value });
-  return sandbox.script.runInContext(sandbox.globals, { timeout: PATIENCE_MS });
 }
