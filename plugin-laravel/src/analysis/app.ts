@@ -11,12 +11,11 @@ import { Knowledge } from '../framework/knowledge.ts';
 import { type Component, type Components, componentsOf } from '../livewire/components.ts';
 import { modelsOf } from '../models/models.ts';
 import { codebaseOf } from '../php/codebase.ts';
-import type { FilesNaming } from '../php/files-naming.ts';
 import { type Endpoint, endpointsOf } from '../routes/endpoints.ts';
-import { tablesOf } from '../tables/migrations.ts';
-import { registrarsOf } from './reactions.ts';
+import { migrationsOf } from '../tables/migrations.ts';
+import { type Registrars, registrarsOf } from './reactions.ts';
 
-const REGISTERS_MIDDLEWARE = String.raw`withMiddleware\(|\$(middleware(Groups|Aliases)?|routeMiddleware)\s*=|(alias|push|prepend)Middleware|[mM]iddleware(To)?Group\(`;
+const REGISTERS_MIDDLEWARE = String.raw`withMiddleware\(|\b(public|protected|private|var)\s[^(]*\$(middleware(Groups|Aliases)?|routeMiddleware)\s*=|(->|::)((alias|push|prepend)Middleware|\w*[mM]iddleware(To)?Group\()`;
 
 /** What is known of the app before anything is traced. Every analysis starts from it, and none changes it. */
 export interface App {
@@ -34,17 +33,17 @@ export interface App {
   leaving: string[];
   /** The files that may register middleware. */
   kernels: string[];
-  registrars: FilesNaming;
+  registrars: Registrars;
 }
 
 export const appOf = (context: Context): Promise<App> => context.cached(readApp);
 
 async function readApp(context: Context): Promise<App> {
   const codebase = await codebaseOf(context);
-  const [{ endpoints }, { classes }, tables, boundTo, blade, leaving, kernels, registrars] = await Promise.all([
+  const [{ endpoints }, { classes }, migrations, boundTo, blade, leaving, kernels, registrars] = await Promise.all([
     endpointsOf(context),
     modelsOf(context),
-    tablesOf(context),
+    migrationsOf(context),
     containerOf(codebase),
     templatesOf(context),
     codebase.filesMatching(String.raw`->attributes->(add|set)\(`),
@@ -58,7 +57,7 @@ async function readApp(context: Context): Promise<App> {
   ]);
   const config = new Evaluator(codebase);
   return {
-    knowledge: new Knowledge(codebase, classes, tables.facts, boundTo, userModelsOf(codebase)),
+    knowledge: new Knowledge(codebase, classes, migrations, boundTo, userModelsOf(codebase)),
     endpoints,
     templates: blade.templates,
     templateGaps: blade.gaps,

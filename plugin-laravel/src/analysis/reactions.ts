@@ -13,6 +13,8 @@ import { traceMethod } from './methods.ts';
 
 const REGISTERS = String.raw`function\s+(handle\w*|__invoke|on[A-Z]\w*)\(\s*[\w\\|]+\s+\$(e|\w*[eE]vent)\b|(::|->)(listen|observe|policy|define)\(|\$(listen|observers|policies)\s*=`;
 const BY_CONVENTION = /(^|\/)(Listeners|Policies)\//;
+/** Abilities are common words, such as `update`, so only those count that stand in a `define()`. */
+const END_OF_GATE = /\b\w+(?=['"])(?<=define\s*\([^;{]{0,300})/g;
 const HANDLES = /^(handle\w*|__invoke|on[A-Z]\w*)$/;
 
 const SAVED = ['saving', 'saved'];
@@ -36,10 +38,13 @@ interface Callee {
   fn: Fn;
 }
 
-/** The files that may register something for a model, an event or a gate. */
-export async function registrarsOf(codebase: Codebase): Promise<FilesNaming> {
+/** The files that may register something for a model or an event, and those that may define a gate. */
+export type Registrars = Record<'class' | 'gate', FilesNaming>;
+
+export async function registrarsOf(codebase: Codebase): Promise<Registrars> {
   const conventional = codebase.phpFiles.filter((file) => BY_CONVENTION.test(file));
-  return filesNaming(codebase, [...new Set([...(await codebase.filesMatching(REGISTERS)), ...conventional])]);
+  const paths = [...new Set([...(await codebase.filesMatching(REGISTERS)), ...conventional])];
+  return { class: await filesNaming(codebase, paths), gate: await filesNaming(codebase, paths, END_OF_GATE) };
 }
 
 /** What Laravel runs because of a handler: observers, model events, listeners, policies and gates. */
@@ -56,7 +61,7 @@ export class Reactions {
 
   constructor(
     private readonly tracer: Tracer,
-    private readonly registrars: FilesNaming,
+    private readonly registrars: Registrars,
   ) {
     this.codebase = tracer.knowledge.codebase;
   }
@@ -85,7 +90,8 @@ export class Reactions {
         if (!lists) continue;
         const { changes = [], events = [], abilities = [] } = lists;
         for (const { model } of [...changes, ...abilities]) this.readAbout(model);
-        for (const name of [...events, ...abilities.map((ability) => ability.name)]) this.readAbout(name);
+        for (const event of events) this.readAbout(event);
+        for (const { name } of abilities) this.readRegistrars(this.registrars.gate(name));
         for (const { model, how } of changes)
           for (const event of model ? EVENTS[how] : [])
             run(`${model} ${event}`, [{ kind: 'instance', class: model ?? '' }]);
@@ -127,15 +133,19 @@ export class Reactions {
     return new Set(traces.flatMap(({ overwritten }) => overwritten.map(({ column }) => column)));
   }
 
-  /** Reads what is registered for a model, an event or a gate, when it is first met. */
+  /** Reads what is registered for a model or an event, when it is first met. */
   private readAbout(subject: string | undefined): void {
     if (!subject || this.subjects.has(subject)) return;
     this.subjects.add(subject);
-    const unread = this.registrars(subject).filter((file) => !this.files.has(file));
-    for (const file of unread) this.files.add(file);
-    for (const declared of this.codebase.files(unread).flatMap(({ classes }) => classes)) this.readRegistrar(declared);
+    this.readRegistrars(this.registrars.class(subject));
     const model = this.tracer.knowledge.model(subject) && this.codebase.find(subject);
     if (model) this.readModel(model);
+  }
+
+  private readRegistrars(paths: string[]): void {
+    const unread = paths.filter((file) => !this.files.has(file));
+    for (const file of unread) this.files.add(file);
+    for (const declared of this.codebase.files(unread).flatMap(({ classes }) => classes)) this.readRegistrar(declared);
   }
 
   private methodOf(owner: PhpClass | undefined, name: string): Callee[] {

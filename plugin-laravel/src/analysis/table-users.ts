@@ -7,19 +7,20 @@ import { allHandlersOf } from './handlers.ts';
 import { holdersOf } from './holders.ts';
 import { Remainder } from './remainder.ts';
 
-const codeOf = async (context: Context): Promise<string[]> =>
-  (await (await codebaseOf(context)).filesMatching(String.raw`->|::|\bclass\b`)).filter(isAppCode);
-
 const remainderOf = async (context: Context, paths: string[], carriers?: Carriers) =>
   new Remainder(await allHandlersOf(context), (await inputUsesOf(context)).uses, paths, carriers);
 
 export const wholeAppOf = (context: Context): Promise<Remainder> => context.cached(traceAll);
 
-const traceAll = async (context: Context) => remainderOf(context, await codeOf(context));
+async function traceAll(context: Context): Promise<Remainder> {
+  const code = await (await codebaseOf(context)).filesMatching(String.raw`->|::|\bclass\b`);
+  return remainderOf(context, code.filter(isAppCode));
+}
 
 /** As `wholeAppOf`, without the code that can hold neither a row of these tables nor the name of the first one's column. */
 export async function appAround(context: Context, tables: string[], column?: string): Promise<Remainder> {
-  const [app, code] = await Promise.all([appOf(context), codeOf(context)]);
+  const app = await appOf(context);
+  const code = app.knowledge.codebase.phpFiles.filter((file) => isAppCode(file) && !file.endsWith('.blade.php')).sort();
   // The whole app is traced once for all questions, which pays when each would need most of it.
   const [holders] = await Promise.all([holdersOf(app, tables, code.length / 2), inputUsesOf(context)]);
   if (!holders) return wholeAppOf(context);

@@ -6,8 +6,9 @@ import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
 
 const BINDS = /^(bind|singleton|scoped)(If)?$/;
 const MAY_BIND = String.raw`->(bind|singleton|scoped)(If)?\(|\b(public|protected|private|static|var)\s[^(]*\$(bindings|singletons)\s*(=\s*(\[|array\b|$)|$)`;
-/** The last word of `Mailer::class`, of `'app.mailer'`, and of a class that is imported under another name. */
-const END_OF_KEY = /\b\w+(?=\s*::\s*class|['"]|\s+as\s)/gi;
+/** The last word of `Mailer::class` or `'app.mailer'` in such a call or before `=>`, and of a class imported under another name. */
+const END_OF_KEY =
+  /\b\w+(?=\s+as\s|(?:\s*::\s*class|['"])(?:\s*=>|(?<=(?:bind|singleton|scoped)(?:If)?\s*\([^;{]{0,300})))/gi;
 
 /** Fortify's and Jetstream's, which the app implements. */
 const PACKAGE_CONTRACT = /^Laravel\\\w+\\Contracts\\/;

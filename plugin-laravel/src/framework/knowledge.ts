@@ -1,10 +1,11 @@
-import type { Model, Relation, Table } from 'webscope/plugin';
+import type { Model, Relation } from 'webscope/plugin';
 import type { ModelClass } from '../models/models.ts';
 import type { PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { shortName } from '../php/names.ts';
 import { classNamedBy } from '../php/walk.ts';
 import { plural, snake } from '../php/words.ts';
+import type { Migrations } from '../tables/migrations.ts';
 
 /** A model may override these, but collections and the framework's other objects have them too. */
 const COMMON_METHOD = /^(get|all|first|only|except|count|toArray|toJson|__\w+)$/;
@@ -16,17 +17,16 @@ export class Knowledge {
   private readonly bases: Set<string>;
   private readonly builders = new Map<string, PhpClass>();
   private readonly modelsByBuilder = new Map<string, string | undefined>();
-  private readonly tablesByColumn = new Map<string, string[]>();
-  private readonly columns = new Map<string, Set<string>>();
+  private readonly columns = new Map<string, Set<string> | undefined>();
   private readonly behind = new Map<string, string[]>();
   /** Those of all models' relations and methods, in lower case. */
   private readonly memberNames = new Set<string>();
-  private readonly knowsEveryTable: boolean;
+  private tablesByColumn?: Map<string, string[]>;
 
   constructor(
     readonly codebase: Codebase,
     readonly classes: ModelClass[],
-    tables: Table[],
+    private readonly migrations: Migrations,
     /** What the container gives for an interface or a key. */
     readonly boundTo: (name: string) => string | undefined,
     /** The signed-in user's model, by guard; the default guard's name is empty. */
@@ -52,20 +52,8 @@ export class Knowledge {
           this.tablesByModel.set(ancestor.name, [...known, model.table]);
       }
     }
-    for (const { name, columns } of tables) {
-      const names = this.columns.get(name) ?? new Set();
-      for (const column of columns) {
-        names.add(column.name);
-        const holders = this.tablesByColumn.get(column.name) ?? [];
-        holders.push(name);
-        this.tablesByColumn.set(column.name, holders);
-      }
-      this.columns.set(name, names);
-    }
     // A base class of most models says nothing about the table.
     for (const base of bases) if (/Model$/.test(base)) this.tablesByModel.delete(base);
-    this.knowsEveryTable =
-      tables.length > 0 && classes.every(({ isBase, model }) => isBase || this.columns.has(model.table));
   }
 
   model(name: string | undefined): Model | undefined {
@@ -83,8 +71,7 @@ export class Knowledge {
   /** The tables that have more than two thirds of these names as columns. */
   tablesWithMostOf(names: string[]): string[] {
     const counts = new Map<string, number>();
-    for (const table of names.flatMap((name) => this.tablesByColumn.get(name) ?? []))
-      counts.set(table, (counts.get(table) ?? 0) + 1);
+    for (const table of names.flatMap((name) => this.tablesWith(name))) counts.set(table, (counts.get(table) ?? 0) + 1);
     return [...counts].flatMap(([table, count]) => (count > 1 && count * 3 > names.length * 2 ? table : []));
   }
 
@@ -93,7 +80,8 @@ export class Knowledge {
   }
 
   tableNames(): string[] {
-    return [...new Set([...this.columns.keys(), ...[...this.tablesByModel.values()].flat()])];
+    const migrated = this.migrations.all().tables.map(({ name }) => name);
+    return [...new Set([...migrated, ...[...this.tablesByModel.values()].flat()])];
   }
 
   /** A model's table; for an abstract one, those of its heirs. */
@@ -104,7 +92,7 @@ export class Knowledge {
   /** The table that a package's model has by its name, when a migration makes one and no model of the project has it. */
   tableOfForeign(model: string): string | undefined {
     const table = snake(plural(shortName(model)));
-    return this.columns.has(table) && !this.classes.some((each) => each.model.table === table) ? table : undefined;
+    return this.columnsOf(table) && !this.classes.some((each) => each.model.table === table) ? table : undefined;
   }
 
   relation(model: string | undefined, name: string): Relation | undefined {
@@ -130,16 +118,35 @@ export class Knowledge {
 
   /** Undefined when no migration describes the table. */
   columnsOf(table: string): Set<string> | undefined {
+    if (!this.columns.has(table)) {
+      const namesakes = this.migrations.named(table);
+      const names = namesakes.flatMap(({ columns }) => columns.map(({ name }) => name));
+      this.columns.set(table, namesakes.length > 0 ? new Set(names) : undefined);
+    }
     return this.columns.get(table);
   }
 
   mayHave(table: string, column: string): boolean {
-    return this.columns.get(table)?.has(column) ?? true;
+    return this.columnsOf(table)?.has(column) ?? true;
   }
 
   /** False only when every table is known and none has such a column. */
   mayBeColumn(name: string): boolean {
-    return !this.knowsEveryTable || this.tablesByColumn.has(name);
+    if (this.tablesWith(name).length > 0 || this.migrations.all().tables.length === 0) return true;
+    return this.classes.some(({ isBase, model }) => !isBase && !this.columnsOf(model.table));
+  }
+
+  private tablesWith(column: string): string[] {
+    if (!this.tablesByColumn) {
+      this.tablesByColumn = new Map();
+      for (const { name: table, columns } of this.migrations.all().tables)
+        for (const { name } of columns) {
+          const holders = this.tablesByColumn.get(name) ?? [];
+          holders.push(table);
+          this.tablesByColumn.set(name, holders);
+        }
+    }
+    return this.tablesByColumn.get(column) ?? [];
   }
 
   isAssignable(model: string | undefined, column: string): boolean {

@@ -6,7 +6,8 @@ import type { PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf, isMigration } from '../php/codebase.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { shortName } from '../php/names.ts';
-import { TENANT, tablesOf } from '../tables/migrations.ts';
+import { TENANT } from '../tables/migrate.ts';
+import { migrationsOf } from '../tables/migrations.ts';
 import { relationsOf } from './relations.ts';
 import { modelSetting, tableOf } from './table-name.ts';
 
@@ -90,7 +91,7 @@ async function modelsIn(codebase: Codebase, paths: string[]): Promise<PhpClass[]
 async function extendsPackageModel(codebase: Codebase, declared: PhpClass, base: string): Promise<boolean> {
   if (!declared.name.includes('\\Models\\') || shortName(base) !== shortName(declared.name)) return false;
   const table = tableOf(new Evaluator(codebase), declared);
-  return (await tablesOf(codebase.context)).facts.some(({ name }) => name === table);
+  return (await migrationsOf(codebase.context)).named(table).length > 0;
 }
 
 function describe(evaluator: Evaluator, declaration: PhpClass, isUnguarded: boolean): Model {

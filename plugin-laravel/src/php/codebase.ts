@@ -112,6 +112,11 @@ export class Codebase {
     return [...names].flatMap((name) => this.method(start, name) ?? []).filter(({ declaration }) => declaration.body);
   }
 
+  /** Whether some file may declare a class or a function with this short name. */
+  declares(name: string): boolean {
+    return Object.values(this.declaring).some((files) => files.has(name.toLowerCase()));
+  }
+
   findFunction(name: string): Fn | undefined {
     if (!this.functions.has(name)) this.files(this.declaring.functions.get(name) ?? []);
     return this.functions.get(name);

@@ -1,49 +1,70 @@
 import { posix } from 'node:path';
 import type { Context, Gap, Table } from 'webscope/plugin';
-import { Evaluator } from '../evaluate/evaluator.ts';
-import { propertyOf } from '../evaluate/members.ts';
-import { Instance, Opaque, textOf, UNKNOWN } from '../evaluate/values.ts';
 import { type Codebase, codebaseOf, isMigration, sourceGlobs } from '../php/codebase.ts';
-import { shortName } from '../php/names.ts';
 import { laravelVersion } from '../stack.ts';
+import { type MigrationFinder, migrationFinder } from './bearing.ts';
 import type { Dialect } from './blueprint.ts';
-import { type Database, Schema } from './schema.ts';
+import { migrate, type Run } from './migrate.ts';
 
-export const TENANT = 'tenant';
+const RUNS_UP = /function\s+up\b/i;
 
-export const tablesOf = (context: Context) => context.cached(migrate);
+/** The app's migrations, of which a question runs those that it needs. */
+export class Migrations {
+  readonly #paths: string[];
+  #finder?: MigrationFinder;
+  #all?: Run;
+  #filesRun = 0;
 
-/** Runs every migration's `up()`, in the order of their file names. */
-async function migrate(context: Context): Promise<{ facts: Table[]; gaps: Gap[] }> {
+  constructor(
+    private readonly codebase: Codebase,
+    /** In the order in which they run. */
+    private readonly texts: Map<string, string>,
+    private readonly dialect: Dialect,
+  ) {
+    this.#paths = [...texts.keys()];
+  }
+
+  all(): Run {
+    this.#all ??= migrate(this.codebase, this.#paths, this.dialect);
+    return this.#all;
+  }
+
+  /** One for each connection that has it. */
+  named(table: string): Table[] {
+    return this.#around(new Set([table])).tables.filter(({ name }) => name === table);
+  }
+
+  /** A run in which these tables come out as in the whole. */
+  #around(tables: Set<string>): Run {
+    if (this.#all) return this.#all;
+    this.#finder ??= migrationFinder(this.codebase, this.texts);
+    const paths = this.#finder(tables);
+    this.#filesRun += paths.length;
+    // One run of them all serves every later table too.
+    if (this.#filesRun > this.#paths.length / 2) return this.all();
+    const run = migrate(this.codebase, paths, this.dialect);
+    // A table may be renamed from another, or changed only if another exists.
+    const involved = new Set([...tables, ...run.touched]);
+    return this.#finder(involved).length > paths.length ? this.#around(involved) : run;
+  }
+}
+
+export const migrationsOf = (context: Context): Promise<Migrations> => context.cached(findMigrations);
+
+async function findMigrations(context: Context): Promise<Migrations> {
   const codebase = await codebaseOf(context);
   const paths = codebase.phpFiles.filter(isMigration);
   paths.sort((a, b) => Number(posix.basename(a) > posix.basename(b)) - Number(posix.basename(a) < posix.basename(b)));
-  let connection: string | undefined;
-  const evaluator: Evaluator = new Evaluator(codebase, (receiver, invocation) => {
-    const { name, args, at } = invocation;
-    const facade = shortName(
-      typeof receiver === 'string' ? receiver : receiver instanceof Opaque ? receiver.origin : '',
-    );
-    if (facade === 'Schema' && typeof receiver === 'string') return new Schema(database, connection).call(invocation);
-    if (name === 'getSchemaBuilder') return new Schema(database, connection);
-    if (name === 'getConnection' && receiver instanceof Instance) return UNKNOWN;
-    if (facade !== 'DB') return undefined;
-    if (name === 'getTablePrefix') return '';
-    if (/^\s*(alter|create|drop|rename)\s+(table|unique)/i.test(textOf(args[0]) ?? ''))
-      evaluator.gap(at, 'raw SQL changes the schema');
-    return undefined;
-  });
-  const database: Database = { drafts: new Map(), dialect: await dialectOf(codebase), evaluator };
+  const [dialect, texts] = await Promise.all([
+    dialectOf(codebase),
+    Promise.all(paths.map(async (path) => [path, await context.files.read(path).catch(() => '')] as const)),
+  ]);
+  // One that cannot be read stays, to become a gap.
+  return new Migrations(codebase, new Map(texts.filter(([, text]) => !text || RUNS_UP.test(text))), dialect);
+}
 
-  for (const { file, classes } of codebase.files(paths)) {
-    const migration = classes.find(({ methods }) => methods.has('up'));
-    if (!migration) continue;
-    const instance = new Instance(migration);
-    evaluator.results(instance, '__construct');
-    connection =
-      textOf(propertyOf(evaluator, instance, 'connection')) ?? (/\/tenants?\//i.test(file) ? TENANT : undefined);
-    evaluator.results(instance, 'up');
-  }
+export async function tablesOf(context: Context): Promise<{ facts: Table[]; gaps: Gap[] }> {
+  const { tables, gaps } = (await migrationsOf(context)).all();
   const dumps = await context.files.glob(await sourceGlobs(context, '*.{sql,dump}', 'database/schema'));
   const unread = dumps.map((file) => ({
     file,
@@ -52,8 +73,7 @@ async function migrate(context: Context): Promise<{ facts: Table[]; gaps: Gap[] 
     unread: true,
     within: context.dir,
   }));
-  const facts = [...database.drafts.values()].map((draft) => draft.toTable());
-  return { facts, gaps: [...unread, ...evaluator.gaps, ...codebase.faultsIn(paths)] };
+  return { facts: tables, gaps: [...unread, ...gaps] };
 }
 
 async function dialectOf({ context }: Codebase): Promise<Dialect> {

@@ -6,6 +6,7 @@ import { Draft } from './draft.ts';
 export interface Database {
   /** By connection and name. */
   drafts: Map<string, Draft>;
+  touched: Set<string>;
   dialect: Dialect;
   evaluator: Evaluator;
 }
@@ -20,7 +21,7 @@ export class Schema extends Native {
   }
 
   call({ name: method, args, at }: Invocation): Value {
-    const { drafts, dialect, evaluator } = this.database;
+    const { drafts, touched, dialect, evaluator } = this.database;
     const [first, second] = args;
     const name = textOf(first);
     if (method === 'connection') return new Schema(this.database, name ?? this.connection);
@@ -29,6 +30,7 @@ export class Schema extends Native {
       if (method === 'create' || method === 'table') evaluator.gap(at, 'table with a computed name');
       return UNKNOWN;
     }
+    touched.add(name);
     // A later migration may leave out the connection that an earlier one named.
     const key = [this.key(name), this.key(name, '')].find((each) => drafts.has(each)) ?? this.key(name);
     const draft = method === 'create' ? new Draft(name, this.connection, at) : drafts.get(key);

@@ -49,7 +49,6 @@ export class ColumnLog {
 
   tie(at: Mention & { symbol?: string }, table: string, column: string, access: Access): void {
     const site = this.site(at, column, at.symbol);
-    if (!site) return;
     if (!at.node) this.latest.push({ file: at.file, line: at.line, table, column, access });
     site.explained = true;
     const { ties = [] } = site;
@@ -63,27 +62,26 @@ export class ColumnLog {
 
   suspectIn(at: Location & { symbol?: string }, table: string, column: string): void {
     const site = this.site(at, column, at.symbol);
-    if (site) site.candidates = (site.candidates ?? new Set<string>()).add(table);
+    site.candidates = (site.candidates ?? new Set<string>()).add(table);
   }
 
   /** The name here is no column: a request's field, a service's property. */
   dismiss(at: Location | undefined, column: string): void {
-    const site = at && this.site(at, column, undefined);
-    if (site) site.explained = true;
+    if (at) this.site(at, column, undefined).explained = true;
   }
 
   columns(): string[] {
-    return [...this.sites.keys()];
+    return [...this.sites.keys()].filter((name) => this.knowledge.mayBeColumn(name));
   }
 
   /** The lines at which the name was met, whatever it proved to be. */
   linesOf(column: string): Set<string> {
-    return new Set([...(this.sites.get(column)?.values() ?? [])].map(({ file, line }) => `${file}:${line}`));
+    return new Set(this.sitesOf(column).map(({ file, line }) => `${file}:${line}`));
   }
 
   usesOf(table: string, column: string): ColumnUse[] {
     const uses = new Map<string, ColumnUse>();
-    for (const { file, line, symbol, ties = [], explained, candidates } of this.sites.get(column)?.values() ?? []) {
+    for (const { file, line, symbol, ties = [], explained, candidates } of this.sitesOf(column)) {
       const isMaybe = !explained && (candidates?.has(table) ?? true);
       for (const { access } of isMaybe ? [{ access: 'maybe' as const }] : ties.filter((tie) => tie.table === table)) {
         uses.set(`${file}:${line} ${access}`, { table, column, access, file, line, ...(symbol && { symbol }) });
@@ -93,8 +91,12 @@ export class ColumnLog {
     return [...uses.values()].filter((use) => use.access !== 'maybe' || !isTied(use));
   }
 
-  private site({ file, line, node }: Mention, column: string, symbol: string | undefined): Site | undefined {
-    if (!this.knowledge.mayBeColumn(column)) return undefined;
+  /** Only reading the log takes every table, so tracing alone runs few migrations. */
+  private sitesOf(column: string): Site[] {
+    return this.knowledge.mayBeColumn(column) ? [...(this.sites.get(column)?.values() ?? [])] : [];
+  }
+
+  private site({ file, line, node }: Mention, column: string, symbol: string | undefined): Site {
     let sites = this.sites.get(column);
     if (!sites) {
       sites = new Map();

@@ -1,0 +1,27 @@
+import type { Codebase } from '../php/codebase.ts';
+
+/** A call whose table is written out, as is the new name in a `rename`. */
+const ON_WRITTEN_TABLE =
+  /\bSchema::(?!connection)\w+\(\s*['"](\w+)['"]\s*(?:\)|,\s*(?:['"](\w+)['"]\s*[,)]|(?:function|static|fn)\b|\[))/g;
+const OTHER_WAY_TO_SCHEMA = /\bSchema\b(?![;\\])|getSchemaBuilder/;
+const NAMES_OTHER_FILE = /\b(include|require)(_once)?\b|(?<![\w\\])\\?(?!Illuminate\\)\w+\\[A-Z]/;
+/** A function or a class that is used with no namespace. */
+const BARE_NAME = /\b(?<![>:$\\]|function )\w+(?=\s*(\(|::))|\b(?<=(extends|use|new)\s+)\w+\b(?!\\)/g;
+
+export type MigrationFinder = (tables: Set<string>) => string[];
+
+/** Tells from their text which migrations may bear on some tables, so that the others need no parsing. */
+export function migrationFinder(codebase: Codebase, texts: Map<string, string>): MigrationFinder {
+  const scanned = [...texts].map(([file, text]) => ({
+    file,
+    names: [...text.matchAll(ON_WRITTEN_TABLE)].flatMap(([, ...names]) => names),
+    mayChangeAny:
+      OTHER_WAY_TO_SCHEMA.test(text.replaceAll(ON_WRITTEN_TABLE, '')) ||
+      NAMES_OTHER_FILE.test(text) ||
+      text.match(BARE_NAME)?.some((name) => !text.includes(`\\${name};`) && codebase.declares(name)),
+  }));
+  return (tables) =>
+    scanned.flatMap(({ file, mayChangeAny, names }) =>
+      mayChangeAny || names.some((name) => tables.has(name)) ? file : [],
+    );
+}
