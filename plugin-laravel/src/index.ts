@@ -49,7 +49,7 @@ export default definePlugin({
   },
   facts: {
     ...live.facts,
-    rule: async (context) => (await import('./facts/rules.ts')).rulesOf(context),
+    rule: async (context, query) => (await import('./facts/rules.ts')).rulesOf(context, query),
     reach: async (context, query) => (await import('./facts/reach.ts')).reachOf(context, query),
     columnUse: async (context, query) => (await import('./facts/column-uses.ts')).columnUsesOf(context, query),
     screen: async (context) => {

@@ -1,8 +1,8 @@
-import type { Context, Gap } from 'webscope/plugin';
+import { at, type Context, type Gap, type Location } from 'webscope/plugin';
 import { panelsOf } from '../filament/panels.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import { Analysis } from './analysis.ts';
-import { appOf } from './app.ts';
+import { type App, appOf } from './app.ts';
 import { pagesOf } from './pages.ts';
 
 /** The analysis of the pages, carried on through every handler. */
@@ -31,6 +31,12 @@ export async function faultsBehindHandlers(context: Context): Promise<Gap[]> {
     ...traces,
   ].flatMap((each) => (each && codebase.has(each.file) && !each.file.endsWith('.blade.php') ? each.file : []));
   return codebase.faultsIn([...registrars, ...codebase.reachableFrom(starts)]);
+}
+
+/** The endpoints whose handlers are at these places; without any, all. */
+export function endpointsAt({ endpoints }: App, handlers?: Location[]): Endpoint[] {
+  const wanted = handlers && new Set(handlers.map(at));
+  return endpoints.filter(({ route }) => wanted?.has(at(route)) ?? true);
 }
 
 /** An analysis for one question about these endpoints. It traces only those that it is asked for. */

@@ -1,18 +1,19 @@
 import { at, type Context, type FactQuery, type Gap, type Reach } from 'webscope/plugin';
 import { appOf } from '../analysis/app.ts';
-import { allHandlersOf, analysisFor, faultsBehindHandlers } from '../analysis/handlers.ts';
+import { allHandlersOf, analysisFor, endpointsAt, faultsBehindHandlers } from '../analysis/handlers.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
 import { isRequest, isResource } from '../framework/types.ts';
 import { shortName } from '../php/names.ts';
+import type { Endpoint } from '../routes/endpoints.ts';
 import { listed, type Trace } from '../tracer/scope.ts';
 import { middlewareFinder } from './middleware.ts';
 import { linksIn } from './prop-links.ts';
 
 export async function reachOf(context: Context, query: FactQuery<'reach'>): Promise<{ facts: Reach[]; gaps: Gap[] }> {
-  const { knowledge, endpoints } = await appOf(context);
-  const wanted = query.handlers && new Set(query.handlers.map(at));
-  const distinct = new Map(endpoints.map((endpoint) => [`${at(endpoint.route)} ${endpoint.route.handler}`, endpoint]));
-  const chosen = [...distinct.values()].filter(({ route }) => wanted?.has(at(route)) ?? true);
+  const app = await appOf(context);
+  const [{ knowledge }, wanted] = [app, query.handlers];
+  const keyOf = ({ route }: Endpoint) => `${at(route)} ${route.handler}`;
+  const chosen = [...new Map(endpointsAt(app, wanted).map((endpoint) => [keyOf(endpoint), endpoint])).values()];
   const analysis = await (wanted ? analysisFor(context, chosen) : allHandlersOf(context));
   const middlewareOf = await context.cached(middlewareFinder);
   const gaps = new Map<string, Gap>();

@@ -1,11 +1,15 @@
-import { at, type Context, type Gap, type Rule } from 'webscope/plugin';
+import { at, type Context, type FactQuery, type Gap, type Rule } from 'webscope/plugin';
 import { appOf } from '../analysis/app.ts';
-import { inputUsesOf } from '../rules/inputs.ts';
+import { inputUsesAt, inputUsesOf } from '../rules/inputs.ts';
 import { demandsOf } from '../rules/parse-rules.ts';
 import { listed } from '../tracer/scope.ts';
 
-export async function rulesOf(context: Context): Promise<{ facts: Rule[]; gaps: Gap[] }> {
-  const [{ uses, gaps }, { knowledge }] = await Promise.all([inputUsesOf(context), appOf(context)]);
+export async function rulesOf(
+  context: Context,
+  { handlers }: FactQuery<'rule'>,
+): Promise<{ facts: Rule[]; gaps: Gap[] }> {
+  const { uses, gaps } = await (handlers ? inputUsesAt(context, handlers) : inputUsesOf(context));
+  const { knowledge } = await appOf(context);
   const rules = new Map<string, Rule>();
   for (const { endpoint, traces, rules: applied, stored, refused } of uses) {
     const handler = endpoint && {

@@ -1,5 +1,7 @@
 import type { Context, Gap, Location } from 'webscope/plugin';
-import { allHandlersOf, faultsBehindHandlers } from '../analysis/handlers.ts';
+import type { Analysis } from '../analysis/analysis.ts';
+import { appOf } from '../analysis/app.ts';
+import { allHandlersOf, analysisFor, endpointsAt, faultsBehindHandlers } from '../analysis/handlers.ts';
 import { addFormRequest, traceMethod } from '../analysis/methods.ts';
 import { Evaluator } from '../evaluate/evaluator.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
@@ -49,15 +51,36 @@ export interface InputUse {
   refused: StoredField[];
 }
 
-export const inputUsesOf = (context: Context) => context.cached(followInputs);
+interface InputUses {
+  uses: InputUse[];
+  gaps: Gap[];
+}
 
-async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps: Gap[] }> {
+export const inputUsesOf = (context: Context): Promise<InputUses> => context.cached(followInputs);
+
+async function followInputs(context: Context): Promise<InputUses> {
   const [analysis, validators] = await Promise.all([
     allHandlersOf(context),
     codebaseOf(context).then((codebase) => codebase.filesMatching(VALIDATES)),
   ]);
-  const { tracer, reactions, app } = analysis;
-  const { knowledge } = tracer;
+  const { follow, evaluated, gaps } = inputFollower(analysis);
+  const uses = analysis.app.endpoints.map((endpoint) => follow(analysis.follow(endpoint), endpoint));
+  const applied = new Set([...evaluated.keys()].map(({ scope }) => scope.static));
+  for (const root of unroutedValidators(analysis.tracer, validators, applied)) uses.push(follow(root));
+  return { uses, gaps: [...gaps, ...(await faultsBehindHandlers(context))] };
+}
+
+/** Of these handlers alone. */
+export async function inputUsesAt(context: Context, handlers: Location[]): Promise<InputUses> {
+  const endpoints = endpointsAt(await appOf(context), handlers);
+  const analysis = await analysisFor(context, endpoints);
+  const { follow, gaps } = inputFollower(analysis);
+  const uses = endpoints.map((endpoint) => follow(analysis.follow(endpoint), endpoint));
+  const files = uses.flatMap(({ traces }) => traces.map(({ file }) => file));
+  return { uses, gaps: [...gaps, ...analysis.app.knowledge.codebase.faultsIn(files)] };
+}
+
+function inputFollower({ tracer: { knowledge }, reactions }: Analysis) {
   const evaluator = new Evaluator(knowledge.codebase);
   const evaluated = new Map<Validation, FieldRules[]>();
   const follow = (root: Trace, endpoint?: Endpoint): InputUse => {
@@ -113,11 +136,7 @@ async function followInputs(context: Context): Promise<{ uses: InputUse[]; gaps:
     );
     return { endpoint, traces, rules, stored, refused };
   };
-
-  const uses = app.endpoints.map((endpoint) => follow(analysis.follow(endpoint), endpoint));
-  const applied = new Set([...evaluated.keys()].map(({ scope }) => scope.static));
-  for (const root of unroutedValidators(tracer, validators, applied)) uses.push(follow(root));
-  return { uses, gaps: [...evaluator.gaps, ...(await faultsBehindHandlers(context))] };
+  return { follow, evaluated, gaps: evaluator.gaps };
 }
 
 /** Form requests and services with rules that no route leads to. Their arrays are taken as input. */

@@ -29,6 +29,19 @@ test('one handler reaches the same when it is asked for alone', async () => {
   }
 });
 
+test("one handler's rules are the same when they are asked for alone", async () => {
+  const [whole, narrow] = [await open(FIXTURE), await open(FIXTURE)];
+  const all = await whole.facts('rule');
+  const demands = (rules) => rules.map(({ file, line, field, text, table }) => ({ file, line, field, text, table }));
+  const handlers = all.flatMap((rule) => rule.handlers);
+  expect(handlers.length).toBeGreaterThan(10);
+  for (const { file, line } of handlers) {
+    const own = all.filter((rule) => rule.handlers.some((one) => one.file === file && one.line === line));
+    const alone = demands(await narrow.facts('rule', { handlers: [{ file, line }] }));
+    expect(new Set(alone)).toEqual(new Set(demands(own)));
+  }
+});
+
 const register = (call) => `function register() { $this->app->${call}; }`;
 
 test.each([

@@ -1,6 +1,7 @@
 import { type Answer, at, type Context, count, fail, type Route, type Rule } from 'webscope/plugin';
 import { loadAppMap, type MappedScreen } from './graph/app-map.ts';
 import { gapsOf } from './graph/gaps.ts';
+import { handlersOf } from './graph/reach.ts';
 import { endpointsOf, isEmpty, select } from './graph/select.ts';
 import { firstOf, groupBy, unique } from './lists.ts';
 import { gapLines, gapNote, isLiteral, segmentsOf, unknownModule } from './names.ts';
@@ -10,12 +11,13 @@ const FIELDS_SHOWN = 12;
 
 export async function plan(context: Context, [name]: string[]): Promise<Answer> {
   if (!name) return fail('Usage: plan <module>');
-  const [map, rules] = await Promise.all([loadAppMap(context), context.facts('rule')]);
+  const map = await loadAppMap(context);
   const selection = await select(context, map, name);
   const gaps = await gapsOf(context, map, selection, name);
   if (isEmpty(selection))
     return fail([unknownModule(name, [...map.screens, ...map.routes]), ...gapLines(gaps)].join('\n'));
 
+  const rules = await context.facts('rule', handlersOf(endpointsOf(selection)));
   const applied = groupBy(
     rules.flatMap((rule) => rule.handlers.map((handler) => ({ handler, rule }))),
     ({ handler }) => at(handler),

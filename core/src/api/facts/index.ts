@@ -28,6 +28,7 @@ interface Queries {
   migration: { live?: boolean };
   drift: { table?: string; connection?: string };
   reach: { handlers?: Location[] };
+  rule: { handlers?: Location[] };
   /** By their files. Only a plugin that `narrows` the kind is told. */
   screen: { screens?: string[] };
   call: { screens?: string[] };

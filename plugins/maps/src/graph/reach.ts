@@ -21,11 +21,15 @@ export interface Reaches {
   gaps: Gap[];
 }
 
+/** The query for what lies behind these routes. */
+export const handlersOf = (routes: Route[]): { handlers: Location[] } => ({
+  handlers: uniqueBy(routes, at).map(({ file, line }) => ({ file, line })),
+});
+
 /** Follows these routes' handlers, or every handler. */
 export async function loadReaches(context: Context, routes?: Route[]): Promise<Reaches> {
-  const handlers = routes && uniqueBy(routes, at).map(({ file, line }) => ({ file, line }));
   const [reaches, models] = await Promise.all([
-    context.facts('reach', handlers && { handlers }),
+    context.facts('reach', routes && handlersOf(routes)),
     context.facts('model'),
   ]);
   const byHandler = groupBy(reaches, at);
