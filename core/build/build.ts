@@ -6,6 +6,7 @@ import { manifestSchema } from '../src/config/schema.ts';
 import { writeBuildId } from './build-id.ts';
 import { BUILT_IN, packs, plugins, withBuiltInPlugins } from './built-in.ts';
 import { writeFactShapes } from './fact-shapes.ts';
+import { withLightNodes } from './light-nodes.ts';
 import { writeNotices } from './notices.ts';
 import { withLightProtocolSchemas } from './protocol-schemas.ts';
 import { withSharedShapes } from './shared-shapes.ts';
@@ -59,7 +60,16 @@ async function buildHost(): Promise<void> {
   const host = build({
     ...forNode,
     outdir: 'dist',
-    plugins: [withoutStartUpWeight, withLightProtocolSchemas, inOneStartUpChunk, withBuiltInPlugins, withSharedShapes],
+    plugins: [
+      withoutStartUpWeight,
+      withLightProtocolSchemas,
+      inOneStartUpChunk,
+      withBuiltInPlugins,
+      withSharedShapes,
+      withLightNodes,
+    ],
+    // web-tree-sitter evaluates the JavaScript that a grammar embeds, and none does.
+    logOverride: { 'direct-eval': 'silent' },
     entryPoints: [
       { in: 'core/src/cli/main.ts', out: 'cli' },
       { in: 'core/src/cli/mcp.ts', out: 'mcp' },
@@ -70,8 +80,8 @@ async function buildHost(): Promise<void> {
       { in: BUILT_IN, out: 'built-in' },
       ...['core', ...plugins].flatMap(sideEntriesOf),
     ],
-    // zod is a dependency for its types, and bundled because start-up needs it.
-    external: dependenciesOf('.').filter((name) => name !== 'zod'),
+    // These two are dependencies for their types, and bundled for speed.
+    external: dependenciesOf('.').filter((name) => name !== 'zod' && name !== 'web-tree-sitter'),
   });
   const page = build({
     ...forPage,
