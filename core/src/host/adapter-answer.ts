@@ -17,8 +17,8 @@ export async function answerOfAdapter(call: Call, owner: LoadedPlugin, name: str
   const adapter = definitionOf(owner, name);
   if (!thread || !runsInWorker(owner, adapter)) return run(call, owner, name, args);
   // Starting the thread takes longer than this look.
-  const found =
-    adapter.pure && !thread.isRunning && (await archive?.find<Answer>(call, archivedAs(call, owner, name, args)));
+  const key = archivedAs(call, owner, name, args);
+  const found = adapter.pure && !thread.isRunning && (await archive?.find<Answer>(call, key, call.listed()));
   return found ? found.value : ((await thread.answer(call, owner, name, args)) ?? run(call, owner, name, args));
 }
 

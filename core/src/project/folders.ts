@@ -36,12 +36,11 @@ export function appFolders(root: string): Folder[] {
   return folders;
 }
 
+export const isAppFolder = (name: string): boolean =>
+  !name.startsWith('.') && !DEPENDENCY_FOLDERS.has(name) && !TEST_FOLDER.test(name);
+
 /** Whether a file lies outside every hidden, dependency and test folder. */
-export const isAppFile = (file: string): boolean =>
-  !file
-    .split('/')
-    .slice(0, -1)
-    .some((name) => name.startsWith('.') || DEPENDENCY_FOLDERS.has(name) || TEST_FOLDER.test(name));
+export const isAppFile = (file: string): boolean => file.split('/').slice(0, -1).every(isAppFolder);
 
 /** Whether a path is this folder or lies in it. Both start at the root, which is `.`. */
 export const isIn = (folder: string, path: string): boolean => folder === '.' || `${path}/`.startsWith(`${folder}/`);

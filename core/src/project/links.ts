@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { entriesOf, isAppFile } from './folders.ts';
+import { entriesOf, isAppFolder } from './folders.ts';
 import { ripgrep } from './ripgrep.ts';
 import { relativeInside } from './sandbox.ts';
 import { isSecretFile } from './secret-files.ts';
@@ -18,18 +18,20 @@ export interface Link {
 
 /** The links in and near the folders of these files, ignored or not. Hidden, dependency and test folders have none. */
 export function linksAround(root: string, files: string[]): Link[] {
-  const listed = new Set(['.']);
+  // Each folder ends in a slash, and the root is empty.
+  const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
+  const listed = new Set(['']);
   for (const file of files)
-    for (let folder = posix.dirname(file); !listed.has(folder); folder = posix.dirname(folder)) listed.add(folder);
+    for (let folder = folderOf(file); !listed.has(folder); folder = folderOf(folder)) listed.add(folder);
   const links: Link[] = [];
-  const queue = [{ folder: '.', depth: 0 }];
+  const queue = [{ folder: '', depth: 0 }];
   for (const { folder, depth } of queue) {
-    for (const entry of entriesOf(join(root, folder))) {
-      if (entry.isFile() || !isAppFile(`${entry.name}/`)) continue;
-      const path = posix.join(folder, entry.name);
+    for (const entry of entriesOf(`${root}/${folder}`)) {
+      if (entry.isFile() || !isAppFolder(entry.name)) continue;
+      const path = folder + entry.name;
       if (entry.isSymbolicLink()) links.push(...(isSecretFile(path) ? [] : linkAt(root, path)));
-      else if (listed.has(path)) queue.push({ folder: path, depth: 0 });
-      else if (depth < UNLISTED_DEPTH) queue.push({ folder: path, depth: depth + 1 });
+      else if (listed.has(`${path}/`)) queue.push({ folder: `${path}/`, depth: 0 });
+      else if (depth < UNLISTED_DEPTH) queue.push({ folder: `${path}/`, depth: depth + 1 });
     }
   }
   return links.sort((a, b) => (a.path < b.path ? -1 : 1));

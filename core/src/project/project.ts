@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import type { Hit, SearchOptions } from '../api/context.ts';
-import type { Link } from './links.ts';
 import { remember } from './remember.ts';
 import { stampAt } from './stamps.ts';
-import { type Survey, surveyOf } from './survey.ts';
+import { type Listing, NO_SURVEY, type Survey, surveyOf } from './survey.ts';
 import { walk } from './walk.ts';
 
 /** What was made of one version of a file, by the function that made it. */
@@ -16,18 +15,9 @@ interface MadeOfFile {
 
 /** The project's files as of the last `refresh`, and what was made of single files. */
 export class Project {
-  /** The files that no ignore file hides, secrets aside. */
-  files: string[] = [];
+  survey = NO_SURVEY;
   /** The files and folders that could not be opened, by the listing or by a search since. */
   readonly unreadable = new Set<string>();
-  /** The symbolic links beside them, ignored ones too. */
-  links: Link[] = [];
-  /** Differs when a file, or a link, has come or gone. */
-  listingStamp = '';
-  /** Differs when a file has been written to as well. */
-  treeStamp = '';
-  /** What all of these were taken from. */
-  survey?: Survey;
   /** Counts the refreshes that found a change. */
   generation = 0;
   /** When each file last came or changed, the first listing aside. */
@@ -46,16 +36,18 @@ export class Project {
     return hits;
   }
 
-  /** With a survey that another thread has taken, it takes none itself. */
-  async refresh(taken?: Survey): Promise<void> {
-    const survey = taken ?? (await surveyOf(this.root, this.files));
-    const { files, stamps, links, unlisted, listingStamp, treeStamp } = survey;
-    if (treeStamp === this.treeStamp) return;
-    if (listingStamp !== this.listingStamp) Object.assign(this, { files, links, listingStamp });
-    this.treeStamp = treeStamp;
+  get files(): string[] {
+    return this.survey.files;
+  }
+
+  /** It goes on from a listing that has begun, and adds nothing to a survey that another thread has taken. */
+  async refresh(begun?: Survey | Promise<Listing>): Promise<void> {
+    const survey = begun && 'stamps' in begun ? begun : await surveyOf(this.root, this.survey, begun);
+    const { stamps, unlisted, treeStamp } = survey;
+    if (treeStamp === this.survey.treeStamp) return;
     if (++this.generation > 1) {
       for (const [file, stamp] of stamps)
-        if (this.survey?.stamps.get(file) !== stamp) this.#changedIn.set(file, this.generation);
+        if (this.survey.stamps.get(file) !== stamp) this.#changedIn.set(file, this.generation);
       for (const file of this.#changedIn.keys()) if (!stamps.has(file)) this.#changedIn.delete(file);
     }
     this.survey = survey;
@@ -72,12 +64,12 @@ export class Project {
   }
 
   isListed(file: string): boolean {
-    return this.survey?.stamps.has(file) === true;
+    return this.survey.stamps.has(file);
   }
 
   /** As of the last `refresh`; for a path that is ignored or missing, as of now. */
   stampOf(path: string): string {
-    return this.survey?.stamps.get(path) ?? stampAt(resolve(this.root, path)).stamp;
+    return this.survey.stamps.get(path) ?? stampAt(resolve(this.root, path)).stamp;
   }
 
   /** Keeps a result until that file changes. A failure is not kept. */

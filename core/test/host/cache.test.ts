@@ -49,6 +49,36 @@ test('facts outlive the process, until the content of what was read changes', as
   expect(await ask()).toBe('/a,/b computed');
 });
 
+test('a kept answer that rests on a few files and a glob shows each change to them', async () => {
+  const adapter = `pure: true, adapters: { lines: { description: 'Lines', pure: true, async run({ files }) {
+    console.error('computing');
+    return [...${FROM_FILES}, await files.exists('flag')].join();
+  } } }`;
+  const { root, cache, write } = project({ 'pack.js': packSource('lines', adapter), '.ignore': 'flag' });
+  const answers = [];
+  const edits = [
+    {},
+    { 'README.md': 'More' },
+    { 'a.route': '/b' },
+    { 'c.route': '/c' },
+    { flag: '' },
+    { '.ignore': 'c.*' },
+  ];
+  for (const edit of edits) {
+    write(edit);
+    const { stdout, stderr } = await cli(['run', 'lines'], { cwd: root, env: { WEBSCOPE_CACHE: cache } });
+    answers.push(`${stdout} ${stderr.includes('computing') ? 'computed' : 'kept'}`);
+  }
+  expect(answers).toEqual([
+    '/a,false computed',
+    '/a,false kept',
+    '/b,false computed',
+    '/b,/c,false computed',
+    '/b,/c,true computed',
+    '/b,true computed',
+  ]);
+});
+
 test('a running server analyses nothing again after an edit to a README', async () => {
   const { root, write } = project({ 'pack.js': pack(`[...${FROM_FILES}, '/run' + ++runs]`, 'let runs = 0;') });
   const server = await connect({ cwd: root });

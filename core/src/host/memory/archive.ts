@@ -4,6 +4,7 @@ import { KnownSecrets } from '../../api/secrets/known.ts';
 import { secretsOfEnvironment } from '../../api/secrets/mask.ts';
 import { packageFile } from '../../config/package.ts';
 import { digestOf } from '../../project/stamps.ts';
+import type { Listing } from '../../project/survey.ts';
 import type { Call } from '../call.ts';
 import { learnDotenvSecrets } from '../dotenv-secrets.ts';
 import type { Host } from '../host.ts';
@@ -32,17 +33,22 @@ export class Archive {
     private readonly folder: CacheFolder,
   ) {}
 
-  /** The result, if all that it was made from is as it was. */
-  async find<Value>(call: Call, name: string): Promise<{ value: Value; inputs: Inputs } | undefined> {
+  /** The result, if all that it was made from is as it was. A call that may need no more than a `listing` gives that. */
+  async find<Value>(
+    call: Call,
+    name: string,
+    listing?: Promise<Listing>,
+  ): Promise<{ value: Value; inputs: Inputs } | undefined> {
     await this.host.memories.readCode();
     const entry = this.folder.get(this.#keyOf(name)) as Entry | undefined;
     if (!entry) return undefined;
-    const refreshed = call.refreshed();
     const rows: [string, string, string][] = JSON.parse(entry.readings);
     const readings = new Map(rows.map(([question, stamp, digest]) => [question, { stamp, digest }]));
-    await refreshed;
     const inputs = { readings, isLoose: false, isSpoiled: false, failures: new Set<string>() };
-    const state = await this.host.memories.witness.confirm(inputs);
+    const { witness } = this.host.memories;
+    if (listing && (await witness.standsByListing(inputs, listing))) return { value: entry.value as Value, inputs };
+    await call.refreshed();
+    const state = await witness.confirm(inputs);
     if (state === 'changed') return undefined;
     if (state === 'touched') this.#write(name, entry.value, readings);
     return { value: entry.value as Value, inputs };

@@ -1,4 +1,4 @@
-import type { Survey } from '../../project/survey.ts';
+import type { Listing, Survey } from '../../project/survey.ts';
 import type { Host } from '../host.ts';
 import type { LoadedPlugin } from '../load-plugins.ts';
 import { Memory } from './memory.ts';
@@ -47,20 +47,20 @@ export class Memories {
   }
 
   /**
-   * Drops whatever rests on something that had changed by then. Calls that come together share one look. `taken` is a
-   * look that another thread began no earlier than `asOf`.
+   * Drops whatever rests on something that had changed by then. Calls that come together share one look. `begun` is a
+   * look that began no earlier than `asOf`.
    */
-  refresh(asOf: bigint, taken?: Survey): Promise<void> {
+  refresh(asOf: bigint, begun?: Survey | Promise<Listing>): Promise<void> {
     const latest = this.#latest;
     if (latest.startedAt < asOf) {
-      const done = latest.done.catch(() => {}).then(() => this.#dropOutdated(taken));
-      this.#latest = { startedAt: taken ? asOf : now(), done };
+      const done = latest.done.catch(() => {}).then(() => this.#dropOutdated(begun));
+      this.#latest = { startedAt: begun ? asOf : now(), done };
     }
     return this.#latest.done;
   }
 
-  async #dropOutdated(taken?: Survey): Promise<void> {
-    await Promise.all([this.host.project.refresh(taken), this.readCode()]);
+  async #dropOutdated(begun?: Survey | Promise<Listing>): Promise<void> {
+    await Promise.all([this.host.project.refresh(begun), this.readCode()]);
     const shelves = Object.values(this.#shelves);
     for (const memory of shelves.flatMap((shelf) => [...shelf.values()])) {
       memory.isSpoiled ||= memory.awaited > 0;

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { DotenvDialect, Files, Hit, SearchOptions } from '../../api/context.ts';
 import { messageOf } from '../../api/errors.ts';
 import { createFiles, filesMatching } from '../../project/files.ts';
@@ -6,7 +7,8 @@ import { remember } from '../../project/remember.ts';
 import { admit } from '../../project/sandbox.ts';
 import { Searches } from '../../project/searches.ts';
 import { isSecretFile } from '../../project/secret-files.ts';
-import { digestOf, settledStamp } from '../../project/stamps.ts';
+import { digestOf, settledStamp, stampAt } from '../../project/stamps.ts';
+import type { Listing } from '../../project/survey.ts';
 import { readListed, readText } from '../../project/text.ts';
 import type { Host } from '../host.ts';
 import { describeUnused, unusedPacks } from '../installed-packs.ts';
@@ -30,6 +32,7 @@ export interface Outcome extends Reading {
 /** The stamp of a reading that must be taken again before it is trusted. */
 export const UNSTAMPED = '';
 const SLOW_TO_ASK = '["search"';
+const OF_PATH_OR_LISTING = /^\["(read|exists|dotenv|glob)"/;
 
 /** The system's own errors, such as too many open files, may pass. */
 const failed = (error: unknown, stamp: string): Outcome => ({
@@ -88,7 +91,7 @@ export class Witness {
   }
 
   dependOn(memory: Memory, what: 'listing' | 'tree'): void {
-    const stamp = what === 'tree' ? this.project.treeStamp : this.project.listingStamp;
+    const stamp = what === 'tree' ? this.project.survey.treeStamp : this.project.survey.listingStamp;
     memory.record(JSON.stringify([what]), { stamp, digest: digestOf(stamp) });
   }
 
@@ -113,6 +116,17 @@ export class Witness {
     }
     if ((await Promise.all(slow.map((entry) => holds(...entry)))).includes(false)) return 'changed';
     return isTouched ? 'touched' : 'untouched';
+  }
+
+  /** Most answers of one pack rest on a few files and on globs. To see that those stand, no other file need be stamped. */
+  async standsByListing({ readings }: Inputs, listing: Promise<Listing>): Promise<boolean> {
+    for (const text of readings.keys()) if (!OF_PATH_OR_LISTING.test(text)) return false;
+    for (const [text, { stamp }] of readings) {
+      const [method, path] = JSON.parse(text);
+      const now = method === 'glob' ? (await listing).listingStamp : stampAt(resolve(this.project.root, path)).stamp;
+      if (now !== stamp) return false;
+    }
+    return true;
   }
 
   async #answer(question: Question, isRefreshed: boolean): Promise<unknown> {
@@ -147,7 +161,7 @@ export class Witness {
   async #isCurrent(stamp: string, question: Question): Promise<boolean> {
     if (question[0] !== 'search') return stamp === (await this.#stampOf(question));
     const [ofTree, ofCovered] = stamp.split(' ');
-    return ofTree === this.project.treeStamp || ofCovered === (await this.#stampOf(question)).split(' ')[1];
+    return ofTree === this.project.survey.treeStamp || ofCovered === (await this.#stampOf(question)).split(' ')[1];
   }
 
   #stampOf(question: Question): Promise<string> | string {
@@ -165,15 +179,15 @@ export class Witness {
         return UNSTAMPED;
       case 'unread links':
       case 'tree':
-        return this.project.treeStamp;
+        return this.project.survey.treeStamp;
       default:
-        return this.project.listingStamp;
+        return this.project.survey.listingStamp;
     }
   }
 
   #stampOfAll(glob: string | string[]): Promise<string> {
     const { project } = this;
-    const { treeStamp } = project;
+    const { treeStamp } = project.survey;
     if (this.#searched.treeStamp !== treeStamp) this.#searched = { treeStamp, stamps: new Map() };
     return remember(this.#searched.stamps, JSON.stringify(glob), async () => {
       const covered = await filesMatching(project, glob);

@@ -7,7 +7,7 @@ const CODE = /\.(php|py|rb|go|rs|java|cs|[cm]?[jt]sx?|vue|svelte|astro|html|jinj
 const MARKDOWN_PAGE = /(^|\/)(pages|content)\/.*\.mdx?$/;
 
 /** The links that may lead to code. Its place decides what a file means, so one that is read elsewhere counts too. */
-export async function unreadLinks({ root, links, files }: Project): Promise<Gap[]> {
+export async function unreadLinks({ root, survey: { links, files } }: Project): Promise<Gap[]> {
   const isSource = (file: string) => CODE.test(file) || MARKDOWN_PAGE.test(file);
   const mayHoldSource = ({ path, isFolder, target }: Link) => {
     if (!isFolder) return isSource(path);
