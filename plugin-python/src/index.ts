@@ -43,7 +43,7 @@ export default definePlugin({
   facts: {
     stack: async (context) => (await import('./stack.ts')).stackFacts(context),
     route: async (context) => (await import('./routes/index.ts')).routeFacts(context),
-    reach: async (context, query) => (await import('./tracer/handlers.ts')).reachFacts(context, query),
+    reach: async (context, query) => (await import('./tracer/reach.ts')).reachFacts(context, query),
     screen: async (context) => (await import('./templates/screens.ts')).screenFacts(context),
     call: async (context) => (await import('./templates/calls.ts')).callFacts(context),
     model: async (context) => (await import('./schema/index.ts')).modelFacts(context),

@@ -33,24 +33,24 @@ export async function loadAppSources(context: PythonContext): Promise<Sources> {
     (await installedModules(context)) ??
     (await filesMatching(context, IMPORTS + FRAMEWORKS)).map((file) => index.pathOf(file));
   const packages = new Set(anchors.map((path) => index.outermostPackage(path)));
-  const isInside = (file: string) => packages.has(index.outermostPackage(index.pathOf(file)));
-  const outside = files.filter((file) => !isInside(file));
+  const own = new Set(files.filter((file) => packages.has(index.outermostPackage(index.pathOf(file)))));
+  const outside = files.filter((file) => !own.has(file));
   const names = [...packages]
     .flatMap((path) => [posix.basename(path), index.nameOf(path)])
     .filter((name) => /^[\w.]+$/.test(name));
   // The packages are parsed while the rest is searched.
   const [inside, importers, included] = await Promise.all([
-    parseSources(context, files.filter(isInside)),
+    parseSources(context, [...own]),
     outside.length > 0 && names.length > 0
       ? filesMatching(context, `${IMPORTS}(${[...new Set(names)].join('|')})\\b`)
       : [],
     includableUrls(context, outside),
   ]);
-  const added = new Set([...importers, ...included].filter((file) => !isInside(file)));
+  const added = new Set([...importers, ...included].filter((file) => !own.has(file)));
   if (added.size === 0) return inside;
   return parseSources(
     context,
-    files.filter((file) => isInside(file) || added.has(file)),
+    files.filter((file) => own.has(file) || added.has(file)),
   );
 }
 

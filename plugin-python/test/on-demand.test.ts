@@ -61,12 +61,86 @@ test('what a circle of calls reaches does not depend on the handler that is aske
           retry().delete()
       urlpatterns = [path("show", show), path("drop", drop)]`,
   });
-  const all = await (await openFiles(files)).facts('reach');
-  expect(all).toHaveLength(2);
-  for (const { file, line } of all) {
-    const alone = await (await openFiles(files)).facts('reach', { handlers: [{ file, line }] });
-    expect([...alone]).toEqual(all.filter((reach) => reach.line === line));
+  expect(await expectEachHandlerSameAlone(() => openFiles(files))).toHaveLength(2);
+});
+
+async function expectEachHandlerSameAlone(open) {
+  const all = await (await open()).facts('reach');
+  const inTurn = await open();
+  for (const { file, line } of all.toReversed()) {
+    const isHere = (one) => one.file === file && one.line === line;
+    const query = { handlers: [{ file, line }] };
+    for (const app of [await open(), inTurn]) {
+      const { facts, gaps } = await stated(app, 'reach', query);
+      expect(facts).toEqual(all.filter(isHere));
+      expect(gaps.filter(isHere)).toEqual(all.gaps.filter(isHere));
+    }
   }
+  return all;
+}
+
+test('a generic view writes the same alone as among all, whether or not it runs code of the project', async () => {
+  const files = django({
+    'shop/models.py': `
+      from django.db import models
+      class Spool(models.Model):
+          colour = models.TextField()
+      def find(again):
+          return retry() if again else Spool.objects.first()
+      def retry():
+          return find(False)
+      class Tail(models.Model):
+          colour = models.TextField()
+      class Kite(models.Model):
+          def delete(self):
+              find(True).save()
+      class Reel(models.Model):
+          def delete(self):
+              retry().save()`,
+    'shop/urls.py': `
+      from django.urls import path
+      from django.views import generic
+      from .models import Kite, Reel, Tail
+      urlpatterns = [
+          path("kite", generic.DeleteView.as_view(model=Kite)),
+          path("tail", generic.DeleteView.as_view(model=Tail)),
+          path("reel", generic.DeleteView.as_view(model=Reel)),
+      ]`,
+  });
+  const [kite, tail] = await expectEachHandlerSameAlone(() => openFiles(files));
+  expect(kite.writes).toEqual(['shop_kite', 'shop_spool']);
+  expect(tail.writes).toEqual(['shop_tail']);
+});
+
+test('what a method of an unknown object may write does not depend on the handler that is asked for first', async () => {
+  const files = django({
+    'shop/models.py': `
+      from django.db import models
+      class Kite(models.Model):
+          colour = models.TextField()
+      def find(again):
+          return retry() if again else Kite.objects.first()
+      def retry():
+          return find(False)
+      class Crew:
+          def hoist(self):
+              find(True).save()
+          def lower(self):
+              retry().save()`,
+    'shop/urls.py': `
+      from django.urls import path
+      from .models import Kite
+      def up(request):
+          Kite.objects.create()
+          request.crew.hoist()
+      def down(request):
+          Kite.objects.create()
+          request.crew.lower()
+      urlpatterns = [path("up", up), path("down", down)]`,
+  });
+  const all = await expectEachHandlerSameAlone(() => openFiles(files));
+  expect(all.map(({ writes }) => writes)).toEqual([['shop_kite'], ['shop_kite']]);
+  expect(all.gaps).toEqual([]);
 });
 
 test.each(['django', 'flask'])('%s: map_back of each screen is the same first as last', async (name) => {

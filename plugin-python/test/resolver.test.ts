@@ -36,6 +36,22 @@ test('names are followed through a src layout, aliases, re-exports, stars and in
 });
 
 test.each([
+  ['ROOT', 'from site.imports import (  # (not, these)\r\n    OTHER,\r\n    ROOT,  # as later\r\n)'],
+  ['größe', 'from site . imports \\\n    import OTHER, ROOT as \\\n    größe'],
+  ['ROOT', 'from .imports import*'],
+  ['imports.ROOT', 'from .import(imports)'],
+  ['site.imports.ROOT', 'import os as system, site.imports'],
+  ['(site.imports  # why\n  .ROOT)', 'import site'],
+])('%j is found after %j', async (expression, head) => {
+  const files = {
+    'site/__init__.py': '',
+    'site/imports.py': 'OTHER = "/other"\nROOT = "/shop"\n',
+    'site/main.py': app(expression, head),
+  };
+  expect(await routeLines(files)).toEqual(['GET /shop ping']);
+});
+
+test.each([
   ['os.environ.get("ROOT", "/api")', 'import os', 'ROOT'],
   ['env("ROOT")', 'import environ\nenv = environ.Env(ROOT=(str, "/api"))', 'ROOT'],
   ['config("ROOT", default="/api")', 'from decouple import config', 'ROOT'],

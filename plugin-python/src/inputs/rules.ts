@@ -5,6 +5,7 @@ import type { PythonContext } from '../options.ts';
 import { declaredIn, inherited, projectLineage } from '../resolve/classes.ts';
 import { type Class, isAbsent, locationOf, shortName, textOf, type Value } from '../resolve/values.ts';
 import type { Entity, Field, Schema } from '../schema/entity.ts';
+import { loadGenericWork } from '../tracer/generic-work.ts';
 import { type Handler, loadHandlers } from '../tracer/handlers.ts';
 import type { Input } from '../tracer/shapes.ts';
 import { type Storing, withCallees } from '../tracer/trace.ts';
@@ -32,11 +33,12 @@ interface Effects {
 
 export async function ruleFacts(context: PythonContext): Promise<Rule[]> {
   const { schema } = await context.cached(loadTracer);
+  const genericWork = await context.cached(loadGenericWork);
   const rules = new Map<string, Rule>();
   for (const handler of await context.cached(loadHandlers)) {
     const { route } = handler.endpoint;
     if (!TAKES_A_BODY.test(route.method)) continue;
-    const reached = withCallees([...handler.own, handler.generic]);
+    const reached = withCallees([...handler.own, genericWork(handler)]);
     const effects = {
       schema,
       storings: reached.flatMap(({ storings }) => storings),

@@ -14,6 +14,7 @@ export function toExpression(node: Branch | undefined): Expression {
   switch (type) {
     case 'attribute':
     case 'member_type':
+      if (!first) return toDottedName(node.text, line);
       return { kind: 'attribute', object: toExpression(first), name: second?.text ?? '', line: second?.line ?? line };
     case 'call':
       return { kind: 'call', callee: toExpression(first), args: toArguments(second), line };
@@ -89,6 +90,14 @@ export function toExpression(node: Branch | undefined): Expression {
   return { kind: 'other', parts: parts.map(toExpression), line };
 }
 
+function toDottedName(text: string, line: number): Expression {
+  const dot = text.lastIndexOf('.');
+  const name = text.slice(dot + 1);
+  return dot < 0
+    ? { kind: 'name', name, line }
+    : { kind: 'attribute', object: toDottedName(text.slice(0, dot), line), name, line };
+}
+
 function toEntry(node: Branch): { key?: Expression; value: Expression } {
   const [first, second] = node.children;
   return second ? { key: toExpression(first), value: toExpression(second) } : { value: toExpression(first) };
@@ -133,9 +142,11 @@ export function toParameters(list: Branch | undefined): Parameter[] {
 }
 
 function toText(node: Branch): Expression {
-  const [opening = '', prefix = '', quotes = ''] = /^([a-z]*)("""|'''|"|')/i.exec(node.text) ?? [];
+  const { 0: opening = '', 1: prefix = '', 2: quotes = '' } = /^([a-z]*)("""|'''|"|')/i.exec(node.text) ?? [];
   const decode = (text: string) =>
-    /r/i.test(prefix) ? text : text.replace(/\\([\\'"nt\n])/g, (_, letter) => ESCAPES[letter] ?? letter);
+    !text.includes('\\') || /r/i.test(prefix)
+      ? text
+      : text.replace(/\\([\\'"nt\n])/g, (_, letter) => ESCAPES[letter] ?? letter);
   const { line } = node;
   if (node.children.length === 0) {
     return { kind: 'literal', value: decode(node.text.slice(opening.length, -quotes.length)), line };

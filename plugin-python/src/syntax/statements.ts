@@ -3,6 +3,8 @@ import { toArguments, toExpression, toParameters } from './expressions.ts';
 import type { Expression, Import, ParsedFile, Statement } from './nodes.ts';
 import { type Branch, childOfType, copyTree } from './tree.ts';
 
+const IMPORT = /^(?:from(.*?[\s.]))?import(?=[\s(*])(.*)/s;
+
 export const readPython = (syntax: Syntax): ParsedFile => toFile(syntax, copyTree(syntax));
 
 /** Enough to list a file's definitions and imports, for much less work. */
@@ -123,17 +125,11 @@ function toWithItem({ children: [item], line }: Branch): Statement {
   return { kind: 'assign', targets: [toExpression(target)], value: toExpression(value), line };
 }
 
-function toImports(node: Branch): Import[] {
-  const parts = node.children;
-  const from = node.type === 'import_from_statement' ? dotted(parts[0]) : undefined;
-  return parts.slice(from === undefined ? 0 : 1).map((part) => {
-    const [original, alias] = part.type === 'aliased_import' ? part.children : [part];
-    const name = part.type === 'wildcard_import' ? '*' : dotted(original);
-    return { kind: 'import', module: from ?? name, member: from && name, alias: alias?.text, line: node.line };
+function toImports({ text, line }: Branch): Import[] {
+  const { 1: source, 2: names = '' } = IMPORT.exec(text.replace(/#.*|\\/g, '')) ?? [];
+  const from = source?.replace(/\s/g, '');
+  return names.split(',').flatMap((part): Import | [] => {
+    const { 0: original = '', 1: alias } = part.split(/\sas\s/).map((word) => word.replace(/[\s()]/g, ''));
+    return original ? { kind: 'import', module: from ?? original, member: from && original, alias, line } : [];
   });
-}
-
-function dotted(node: Branch | undefined): string {
-  if (!node) return '';
-  return node.text.replace(/[\s\\]/g, '') || node.children.map(dotted).join('');
 }

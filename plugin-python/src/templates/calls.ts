@@ -7,6 +7,7 @@ import { loadProgram } from '../program.ts';
 import { isA } from '../resolve/classes.ts';
 import { argument, textOf } from '../resolve/values.ts';
 import { loadRoutes } from '../routes/index.ts';
+import { loadGenericWork } from '../tracer/generic-work.ts';
 import { loadHandlers } from '../tracer/handlers.ts';
 import { mayWrite } from '../tracer/trace.ts';
 import { isAnyHandedOut } from './computed-links.ts';
@@ -38,9 +39,10 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
     const { own = [] } = handlerOf.get(route) ?? {};
     return !paged.has(route) && own.some(mayWrite) && !own.some((one) => one.renders.length > 0);
   });
+  const genericWork = await context.cached(loadGenericWork);
   const writes = memoize((route: Route) => {
     const handler = handlerOf.get(route);
-    return handler !== undefined && [...handler.own, handler.generic].some(mayWrite);
+    return handler !== undefined && [...handler.own, genericWork(handler)].some(mayWrite);
   });
   const followed = templates.all.flatMap(({ requests }) =>
     requests.flatMap(({ unresolved }) => (unresolved && routeOfMethod(unresolved, resolver)) || []),
@@ -92,9 +94,9 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
     if (!target) return;
     const linked = request.link ? routeOf(target) : undefined;
     const link = (request.link && !(linked && acts(linked))) || undefined;
-    const call = { method, ...target, file: template.file, line, link };
-    const key = JSON.stringify(call);
+    const key = `${template.file}:${line} ${method} ${target.path} ${target.routeName} ${target.ownAddress} ${link}`;
     const known = calls.get(key);
+    const call = known?.call ?? { method, ...target, file: template.file, line, link };
     const isOfLayout = isWrite(request) ? page?.frame.has(shownBy) && !target.ownAddress : page?.layout.has(shownBy);
     const layout = (isOfLayout && (known?.layout ?? !known)) || (isWrite(request) ? false : undefined);
     const screens = known?.screens ?? new Set();
@@ -138,14 +140,8 @@ export async function callFacts(context: PythonContext): Promise<Stated<Call>> {
 
 function strayForms(strays: TemplateFile[], pages: Page[], { namesakes }: Templates): Gap[] {
   // An include that was not found may mean it, when the file names agree.
-  const mayShow = (file: string, { showsOthers, steps }: TemplateFile) =>
-    showsOthers ||
-    steps.some(
-      (step) =>
-        step.kind === 'include' &&
-        !namesakes.has(step.template) &&
-        posix.basename(step.template) === posix.basename(file),
-    );
+  const mayShow = (file: string, { showsOthers, includes }: TemplateFile) =>
+    showsOthers || includes.some((name) => !namesakes.has(name) && posix.basename(name) === posix.basename(file));
   const screensShowing = (file: string) =>
     joined(
       pages
@@ -193,7 +189,11 @@ async function loadTargets(context: PythonContext) {
       ? { path: posix.join(page.route.path.replace(/[^/]*$/, ''), path) }
       : { path: page.route.path, ownAddress: true };
   }
-  const routeOf = ({ path, routeName }: Pick<Call, 'path' | 'routeName'> = {}) =>
-    path ? match('GET', path) : routeName ? byName.get(routeName) : undefined;
+  // Each page asks again about the links of its layout.
+  const byPath = new Map<string, Route | undefined>();
+  function routeOf({ path, routeName }: Pick<Call, 'path' | 'routeName'> = {}): Route | undefined {
+    if (path && !byPath.has(path)) byPath.set(path, match('GET', path));
+    return path ? byPath.get(path) : routeName ? byName.get(routeName) : undefined;
+  }
   return { match, routeOf, targetOf, takesPost: ({ route }: Page) => posted.has(route.path) };
 }

@@ -48,10 +48,13 @@ export async function loadTemplates(context: PythonContext): Promise<Templates> 
 function withFullNames(template: Template, own: string): Template {
   const full = (name: string) =>
     name.startsWith('.') ? posix.join(posix.dirname(own), name) : name.replace(/^\//, '');
-  const steps = template.steps.map((step) =>
-    step.kind === 'include' ? { ...step, template: full(step.template) } : step,
-  );
-  return { ...template, steps, parent: template.parent && full(template.parent) };
+  return {
+    ...template,
+    parent: template.parent && full(template.parent),
+    includes: template.includes.map(full),
+    readSteps: () =>
+      template.readSteps().map((step) => (step.kind === 'include' ? { ...step, template: full(step.template) } : step)),
+  };
 }
 
 function inclusionTags(resolver: Resolver): Map<string, string> {
@@ -86,8 +89,8 @@ export function withParts(
     const part = namesakes.get(name)?.[0];
     if (part) all.add(part);
   };
-  for (const { steps, keywords, parent } of all) {
-    for (const step of steps) if (step.kind === 'include' && (extended || step.template !== parent)) add(step.template);
+  for (const { includes, keywords, parent } of all) {
+    for (const name of includes) if (extended || name !== parent) add(name);
     for (const keyword of keywords) add(byTag.get(keyword));
   }
   return [...all];

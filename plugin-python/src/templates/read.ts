@@ -21,7 +21,10 @@ export interface Template {
   showsOthers: boolean;
   /** It is a piece of a page, such as one that htmx loads. */
   isFragment: boolean;
-  steps: Step[];
+  /** The templates that it extends, includes or imports. */
+  includes: string[];
+  /** Only uses of columns need them. */
+  readSteps(): Step[];
   requests: RequestInTemplate[];
   /** The script files that it loads, by the end of their paths. */
   scripts: string[];
@@ -69,12 +72,17 @@ export async function readTemplate({ text: source }: { text: string }): Promise<
     return low + 1;
   }
   const parent = /\{%-?\s*extends\s+["']([^"']+)/.exec(text)?.[1];
+  const components = componentsIn(text);
   return {
     parent,
     keywords: [...new Set(tags.flatMap(({ code, isStatement }) => (isStatement && /\w+/.exec(code)?.[0]) || []))],
     isFragment: !/\{%-?\s*extends\s|<(html|!doctype)\b/i.test(text),
     showsOthers: COMPUTED_INCLUDE.test(text),
-    steps: [...tags.flatMap((tag) => stepsOf(tag, lineAt)), ...componentsIn(text)],
+    includes: [...tags.flatMap((tag) => includedBy(tag) ?? []), ...components],
+    readSteps: () => [
+      ...tags.flatMap((tag) => stepsOf(tag, lineAt)),
+      ...components.map((template): Step => ({ kind: 'include', template })),
+    ],
     requests: await readRequests(text, tags, lineAt),
     scripts: scriptsNamedIn(text),
     ...readMacros(tags, lineAt),
@@ -82,15 +90,19 @@ export async function readTemplate({ text: source }: { text: string }): Promise<
 }
 
 /** django-cotton's `<c-ui.save-form>` shows `cotton/ui/save_form.html`, or that folder's `index.html`. */
-const componentsIn = (text: string): Step[] =>
+const componentsIn = (text: string): string[] =>
   [...text.matchAll(/<c-([\w.-]+)/g)].flatMap(([, name = '']) => {
     const path = `cotton/${name.replaceAll('.', '/').replaceAll('-', '_')}`;
-    return [`${path}.html`, `${path}/index.html`].map((template): Step => ({ kind: 'include', template }));
+    return [`${path}.html`, `${path}/index.html`];
   });
+
+const includedBy = ({ code, isStatement }: Tag): string | undefined =>
+  isStatement ? /^\s*(?:include|extends|import|from)\s+["']([^"'#]+)[^"']*["']/.exec(code)?.[1] : undefined;
 
 const toPath = (text: string): Path => (text.match(PATH)?.[0] ?? '').replaceAll('()', '').split('.');
 
-function stepsOf({ code, isStatement, start }: Tag, lineAt: (offset: number) => number): Step[] {
+function stepsOf(tag: Tag, lineAt: (offset: number) => number): Step[] {
+  const { code, isStatement, start } = tag;
   const bare = code.replace(STRING, blank);
   const line = lineAt(start);
   const uses = [...bare.matchAll(PATH)]
@@ -107,7 +119,8 @@ function stepsOf({ code, isStatement, start }: Tag, lineAt: (offset: number) => 
   const assignments = [...bare.matchAll(/(\w+)\s*=\s*([\w.]*)|([\w.]+)\s+as\s+(\w+)/g)].map(
     ([, name, value, source, alias]) => bind(name ?? alias, value ?? source),
   );
-  const template = /^\s*\w+\s+["']([^"'#]+)[^"']*["']/.exec(code)?.[1];
+  const template = includedBy(tag);
+  if (template) return [...uses, { kind: 'open' }, ...assignments, { kind: 'include', template }, { kind: 'close' }];
   switch (keyword) {
     case 'for': {
       const [, names = '', source] = /for\s+(.+?)\s+in\s+(.*)/s.exec(bare) ?? [];
@@ -128,13 +141,6 @@ function stepsOf({ code, isStatement, start }: Tag, lineAt: (offset: number) => 
     case 'endwith':
     case 'endmacro':
       return [{ kind: 'close' }];
-    case 'include':
-    case 'extends':
-    case 'import':
-    case 'from':
-      return template
-        ? [...uses, { kind: 'open' }, ...assignments, { kind: 'include', template }, { kind: 'close' }]
-        : uses;
     default:
       return uses;
   }

@@ -1,3 +1,4 @@
+import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { Scope } from '../resolve/scope.ts';
 import { loadHandlers } from '../tracer/handlers.ts';
@@ -30,6 +31,7 @@ export async function noteTemplateUses(context: PythonContext, notes: Trace): Pr
   const user = rowOf(tracer.schema.user);
   const seen = new Set<string>();
   const read = new Set<TemplateFile>();
+  const stepsOf = memoize((template: TemplateFile) => template.readSteps());
 
   function follow([root = '', ...rest]: Path, variables: Map<string, Shape>, site: Site): Shape {
     const isSignedIn = root === 'request' && rest[0] === 'user';
@@ -53,7 +55,7 @@ export async function noteTemplateUses(context: PythonContext, notes: Trace): Pr
     seen.add(key);
     read.add(template);
     const scopes = [new Map(given)];
-    for (const step of template.steps) {
+    for (const step of stepsOf(template)) {
       const variables = scopes.at(-1) as Map<string, Shape>;
       if (step.kind === 'open') scopes.push(new Map(variables));
       else if (step.kind === 'close' && scopes.length > 1) scopes.pop();

@@ -10,6 +10,7 @@ import { inApp, listSources, type Sources } from '../sources.ts';
 import type { Statement } from '../syntax/nodes.ts';
 import { noteTemplateUses } from '../templates/uses.ts';
 import { isManager, modelsServedBy, subjectOf } from './conventions.ts';
+import { loadGenericWork } from './generic-work.ts';
 import { loadHandlers } from './handlers.ts';
 import { neverMet } from './never-met.ts';
 import { noteOptionUses } from './options-uses.ts';
@@ -80,7 +81,8 @@ async function filesOutside(context: PythonContext, { parsed }: Sources, table: 
 
 /** Reads the whole app, since what a function is given is known only from its callers. */
 async function loadUses(context: PythonContext): Promise<Use[]> {
-  await context.cached(loadHandlers);
+  const genericWork = await context.cached(loadGenericWork);
+  for (const handler of await context.cached(loadHandlers)) genericWork(handler);
   const tracer = await context.cached(loadTracer);
   const { resolver, settled } = tracer;
   const heirs = new Map<object, Class[]>();

@@ -1,13 +1,15 @@
 import { adminRegistrations } from '../django/admin.ts';
 import { modelOfQuery } from '../django/apps.ts';
 import { entityOf } from '../django/relations.ts';
+import { indexBy } from '../index-by.ts';
 import { inputKindOf } from '../inputs/input.ts';
 import { metaModelOf, SAVES_USER } from '../inputs/model-forms.ts';
 import { memoize } from '../memoize.ts';
 import { declaredIn, inherited, isA, mentions, methodOf, projectLineage } from '../resolve/classes.ts';
 import { evaluateIn } from '../resolve/expressions.ts';
+import type { Resolver } from '../resolve/resolver.ts';
 import { argument, type Class, type Func, shortName, type Value } from '../resolve/values.ts';
-import type { Entity } from '../schema/entity.ts';
+import type { Entity, Schema } from '../schema/entity.ts';
 import type { Expression, Statement } from '../syntax/nodes.ts';
 import { mapping, oneOf, rowOf, rowsOf, type Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
@@ -15,19 +17,13 @@ import type { Tracer } from './tracer.ts';
 const MANAGER = /^django\.db\.models\b.*(Manager|QuerySet|from_queryset)$|^django\.contrib\.auth\b.*UserManager$/;
 
 /** The models that each admin class edits and that each manager class queries. */
-export function modelsServedBy(cls: Class, tracer: Tracer): Entity[] {
-  return findServed(tracer).get(cls) ?? [];
-}
+export const modelsServedBy = (cls: Class, { resolver, schema }: Tracer): Entity[] => [
+  ...(byAdmin(resolver).get(cls) ?? []).flatMap(({ model }) => schema.bySource.get(model) ?? []),
+  ...((isManager(cls) && byManager(schema).get(cls)) || []),
+];
 
-const findServed = memoize(({ resolver, schema }: Tracer): Map<Value, Entity[]> => {
-  const served = new Map<Value, Entity[]>();
-  const add = (cls: Class | undefined, entity: Entity | undefined) => {
-    if (cls && entity) served.set(cls, [...(served.get(cls) ?? []), entity]);
-  };
-  for (const { admin, model } of adminRegistrations(resolver)) add(admin, schema.bySource.get(model));
-  for (const entity of schema.entities) for (const manager of managersOf(entity)) add(manager, entity);
-  return served;
-});
+const byAdmin = memoize((resolver: Resolver) => indexBy(adminRegistrations(resolver), ({ admin }) => [admin]));
+const byManager = memoize(({ entities }: Schema) => indexBy(entities, managersOf));
 
 export const isManager = (cls: Class): boolean => isA(cls, MANAGER);
 

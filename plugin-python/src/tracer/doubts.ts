@@ -174,16 +174,16 @@ function isStray(callee: Shape, { name, node, args }: Invocation): boolean {
 /** The tables that the project's methods of this name write; `?` when they write, but no table is known. */
 function writtenByNamesakes(name: string, tracer: Tracer): string[] {
   const known = namesakeWrites(tracer);
-  const read = () =>
+  const read = (alone: Tracer) =>
     classesDefining(name, tracer.resolver).flatMap((cls) => {
       const func = methodOf(cls, name);
-      const traces = func ? withCallees([tracer.trace(func, tracer.selfFor(func, cls))]) : [];
+      const traces = func ? withCallees([alone.trace(func, alone.selfFor(func, cls))]) : [];
       return traces.flatMap(({ writes, doubts }) => [
         ...writes,
         ...(doubts.some(({ tables }) => !tables) ? ['?'] : []),
       ]);
     });
-  const tables = known.get(name) ?? [...new Set(read())];
+  const tables = known.get(name) ?? [...new Set(read(tracer.anew()))];
   known.set(name, tables);
   return tables.length > 1 ? tables.filter((table) => table !== '?') : tables;
 }

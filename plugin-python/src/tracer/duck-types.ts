@@ -31,7 +31,7 @@ const NAMES_ANYTHING =
 export function modelByUse(node: Expression, { trace, tracer: { schema } }: Walk): Entity | undefined {
   if (!trace.func || (node.kind !== 'name' && node.kind !== 'attribute')) return undefined;
   const usage = usagesIn(trace.func.node).get(pathOf(node) ?? '');
-  if (!usage) return undefined;
+  if (!usage || !(usage.isStored || usage.isAssignedTo || usage.acted.size > 0)) return undefined;
   const known = chosen(schema);
   if (!known.has(usage)) known.set(usage, choose(node.name, usage, schema));
   return known.get(usage);
@@ -128,10 +128,10 @@ const usagesIn = memoize((definition: FunctionDefinition): Map<string, Usage> =>
     if (callee.object.kind === 'attribute' && CHANGES.test(callee.name))
       of(callee.object.object).acted.add(callee.object.name);
   }
-  function visit(part: unknown): void {
-    if (typeof part !== 'object' || !part) return;
+  function visit(part: object): void {
     if ('kind' in part) note(part as Expression | Statement);
-    for (const inner of Array.isArray(part) ? part : Object.values(part)) visit(inner);
+    for (const inner of Array.isArray(part) ? part : Object.values(part))
+      if (typeof inner === 'object' && inner && inner.kind !== 'name' && inner.kind !== 'literal') visit(inner);
   }
   visit(definition.body);
   return usages;

@@ -1,4 +1,5 @@
 import { memoize } from '../memoize.ts';
+import type { Resolver } from '../resolve/resolver.ts';
 import type { Func, Value } from '../resolve/values.ts';
 import type { Statement } from '../syntax/nodes.ts';
 import { entityIn, oneOf, type Shape, UNKNOWN_SHAPE } from './shapes.ts';
@@ -19,7 +20,7 @@ export class Globals {
   }
 
   get(holder: Value, name: string): Shape | undefined {
-    for (const setter of settersIn(this.tracer).get(name) ?? []) {
+    for (const setter of settersIn(this.tracer.resolver).get(name) ?? []) {
       if (this.asked.has(setter)) continue;
       this.asked.add(setter);
       this.tracer.trace(setter);
@@ -32,7 +33,7 @@ export class Globals {
 const identity = (holder: Value): string | Value => (holder.kind === 'library' ? holder.name : holder);
 
 /** For each `holder.name = …` on a module's own name, the functions that have one. */
-const settersIn = memoize(({ resolver }: Tracer): Map<string, Func[]> => {
+const settersIn = memoize((resolver: Resolver): Map<string, Func[]> => {
   const setters = new Map<string, Func[]>();
   const visit = (body: Statement[], func: Func): void => {
     for (const node of body) {

@@ -11,7 +11,8 @@ import type { Walk } from './walk.ts';
  */
 export function testOfSender(test: Expression, walk: Walk): boolean | undefined {
   const { func } = walk.trace;
-  const hearsAll = func && receiversOf(walk.tracer).some(({ listener, sender }) => listener === func && !sender);
+  const hearsAll =
+    func && receiversOf(walk.tracer.resolver).some(({ listener, sender }) => listener === func && !sender);
   return hearsAll ? decide(test, walk) : undefined;
 }
 

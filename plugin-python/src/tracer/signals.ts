@@ -2,6 +2,7 @@ import type { Location } from 'webscope/plugin';
 import { entityOf } from '../django/relations.ts';
 import { memoize } from '../memoize.ts';
 import { libraryName } from '../resolve/classes.ts';
+import type { Resolver } from '../resolve/resolver.ts';
 import { argument, itemsOf, library, locationOf, type Made, shortName, textOf, type Value } from '../resolve/values.ts';
 import type { Entity } from '../schema/entity.ts';
 import { FOREIGN, mapping, rowOf } from './shapes.ts';
@@ -23,7 +24,7 @@ const EVENTS = {
   login: /^user_logged_in$/,
 };
 
-export const receiversOf = memoize(({ resolver }: Tracer): Receiver[] =>
+export const receiversOf = memoize((resolver: Resolver): Receiver[] =>
   resolver.made.filter((call) => CONNECTS.test(shortName(call))).flatMap(connectedBy),
 );
 
@@ -80,7 +81,7 @@ function isSentBy(sender: Value | undefined, entity: Entity, { schema }: Tracer)
 }
 
 export function notify(isHeard: (receiver: Receiver) => boolean, given: Given, { tracer, trace }: Walk): void {
-  for (const { listener } of receiversOf(tracer).filter(isHeard)) {
+  for (const { listener } of receiversOf(tracer.resolver).filter(isHeard)) {
     if (listener?.kind !== 'function') continue;
     trace.calls.add(tracer.trace(listener, listener.self && tracer.shapeOf(listener.self), given));
   }

@@ -1,5 +1,6 @@
 import { modelOfQuery } from '../django/apps.ts';
 import { entityOf } from '../django/relations.ts';
+import { memoize } from '../memoize.ts';
 import type { PythonContext } from '../options.ts';
 import { loadProgram } from '../program.ts';
 import { readAnnotation } from '../resolve/annotations.ts';
@@ -52,6 +53,15 @@ const NOTHING_GIVEN: Given = { args: [], keywords: mapping() };
 export const loadTracer = async (context: PythonContext): Promise<Tracer> =>
   new Tracer(await context.cached(loadProgram), await context.cached(loadSchema));
 
+const fieldNamesOf = memoize(({ entities, user }: Schema): Set<string> => {
+  const names = new Set(['pk']);
+  for (const { fields, links } of user ? [...entities, user] : entities) {
+    for (const { name, column } of fields.values()) names.add(name).add(column.name);
+    for (const name of links.keys()) names.add(name);
+  }
+  return names;
+});
+
 /** Reads functions for what they do with models. Each is read once for each set of models that it is called with. */
 export class Tracer {
   readonly traces: Trace[] = [];
@@ -60,7 +70,7 @@ export class Tracer {
   /** Each `file:line name` at which a field's name was met, whatever it proved to be. */
   readonly met = new Set<string>();
   /** Every name that can stand for a column or a relation. */
-  readonly fieldNames = new Set(['pk']);
+  readonly fieldNames: Set<string>;
   readonly globals: Globals = new Globals(this);
   private readonly readings = new Map<object, Map<string, Trace>>();
   private readonly instances = new Map<string, Instance>();
@@ -72,10 +82,12 @@ export class Tracer {
     readonly resolver: Resolver,
     readonly schema: Schema,
   ) {
-    for (const { fields, links } of schema.user ? [...schema.entities, schema.user] : schema.entities) {
-      for (const { name, column } of fields.values()) this.fieldNames.add(name).add(column.name);
-      for (const name of links.keys()) this.fieldNames.add(name);
-    }
+    this.fieldNames = fieldNamesOf(schema);
+  }
+
+  /** One that has read nothing, for work that must not change what this one gives to a later question. */
+  anew(): Tracer {
+    return new Tracer(this.resolver, this.schema);
   }
 
   trace(func: Func, self?: Shape, given = NOTHING_GIVEN): Trace {

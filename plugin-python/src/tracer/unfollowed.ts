@@ -2,8 +2,10 @@ import type { Gap } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import { GUARD_MIXIN } from '../django/views.ts';
 import type { PythonContext } from '../options.ts';
+import { loadProgram } from '../program.ts';
 import { findRegistrations } from '../registrations.ts';
 import { libraryBases, libraryName } from '../resolve/classes.ts';
+import { loadGenericWork } from './generic-work.ts';
 import type { Handler } from './handlers.ts';
 import { recordingLibraries } from './request-hooks.ts';
 import type { Site } from './shapes.ts';
@@ -22,10 +24,12 @@ const PLAIN_VIEW =
 export async function unfollowed(context: PythonContext, handlers: Handler[]): Promise<Gap[]> {
   const heard = await context.cached(heardUnseen);
   const recording = recordingLibraries(await context.cached(loadTracer));
-  return handlers.flatMap(({ endpoint: { route, view, model }, own, generic, hooks }) => {
+  const genericWork = await context.cached(loadGenericWork);
+  return handlers.flatMap((handler) => {
+    const { route, view, model } = handler.endpoint;
     const bases = view?.kind === 'class' ? libraryBases(view) : view ? [libraryName(view)] : [];
     const isForeign = !model && bases.some((base) => base && !PLAIN_VIEW.test(base) && !GUARD_MIXIN.test(base));
-    const traces = withCallees([...own, generic, ...hooks]);
+    const traces = withCallees([...handler.own, genericWork(handler), ...handler.hooks]);
     const writes = new Set(traces.flatMap((trace) => [...trace.writes]));
     const doubts = telling(
       traces.flatMap((trace) => trace.doubts),
@@ -65,7 +69,7 @@ const placeOf = ({ file, node }: Site): string => `${file}:${node.line}`;
 
 /** The words on lines that connect a receiver which was not followed, such as a library's, or one in a loop. */
 async function heardUnseen(context: PythonContext): Promise<Set<string>> {
-  const followed = receiversOf(await context.cached(loadTracer)).filter(
+  const followed = receiversOf(await context.cached(loadProgram)).filter(
     ({ listener, sender }) => listener?.kind === 'function' && sender?.kind !== 'unknown',
   );
   const { receivers } = await context.cached(findRegistrations);
