@@ -41,7 +41,7 @@ export class Migrations {
     const paths = this.#finder(tables);
     this.#filesRun += paths.length;
     // One run of them all serves every later table too.
-    if (this.#filesRun > this.#paths.length / 2) return this.all();
+    if (this.#filesRun > this.#paths.length) return this.all();
     const run = migrate(this.codebase, paths, this.dialect);
     // A table may be renamed from another, or changed only if another exists.
     const involved = new Set([...tables, ...run.touched]);
