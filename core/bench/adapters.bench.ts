@@ -45,7 +45,8 @@ const timeAnswers = (root: string, question: Question) =>
 
 type Times = Awaited<ReturnType<typeof timeAnswers>>;
 
-const medianOf = (rounds: Times[], key: keyof Times): number => median(rounds.map((times) => times[key]));
+const medianOf = <Key extends string>(rounds: Record<Key, number>[], key: Key): number =>
+  median(rounds.map((times) => times[key]));
 
 /** Node's start counts on both sides. */
 const shellRatio = (root: string, question: Question): Promise<Figure> =>
@@ -100,16 +101,31 @@ async function editReadmeAndAsk(server: Connection, question: Question, tree: Tr
   return timed(() => ask(server, question));
 }
 
+/** Every question, then an edit to the README, then the others. The median times, and the most memory. */
+async function inOneServer(stack: Stack, tree: Tree, repeated: Question) {
+  const rounds: Record<'all' | 'readme' | 'edited' | 'megabytes', number>[] = [];
+  while (rounds.length < ROUNDS)
+    rounds.push(
+      await withNewServer(tree, async (server) => ({
+        all: await askAll(server, stack),
+        readme: await editReadmeAndAsk(server, repeated, tree),
+        edited: await editAndAsk(server, stack, tree),
+        megabytes: residentMegabytes(server.pid),
+      })),
+    );
+  return {
+    all: medianOf(rounds, 'all'),
+    readme: medianOf(rounds, 'readme'),
+    edited: medianOf(rounds, 'edited'),
+    megabytes: Math.max(...rounds.map(({ megabytes }) => megabytes)),
+  };
+}
+
 async function measureTree(stack: Stack, tree: Tree): Promise<{ figures: Figure[]; all: number }> {
   const { parse, answers } = await firstAnswers(stack, tree);
   const slowest = answers.reduce((one, other) => (other.first > one.first ? other : one));
   const mapBack = answers.find(({ name }) => name === 'map_back') ?? slowest;
-  const inOne = await withNewServer(tree, async (server) => ({
-    all: await askAll(server, stack),
-    readme: await editReadmeAndAsk(server, mapBack.question, tree),
-    edited: await editAndAsk(server, stack, tree),
-    megabytes: residentMegabytes(server.pid),
-  }));
+  const inOne = await inOneServer(stack, tree, mapBack.question);
   const figures: Figure[] = [
     { name: 'files', value: tree.files.size, unit: 'count' },
     { name: 'parsing each file once', value: parse, unit: 'ms' },

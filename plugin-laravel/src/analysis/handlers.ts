@@ -16,7 +16,9 @@ async function followAll(context: Context): Promise<{ analysis: Analysis; regist
 }
 
 /** Why some of the code that the handlers name, directly or not, could not be read. To tell, all of it is parsed. */
-export async function faultsBehindHandlers(context: Context): Promise<Gap[]> {
+export const faultsBehindHandlers = (context: Context): Promise<Gap[]> => context.cached(findFaults);
+
+async function findFaults(context: Context): Promise<Gap[]> {
   const [{ analysis, registrars }, { reader }] = await Promise.all([context.cached(followAll), panelsOf(context)]);
   const { knowledge, endpoints, components, templates, leaving } = analysis.app;
   const { codebase, classes } = knowledge;
