@@ -11,33 +11,35 @@ const operations = z.record(name, z.looseObject({ description: z.string(), run: 
 // The plugin may bring its own copy of zod, so a schema is known by what it can do.
 const schema = z.custom((value) => typeof Object(value).safeParse === 'function', 'expected a zod schema');
 
-const pluginShape = z.looseObject({
-  name: z.string().min(1),
-  options: schema.optional(),
-  project: z.record(z.string(), schema).optional(),
-  detectors: z.array(z.looseObject({ stack: z.string(), detect: handler })).optional(),
-  reads: z.array(z.string()).optional(),
-  pure: z.boolean().optional(),
-  narrows: z.array(z.enum(['screen', 'call'])).optional(),
-  words: wordsSchema.optional(),
-  adapters: operations.optional(),
-  actions: operations.optional(),
-  commands: operations.optional(),
-  tools: z.record(name, z.looseObject({ description: z.string(), input: schema, run: handler })).optional(),
-  facts: z.record(z.string(), handler.optional()).optional(),
-  analyses: z.record(z.string(), handler).optional(),
-  tracer: handler.optional(),
-  requests: z
-    .looseObject({
-      operationOf: handler.optional(),
-      csrf: z.array(z.looseObject({ header: z.string() })).optional(),
-      perMachine: z.instanceof(RegExp).optional(),
-    })
-    .optional(),
-  boot: handler.optional(),
-  doctor: handler.optional(),
-  close: handler.optional(),
-});
+/** Made on use, since most hosts load only what is built in. */
+const pluginShape = () =>
+  z.looseObject({
+    name: z.string().min(1),
+    options: schema.optional(),
+    project: z.record(z.string(), schema).optional(),
+    detectors: z.array(z.looseObject({ stack: z.string(), detect: handler })).optional(),
+    reads: z.array(z.string()).optional(),
+    pure: z.boolean().optional(),
+    narrows: z.array(z.enum(['screen', 'call'])).optional(),
+    words: wordsSchema.optional(),
+    adapters: operations.optional(),
+    actions: operations.optional(),
+    commands: operations.optional(),
+    tools: z.record(name, z.looseObject({ description: z.string(), input: schema, run: handler })).optional(),
+    facts: z.record(z.string(), handler.optional()).optional(),
+    analyses: z.record(z.string(), handler).optional(),
+    tracer: handler.optional(),
+    requests: z
+      .looseObject({
+        operationOf: handler.optional(),
+        csrf: z.array(z.looseObject({ header: z.string() })).optional(),
+        perMachine: z.instanceof(RegExp).optional(),
+      })
+      .optional(),
+    boot: handler.optional(),
+    doctor: handler.optional(),
+    close: handler.optional(),
+  });
 
 export function asPlugin(exported: unknown): Plugin {
   const { name, apiVersion }: Record<string, unknown> = Object(exported);
@@ -47,6 +49,6 @@ export function asPlugin(exported: unknown): Plugin {
   if (apiVersion !== API_VERSION) {
     throw new Error(`its apiVersion is ${apiVersion}, and this Webscope speaks ${API_VERSION}. Update the older one.`);
   }
-  validate(pluginShape, exported, 'its definition is wrong');
+  validate(pluginShape(), exported, 'its definition is wrong');
   return exported as Plugin;
 }

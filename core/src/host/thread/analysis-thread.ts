@@ -15,6 +15,7 @@ import type { Shelf } from '../memory/memories.ts';
 import type { Inputs } from '../memory/memory.ts';
 import type { Request, Statement } from '../provide.ts';
 import type { Done, Order, Report, Start, Task } from './messages.ts';
+import { withRoomyHeap } from './roomy-heap.ts';
 
 const HEAP_MEGABYTES = 2000;
 const STACK_MEGABYTES = 8;
@@ -142,10 +143,9 @@ export class AnalysisThread {
     if (this.#isUnfit) return false;
     if (!isPlainData(start)) return this.#giveUp("a plugin's options hold more than plain data");
     const { Worker } = process.getBuiltinModule('node:worker_threads');
-    const worker = new Worker(packageFile('dist/workers/analysis.worker.js'), {
-      workerData: start,
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES, stackSizeMb: STACK_MEGABYTES },
-    });
+    const resourceLimits = { maxOldGenerationSizeMb: HEAP_MEGABYTES, stackSizeMb: STACK_MEGABYTES };
+    const options = { workerData: start, resourceLimits };
+    const worker = withRoomyHeap(() => new Worker(packageFile('dist/workers/analysis.worker.js'), options));
     this.#worker = worker;
     this.#isNew = true;
     const ended = new AbortController();
