@@ -12,11 +12,16 @@ const STUBS = [
     contents: `for (const format of ['Js', 'JsSync', 'Json', 'Yaml', 'Ts', 'TsSync'])
       exports['load' + format] = (file) => { throw new Error(file + ' is in no format of a manifest.'); };`,
   },
+  // Its DOM and serializer are two thirds of it.
+  {
+    filter: /htmlparser2[\\/]dist[\\/]esm[\\/]index\.js$/,
+    contents: 'export { Parser } from "./Parser.js"; export { default as Tokenizer } from "./Tokenizer.js";',
+  },
   // Exporting `z` keeps all of zod's translations alive, which are half its size. Answers are in English.
   { filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/, contents: 'export { default as en } from "./en.js";' },
 ];
 
-/** Leaves out of the host what its libraries load on every start and Webscope never uses. */
+/** Leaves out of the host what its libraries load at their start and Webscope never uses. */
 export const withoutStartUpWeight: Plugin = {
   name: 'without-start-up-weight',
   setup(build) {

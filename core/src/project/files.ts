@@ -41,12 +41,14 @@ export async function readDotenv(root: string, path: string, dialect?: DotenvDia
 
 const matched = new WeakMap<string[], Map<string, Promise<string[]>>>();
 
-/** Packs ask for the same few patterns many times, so each is tried once on a listing. */
-export function filesMatching({ files }: Project, patterns: string | string[]): Promise<string[]> {
+/** Packs ask for the same few patterns many times, and exclude the same folders from all, so each is tried once on a listing. */
+export function filesMatching({ files }: Pick<Project, 'files'>, patterns: string | string[]): Promise<string[]> {
   const known = matched.get(files) ?? new Map();
   matched.set(files, known);
   return remember(known, JSON.stringify(patterns), async () => {
-    const matches = await globMatcher(patterns);
-    return files.filter((file) => matches(file));
+    const wanted = [patterns].flat().filter((pattern) => !pattern.startsWith('!'));
+    const excluded = [patterns].flat().filter((pattern) => pattern.startsWith('!'));
+    if (wanted.length === 0 || excluded.length === 0) return files.filter(await globMatcher(patterns));
+    return (await filesMatching({ files }, excluded)).filter(await globMatcher(wanted));
   });
 }

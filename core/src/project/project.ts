@@ -3,11 +3,16 @@ import type { Hit, SearchOptions } from '../api/context.ts';
 import { remember } from './remember.ts';
 import { stampAt } from './stamps.ts';
 import { type Listing, NO_SURVEY, type Survey, surveyOf } from './survey.ts';
+import { readListed } from './text.ts';
 import { walk } from './walk.ts';
+
+/** Opening a file takes longer than reading this much, so such a text is kept. */
+const SHORT_TEXT = 8000;
 
 /** What was made of one version of a file, by the function that made it. */
 interface MadeOfFile {
   stamp: string;
+  text?: string;
   results: WeakMap<object, Promise<unknown>>;
   /** Those that no one had to wait for. */
   values: WeakMap<object, unknown>;
@@ -70,6 +75,14 @@ export class Project {
   /** As of the last `refresh`; for a path that is ignored or missing, as of now. */
   stampOf(path: string): string {
     return this.survey.stamps.get(path) ?? stampAt(resolve(this.root, path)).stamp;
+  }
+
+  /** A listed file's text as of that stamp, unless it can no longer be had. */
+  textAt(file: string, stamp: string): string | undefined {
+    const made = this.madeOf(file, stamp);
+    const text = made.text ?? readListed(this.root, file, stamp);
+    if (text !== undefined && text.length <= SHORT_TEXT) made.text = text;
+    return text;
   }
 
   /** Keeps a result until that file changes. A failure is not kept. */

@@ -4,7 +4,6 @@ import { filesMatching } from './files.ts';
 import { matchingAmong } from './matching-lines.ts';
 import type { Project } from './project.ts';
 import { sizeIn } from './stamps.ts';
-import { readListed } from './text.ts';
 import { MOST_COLUMNS } from './walk.ts';
 
 /** With more, or larger ones, a walk is as quick. */
@@ -69,7 +68,7 @@ export class SharedLines {
 function linesIn(project: Project, files: string[]): Lines {
   const lines: Hit[] = [];
   for (const file of files) {
-    const texts = readListed(project.root, file, project.stampOf(file))?.split('\n');
+    const texts = project.textAt(file, project.stampOf(file))?.split('\n');
     if (!texts) return undefined;
     if (texts.at(-1) === '') texts.pop();
     for (const [index, text] of texts.entries()) lines.push({ file, line: index + 1, text });

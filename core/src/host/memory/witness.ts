@@ -9,7 +9,7 @@ import { Searches } from '../../project/searches.ts';
 import { isSecretFile } from '../../project/secret-files.ts';
 import { digestOf, settledStamp, stampAt } from '../../project/stamps.ts';
 import type { Listing } from '../../project/survey.ts';
-import { readListed, readText } from '../../project/text.ts';
+import { readText } from '../../project/text.ts';
 import type { Host } from '../host.ts';
 import { describeUnused, unusedPacks } from '../installed-packs.ts';
 import type { Inputs, Memory, Reading } from './memory.ts';
@@ -75,7 +75,7 @@ export class Witness {
   read(file: string, stamp: string, isListed: boolean): Outcome {
     const { root } = this.project;
     try {
-      const answer = (isListed ? readListed(root, file, stamp) : undefined) ?? readText(admit(root, file));
+      const answer = (isListed ? this.project.textAt(file, stamp) : undefined) ?? readText(admit(root, file));
       return { answer, stamp, digest: digestOf(answer) };
     } catch (error) {
       return failed(error, stamp);
