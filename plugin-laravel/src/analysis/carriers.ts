@@ -28,7 +28,8 @@ export async function carriersOf(app: App, holders: Set<string>, table: string, 
   const { codebase } = app.knowledge;
   const { tracer } = new Analysis(app);
   const carriers: Carriers = new Map();
-  const names = new Set([column, String.raw`(or)?where\w*${column.replaceAll('_', '')}\w*`]);
+  /** Of the members that pass the column's name on. */
+  const names = new Set<string>();
 
   function passedOnBy({ name, fn, owner }: Member): string[] {
     if (!fn) return [name];
@@ -36,21 +37,30 @@ export async function carriersOf(app: App, holders: Set<string>, table: string, 
     return [[name, result], ...state].flatMap(([key, shape]) => (signatureOf(shape).includes(column) ? key : []));
   }
 
-  for (let searched = 0; searched < names.size; ) {
-    const words = String.raw`\b(${[...names].slice(searched).join('|')})\b`;
-    // A member's name counts as a member's only, but a column's name also inside a string.
-    const [wanted, inStrings] = [new RegExp(words, 'i'), searched === 0];
-    searched = names.size;
-    const hits = await codebase.linesMatching(String.raw`(?i)(^|::\$|[^$])${words}`);
+  async function addMembers(words: string, mentions: (node: Node) => boolean): Promise<void> {
+    const hits = await codebase.linesMatching(String.raw`(?i)(^|::\$|[^$])\b(${words})\b`);
     const paths = [...new Set(hits.flatMap(({ file, text }) => (PROSE.test(text) ? [] : file)))].sort();
     for (const file of codebase.files(paths.filter((path) => isAppCode(path) && !holders.has(path)))) {
       const methods = carriers.get(file.file) ?? new Set<Fn>();
       carriers.set(file.file, methods);
-      for (const member of membersOf(file).filter(({ code }) => code.some((node) => has(node, wanted, inStrings)))) {
+      for (const member of membersOf(file).filter(({ code }) => code.some((node) => has(node, mentions)))) {
         if (member.fn) methods.add(member.fn);
         for (const name of passedOnBy(member)) if (/^\w+$/.test(name)) names.add(name);
       }
     }
+  }
+
+  // A method or a constant that merely has the column's name is no use of it.
+  const where = String.raw`(or)?where\w*${column.replaceAll('_', '')}\w*`;
+  const [isWhere, namesColumn] = [anyOf(where), anyOf(column)];
+  await addMembers(`${column}|${where}`, (node) =>
+    node.kind === 'call' ? isWhere(node.name) : namesColumn(node.kind === 'property' ? node.name : stringOf(node)),
+  );
+  for (let searched = 0; searched < names.size; ) {
+    const words = [...names].slice(searched).join('|');
+    const isPassedOn = anyOf(words);
+    searched = names.size;
+    await addMembers(words, (node) => isMember(node) && isPassedOn(node.name));
   }
   // Another method of the class may show what such a use is of.
   for (const { file } of tracer.log.usesOf(table, column))
@@ -75,9 +85,12 @@ function membersOf({ classes, functions }: PhpFile): Member[] {
   ];
 }
 
-function has(node: Node | undefined, name: RegExp, inStrings: boolean): boolean {
-  if (!node) return false;
-  const isMember = node.kind === 'property' || node.kind === 'call' || node.kind === 'classConstant';
-  const written = isMember ? node.name : inStrings && stringOf(node);
-  return (written && name.test(written)) || childrenOf(node).some((child) => has(child, name, inStrings));
+function anyOf(words: string): (text: string | undefined) => boolean {
+  const pattern = new RegExp(String.raw`\b(${words})\b`, 'i');
+  return (text) => text !== undefined && pattern.test(text);
 }
+
+const isMember = (node: Node) => node.kind === 'property' || node.kind === 'call' || node.kind === 'classConstant';
+
+const has = (node: Node | undefined, mentions: (node: Node) => boolean): boolean =>
+  node !== undefined && (mentions(node) || childrenOf(node).some((child) => has(child, mentions)));
