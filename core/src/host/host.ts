@@ -52,7 +52,7 @@ export class Host {
     /** Given in the analysis thread. */
     readonly mainThread?: MainThread,
   ) {
-    this.project = new Project(settings.root, mainThread?.walks);
+    this.project = new Project(settings.root, mainThread?.walk);
     this.plugins = plugins;
     this.memories = new Memories(this);
     const cache = cachePath(settings.env);

@@ -4,7 +4,7 @@ import { remember } from './remember.ts';
 import { stampAt } from './stamps.ts';
 import { type Listing, NO_SURVEY, type Survey, surveyOf } from './survey.ts';
 import { readListed } from './text.ts';
-import { walksOf } from './walks.ts';
+import { walk } from './walk.ts';
 
 /** Opening a file takes longer than reading this much, so such a text is kept. */
 const SHORT_TEXT = 8000;
@@ -31,12 +31,12 @@ export class Project {
 
   constructor(
     readonly root: string,
-    private readonly walks = walksOf(root),
+    private readonly walker = (query: string, options: SearchOptions) => walk(root, query, options),
   ) {}
 
   /** In the files as they are now. */
   async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
-    const { hits, unreadable } = await this.walks.search(query, options);
+    const { hits, unreadable } = await this.walker(query, options);
     for (const path of unreadable) this.unreadable.add(path);
     return hits;
   }
@@ -47,8 +47,7 @@ export class Project {
 
   /** It goes on from a listing that has begun, and adds nothing to a survey that another thread has taken. */
   async refresh(begun?: Survey | Promise<Listing>): Promise<void> {
-    const survey =
-      begun && 'stamps' in begun ? begun : await surveyOf(this.root, this.survey, begun ?? this.walks.list());
+    const survey = begun && 'stamps' in begun ? begun : await surveyOf(this.root, this.survey, begun);
     const { stamps, unlisted, treeStamp } = survey;
     if (treeStamp === this.survey.treeStamp) return;
     if (++this.generation > 1) {

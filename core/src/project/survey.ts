@@ -35,7 +35,7 @@ export const NO_SURVEY: Survey = {
 };
 
 /** Files seldom come or go, so those that were listed `earlier` are looked at while ripgrep lists them again. */
-export async function surveyOf(root: string, earlier: Listing, listing: Promise<Listing>): Promise<Survey> {
+export async function surveyOf(root: string, earlier: Listing, listing = listingOf(root)): Promise<Survey> {
   const [listed, ofEarlier] = await Promise.all([
     listing,
     earlier.files.length > 0 && setImmediate().then(() => lookAt(root, earlier.files)),

@@ -21,8 +21,6 @@ interface Entry {
 const WHOLE = { depth: null, maxArrayLength: null, maxStringLength: null, sorted: true };
 const OF_DOTENV = '["dotenv"';
 
-const rowOf = ([question, { stamp, digest }]: [string, Reading]) => [question, stamp, digest];
-
 /** Results that outlive the process, each with the inputs that it was made from. */
 export class Archive {
   /** The secrets among the variables that plugins have read. */
@@ -43,12 +41,11 @@ export class Archive {
   ): Promise<{ value: Value; inputs: Inputs } | undefined> {
     await this.host.memories.readCode();
     const entry = this.folder.get(this.#keyOf(name)) as Entry | undefined;
-    const { witness } = this.host.memories;
-    const { outdated } = witness;
-    if (!entry || (outdated && entry.readings.includes(JSON.stringify(rowOf(outdated))))) return undefined;
+    if (!entry) return undefined;
     const rows: [string, string, string][] = JSON.parse(entry.readings);
     const readings = new Map(rows.map(([question, stamp, digest]) => [question, { stamp, digest }]));
     const inputs = { readings, isLoose: false, isSpoiled: false, failures: new Set<string>() };
+    const { witness } = this.host.memories;
     if (listing && (await witness.standsByListing(inputs, listing))) return { value: entry.value as Value, inputs };
     await call.refreshed();
     const state = await witness.confirm(inputs);
@@ -91,7 +88,7 @@ export class Archive {
   }
 
   #write(name: string, value: unknown, readings: Map<string, Reading>): void {
-    const rows = [...readings].map(rowOf);
+    const rows = [...readings].map(([question, { stamp, digest }]) => [question, stamp, digest]);
     this.folder.set(this.#keyOf(name), { value, readings: JSON.stringify(rows) } satisfies Entry);
   }
 

@@ -47,9 +47,6 @@ export class Witness {
   readonly #searches: Searches;
   #searched = { treeStamp: '', stamps: new Map<string, Promise<string>>() };
 
-  /** The last reading that was found not to hold, and the tree in which. */
-  #outdated?: { treeStamp: string; entry: [string, Reading] };
-
   private readonly project: Project;
 
   constructor(private readonly host: Host) {
@@ -107,10 +104,7 @@ export class Witness {
       // It may have opened that path by itself, and of a secret file the answer is always no.
       if (question[0] === 'exists' && (isLoose || isSecretFile(question[1]))) return false;
       const now = await this.ask(question, true);
-      if (now.digest !== digest) {
-        this.#outdated = { treeStamp: this.project.survey.treeStamp, entry: [text, { stamp, digest }] };
-        return false;
-      }
+      if (now.digest !== digest) return false;
       isTouched ||= now.stamp !== stamp;
       readings.set(text, { stamp: now.stamp, digest });
       return true;
@@ -122,11 +116,6 @@ export class Witness {
     }
     if ((await Promise.all(slow.map((entry) => holds(...entry)))).includes(false)) return 'changed';
     return isTouched ? 'touched' : 'untouched';
-  }
-
-  /** A reading that is known not to hold now. After an edit, most results have it. */
-  get outdated(): [string, Reading] | undefined {
-    return this.#outdated?.treeStamp === this.project.survey.treeStamp ? this.#outdated.entry : undefined;
   }
 
   /** Most answers of one pack rest on a few files and on globs. To see that those stand, no other file need be stamped. */

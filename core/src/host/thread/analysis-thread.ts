@@ -6,7 +6,7 @@ import type { Answer } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
 import { packageFile } from '../../config/package.ts';
 import type { Survey } from '../../project/survey.ts';
-import { type Walks, walksOf } from '../../project/walks.ts';
+import { walk } from '../../project/walk.ts';
 import type { Call } from '../call.ts';
 import type { Provider } from '../context.ts';
 import type { Host } from '../host.ts';
@@ -151,18 +151,17 @@ export class AnalysisThread {
     const ended = new AbortController();
     setMaxListeners(0, ended.signal);
     worker.once('exit', () => ended.abort());
-    const walks = walksOf(settings.root, ended.signal);
-    worker.on('message', (report: Report) => this.#hear(worker, report, walks));
+    worker.on('message', (report: Report) => this.#hear(worker, report, ended.signal));
     worker.on('error', (error) => this.#lose(worker, error));
     worker.on('exit', (code) => this.#lose(worker, new Error(`a plugin exited with code ${code}`)));
     if (this.#pending.size === 0) worker.unref();
     return true;
   }
 
-  #hear(worker: Worker, report: Report, walks: Walks): void {
+  #hear(worker: Worker, report: Report, ended: AbortSignal): void {
     if (report.type === 'mask') this.host.secrets.add(report.secret);
     else if (report.type === 'walk')
-      void (report.search ? walks.search(...report.search) : walks.list())
+      void walk(this.host.project.root, report.query, report.options, ended)
         .catch((error) => new Error(messageOf(error)))
         .then((outcome) => worker.postMessage({ type: 'walked', id: report.id, outcome } satisfies Order));
     else if (worker !== this.#worker) return;

@@ -1,6 +1,6 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../api/errors.ts';
-import type { Walks } from '../../project/walks.ts';
+import type { Walked } from '../../project/walk.ts';
 import { answerHere } from '../adapter-answer.ts';
 import { analyse } from '../analyse.ts';
 import { Call } from '../call.ts';
@@ -19,21 +19,19 @@ const running = new Set<Call>();
 let isAborted = false;
 let saved: Promise<unknown> = Promise.resolve();
 
-const walking = new Map<number, (outcome: object) => void>();
+const walks = new Map<number, (outcome: Walked | Error) => void>();
 let lastWalk = 0;
-
-async function walkOnMainThread<Found>(search?: Parameters<Walks['search']>): Promise<Found> {
-  const id = ++lastWalk;
-  report({ type: 'walk', id, search });
-  const outcome = await new Promise<object>((resolve) => walking.set(id, resolve));
-  walking.delete(id);
-  if (outcome instanceof Error) throw outcome;
-  return outcome as Found;
-}
 
 const mainThread: MainThread = {
   mask: (secret) => report({ type: 'mask', secret }),
-  walks: { list: () => walkOnMainThread(), search: (...search) => walkOnMainThread(search) },
+  async walk(query, options) {
+    const id = ++lastWalk;
+    report({ type: 'walk', id, query, options });
+    const outcome = await new Promise<Walked | Error>((resolve) => walks.set(id, resolve));
+    walks.delete(id);
+    if (outcome instanceof Error) throw outcome;
+    return outcome;
+  },
 };
 
 async function openHost({ settings, plugins: setUps, problems }: Start): Promise<Host> {
@@ -97,7 +95,7 @@ try {
   optimiseOnlyHotCode();
   port.on('message', async (order: Order) => {
     if (order.type === 'task') return serve(host, order);
-    if (order.type === 'walked') return walking.get(order.id)?.(order.outcome);
+    if (order.type === 'walked') return walks.get(order.id)?.(order.outcome);
     if (order.type === 'abort') return abort();
     await Promise.allSettled([saved, host.close()]);
     process.exit();

@@ -1,7 +1,8 @@
+import type { SearchOptions } from '../../api/context.ts';
 import type { FactKind } from '../../api/facts/index.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Survey } from '../../project/survey.ts';
-import type { Walks } from '../../project/walks.ts';
+import type { Walked } from '../../project/walk.ts';
 import type { LoadedPlugin } from '../load-plugins.ts';
 import type { Shelf } from '../memory/memories.ts';
 
@@ -16,7 +17,7 @@ export interface Start {
 export interface MainThread {
   mask(secret: string): void;
   /** Analysis would stand still while ripgrep starts, and ripgrep while no one takes its output. */
-  walks: Walks;
+  walk(query: string, options: SearchOptions): Promise<Walked>;
 }
 
 /** A plugin is named by its place in the host's list. */
@@ -33,8 +34,7 @@ export type Task =
 export type Order =
   /** A thread's first task may bring the survey that was taken while the thread loaded. */
   | { type: 'task'; id: number; task: Task; asOf: bigint; survey?: Survey }
-  /** With what the walk found, or an `Error`. */
-  | { type: 'walked'; id: number; outcome: object }
+  | { type: 'walked'; id: number; outcome: Walked | Error }
   /** Aborts the tasks' signal, shortly before the thread is ended. */
   | { type: 'abort' }
   | { type: 'close' };
@@ -54,6 +54,5 @@ export type Report =
   | Done
   | { type: 'progress'; id: number; message: string }
   | { type: 'mask'; secret: string }
-  /** With no search, it asks for the listing. */
-  | { type: 'walk'; id: number; search?: Parameters<Walks['search']> }
+  | { type: 'walk'; id: number; query: string; options: SearchOptions }
   | { type: 'unfit'; reason: string };
