@@ -1,5 +1,5 @@
 import type { Fn, Node, PhpClass, PhpFile } from '../php/ast.ts';
-import { isAppCode } from '../php/codebase.ts';
+import { type Codebase, isAppCode } from '../php/codebase.ts';
 import { childrenOf, stringOf } from '../php/walk.ts';
 import { signatureOf } from '../tracer/signature.ts';
 import { Analysis } from './analysis.ts';
@@ -20,11 +20,29 @@ interface Member {
   owner?: PhpClass;
 }
 
+interface Naming {
+  column: string;
+  files: string[];
+}
+
+const whereOn = (column: string): string => String.raw`(or)?where\w*${column.replaceAll('_', '')}\w*`;
+
+async function filesWith(codebase: Codebase, words: string): Promise<string[]> {
+  const hits = await codebase.linesMatching(String.raw`(?i)(^|::\$|[^$])\b(${words})\b`);
+  return [...new Set(hits.flatMap(({ file, text }) => (isAppCode(file) && !PROSE.test(text) ? file : [])))].sort();
+}
+
+/** The code that may name a column, which must be one word. */
+export const namingOf = async (codebase: Codebase, column: string): Promise<Naming> => ({
+  column,
+  files: await filesWith(codebase, `${column}|${whereOn(column)}`),
+});
+
 /**
  * Outside the holders of a table, what may still be a use of its column: code that names the column, and code that gets
- * the name from there, as from a constant or from a method that returns `['note' => 1]`. The column must be one word.
+ * the name from there, as from a constant or from a method that returns `['note' => 1]`.
  */
-export async function carriersOf(app: App, holders: Set<string>, table: string, column: string): Promise<Carriers> {
+export async function carriersOf(app: App, holders: Set<string>, table: string, { column, files }: Naming) {
   const { codebase } = app.knowledge;
   const { tracer } = new Analysis(app);
   const carriers: Carriers = new Map();
@@ -37,10 +55,8 @@ export async function carriersOf(app: App, holders: Set<string>, table: string, 
     return [[name, result], ...state].flatMap(([key, shape]) => (signatureOf(shape).includes(column) ? key : []));
   }
 
-  async function addMembers(words: string, mentions: (node: Node) => boolean): Promise<void> {
-    const hits = await codebase.linesMatching(String.raw`(?i)(^|::\$|[^$])\b(${words})\b`);
-    const paths = [...new Set(hits.flatMap(({ file, text }) => (PROSE.test(text) ? [] : file)))].sort();
-    for (const file of codebase.files(paths.filter((path) => isAppCode(path) && !holders.has(path)))) {
+  function addMembers(paths: string[], mentions: (node: Node) => boolean): void {
+    for (const file of codebase.files(paths.filter((path) => !holders.has(path)))) {
       const methods = carriers.get(file.file) ?? new Set<Fn>();
       carriers.set(file.file, methods);
       for (const member of membersOf(file).filter(({ code }) => code.some((node) => has(node, mentions)))) {
@@ -51,16 +67,15 @@ export async function carriersOf(app: App, holders: Set<string>, table: string, 
   }
 
   // A method or a constant that merely has the column's name is no use of it.
-  const where = String.raw`(or)?where\w*${column.replaceAll('_', '')}\w*`;
-  const [isWhere, namesColumn] = [anyOf(where), anyOf(column)];
-  await addMembers(`${column}|${where}`, (node) =>
+  const [isWhere, namesColumn] = [anyOf(whereOn(column)), anyOf(column)];
+  addMembers(files, (node) =>
     node.kind === 'call' ? isWhere(node.name) : namesColumn(node.kind === 'property' ? node.name : stringOf(node)),
   );
   for (let searched = 0; searched < names.size; ) {
     const words = [...names].slice(searched).join('|');
     const isPassedOn = anyOf(words);
     searched = names.size;
-    await addMembers(words, (node) => isMember(node) && isPassedOn(node.name));
+    addMembers(await filesWith(codebase, words), (node) => isMember(node) && isPassedOn(node.name));
   }
   // Another method of the class may show what such a use is of.
   for (const { file } of tracer.log.usesOf(table, column))

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { at, type Context, type Gap, type Location } from 'webscope/plugin';
 import { panelsOf } from '../filament/panels.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
@@ -5,12 +6,18 @@ import { Analysis } from './analysis.ts';
 import { type App, appOf } from './app.ts';
 import { pagesOf } from './pages.ts';
 
+const TRACED_AT_ONCE = 64;
+
 /** The analysis of the pages, carried on through every handler. */
 export const allHandlersOf = async (context: Context): Promise<Analysis> => (await context.cached(followAll)).analysis;
 
 async function followAll(context: Context): Promise<{ analysis: Analysis; registrars: string[] }> {
   const { analysis } = await pagesOf(context);
-  for (const endpoint of analysis.app.endpoints) analysis.enter(endpoint);
+  for (const [index, endpoint] of analysis.app.endpoints.entries()) {
+    // Searches that are under way get their turn.
+    if (index % TRACED_AT_ONCE === 0) await setImmediate();
+    analysis.enter(endpoint);
+  }
   for (const endpoint of analysis.app.endpoints) analysis.follow(endpoint);
   return { analysis, registrars: [...analysis.reactions.files] };
 }

@@ -50,7 +50,7 @@ export async function holdersOf(app: App, tables: string[], most: number): Promi
   }
   const searched = { names: 0, words: 0 };
   const search = (patterns: string[]) =>
-    patterns.length > 0 ? codebase.filesMatching(String.raw`(?i-u)\b(${patterns.join('|')})\b`) : [];
+    patterns.length > 0 ? codebase.filesMatching(String.raw`(?i)\b(${patterns.join('|')})\b`) : [];
   while (searched.names < names.size || searched.words < words.size) {
     const [worded, naming] = await Promise.all([
       search([...words].slice(searched.words)),

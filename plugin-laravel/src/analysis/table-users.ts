@@ -2,7 +2,7 @@ import type { Context } from 'webscope/plugin';
 import { codebaseOf, isAppCode } from '../php/codebase.ts';
 import { inputUsesOf } from '../rules/inputs.ts';
 import { appOf } from './app.ts';
-import { type Carriers, carriersOf } from './carriers.ts';
+import { type Carriers, carriersOf, namingOf } from './carriers.ts';
 import { allHandlersOf } from './handlers.ts';
 import { holdersOf } from './holders.ts';
 import { Remainder } from './remainder.ts';
@@ -20,11 +20,16 @@ async function traceAll(context: Context): Promise<Remainder> {
 /** As `wholeAppOf`, without the code that can hold neither a row of these tables nor the name of the first one's column. */
 export async function appAround(context: Context, tables: string[], column?: string): Promise<Remainder> {
   const app = await appOf(context);
-  const code = app.knowledge.codebase.phpFiles.filter((file) => isAppCode(file) && !file.endsWith('.blade.php')).sort();
+  const { codebase } = app.knowledge;
+  const code = codebase.phpFiles.filter((file) => isAppCode(file) && !file.endsWith('.blade.php')).sort();
   // The whole app is traced once for all questions, which pays when each would need most of it.
-  const [holders] = await Promise.all([holdersOf(app, tables, code.length / 2), inputUsesOf(context)]);
+  const [holders, naming] = await Promise.all([
+    holdersOf(app, tables, code.length / 2),
+    column ? namingOf(codebase, column) : undefined,
+    inputUsesOf(context),
+  ]);
   if (!holders) return wholeAppOf(context);
-  const carriers = column ? await carriersOf(app, holders, tables[0] ?? '', column) : undefined;
+  const carriers = naming && (await carriersOf(app, holders, tables[0] ?? '', naming));
   const needed = code.filter((file) => holders.has(file) || carriers?.has(file));
   return remainderOf(context, needed, carriers);
 }

@@ -103,8 +103,9 @@ function tablesFor(
     const table = query.joined.get(qualifier) ?? qualifier;
     return knowledge.columnsOf(table) || query.joined.has(qualifier) || query.tables.includes(table) ? [table] : [];
   }
-  if (query.tables.length === 0 || query.tables.some((table) => knowledge.mayHave(table, column))) return query.tables;
-  return [...query.tables, ...query.joined.values()];
+  const { tables, joined } = query;
+  if (tables.length === 0 || joined.size === 0 || tables.some((one) => knowledge.mayHave(one, column))) return tables;
+  return [...tables, ...joined.values()];
 }
 
 /** Notes the columns in raw SQL, word by word. It takes a table's name or alias from the word before it. */

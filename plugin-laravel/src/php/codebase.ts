@@ -59,20 +59,16 @@ export class Codebase {
 
   /** The app's PHP files, templates aside, that match a regular expression. */
   async filesMatching(pattern: string): Promise<string[]> {
-    return this.matching(pattern, await codeGlobs(this.context));
+    return filesOf(await searchCode(this.context, pattern, true));
   }
 
-  async linesMatching(pattern: string): Promise<Hit[]> {
-    return this.context.files.search(pattern, { regex: true, glob: await codeGlobs(this.context) });
+  linesMatching(pattern: string): Promise<Hit[]> {
+    return searchCode(this.context, pattern);
   }
 
   async templatesMatching(pattern: string): Promise<string[]> {
-    return this.matching(pattern, await sourceGlobs(this.context, '*.blade.php'));
-  }
-
-  private async matching(pattern: string, glob: string[]): Promise<string[]> {
-    const hits = await this.context.files.search(pattern, { regex: true, glob, firstOnly: true });
-    return hits.map(({ file }) => file).sort();
+    const glob = await sourceGlobs(this.context, '*.blade.php');
+    return filesOf(await this.context.files.search(pattern, { regex: true, glob, firstOnly: true }));
   }
 
   file(path: string): PhpFile | undefined {
@@ -230,7 +226,17 @@ export const sourceGlobs = async (context: Context, name: string, folder = '.'):
   ...(await context.cached(innerApps)).flatMap((app) => globsIn(app, '!**')),
 ];
 
-const codeGlobs = async (context: Context) => [...(await sourceGlobs(context, '*.php')), '!**/*.blade.php'];
+/** Templates are left out afterwards, since only searches with the same glob share a walk. */
+async function searchCode(context: Context, pattern: string, firstOnly = false): Promise<Hit[]> {
+  const hits = await context.files.search(pattern, {
+    regex: true,
+    glob: await sourceGlobs(context, '*.php'),
+    firstOnly,
+  });
+  return hits.filter(({ file }) => !file.endsWith('.blade.php'));
+}
+
+const filesOf = (hits: Hit[]): string[] => hits.map(({ file }) => file).sort();
 
 const DECLARES_FUNCTION = /(?:^|[{};]|<\?php)\s*function\s+&?(\w+)/g;
 
@@ -242,8 +248,7 @@ type Declaring = Record<'functions' | 'classes', Map<string, string[]>>;
 
 /** Apps also load code by a glob, a class map or a provider, so Composer's lists do not tell where it is. */
 async function filesByDeclaration(context: Context): Promise<Declaring> {
-  const options = { regex: true, glob: await codeGlobs(context) };
-  const hits = await context.files.search(`${DECLARES_FUNCTION.source}|${DECLARES_CLASS.source}`, options);
+  const hits = await searchCode(context, `${DECLARES_FUNCTION.source}|${DECLARES_CLASS.source}`);
   const filesBy = (declares: RegExp) => {
     const files = new Map<string, string[]>();
     for (const { file, text } of hits)

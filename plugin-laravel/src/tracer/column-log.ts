@@ -52,8 +52,7 @@ export class ColumnLog {
     if (!at.node) this.latest.push({ file: at.file, line: at.line, table, column, access });
     site.explained = true;
     const { ties = [] } = site;
-    if (this.knowledge.mayHave(table, column) && !ties.some((tie) => tie.table === table && tie.access === access))
-      site.ties = ties.concat({ table, access });
+    if (!ties.some((tie) => tie.table === table && tie.access === access)) site.ties = ties.concat({ table, access });
   }
 
   suspect(scope: Scope, at: Location, column: string): void {
@@ -81,9 +80,10 @@ export class ColumnLog {
 
   usesOf(table: string, column: string): ColumnUse[] {
     const uses = new Map<string, ColumnUse>();
+    const isOwn = (tie: { table: string }) => tie.table === table && this.knowledge.mayHave(table, column);
     for (const { file, line, symbol, ties = [], explained, candidates } of this.sitesOf(column)) {
       const isMaybe = !explained && (candidates?.has(table) ?? true);
-      for (const { access } of isMaybe ? [{ access: 'maybe' as const }] : ties.filter((tie) => tie.table === table)) {
+      for (const { access } of isMaybe ? [{ access: 'maybe' as const }] : ties.filter(isOwn)) {
         uses.set(`${file}:${line} ${access}`, { table, column, access, file, line, ...(symbol && { symbol }) });
       }
     }
