@@ -6,7 +6,6 @@ import { manifestSchema } from '../src/config/schema.ts';
 import { writeBuildId } from './build-id.ts';
 import { BUILT_IN, packs, plugins, withBuiltInPlugins } from './built-in.ts';
 import { writeFactShapes } from './fact-shapes.ts';
-import { withLightNodes } from './light-nodes.ts';
 import { writeNotices } from './notices.ts';
 import { withLightProtocolSchemas } from './protocol-schemas.ts';
 import { withSharedShapes } from './shared-shapes.ts';
@@ -60,16 +59,7 @@ async function buildHost(): Promise<void> {
   const host = build({
     ...forNode,
     outdir: 'dist',
-    plugins: [
-      withoutStartUpWeight,
-      withLightProtocolSchemas,
-      inOneStartUpChunk,
-      withBuiltInPlugins,
-      withSharedShapes,
-      withLightNodes,
-    ],
-    // web-tree-sitter evaluates the JavaScript that a grammar embeds, and none does.
-    logOverride: { 'direct-eval': 'silent' },
+    plugins: [withoutStartUpWeight, withLightProtocolSchemas, inOneStartUpChunk, withBuiltInPlugins, withSharedShapes],
     entryPoints: [
       { in: 'core/src/cli/main.ts', out: 'cli' },
       { in: 'core/src/cli/mcp.ts', out: 'mcp' },
@@ -80,8 +70,8 @@ async function buildHost(): Promise<void> {
       { in: BUILT_IN, out: 'built-in' },
       ...['core', ...plugins].flatMap(sideEntriesOf),
     ],
-    // These two are dependencies for their types, and bundled for speed.
-    external: dependenciesOf('.').filter((name) => name !== 'zod' && name !== 'web-tree-sitter'),
+    // zod is a dependency for its types, and bundled because start-up needs it.
+    external: dependenciesOf('.').filter((name) => name !== 'zod'),
   });
   const page = build({
     ...forPage,
