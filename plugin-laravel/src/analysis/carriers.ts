@@ -42,7 +42,12 @@ export const namingOf = async (codebase: Codebase, column: string): Promise<Nami
  * Outside the holders of a table, what may still be a use of its column: code that names the column, and code that gets
  * the name from there, as from a constant or from a method that returns `['note' => 1]`.
  */
-export async function carriersOf(app: App, holders: Set<string>, table: string, { column, files }: Naming) {
+export async function carriersOf(
+  app: App,
+  holders: Set<string>,
+  table: string,
+  { column, files }: Naming,
+): Promise<Carriers> {
   const { codebase } = app.knowledge;
   const { tracer } = new Analysis(app);
   const carriers: Carriers = new Map();

@@ -3,11 +3,16 @@ import type { PhpClass, PhpFile } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
 import type { App } from './app.ts';
 
-/**
- * The files that can get hold of a table's rows: those that name it or its model, those that name one of these, and so
- * on. Nothing, once they are more than `most`.
- */
-export async function holdersOf(app: App, tables: string[], most: number): Promise<Set<string> | undefined> {
+/** The files that can get hold of a table's rows. */
+interface Holders {
+  /** They name it or its model, or one of these, and so on. */
+  naming: Set<string>;
+  /** Their parents and traits, whose methods run on them. Other code may name these too. */
+  inherited: Set<string>;
+}
+
+/** Nothing, once they are more than `most`. */
+export async function holdersOf(app: App, tables: string[], most: number): Promise<Holders | undefined> {
   const { knowledge, leaving, tenant } = app;
   const { codebase } = knowledge;
   const holders = new Set<PhpFile>();
@@ -64,9 +69,11 @@ export async function holdersOf(app: App, tables: string[], most: number): Promi
       file.classes.some(({ methods }) => methods.has('getfacadeaccessor'));
     for (const file of [...codebase.files(worded), ...codebase.files(naming).filter(refers)]) addFile(file);
   }
-  // A trait's methods run on the classes that use it.
   const inherited = [...classes].flatMap((declared) => codebase.lineage(declared));
-  return new Set([...holders, ...inherited.map(({ declaration }) => declaration)].map(({ file }) => file));
+  return {
+    naming: new Set([...[...holders].map(({ file }) => file), ...[...classes].map(({ file }) => file)]),
+    inherited: new Set(inherited.map(({ declaration }) => declaration.file)),
+  };
 }
 
 /** A pattern for a name, whatever stands between its words. */

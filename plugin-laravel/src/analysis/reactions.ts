@@ -2,7 +2,7 @@ import type { Route } from 'webscope/plugin';
 import { packageTraitsOf } from '../models/package-traits.ts';
 import type { Call, Fn, Node, PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
-import { type FilesNaming, filesNaming } from '../php/files-naming.ts';
+import { type FilesNaming, filesNaming, firstArgumentOf } from '../php/files-naming.ts';
 import { shortName } from '../php/names.ts';
 import { attributesNamed, callsIn, classNamedBy, itemsOf, stringOf } from '../php/walk.ts';
 import { camel } from '../php/words.ts';
@@ -14,7 +14,7 @@ import { traceMethod } from './methods.ts';
 const REGISTERS = String.raw`function\s+(handle\w*|__invoke|on[A-Z]\w*)\(\s*[\w\\|]+\s+\$(e|\w*[eE]vent)\b|(::|->)(listen|observe|policy|define)\(|\$(listen|observers|policies)\s*=`;
 const BY_CONVENTION = /(^|\/)(Listeners|Policies)\//;
 /** Abilities are common words, such as `update`, so only those count that stand in a `define()`. */
-const END_OF_GATE = /\b\w+(?=['"])(?<=define\s*\([^;{]{0,300})/g;
+const GATES = new RegExp(firstArgumentOf('define'), 'g');
 const HANDLES = /^(handle\w*|__invoke|on[A-Z]\w*)$/;
 
 const SAVED = ['saving', 'saved'];
@@ -44,7 +44,7 @@ export type Registrars = Record<'class' | 'gate', FilesNaming>;
 export async function registrarsOf(codebase: Codebase): Promise<Registrars> {
   const conventional = codebase.phpFiles.filter((file) => BY_CONVENTION.test(file));
   const paths = [...new Set([...(await codebase.filesMatching(REGISTERS)), ...conventional])];
-  return { class: await filesNaming(codebase, paths), gate: await filesNaming(codebase, paths, END_OF_GATE) };
+  return { class: await filesNaming(codebase, paths), gate: await filesNaming(codebase, paths, GATES) };
 }
 
 /** What Laravel runs because of a handler: observers, model events, listeners, policies and gates. */

@@ -29,7 +29,8 @@ export async function appAround(context: Context, tables: string[], column?: str
     inputUsesOf(context),
   ]);
   if (!holders) return wholeAppOf(context);
-  const carriers = naming && (await carriersOf(app, holders, tables[0] ?? '', naming));
-  const needed = code.filter((file) => holders.has(file) || carriers?.has(file));
+  const carriers = naming && (await carriersOf(app, holders.naming, tables[0] ?? '', naming));
+  for (const file of holders.inherited) carriers?.delete(file);
+  const needed = code.filter((file) => holders.naming.has(file) || holders.inherited.has(file) || carriers?.has(file));
   return remainderOf(context, needed, carriers);
 }

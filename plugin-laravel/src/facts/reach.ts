@@ -11,7 +11,8 @@ import { linksIn } from './prop-links.ts';
 
 export async function reachOf(context: Context, query: FactQuery<'reach'>): Promise<{ facts: Reach[]; gaps: Gap[] }> {
   const app = await appOf(context);
-  const [{ knowledge }, wanted] = [app, query.handlers];
+  const { knowledge } = app;
+  const wanted = query.handlers;
   const keyOf = ({ route }: Endpoint) => `${at(route)} ${route.handler}`;
   const chosen = [...new Map(endpointsAt(app, wanted).map((endpoint) => [keyOf(endpoint), endpoint])).values()];
   const analysis = await (wanted ? analysisFor(context, chosen) : allHandlersOf(context));

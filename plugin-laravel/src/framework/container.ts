@@ -1,14 +1,16 @@
 import type { Node, PhpFile } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
-import { filesNaming } from '../php/files-naming.ts';
+import { filesNaming, firstArgumentOf } from '../php/files-naming.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
 
 const BINDS = /^(bind|singleton|scoped)(If)?$/;
 const MAY_BIND = String.raw`->(bind|singleton|scoped)(If)?\(|\b(public|protected|private|static|var)\s[^(]*\$(bindings|singletons)\s*(=\s*(\[|array\b|$)|$)`;
-/** The last word of `Mailer::class` or `'app.mailer'` in such a call or before `=>`, and of a class imported under another name. */
-const END_OF_KEY =
-  /\b\w+(?=\s+as\s|(?:\s*::\s*class|['"])(?:\s*=>|(?<=(?:bind|singleton|scoped)(?:If)?\s*\([^;{]{0,300})))/gi;
+/** In a call, in a list, and as a class that is imported under another name. */
+const KEYS = new RegExp(
+  String.raw`${firstArgumentOf('(bind|singleton|scoped)(If)?')}|\b\w+(?=(\s*::\s*class|['"])\s*=>|\s+as\s)`,
+  'gi',
+);
 
 /** Fortify's and Jetstream's, which the app implements. */
 const PACKAGE_CONTRACT = /^Laravel\\\w+\\Contracts\\/;
@@ -31,7 +33,7 @@ export async function containerOf(codebase: Codebase): Promise<(name: string) =>
 
 /** What providers bind an interface or a key to. A file is parsed once a name is asked for that it may bind. */
 async function bindingsOf(codebase: Codebase): Promise<(name: string) => string | undefined> {
-  const naming = await filesNaming(codebase, await codebase.filesMatching(MAY_BIND), END_OF_KEY);
+  const naming = await filesNaming(codebase, await codebase.filesMatching(MAY_BIND), KEYS);
   const byFile = new Map<string, Map<string, string>>();
   return (name) =>
     naming(name)

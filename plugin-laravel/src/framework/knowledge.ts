@@ -17,7 +17,6 @@ export class Knowledge {
   private readonly bases: Set<string>;
   private readonly builders = new Map<string, PhpClass>();
   private readonly modelsByBuilder = new Map<string, string | undefined>();
-  private readonly columns = new Map<string, Set<string> | undefined>();
   private readonly behind = new Map<string, string[]>();
   /** Those of all models' relations and methods, in lower case. */
   private readonly memberNames = new Set<string>();
@@ -118,12 +117,7 @@ export class Knowledge {
 
   /** Undefined when no migration describes the table. */
   columnsOf(table: string): Set<string> | undefined {
-    if (!this.columns.has(table)) {
-      const namesakes = this.migrations.named(table);
-      const names = namesakes.flatMap(({ columns }) => columns.map(({ name }) => name));
-      this.columns.set(table, namesakes.length > 0 ? new Set(names) : undefined);
-    }
-    return this.columns.get(table);
+    return this.migrations.columnsOf(table);
   }
 
   mayHave(table: string, column: string): boolean {

@@ -4,7 +4,9 @@ import type { Codebase } from '../php/codebase.ts';
 const ON_WRITTEN_TABLE =
   /\bSchema::(?!connection)\w+\(\s*['"](\w+)['"]\s*(?:\)|,\s*(?:['"](\w+)['"]\s*[,)]|(?:function|static|fn)\b|\[))/g;
 const OTHER_WAY_TO_SCHEMA = /\bSchema\b(?![;\\])|getSchemaBuilder/;
-const NAMES_OTHER_FILE = /\b(include|require)(_once)?\b|(?<![\w\\])\\?(?!Illuminate\\)\w+\\[A-Z]/;
+const OF_FRAMEWORK = /\\?\bIlluminate(\\\w+)+/g;
+const NAMES_OTHER_FILE = /\b(include|require)(_once)?\b|\\/;
+const RUNS_UP = /function\s+up\b/i;
 /** A function or a class that is used with no namespace. */
 const BARE_NAME = /\b(?<![>:$\\]|function )\w+(?=\s*(\(|::))|\b(?<=(extends|use|new)\s+)\w+\b(?!\\)/g;
 
@@ -12,14 +14,16 @@ export type MigrationFinder = (tables: Set<string>) => string[];
 
 /** Tells from their text which migrations may bear on some tables, so that the others need no parsing. */
 export function migrationFinder(codebase: Codebase, texts: Map<string, string>): MigrationFinder {
-  const scanned = [...texts].map(([file, text]) => ({
-    file,
-    names: [...text.matchAll(ON_WRITTEN_TABLE)].flatMap(([, ...names]) => names),
-    mayChangeAny:
-      OTHER_WAY_TO_SCHEMA.test(text.replaceAll(ON_WRITTEN_TABLE, '')) ||
-      NAMES_OTHER_FILE.test(text) ||
-      text.match(BARE_NAME)?.some((name) => !text.includes(`\\${name};`) && codebase.declares(name)),
-  }));
+  const scanned = [...texts]
+    .filter(([, text]) => RUNS_UP.test(text))
+    .map(([file, text]) => ({
+      file,
+      names: [...text.matchAll(ON_WRITTEN_TABLE)].flatMap(([, ...names]) => names),
+      mayChangeAny:
+        OTHER_WAY_TO_SCHEMA.test(text.replaceAll(ON_WRITTEN_TABLE, '')) ||
+        NAMES_OTHER_FILE.test(text.replaceAll(OF_FRAMEWORK, '')) ||
+        text.match(BARE_NAME)?.some((name) => !text.includes(`\\${name};`) && codebase.declares(name)),
+    }));
   return (tables) =>
     scanned.flatMap(({ file, mayChangeAny, names }) =>
       mayChangeAny || names.some((name) => tables.has(name)) ? file : [],

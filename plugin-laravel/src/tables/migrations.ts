@@ -6,11 +6,10 @@ import { type MigrationFinder, migrationFinder } from './bearing.ts';
 import type { Dialect } from './blueprint.ts';
 import { migrate, type Run } from './migrate.ts';
 
-const RUNS_UP = /function\s+up\b/i;
-
 /** The app's migrations, of which a question runs those that it needs. */
 export class Migrations {
   readonly #paths: string[];
+  readonly #columns = new Map<string, Set<string> | undefined>();
   #finder?: MigrationFinder;
   #all?: Run;
   #filesRun = 0;
@@ -25,6 +24,8 @@ export class Migrations {
   }
 
   all(): Run {
+    // The whole run has the last word.
+    if (!this.#all) this.#columns.clear();
     this.#all ??= migrate(this.codebase, this.#paths, this.dialect);
     return this.#all;
   }
@@ -32,6 +33,16 @@ export class Migrations {
   /** One for each connection that has it. */
   named(table: string): Table[] {
     return this.#around(new Set([table])).tables.filter(({ name }) => name === table);
+  }
+
+  /** Undefined when no migration describes the table. */
+  columnsOf(table: string): Set<string> | undefined {
+    if (!this.#columns.has(table)) {
+      const namesakes = this.named(table);
+      const names = namesakes.flatMap(({ columns }) => columns.map(({ name }) => name));
+      this.#columns.set(table, namesakes.length > 0 ? new Set(names) : undefined);
+    }
+    return this.#columns.get(table);
   }
 
   /** A run in which these tables come out as in the whole. */
@@ -59,8 +70,7 @@ async function findMigrations(context: Context): Promise<Migrations> {
     dialectOf(codebase),
     Promise.all(paths.map(async (path) => [path, await context.files.read(path).catch(() => '')] as const)),
   ]);
-  // One that cannot be read stays, to become a gap.
-  return new Migrations(codebase, new Map(texts.filter(([, text]) => !text || RUNS_UP.test(text))), dialect);
+  return new Migrations(codebase, new Map(texts), dialect);
 }
 
 export async function tablesOf(context: Context): Promise<{ facts: Table[]; gaps: Gap[] }> {

@@ -120,6 +120,18 @@ test.each([
   expect(whole.filter(({ column }) => column === 'note')).toEqual([...narrow]);
 });
 
+test("a column's name is followed out of the parent of a class that holds a row", async () => {
+  const app = await shop('', '', {
+    ...UNRELATED,
+    'app/Store.php': plain('class Store', "const BY = 'note';"),
+    'app/Bills.php': appClass('class Bills extends Store', 'function all() { return Invoice::all(); }'),
+    'app/Job.php': plain('class Job', 'function run($query) { $query->orderBy(Store::BY); }'),
+  });
+  const narrow = await app.facts('columnUse', { table: 'invoices', column: 'note' });
+  expect(narrow.map(({ access }) => access)).toEqual(['maybe']);
+  expect(gapsOf(narrow)).toEqual([]);
+});
+
 test('each column of the fixture has the same uses when it is asked for alone', async () => {
   const app = await open(FIXTURE);
   const all = await app.facts('columnUse', {});

@@ -46,6 +46,12 @@ const register = (call) => `function register() { $this->app->${call}; }`;
 
 test.each([
   ['a class', 'Billing::class', '', register('singleton(\n Billing::class,\n Cards::class)')],
+  [
+    'after a comment',
+    'Billing::class',
+    '',
+    register('bind( // Cards, for now; cash later\n Billing::class, Cards::class)'),
+  ],
   ['an alias', 'Billing::class', String.raw`use App\Billing as Pay;`, register('bind(Pay::class, Cards::class)')],
   ['a string', 'Billing::class', '', register(String.raw`bind('App\\Billing', Cards::class)`)],
   ['a key', "'shop.billing'", '', register('scoped("shop.billing", fn () => new Cards)')],
@@ -61,6 +67,15 @@ test.each([
   });
   const [{ models }] = await app.facts('reach');
   expect(models).toEqual(['App\\Models\\Invoice']);
+});
+
+test('a gate is found whose name follows a comment', async () => {
+  const define = `\\Gate::define( /* Owners, only; see below */ 'bill', fn () => Invoice::create([]));`;
+  const app = await shop('', String.raw`\Gate::authorize('bill');`, {
+    'app/Provider.php': appClass('class Provider', `function boot() { ${define} }`),
+  });
+  const [{ writes }] = await app.facts('reach');
+  expect(writes).toEqual(['invoices']);
 });
 
 test("a syntax error is a gap in the models when it lies in a model's trait, not when its file only names Model", async () => {

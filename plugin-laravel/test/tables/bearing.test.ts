@@ -17,7 +17,7 @@ const UNRELATED = {
   ...Object.fromEntries(
     Array.from({ length: 20 }, (_, n) => [`database/migrations/0_${n}.php`, migration(create(`parts_${n}`))]),
   ),
-  [BROKEN]: migration(`${create('wrecks')} )`),
+  [BROKEN]: migration(create('wrecks')).replace('function up', 'functon up'),
 };
 
 /** States one table, with a gap if the broken migration was parsed on the way. */
@@ -61,6 +61,24 @@ test.each([
   [
     'a function',
     { ...inTurn(create('kites'), 'add_notes();'), 'app/helpers.php': php`function add_notes() { ${CHANGE} }` },
+  ],
+  [
+    'a global class',
+    {
+      ...inTurn(create('kites'), String.raw`\Notes::add();`),
+      'database/Notes.php': php`class Notes { static function add() { ${CHANGE} } }`,
+    },
+  ],
+  [
+    'an imported function',
+    {
+      ...inTurn(create('kites')),
+      'database/migrations/2.php': migration('add_notes();').replace(
+        'use ',
+        String.raw`use function lib\add_notes; use `,
+      ),
+      'app/helpers.php': php`namespace lib; ${FACADE} function add_notes() { ${CHANGE} }`,
+    },
   ],
   [
     'a parent with no namespace',

@@ -8,7 +8,7 @@ const BUDGET = 300_000;
  * much time as the analysis and competes with it for a core. Later versions have other rules, and no such flag.
  */
 export function optimiseOnlyHotCode(): void {
-  // Node compiles a module anew once a flag has changed.
+  // Loaded now, since Node compiles its modules anew once a flag has changed.
   process.getBuiltinModule('node:crypto');
   if (process.versions.v8.startsWith('11.3.')) setFlagsFromString(`--interrupt-budget=${BUDGET}`);
 }
