@@ -38,7 +38,7 @@ export class SharedLines {
     const { regex, word, ignoreCase, glob } = options;
     if (!regex || word || ignoreCase) return undefined;
     return this.#picked(['walk', glob], query, options, (queries) =>
-      queries.length > 1 ? this.project.search(`(?:${queries.join(')|(?:')})`, { regex, glob }) : undefined,
+      queries.length > 1 ? this.project.search(anyOf(queries), { regex, glob }) : undefined,
     );
   }
 
@@ -64,6 +64,13 @@ export class SharedLines {
     return lines && matchingAmong(lines, query, options, this.project.root);
   }
 }
+
+/**
+ * Matches each line that one of them does. It leaves out the edges of words, with which ripgrep takes thirty times as
+ * long over text that is not ASCII.
+ */
+const anyOf = (queries: string[]): string =>
+  `(?:${queries.join(')|(?:')})`.replace(/\\./gs, (escaped) => (/b/i.test(escaped) ? '(?:)' : escaped));
 
 function linesIn(project: Project, files: string[]): Lines {
   const lines: Hit[] = [];

@@ -57,6 +57,7 @@ const AT_ONCE = [
   ['KITE', {}],
   [String.raw`^\w+ boat`, {}],
   ['caf.$', {}],
+  [String.raw`\bkite\b|\Bor\b|\\b`, {}],
   ['^$', {}],
 ];
 

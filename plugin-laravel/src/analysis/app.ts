@@ -15,7 +15,7 @@ import { type Endpoint, endpointsOf } from '../routes/endpoints.ts';
 import { migrationsOf } from '../tables/migrations.ts';
 import { type Registrars, registrarsOf } from './reactions.ts';
 
-const REGISTERS_MIDDLEWARE = String.raw`withMiddleware\(|\$middleware->(append|prepend|use|web|api|alias|group)|\b(public|protected|private|var)\s[^(]*\$(middleware(Groups|Aliases)?|routeMiddleware)\s*=|(->|::)((alias|push|prepend)Middleware|\w*[mM]iddleware(To)?Group\()`;
+const REGISTERS_MIDDLEWARE = String.raw`withMiddleware\(|\$middleware->(append|prepend|use|web|api|alias|group)|\$(middleware(Groups|Aliases)|routeMiddleware)\s*=|\$middleware\s*=\s*(\[|array\b|$)|(->|::)((alias|push|prepend)Middleware|\w*[mM]iddleware(To)?Group\()`;
 
 /** What is known of the app before anything is traced. Every analysis starts from it, and none changes it. */
 export interface App {

@@ -55,7 +55,7 @@ export async function holdersOf(app: App, tables: string[], most: number): Promi
   }
   const searched = { names: 0, words: 0 };
   const search = (patterns: string[]) =>
-    patterns.length > 0 ? codebase.filesMatching(String.raw`(?i)\b(${patterns.join('|')})\b`) : [];
+    patterns.length > 0 ? codebase.filesMatching(String.raw`(?i)(^|\W)(${patterns.join('|')})(\W|$)`) : [];
   while (searched.names < names.size || searched.words < words.size) {
     const [worded, naming] = await Promise.all([
       search([...words].slice(searched.words)),

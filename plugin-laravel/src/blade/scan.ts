@@ -9,11 +9,12 @@ export interface Island {
   codeStart: number;
 }
 
-const OPENING = /@?\{\{--|@?\{\{|@?\{!!|<\?php|<\?=|(?<![\w@])@(\w+)[ \t]*(\()?/g;
+const OPENING = /@?\{\{--|\{\{\{|@?\{\{|@?\{!!|<\?php|<\?=|(?<![\w@])@(\w+)[ \t]*(\()?/g;
 
 const DELIMITED = new Map<string, [Island['kind'], string]>([
   ['{{--', ['comment', '--}}']],
   ['{{', ['echo', '}}']],
+  ['{{{', ['echo', '}}}']],
   ['{!!', ['echo', '!!}']],
   ['@{{', ['comment', '}}']],
   ['@{{--', ['comment', '}}']],

@@ -8,7 +8,7 @@ const BINDS = /^(bind|singleton|scoped)(If)?$/;
 const MAY_BIND = String.raw`->(bind|singleton|scoped)(If)?\(|\b(public|protected|private|static|var)\s[^(]*\$(bindings|singletons)\s*(=\s*(\[|array\b|$)|$)`;
 /** In a call, in a list, and as a class that is imported under another name. */
 const KEYS = new RegExp(
-  String.raw`${firstArgumentOf('(bind|singleton|scoped)(If)?')}|\b\w+(?=(\s*::\s*class|['"])\s*=>|\s+as\s)`,
+  String.raw`${firstArgumentOf('(bind|singleton|scoped)(If)?')}|\$(bindings|singletons)\s*=(?!\s*\[\])[^]*|\b\w+(?=\s+as\s)`,
   'gi',
 );
 

@@ -3,7 +3,7 @@ import type { Codebase } from '../php/codebase.ts';
 /** A call whose table is written out, as is the new name in a `rename`. */
 const ON_WRITTEN_TABLE =
   /\bSchema::(?!connection)\w+\(\s*['"](\w+)['"]\s*(?:\)|,\s*(?:['"](\w+)['"]\s*[,)]|(?:function|static|fn)\b|\[))/g;
-const OTHER_WAY_TO_SCHEMA = /\bSchema\b(?![;\\])|getSchemaBuilder/;
+const OTHER_WAY_TO_SCHEMA = /\bSchema\b(?![;\\])|getSchemaBuilder|->rename\b/;
 const OF_FRAMEWORK = /\\?\bIlluminate(\\\w+)+/g;
 const NAMES_OTHER_FILE = /\b(include|require)(_once)?\b|\\/;
 const RUNS_UP = /function\s+up\b/i;

@@ -84,6 +84,10 @@ export class Blueprint extends Native {
       case 'fulltext':
         this.table.addIndex(method, textsOf(first), at, textOf(second));
         return UNKNOWN;
+      case 'rename':
+        if (name === undefined) this.evaluator.gap(at, 'table with a computed name');
+        this.table.newName = name;
+        return null;
       case 'renamecolumn':
         this.table.renameColumn(name ?? '', textOf(second) ?? '');
         return null;

@@ -11,6 +11,8 @@ export class Draft {
   columns: Column[] = [];
   indexes: Index[] = [];
   isConditional = false;
+  /** What `$table->rename()` gave, until its block ends. */
+  newName?: string;
 
   constructor(
     public name: string,

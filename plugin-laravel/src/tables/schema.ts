@@ -41,12 +41,11 @@ export class Schema extends Native {
         if (!draft || !(second instanceof Closure)) return null;
         if (method === 'create') draft.isConditional = evaluator.conditions.length > 0;
         drafts.set(method === 'create' ? this.key(name) : key, draft);
-        return evaluator.callClosure(second, [new Blueprint(draft, dialect, evaluator)]);
+        evaluator.callClosure(second, [new Blueprint(draft, dialect, evaluator)]);
+        if (draft.newName) this.rename(key, draft, draft.newName);
+        return null;
       case 'rename':
-        if (!draft) return null;
-        drafts.delete(key);
-        draft.name = textOf(second) ?? name;
-        drafts.set(this.key(draft.name, draft.connection ?? ''), draft);
+        if (draft) this.rename(key, draft, textOf(second) ?? name);
         return null;
       case 'drop':
       case 'dropIfExists':
@@ -62,6 +61,13 @@ export class Schema extends Native {
       default:
         return UNKNOWN;
     }
+  }
+
+  private rename(key: string, draft: Draft, name: string): void {
+    const { drafts } = this.database;
+    drafts.delete(key);
+    Object.assign(draft, { name, newName: undefined });
+    drafts.set(this.key(name, draft.connection ?? ''), draft);
   }
 
   private key(name: string, connection = this.connection ?? ''): string {

@@ -56,6 +56,7 @@ test.each([
   ['a string', 'Billing::class', '', register(String.raw`bind('App\\Billing', Cards::class)`)],
   ['a key', "'shop.billing'", '', register('scoped("shop.billing", fn () => new Cards)')],
   ['a key that ends in no word', "'billing!'", '', register("bind('billing!', Cards::class)")],
+  ['a list with comments', 'Billing::class', '', 'public $bindings = [Billing::class // for now\n => Cards::class];'],
   ['a list', 'Billing::class', '', 'public array $singletons = [Billing::class => Cards::class];'],
 ])('the last provider that binds %s is found', async (_, wanted, imports, member) => {
   const app = await shop('', `app(${wanted})->bill();`, {

@@ -60,6 +60,14 @@ test('a link that leads nowhere is no call where Route::has hides it', async () 
   expect((await app.facts('call')).map(({ path, routeName }) => path ?? routeName)).toEqual(['/shop', '/gone', 'lost']);
 });
 
+test('an echo in three braces is read', async () => {
+  const app = await shop('', "return view('page');", {
+    'resources/views/page.blade.php': `<a href="{{{ route('shop') }}}">`,
+  });
+  expect((await app.facts('call')).map(({ routeName }) => routeName)).toEqual(['shop']);
+  expect(gapsOf(await app.facts('screen'))).toEqual([]);
+});
+
 test('a missing template is a gap', async () => {
   const app = await shop('', "\nreturn view('gone');");
   expect(gapsOf(await app.facts('screen'))).toEqual(['app/Shop.php:2 template gone not found']);

@@ -163,6 +163,7 @@ test.each([
     /^0 findings in.*unresolved/,
   ],
   ['a guard that names the column', FILL, "protected $guarded = ['status'];", /^0 findings/],
+  ['an upload', FILL.replace('nullable', 'image'), "protected $fillable = ['id'];", /^0 findings/],
   ['a guard', FILL, "protected $fillable = ['id'];", /^FAIL 1 finding.*\n.*validated but not fillable/],
 ])('audit_types, when %s stands between a rule and its column', async (_, body, members, answer) => {
   const app = await shop('Request $request, Order $order', body, { 'app/Models/Order.php': model('Order', members) });

@@ -47,6 +47,14 @@ test.each([
     'a computed earlier name',
     inTurn(create('toys'), `Schema::table('toys', ${ADDS});`, "Schema::rename('to' . 'ys', 'kites');"),
   ],
+  [
+    "its blueprint's rename",
+    inTurn(
+      create('toys'),
+      `Schema::table('toys', ${ADDS});`,
+      "Schema::table('toys', fn ($table) => $table->rename('kites'));",
+    ),
+  ],
   ['a loop', inTurn(create('kites'), `foreach (['kit'] as $start) Schema::table("{$start}es", ${ADDS});`)],
   ['a connection', inTurn(create('kites'), `Schema::connection('main')->table('kites', ${ADDS});`)],
   ['a builder', inTurn(create('kites'), `DB::getSchemaBuilder()->table('kites', ${ADDS});`)],

@@ -57,7 +57,7 @@ export function audit(rules: Rule[], tables: Table[], models: Model[]): Audit {
     const [model] = modelsByName.get(rule.bulkAssignedTo ?? '') ?? [];
     const findingAt = ({ table, column }: (typeof candidates)[number]): Finding => {
       // What never reaches the column cannot overflow it.
-      const dropped = assignmentFault(column, model?.assignable);
+      const dropped = rule.type !== 'file' && assignmentFault(column, model?.assignable);
       if (dropped) return { rule, table, column, faults: [dropped], heuristic: !rule.table };
       const faults = compare(rule, column, isConverted(table, column.name));
       return { rule, table, column, faults, heuristic: !rule.table || rule.laterCode !== undefined };
