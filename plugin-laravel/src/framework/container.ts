@@ -6,11 +6,9 @@ import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
 
 const BINDS = /^(bind|singleton|scoped)(If)?$/;
 const MAY_BIND = String.raw`->(bind|singleton|scoped)(If)?\(|\b(public|protected|private|static|var)\s[^(]*\$(bindings|singletons)\s*(=\s*(\[|array\b|$)|$)`;
-/** In a call, in a list, and as a class that is imported under another name. */
-const KEYS = new RegExp(
-  String.raw`${firstArgumentOf('(bind|singleton|scoped)(If)?')}|\$(bindings|singletons)\s*=(?!\s*\[\])[^]*|\b\w+(?=\s+as\s)`,
-  'gi',
-);
+const IN_LIST = String.raw`\$(bindings|singletons)\s*=[^]*?[\])]\s*;(?=\s*($|\}|//))`;
+const UNDER_ALIAS = String.raw`\b\w+(?=\s+as\s+(?<alias>\w+)\b[^]*?\b\k<alias>\s*::\s*class)`;
+const KEYS = new RegExp([firstArgumentOf('(bind|singleton|scoped)(If)?'), IN_LIST, UNDER_ALIAS].join('|'), 'gim');
 
 /** Fortify's and Jetstream's, which the app implements. */
 const PACKAGE_CONTRACT = /^Laravel\\\w+\\Contracts\\/;
