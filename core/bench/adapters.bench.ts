@@ -10,7 +10,7 @@ import { ask, askInShell, withEmptyCache, withServer } from './adapters/servers.
 import { type Question, type Stack, Tree } from './adapters/tree.ts';
 import { type Benchmark, type Figure, median, residentMegabytes, timed } from './measure.ts';
 
-const ROUNDS = 3;
+const ROUNDS = 7;
 const REPEATS = 3;
 const STACKS = { laravel: laravelVue, django, astro };
 
