@@ -11,7 +11,6 @@ import { type Registered, register } from './registry.ts';
 import { RESERVED } from './reserved.ts';
 import { Secrets } from './secrets.ts';
 import { AnalysisThread } from './thread/analysis-thread.ts';
-import type { MainThread } from './thread/messages.ts';
 
 export interface Service {
   /** Ends work in progress, while the other services are still open. */
@@ -50,9 +49,9 @@ export class Host {
     readonly settings: Settings,
     { plugins, problems, warnings }: Loading,
     /** Given in the analysis thread. */
-    readonly mainThread?: MainThread,
+    readonly mainThread?: { mask(secret: string): void },
   ) {
-    this.project = new Project(settings.root, mainThread?.walk);
+    this.project = new Project(settings.root);
     this.plugins = plugins;
     this.memories = new Memories(this);
     const cache = cachePath(settings.env);

@@ -29,14 +29,11 @@ export class Project {
   readonly #changedIn = new Map<string, number>();
   readonly #perFile = new Map<string, MadeOfFile>();
 
-  constructor(
-    readonly root: string,
-    private readonly walker = (query: string, options: SearchOptions) => walk(root, query, options),
-  ) {}
+  constructor(readonly root: string) {}
 
   /** In the files as they are now. */
   async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
-    const { hits, unreadable } = await this.walker(query, options);
+    const { hits, unreadable } = await walk(this.root, query, options);
     for (const path of unreadable) this.unreadable.add(path);
     return hits;
   }

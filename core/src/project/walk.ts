@@ -30,14 +30,14 @@ export const matchingFlags = (query: string, { regex, word, ignoreCase }: Search
   query,
 ];
 
-export interface Walked {
+interface Walked {
   hits: Hit[];
   /** The files and folders that it could not open. */
   unreadable: string[];
 }
 
 /** One search of the whole project by ripgrep. */
-export async function walk(root: string, query: string, options: SearchOptions, signal?: AbortSignal): Promise<Walked> {
+export async function walk(root: string, query: string, options: SearchOptions): Promise<Walked> {
   const { glob = '**', firstOnly } = options;
   const matches = await globMatcher(glob);
   const isWanted = (file: string) => matches(file) && !isSecretFile(file);
@@ -50,6 +50,6 @@ export async function walk(root: string, query: string, options: SearchOptions, 
     if (file && isWanted(file)) hits.push({ file, line: Number(line), text });
   };
   const onUnreadable = (path: string) => isWanted(path) && unreadable.push(path);
-  await ripgrep(root, [...args, ...matchingFlags(query, options)], onRecord, { onUnreadable, signal });
+  await ripgrep(root, [...args, ...matchingFlags(query, options)], onRecord, { onUnreadable });
   return { hits: inOrder(hits), unreadable };
 }

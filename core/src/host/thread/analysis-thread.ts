@@ -1,4 +1,4 @@
-import { once, setMaxListeners } from 'node:events';
+import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Worker } from 'node:worker_threads';
@@ -6,7 +6,6 @@ import type { Answer } from '../../api/answers.ts';
 import { messageOf } from '../../api/errors.ts';
 import { packageFile } from '../../config/package.ts';
 import type { Survey } from '../../project/survey.ts';
-import { walk } from '../../project/walk.ts';
 import type { Call } from '../call.ts';
 import type { Provider } from '../context.ts';
 import type { Host } from '../host.ts';
@@ -148,22 +147,15 @@ export class AnalysisThread {
     const worker = withRoomyHeap(() => new Worker(packageFile('dist/workers/analysis.worker.js'), options));
     this.#worker = worker;
     this.#isNew = true;
-    const ended = new AbortController();
-    setMaxListeners(0, ended.signal);
-    worker.once('exit', () => ended.abort());
-    worker.on('message', (report: Report) => this.#hear(worker, report, ended.signal));
+    worker.on('message', (report: Report) => this.#hear(worker, report));
     worker.on('error', (error) => this.#lose(worker, error));
     worker.on('exit', (code) => this.#lose(worker, new Error(`a plugin exited with code ${code}`)));
     if (this.#pending.size === 0) worker.unref();
     return true;
   }
 
-  #hear(worker: Worker, report: Report, ended: AbortSignal): void {
+  #hear(worker: Worker, report: Report): void {
     if (report.type === 'mask') this.host.secrets.add(report.secret);
-    else if (report.type === 'walk')
-      void walk(this.host.project.root, report.query, report.options, ended)
-        .catch((error) => new Error(messageOf(error)))
-        .then((outcome) => worker.postMessage({ type: 'walked', id: report.id, outcome } satisfies Order));
     else if (worker !== this.#worker) return;
     else if (report.type === 'unfit') this.#giveUp(report.reason);
     else if (report.type === 'progress') this.#pending.get(report.id)?.call.progress(report.message);

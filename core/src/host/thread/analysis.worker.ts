@@ -1,6 +1,5 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../api/errors.ts';
-import type { Walked } from '../../project/walk.ts';
 import { answerHere } from '../adapter-answer.ts';
 import { analyse } from '../analyse.ts';
 import { Call } from '../call.ts';
@@ -11,7 +10,7 @@ import { importPlugin } from '../plugin-source.ts';
 import { memoryFor, provide } from '../provide.ts';
 import { curbingHeap } from './heap-growth.ts';
 import { optimiseOnlyHotCode } from './late-optimising.ts';
-import type { Done, MainThread, Order, ProviderName, Report, Start, Task } from './messages.ts';
+import type { Done, Order, ProviderName, Report, Start, Task } from './messages.ts';
 
 const port = parentPort as MessagePort;
 const report = (message: Report) => port.postMessage(message);
@@ -19,25 +18,11 @@ const running = new Set<Call>();
 let isAborted = false;
 let saved: Promise<unknown> = Promise.resolve();
 
-const walks = new Map<number, (outcome: Walked | Error) => void>();
-let lastWalk = 0;
-
-const mainThread: MainThread = {
-  mask: (secret) => report({ type: 'mask', secret }),
-  async walk(query, options) {
-    const id = ++lastWalk;
-    report({ type: 'walk', id, query, options });
-    const outcome = await new Promise<Walked | Error>((resolve) => walks.set(id, resolve));
-    walks.delete(id);
-    if (outcome instanceof Error) throw outcome;
-    return outcome;
-  },
-};
-
 async function openHost({ settings, plugins: setUps, problems }: Start): Promise<Host> {
   const plugins = await Promise.all(
     setUps.map(async (setUp) => ({ ...setUp, plugin: await importPlugin(setUp.source) })),
   );
+  const mainThread = { mask: (secret: string) => report({ type: 'mask', secret }) };
   const host = new Host(settings, { plugins, problems, warnings: [] }, mainThread);
   await host.memories.readCode();
   return host;
@@ -95,7 +80,6 @@ try {
   optimiseOnlyHotCode();
   port.on('message', async (order: Order) => {
     if (order.type === 'task') return serve(host, order);
-    if (order.type === 'walked') return walks.get(order.id)?.(order.outcome);
     if (order.type === 'abort') return abort();
     await Promise.allSettled([saved, host.close()]);
     process.exit();

@@ -1,8 +1,6 @@
-import type { SearchOptions } from '../../api/context.ts';
 import type { FactKind } from '../../api/facts/index.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Survey } from '../../project/survey.ts';
-import type { Walked } from '../../project/walk.ts';
 import type { LoadedPlugin } from '../load-plugins.ts';
 import type { Shelf } from '../memory/memories.ts';
 
@@ -11,13 +9,6 @@ export interface Start {
   settings: Settings;
   plugins: Omit<LoadedPlugin, 'plugin'>[];
   problems: string[];
-}
-
-/** What the main thread does for the analysis thread. */
-export interface MainThread {
-  mask(secret: string): void;
-  /** Analysis would stand still while ripgrep starts, and ripgrep while no one takes its output. */
-  walk(query: string, options: SearchOptions): Promise<Walked>;
 }
 
 /** A plugin is named by its place in the host's list. */
@@ -34,7 +25,6 @@ export type Task =
 export type Order =
   /** A thread's first task may bring the survey that was taken while the thread loaded. */
   | { type: 'task'; id: number; task: Task; asOf: bigint; survey?: Survey }
-  | { type: 'walked'; id: number; outcome: Walked | Error }
   /** Aborts the tasks' signal, shortly before the thread is ended. */
   | { type: 'abort' }
   | { type: 'close' };
@@ -54,5 +44,4 @@ export type Report =
   | Done
   | { type: 'progress'; id: number; message: string }
   | { type: 'mask'; secret: string }
-  | { type: 'walk'; id: number; query: string; options: SearchOptions }
   | { type: 'unfit'; reason: string };
