@@ -32,10 +32,8 @@ export class Project {
   constructor(readonly root: string) {}
 
   /** In the files as they are now. */
-  async search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
-    const { hits, unreadable } = await walk(this.root, query, options);
-    for (const path of unreadable) this.unreadable.add(path);
-    return hits;
+  search(query: string, options: SearchOptions = {}): Promise<Hit[]> {
+    return walk(this.root, query, options, this.unreadable);
   }
 
   get files(): string[] {

@@ -30,26 +30,24 @@ export const matchingFlags = (query: string, { regex, word, ignoreCase }: Search
   query,
 ];
 
-interface Walked {
-  hits: Hit[];
-  /** The files and folders that it could not open. */
-  unreadable: string[];
-}
-
-/** One search of the whole project by ripgrep. */
-export async function walk(root: string, query: string, options: SearchOptions): Promise<Walked> {
+/** One search of the whole project by ripgrep. What it cannot open is added to `unreadable`. */
+export async function walk(
+  root: string,
+  query: string,
+  options: SearchOptions,
+  unreadable: Set<string>,
+): Promise<Hit[]> {
   const { glob = '**', firstOnly } = options;
   const matches = await globMatcher(glob);
   const isWanted = (file: string) => matches(file) && !isSecretFile(file);
   const args = ['--null', '--with-filename', '--no-heading', `--max-columns=${MOST_COLUMNS}`, '--max-columns-preview'];
   args.push(...onlyNamesOf(glob), ...(firstOnly ? ['--max-count=1'] : []), SIZE_LIMIT_FLAG);
   const hits: Hit[] = [];
-  const unreadable: string[] = [];
   const onRecord = (record: string) => {
     const [, file, line, text = ''] = /^(?:\.\/)?([^\0]+)\0(\d+):(.*?)\r?$/s.exec(record) ?? [];
     if (file && isWanted(file)) hits.push({ file, line: Number(line), text });
   };
-  const onUnreadable = (path: string) => isWanted(path) && unreadable.push(path);
+  const onUnreadable = (path: string) => isWanted(path) && unreadable.add(path);
   await ripgrep(root, [...args, ...matchingFlags(query, options)], onRecord, { onUnreadable });
-  return { hits: inOrder(hits), unreadable };
+  return inOrder(hits);
 }

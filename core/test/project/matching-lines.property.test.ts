@@ -42,10 +42,7 @@ test('lines are picked as ripgrep finds them in a file, whatever the pattern', {
   const lines = all.map((text, index) => ({ file: 'a.txt', line: index + 1, text }));
   const searches = fc.sample(search, { seed: 1, numRuns: 250 });
   for (const { query, options } of searches) {
-    const found = await walk(root, query, options).then(
-      ({ hits }) => hits,
-      ({ message }) => message,
-    );
+    const found = await walk(root, query, options, new Set()).catch(({ message }) => message);
     const picked = await matchingAmong(lines, query, options, root).catch(({ message }) => message);
     expect(picked, query).toEqual(found);
     const exact = linePattern(query, options)?.exact;

@@ -20,6 +20,7 @@ export class Knowledge {
   private readonly behind = new Map<string, string[]>();
   /** Those of all models' relations and methods, in lower case. */
   private readonly memberNames = new Set<string>();
+  private knowsEveryTable?: boolean;
   private tablesByColumn?: Map<string, string[]>;
 
   constructor(
@@ -126,8 +127,10 @@ export class Knowledge {
 
   /** False only when every table is known and none has such a column. */
   mayBeColumn(name: string): boolean {
-    if (this.tablesWith(name).length > 0 || this.migrations.all().tables.length === 0) return true;
-    return this.classes.some(({ isBase, model }) => !isBase && !this.columnsOf(model.table));
+    this.knowsEveryTable ??=
+      this.migrations.all().tables.length > 0 &&
+      this.classes.every(({ isBase, model }) => isBase || this.columnsOf(model.table));
+    return !this.knowsEveryTable || this.tablesWith(name).length > 0;
   }
 
   private tablesWith(column: string): string[] {
