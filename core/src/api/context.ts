@@ -24,6 +24,8 @@ export interface Context<Options = unknown> {
   parser(language: Language): Promise<<Result>(file: string, read: (syntax: Syntax) => Result) => Result>;
   /** Keeps what `compute` makes of one file until that file changes. Pass the same function each time. */
   cachedFile<Result>(file: string, compute: FileReader<Result>): Promise<Result>;
+  /** A `cachedFile` that needs no `await`, for analysis that learns on its way which files it needs. */
+  reader(): Promise<<Result>(file: string, compute: (source: SourceFile) => Result) => Result>;
   /** Keeps what `compute` makes of the project until anything that the plugin has read changes. Pass the same function each time. */
   cached<Result>(compute: (context: Context<Options>) => Promise<Result> | Result): Promise<Result>;
   /** The result of one of the plugin's `analyses`, computed where providers run, so that other calls do not wait for it. */
@@ -140,10 +142,12 @@ export interface Syntax {
   root: SyntaxNode;
 }
 
-export type FileReader<Result> = (
-  source: { file: string; text: string },
-  context: Pick<Context, 'parse'>,
-) => Promise<Result> | Result;
+export interface SourceFile {
+  file: string;
+  text: string;
+}
+
+export type FileReader<Result> = (source: SourceFile, context: Pick<Context, 'parse'>) => Promise<Result> | Result;
 
 export interface ExecOptions {
   /** Relative to `root`; `dir` by default. */

@@ -1,4 +1,4 @@
-import type { Context, Files, Hit, Language, Snippet, Syntax } from '../../api/context.ts';
+import type { Context, Files, Hit, Language, Snippet, SourceFile, Syntax } from '../../api/context.ts';
 import { restOnProcess } from '../../project/dotenv.ts';
 import { isSourceCode } from '../../project/secret-files.ts';
 import { settledStamp } from '../../project/stamps.ts';
@@ -12,7 +12,7 @@ export function recordedReading(
   call: Call,
   memory: () => Memory,
   isKept: boolean,
-): Pick<Context, 'files' | 'parse' | 'parser' | 'cachedFile' | 'flows'> {
+): Pick<Context, 'files' | 'parse' | 'parser' | 'reader' | 'cachedFile' | 'flows'> {
   const { project, memories, archive } = call.host;
   const { witness } = memories;
 
@@ -105,10 +105,26 @@ export function recordedReading(
     };
   }
 
+  function readAtOnce<Result>(file: string, compute: (source: SourceFile) => Result): Result {
+    // A file that is not listed cannot be waited for here, until its stamp has settled.
+    const stamp = project.isListed(file) ? project.stampOf(file) : UNSTAMPED;
+    const kept = stamp === UNSTAMPED ? undefined : project.madeOf(file, stamp).values;
+    let made = kept?.get(compute) as { reading: Reading; result: Result } | undefined;
+    if (made) record(file, made.reading);
+    else {
+      const { reading, text } = readRecorded(file, stamp, stamp !== UNSTAMPED);
+      if (isSourceCode(file)) refuseLarge(file, text);
+      made = { reading, result: compute({ file, text }) };
+      kept?.set(compute, made);
+    }
+    return made.result;
+  }
+
   return {
     files,
     parse,
     parser,
+    reader: () => call.refreshed().then(() => readAtOnce),
     cachedFile: (file, compute) =>
       ofFile(file, compute, (text) => {
         if (isSourceCode(file)) refuseLarge(file, text);

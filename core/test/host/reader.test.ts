@@ -8,14 +8,14 @@ import { tempProject } from '../support/index.ts';
 /** A pack that follows a chain of files, each of which names the next. */
 async function openChain(files) {
   const parsed = [];
-  const readNext = ({ file, root }) => {
+  const readNext = ({ file, text }) => {
     parsed.push(file);
-    return root.descendantsOfType('string_content')[0]?.text;
+    return text.split('"')[1];
   };
   async function follow(context) {
-    const parse = await context.parser('python');
+    const read = await context.reader();
     const chain = ['a.py'];
-    for (const file of chain) chain.push(...[parse(file, readNext) ?? []].flat());
+    for (const file of chain) chain.push(...[read(file, readNext) ?? []].flat());
     return chain.join(' ');
   }
   const adapters = { chain: { description: 'The chain', run: (context) => context.cached(follow) } };
@@ -56,7 +56,7 @@ test.each(['.env', 'a file outside'])('a listed file that has become a link to %
   const ways = {
     read: (context, file) => context.files.read(file),
     parse: (context, file) => context.parse(file, ({ text }) => text),
-    parser: async (context, file) => (await context.parser('python'))(file, ({ text }) => text),
+    reader: async (context, file) => (await context.reader())(file, ({ text }) => text),
   };
   async function readAfterSwap(context) {
     const outcomes = Object.entries(ways).map(([name, read]) => {
@@ -69,7 +69,7 @@ test.each(['.env', 'a file outside'])('a listed file that has become a link to %
   const outside = tempProject({ 'outside.py': 'hush' });
   const adapters = { swap: { description: 'Swaps', run: (context) => context.cached(readAfterSwap) } };
   const app = await openProject({
-    files: { 'read.py': 'pass', 'parse.py': 'pass', 'parser.py': 'pass', '.env': 'hush' },
+    files: { 'read.py': 'pass', 'parse.py': 'pass', 'reader.py': 'pass', '.env': 'hush' },
     plugins: [definePlugin({ name: 'swap', apiVersion: 1, pure: true, adapters })],
   });
   onTestFinished(() => app.close());
