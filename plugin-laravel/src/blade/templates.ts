@@ -23,11 +23,9 @@ export interface Template {
   errorLine?: number;
 }
 
-const readTemplate: FileReader<Template> = async ({ file, text }, { parse }) => {
+const readTemplate: FileReader<Template> = async ({ file, text }) => {
   const php = await compileBlade(text);
-  const { body, references, errorLine, classes } = await parse({ text: php, language: 'php' }, (syntax) =>
-    readPhp({ ...syntax, file }),
-  );
+  const { body, references, errorLine, classes } = readPhp({ file, text: php });
   return {
     file,
     body,

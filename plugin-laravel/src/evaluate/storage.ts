@@ -20,7 +20,8 @@ export function assign(evaluator: Evaluator, target: Node, value: Value, frame: 
     const object = evaluator.evaluate(target.object, frame);
     if (object instanceof Instance) object.properties.set(target.name, value);
   } else if (target.kind === 'array') {
-    for (const [index, item] of target.items.entries()) assign(evaluator, item.value, elementOf(value, index), frame);
+    for (const [index, { key, value: part }] of target.items.entries())
+      assign(evaluator, part, elementOf(value, key ? evaluator.evaluate(key, frame) : index), frame);
   } else if (target.kind === 'index') {
     const current = evaluator.evaluate(target.object, frame);
     const array = new PhpArray(current instanceof PhpArray ? current : undefined);

@@ -1,6 +1,6 @@
 import type { Template } from '../blade/templates.ts';
 import type { Attribute, Call, Fn, Node, PhpClass } from '../php/ast.ts';
-import { emptyClass } from '../php/read-declaration.ts';
+import { emptyClass } from '../php/read-class.ts';
 import { classNamedBy, itemsOf, stringOf } from '../php/walk.ts';
 
 /** The class that Volt's functions declare: `state([…]); $save = function () {…};`. */

@@ -42,7 +42,7 @@ export class Codebase {
     readonly context: Context,
     readonly phpFiles: string[],
     readonly autoloader: Autoloader,
-    private readonly parse: Awaited<ReturnType<Context['parser']>>,
+    private readonly readFile: Awaited<ReturnType<Context['reader']>>,
     private readonly declaring: Declaring,
   ) {
     this.paths = new Set(phpFiles);
@@ -200,7 +200,7 @@ export class Codebase {
 
   private read(path: string): PhpFile | undefined {
     try {
-      const file = this.parse(path, readPhp);
+      const file = this.readFile(path, readPhp);
       if (file.errorLine) this.faults.set(path, { file: path, line: file.errorLine, reason: 'syntax error' });
       // Any other is found by its name alone, so that what was parsed before changes no answer.
       for (const declared of file.classes) if (declared.name.includes('@')) this.adopt(declared);
@@ -267,8 +267,8 @@ async function openCodebase(context: Context): Promise<Codebase> {
     const composer = await readComposer(context.files, file);
     if (composer) autoloader.addPackage(posix.dirname(file), composer);
   }
-  const [parse, declaring] = await Promise.all([context.parser('php'), filesByDeclaration(context)]);
-  const codebase = new Codebase(context, phpFiles, autoloader, parse, declaring);
+  const [readFile, declaring] = await Promise.all([context.reader(), filesByDeclaration(context)]);
+  const codebase = new Codebase(context, phpFiles, autoloader, readFile, declaring);
   codebase.files(autoloader.helpers.filter((file) => codebase.has(file)));
   return codebase;
 }

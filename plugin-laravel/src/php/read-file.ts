@@ -1,22 +1,12 @@
-import type { Syntax, SyntaxNode } from 'webscope/plugin';
+import type { SourceFile } from 'webscope/plugin';
 import type { PhpFile } from './ast.ts';
-import { read } from './read-expression.ts';
+import { readBlock } from './read-statement.ts';
 import { Source } from './source.ts';
 
-export function readPhp({ file, text, root }: Syntax): PhpFile {
+/** Straight from the text, since a general parser's tree takes several times as long to build and to copy. */
+export function readPhp({ file, text }: SourceFile): PhpFile {
   const source = new Source(file, text);
-  const body = read(source, { node: root, type: root.type });
-  return {
-    file,
-    classes: source.classes,
-    functions: source.functions,
-    body,
-    references: [...source.names.references],
-    errorLine: root.hasError ? firstError(root).startPosition.row + 1 : undefined,
-  };
-}
-
-function firstError(node: SyntaxNode): SyntaxNode {
-  const broken = node.children.find((child) => child.hasError);
-  return broken ? firstError(broken) : node;
+  const body = readBlock(source, new Set());
+  const { classes, functions, names, errorLine } = source;
+  return { file, classes, functions, body, references: [...names.references], errorLine };
 }

@@ -1,60 +1,66 @@
-import type { SyntaxNode } from 'webscope/plugin';
 import type { Fn, Node, PhpClass } from './ast.ts';
 import { NameScope } from './names.ts';
 import { sharedText } from './shared-text.ts';
+import { Tokens } from './tokens.ts';
 
-/** A syntax node with its type read once: each access to a node crosses into WebAssembly. */
-export interface Part {
-  node: SyntaxNode;
-  type: string;
-}
+/** All that reads the nodes recurses, so more would overflow the stack, at a depth that differs from run to run. */
+const MOST_LEVELS = 1000;
+
+export const NOTHING: Node = { kind: 'block', body: [] };
 
 /** One file while it is being turned into plain data. */
-export class Source {
+export class Source extends Tokens {
   readonly names = new NameScope();
   readonly classes: PhpClass[] = [];
   readonly functions: Fn[] = [];
-  private readonly variables = new Map<string, Node>();
+  readonly #variables = new Map<string, Node>();
+  #depth = 0;
+  /** Within the node that is being read. */
+  #deepest = 0;
 
   constructor(
     readonly file: string,
-    readonly code: string,
-  ) {}
-
-  text(part: Part): string {
-    return sharedText(this.glance(part));
-  }
-
-  /** Text that is looked at and not kept, since it holds the whole file alive. */
-  glance({ node }: Part): string {
-    return this.code.slice(node.startIndex, node.endIndex);
+    code: string,
+  ) {
+    super(code);
   }
 
   /** It has no line, so one node serves for every use of a name. */
-  variable({ node }: Part): Node {
-    const name = this.code.slice(node.startIndex + 1, node.endIndex);
-    let variable = this.variables.get(name);
+  variable(name: string): Node {
+    let variable = this.#variables.get(name);
     if (!variable) {
       variable = { kind: 'variable', name: sharedText(name) };
-      this.variables.set(name, variable);
+      this.#variables.set(name, variable);
     }
     return variable;
   }
-}
 
-export const partsWithComments = ({ node }: Part): Part[] =>
-  node.namedChildren.map((child) => ({ node: child, type: child.type }));
-
-export function partsOf({ node }: Part): Part[] {
-  const parts: Part[] = [];
-  for (const child of node.namedChildren) {
-    const { type } = child;
-    if (type !== 'comment') parts.push({ node: child, type });
+  takeVariableName(): string {
+    const name = this.code.slice(this.start + 1, this.end);
+    this.next();
+    return name;
   }
-  return parts;
+
+  expectClassName(): string {
+    return this.names.resolve(this.expectName());
+  }
+
+  /** Begins a node inside the one that is being read. `leave` takes the result. */
+  enter(): number {
+    const outer = this.#deepest;
+    this.#deepest = this.#depth++;
+    this.wrap();
+    return outer;
+  }
+
+  /** What has been read of this node goes a level down, as `$a->b()` does in `$a->b()->c()`. */
+  wrap(): void {
+    if (++this.#deepest > MOST_LEVELS)
+      throw new Error(`${this.file} is nested too deeply to analyse; the limit is ${MOST_LEVELS} levels.`);
+  }
+
+  leave(outer: number): void {
+    this.#depth--;
+    if (outer > this.#deepest) this.#deepest = outer;
+  }
 }
-
-export const lineOf = ({ node }: Part): number => node.startPosition.row + 1;
-
-export const isName = ({ type }: Part): boolean =>
-  type === 'name' || type === 'qualified_name' || type === 'relative_name' || type === 'relative_scope';

@@ -32,8 +32,14 @@ export function assign(tracer: Tracer, target: Node, shape: Shape, scope: Scope)
     const object = visit(tracer, target.object, scope);
     tracer.framework.writeProperty(tracer, scope, object, target.name, shape, mentionOf(scope, target));
   } else if (target.kind === 'array') {
-    for (const [index, { value }] of target.items.entries()) {
-      assign(tracer, value, shape?.kind === 'data' ? shape.entries.get(index)?.shape : undefined, scope);
+    for (const [index, { key, value }] of target.items.entries()) {
+      const name = key ? exactText(visit(tracer, key, scope)) : index;
+      assign(
+        tracer,
+        value,
+        shape?.kind === 'data' && name !== undefined ? shape.entries.get(name)?.shape : undefined,
+        scope,
+      );
     }
   } else if (target.kind === 'index') assignElement(tracer, target, shape, scope);
 }

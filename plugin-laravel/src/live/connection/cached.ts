@@ -17,7 +17,7 @@ export async function readCachedConfiguration(context: Context): Promise<PhpArra
   const path = join(context.root, file);
   if (!existsSync(path)) return undefined;
   context.impure();
-  const { body, errorLine } = await context.parse({ text: readFileSync(path, 'utf8'), language: 'php' }, readPhp);
+  const { body, errorLine } = readPhp({ file, text: readFileSync(path, 'utf8') });
   const frame = newFrame(file);
   new Evaluator(await codebaseOf(context)).evaluate(body, frame);
   const [configuration] = frame.results;
