@@ -7,7 +7,6 @@ import { connect } from '../../build/mcp-client.ts';
 import { tempProject, writeFiles } from '../support/index.ts';
 import { laravelApp } from '../support/packs.ts';
 
-const plugins = ['webscope-plugin-laravel', 'webscope-plugin-vue'];
 const QUESTIONS = [
   ['overview'],
   ['routes'],
@@ -53,7 +52,6 @@ const VERSIONS = {
 
 const BASE = {
   ...laravelApp(),
-  'webscope.json': { plugins },
   'composer.json': {
     require: { 'laravel/framework': '^12.0', 'acme/admin': '*' },
     autoload: { 'psr-4': { 'App\\': 'app/' } },
@@ -65,6 +63,63 @@ const BASE = {
     createApp({}).use(createRouter({ routes: [{ path: '/notes', component: Notes }] }));`,
 };
 
+const request = (url) => `export const save = () => fetch(${url}, { method: 'POST' });`;
+const astroPage = (frontmatter, markup = '') => `---\n${frontmatter}\n---\n${markup}`;
+const astroConfig = (settings) => `export default { ${settings} };`;
+const tsconfig = (folder) => JSON.stringify({ compilerOptions: { paths: { '@lib/*': [`src/${folder}/*`] } } });
+
+/** A page's result outlasts edits to the files that it never looked up. */
+const ASTRO = {
+  plugins: ['webscope-plugin-astro'],
+  questions: [['overview'], ['map_back', 'notes'], ['map_back', '/notes'], ['map_web', 'notes'], ['map_web', 'parts']],
+  base: {
+    'package.json': { dependencies: { astro: '^5' } },
+    'src/pages/api/notes.ts': 'export const POST = () => new Response();',
+    'src/pages/notes.astro': astroPage(
+      `import Form from '../Form.astro'; import { save } from '@lib/api'; save();`,
+      '<Form />',
+    ),
+    'src/pages/parts.astro': astroPage(
+      `for (const part of Object.values(import.meta.glob('../parts/*.ts', { eager: true }))) part.save();`,
+    ),
+    'src/other/api.ts': request(`'/api/other'`),
+  },
+  versions: {
+    'src/Form.astro': [
+      '<form method="post" action="/api/notes" />',
+      '<form method="post" action="/api/memos" />',
+      null,
+    ],
+    'src/lib/api.ts': [`export * from './send';`, request(`'/api/memos'`), null],
+    'src/lib/send.js': [
+      request(`import.meta.env.PUBLIC_API + '/notes'`),
+      request(`'/api/memos'`),
+      'export const (',
+      null,
+    ],
+    'src/lib/send.ts': [null, request(`'/api/typed'`)],
+    'src/parts/one.ts': [request(`'/api/notes'`), request(`'/api/memos'`), null],
+    'tsconfig.json': [tsconfig('lib'), tsconfig('other')],
+    'astro.config.mjs': [
+      astroConfig(''),
+      astroConfig(`base: '/app'`),
+      astroConfig(`output: 'server'`),
+      astroConfig(`vite: { server: { proxy: { '/api': 'http://localhost:8000/v2' } } }`),
+    ],
+    '.env': ['PUBLIC_API=/api', 'PUBLIC_API=/v2'],
+  },
+};
+
+const APPS = {
+  'Laravel + Vue': {
+    plugins: ['webscope-plugin-laravel', 'webscope-plugin-vue'],
+    questions: QUESTIONS,
+    base: BASE,
+    versions: VERSIONS,
+  },
+  Astro: ASTRO,
+};
+
 /** It keeps the time of modification, as an archive or `cp -p` would. */
 function put(root, file, text) {
   const path = join(root, file);
@@ -74,34 +129,37 @@ function put(root, file, text) {
   utimesSync(path, atime, mtime);
 }
 
-const step = fc.record({
-  edits: fc.array(fc.tuple(fc.constantFrom(...Object.keys(VERSIONS)), fc.integer({ min: 1, max: 11 })), {
-    maxLength: 2,
-  }),
-  restarts: fc.constantFrom(false, false, false, true),
-  questions: fc.shuffledSubarray(QUESTIONS, { minLength: 2, maxLength: 4 }),
-});
+const stepOf = ({ versions, questions }) =>
+  fc.record({
+    edits: fc.array(fc.tuple(fc.constantFrom(...Object.keys(versions)), fc.integer({ min: 1, max: 11 })), {
+      maxLength: 2,
+    }),
+    restarts: fc.constantFrom(false, false, false, true),
+    questions: fc.shuffledSubarray(questions, { minLength: 2, maxLength: 4 }),
+  });
 const SEEDS = (process.env.SEEDS ?? '18').split(',').map(Number);
 
-test.each(SEEDS)(
-  'after any edits and restarts, an answer is that of a fresh run (seed %i)',
+test.each(Object.keys(APPS).flatMap((name) => SEEDS.map((seed) => [name, seed])))(
+  'after any edits and restarts, an answer is that of a fresh run (%s, seed %i)',
   { timeout: 400_000 },
-  async (seed) => {
-    const root = tempProject(BASE);
-    const current = Object.fromEntries(Object.keys(VERSIONS).map((file) => [file, 0]));
-    for (const [file, [first]] of Object.entries(VERSIONS)) put(root, file, first);
+  async (name, seed) => {
+    const app = APPS[name];
+    const { plugins, versions } = app;
+    const root = tempProject({ ...app.base, 'webscope.json': { plugins } });
+    const current = Object.fromEntries(Object.keys(versions).map((file) => [file, 0]));
+    for (const [file, [first]] of Object.entries(versions)) put(root, file, first);
     const launch = { cwd: root, env: { WEBSCOPE_CACHE: tempProject() } };
     let server = await connect(launch);
     const distinct = new Set();
     try {
       for (const [index, { edits, restarts, questions }] of fc
-        .sample(step, { seed, numRuns: 30, unbiased: true })
+        .sample(stepOf(app), { seed, numRuns: 30, unbiased: true })
         .entries()) {
         if (restarts) await server.close();
         for (const [file, choice] of edits) {
           // A file that was changed is put back next, so that the app stays mostly whole.
-          current[file] = current[file] === 0 ? 1 + (choice % (VERSIONS[file].length - 1)) : 0;
-          put(root, file, VERSIONS[file][current[file]]);
+          current[file] = current[file] === 0 ? 1 + (choice % (versions[file].length - 1)) : 0;
+          put(root, file, versions[file][current[file]]);
         }
         if (restarts) server = await connect(launch);
         const fresh = await openProject({ root, plugins });
@@ -115,6 +173,6 @@ test.each(SEEDS)(
     } finally {
       await server.close();
     }
-    expect(distinct.size).toBeGreaterThan(2 * QUESTIONS.length);
+    expect(distinct.size).toBeGreaterThan(2 * app.questions.length);
   },
 );

@@ -47,7 +47,11 @@ export async function readPages(context: Context, routes: FileRoute[]): Promise<
     if (!known.has(route.file) && !route.file.endsWith('.html')) {
       context.signal.throwIfAborted();
       await read(route.file);
-      known.set(route.file, new Renderer(site, route).render());
+      const given = [route, site.project.unread];
+      known.set(
+        route.file,
+        site.project.keep(route.file, given, () => new Renderer(site, route).render()),
+      );
     }
     pages.push(known.get(route.file) ?? { ...route, onDemand: false, layouts: [], findings: [], gaps: [] });
   }

@@ -3,6 +3,7 @@ import type { Context, Files } from '../../api/context.ts';
 import { DOTENV_LAYERS, dotenvLayers } from '../../api/dotenv-layers.ts';
 import type { Gap } from '../../api/facts/index.ts';
 import { type Package, readPackage } from '../../api/package-json.ts';
+import { digestOf } from '../../project/stamps.ts';
 import { createRuntime, type Libraries, type Models, type Runtime } from '../libraries/runtime.ts';
 import { addWayfinder, usesWayfinder } from '../libraries/wayfinder.ts';
 import type { Machine } from '../machine/machine.ts';
@@ -11,6 +12,7 @@ import { importsOf } from '../syntax/ir.ts';
 import { type Compiler, readerFor, readSource, type Source } from '../syntax/source.ts';
 import { type Alias, configuredAliases, Imports, packageAliases } from './imports.ts';
 import { aliasesIn, portIn, readConfig } from './settings.ts';
+import { Sources } from './sources.ts';
 import { specifiersIn } from './specifiers.ts';
 import { under } from './under.ts';
 
@@ -28,6 +30,11 @@ export interface Project extends Runtime {
   read(files: string[]): Promise<void>;
   /** Another machine on the same files, on which nothing has run. */
   restart<Known extends Models>(libraries: Libraries<Known>): Runtime & Known;
+  /**
+   * Keeps what a `run` makes of one file, on machines from `restart`, through edits to files that they never looked up.
+   * `given` is what it uses beside the files and the configuration, as plain data. Its result must hold no machine, and stay unchanged.
+   */
+  keep<Result>(file: string, given: unknown, run: () => Result): Result;
   /** What the configuration files that exist export, by file, in the order of `configFiles`. */
   configs: Map<string, Value>;
   unread: Gap[];
@@ -99,7 +106,7 @@ export async function loadProject<Known extends Models>(
   ]);
   const paths = all.filter((file) => under(dir, file) !== undefined);
   const imports = new Imports(dir, new Set(all));
-  const sources = new Map<string, Source>();
+  const sources = new Sources();
 
   const ownFiles = new Set<string>();
   /** Such a file need not be parsed to find more. */
@@ -137,6 +144,7 @@ export async function loadProject<Known extends Models>(
 
   const configFiles = dialect.configFiles.map((name) => posix.join(dir, name)).filter((file) => paths.includes(file));
   await read(configFiles);
+  const configTexts = [...sources.values()].map(({ text }) => text);
   const restart: Project['restart'] = (libraries) => createRuntime({ dir, sources, imports, variables }, libraries);
   const configure = () => {
     const runtime = restart(dialect.libraries);
@@ -146,7 +154,7 @@ export async function loadProject<Known extends Models>(
   const first = configure();
   const { machine, configs } = first;
   const { sourceDir, aliases = [], isOwn } = dialect.folders({ dir, paths, manifest, machine, configs });
-  imports.aliases = [
+  const allAliases = [
     ...[...configs.values()].flatMap((config) => aliasesIn(machine, config, dir)),
     ...(await configuredAliases(files, posix.join(dir, 'tsconfig.json'))),
     ...(await configuredAliases(files, posix.join(dir, 'jsconfig.json'))),
@@ -157,6 +165,12 @@ export async function loadProject<Known extends Models>(
     ).flat(),
     ...packages.flatMap(({ name, dir }) => (name ? [dir, `${dir}/src`].map((target) => ({ name, target })) : [])),
   ];
+  imports.aliases = allAliases;
+  let setting: string | undefined;
+  const keep: Project['keep'] = (file, given, run) => {
+    setting ??= digestOf(JSON.stringify([dir, all, configTexts, allAliases, variables]));
+    return sources.keep(file, setting + JSON.stringify(given), run);
+  };
 
   const nestedApps = packages.filter((other) => under(dir, other.dir) && dialect.isApp(other));
   for (const file of paths) {
@@ -169,7 +183,7 @@ export async function loadProject<Known extends Models>(
   const own = [...ownFiles].flatMap((file) => sources.get(file) ?? []);
   const projectOn = (runtime: typeof first): Project & Known => {
     if (routes) addWayfinder(runtime.machine, routes);
-    return { ...runtime, dir, sourceDir, manifest, paths, own, read, restart, unread };
+    return { ...runtime, dir, sourceDir, manifest, paths, own, read, restart, keep, unread };
   };
   return { ...projectOn(first), afresh: () => projectOn(configure()) };
 }
