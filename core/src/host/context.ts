@@ -25,16 +25,21 @@ export interface Asker {
   asking: Provider[];
   /** Where its result will be kept. A handler has none: it is asked anew in each call. */
   keptIn?: Memory;
+  /** A provider's own readings. They are all that its facts rest on, until it uses anything else of `keptIn`. */
+  own?: Memory;
   /** The providers and calls of `cached` that led here. */
   computing?: Work[];
 }
 
-export const memoryOf = ({ call, owner, keptIn }: Asker): Memory => keptIn ?? call.host.memories.of(owner);
+export function memoryOf({ call, owner, keptIn, own }: Asker): Memory {
+  if (keptIn) own?.sources.add(keptIn);
+  return keptIn ?? call.host.memories.of(owner);
+}
 
 /** It has used or done something that no later check of the files would show. */
-export function markImpure({ call, keptIn }: Asker): void {
-  call.isImpure = true;
-  if (keptIn) call.host.memories.loosen(keptIn);
+export function markImpure(asker: Asker): void {
+  asker.call.isImpure = true;
+  if (asker.keptIn) asker.call.host.memories.loosen(memoryOf(asker));
 }
 
 /** Programs, tabs and databases belong to the main thread. Elsewhere this throws, and the work starts again there. */
@@ -59,14 +64,18 @@ export function createContext(asker: Asker): Context {
     project: settings.manifest.project,
     testPrefix: settings.manifest.test_prefix,
     storage: settings.storage,
-    ...recordedReading(call, () => memoryOf(asker), asker.keptIn !== undefined),
+    ...recordedReading(
+      call,
+      () => (!asker.keptIn?.isLoose && asker.own) || memoryOf(asker),
+      asker.keptIn !== undefined,
+    ),
     async cached(compute) {
       call.noteMissingPlugin();
       await call.refreshed();
       const keptIn = memoryOf(asker);
       return call.share(keptIn, compute, {
         computing: asker.computing,
-        compute: (computing) => compute(createContext({ ...asker, keptIn, computing })),
+        compute: (computing) => compute(createContext({ ...asker, keptIn, own: undefined, computing })),
         inCircle() {
           throw new Error(`cached(${compute.name}) would wait for itself. Ask for facts outside it.`);
         },

@@ -3,7 +3,7 @@ import type { FactKind, FactList, FactQuery, Facts, Gap } from '../api/facts/ind
 import { bootApp, isPackageOf, withBooted } from './booted.ts';
 import { type Asker, createContext, markImpure, memoryOf, needMainThread } from './context.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
-import { isAside, memoryFor, prepareFor, provide, type Statement } from './provide.ts';
+import { inputsOf, isAside, memoryFor, prepareFor, provide, type Statement } from './provide.ts';
 import { staysOnMainThread } from './thread/placement.ts';
 
 const NEVER_HIDDEN: FactKind[] = ['stack', 'connection', 'probe', 'migration', 'drift'];
@@ -55,10 +55,12 @@ export async function gatherFacts<Kind extends FactKind>(
   const unread = Unread && ofHost && new Unread(host, createContext({ call, asking, keptIn: ofHost }), ofHost, kind);
   for (const owner of owners) {
     const memory = memoryFor(call, { owner, kind });
-    for (const user of [ofHost, ofAsker]) user?.sources.add(memory);
+    const borrower = asking.length > 0 ? ofAsker : undefined;
+    if (!borrower) for (const user of [ofHost, ofAsker]) user?.sources.add(memory);
     try {
       const asked = narrows(owner) ? { ...ofSource, screens } : ofSource;
-      let stated = (await provide(call, { owner, kind, query: asked, asking, computing }, memory)) as Statement<Kind>;
+      const ask = () => provide(call, { owner, kind, query: asked, asking, computing }, memory);
+      let stated = (await (borrower?.borrow(memory, ask, inputsOf) ?? ask())) as Statement<Kind>;
       if (boots(owner)) {
         const keptIn = host.memories.of(owner, 'aside');
         const context = createContext({ call, owner, asking: [...asking, { owner, kind }], keptIn });

@@ -4,7 +4,7 @@ import type { Call } from './call.ts';
 import { checkedFacts } from './check-facts.ts';
 import { type Asker, createContext, type Provider } from './context.ts';
 import { withReferences, withValues } from './memory/dotenv-references.ts';
-import type { Inputs, Memory } from './memory/memory.ts';
+import { type Inputs, Memory } from './memory/memory.ts';
 import { staysOnMainThread } from './thread/placement.ts';
 
 export interface Statement<Kind extends FactKind = FactKind> {
@@ -15,6 +15,11 @@ export interface Statement<Kind extends FactKind = FactKind> {
 export interface Request extends Provider, Pick<Asker, 'asking' | 'computing'> {
   query: object;
 }
+
+const ownInputs = new WeakMap<Statement, Inputs>();
+
+/** What a statement rests on, where that is known apart from its plugin's memory. */
+export const inputsOf = (statement: Statement): Inputs | undefined => ownInputs.get(statement);
 
 /** These hold secrets or come from a database, so nothing that is made of them is kept on disk. */
 export const isAside = (kind: FactKind): boolean => kind === 'connection' || kind === 'drift';
@@ -37,8 +42,15 @@ export async function provide(call: Call, request: Request, memory: Memory): Pro
   const { archive, analysisThread } = call.host;
   const { owner, kind, query, asking } = request;
   const provider = owner.plugin.facts?.[kind] as FactProvider<FactKind>;
-  const state = async (computing: Asker['computing']) => {
-    const context = createContext({ call, owner, asking: [...asking, { owner, kind }], keptIn: memory, computing });
+  const state = async (computing: Asker['computing'], own?: Memory) => {
+    const context = createContext({
+      call,
+      owner,
+      asking: [...asking, { owner, kind }],
+      keptIn: memory,
+      own,
+      computing,
+    });
     return checkedFacts(owner, kind, await provider(context, query as FactQuery<FactKind>));
   };
   // A database changes while no file does.
@@ -55,14 +67,25 @@ export async function provide(call: Call, request: Request, memory: Memory): Pro
   return call.share(memory, name, {
     computing: request.computing,
     async compute(computing) {
-      if (found) return found.value;
-      const statement = await state(computing);
-      if (kind !== 'connection') archive?.offer(name, statement, memory);
-      else if (archive && !memory.isLoose) {
+      if (found) {
+        ownInputs.set(found.value, found.inputs);
+        return found.value;
+      }
+      if (kind === 'connection') {
+        const statement = await state(computing);
+        if (!archive || memory.isLoose) return statement;
         const { witness } = call.host.memories;
         const stored = await withReferences(witness, statement as Statement<'connection'>, memory.allInputs());
         if (stored) archive.offer(name, stored, memory, true);
+        return statement;
       }
+      const own = new Memory();
+      memory.sources.add(own);
+      const statement = await state(computing, own);
+      if (memory.isLoose) call.host.memories.loosen(own);
+      own.isSpoiled ||= call.signal.aborted;
+      if (own.sources.size === 0) ownInputs.set(statement, own);
+      archive?.offer(name, statement, own);
       return statement;
     },
     // As when one of the two had been asked first: a provider gets no facts from one that waits for it.

@@ -62,7 +62,8 @@ export class Memories {
   async #dropOutdated(begun?: Survey | Promise<Listing>): Promise<void> {
     await Promise.all([this.host.project.refresh(begun), this.readCode()]);
     const shelves = Object.values(this.#shelves);
-    for (const memory of shelves.flatMap((shelf) => [...shelf.values()])) {
+    const kept = shelves.flatMap((shelf) => [...shelf.values()]);
+    for (const memory of new Set(kept.flatMap((one) => one.lineage()))) {
       memory.isSpoiled ||= memory.awaited > 0;
       if (!memory.isSpoiled && (await this.witness.confirm(memory)) === 'changed') memory.isSpoiled = true;
     }

@@ -34,8 +34,10 @@ export class Memory implements Inputs {
   needsMainThread = false;
   /** How many results the analysis thread still owes it. What those have read is not known here yet. */
   awaited = 0;
-  /** Those whose facts it has used. */
+  /** Those whose facts or readings it has used. */
   readonly sources = new Set<Memory>();
+  /** Those whose facts one of its providers is waiting for, or has used with all that they rest on. */
+  readonly #lenders: Memory[] = [];
   readonly #results = new Map<unknown, Promise<unknown>>();
   readonly #work = new Map<unknown, Work>();
 
@@ -70,10 +72,21 @@ export class Memory implements Inputs {
     for (const failure of failures) this.failures.add(failure);
   }
 
+  /** Gets a result of the lender. Where that knows its own inputs, the lender's other readings do not count here. */
+  async borrow<Result>(lender: Memory, ask: () => Promise<Result>, inputsOf: (result: Result) => Inputs | undefined) {
+    this.#lenders.push(lender);
+    const result = await ask();
+    const inputs = inputsOf(result);
+    if (!inputs || inputs.isSpoiled || inputs.isLoose) return result;
+    this.adopt(inputs);
+    this.#lenders.splice(this.#lenders.indexOf(lender), 1);
+    return result;
+  }
+
   /** Itself and its sources, direct or not. */
   lineage(): Memory[] {
     const found = new Set<Memory>([this]);
-    for (const { sources } of found) for (const source of sources) found.add(source);
+    for (const memory of found) for (const source of [...memory.sources, ...memory.#lenders]) found.add(source);
     return [...found];
   }
 
