@@ -73,9 +73,7 @@ export async function carriersOf(
 
   // A method or a constant that merely has the column's name is no use of it.
   const [isWhere, namesColumn] = [anyOf(whereOn(column)), anyOf(column)];
-  addMembers(files, (node) =>
-    node.kind === 'call' ? isWhere(node.name) : namesColumn(node.kind === 'property' ? node.name : stringOf(node)),
-  );
+  addMembers(files, (node) => (node.kind === 'call' ? isWhere(node.name) : namesColumn(wordsIn(node))));
   for (let searched = 0; searched < names.size; ) {
     const words = [...names].slice(searched).join('|');
     const isPassedOn = anyOf(words);
@@ -108,6 +106,12 @@ function membersOf({ classes, functions }: PhpFile): Member[] {
 function anyOf(words: string): (text: string | undefined) => boolean {
   const pattern = new RegExp(String.raw`\b(${words})\b`, 'i');
   return (text) => text !== undefined && pattern.test(text);
+}
+
+/** A string, a property's name, and the case in `Column::note->name`. */
+function wordsIn(node: Node): string | undefined {
+  if (node.kind !== 'property') return stringOf(node);
+  return node.name === 'name' && node.object.kind === 'classConstant' ? `name ${node.object.name}` : node.name;
 }
 
 const isMember = (node: Node) => node.kind === 'property' || node.kind === 'call' || node.kind === 'classConstant';

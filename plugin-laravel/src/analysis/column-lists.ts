@@ -10,7 +10,11 @@ export function suspectListedColumns({ knowledge, log }: Tracer, declared: PhpCl
   const { file } = declared;
   const ownTables = knowledge.tablesOf(declared.name);
   const lists = [...[...declared.properties].map(([name, { value }]) => [name, value] as const), ...declared.constants];
-  for (const [name, list] of lists) {
+  // Any case may reach a query, as in `orderBy($sort->value)`.
+  const cases = [...(declared.kind === 'enum' ? declared.constants.values() : [])].flatMap((value) =>
+    value.kind === 'literal' ? { value, line: value.line } : [],
+  );
+  for (const [name, list] of [...lists, ['', { kind: 'array', items: cases }] as [string, Node]]) {
     if (list?.kind !== 'array') continue;
     const isModelList = MODEL_LISTS.test(name) && ownTables.length > 0;
     const items = list.items.flatMap(({ key, value, line }) => {

@@ -28,6 +28,8 @@ export interface Text {
   kind: 'text';
   values: string[];
   at?: Location;
+  /** An enum's case, which goes by its value. */
+  isCase?: boolean;
 }
 
 /** A model's record, a request, a service. */
@@ -38,6 +40,8 @@ export interface Instance {
   isNew?: boolean;
   /** Other classes that it may be. */
   others?: string[];
+  /** The name for which the container may give a class that is not known. */
+  variesFor?: string;
   /** Properties that were assigned. */
   state?: Map<string, Shape>;
   /** The model behind an API resource, the query behind a builder, the pivot row beside a record. */

@@ -5,11 +5,11 @@ export function signatureOf(shape: Shape, depth = 0): string {
   if (!shape || depth > 3) return '';
   switch (shape.kind) {
     case 'text':
-      return `'${shape.values}`;
+      return `${shape.isCase ? '"' : "'"}${shape.values}`;
     case 'instance': {
       let state = '';
       if (shape.state) for (const [name, value] of shape.state) state += `${name}=${signatureOf(value, depth + 1)},`;
-      return `${shape.class}${shape.isNew ? '+' : ''}${shape.others ?? ''}{${state}${signatureOf(shape.wraps, depth + 1)}}`;
+      return `${shape.class}${shape.isNew ? '+' : ''}${shape.others ?? ''}${shape.variesFor ?? ''}{${state}${signatureOf(shape.wraps, depth + 1)}}`;
     }
     case 'query':
       return `?${shape.model}${shape.tables}${shape.connection}${shape.relation?.through}${[...shape.joined]}`;

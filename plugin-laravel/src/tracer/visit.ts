@@ -4,6 +4,7 @@ import { assign, assignment } from './assignments.ts';
 import { branch } from './branches.ts';
 import { addVariants } from './cases.ts';
 import type { Mention } from './column-log.ts';
+import { constantShape, partOfCase } from './constants.ts';
 import { elementOf, emptyData, mergeData, readKey } from './data.ts';
 import { either } from './either.ts';
 import type { Scope } from './scope.ts';
@@ -33,14 +34,12 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
       return concatenate(node.parts.map((part) => visit(tracer, part, scope)));
     case 'array':
       return arrayShape(tracer, node, scope);
-    case 'property':
-      return tracer.framework.readProperty(
-        tracer,
-        scope,
-        visit(tracer, node.object, scope),
-        node.name,
-        mentionOf(scope, node),
-      );
+    case 'property': {
+      const object = visit(tracer, node.object, scope);
+      const part = partOfCase(node, object);
+      if (part) tracer.log.dismiss(mentionOf(scope, node), node.name);
+      return part ?? tracer.framework.readProperty(tracer, scope, object, node.name, mentionOf(scope, node));
+    }
     case 'index':
       return readKey(
         tracer,
@@ -105,20 +104,6 @@ function classShape({ knowledge }: Tracer, written: string, scope: Scope): Shape
   const name = written === 'parent' ? scope.self?.parent : relative;
   return name === undefined ? undefined : { kind: 'class', name: knowledge.codebase.find(name)?.name ?? name };
 }
-
-function constantShape(tracer: Tracer, owner: Shape, name: string, scope: Scope): Shape {
-  if (name === 'class') return owner?.kind === 'instance' ? { kind: 'class', name: owner.class } : owner;
-  const { codebase } = tracer.knowledge;
-  const found = codebase.find(owner?.kind === 'class' ? owner.name : undefined);
-  const constant = found && codebase.constant(found, name)?.declaration;
-  if (constant?.kind !== 'literal' && constant?.kind !== 'array') return FOREIGN;
-  const shape = isPlain(constant) ? visit(tracer, constant, { ...scope, file: found?.file ?? scope.file }) : undefined;
-  return shape?.kind === 'text' ? { ...shape, at: undefined } : shape;
-}
-
-/** Made of literals alone, so that visiting it leads nowhere else. */
-export const isPlain = (node: Node): boolean =>
-  node.kind === 'literal' || (node.kind === 'array' && node.items.every(({ value }) => isPlain(value)));
 
 function arrayShape(tracer: Tracer, literal: ArrayLiteral, scope: Scope): Shape {
   let data = emptyData();
