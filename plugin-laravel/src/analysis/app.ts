@@ -40,7 +40,7 @@ export const appOf = (context: Context): Promise<App> => context.cached(readApp)
 
 async function readApp(context: Context): Promise<App> {
   const codebase = await codebaseOf(context);
-  const [{ endpoints }, { classes }, migrations, boundTo, blade, leaving, kernels, registrars] = await Promise.all([
+  const [{ endpoints }, { classes }, migrations, container, blade, leaving, kernels, registrars] = await Promise.all([
     endpointsOf(context),
     modelsOf(context),
     migrationsOf(context),
@@ -57,7 +57,7 @@ async function readApp(context: Context): Promise<App> {
   ]);
   const config = new Evaluator(codebase);
   return {
-    knowledge: new Knowledge(codebase, classes, migrations, boundTo, userModelsOf(codebase)),
+    knowledge: new Knowledge(codebase, classes, migrations, container, userModelsOf(codebase)),
     endpoints,
     templates: blade.templates,
     templateGaps: blade.gaps,

@@ -1,4 +1,4 @@
-import { bindingsIn } from '../framework/container.ts';
+import { bindingsIn } from '../framework/bindings.ts';
 import type { PhpClass, PhpFile } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
 import type { App } from './app.ts';

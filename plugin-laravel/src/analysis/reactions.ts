@@ -1,20 +1,19 @@
 import type { Route } from 'webscope/plugin';
 import { packageTraitsOf } from '../models/package-traits.ts';
-import type { Call, Fn, Node, PhpClass } from '../php/ast.ts';
+import type { Call, Node, PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
-import { type FilesNaming, filesNaming, firstArgumentOf } from '../php/files-naming.ts';
+import { type FilesNaming, filesNaming } from '../php/files-naming.ts';
 import { shortName } from '../php/names.ts';
 import { attributesNamed, callsIn, classNamedBy, itemsOf, stringOf } from '../php/walk.ts';
 import { camel } from '../php/words.ts';
 import { type Change, listed, type Trace } from '../tracer/scope.ts';
 import type { Shape } from '../tracer/shapes.ts';
 import type { Tracer } from '../tracer/tracer.ts';
-import { traceMethod } from './methods.ts';
+import { byPlace, type Callee, calleesOf, methodOf, partsOfCallable, traceCallee } from './callees.ts';
+import { Gates, gateFilesAmong, ON_ANY_ABILITY } from './gates.ts';
 
-const REGISTERS = String.raw`function\s+(handle\w*|__invoke|on[A-Z]\w*)\(\s*[\w\\|]+\s+\$(e|\w*[eE]vent)\b|(::|->)(listen|observe|policy|define)\(|\$(listen|observers|policies)\s*=`;
+const REGISTERS = String.raw`function\s+(handle\w*|__invoke|on[A-Z]\w*)\(\s*[\w\\|]+\s+\$(e|\w*[eE]vent)\b|(::|->)(listen|observe|policy|define)\(|\$(listen|observers|policies)\s*=|${ON_ANY_ABILITY}`;
 const BY_CONVENTION = /(^|\/)(Listeners|Policies)\//;
-/** Abilities are common words, such as `update`, so only those count that stand in a `define()`. */
-const GATES = new RegExp(firstArgumentOf('define'), 'g');
 const HANDLES = /^(handle\w*|__invoke|on[A-Z]\w*)$/;
 
 const SAVED = ['saving', 'saved'];
@@ -32,19 +31,13 @@ const EVENTS: Record<Change['how'], string[]> = {
   restore: [...SAVED, ...UPDATED, 'restoring', 'restored'],
 };
 
-/** Code that the framework calls: a class's method, or a closure inside a class. */
-interface Callee {
-  owner: PhpClass;
-  fn: Fn;
-}
-
 /** The files that may register something for a model or an event, and those that may define a gate. */
 export type Registrars = Record<'class' | 'gate', FilesNaming>;
 
 export async function registrarsOf(codebase: Codebase): Promise<Registrars> {
   const conventional = codebase.phpFiles.filter((file) => BY_CONVENTION.test(file));
   const paths = [...new Set([...(await codebase.filesMatching(REGISTERS)), ...conventional])];
-  return { class: await filesNaming(codebase, paths), gate: await filesNaming(codebase, paths, GATES) };
+  return { class: await filesNaming(codebase, paths), gate: await gateFilesAmong(codebase, paths) };
 }
 
 /** What Laravel runs because of a handler: observers, model events, listeners, policies and gates. */
@@ -52,11 +45,11 @@ export class Reactions {
   /** The registrars that were read. */
   readonly files = new Set<string>();
   private readonly subjects = new Set<string>();
-  /** By event, by `Model event`, and by `gate name`. */
+  /** By event, and by `Model event`. */
   private readonly callees = new Map<string, Callee[]>();
   /** The same keys, where something is registered that is not in the project. */
   private readonly foreign = new Set<string>();
-  private readonly policies = new Map<string, PhpClass>();
+  private readonly gates: Gates;
   private readonly codebase: Codebase;
 
   constructor(
@@ -64,17 +57,31 @@ export class Reactions {
     private readonly registrars: Registrars,
   ) {
     this.codebase = tracer.knowledge.codebase;
+    this.gates = new Gates(tracer);
   }
 
   /** Adds them to an endpoint's trace, with those that they set off in turn. */
   follow(root: Trace, route: Route): void {
     const done = new Set<string>();
-    const run = (key: string, args: Shape[], callees = this.callees.get(key) ?? []) => {
+    const miss = (what: string) => root.unread.push({ file: route.file, line: route.line, what });
+    const run = (key: string, args: Shape[]) => {
       if (done.has(key)) return;
       done.add(key);
-      if (this.foreign.has(key))
-        root.unread.push({ file: route.file, line: route.line, what: `listeners of ${shortName(key)}` });
-      root.callees.push(...callees.map(({ owner, fn }) => traceMethod(this.tracer, owner, fn, args)));
+      if (this.foreign.has(key)) miss(`listeners of ${shortName(key)}`);
+      root.callees.push(...(this.callees.get(key) ?? []).map((callee) => traceCallee(this.tracer, callee, args)));
+    };
+    const decide = (ability: string, model: string | undefined) => {
+      const key = `can ${ability} ${model}`;
+      if (done.has(key)) return;
+      done.add(key);
+      this.readRegistrars(this.registrars.gate(ability));
+      // A parent's policy decides for its heirs.
+      const subject = this.codebase.find(model);
+      for (const { declaration } of subject ? this.codebase.lineage(subject) : [])
+        if (declaration.kind === 'class') this.readRegistrars(this.registrars.class(declaration.name));
+      const { traces, unread } = this.gates.decide(ability, model);
+      root.callees.push(...traces);
+      for (const what of unread) miss(what);
     };
     for (const [name = '', subject = ''] of (route.middleware ?? []).flatMap((each) =>
       each.startsWith('can:') ? [each.slice(4).split(',')] : [],
@@ -91,19 +98,11 @@ export class Reactions {
         const { changes = [], events = [], abilities = [] } = lists;
         for (const { model } of [...changes, ...abilities]) this.readAbout(model);
         for (const event of events) this.readAbout(event);
-        for (const { name } of abilities) this.readRegistrars(this.registrars.gate(name));
         for (const { model, how } of changes)
           for (const event of model ? EVENTS[how] : [])
             run(`${model} ${event}`, [{ kind: 'instance', class: model ?? '' }]);
         for (const event of events) run(event, []);
-        for (const { name, model = '' } of abilities) {
-          run(`gate ${name}`, []);
-          run(
-            `policy ${model} ${name}`,
-            [],
-            ['before', camel(name)].flatMap((method) => this.methodOf(this.policies.get(model), method)),
-          );
-        }
+        for (const { name, model } of abilities) decide(name, model);
       }
     }
     this.addPackageTraits(root, route);
@@ -127,8 +126,8 @@ export class Reactions {
   setsBeforeSaving(model: string): Set<string> {
     this.readAbout(model);
     const callees = ['saving', 'creating', 'updating'].flatMap((event) => this.callees.get(`${model} ${event}`) ?? []);
-    const traces = callees.flatMap(({ owner, fn }) =>
-      traceMethod(this.tracer, owner, fn, [{ kind: 'instance', class: model }]).closure(),
+    const traces = callees.flatMap((callee) =>
+      traceCallee(this.tracer, callee, [{ kind: 'instance', class: model }]).closure(),
     );
     return new Set(traces.flatMap(({ overwritten }) => overwritten.map(({ column }) => column)));
   }
@@ -145,37 +144,22 @@ export class Reactions {
   private readRegistrars(paths: string[]): void {
     const unread = paths.filter((file) => !this.files.has(file));
     for (const file of unread) this.files.add(file);
-    for (const declared of this.codebase.files(unread).flatMap(({ classes }) => classes)) this.readRegistrar(declared);
-  }
-
-  private methodOf(owner: PhpClass | undefined, name: string): Callee[] {
-    const fn = owner && this.codebase.method(owner, name)?.declaration;
-    return owner && fn?.body ? [{ owner, fn }] : [];
+    for (const { file, classes, functions, body } of this.codebase.files(unread)) {
+      for (const declared of classes) this.readRegistrar(declared);
+      for (const code of [body, ...functions.map((fn) => fn.body)])
+        for (const call of callsIn(code)) this.readCall(call, file);
+    }
   }
 
   private add(key: string, callees: Callee[]): void {
-    // Not in the order of reading, which depends on the question.
-    const byPlace = ({ fn: one }: Callee, { fn: other }: Callee) =>
-      Number(one.file > other.file) - Number(one.file < other.file) || one.line - other.line;
     this.callees.set(key, [...(this.callees.get(key) ?? []), ...callees].sort(byPlace));
   }
 
-  /** A closure, `Listener::class`, `[Listener::class, 'method']` or `'Listener@method'`. */
-  private addCallable(key: string, node: Node | undefined, within: PhpClass): void {
+  private addCallable(key: string, node: Node | undefined, within: PhpClass | undefined): void {
     const wrapped = node?.kind === 'call' && node.name === 'queueable' ? node.args[0] : node;
-    const [target, method] = itemsOf(wrapped);
-    const [written, spelled] = stringOf(target)?.split('@') ?? [];
-    const name = classNamedBy(target) ?? written;
-    const owner =
-      name === 'self' || name === 'static' || target?.kind === 'variable' ? within : this.codebase.find(name);
-    const found =
-      target?.kind === 'closure'
-        ? [{ owner: within, fn: target.fn }]
-        : [stringOf(method) ?? spelled ?? 'handle', '__invoke']
-            .flatMap((each) => this.methodOf(owner, each))
-            .slice(0, 1);
+    const found = calleesOf(this.codebase, wrapped, within, 'handle');
     this.add(key, found);
-    if (found.length === 0 && !name?.startsWith('Illuminate\\')) this.foreign.add(key);
+    if (found.length === 0 && !partsOfCallable(wrapped).name?.startsWith('Illuminate\\')) this.foreign.add(key);
   }
 
   private addObserver(model: string, observers: Node | undefined): void {
@@ -183,7 +167,7 @@ export class Reactions {
       const observer = this.codebase.find(classNamedBy(node));
       if (!observer) this.foreign.add(`${model} saved`).add(`${model} deleted`);
       for (const event of new Set(Object.values(EVENTS).flat()))
-        this.add(`${model} ${event}`, this.methodOf(observer, event));
+        this.add(`${model} ${event}`, methodOf(this.codebase, observer, event));
     }
   }
 
@@ -197,39 +181,30 @@ export class Reactions {
     for (const [event, listeners] of entriesOf('listen'))
       for (const each of itemsOf(listeners)) this.addCallable(event, each, declared);
     for (const [model, observers] of entriesOf('observers')) this.addObserver(model, observers);
-    for (const [model, policy] of entriesOf('policies')) this.addPolicy(model, policy);
+    for (const [model, policy] of entriesOf('policies')) this.gates.addPolicy(model, policy);
     for (const fn of declared.methods.values()) {
       const event = HANDLES.test(fn.name) ? fn.parameters[0]?.type?.name : undefined;
       if (event && !this.tracer.knowledge.model(event)) this.add(event, [{ owner: declared, fn }]);
-      for (const call of callsIn(fn.body)) this.readCall(call, declared);
+      for (const call of callsIn(fn.body)) this.readCall(call, declared.file, declared);
     }
   }
 
-  private readCall({ name, receiver, args: [first, second] }: Call, within: PhpClass): void {
+  private readCall(call: Call, file: string, within?: PhpClass): void {
+    const { name, receiver, args } = call;
+    const [first, second] = args;
     const named = classNamedBy(receiver) ?? '';
     if (name === 'observe' && this.tracer.knowledge.model(named)) this.addObserver(named, first);
-    else if (name === 'policy') this.addPolicy(classNamedBy(first) ?? '', second);
-    else if (name === 'define') this.addCallable(`gate ${stringOf(first)}`, second, within);
     else if (name === 'listen' && first?.kind === 'closure')
       this.addCallable(first.fn.parameters[0]?.type?.name ?? '', first, within);
     else if (name === 'listen')
       for (const event of itemsOf(first)) this.addCallable(classNamedBy(event) ?? '', second, within);
-  }
-
-  private addPolicy(model: string, node: Node | undefined): void {
-    const policy = this.codebase.find(classNamedBy(node));
-    if (policy) this.policies.set(model, policy);
+    else this.gates.readCall(call, file, within);
   }
 
   private readModel(model: PhpClass): void {
     const { name } = model;
-    const usual =
-      this.codebase.find(`${name.replace('\\Models\\', '\\Policies\\')}Policy`) ??
-      this.codebase.find(`App\\Policies\\${shortName(name)}Policy`);
-    if (usual && !this.policies.has(name)) this.policies.set(name, usual);
     for (const { declaration } of this.codebase.lineage(model)) {
       for (const { args } of attributesNamed(declaration, 'ObservedBy')) this.addObserver(name, args[0]);
-      for (const { args } of attributesNamed(declaration, 'UsePolicy')) this.addPolicy(name, args[0]);
       const boots = [...declaration.methods.values()].filter(
         (method) => method.isStatic && method.name.startsWith('boot'),
       );

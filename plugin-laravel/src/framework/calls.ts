@@ -1,4 +1,5 @@
 import type { Call, PhpClass } from '../php/ast.ts';
+import { shortName } from '../php/names.ts';
 import { stringOf } from '../php/walk.ts';
 import { elementOf } from '../tracer/data.ts';
 import { askLibraries } from '../tracer/framework.ts';
@@ -18,7 +19,7 @@ import { noteUntyped, readProperty } from './properties.ts';
 import { callQuery } from './queries.ts';
 import { looksLikeQuery, suspectNames } from './query-columns.ts';
 import { callModel, callRecord } from './records.ts';
-import { ALL_INPUT, callAttributes, callRequest, noteAbility, validate } from './requests.ts';
+import { ALL_INPUT, ASKS_ABILITY, callAttributes, callRequest, noteAbility, validate } from './requests.ts';
 import { addRender, callView } from './templates.ts';
 import { instanceOf, isBuilder, isRequest, isResource, queryOf, RESPONSE } from './types.ts';
 
@@ -80,6 +81,7 @@ function callOn(site: Site, receiver: Shape): Shape {
       return receiver.class ? callForeign(site, receiver.class) : FOREIGN;
     default:
       if (site.name === 'notify') return notify(site, site.args[0]);
+      if (ASKS_ABILITY.test(site.name)) noteAbility(site);
       noteUntyped(site.tracer, site.scope, site.name, 'call', site.at);
       if (WRITES.test(site.name)) site.scope.trace.doubts.push(site.at);
       if (looksLikeQuery(site.name)) return callQuery(site, queryOf(site.tracer.knowledge, undefined));
@@ -95,6 +97,8 @@ function callInstance(site: Site, instance: Instance): Shape {
   const { knowledge } = tracer;
   const found = knowledge.codebase.find(instance.class);
   const method = found && knowledge.codebase.method(found, name);
+  const open = instance.variesFor ?? (method && !method.declaration.body ? instance.class : undefined);
+  if (open) scope.trace.unread.push({ ...site.at, what: `the class behind ${shortName(open)}` });
   if (!method) return callInherited(site, instance, found);
   const others = instance.others?.flatMap((other) => knowledge.codebase.find(other) ?? []) ?? [];
   // Where the value may be of several classes, each runs its own version of the method.
@@ -116,6 +120,7 @@ function callInherited(site: Site, instance: Instance, found: PhpClass | undefin
   if (knowledge.model(instance.class)) return callRecord(site, instance);
   if (isRequest(knowledge, instance.class)) return callRequest(site);
   if (name === 'authorize') return noteAbility(site);
+  if (name === 'authorizeForUser') return noteAbility({ ...site, args: args.slice(1), nodes: nodes.slice(1) });
   const played = askLibraries(tracer, (library) => library.call?.(site, instance));
   if (played) return played.result;
   if (found && isBuilder(knowledge, found))

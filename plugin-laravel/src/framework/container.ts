@@ -1,61 +1,72 @@
-import type { Node, PhpFile } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
-import { filesNaming, firstArgumentOf } from '../php/files-naming.ts';
+import { filesNaming } from '../php/files-naming.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
-import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
-
-const BINDS = /^(bind|singleton|scoped)(If)?$/;
-const MAY_BIND = String.raw`->(bind|singleton|scoped)(If)?\(|\b(public|protected|private|static|var)\s[^(]*\$(bindings|singletons)\s*(=\s*(\[|array\b|$)|$)`;
-const IN_LIST = String.raw`\$(bindings|singletons)\s*=[^]*?[\])]\s*;(?=\s*($|\}|//))`;
-const UNDER_ALIAS = String.raw`\b\w+(?=\s+as\s+(?<alias>\w+)\b[^]*?\b\k<alias>\s*::\s*class)`;
-const KEYS = new RegExp([firstArgumentOf('(bind|singleton|scoped)(If)?'), IN_LIST, UNDER_ALIAS].join('|'), 'gim');
+import { argument, attributesNamed, classNamedBy } from '../php/walk.ts';
+import { type Binding, bindingsIn, KEYS, MAY_BIND } from './bindings.ts';
 
 /** Fortify's and Jetstream's, which the app implements. */
 const PACKAGE_CONTRACT = /^Laravel\\\w+\\Contracts\\/;
 
+export type Container = (name: string) => Binding;
+
+const UNBOUND: Binding = {};
+
 /** What the container gives for a name. An interface that nothing binds stands for its implementation, if it has just one. */
-export async function containerOf(codebase: Codebase): Promise<(name: string) => string | undefined> {
+export async function containerOf(codebase: Codebase): Promise<Container> {
   const [declared, hierarchy] = await Promise.all([bindingsOf(codebase), hierarchyOf(codebase.context)]);
-  const bindings = new Map<string, string | undefined>();
-  const onlyImplementation = (name: string) => {
+  const known = new Map<string, Binding>();
+
+  function onlyImplementation(name: string): string | undefined {
     if (!PACKAGE_CONTRACT.test(name) && codebase.find(name)?.kind !== 'interface') return undefined;
     const [file, other] = hierarchy.filesBelow([name]);
     const classes = file && !other ? codebase.file(file)?.classes : undefined;
     return classes?.find(({ interfaces }) => interfaces.includes(name))?.name;
-  };
+  }
+
+  /** `#[Bind]`, which is repeated for other environments. */
+  function byAttribute(name: string): Binding[] {
+    const attributes = attributesNamed(codebase.find(name) ?? {}, 'Bind');
+    return attributes
+      .map(({ args }) => ({ target: classNamedBy(argument(args, 0, 'concrete')), varies: attributes.length > 1 }))
+      .reverse();
+  }
+
+  /** A class that takes what it stands for is a decorator, around a class that is not known. */
+  function wraps(target: string, name: string): boolean {
+    const found = codebase.find(target);
+    const parameters = found && codebase.method(found, '__construct')?.declaration.parameters;
+    return parameters?.some(({ type }) => type?.name === name) ?? false;
+  }
+
+  function resolve(name: string, before: string[]): Binding {
+    const stated = declared(name);
+    const all = stated.some(({ target }) => target) ? stated : [...byAttribute(name), ...stated];
+    const target = all.findLast((binding) => binding.target)?.target ?? onlyImplementation(name);
+    const varies = all.some((binding) => binding.varies);
+    if (!target || target === name || before.includes(target)) return varies ? { target, varies } : UNBOUND;
+    const next = resolve(target, [...before, name]);
+    const isClass = target.includes('\\') || codebase.find(target);
+    return {
+      target: next.target ?? (isClass ? target : undefined),
+      varies: varies || next.varies || wraps(target, name),
+    };
+  }
+
   return (name) => {
-    if (!bindings.has(name)) bindings.set(name, declared(name) ?? onlyImplementation(name));
-    return bindings.get(name);
+    const binding = known.get(name) ?? resolve(name, []);
+    known.set(name, binding);
+    return binding;
   };
 }
 
 /** What providers bind an interface or a key to. A file is parsed once a name is asked for that it may bind. */
-async function bindingsOf(codebase: Codebase): Promise<(name: string) => string | undefined> {
+async function bindingsOf(codebase: Codebase): Promise<(name: string) => Binding[]> {
   const naming = await filesNaming(codebase, await codebase.filesMatching(MAY_BIND), KEYS);
-  const byFile = new Map<string, Map<string, string>>();
+  const byFile = new Map<string, Map<string, Binding>>();
   return (name) =>
-    naming(name)
-      .flatMap((path) => {
-        const bindings = byFile.get(path) ?? bindingsIn(codebase.file(path));
-        byFile.set(path, bindings);
-        return bindings.get(name) ?? [];
-      })
-      .at(-1);
-}
-
-export function bindingsIn(file: PhpFile | undefined): Map<string, string> {
-  const bindings = new Map<string, string>();
-  const bind = (key: Node | undefined, value: Node | undefined) => {
-    const [name, target] = [stringOf(key) ?? classNamedBy(key), classNamedBy(value)];
-    if (name && target) bindings.set(name, target);
-  };
-  const classes = file?.classes ?? [];
-  for (const node of [file?.body, ...classes.flatMap(({ methods }) => [...methods.values()].map(({ body }) => body))])
-    for (const { name, args } of callsIn(node)) if (BINDS.test(name)) bind(args[0], args[1]);
-  for (const list of classes.flatMap(({ properties }) =>
-    ['bindings', 'singletons'].map((name) => properties.get(name)?.value),
-  )) {
-    for (const { key, value } of list?.kind === 'array' ? list.items : []) bind(key, value);
-  }
-  return bindings;
+    naming(name).flatMap((path) => {
+      const bindings = byFile.get(path) ?? bindingsIn(codebase.file(path));
+      byFile.set(path, bindings);
+      return bindings.get(name) ?? [];
+    });
 }

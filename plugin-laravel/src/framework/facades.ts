@@ -50,7 +50,9 @@ export function callForeign(site: Site, className: string): Shape {
     case 'App':
     case 'Application':
     case 'Container':
-      return name.startsWith('make') ? resolve(site) : undefined;
+      if (name === 'tagged' || (name === 'call' && first?.kind !== 'callback'))
+        scope.trace.unread.push({ ...site.at, what: `what the container's ${name}() leads to` });
+      return name.startsWith('make') || name === 'get' ? resolve(site) : undefined;
     case 'Cache':
       if (/^(store|driver|memo|tags)$/.test(name)) return { kind: 'foreign', class: className };
       return /^(remember|flexible)/.test(name) ? runCallbacks(site, []) : undefined;

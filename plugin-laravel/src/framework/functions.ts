@@ -129,9 +129,12 @@ function removeKeys({ scope: { variables } }: Site, array: Node | undefined, key
 
 export const VALIDATOR = 'Illuminate\\Validation\\Validator';
 
-export function resolve({ tracer: { knowledge }, args: [wanted] }: Site): Shape {
-  const name = wanted?.kind === 'class' ? wanted.name : knowledge.boundTo(exactText(wanted) ?? '');
-  return name === undefined ? undefined : instanceOf(knowledge, name);
+export function resolve({ tracer: { knowledge }, scope, at, args: [wanted] }: Site): Shape {
+  if (wanted?.kind === 'class') return instanceOf(knowledge, wanted.name);
+  const key = exactText(wanted) ?? '';
+  const { target, varies } = knowledge.container(key);
+  if (varies && !target) scope.trace.unread.push({ ...at, what: `the class behind ${key}` });
+  return target ? instanceOf(knowledge, key) : undefined;
 }
 
 export function announce({ scope }: Site, event: Shape): Shape {

@@ -6,6 +6,7 @@ import { shortName } from '../php/names.ts';
 import { classNamedBy } from '../php/walk.ts';
 import { plural, snake } from '../php/words.ts';
 import type { Migrations } from '../tables/migrations.ts';
+import type { Container } from './container.ts';
 
 /** A model may override these, but collections and the framework's other objects have them too. */
 const COMMON_METHOD = /^(get|all|first|only|except|count|toArray|toJson|__\w+)$/;
@@ -27,8 +28,7 @@ export class Knowledge {
     readonly codebase: Codebase,
     readonly classes: ModelClass[],
     private readonly migrations: Migrations,
-    /** What the container gives for an interface or a key. */
-    readonly boundTo: (name: string) => string | undefined,
+    readonly container: Container,
     /** The signed-in user's model, by guard; the default guard's name is empty. */
     readonly users: Map<string, string>,
   ) {
@@ -54,6 +54,11 @@ export class Knowledge {
     }
     // A base class of most models says nothing about the table.
     for (const base of bases) if (/Model$/.test(base)) this.tablesByModel.delete(base);
+  }
+
+  /** What the container gives for an interface or a key. */
+  boundTo(name: string): string | undefined {
+    return this.container(name).target;
   }
 
   model(name: string | undefined): Model | undefined {

@@ -7,7 +7,7 @@ import { writeColumns } from './columns.ts';
 import { readProperty, tablesOfRecord, writeProperty } from './properties.ts';
 import { callQuery } from './queries.ts';
 import { loadRelations, relationQuery } from './relations.ts';
-import { noteAbility } from './requests.ts';
+import { ASKS_ABILITY, noteAbility } from './requests.ts';
 import { queryOf } from './types.ts';
 
 const READS_ATTRIBUTES =
@@ -33,7 +33,7 @@ export function callRecord(site: Site, record: Instance): Shape {
   const [first, second] = args;
   const query = queryOf(knowledge, record.class);
   if (RELATION.test(name)) return declareRelation(site, record);
-  if (/^(can|cannot|cant)$/.test(name)) noteAbility(site);
+  if (ASKS_ABILITY.test(name)) noteAbility(site);
   if (/^notify(Now)?$/.test(name)) return notify(site, first);
   if (name === 'replicate') return { ...record, isNew: true };
   if (RETURNS_ITSELF.test(name) && name !== 'setAttribute') return record;
@@ -45,7 +45,7 @@ export function callRecord(site: Site, record: Instance): Shape {
     }
     return name === 'only' ? data : undefined;
   }
-  if (/^(getKey|getMorphClass|is|isNot|can|cannot|relationLoaded)$/.test(name)) return FOREIGN;
+  if (/^(getKey|getMorphClass|is|isNot|can|canAny|cant|cannot|relationLoaded)$/.test(name)) return FOREIGN;
   if (name === 'getTable') return query.tables.length > 0 ? { kind: 'text', values: query.tables } : undefined;
   if (name === 'setAttribute') {
     writeProperty(tracer, scope, record, exactText(first) ?? '', second, at);

@@ -73,8 +73,13 @@ export function validate({ scope, at }: Site, data: Shape, rules: Node | undefin
   return data?.kind === 'input' ? { ...data, validated: true } : data;
 }
 
+/** A user's methods. */
+export const ASKS_ABILITY = /^(can|canAny|cannot|cant)$/;
+
 /** `authorize('update', $post)`, `can('create', Post::class)` and the like. */
-export function noteAbility({ scope, args: [ability, given] }: Site): Shape {
+export function noteAbility({ scope, args, nodes }: Site): Shape {
+  const [first] = nodes;
+  const [ability, given] = first?.kind === 'named' && first.name === 'arguments' ? args.toReversed() : args;
   const subject = given?.kind === 'data' ? given.entries.get(0)?.shape : given;
   const model = subject?.kind === 'instance' ? subject.class : subject?.kind === 'class' ? subject.name : undefined;
   for (const name of namesIn(ability)) scope.trace.abilities.push({ name, model });

@@ -24,10 +24,11 @@ export const queryOf = (knowledge: Knowledge, model: string | undefined): Query 
 });
 
 export function instanceOf(knowledge: Knowledge, name: string): Shape {
-  const bound = knowledge.boundTo(name) ?? name;
+  const { target: bound = name, varies } = knowledge.container(name);
   if (bound === REQUEST || bound.endsWith('\\Http\\FormRequest')) return { kind: 'instance', class: REQUEST };
   const found = knowledge.codebase.find(bound);
   if (found && isBuilder(knowledge, found)) return queryOf(knowledge, knowledge.modelOfBuilder(found.name));
+  if (found && varies) return { kind: 'instance', class: found.name, variesFor: name };
   if (found) return found.kind === 'enum' ? FOREIGN : { kind: 'instance', class: found.name };
   return SAYS_NOTHING.test(bound) || knowledge.codebase.autoloader.owns(bound)
     ? undefined

@@ -220,7 +220,8 @@ export function remember(instance: Instance | undefined, name: string, shape: Sh
 }
 
 function coarse(shape: Shape): Shape {
-  if (shape?.kind === 'instance') return { kind: 'instance', class: shape.class, isNew: shape.isNew };
+  if (shape?.kind === 'instance')
+    return { kind: 'instance', class: shape.class, isNew: shape.isNew, variesFor: shape.variesFor };
   if (shape?.kind === 'list') return listOf(coarse(shape.of));
   return shape?.kind === 'query' ? { ...shape, joined: new Map() } : undefined;
 }
