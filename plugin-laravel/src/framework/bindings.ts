@@ -48,12 +48,8 @@ export function bindingsIn(file: PhpFile | undefined): Map<string, Binding> {
 
   function bind(key: Node | undefined, value: Node | undefined): void {
     // `bind(fn (): Billing => new Cards)`
-    if (key?.kind === 'closure') add(key.fn.returns?.name, madeBy(key));
-    else {
-      const made = madeBy(value);
-      // A class still stands for itself, but a key says nothing of what a closure makes.
-      add(nameIn(key), stringOf(key) && value?.kind === 'closure' && !made.target ? { varies: true } : made);
-    }
+    if (key?.kind === 'closure') add(key.fn.returns?.name, madeBy(key, false));
+    else add(nameIn(key), madeBy(value, stringOf(key) !== undefined));
   }
 
   function bindAll(list: Node | undefined): void {
@@ -100,17 +96,25 @@ function nameIn(node: Node | undefined): string | undefined {
   return resolves ? nameIn(argument(node.args, 0, 'abstract')) : undefined;
 }
 
-function madeBy(value: Node | undefined): Binding {
-  if (!value) return {};
-  const results = value.kind === 'closure' ? returnedIn(value.fn.body) : [value];
-  const targets = new Set(results.flatMap(sidesOf).map(nameIn));
-  return { target: [...targets].findLast(Boolean), varies: targets.size > 1 };
+function madeBy(value: Node | undefined, isForKey: boolean): Binding {
+  const inside = value?.kind === 'closure' ? nodesIn(value.fn.body) : undefined;
+  const assignedTo = (name: string) =>
+    inside?.flatMap((node) =>
+      node.kind === 'assign' && node.target.kind === 'variable' && node.target.name === name ? node.value : [],
+    ) ?? [];
+  const results = (inside?.flatMap((node) => (node.kind === 'return' ? [node.value] : [])) ?? [value])
+    .flatMap((node) => (node?.kind === 'variable' ? assignedTo(node.name) : [node]))
+    .flatMap(sidesOf);
+  const targets = new Set(results.map(nameIn));
+  const target = [...targets].findLast(Boolean);
+  // A class still stands for itself, but a key says nothing of what a factory makes.
+  const isFromFactory = isForKey && results.some((node) => node?.kind === 'call' && node.receiver?.kind === 'class');
+  return { target, varies: target ? targets.size > 1 : isFromFactory };
 }
 
-function returnedIn(node: Node | undefined): (Node | undefined)[] {
-  if (!node || node.kind === 'closure') return [];
-  return node.kind === 'return' ? [node.value] : childrenOf(node).flatMap(returnedIn);
-}
+/** Without those of inner closures. */
+const nodesIn = (node: Node | undefined): Node[] =>
+  !node || node.kind === 'closure' ? [] : [node, ...childrenOf(node).flatMap(nodesIn)];
 
 function sidesOf(node: Node | undefined): (Node | undefined)[] {
   if (node?.kind === 'branch') return [node.whenTrue, node.whenFalse].flatMap(sidesOf);

@@ -28,6 +28,7 @@ test.each([
   ['$this->app->scoped(Billing::class, concrete: fn () => app(Cards::class))', BILL],
   [String.raw`\App::bind(Billing::class, 'App\Cards')`, BILL],
   ['$this->app->bind(fn (): Billing => new Cards)', BILL],
+  ['$this->app->bind(Billing::class, function () { $cards = new Cards; return $cards; })', BILL],
   ['$this->app->instance(Billing::class, new Cards)', BILL],
   ['$this->app[Billing::class] = fn () => new Cards', BILL],
   ["$this->app->alias(Cards::class, 'billing')", BY_KEY],
@@ -64,9 +65,9 @@ test.each([
   expect(await reachOf(code)).toEqual([writes, OPEN]);
 });
 
-test('a key that is bound to what a factory makes is a gap', async () => {
-  const code = "app()->singleton('billing', fn () => Gateways::open())";
-  expect(await reachOf(code, BY_KEY)).toEqual([[], ['the class behind billing']]);
+test('a key that is bound to what a factory makes is a gap, unlike one for a number', async () => {
+  const code = "app()->singleton('billing', fn () => Gateways::open()); app()->bind('limit', fn () => abs($a))";
+  expect(await reachOf(code, `${BY_KEY} app('limit');`)).toEqual([[], ['the class behind billing']]);
 });
 
 test('what is tagged is a gap', async () => {
