@@ -7,7 +7,7 @@ export default definePlugin({
   name: 'laravel',
   apiVersion: 1,
   pure: true,
-  narrows: ['call'],
+  narrows: ['screen', 'call'],
   options: z.object(liveOptions),
   ...live,
   reads: [
@@ -52,10 +52,7 @@ export default definePlugin({
     rule: async (context, query) => (await import('./facts/rules.ts')).rulesOf(context, query),
     reach: async (context, query) => (await import('./facts/reach.ts')).reachOf(context, query),
     columnUse: async (context, query) => (await import('./facts/column-uses.ts')).columnUsesOf(context, query),
-    screen: async (context) => {
-      const { pages, gaps } = await (await import('./facts/pages.ts')).screensOf(context);
-      return { facts: pages.map(({ screen }) => screen), gaps };
-    },
+    screen: async (context, query) => (await import('./facts/pages.ts')).screensNamed(context, query),
     call: async (context, query) => (await import('./facts/pages.ts')).callsOf(context, query),
     probe: async (context) => (await import('./probe/probe.ts')).probeOf(context),
     stack: async (context) => (await import('./stack.ts')).stackOf(context),

@@ -22,7 +22,7 @@ export async function gatherFacts<Kind extends FactKind>(
 ): Promise<FactList<Facts[Kind]>> {
   const { call, asking, computing } = asker;
   const { host } = call;
-  const { live, screens, ...ofSource }: { live?: boolean; screens?: string[] } = Object(query);
+  const { live, screens, named, ...ofSource }: { live?: boolean } & FactQuery<'screen'> = Object(query);
   const owners = (kind === 'connection' && !host.trusted ? [] : host.plugins).filter(
     (owner) => owner.plugin.facts?.[kind] && !asking.some((one) => one.owner === owner && one.kind === kind),
   );
@@ -58,7 +58,7 @@ export async function gatherFacts<Kind extends FactKind>(
     const borrower = asking.length > 0 ? ofAsker : undefined;
     if (!borrower) for (const user of [ofHost, ofAsker]) user?.sources.add(memory);
     try {
-      const asked = narrows(owner) ? { ...ofSource, screens } : ofSource;
+      const asked = narrows(owner) ? { ...ofSource, screens, ...(named && { named }) } : ofSource;
       const ask = () => provide(call, { owner, kind, query: asked, asking, computing }, memory);
       let stated = (await (borrower?.borrow(memory, ask, inputsOf) ?? ask())) as Statement<Kind>;
       if (boots(owner)) {
@@ -84,7 +84,7 @@ export async function gatherFacts<Kind extends FactKind>(
     }
   }
   if (unread) {
-    const sources = await unread.sources(facts as object[], narrowed ? screens : undefined);
+    const sources = await unread.sources(facts as object[], narrowed ? { screens, named } : undefined);
     // A file that seems unread may be a part of a screen that was left out, or a script that sends its requests.
     const mayHaveRead = (owner: LoadedPlugin) =>
       narrows(owner) && (kind === 'screen' || (owner.plugin.reads?.includes('.js') ?? true));

@@ -46,12 +46,14 @@ function noteGiven(analysis: Analysis): void {
   analysis.given = new Map(livewire.given);
 }
 
+export const mayShowPage = ({ route, handler, component, action }: Endpoint): boolean =>
+  !action && (component !== undefined || (/GET|ANY/.test(route.method) && (!handler || mayReturnView(handler))));
+
 /** Traces what an endpoint shows in a browser, if anything. */
 function show(analysis: Analysis, endpoint: Endpoint): Shown {
   const { tracer, livewire, app } = analysis;
-  const { route, handler, component, action } = endpoint;
-  const mayShow = /GET|ANY/.test(route.method) && (!handler || mayReturnView(handler));
-  if (action || !(component || mayShow)) return { pages: [], gaps: [] };
+  const { component } = endpoint;
+  if (!mayShowPage(endpoint)) return { pages: [], gaps: [] };
   const { templates } = tracer;
   const { callees, renders } = analysis.enter(endpoint);
   if (component) {

@@ -1,9 +1,10 @@
-import { at, type Call, type Context, type FactQuery, type Gap, type Screen } from 'webscope/plugin';
+import { at, type Call, type Context, type FactQuery, type Gap, type Screen, type Stated } from 'webscope/plugin';
 import { appOf } from '../analysis/app.ts';
-import { type Page, pagesOf } from '../analysis/pages.ts';
+import { mayShowPage, type Page, pagesOf } from '../analysis/pages.ts';
 import { type Mounted, mountFinder } from '../blade/mounts.ts';
 import type { Templates } from '../framework/templates.ts';
 import { actionCallsFinder } from '../livewire/calls.ts';
+import { endpointsOf } from '../routes/endpoints.ts';
 import { listed, type Trace } from '../tracer/scope.ts';
 import { exactText, HOLE, SAME_ROUTE, type Shape } from '../tracer/shapes.ts';
 
@@ -11,6 +12,22 @@ interface PageScreen extends Page {
   screen: Screen;
   /** Of all the templates and components that it shows. */
   traces: Trace[];
+}
+
+const mayBePage = (file: string): boolean => /\.php$/i.test(file);
+
+/** A screen of a front end costs no tracing of the server's pages, unless one of those may have its name too. */
+export async function screensNamed(context: Context, { named }: FactQuery<'screen'>): Promise<Stated<Screen>> {
+  if (named !== undefined && !(await mayNamePage(context, named))) return [];
+  const { pages, gaps } = await screensOf(context);
+  return { facts: pages.map(({ screen }) => screen), gaps };
+}
+
+async function mayNamePage(context: Context, name: string): Promise<boolean> {
+  if (!name.startsWith('/')) return mayBePage(name);
+  const { endpoints } = await endpointsOf(context);
+  const folder = name.replace(/\/?$/, '/');
+  return endpoints.some((endpoint) => `${endpoint.route.path}/`.startsWith(folder) && mayShowPage(endpoint));
 }
 
 /** The Blade pages that GET routes answer with. */
@@ -55,6 +72,7 @@ function unreadIn({ unread, renders }: Trace, templates: Templates): Gap[] {
 
 /** The requests that those pages can make. */
 export async function callsOf(context: Context, query: FactQuery<'call'>): Promise<{ facts: Call[]; gaps: Gap[] }> {
+  if (query.screens && !query.screens.some(mayBePage)) return { facts: [], gaps: [] };
   const places = new Map<unknown, { gap?: Gap; calls: Map<string, Call> }>();
   const { pages } = await screensOf(context);
   const { templates } = (await pagesOf(context)).analysis.tracer;

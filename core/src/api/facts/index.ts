@@ -30,7 +30,11 @@ interface Queries {
   reach: { handlers?: Location[] };
   rule: { handlers?: Location[] };
   /** By their files. Only a plugin that `narrows` the kind is told. */
-  screen: { screens?: string[] };
+  screen: {
+    screens?: string[];
+    /** Only the screens at this path or below it are needed, or those whose file ends in this name. */
+    named?: string;
+  };
   call: { screens?: string[] };
   columnUse: { table?: string; column?: string };
   connection: { tenant?: string };

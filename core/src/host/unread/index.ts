@@ -1,5 +1,5 @@
 import type { Context } from '../../api/context.ts';
-import type { FactKind, Gap, Route } from '../../api/facts/index.ts';
+import type { FactKind, FactQuery, Gap, Route } from '../../api/facts/index.ts';
 import type { Host } from '../host.ts';
 import type { Memory } from '../memory/memory.ts';
 import { unloadedApps } from './apps.ts';
@@ -22,9 +22,8 @@ export class Unread {
     this.#suspects = memory.keep(`suspect sources ${kind}`, () => suspectSources(host, context, kind));
   }
 
-  /** `screens` are those that the facts were narrowed to. */
-  sources(facts: object[], screens?: string[]): Promise<Gap[]> {
-    return this.memory.keep(`unread sources ${this.kind} ${JSON.stringify(screens)}`, async () =>
+  sources(facts: object[], narrowedTo?: FactQuery<'screen'>): Promise<Gap[]> {
+    return this.memory.keep(`unread sources ${this.kind} ${JSON.stringify(narrowedTo)}`, async () =>
       unreadSources(this.host, this.context, await this.#suspects, facts),
     );
   }

@@ -1,4 +1,13 @@
-import { at, type Call, type Context, createRouteMatcher, type Gap, type Route, type Screen } from 'webscope/plugin';
+import {
+  at,
+  type Call,
+  type Context,
+  createRouteMatcher,
+  type FactQuery,
+  type Gap,
+  type Route,
+  type Screen,
+} from 'webscope/plugin';
 import { groupBy, unique, uniqueBy } from '../lists.ts';
 import { isLiteral, segmentsOf } from '../names.ts';
 import { createLinker, type Link } from './links.ts';
@@ -28,8 +37,12 @@ export interface MappedScreen extends Screen {
   frameLinks: Link[];
 }
 
-const factsOf = (context: Context, query?: { screens: string[] }) =>
-  Promise.all([context.facts('route'), context.facts('screen', query), context.facts('call', query)]);
+const factsOf = (context: Context, query?: FactQuery<'screen'>) =>
+  Promise.all([
+    context.facts('route'),
+    context.facts('screen', query),
+    context.facts('call', query && { screens: query.screens }),
+  ]);
 
 const frameSizeOf = (screens: Screen[]): number =>
   Math.max(FRAME_SCREENS, unique(screens.map(({ file }) => file)).length / 2);
@@ -41,11 +54,15 @@ export async function loadAppMap(context: Context): Promise<AppMap> {
   return { ...map, frameFiles: () => context.cached(findFrameFiles) };
 }
 
-/** A map that is whole for these screens, and may know no more of the others than where they are. */
-export async function loadMapOf(context: Context, screens: Screen[]): Promise<AppMap> {
+/** A map that is whole for these screens, and may know no more of the others than which are `named` too. */
+export async function loadMapOf(context: Context, screens: Screen[], named: string): Promise<AppMap> {
   // What a mounted component sends is stated by its own pack, under no screen of this one's.
   if (screens.some(({ mounts }) => mounts?.length)) return loadAppMap(context);
-  const query = { screens: unique(screens.map(({ file }) => file)) };
+  const files = unique(screens.map(({ file }) => file));
+  const calls = await context.facts('call', { screens: files });
+  // Where its pack does not say whether a call is the layout's, that rests on the number of all screens.
+  const needsAll = calls.some((call) => call.layout === undefined && call.screens.some((file) => files.includes(file)));
+  const query = { screens: files, ...(!needsAll && { named }) };
   if (!(await factsOf(context, query)).some(({ narrowed }) => narrowed)) return loadAppMap(context);
   return { ...(await joinFacts(context, query)), frameFiles: () => context.cached(findFrameFiles) };
 }
@@ -59,7 +76,7 @@ async function findFrameFiles(context: Context): Promise<Set<string>> {
   );
 }
 
-async function joinFacts(context: Context, query?: { screens: string[] }): Promise<Omit<AppMap, 'frameFiles'>> {
+async function joinFacts(context: Context, query?: FactQuery<'screen'>): Promise<Omit<AppMap, 'frameFiles'>> {
   const [routes, stated, calls] = await factsOf(context, query);
   const hosts = groupBy(
     stated.flatMap(({ file, mounts = [] }) => mounts.map((mounted) => ({ file, mounted }))),

@@ -24,13 +24,15 @@ export const ENDPOINT = /^((?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY|WS|ACTI
 /** A selection, on a map that holds all that it leads to. For one screen, the packs are asked about that screen alone. */
 export async function selectOnMap(context: Context, name: string): Promise<{ map: AppMap; selection: Selection }> {
   const text = withinProject(context, name);
+  const isPath = text.startsWith('/');
+  const named = isPath ? bare(text) || '/' : text;
   const [outline, routes] = /[/.]/.test(text)
-    ? await Promise.all([context.facts('screen', { screens: [] }), context.facts('route')])
+    ? await Promise.all([context.facts('screen', { screens: [], named }), context.facts('route')])
     : [[], []];
-  const named = outline.filter(text.startsWith('/') ? hasPath(text) : ({ file }) => isNamed(file, text));
+  const screens = outline.filter(isPath ? hasPath(text) : ({ file }) => isNamed(file, text));
   const isHandler = routes.some(({ handler, file }) => handler === name && file !== name);
-  const isScreen = named.length > 0 && !isHandler && (text.startsWith('/') || /.\.\w+$/.test(text));
-  const map = await (isScreen ? loadMapOf(context, named) : loadAppMap(context));
+  const isScreen = screens.length > 0 && !isHandler && (isPath || /.\.\w+$/.test(text));
+  const map = await (isScreen ? loadMapOf(context, screens, named) : loadAppMap(context));
   return { map, selection: await select(context, map, name) };
 }
 
@@ -39,10 +41,12 @@ const withinProject = ({ root }: Context, name: string): string =>
 
 const isNamed = (file: string, name: string): boolean => `/${file}`.toLowerCase().endsWith(`/${name}`.toLowerCase());
 
-function hasPath(url: string): (screen: Screen) => boolean {
-  const bare = (path: string) => path.replace(/^\/#(?=\/)|\/$/g, '');
-  return ({ path }) => bare(path) === bare(url);
-}
+const bare = (path: string): string => path.replace(/^\/#(?=\/)|\/$/g, '');
+
+const hasPath =
+  (url: string) =>
+  (screen: Screen): boolean =>
+    bare(screen.path) === bare(url);
 
 /** Takes whatever an answer prints: a module, a path, an endpoint, a handler, a file, a place, a service or a table. */
 export async function select(context: Context, map: AppMap, name: string): Promise<Selection> {
