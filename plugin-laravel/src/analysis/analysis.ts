@@ -39,7 +39,8 @@ export class Analysis {
     this.tracer.libraries.push(new Filament(this.tracer, this.livewire, app.surfaces, app.tenant), this.livewire);
     this.reactions = new Reactions(this.tracer, app.registrars);
     // What these leave on the request must be known before a handler asks for it.
-    for (const declared of knowledge.codebase.files(app.leaving).flatMap(({ classes }) => classes))
+    const { codebase } = knowledge;
+    for (const declared of codebase.files(codebase.filesWith('requestAttributes')).flatMap(({ classes }) => classes))
       for (const method of declared.methods.values()) if (method.body) traceMethod(this.tracer, declared, method);
   }
 

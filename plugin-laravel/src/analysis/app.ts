@@ -15,8 +15,6 @@ import { type Endpoint, endpointsOf } from '../routes/endpoints.ts';
 import { migrationsOf } from '../tables/migrations.ts';
 import { type Registrars, registrarsOf } from './reactions.ts';
 
-const REGISTERS_MIDDLEWARE = String.raw`withMiddleware\(|\$middleware->(append|prepend|use|web|api|alias|group)|\$(middleware(Groups|Aliases)|routeMiddleware)\s*=|\$middleware\s*=\s*(\[|array\b|$)|(->|::)((alias|push|prepend)Middleware|\w*[mM]iddleware(To)?Group\()`;
-
 /** What is known of the app before anything is traced. Every analysis starts from it, and none changes it. */
 export interface App {
   knowledge: Knowledge;
@@ -29,10 +27,6 @@ export interface App {
   tenant?: string;
   /** The layout that config/livewire.php names. */
   usualLayout?: string;
-  /** The files that may leave something in the request's `attributes`. */
-  leaving: string[];
-  /** The files that may register middleware. */
-  kernels: string[];
   registrars: Registrars;
 }
 
@@ -40,15 +34,12 @@ export const appOf = (context: Context): Promise<App> => context.cached(readApp)
 
 async function readApp(context: Context): Promise<App> {
   const codebase = await codebaseOf(context);
-  const [{ endpoints }, { classes }, migrations, container, blade, leaving, kernels, registrars] = await Promise.all([
+  const [{ endpoints }, { classes }, migrations, container, blade] = await Promise.all([
     endpointsOf(context),
     modelsOf(context),
     migrationsOf(context),
     containerOf(codebase),
     templatesOf(context),
-    codebase.filesMatching(String.raw`->attributes->(add|set)\(`),
-    codebase.filesMatching(REGISTERS_MIDDLEWARE),
-    registrarsOf(codebase),
   ]);
   const [components, surfaces, { panels }] = await Promise.all([
     componentsOf(context),
@@ -65,8 +56,6 @@ async function readApp(context: Context): Promise<App> {
     surfaces,
     tenant: panels.flatMap(({ settings }) => textOf(settings.value('tenant')) ?? [])[0],
     usualLayout: textOf(setting(config, 'livewire.component_layout')) ?? textOf(setting(config, 'livewire.layout')),
-    leaving,
-    kernels,
-    registrars,
+    registrars: registrarsOf(codebase),
   };
 }

@@ -2,6 +2,7 @@ import { instanceOf } from '../framework/types.ts';
 import type { Call, Node, PhpClass } from '../php/ast.ts';
 import type { Codebase } from '../php/codebase.ts';
 import { type FilesNaming, filesNaming, firstArgumentOf } from '../php/files-naming.ts';
+import { ON_ANY_ABILITY } from '../php/leads.ts';
 import { shortName } from '../php/names.ts';
 import { argument, attributesNamed, classNamedBy, stringOf } from '../php/walk.ts';
 import { camel } from '../php/words.ts';
@@ -12,8 +13,6 @@ import { newScope, type Tracer } from '../tracer/tracer.ts';
 import { visit } from '../tracer/visit.ts';
 import { byPlace, type Callee, calleesOf, methodOf, traceCallee } from './callees.ts';
 
-/** A call that bears on abilities which it does not spell out. */
-export const ON_ANY_ABILITY = String.raw`[gG]ate\w*(::class\))?(::|->)(before|after|resource|guessPolicyNamesUsing)\(`;
 const UNSPELLED = new RegExp(String.raw`${ON_ANY_ABILITY}|(::|->)define\((?!\s*(['"])[^'"$]*['"]\s*,)`);
 /** Abilities are common words, such as `update`, so only those count that stand in a `define()`. */
 const SPELLED = new RegExp(firstArgumentOf('define'), 'g');
@@ -23,12 +22,9 @@ const RESOURCE_ABILITIES = ['viewAny', 'view', 'create', 'update', 'delete'];
 const [HOOK, COMPUTED] = [Symbol('before and after'), Symbol('computed name')];
 
 /** Those of these files that may define an ability. */
-export async function gateFilesAmong(codebase: Codebase, paths: string[]): Promise<FilesNaming> {
-  const [spelling, texts] = await Promise.all([
-    filesNaming(codebase, paths, SPELLED),
-    Promise.all(paths.map((path) => codebase.context.files.read(path).catch(() => ''))),
-  ]);
-  const unspelled = paths.filter((_, index) => UNSPELLED.test(texts[index] ?? ''));
+export function gateFilesAmong(codebase: Codebase, paths: string[]): FilesNaming {
+  const spelling = filesNaming(codebase, paths, SPELLED);
+  const unspelled = paths.filter((path) => UNSPELLED.test(codebase.text(path) ?? ''));
   return (name) => [...spelling(name), ...unspelled];
 }
 

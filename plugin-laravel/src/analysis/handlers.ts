@@ -27,13 +27,15 @@ export const faultsBehindHandlers = (context: Context): Promise<Gap[]> => contex
 
 async function findFaults(context: Context): Promise<Gap[]> {
   const [{ analysis, registrars }, { reader }] = await Promise.all([context.cached(followAll), panelsOf(context)]);
-  const { knowledge, endpoints, components, templates, leaving } = analysis.app;
+  const { knowledge, endpoints, components, templates } = analysis.app;
   const { codebase, classes } = knowledge;
   const traces = new Set(endpoints.map((endpoint) => analysis.follow(endpoint)));
   for (const { callees } of traces) for (const callee of callees) traces.add(callee);
   const starts = [
     ...components.all.map((component) => component.class),
-    ...[...codebase.autoloader.helpers, ...reader.evaluator.visited, ...leaving].map((file) => ({ file })),
+    ...[...codebase.autoloader.helpers, ...reader.evaluator.visited, ...codebase.filesWith('requestAttributes')].map(
+      (file) => ({ file }),
+    ),
     ...endpoints.flatMap(({ handler, controller }) => [handler, controller]),
     ...classes.map(({ declaration }) => declaration),
     ...templates.flatMap(({ references }) => references.map((name) => codebase.find(name))),

@@ -13,8 +13,9 @@ interface Holders {
 
 /** Nothing, once they are more than `most`. */
 export async function holdersOf(app: App, tables: string[], most: number): Promise<Holders | undefined> {
-  const { knowledge, leaving, tenant } = app;
+  const { knowledge, tenant } = app;
   const { codebase } = knowledge;
+  const leaving = codebase.filesWith('requestAttributes');
   const holders = new Set<PhpFile>();
   const classes = new Set<PhpClass>();
   /** Of the classes and interfaces that lead to a row, in lower case. */

@@ -10,9 +10,8 @@ import { type Change, listed, type Trace } from '../tracer/scope.ts';
 import type { Shape } from '../tracer/shapes.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 import { byPlace, type Callee, calleesOf, methodOf, partsOfCallable, traceCallee } from './callees.ts';
-import { Gates, gateFilesAmong, ON_ANY_ABILITY } from './gates.ts';
+import { Gates, gateFilesAmong } from './gates.ts';
 
-const REGISTERS = String.raw`function\s+(handle\w*|__invoke|on[A-Z]\w*)\(\s*[\w\\|]+\s+\$(e|\w*[eE]vent)\b|(::|->)(listen|observe|policy|define)\(|\$(listen|observers|policies)\s*=|${ON_ANY_ABILITY}`;
 const BY_CONVENTION = /(^|\/)(Listeners|Policies)\//;
 const HANDLES = /^(handle\w*|__invoke|on[A-Z]\w*)$/;
 
@@ -34,10 +33,10 @@ const EVENTS: Record<Change['how'], string[]> = {
 /** The files that may register something for a model or an event, and those that may define a gate. */
 export type Registrars = Record<'class' | 'gate', FilesNaming>;
 
-export async function registrarsOf(codebase: Codebase): Promise<Registrars> {
+export function registrarsOf(codebase: Codebase): Registrars {
   const conventional = codebase.phpFiles.filter((file) => BY_CONVENTION.test(file));
-  const paths = [...new Set([...(await codebase.filesMatching(REGISTERS)), ...conventional])];
-  return { class: await filesNaming(codebase, paths), gate: await gateFilesAmong(codebase, paths) };
+  const paths = [...new Set([...codebase.filesWith('registrars'), ...conventional])];
+  return { class: filesNaming(codebase, paths), gate: gateFilesAmong(codebase, paths) };
 }
 
 /** What Laravel runs because of a handler: observers, model events, listeners, policies and gates. */

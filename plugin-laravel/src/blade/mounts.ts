@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Context, Gap } from 'webscope/plugin';
-import { sourceGlobs } from '../php/codebase.ts';
+import { sourceGlobs } from '../php/search.ts';
 
 const REGISTERS = String.raw`\.(?:component|define)\(\s*['"]([\w-]+)['"]\s*,\s*(.*)`;
 const NOT_FOLLOWED = /\bfrom\s+['"](\.|[@~]\/)(?![^'"]*\.vue['"])|\$store\b|\bmap(Actions|Mutations)\(/;

@@ -1,7 +1,7 @@
 import type { Context, FileReader, Gap } from 'webscope/plugin';
 import type { Node, PhpClass } from '../php/ast.ts';
-import { sourceGlobs } from '../php/codebase.ts';
 import { readPhp } from '../php/read-file.ts';
+import { sourceGlobs } from '../php/search.ts';
 import { compileBlade } from './compile.ts';
 import { tagsIn } from './mounts.ts';
 import { type RouteGuard, routeGuardsIn } from './route-guards.ts';

@@ -1,6 +1,7 @@
 import { at, type ColumnUse, type Context, type FactQuery, type Gap, type Hit } from 'webscope/plugin';
 import { appAround, wholeAppOf } from '../analysis/table-users.ts';
-import { isAppCode, sourceGlobs } from '../php/codebase.ts';
+import { isAppCode } from '../php/codebase.ts';
+import { sourceGlobs } from '../php/search.ts';
 import type { Tracer } from '../tracer/tracer.ts';
 
 export async function columnUsesOf(

@@ -21,7 +21,8 @@ interface Effects {
 /** What the project's own middleware writes on the way to an endpoint. */
 export async function middlewareFinder(context: Context): Promise<(endpoint: Endpoint) => Effects> {
   const { tracer, app } = new Analysis(await appOf(context));
-  const members = registeredIn(tracer.knowledge.codebase.files(app.kernels));
+  const { codebase } = app.knowledge;
+  const members = registeredIn(codebase.files(codebase.filesWith('middleware')));
   const expand = (names: string[] = []): Set<string> => {
     const reached = new Set(names.map(withoutParameters));
     for (const name of reached) for (const member of members.get(name) ?? []) reached.add(withoutParameters(member));

@@ -31,7 +31,7 @@ async function mayNamePage(context: Context, name: string): Promise<boolean> {
 }
 
 /** The Blade pages that GET routes answer with. */
-export const screensOf = (context: Context) => context.cached(findScreens);
+const screensOf = (context: Context) => context.cached(findScreens);
 
 async function findScreens(context: Context): Promise<{ pages: PageScreen[]; gaps: Gap[] }> {
   const [{ pages, gaps }, mounted] = await Promise.all([pagesOf(context), context.cached(mountsByTemplate)]);

@@ -64,7 +64,7 @@ async function findSurfaces(context: Context): Promise<Map<Component, Surface>> 
       .lineage(declared)
       .some(({ declaration }) => declaration.traits.some((name) => name.startsWith('Filament\\')));
   const surfaces = new Map<Component, Surface>();
-  const extending = components.all.length > 0 ? await codebase.filesMatching(String.raw`::macro\(`) : [];
+  const extending = components.all.length > 0 ? codebase.filesWith('macros') : [];
   for (const { methods } of codebase.files(extending).flatMap(({ classes }) => classes))
     for (const {
       name,

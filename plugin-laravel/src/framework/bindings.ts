@@ -1,5 +1,6 @@
 import type { Call, Node, PhpFile } from '../php/ast.ts';
 import { firstArgumentOf } from '../php/files-naming.ts';
+import { BINDS, BY_INDEX, TAKES_LIST } from '../php/leads.ts';
 import { shortName } from '../php/names.ts';
 import { argument, childrenOf, classNamedBy, stringOf } from '../php/walk.ts';
 
@@ -9,20 +10,6 @@ export interface Binding {
   /** It may give another, by a condition, by who asks, or through a decorator. */
   varies?: boolean;
 }
-
-const BINDS = '(bind|singleton|scoped)(If)?';
-const TAKES_LIST = 'with(Bindings|(Scoped)?Singletons)';
-/** Other objects have methods of these names too. */
-const ON_CONTAINER = String.raw`\b([aA]pp|container|getInstance)(\(\))?(->|::)(${BINDS}|instance|alias|extend)\(`;
-const BY_INDEX = String.raw`\bapp(\(\))?\[[^\]]*\]\s*=[^=]`;
-
-/** The lines of a file that may bind something. */
-export const MAY_BIND = [
-  String.raw`->(${BINDS}|needs|${TAKES_LIST})\(`,
-  ON_CONTAINER,
-  BY_INDEX,
-  String.raw`\b(public|protected|private|static|var)\s[^(]*\$(bindings|singletons)\s*(=\s*(\[|array\b|$)|$)`,
-].join('|');
 
 const IN_LIST = String.raw`(\$(bindings|singletons)\s*=|${TAKES_LIST}\()[^]*?[\])]\s*;(?=\s*($|\}|//))`;
 const UNDER_ALIAS = String.raw`\b\w+(?=\s+as\s+(?<alias>\w+)\b[^]*?\b\k<alias>\s*::\s*class)`;

@@ -2,7 +2,7 @@ import type { Codebase } from '../php/codebase.ts';
 import { filesNaming } from '../php/files-naming.ts';
 import { hierarchyOf } from '../php/hierarchy.ts';
 import { argument, attributesNamed, classNamedBy } from '../php/walk.ts';
-import { type Binding, bindingsIn, KEYS, MAY_BIND } from './bindings.ts';
+import { type Binding, bindingsIn, KEYS } from './bindings.ts';
 
 /** Fortify's and Jetstream's, which the app implements. */
 const PACKAGE_CONTRACT = /^Laravel\\\w+\\Contracts\\/;
@@ -13,7 +13,8 @@ const UNBOUND: Binding = {};
 
 /** What the container gives for a name. An interface that nothing binds stands for its implementation, if it has just one. */
 export async function containerOf(codebase: Codebase): Promise<Container> {
-  const [declared, hierarchy] = await Promise.all([bindingsOf(codebase), hierarchyOf(codebase.context)]);
+  const declared = bindingsOf(codebase);
+  const hierarchy = await hierarchyOf(codebase.context);
   const known = new Map<string, Binding>();
 
   function onlyImplementation(name: string): string | undefined {
@@ -60,8 +61,8 @@ export async function containerOf(codebase: Codebase): Promise<Container> {
 }
 
 /** What providers bind an interface or a key to. A file is parsed once a name is asked for that it may bind. */
-async function bindingsOf(codebase: Codebase): Promise<(name: string) => Binding[]> {
-  const naming = await filesNaming(codebase, await codebase.filesMatching(MAY_BIND), KEYS);
+function bindingsOf(codebase: Codebase): (name: string) => Binding[] {
+  const naming = filesNaming(codebase, codebase.filesWith('bindings'), KEYS);
   const byFile = new Map<string, Map<string, Binding>>();
   return (name) =>
     naming(name).flatMap((path) => {

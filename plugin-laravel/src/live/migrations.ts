@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type Context, type Gap, inDir, type Migration } from 'webscope/plugin';
 import { packagesLoading } from '../packages.ts';
-import { sourceGlobs } from '../php/codebase.ts';
+import { sourceGlobs } from '../php/search.ts';
 
 const OF_TENANTS = /\/tenants?\/[^/]+$/i;
 const LEDGER_SETTING = /['"]migrations['"]\s*=>\s*(?:\[[^\]]*?['"]table['"]\s*=>\s*)?['"](\w+)['"]/;

@@ -24,7 +24,6 @@ export interface Component {
 
 const LIVEWIRE_BASE = /^Livewire\\(Volt\\)?Component$|\\(Modal|SlideOver)Component$/;
 const FILAMENT_BASE = /^Filament\\(.*\\)?(Pages|Widgets|RelationManagers|Clusters)\\/;
-const MAY_DECLARE = String.raw`Livewire\\(Volt\\)?(Component|\{)|(Modal|SlideOver)Component|Filament\\(.*\\)?(Pages|Widgets|RelationManagers|Clusters)\b`;
 const IN_ITS_FOLDER = /(^|\/)(Livewire|Filament\/(.*\/)?(Pages|Widgets))\//;
 
 export const isFilament = ({ base }: Component): boolean => FILAMENT_BASE.test(base);
@@ -70,11 +69,8 @@ export const componentsOf = (context: Context): Promise<Components> => context.c
 
 async function findComponents(context: Context): Promise<Components> {
   const codebase = await codebaseOf(context);
-  const [naming, using] = await Promise.all([
-    codebase.filesMatching(MAY_DECLARE),
-    codebase.templatesMatching(String.raw`Livewire\\`),
-  ]);
-  const seeds = [...naming, ...codebase.phpFiles.filter((file) => IN_ITS_FOLDER.test(file))];
+  const using = await codebase.templatesMatching(String.raw`Livewire\\`);
+  const seeds = [...codebase.filesWith('components'), ...codebase.phpFiles.filter((file) => IN_ITS_FOLDER.test(file))];
   if (seeds.length + using.length === 0) return new Components([], []);
 
   const roots = classesIn(codebase, seeds);
@@ -88,7 +84,7 @@ async function findComponents(context: Context): Promise<Components> {
     classes.map((each) => describe(each, codebase.foreignParent(each) ?? '', classes)),
     codebase.faultsIn([...seeds, ...heirs]),
   );
-  await addAliases(codebase, components);
+  addAliases(codebase, components);
   return components;
 }
 
@@ -126,8 +122,8 @@ function describe(declared: PhpClass, base: string, all: PhpClass[]): Component 
 }
 
 /** The names that providers and config/livewire.php give. Last comes any end of a template's path that only one has. */
-async function addAliases(codebase: Codebase, components: Components): Promise<void> {
-  for (const { classes: providers } of codebase.files(await codebase.filesMatching(String.raw`Livewire::component\(`)))
+function addAliases(codebase: Codebase, components: Components): void {
+  for (const { classes: providers } of codebase.files(codebase.filesWith('componentAliases')))
     for (const { name, args } of providers.flatMap(({ methods }) =>
       [...methods.values()].flatMap(({ body }) => callsIn(body)),
     ))

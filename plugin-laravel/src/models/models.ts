@@ -13,7 +13,6 @@ import { modelSetting, tableOf } from './table-name.ts';
 
 /** Eloquent's own base classes, and the models of packages. */
 const MODEL_BASE = /^Eloquent$|\\(Model|(Morph)?Pivot|Auth\\User|DatabaseNotification|PersonalAccessToken)$|\\Models\\/;
-const NAMES_A_MODEL_BASE = String.raw`Eloquent\\(Model|\{|Relations\\\w*Pivot)|Foundation\\Auth\\User|extends \\?Eloquent|DatabaseNotification|PersonalAccessToken|\\Models\\\w`;
 
 const CAST_TYPES = new Map<string, ValueType>([
   ['int', 'integer'],
@@ -36,13 +35,9 @@ export const modelsOf = (context: Context) => context.cached(findModels);
 
 async function findModels(context: Context): Promise<{ classes: ModelClass[]; gaps: Gap[] }> {
   const codebase = await codebaseOf(context);
-  const [hierarchy, naming, unguarding] = await Promise.all([
-    hierarchyOf(context),
-    codebase.linesMatching(NAMES_A_MODEL_BASE),
-    codebase.filesMatching(String.raw`^\s*[\w\\]*Model::unguard\(\)`),
-  ]);
+  const hierarchy = await hierarchyOf(context);
   const seeds = [
-    ...new Set(naming.filter((line) => hierarchy.mayExtend(line)).map(({ file }) => file)),
+    ...new Set(codebase.leads.modelBases.filter((line) => hierarchy.mayExtend(line)).map(({ file }) => file)),
     ...codebase.phpFiles.filter((file) => /(^|\/)Models\//.test(file)),
   ];
   const roots = await modelsIn(codebase, seeds);
@@ -51,7 +46,7 @@ async function findModels(context: Context): Promise<{ classes: ModelClass[]; ga
   declarations.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
 
   const evaluator = new Evaluator(codebase);
-  const isUnguarded = unguarding.some((file) => file.endsWith('Provider.php'));
+  const isUnguarded = codebase.filesWith('unguarding').some((file) => file.endsWith('Provider.php'));
   const classes: ModelClass[] = [];
   const parents = new Set(declarations.map(({ parent }) => parent));
   for (const declaration of declarations) {

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
-import { type Context, type Gap, globsIn, type Hit } from 'webscope/plugin';
+import type { Context, Gap, Hit, SourceFile } from 'webscope/plugin';
 import type { Fn, Node, PhpClass, PhpFile, PropertyDeclaration } from './ast.ts';
 import { Autoloader, isFrameworks, readComposer } from './autoload.ts';
+import { DECLARES_CLASS, DECLARES_FUNCTION, findLeads, type Lead } from './leads.ts';
 import { shortName } from './names.ts';
 import { readPhp } from './read-file.ts';
+import { filesOf, searchCode, sourceGlobs } from './search.ts';
 
 /** A member, with the class that `self` means inside it: for a trait's member, the class that uses the trait. */
 export interface Member<Declaration> {
@@ -11,19 +13,12 @@ export interface Member<Declaration> {
   owner: PhpClass;
 }
 
-const NOT_APP_CODE = [
-  '**/vendor/**',
-  '**/node_modules/**',
-  '**/{tests,Tests}/**',
-  '**/bootstrap/cache/**',
-  '**/storage/framework/**',
-  '**/{_ide_helper*,.phpstorm.meta}.php',
-];
-
 export const isMigration = (file: string): boolean => /(^|\/)migrations\//i.test(file);
 
 /** Not a migration, a translation or a file of settings. */
 export const isAppCode = (file: string): boolean => !isMigration(file) && !/(^|\/)(lang|config)\//.test(file);
+
+const textOf = ({ text }: SourceFile): string => text;
 
 /** More are a circle. */
 const MOST_ANCESTORS = 100;
@@ -31,7 +26,9 @@ const MOST_ANCESTORS = 100;
 /** The app's PHP. A file is parsed when a question first needs it. */
 export class Codebase {
   private readonly paths: Set<string>;
+  private readonly declaring: Declaring;
   private readonly loaded = new Map<string, PhpFile | undefined>();
+  private readonly texts = new Map<string, string | undefined>();
   private readonly classes = new Map<string, PhpClass>();
   private readonly functions = new Map<string, Fn>();
   private readonly absent = new Set<string>();
@@ -43,8 +40,9 @@ export class Codebase {
     readonly phpFiles: string[],
     readonly autoloader: Autoloader,
     private readonly readFile: Awaited<ReturnType<Context['reader']>>,
-    private readonly declaring: Declaring,
+    readonly leads: Record<Lead, Hit[]>,
   ) {
+    this.declaring = filesByDeclaration(leads.declarations);
     this.paths = new Set(phpFiles);
   }
 
@@ -55,6 +53,10 @@ export class Codebase {
   /** A path inside the app, relative to the project's root. */
   path(...parts: string[]): string {
     return posix.join(this.context.dir, ...parts);
+  }
+
+  filesWith(lead: Lead): string[] {
+    return filesOf(this.leads[lead]);
   }
 
   /** The app's PHP files, templates aside, that match a regular expression. */
@@ -69,6 +71,17 @@ export class Codebase {
   async templatesMatching(pattern: string): Promise<string[]> {
     const glob = await sourceGlobs(this.context, '*.blade.php');
     return filesOf(await this.context.files.search(pattern, { regex: true, glob, firstOnly: true }));
+  }
+
+  /** Nothing when it cannot be read. */
+  text(path: string): string | undefined {
+    if (!this.texts.has(path))
+      try {
+        this.texts.set(path, this.readFile(path, textOf));
+      } catch {
+        this.texts.set(path, undefined);
+      }
+    return this.texts.get(path);
   }
 
   file(path: string): PhpFile | undefined {
@@ -216,39 +229,11 @@ export class Codebase {
   }
 }
 
-const innerApps = async ({ files, dir }: Context): Promise<string[]> =>
-  (await files.glob(globsIn(dir, '*/**/artisan'))).map((file) => posix.dirname(file));
-
-/** The app's own files of this name: not its dependencies', its tests' or those of another app inside it. */
-export const sourceGlobs = async (context: Context, name: string, folder = '.'): Promise<string[]> => [
-  ...globsIn(context.dir, `${folder}/**/${name}`),
-  ...NOT_APP_CODE.map((pattern) => `!${pattern}`),
-  ...(await context.cached(innerApps)).flatMap((app) => globsIn(app, '!**')),
-];
-
-/** Templates are left out afterwards, since only searches with the same glob share a walk. */
-async function searchCode(context: Context, pattern: string, firstOnly = false): Promise<Hit[]> {
-  const hits = await context.files.search(pattern, {
-    regex: true,
-    glob: await sourceGlobs(context, '*.php'),
-    firstOnly,
-  });
-  return hits.filter(({ file }) => !file.endsWith('.blade.php'));
-}
-
-const filesOf = (hits: Hit[]): string[] => hits.map(({ file }) => file).sort();
-
-const DECLARES_FUNCTION = /(?:^|[{};]|<\?php)\s*function\s+&?(\w+)/g;
-
-const DECLARES_CLASS =
-  /(?:^|[{};\]]|<\?php)\s*(?:(?:abstract|final|readonly)\s+)*(?:class|interface|trait|enum)\s+(\w+)/g;
-
 /** The files that may declare each name, in lower case. */
 type Declaring = Record<'functions' | 'classes', Map<string, string[]>>;
 
 /** Apps also load code by a glob, a class map or a provider, so Composer's lists do not tell where it is. */
-async function filesByDeclaration(context: Context): Promise<Declaring> {
-  const hits = await searchCode(context, `${DECLARES_FUNCTION.source}|${DECLARES_CLASS.source}`);
+function filesByDeclaration(hits: Hit[]): Declaring {
   const filesBy = (declares: RegExp) => {
     const files = new Map<string, string[]>();
     for (const { file, text } of hits)
@@ -260,15 +245,18 @@ async function filesByDeclaration(context: Context): Promise<Declaring> {
 }
 
 async function openCodebase(context: Context): Promise<Codebase> {
-  const found = await context.files.glob(await sourceGlobs(context, '{*.php,composer.json}'));
+  const [leads, found, readFile] = await Promise.all([
+    findLeads(context),
+    sourceGlobs(context, '{*.php,composer.json}').then(context.files.glob),
+    context.reader(),
+  ]);
   const phpFiles = found.filter((file) => file.endsWith('.php'));
   const autoloader = new Autoloader(phpFiles);
   for (const file of found.filter((each) => each.endsWith('.json'))) {
     const composer = await readComposer(context.files, file);
     if (composer) autoloader.addPackage(posix.dirname(file), composer);
   }
-  const [readFile, declaring] = await Promise.all([context.reader(), filesByDeclaration(context)]);
-  const codebase = new Codebase(context, phpFiles, autoloader, readFile, declaring);
+  const codebase = new Codebase(context, phpFiles, autoloader, readFile, leads);
   codebase.files(autoloader.helpers.filter((file) => codebase.has(file)));
   return codebase;
 }

@@ -8,11 +8,18 @@ export const firstArgumentOf = (methods: string): string =>
   String.raw`\b(${methods})\s*\((\s|//.*|#.*|/\*[^]*?\*/)*[^,;]*`;
 
 /** It goes by the last word of a name. Only the words in what `passages` matches count. */
-export async function filesNaming({ context }: Codebase, paths: string[], passages?: RegExp): Promise<FilesNaming> {
-  const texts = await Promise.all(paths.map((path) => context.files.read(path).catch(() => '')));
-  const found = texts.map((text) => new Set((passages ? text.match(passages)?.join() : text)?.match(/\w+/g)));
+export function filesNaming(codebase: Codebase, paths: string[], passages?: RegExp): FilesNaming {
+  const words = new Map<string, Set<string>>();
+  function mayName(path: string, word: string): boolean {
+    const text = codebase.text(path);
+    // Parsing a file that cannot be read makes a gap of it.
+    if (text === undefined) return true;
+    if (!words.has(path) && text.includes(word))
+      words.set(path, new Set((passages ? text.match(passages)?.join() : text)?.match(/\w+/g)));
+    return words.get(path)?.has(word) ?? false;
+  }
   return (name) => {
     const ending = /\w+$/.exec(name)?.[0];
-    return paths.filter((_, index) => !ending || found[index]?.has(ending));
+    return paths.filter((path) => !ending || mayName(path, ending));
   };
 }

@@ -1,5 +1,5 @@
 import type { Context, Hit } from 'webscope/plugin';
-import { sourceGlobs } from './codebase.ts';
+import { codebaseOf } from './codebase.ts';
 import { shortName } from './names.ts';
 
 /** Which files may extend or implement a name, from declaration lines alone. Parsing them settles it. */
@@ -40,14 +40,10 @@ export class Hierarchy {
   }
 }
 
-async function searchHierarchy(context: Context): Promise<Hierarchy> {
+async function readHierarchy(context: Context): Promise<Hierarchy> {
   const hierarchy = new Hierarchy();
-  const hits = await context.files.search(String.raw`(?i)\bclass\s+\w+\s+implements\b|(^|[^@\w])extends\b`, {
-    regex: true,
-    glob: await sourceGlobs(context, '*.php'),
-  });
-  for (const { file, text } of hits) hierarchy.add(file, text);
+  for (const { file, text } of (await codebaseOf(context)).leads.heirs) hierarchy.add(file, text);
   return hierarchy;
 }
 
-export const hierarchyOf = (context: Context): Promise<Hierarchy> => context.cached(searchHierarchy);
+export const hierarchyOf = (context: Context): Promise<Hierarchy> => context.cached(readHierarchy);

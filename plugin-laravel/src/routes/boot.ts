@@ -14,8 +14,6 @@ import { registeredAmong } from './providers.ts';
 import { Router } from './router.ts';
 import { isFacade, unaccountedRegistrations } from './unaccounted.ts';
 
-const DECLARES_ROUTES = String.raw`(Route::|\$router->)(livewire|get|post|put|patch|delete|any|match|view|inertia|group|resource|apiResource|middleware|prefix|controller)\(`;
-const MAY_LOAD_ROUTES = String.raw`Route::|Router\b|loadRoutesFrom|['"]router['"]|[rR]outes/`;
 const RUNS_ITS_CLOSURE = new Set(['routes', 'booted', 'booting']);
 
 /** Follows the app's start-up (its providers, then bootstrap/app.php) and collects the routes declared on the way. */
@@ -23,7 +21,8 @@ export async function declareRoutes(codebase: Codebase): Promise<{ routes: Decla
   const evaluator: Evaluator = new Evaluator(codebase, (receiver, invocation) => play(receiver, invocation));
   const router = new Router(evaluator);
   const play = framework(evaluator, router);
-  const [providers, routeFiles] = await Promise.all([providersOf(codebase), codebase.filesMatching(DECLARES_ROUTES)]);
+  const providers = await providersOf(codebase);
+  const routeFiles = codebase.filesWith('routeDeclarations');
 
   const panelGaps = await declarePanelRoutes(codebase.context, router);
   for (const provider of providers) {
@@ -119,12 +118,8 @@ function loadByConvention(codebase: Codebase, router: Router): void {
 
 /** The providers that may declare routes and that some other file registers. Those with macros come first. */
 async function providersOf(codebase: Codebase): Promise<PhpClass[]> {
-  const [mentioning, extending] = await Promise.all([
-    codebase.filesMatching(MAY_LOAD_ROUTES),
-    codebase.filesMatching(String.raw`\bextends\s+\S*Provider\b`),
-  ]);
-  const mentions = new Set(mentioning);
-  const declared = codebase.files(extending).flatMap(({ classes }) => classes);
+  const mentions = new Set(codebase.filesWith('routeLoaders'));
+  const declared = codebase.files(codebase.filesWith('providers')).flatMap(({ classes }) => classes);
   const providers = declared.filter(
     (each) => !each.isAbstract && codebase.lineage(each).some(({ declaration }) => mentions.has(declaration.file)),
   );

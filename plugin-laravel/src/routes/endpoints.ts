@@ -36,11 +36,8 @@ export const endpointsOf = (context: Context) => context.cached(findEndpoints);
 
 async function findEndpoints(context: Context): Promise<{ endpoints: Endpoint[]; gaps: Gap[] }> {
   const codebase = await codebaseOf(context);
-  const [{ routes, gaps }, components, shared] = await Promise.all([
-    declareRoutes(codebase),
-    componentsOf(context),
-    sharedProps(codebase),
-  ]);
+  const [{ routes, gaps }, components] = await Promise.all([declareRoutes(codebase), componentsOf(context)]);
+  const shared = sharedProps(codebase);
   const names = new Set(routes.flatMap(({ action }) => (action.kind === 'controller' ? action.class : [])));
   const controllers = [...names].map((name) => codebase.find(name)).filter((found) => found !== undefined);
   const middleware = new Map<PhpClass | undefined, ControllerMiddleware[]>();

@@ -6,7 +6,6 @@ import { argument, callsIn, childrenOf, isThis, returnedBy, stringOf } from '../
 
 /** Inertia itself and Jetstream share these with every page. */
 const ALWAYS_SHARED = ['errors', 'auth', 'jetstream', 'errorBags'];
-const SHARES = String.raw`function share\(|Inertia::share|inertia\(\)->share`;
 
 /**
  * The Inertia pages that a handler renders, itself or through its controller's other methods.
@@ -48,8 +47,8 @@ const isKept = (node: Node | undefined, call: Call): boolean =>
   (node.kind === 'assign' ? callsIn(node.value).includes(call) : childrenOf(node).some((child) => isKept(child, call)));
 
 /** The props that middleware and providers give to every page; undefined when some are computed. */
-export async function sharedProps(codebase: Codebase): Promise<string[] | undefined> {
-  const files = codebase.files(await codebase.filesMatching(SHARES));
+export function sharedProps(codebase: Codebase): string[] | undefined {
+  const files = codebase.files(codebase.filesWith('sharedProps'));
   const classes = files.flatMap((file) => file.classes);
   const inMiddleware = classes
     .filter(({ parent }) => /Inertia/.test(parent ?? ''))

@@ -1,5 +1,6 @@
 import type { PhpClass } from '../php/ast.ts';
-import { type Codebase, sourceGlobs } from '../php/codebase.ts';
+import type { Codebase } from '../php/codebase.ts';
+import { sourceGlobs } from '../php/search.ts';
 
 /** The providers that some other file registers. */
 export async function registeredAmong(codebase: Codebase, providers: PhpClass[]): Promise<PhpClass[]> {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Context, Gap, Table } from 'webscope/plugin';
-import { type Codebase, codebaseOf, isMigration, sourceGlobs } from '../php/codebase.ts';
+import { type Codebase, codebaseOf, isMigration } from '../php/codebase.ts';
+import { sourceGlobs } from '../php/search.ts';
 import { laravelVersion } from '../stack.ts';
 import { type MigrationFinder, migrationFinder } from './bearing.ts';
 import type { Dialect } from './blueprint.ts';
@@ -86,14 +87,9 @@ export async function tablesOf(context: Context): Promise<{ facts: Table[]; gaps
   return { facts: tables, gaps: [...unread, ...gaps] };
 }
 
-async function dialectOf({ context }: Codebase): Promise<Dialect> {
-  const [version, [setting]] = await Promise.all([
-    laravelVersion(context),
-    context.files.search(String.raw`^\s*[$\w\\]+(::|->)defaultStringLength\(`, {
-      regex: true,
-      glob: await sourceGlobs(context, '*.php'),
-    }),
-  ]);
+async function dialectOf({ context, leads }: Codebase): Promise<Dialect> {
+  const version = await laravelVersion(context);
+  const [setting] = leads.stringLength;
   return {
     defaultLength: setting ? Number(/Length\(\s*(\d+)\s*\)/.exec(setting.text)?.[1]) || undefined : 255,
     keepsModifiers: Number(version?.match(/\d+/)?.[0] ?? 11) < 11,
