@@ -1,5 +1,6 @@
 import { readMarkup, type Span } from 'webscope/plugin';
 import { camel } from '../php/words.ts';
+import { methodsOf } from './form-methods.ts';
 import { type Island, scanBlade } from './scan.ts';
 
 /** A statement, placed where the code that it came from starts. */
@@ -60,7 +61,7 @@ async function compileTags(text: string, islands: Island[]): Promise<Statement[]
       start: at,
       php: `${DIRECTIVE}request(${quote(method)}, ${url});`,
     });
-    const ofForm = (method: string) => spoofedMethod(source(form)) ?? method;
+    const ofForm = (method: string) => (form ? methodsOf(form, { text, islands, elements }) : method);
     // On a component these are PHP; on a plain tag they are Alpine's.
     const bound = (name: string) => (/[-:]/.test(tag) ? attributes.get(name) : undefined);
     const [action, href] = [
@@ -111,12 +112,6 @@ function concatenation(text: string, start: number, end: number, islands: Map<nu
     } else literal += text[index];
   }
   return [...parts, quote(literal)].filter((part) => part !== "''").join(' . ') || "''";
-}
-
-/** What `@method('PUT')` makes of a form. */
-function spoofedMethod(form: string): string | undefined {
-  const found = /(?:@method|method_field)\(\s*(?:['"](\w+))?/.exec(form);
-  return found ? (found[1]?.toUpperCase() ?? 'ANY') : undefined;
 }
 
 function component(tag: string, attributes: Map<string, Span>, text: string): string {

@@ -7,6 +7,7 @@ import { actionCallsFinder } from '../livewire/calls.ts';
 import { endpointsOf } from '../routes/endpoints.ts';
 import { listed, type Trace } from '../tracer/scope.ts';
 import { exactText, HOLE, SAME_ROUTE, type Shape } from '../tracer/shapes.ts';
+import { withServedMethods } from './served-methods.ts';
 
 interface PageScreen extends Page {
   screen: Screen;
@@ -119,7 +120,7 @@ export async function callsOf(context: Context, query: FactQuery<'call'>): Promi
   const isGuarded = ({ file, line }: Call) =>
     templates.at(file)?.routeGuards.some(({ name, from, to }) => !names.has(name) && from <= line && line <= to);
   for (const { calls } of places.values()) {
-    const all = [...calls.values()];
+    const all = await withServedMethods(context, [...calls.values()]);
     // The missing route may be a package's, so a link under its guard stays if it leads somewhere.
     const named = all.filter(({ routeName }) => !routeName || names.has(routeName));
     facts.push(...(await (all.some(isGuarded) ? withRoutes(context, named) : withoutDeadBranches(context, all))));
