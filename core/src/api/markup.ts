@@ -44,9 +44,18 @@ const HOLDS_BACK = /prevent|event\b|\bfalse\b|\(this\b|:action\b|submit=["'][\w.
 const SCRIPT_SUBMITS = /^(@|x-on:|v-on:|on)submit\b|^:action$/;
 
 /** The elements of a server's template, each with the requests that it makes as a form, a link or through htmx. */
-export async function readMarkup(text: string, code: TemplateCode[]): Promise<MarkupElement[]> {
-  const html = mask(text, code);
-  const elements = await parseElements(html);
+export type ReadMarkup = (text: string, code: TemplateCode[]) => MarkupElement[];
+
+/** Loads the HTML parser, which a server that reads no template does without. */
+export async function markupReader(): Promise<ReadMarkup> {
+  const { Tokenizer } = await import('htmlparser2');
+  return (text, code) => {
+    const html = mask(text, code);
+    return withRequests(parseElements(html, Tokenizer), html);
+  };
+}
+
+function withRequests(elements: MarkupElement[], html: string): MarkupElement[] {
   const textOf = ({ attributes }: MarkupElement, name: string): string | undefined => {
     const span = attributes.get(name);
     return span && html.slice(span.start, span.end).trim();
@@ -107,8 +116,7 @@ function mask(text: string, code: TemplateCode[]): string {
 }
 
 /** Tokens are enough, and a tree would mislead: the branches of a template each open and close tags. */
-async function parseElements(html: string): Promise<MarkupElement[]> {
-  const { Tokenizer } = await import('htmlparser2');
+function parseElements(html: string, Tokenizer: typeof import('htmlparser2').Tokenizer): MarkupElement[] {
   const elements: MarkupElement[] = [];
   let element: MarkupElement;
   let form: MarkupForm | undefined;

@@ -1,5 +1,5 @@
-import type { Context, Gap } from 'webscope/plugin';
-import { type Template, templatesOf } from '../blade/templates.ts';
+import type { Context } from 'webscope/plugin';
+import { type TemplateFiles, templatesOf } from '../blade/templates.ts';
 import { Evaluator } from '../evaluate/evaluator.ts';
 import { setting } from '../evaluate/settings.ts';
 import { textOf } from '../evaluate/values.ts';
@@ -19,8 +19,7 @@ import { type Registrars, registrarsOf } from './reactions.ts';
 export interface App {
   knowledge: Knowledge;
   endpoints: Endpoint[];
-  templates: Template[];
-  templateGaps: Gap[];
+  templates: TemplateFiles;
   components: Components;
   surfaces: Map<Component, Surface>;
   /** The model of Filament's tenant. */
@@ -34,7 +33,7 @@ export const appOf = (context: Context): Promise<App> => context.cached(readApp)
 
 async function readApp(context: Context): Promise<App> {
   const codebase = await codebaseOf(context);
-  const [{ endpoints }, { classes }, migrations, container, blade] = await Promise.all([
+  const [{ endpoints }, { classes }, migrations, container, templates] = await Promise.all([
     endpointsOf(context),
     modelsOf(context),
     migrationsOf(context),
@@ -50,8 +49,7 @@ async function readApp(context: Context): Promise<App> {
   return {
     knowledge: new Knowledge(codebase, classes, migrations, container, userModelsOf(codebase)),
     endpoints,
-    templates: blade.templates,
-    templateGaps: blade.gaps,
+    templates,
     components,
     surfaces,
     tenant: panels.flatMap(({ settings }) => textOf(settings.value('tenant')) ?? [])[0],

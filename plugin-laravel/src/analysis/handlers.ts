@@ -38,7 +38,7 @@ async function findFaults(context: Context): Promise<Gap[]> {
     ),
     ...endpoints.flatMap(({ handler, controller }) => [handler, controller]),
     ...classes.map(({ declaration }) => declaration),
-    ...templates.flatMap(({ references }) => references.map((name) => codebase.find(name))),
+    ...templates.all().flatMap(({ references }) => references.map((name) => codebase.find(name))),
     ...traces,
   ].flatMap((each) => (each && codebase.has(each.file) && !each.file.endsWith('.blade.php') ? each.file : []));
   return codebase.faultsIn([...registrars, ...codebase.reachableFrom(starts)]);

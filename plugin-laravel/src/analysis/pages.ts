@@ -27,13 +27,13 @@ export const pagesOf = (context: Context) => context.cached(tracePages);
 
 async function tracePages(context: Context): Promise<Shown & { analysis: Analysis }> {
   const analysis = new Analysis(await appOf(context));
-  const { endpoints, components, templateGaps } = analysis.app;
+  const { endpoints, components, templates } = analysis.app;
   const shown = endpoints.map((endpoint) => show(analysis, endpoint));
   if (components.all.length > 0) noteGiven(analysis);
   return {
     analysis,
     pages: shown.flatMap(({ pages }) => pages),
-    gaps: [...templateGaps, ...shown.flatMap(({ gaps }) => gaps)],
+    gaps: [...templates.gaps(), ...shown.flatMap(({ gaps }) => gaps)],
   };
 }
 

@@ -30,7 +30,7 @@ export class Remainder {
     this.#addFiles(paths);
     this.#addTemplates();
     addUnnamedUses(this.tracer, inputs);
-    this.gaps = [...this.tracer.knowledge.codebase.faultsIn(paths), ...handlers.app.templateGaps];
+    this.gaps = [...this.tracer.knowledge.codebase.faultsIn(paths), ...handlers.app.templates.gaps()];
   }
 
   #addFiles(paths: string[]): void {
@@ -50,7 +50,7 @@ export class Remainder {
   /** Those that nothing was seen to render. They come last, since the files say what a template is given. */
   #addTemplates(): void {
     const { templates } = this.tracer;
-    for (const template of templates.all)
+    for (const template of this.handlers.app.templates.all())
       if (![this.handlers.tracer.templates, templates].some((each) => each.hasTraced(template)))
         templates.trace(this.tracer, template, new Map());
   }

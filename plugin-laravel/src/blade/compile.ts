@@ -1,4 +1,4 @@
-import { readMarkup, type Span } from 'webscope/plugin';
+import type { ReadMarkup, Span } from 'webscope/plugin';
 import { camel } from '../php/words.ts';
 import { methodsOf } from './form-methods.ts';
 import { type Island, scanBlade } from './scan.ts';
@@ -17,9 +17,9 @@ const PHP_DIRECTIVE =
 const UNKNOWN_TARGET = 'forms with no known target';
 
 /** Turns a template into flat PHP with the same line numbers. Its blocks are not kept, so they need not balance. */
-export async function compileBlade(text: string): Promise<string> {
+export function compileBlade(text: string, readMarkup: ReadMarkup): string {
   const islands = scanBlade(text);
-  const statements = [...islands.flatMap(compileIsland), ...(await compileTags(text, islands))].sort(
+  const statements = [...islands.flatMap(compileIsland), ...compileTags(text, islands, readMarkup)].sort(
     (a, b) => a.start - b.start,
   );
   let output = '<?php ';
@@ -48,9 +48,9 @@ function compileIsland({ kind, name = '', code, codeStart: start }: Island): Sta
   return PHP_DIRECTIVE.test(name) || /^[\s!]*\$\w/.test(code) ? [{ start, php: `${DIRECTIVE}${name}(${code});` }] : [];
 }
 
-async function compileTags(text: string, islands: Island[]): Promise<Statement[]> {
+function compileTags(text: string, islands: Island[], readMarkup: ReadMarkup): Statement[] {
   const byStart = new Map(islands.map((island) => [island.start, island]));
-  const elements = await readMarkup(
+  const elements = readMarkup(
     text,
     islands.map(({ start, end, kind }) => ({ start, end, prints: kind === 'echo' })),
   );

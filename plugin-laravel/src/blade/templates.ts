@@ -1,4 +1,4 @@
-import type { Context, FileReader, Gap } from 'webscope/plugin';
+import { type Context, type Gap, markupReader, type ReadMarkup, type SourceFile } from 'webscope/plugin';
 import type { Node, PhpClass } from '../php/ast.ts';
 import { readPhp } from '../php/read-file.ts';
 import { sourceGlobs } from '../php/search.ts';
@@ -23,8 +23,8 @@ export interface Template {
   errorLine?: number;
 }
 
-const readTemplate: FileReader<Template> = async ({ file, text }) => {
-  const php = await compileBlade(text);
+function readTemplate({ file, text }: SourceFile, readMarkup: ReadMarkup): Template {
+  const php = compileBlade(text, readMarkup);
   const { body, references, errorLine, classes } = readPhp({ file, text: php });
   return {
     file,
@@ -38,25 +38,49 @@ const readTemplate: FileReader<Template> = async ({ file, text }) => {
     tags: tagsIn(text),
     words: [...new Set(php.match(/\$\w+|(?<=['"])[\w.:/-]+(?=['"])/g))],
   };
-};
+}
 
-export const templatesOf = (context: Context) => context.cached(readTemplates);
+/** The app's templates. Each is read when it is first asked for. */
+export class TemplateFiles {
+  readonly #read = new Map<string, Template | undefined>();
 
-async function readTemplates(context: Context): Promise<{ templates: Template[]; gaps: Gap[] }> {
+  constructor(
+    readonly paths: Set<string>,
+    private readonly read: (file: string) => Template,
+  ) {}
+
+  /** Nothing when it is no template, or cannot be read. */
+  at(file: string): Template | undefined {
+    if (this.paths.has(file) && !this.#read.has(file))
+      try {
+        this.#read.set(file, this.read(file));
+      } catch {
+        this.#read.set(file, undefined);
+      }
+    return this.#read.get(file);
+  }
+
+  all(): Template[] {
+    return [...this.paths].flatMap((file) => this.at(file) ?? []);
+  }
+
+  gaps(): Gap[] {
+    return [...this.paths].flatMap((file) => {
+      const template = this.at(file);
+      if (!template) return { file, line: 1, reason: 'could not be read' };
+      return template.errorLine ? { file, line: template.errorLine, reason: 'syntax error' } : [];
+    });
+  }
+}
+
+/** Always the same function, so that its results last until their files change. */
+let templateReader: Promise<(source: SourceFile) => Template> | undefined;
+
+export const templatesOf = (context: Context): Promise<TemplateFiles> => context.cached(findTemplates);
+
+async function findTemplates(context: Context): Promise<TemplateFiles> {
+  templateReader ??= markupReader().then((readMarkup) => (source) => readTemplate(source, readMarkup));
   const paths = await context.files.glob(await sourceGlobs(context, '*.blade.php'));
-  const read = await Promise.allSettled(paths.map((path) => context.cachedFile(path, readTemplate)));
-  const templates = read.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
-  const gaps = read.flatMap((result, index) => {
-    const line = result.status === 'fulfilled' ? result.value.errorLine : 1;
-    return line
-      ? [
-          {
-            file: paths[index] ?? '',
-            line,
-            reason: result.status === 'fulfilled' ? 'syntax error' : 'could not be read',
-          },
-        ]
-      : [];
-  });
-  return { templates, gaps };
+  const [readFile, compute] = await Promise.all([context.reader(), templateReader]);
+  return new TemplateFiles(new Set(paths), (file) => readFile(file, compute));
 }

@@ -58,7 +58,7 @@ async function findScreens(context: Context): Promise<{ pages: PageScreen[]; gap
 async function mountsByTemplate(context: Context): Promise<Map<string, Mounted>> {
   const [{ templates }, mountsOf] = await Promise.all([appOf(context), mountFinder(context)]);
   const mounted = new Map<string, Mounted>();
-  for (const { file, tags } of templates) mounted.set(file, await mountsOf(file, tags));
+  for (const { file, tags } of templates.all()) mounted.set(file, await mountsOf(file, tags));
   return mounted;
 }
 

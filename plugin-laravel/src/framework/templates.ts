@@ -1,5 +1,5 @@
 import { DIRECTIVE } from '../blade/compile.ts';
-import type { Template } from '../blade/templates.ts';
+import type { Template, TemplateFiles } from '../blade/templates.ts';
 import { kebab } from '../php/words.ts';
 import { elementOf } from '../tracer/data.ts';
 import { askLibraries } from '../tracer/framework.ts';
@@ -14,28 +14,26 @@ const MOST_CONTEXTS = 200;
 
 /** The app's Blade templates, each traced once per set of variables. */
 export class Templates {
-  private readonly byName = new Map<string, Template[]>();
-  private readonly byFile = new Map<string, Template>();
+  private readonly byName = new Map<string, string[]>();
   private readonly traces = new Map<Template, Map<string, Trace>>();
   private readonly used = new Map<Template, Set<string>>();
   private readonly running = new Set<Template>();
 
-  constructor(readonly all: Template[]) {
-    for (const template of all) {
-      const name = template.file
+  constructor(private readonly files: TemplateFiles) {
+    for (const file of files.paths) {
+      const name = file
         .replaceAll(/⚡[\uFE0E\uFE0F]?/g, '')
         .replace(/^(.*?\/)?views\//i, '')
         .replace(/\.blade\.php$/, '')
         .replaceAll('/', '.');
-      this.byFile.set(template.file, template);
-      this.byName.set(name, [...(this.byName.get(name) ?? []), template]);
+      this.byName.set(name, [...(this.byName.get(name) ?? []), file]);
     }
   }
 
   /** A namespace, as in `billing::invoices.show`, is taken to name the module's folder. */
   find(written: string): Template | undefined {
     const [name = '', namespace] = written.replaceAll('/', '.').split('::').reverse();
-    const candidates = this.byName.get(name) ?? [];
+    const candidates = this.readAll(this.byName.get(name) ?? []);
     const bare = (text: string) => text.toLowerCase().replaceAll(/[-_]/g, '');
     if (namespace)
       return (
@@ -49,13 +47,17 @@ export class Templates {
   matching(name: string): Template[] {
     const folder = /^([\w.-]+\.)\0$/.exec(name)?.[1];
     if (!folder) return [this.find(name) ?? []].flat();
-    return [...this.byName].flatMap(([known, templates]) =>
-      known.startsWith(folder) && !known.includes('.', folder.length) ? templates : [],
+    return [...this.byName].flatMap(([known, files]) =>
+      known.startsWith(folder) && !known.includes('.', folder.length) ? this.readAll(files) : [],
     );
   }
 
   at(file: string): Template | undefined {
-    return this.byFile.get(file);
+    return this.files.at(file);
+  }
+
+  private readAll(files: string[]): Template[] {
+    return files.flatMap((file) => this.at(file) ?? []);
   }
 
   hasTraced(template: Template): boolean {

@@ -75,7 +75,7 @@ async function findComponents(context: Context): Promise<Components> {
 
   const roots = classesIn(codebase, seeds);
   const heirs = (await hierarchyOf(context)).filesBelow(roots.map(({ name }) => name));
-  const inTemplates = (await templatesOf(context)).templates.flatMap(classesOfTemplate);
+  const inTemplates = (await templatesOf(context)).all().flatMap(classesOfTemplate);
   for (const declared of inTemplates) codebase.adopt(declared);
   const classes = [...new Set([...roots, ...classesIn(codebase, heirs), ...inTemplates])].filter(
     (each) => !each.isAbstract && isComponent(codebase, each),

@@ -13,8 +13,9 @@ const BARE_NAME = /\b(?<![>:$\\]|function )\w+(?=\s*(\(|::))|\b(?<=(extends|use|
 export type MigrationFinder = (tables: Set<string>) => string[];
 
 /** Tells from their text which migrations may bear on some tables, so that the others need no parsing. */
-export function migrationFinder(codebase: Codebase, texts: Map<string, string>): MigrationFinder {
-  const scanned = [...texts]
+export function migrationFinder(codebase: Codebase, paths: string[]): MigrationFinder {
+  const scanned = paths
+    .map((file) => [file, codebase.text(file) ?? ''] as const)
     .filter(([, text]) => RUNS_UP.test(text))
     .map(([file, text]) => ({
       file,

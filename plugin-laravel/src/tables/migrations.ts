@@ -9,7 +9,6 @@ import { migrate, type Run } from './migrate.ts';
 
 /** The app's migrations, of which a question runs those that it needs. */
 export class Migrations {
-  readonly #paths: string[];
   readonly #columns = new Map<string, Set<string> | undefined>();
   #finder?: MigrationFinder;
   #all?: Run;
@@ -18,16 +17,14 @@ export class Migrations {
   constructor(
     private readonly codebase: Codebase,
     /** In the order in which they run. */
-    private readonly texts: Map<string, string>,
+    private readonly paths: string[],
     private readonly dialect: Dialect,
-  ) {
-    this.#paths = [...texts.keys()];
-  }
+  ) {}
 
   all(): Run {
     // The whole run has the last word.
     if (!this.#all) this.#columns.clear();
-    this.#all ??= migrate(this.codebase, this.#paths, this.dialect);
+    this.#all ??= migrate(this.codebase, this.paths, this.dialect);
     return this.#all;
   }
 
@@ -49,11 +46,11 @@ export class Migrations {
   /** A run in which these tables come out as in the whole. */
   #around(tables: Set<string>): Run {
     if (this.#all) return this.#all;
-    this.#finder ??= migrationFinder(this.codebase, this.texts);
+    this.#finder ??= migrationFinder(this.codebase, this.paths);
     const paths = this.#finder(tables);
     this.#filesRun += paths.length;
     // One run of them all serves every later table too.
-    if (this.#filesRun > this.#paths.length) return this.all();
+    if (this.#filesRun > this.paths.length) return this.all();
     const run = migrate(this.codebase, paths, this.dialect);
     // A table may be renamed from another, or changed only if another exists.
     const involved = new Set([...tables, ...run.touched]);
@@ -67,11 +64,7 @@ async function findMigrations(context: Context): Promise<Migrations> {
   const codebase = await codebaseOf(context);
   const paths = codebase.phpFiles.filter(isMigration);
   paths.sort((a, b) => Number(posix.basename(a) > posix.basename(b)) - Number(posix.basename(a) < posix.basename(b)));
-  const [dialect, texts] = await Promise.all([
-    dialectOf(codebase),
-    Promise.all(paths.map(async (path) => [path, await context.files.read(path).catch(() => '')] as const)),
-  ]);
-  return new Migrations(codebase, new Map(texts), dialect);
+  return new Migrations(codebase, paths, await dialectOf(codebase));
 }
 
 export async function tablesOf(context: Context): Promise<{ facts: Table[]; gaps: Gap[] }> {

@@ -1,4 +1,4 @@
-import { type MarkupElement, type MarkupRequest, readMarkup, type Span } from 'webscope/plugin';
+import { type MarkupElement, type MarkupRequest, markupReader, type Span } from 'webscope/plugin';
 import { distinct } from '../distinct.ts';
 import type { Tag } from './read.ts';
 import { addressesInMarkup } from './scripts.ts';
@@ -41,7 +41,8 @@ export async function readRequests(
   tags: Tag[],
   lineAt: (offset: number) => number,
 ): Promise<RequestInTemplate[]> {
-  const elements = await readMarkup(
+  const readMarkup = await markupReader();
+  const elements = readMarkup(
     text,
     tags.map(({ start, end, code, isStatement }) => ({
       start,

@@ -1,4 +1,4 @@
-import { type Context, type FileReader, type MarkupElement, readMarkup } from 'webscope/plugin';
+import { type Context, type FileReader, type MarkupElement, markupReader } from 'webscope/plugin';
 import type { AppMap, MappedScreen } from './app-map.ts';
 
 const TEMPLATE_CODE = /\{\{.*?\}\}|\{%.*?%\}|\{!!.*?!!\}|<%.*?%>|<\?.*?\?>/gs;
@@ -35,7 +35,7 @@ const readSigns: FileReader<{ isScripted: boolean; hasLooseControls: boolean }> 
     end: index + found.length,
     prints: false,
   }));
-  const elements = await readMarkup(text, code);
+  const elements = (await markupReader())(text, code);
   const isScripted = ({ tag, attributes, end }: MarkupElement) => {
     const names = [...attributes.keys()];
     const type = attributes.get('type');
