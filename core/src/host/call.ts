@@ -1,5 +1,5 @@
 import type { Context } from '../api/context.ts';
-import { type Listing, listingOf } from '../project/survey.ts';
+import { Lister, type Listing } from '../project/survey.ts';
 import { createContext } from './context.ts';
 import type { Host } from './host.ts';
 import type { LoadedPlugin } from './load-plugins.ts';
@@ -38,7 +38,7 @@ export class Call {
   readonly #stop = new AbortController();
   readonly signal: AbortSignal = this.#stop.signal;
   #refreshed?: Promise<void>;
-  #listing?: Promise<Listing>;
+  #lister?: Lister;
   #asOf?: bigint;
 
   constructor(
@@ -66,15 +66,13 @@ export class Call {
   /** The first half of `refreshed`. */
   listed(): Promise<Listing> {
     this.asOf();
-    this.#listing ??= listingOf(this.host.project.root);
-    // Whoever needs it is told of a failure.
-    this.#listing.catch(() => {});
-    return this.#listing;
+    this.#lister ??= new Lister(this.host.project.root);
+    return this.#lister.listing;
   }
 
   /** Looks for changed files, once a call and only if it needs the file list or a cache. */
   refreshed(): Promise<void> {
-    this.#refreshed ??= this.host.memories.refresh(this.asOf(), this.#listing);
+    this.#refreshed ??= this.host.memories.refresh(this.asOf(), this.#lister);
     return this.#refreshed;
   }
 

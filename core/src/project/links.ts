@@ -1,6 +1,6 @@
-import { realpathSync, statSync } from 'node:fs';
+import { type Dirent, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { entriesOf, isAppFolder } from './folders.ts';
+import { entriesOf, isAppFile, isAppFolder } from './folders.ts';
 import { ripgrep } from './ripgrep.ts';
 import { relativeInside } from './sandbox.ts';
 import { isSecretFile } from './secret-files.ts';
@@ -16,25 +16,43 @@ export interface Link {
   target?: string;
 }
 
-/** The links in and near the folders of these files, ignored or not. Hidden, dependency and test folders have none. */
-export function linksAround(root: string, files: string[]): Link[] {
-  // Each folder ends in a slash, and the root is empty.
-  const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
-  const listed = new Set(['']);
-  for (const file of files)
-    for (let folder = folderOf(file); !listed.has(folder); folder = folderOf(folder)) listed.add(folder);
-  const links: Link[] = [];
-  const queue = [{ folder: '', depth: 0 }];
-  for (const { folder, depth } of queue) {
-    for (const entry of entriesOf(`${root}/${folder}`)) {
-      if (entry.isFile() || !isAppFolder(entry.name)) continue;
-      const path = folder + entry.name;
-      if (entry.isSymbolicLink()) links.push(...(isSecretFile(path) ? [] : linkAt(root, path)));
-      else if (listed.has(`${path}/`)) queue.push({ folder: `${path}/`, depth: 0 });
-      else if (depth < UNLISTED_DEPTH) queue.push({ folder: `${path}/`, depth: depth + 1 });
-    }
+/** Each folder ends in a slash, and the root is empty. */
+const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
+
+/** Reads each folder once. Hidden, dependency and test folders have no links. */
+export class LinkFinder {
+  /** What each folder holds besides files. */
+  readonly #others = new Map<string, Dirent[]>();
+
+  constructor(private readonly root: string) {}
+
+  /** Reads ahead, for a later `around`. */
+  lookBeside(file: string): void {
+    const folder = folderOf(file);
+    if (!this.#others.has(folder)) this.#others.set(folder, isAppFile(file) ? this.#read(folder) : []);
   }
-  return links.sort((a, b) => (a.path < b.path ? -1 : 1));
+
+  /** The links in and near the folders of these files, ignored or not. */
+  around(files: string[]): Link[] {
+    const listed = new Set(['']);
+    for (const file of files)
+      for (let folder = folderOf(file); !listed.has(folder); folder = folderOf(folder)) listed.add(folder);
+    const links: Link[] = [];
+    const queue = [{ folder: '', depth: 0 }];
+    for (const { folder, depth } of queue) {
+      for (const entry of this.#others.get(folder) ?? this.#read(folder)) {
+        const path = folder + entry.name;
+        if (entry.isSymbolicLink()) links.push(...(isSecretFile(path) ? [] : linkAt(this.root, path)));
+        else if (listed.has(`${path}/`)) queue.push({ folder: `${path}/`, depth: 0 });
+        else if (depth < UNLISTED_DEPTH) queue.push({ folder: `${path}/`, depth: depth + 1 });
+      }
+    }
+    return links.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  #read(folder: string): Dirent[] {
+    return entriesOf(`${this.root}/${folder}`).filter((entry) => !entry.isFile() && isAppFolder(entry.name));
+  }
 }
 
 /** Those that no ignore file hides. It takes a walk of the project, unless there are none. */

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Hit, SearchOptions } from '../api/context.ts';
 import { remember } from './remember.ts';
 import { stampAt } from './stamps.ts';
-import { type Listing, NO_SURVEY, type Survey, surveyOf } from './survey.ts';
+import { type Lister, NO_SURVEY, type Survey, surveyOf } from './survey.ts';
 import { readListed } from './text.ts';
 import { walk } from './walk.ts';
 
@@ -41,7 +41,7 @@ export class Project {
   }
 
   /** It goes on from a listing that has begun, and adds nothing to a survey that another thread has taken. */
-  async refresh(begun?: Survey | Promise<Listing>): Promise<void> {
+  async refresh(begun?: Survey | Lister): Promise<void> {
     const survey = begun && 'stamps' in begun ? begun : await surveyOf(this.root, this.survey, begun);
     const { stamps, unlisted, treeStamp } = survey;
     if (treeStamp === this.survey.treeStamp) return;

@@ -1,11 +1,14 @@
+import { availableParallelism } from 'node:os';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { type Link, linksAround } from './links.ts';
+import { type Link, LinkFinder } from './links.ts';
 import { ripgrep } from './ripgrep.ts';
 import { isSecretFile } from './secret-files.ts';
 import { digestOf, stampAt } from './stamps.ts';
 
 /** After so many files, other calls get their turn. */
 const STAMPED_AT_ONCE = 500;
+/** As ripgrep's own limit. */
+const MOST_THREADS = 12;
 
 export interface Listing {
   /** The files that no ignore file hides, secrets aside. */
@@ -34,40 +37,84 @@ export const NO_SURVEY: Survey = {
   treeStamp: '',
 };
 
-/** Files seldom come or go, so those that were listed `earlier` are looked at while ripgrep lists them again. */
-export async function surveyOf(root: string, earlier: Listing, listing = listingOf(root)): Promise<Survey> {
-  const [listed, ofEarlier] = await Promise.all([
-    listing,
-    earlier.files.length > 0 && setImmediate().then(() => lookAt(root, earlier.files)),
-  ]);
-  const isSame = listed.listingStamp === earlier.listingStamp;
+/** A listing that is under way. */
+export class Lister {
+  readonly listing: Promise<Listing>;
+  /** The files so far, in no order. */
+  readonly found: string[] = [];
+  onFound = () => {};
+
+  constructor(root: string) {
+    this.listing = this.#list(root);
+    // Whoever needs it is told of a failure.
+    this.listing.catch(() => {});
+  }
+
+  async #list(root: string): Promise<Listing> {
+    const unlisted: string[] = [];
+    // One core is left for looking at the files meanwhile.
+    const threads = Math.min(MOST_THREADS, Math.max(1, availableParallelism() - 1));
+    const onFile = (file: string) => {
+      if (isSecretFile(file)) return;
+      this.found.push(file);
+      this.onFound();
+    };
+    await ripgrep(root, ['--files', '--null', `--threads=${threads}`], onFile, {
+      separator: '\0',
+      onUnreadable: (path) => unlisted.push(path),
+    });
+    const files = this.found.toSorted();
+    return { files, unlisted, listingStamp: digestOf(JSON.stringify([files, unlisted.sort()])) };
+  }
+}
+
+/** Files are looked at while ripgrep lists them: first those that were listed `earlier`, since files seldom come or go. */
+export async function surveyOf(root: string, earlier: Listing, lister = new Lister(root)): Promise<Survey> {
+  const look = new Look(root);
+  let listed: Listing | undefined;
+  if (earlier.files.length > 0) await setImmediate().then(() => look.at(earlier.files));
+  for (let done = 0; !listed || done < lister.found.length; ) {
+    const found = lister.found.slice(done);
+    done += found.length;
+    if (found.length > 0) await look.at(found);
+    else
+      listed = await Promise.race([
+        lister.listing,
+        new Promise<undefined>((go) => (lister.onFound = () => go(undefined))),
+      ]);
+  }
   // What is known of a list is kept by its identity.
-  const { files, unlisted, listingStamp } = isSame ? earlier : listed;
-  const { stamps, links } = (isSame && ofEarlier) || (await lookAt(root, files));
+  const { files, unlisted, listingStamp } = listed.listingStamp === earlier.listingStamp ? earlier : listed;
+  const { stamps, links } = await look.settled(files);
   const treeStamp = digestOf(listingStamp + JSON.stringify(links) + [...stamps.values()].join());
   return { files, unlisted, listingStamp, stamps, links, treeStamp };
 }
 
-export async function listingOf(root: string): Promise<Listing> {
-  const files: string[] = [];
-  const unlisted: string[] = [];
-  await ripgrep(root, ['--files', '--null'], (file) => isSecretFile(file) || files.push(file), {
-    separator: '\0',
-    onUnreadable: (path) => unlisted.push(path),
-  });
-  return { files, unlisted, listingStamp: digestOf(JSON.stringify([files.sort(), unlisted.sort()])) };
-}
+/** Stamps each file once, and reads each folder once. */
+class Look {
+  readonly #stamps = new Map<string, string>();
+  readonly #links: LinkFinder;
+  #settledAt = 0;
 
-async function lookAt(root: string, files: string[]): Promise<Pick<Survey, 'stamps' | 'links'>> {
-  const stamps = new Map<string, string>();
-  let settledAt = 0;
-  for (const file of files) {
-    const { stamp, unsettledMs } = stampAt(`${root}/${file}`);
-    stamps.set(file, stamp);
-    if (unsettledMs > 0) settledAt = Math.max(settledAt, Date.now() + unsettledMs);
-    if (stamps.size % STAMPED_AT_ONCE === 0) await setImmediate();
+  constructor(private readonly root: string) {
+    this.#links = new LinkFinder(root);
   }
-  const links = linksAround(root, files);
-  if (settledAt > Date.now()) await setTimeout(settledAt - Date.now());
-  return { stamps, links };
+
+  async at(files: string[]): Promise<void> {
+    for (const file of files) {
+      if (this.#stamps.has(file)) continue;
+      const { stamp, unsettledMs } = stampAt(`${this.root}/${file}`);
+      this.#stamps.set(file, stamp);
+      this.#links.lookBeside(file);
+      if (unsettledMs > 0) this.#settledAt = Math.max(this.#settledAt, Date.now() + unsettledMs);
+      if (this.#stamps.size % STAMPED_AT_ONCE === 0) await setImmediate();
+    }
+  }
+
+  async settled(files: string[]): Promise<Pick<Survey, 'stamps' | 'links'>> {
+    const stamps = new Map(files.map((file) => [file, this.#stamps.get(file) as string]));
+    const links = this.#links.around(files);
+    if (this.#settledAt > Date.now()) await setTimeout(this.#settledAt - Date.now());
+    return { stamps, links };
+  }
 }

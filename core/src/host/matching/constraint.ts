@@ -10,9 +10,13 @@ const PATIENCE_MS = 250;
 /** One character class, repeated, or a list of words: neither can backtrack, so neither needs watching. */
 const HARMLESS = /^(?:\(\?a\))?(?:(?:\[[^\]]*\]|\\[dw]|\.)(?:[+*]|\{[\d,]+\})?|[\w|-]+)$/;
 
+/** Hundreds of routes share a few patterns. */
+const translated = new Map<string, RegExp | undefined>();
+
 /** A project's regular expression as a test of a whole value; nothing when JavaScript cannot read it. */
 export function compileConstraint(source: string): Constraint | undefined {
-  const pattern = toRegExp(source);
+  if (!translated.has(source)) translated.set(source, toRegExp(source));
+  const pattern = translated.get(source);
   if (!pattern) return undefined;
   if (HARMLESS.test(source)) return (value) => pattern.test(value);
 

@@ -14,6 +14,8 @@ export interface Parameter {
 
 export type Token = string | Parameter;
 
+const PLAIN_TEXT = /[^{<([:*]+/y;
+
 type Constraints = Record<string, string>;
 
 /** A path's literals and parameters, without its final slash. It has been through `withoutGroups`. */
@@ -30,11 +32,13 @@ function tokenize(text: string, constraints: Constraints, separator: string): To
   const tokens: Token[] = [];
   let literal = '';
   for (let index = 0; index < text.length; ) {
-    const character = text.charAt(index);
-    const found = '{<([:*'.includes(character) ? parameterAt(text, index) : undefined;
+    PLAIN_TEXT.lastIndex = index;
+    const isPlain = PLAIN_TEXT.test(text);
+    const found = isPlain ? undefined : parameterAt(text, index);
     if (!found) {
-      literal += character;
-      index++;
+      const end = isPlain ? PLAIN_TEXT.lastIndex : index + 1;
+      literal += text.slice(index, end);
+      index = end;
       continue;
     }
     const { name, pattern, rest } = found.spelled;
@@ -45,7 +49,7 @@ function tokenize(text: string, constraints: Constraints, separator: string): To
     const lead = optional && endsSegment && /[./]$/.test(literal) ? literal.slice(-1) : '';
     const before = literal.slice(0, literal.length - lead.length);
     if (before) tokens.push(before);
-    const spans = Boolean(rest) || mayHold(source, separator);
+    const spans = Boolean(rest) || (source !== undefined && mayHold(source, separator));
     tokens.push({ lead, optional, constraint, spans, unread: constraint ? undefined : source });
     literal = '';
     index = found.end;
@@ -54,7 +58,7 @@ function tokenize(text: string, constraints: Constraints, separator: string): To
 }
 
 /** Whether an expression could accept the separator; the expression itself has the last word. */
-const mayHold = (source = '', separator: string): boolean =>
+const mayHold = (source: string, separator: string): boolean =>
   /(?<!\\)\.|\[\^|\\[SWD]/.test(source.replace(/\[\^[^\]]*\/[^\]]*\]/g, '')) ||
   source.replace(/\[\^[^\]]*\]/g, '').includes(separator);
 

@@ -1,4 +1,4 @@
-import type { Listing, Survey } from '../../project/survey.ts';
+import type { Lister, Survey } from '../../project/survey.ts';
 import type { Host } from '../host.ts';
 import type { LoadedPlugin } from '../load-plugins.ts';
 import { Memory } from './memory.ts';
@@ -50,7 +50,7 @@ export class Memories {
    * Drops whatever rests on something that had changed by then. Calls that come together share one look. `begun` is a
    * look that began no earlier than `asOf`.
    */
-  refresh(asOf: bigint, begun?: Survey | Promise<Listing>): Promise<void> {
+  refresh(asOf: bigint, begun?: Survey | Lister): Promise<void> {
     const latest = this.#latest;
     if (latest.startedAt < asOf) {
       const done = latest.done.catch(() => {}).then(() => this.#dropOutdated(begun));
@@ -59,7 +59,7 @@ export class Memories {
     return this.#latest.done;
   }
 
-  async #dropOutdated(begun?: Survey | Promise<Listing>): Promise<void> {
+  async #dropOutdated(begun?: Survey | Lister): Promise<void> {
     await Promise.all([this.host.project.refresh(begun), this.readCode()]);
     const shelves = Object.values(this.#shelves);
     const kept = shelves.flatMap((shelf) => [...shelf.values()]);

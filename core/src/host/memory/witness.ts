@@ -31,6 +31,7 @@ export interface Outcome extends Reading {
 
 /** The stamp of a reading that must be taken again before it is trusted. */
 export const UNSTAMPED = '';
+const OF_TEXT = '["read","';
 const SLOW_TO_ASK = '["search"';
 const OF_PATH_OR_LISTING = /^\["(read|exists|dotenv|glob)"/;
 
@@ -109,11 +110,17 @@ export class Witness {
       readings.set(text, { stamp: now.stamp, digest });
       return true;
     };
-    const slow: [string, Reading][] = [];
+    const { stamps } = this.project.survey;
+    const files: [string, Reading][] = [];
+    const others: typeof files = [];
+    const slow: typeof files = [];
     for (const entry of readings) {
-      if (entry[0].startsWith(SLOW_TO_ASK)) slow.push(entry);
-      else if (!(await holds(...entry))) return 'changed';
+      const [text, { stamp }] = entry;
+      if (!text.startsWith(OF_TEXT)) (text.startsWith(SLOW_TO_ASK) ? slow : others).push(entry);
+      else if (text.includes('\\') || stamps.get(text.slice(OF_TEXT.length, -'"]'.length)) !== stamp) files.push(entry);
     }
+    // An edited file is the likeliest change, and the quickest to see.
+    for (const entry of [...files, ...others]) if (!(await holds(...entry))) return 'changed';
     if ((await Promise.all(slow.map((entry) => holds(...entry)))).includes(false)) return 'changed';
     return isTouched ? 'touched' : 'untouched';
   }

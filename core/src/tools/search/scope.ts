@@ -4,7 +4,7 @@ import { count } from '../../api/answers.ts';
 import type { Call } from '../../host/call.ts';
 import { revealedFiles } from '../../host/secrets.ts';
 import { isIn } from '../../project/folders.ts';
-import { describeLink, linksAround, withoutIgnored } from '../../project/links.ts';
+import { describeLink, LinkFinder, withoutIgnored } from '../../project/links.ts';
 import { type RipgrepOptions, ripgrep, SIZE_LIMIT_FLAG } from '../../project/ripgrep.ts';
 import { admit, confine, relativeInside } from '../../project/sandbox.ts';
 import { isSecretFile } from '../../project/secret-files.ts';
@@ -71,12 +71,14 @@ export class Scope {
     const files: string[] = [];
     await this.ripgrep(['--files', '--null'], (file) => files.push(file), { separator: '\0' });
     const isSearched = (target: string) => isSecretFile(target) || files.some((file) => isIn(target, file));
-    const links = linksAround(root, files).filter(
-      ({ path, isFolder, target }) =>
-        this.starts.some((start) => isIn(start, path)) &&
-        (isFolder || this.includes(path)) &&
-        !(target && isSearched(target)),
-    );
+    const links = new LinkFinder(root)
+      .around(files)
+      .filter(
+        ({ path, isFolder, target }) =>
+          this.starts.some((start) => isIn(start, path)) &&
+          (isFolder || this.includes(path)) &&
+          !(target && isSearched(target)),
+      );
     const unseen = await withoutIgnored(root, links);
     if (unseen.length > 0) this.call.notes.add(`not read: ${firstFew(new Set(unseen.map(describeLink)))}`);
   }
