@@ -14,7 +14,6 @@ import type { Shelf } from '../memory/memories.ts';
 import type { Inputs } from '../memory/memory.ts';
 import type { Request, Statement } from '../provide.ts';
 import type { Done, Order, Report, Start, Task } from './messages.ts';
-import { withRoomyHeap } from './roomy-heap.ts';
 
 const HEAP_MEGABYTES = 2000;
 const STACK_MEGABYTES = 8;
@@ -144,7 +143,7 @@ export class AnalysisThread {
     const { Worker } = process.getBuiltinModule('node:worker_threads');
     const resourceLimits = { maxOldGenerationSizeMb: HEAP_MEGABYTES, stackSizeMb: STACK_MEGABYTES };
     const options = { workerData: start, resourceLimits };
-    const worker = withRoomyHeap(() => new Worker(packageFile('dist/workers/analysis.worker.js'), options));
+    const worker = new Worker(packageFile('dist/workers/analysis.worker.js'), options);
     this.#worker = worker;
     this.#isNew = true;
     worker.on('message', (report: Report) => this.#hear(worker, report));

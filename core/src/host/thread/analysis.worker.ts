@@ -1,7 +1,7 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../api/errors.ts';
 import { answerHere } from '../adapter-answer.ts';
-import { analyse } from '../analyse.ts';
+import { analyseHere } from '../analyse.ts';
 import { Call } from '../call.ts';
 import type { Provider } from '../context.ts';
 import { Host } from '../host.ts';
@@ -9,8 +9,8 @@ import type { LoadedPlugin } from '../load-plugins.ts';
 import { importPlugin } from '../plugin-source.ts';
 import { memoryFor, provide } from '../provide.ts';
 import { curbingHeap } from './heap-growth.ts';
-import { optimiseOnlyHotCode } from './late-optimising.ts';
 import type { Done, Order, ProviderName, Report, Start, Task } from './messages.ts';
+import { tuneForAnalysis } from './v8-tuning.ts';
 
 const port = parentPort as MessagePort;
 const report = (message: Report) => port.postMessage(message);
@@ -38,7 +38,10 @@ async function perform(call: Call, task: Task): Promise<unknown> {
     const owner = ownerAt(task.owner);
     const memory = call.host.memories.of(owner, task.shelf);
     const keptIn = task.shelf === 'usual' ? undefined : memory;
-    return { value: await analyse({ call, owner, asking, keptIn }, task.name, task.input), inputs: memory.allInputs() };
+    return {
+      value: await analyseHere({ call, owner, asking, keptIn }, task.name, task.input),
+      inputs: memory.allInputs(),
+    };
   }
   const request = { ...providerOf(task), query: task.query, asking };
   const memory = memoryFor(call, request);
@@ -77,7 +80,7 @@ process.on('uncaughtException', (error) => console.error('webscope:', error));
 
 try {
   const host = await openHost(workerData);
-  optimiseOnlyHotCode();
+  tuneForAnalysis();
   port.on('message', async (order: Order) => {
     if (order.type === 'task') return serve(host, order);
     if (order.type === 'abort') return abort();
