@@ -32,7 +32,7 @@ export async function answerHere(call: Call, owner: LoadedPlugin, name: string, 
   await call.refreshed();
   const memory = memories.of(owner);
   const answer = await run(call, owner, name, args);
-  if (!call.isImpure && !call.incomplete && call.notes.size === 0) archive.offer(key, answer, memory);
+  if (call.isRepeatable) archive.offer(key, answer, memory);
   return answer;
 }
 

@@ -53,6 +53,11 @@ export class Call {
     cancelled?.addEventListener('abort', () => this.cancel(), { once: true });
   }
 
+  /** So far it has used only the project's files, and has nothing to add under its answer. */
+  get isRepeatable(): boolean {
+    return !this.isImpure && !this.incomplete && this.notes.size === 0;
+  }
+
   cancel(): void {
     this.#stop.abort(new DOMException('Cancelled.', 'AbortError'));
   }

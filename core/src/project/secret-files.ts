@@ -7,6 +7,7 @@ const SECRET_NAMES = [
   /^(auth\.json|kubeconfig|htpasswd|pgpass\.conf|cookies\.txt|client_secret.*\.json)$|\.tfstate(\.backup)?$|\.tfvars(\.json)?$|\.har$/,
   /^\.?secrets?(\.[\w-]+)?\.(toml|ya?ml|json|ini|txt|properties)$|^\.secrets?$|\.secrets?$|^\.\w+_history$/,
 ];
+const SECRET_NAME = new RegExp(SECRET_NAMES.map(({ source }) => source).join('|'), 's');
 /** The same by their folder. Laravel's cached configuration is its .env, filled in. */
 const SECRET_PLACES =
   /(^|\/)(\.git|\.ssh|\.gnupg|\.aws|\.kube)(\/|$)|(^|\/)(\.docker\/config\.json$|\.bundle\/config$|bootstrap\/cache\/config\.php$|storage\/framework\/sessions\/\w|playwright\/\.auth\/)/;
@@ -28,7 +29,6 @@ export function isSecretFile(path: string): boolean {
   if (SECRET_PLACES.test(folded)) return true;
   const name = folded.slice(folded.lastIndexOf('/') + 1);
   const seemsSecret =
-    SECRET_NAMES.some((pattern) => pattern.test(name)) ||
-    (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded) && !MANUAL.test(folded));
+    SECRET_NAME.test(name) || (MAYBE_SECRET.test(folded) && !SOURCE_CODE.test(folded) && !MANUAL.test(folded));
   return seemsSecret && !EXAMPLE.test(folded) && !TRANSLATION.test(folded);
 }

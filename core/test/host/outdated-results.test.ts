@@ -142,3 +142,26 @@ test('each call that shares a result is told that it rests on a failed provider'
   const told = '0 routes\nIncomplete: plugin pack0 failed to state table facts: broken schema';
   expect(await answers).toEqual([told, told]);
 });
+
+test.each([
+  ['by itself', `files.read('a.route')`, '1 /old'],
+  ['in a shared result', `cached(({ files }) => files.read('a.route'))`, '2 /old'],
+])("a provider follows what another pack's facts read %s", async (_, read, afterOtherEdit) => {
+  const { root, run } = await serve(
+    [
+      `pure: true,
+      facts: { route: async ({ files, cached }) => [${route(`await ${read}`)}] },
+      adapters: { other: { description: 'Other', pure: true, run: ({ files }) => files.read('other.txt') } }`,
+      `pure: true,
+      facts: { screen: ((runs) => async ({ facts }) =>
+        [{ path: ++runs + ' ' + (await facts('route'))[0].path, file: 'a.route', line: 1 }])(0) },
+      adapters: { screen: { description: 'Screen', pure: true, run: async ({ facts }) => (await facts('screen'))[0].path } }`,
+    ],
+    { 'other.txt': 'one' },
+  );
+  expect([await run('other'), await run('screen')]).toEqual(['one', '1 /old']);
+  writeFiles(root, { 'other.txt': 'two' });
+  expect([await run('other'), await run('screen')]).toEqual(['two', afterOtherEdit]);
+  writeFiles(root, { 'a.route': '/new' });
+  expect(await run('screen')).toMatch(/ \/new$/);
+});

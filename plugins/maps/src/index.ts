@@ -67,6 +67,7 @@ export default definePlugin({
     },
   },
   analyses: {
+    model: async (context, name) => (await import('./model.ts')).describeModel(context, name),
     impact: async (context, diff) => (await import('./changed/changed.ts')).impactOf(context, diff),
     moduleMap: async (context) => (await import('./report/module-map.ts')).buildModuleMap(context),
   },

@@ -15,10 +15,22 @@ import { gapLines, shortName } from './names.ts';
 
 const MOST_DESCRIBED = 3;
 
-export async function model(context: Context, [name]: string[]): Promise<Answer> {
-  // The drift below needs the connection. No cache holds it, so it is worked out while the rest is looked up.
+/** What the code says, and the tables to compare with the database. */
+interface Description {
+  answer: Answer;
+  tables: Pick<Model, 'table' | 'connection'>[];
+}
+
+export async function model(context: Context, [name = '']: string[]): Promise<Answer> {
+  // The drift below needs the connection, so it is worked out while the rest is looked up.
   const connecting = name && !context.project.database && context.facts('connection');
-  const [models, tables] = await Promise.all([context.facts('model'), context.facts('table'), connecting]);
+  const [{ answer, tables }] = await Promise.all([context.analyse<Description>('model', name), connecting]);
+  for (const table of tables) for (const { text } of await context.facts('drift', table)) context.note(text);
+  return answer;
+}
+
+export async function describeModel(context: Context, name: string): Promise<Description> {
+  const [models, tables] = await Promise.all([context.facts('model'), context.facts('table')]);
   const found = name ? findModels(models, name) : models;
   if (name && found.length === 0) {
     const miss = unknownName(
@@ -26,17 +38,12 @@ export async function model(context: Context, [name]: string[]): Promise<Answer>
       name,
       models.map((each) => shortName(each.name)),
     );
-    return fail([miss, ...gapLines(models.gaps)].join('\n'));
+    return { answer: fail([miss, ...gapLines(models.gaps)].join('\n')), tables: [] };
   }
   if (!name || found.length > MOST_DESCRIBED) {
     const lines = found.map((each) => `${each.name} ${each.table} ${at(each)}`);
-    return {
-      text: [
-        `${countOrUnknown(found.length, isWhole(models), 'model')}; model <name> describes one`,
-        ...lines,
-        ...gapLines(models.gaps),
-      ].join('\n'),
-    };
+    const title = `${countOrUnknown(found.length, isWhole(models), 'model')}; model <name> describes one`;
+    return { answer: { text: [title, ...lines, ...gapLines(models.gaps)].join('\n') }, tables: [] };
   }
 
   const described = found.map((each) => ({ each, table: findTable(tables, each.table, each.connection) }));
@@ -49,10 +56,11 @@ export async function model(context: Context, [name]: string[]): Promise<Answer>
       : files.has(file) || found.some(({ table }) => file.includes(table) || reason.includes(table)),
   );
   const lines = described.flatMap(({ each, table }) => describe(each, table));
-  for (const { table, connection } of found)
-    for (const { text } of await context.facts('drift', { table, connection })) context.note(text);
   if (found.length > 1) lines.unshift(`${found.length} models answer to ${name}`);
-  return { text: [...lines, ...gapLines(gaps)].join('\n') };
+  return {
+    answer: { text: [...lines, ...gapLines(gaps)].join('\n') },
+    tables: found.map(({ table, connection }) => ({ table, connection })),
+  };
 }
 
 /** By full name, else by the end of it, else by table or file. */
