@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import { type Gap, globsIn } from 'webscope/plugin';
 import type { PythonContext } from './options.ts';
 import { ModuleIndex } from './resolve/module-index.ts';
+import { readOutline, readPython } from './syntax/file.ts';
 import type { Import, ParsedFile } from './syntax/nodes.ts';
-import { readOutline, readPython } from './syntax/statements.ts';
 
 const INSTALLED = ['!**/site-packages/**', '!**/node_modules/**'];
 const TEST_OR_MIGRATION =
@@ -59,7 +59,7 @@ async function parseEach(
   read: typeof readPython,
   onParsed?: (file: string, parsed: ParsedFile) => void,
 ): Promise<Sources> {
-  const [{ index }, parse] = await Promise.all([context.cached(listSources), context.parser('python')]);
+  const [{ index }, parse] = await Promise.all([context.cached(listSources), context.reader()]);
   const sources: Sources = { index, parsed: new Map(), gaps: [] };
   for (const file of files) {
     // Searches that are under way get their turn.

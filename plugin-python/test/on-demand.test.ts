@@ -160,8 +160,8 @@ async function mapWatched(files, module) {
   const parsed = new Set();
   const watched = (context) => ({
     ...context,
-    async parser(language) {
-      const parse = await context.parser(language);
+    async reader() {
+      const parse = await context.reader();
       return (file, read) => parsed.add(file) && parse(file, read);
     },
   });

@@ -8,7 +8,7 @@ import type { Resolver } from '../resolve/resolver.ts';
 import { Scope } from '../resolve/scope.ts';
 import { runBlock } from '../resolve/statements.ts';
 import { argument, assumptionOf, type Load, locationOf, type Made, scalarOf, textOf } from '../resolve/values.ts';
-import { readPython } from '../syntax/statements.ts';
+import { readPython } from '../syntax/file.ts';
 import { rivalGap, rivalsOf } from './other-branches.ts';
 
 const URI = 'SQLALCHEMY_DATABASE_URI';
@@ -44,7 +44,7 @@ export async function applyLaterSettings(
     if (text === undefined || /\bimport \*/.test(text)) return refusal;
     if (!text.includes(URI)) continue;
     if (load.isConditional || !/^from_(pyfile|envvar)$/.test(load.method)) return refusal;
-    const { body, errorLine } = await context.parse({ text, language: 'python' }, readPython);
+    const { body, errorLine } = readPython({ file, text });
     if (errorLine) return refusal;
     const scope = new Scope(resolver, file);
     runBlock(body, newFrame(scope));

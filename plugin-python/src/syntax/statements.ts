@@ -1,135 +1,185 @@
-import type { Syntax, SyntaxNode } from 'webscope/plugin';
-import { toArguments, toExpression, toParameters } from './expressions.ts';
-import type { Expression, Import, ParsedFile, Statement } from './nodes.ts';
-import { type Branch, childOfType, copyTree } from './tree.ts';
+// Blocks, and the statements that have one. Each is added to a body before its later clauses, which may be broken.
+import { readArguments, readParameters } from './brackets.ts';
+import { firstLineOf, fitted, readExpression, readExpressions, TARGET } from './expressions.ts';
+import type { Expression, Statement } from './nodes.ts';
+import { attempt, skipStatement } from './recovery.ts';
+import { assignment, readSimpleStatements } from './simple-statements.ts';
+import { readStrings } from './strings.ts';
+import { FAULT, type Tokens } from './tokens.ts';
 
-const IMPORT = /^(?:from(.*?[\s.]))?import(?=[\s(*])(.*)/s;
+const IN_PATTERN = new Set('name number None True False as ( ) [ ] { } , : . | = + - * **'.split(' '));
 
-export const readPython = (syntax: Syntax): ParsedFile => toFile(syntax, copyTree(syntax));
-
-/** Enough to list a file's definitions and imports, for much less work. */
-export const readOutline = (syntax: Syntax): ParsedFile =>
-  toFile(
-    syntax,
-    copyTree(syntax, (block) => block.includes('import')),
-  );
-
-function toFile(syntax: Syntax, tree: Branch): ParsedFile {
-  const imports: Import[] = [];
-  const body = toBlock(tree, imports);
-  return { body, imports, errorLine: syntax.root.hasError ? firstErrorLine(syntax.root) : undefined };
+/** Adds to `body` the statements that are indented more than `outer`, less those that are broken. */
+export function readLines(tokens: Tokens, outer: number, body: Statement[], read = readStatement): void {
+  const { nesting } = tokens;
+  const before = nesting.enter();
+  const { level } = nesting;
+  const margin = outer < 0 ? 0 : tokens.indent;
+  while (tokens.indent > outer) {
+    const { start, indent } = tokens;
+    if (indent !== margin) tokens.noteFault();
+    try {
+      read(tokens, body);
+    } catch (error) {
+      if (error !== FAULT) throw error;
+      nesting.level = level;
+      skipStatement(tokens, { start, indent });
+    }
+  }
+  nesting.leave(before);
 }
 
-function firstErrorLine(node: SyntaxNode): number {
-  const broken = node.isError ? undefined : node.children.find((child) => child.hasError);
-  return broken ? firstErrorLine(broken) : node.startPosition.row + 1;
+/** From the colon on. A missing colon or an empty block does not cost the statement. */
+function readBlock(tokens: Tokens, body: Statement[] = [], read = readStatement): Statement[] {
+  const { indent, line } = tokens;
+  if (tokens.kind === 'newline') tokens.noteFault();
+  else tokens.expect(':');
+  if (!tokens.take('newline')) readSimpleStatements(tokens, body);
+  else if (tokens.indent > indent) readLines(tokens, indent, body, read);
+  else tokens.noteFault(line);
+  return body;
 }
 
-function toBlock(node: Branch | undefined, imports: Import[]): Statement[] {
-  const block: Statement[] = [];
-  for (const child of node?.children ?? []) block.push(...toStatements(child, imports));
-  return block;
-}
+const takeClause = (tokens: Tokens, keyword: string, indent: number): boolean =>
+  tokens.indent === indent && tokens.take(keyword);
 
-function toStatements(node: Branch, imports: Import[], decorators: Expression[] = []): Statement[] {
-  const parts = node.children;
-  const { 0: first, 1: second } = parts;
-  const bodyOf = (owner: Branch) => toBlock(childOfType(owner, 'block'), imports);
-  const clauses = (...types: string[]) => parts.filter(({ type }) => types.includes(type));
-  const { line } = node;
-  switch (node.type) {
-    case 'expression_statement':
-      if (first?.type.endsWith('assignment')) return [toAssignment(first)];
-      // Docstrings would only take memory.
-      return first?.type === 'string' ? [] : [{ kind: 'expression', value: toExpression(first) }];
-    case 'type_alias_statement':
-      return [{ kind: 'assign', targets: [toExpression(first)], value: toExpression(second), line }];
-    case 'import_statement':
-    case 'import_from_statement': {
-      const found = toImports(node);
-      imports.push(...found);
-      return found;
-    }
-    case 'decorated_definition':
-      return toStatements(parts.at(-1) as Branch, imports, clauses('decorator').map(toExpression));
-    case 'function_definition': {
-      const returns = childOfType(node, 'type');
-      const parameters = toParameters(childOfType(node, 'parameters'));
-      const signature = { name: first?.text ?? '', parameters, returns: returns && toExpression(returns) };
-      return [{ kind: 'def', ...signature, decorators, body: bodyOf(node), line }];
-    }
-    case 'class_definition': {
-      const args = toArguments(childOfType(node, 'argument_list'));
-      return [{ kind: 'class', name: first?.text ?? '', args, decorators, body: bodyOf(node), line }];
-    }
-    case 'if_statement':
-    case 'while_statement':
-      return [node, ...clauses('elif_clause', 'else_clause')].reduceRight<Statement[]>(
-        (otherwise, clause) =>
-          clause.type === 'else_clause'
-            ? bodyOf(clause)
-            : [{ kind: 'if', test: toExpression(clause.children[0]), body: bodyOf(clause), otherwise }],
-        [],
-      );
-    case 'for_statement': {
-      const loop = { target: toExpression(first), source: toExpression(second) };
-      return [{ kind: 'for', ...loop, body: bodyOf(node) }, ...clauses('else_clause').flatMap(bodyOf)];
-    }
-    case 'try_statement': {
-      const body = [node, ...clauses('else_clause')].flatMap(bodyOf);
-      const handlers = clauses('except_clause', 'except_group_clause').flatMap(bodyOf);
-      return [{ kind: 'try', body, handlers }, ...clauses('finally_clause').flatMap(bodyOf)];
-    }
-    case 'with_statement':
-      return [...(first?.children ?? []).map(toWithItem), ...bodyOf(node)];
-    case 'match_statement':
-      return [{ kind: 'expression', value: toExpression(first) }, ...bodyOf(node)];
-    case 'case_clause':
-      return [{ kind: 'if', test: { kind: 'other', parts: [], line }, body: bodyOf(node), otherwise: [] }];
-    case 'return_statement':
-      return [{ kind: 'return', value: first && toExpression(first) }];
-    case 'raise_statement':
-      return [{ kind: 'raise', value: first && toExpression(first) }];
-    case 'continue_statement':
-      return [{ kind: 'continue' }];
-    case 'assert_statement':
-    case 'delete_statement':
-      return [{ kind: 'expression', value: toExpression(node) }];
-    case 'ERROR':
-      return toBlock(node, imports);
-    default:
-      return [];
+function readStatement(tokens: Tokens, body: Statement[]): void {
+  if (tokens.take('async') && !/^(def|for|with)$/.test(tokens.kind)) tokens.fail();
+  const { kind } = tokens;
+  if (kind === 'def' || kind === 'class' || kind === '@') body.push(readDefinition(tokens));
+  else if (kind === 'if' || kind === 'while') readIf(tokens, body);
+  else if (kind === 'for') readFor(tokens, body);
+  else if (kind === 'try') readTry(tokens, body);
+  else if (kind === 'with') readWith(tokens, body);
+  else {
+    const subject = kind === 'name' && tokens.word === 'match' && attempt(tokens, readMatchSubject);
+    if (subject) {
+      body.push({ kind: 'expression', value: subject });
+      readBlock(tokens, body, readCase);
+    } else readSimpleStatements(tokens, body);
   }
 }
 
-function toAssignment(node: Branch): Statement {
-  const [target, added] = node.children;
-  const { line } = node;
-  const targets = [toExpression(target)];
-  if (node.type === 'augmented_assignment') {
-    return { kind: 'assign', targets, value: toExpression(added), operator: node.operator?.slice(0, -1), line };
+function readDefinition(tokens: Tokens): Statement {
+  const { indent } = tokens;
+  const decorators: Expression[] = [];
+  while (tokens.take('@')) {
+    decorators.push(readExpression(tokens));
+    tokens.expect('newline');
+    if (tokens.indent !== indent) tokens.noteFault();
   }
-  let value = assignedBy(node);
-  for (; value?.type === 'assignment'; value = assignedBy(value)) targets.push(toExpression(value.children[0]));
-  const annotation = childOfType(node, 'type');
-  const typed = annotation && toExpression(annotation);
-  return { kind: 'assign', targets, value: value && toExpression(value), annotation: typed, line };
+  const isClass = tokens.take('class');
+  if (!isClass) {
+    tokens.take('async');
+    tokens.expect('def');
+  }
+  const { line } = tokens;
+  const name = tokens.name();
+  if (tokens.take('[')) readParameters(tokens, ']');
+  if (isClass) {
+    const args = tokens.take('(') ? readArguments(tokens) : [];
+    return { kind: 'class', name, args, decorators: fitted(decorators), body: fitted(readBlock(tokens)), line };
+  }
+  tokens.expect('(');
+  const parameters = readParameters(tokens, ')');
+  const returns = tokens.take('->') ? readExpression(tokens) : undefined;
+  return {
+    kind: 'def',
+    name,
+    parameters,
+    returns,
+    decorators: fitted(decorators),
+    body: fitted(readBlock(tokens)),
+    line,
+  };
 }
 
-const assignedBy = ({ children }: Branch): Branch | undefined =>
-  children.find(({ type }, index) => index > 0 && type !== 'type');
-
-function toWithItem({ children: [item], line }: Branch): Statement {
-  if (item?.type !== 'as_pattern') return { kind: 'expression', value: toExpression(item) };
-  const [value, target] = item.children;
-  return { kind: 'assign', targets: [toExpression(target)], value: toExpression(value), line };
+/** Also an `elif`, and a `while`, whose body is taken to run at most once. */
+function readIf(tokens: Tokens, body: Statement[]): void {
+  const { indent, kind, nesting } = tokens;
+  const before = nesting.enter();
+  const otherwise: Statement[] = [];
+  tokens.next();
+  body.push({ kind: 'if', test: readExpression(tokens), body: fitted(readBlock(tokens)), otherwise });
+  if (tokens.kind === 'elif' && tokens.indent === indent && kind !== 'while') readIf(tokens, otherwise);
+  else if (takeClause(tokens, 'else', indent)) readBlock(tokens, otherwise);
+  nesting.leave(before);
 }
 
-function toImports({ text, line }: Branch): Import[] {
-  const { 1: source, 2: names = '' } = IMPORT.exec(text.replace(/#.*|\\/g, '')) ?? [];
-  const from = source?.replace(/\s/g, '');
-  return names.split(',').flatMap((part): Import | [] => {
-    const { 0: original = '', 1: alias } = part.split(/\sas\s/).map((word) => word.replace(/[\s()]/g, ''));
-    return original ? { kind: 'import', module: from ?? original, member: from && original, alias, line } : [];
-  });
+function readFor(tokens: Tokens, body: Statement[]): void {
+  const { indent } = tokens;
+  tokens.next();
+  const target = readExpressions(tokens, TARGET);
+  tokens.expect('in');
+  body.push({ kind: 'for', target, source: readExpressions(tokens), body: fitted(readBlock(tokens)) });
+  if (takeClause(tokens, 'else', indent)) readBlock(tokens, body);
+}
+
+function readTry(tokens: Tokens, body: Statement[]): void {
+  const { indent } = tokens;
+  tokens.next();
+  const tried = readBlock(tokens);
+  const handlers: Statement[] = [];
+  body.push({ kind: 'try', body: tried, handlers });
+  if (tokens.indent !== indent || (tokens.kind !== 'except' && tokens.kind !== 'finally')) tokens.noteFault();
+  while (takeClause(tokens, 'except', indent)) {
+    // The star of `except*` is read as a spread.
+    if (tokens.kind !== ':') readExpressions(tokens);
+    if (tokens.take('as')) tokens.name();
+    readBlock(tokens, handlers);
+  }
+  if (takeClause(tokens, 'else', indent)) readBlock(tokens, tried);
+  if (takeClause(tokens, 'finally', indent)) readBlock(tokens, body);
+}
+
+function readWith(tokens: Tokens, body: Statement[]): void {
+  tokens.next();
+  const items = (tokens.kind === '(' && attempt(tokens, readBracketedWithItems)) || readWithItems(tokens);
+  for (const item of items) body.push(item);
+  readBlock(tokens, body);
+}
+
+/** Fails where the bracket belongs to the first item, as in `with (a or b).open() as c`. */
+function readBracketedWithItems(tokens: Tokens): Statement[] {
+  tokens.next();
+  const items = readWithItems(tokens);
+  tokens.expect(')');
+  return tokens.kind === ':' ? items : tokens.fail();
+}
+
+function readWithItems(tokens: Tokens): Statement[] {
+  const items: Statement[] = [];
+  do {
+    const value = readExpression(tokens);
+    items.push(
+      tokens.take('as')
+        ? assignment([readExpression(tokens)], value, firstLineOf(value))
+        : { kind: 'expression', value },
+    );
+  } while (tokens.take(',') && tokens.kind !== ')');
+  return items;
+}
+
+/** Fails where `match` is a name, as in `match[0]: int = 1`. */
+function readMatchSubject(tokens: Tokens): Expression {
+  tokens.next();
+  const subject = readExpressions(tokens);
+  const { start, line } = tokens;
+  tokens.expect(':');
+  if (tokens.kind !== 'newline') tokens.fail();
+  tokens.restartAfter('name', start, line);
+  return subject;
+}
+
+/** A pattern runs no code, so it is passed over. */
+function readCase(tokens: Tokens, body: Statement[]): void {
+  const { line } = tokens;
+  if (tokens.name() !== 'case') tokens.fail();
+  do {
+    if (tokens.kind === 'quote') readStrings(tokens);
+    else if (IN_PATTERN.has(tokens.kind)) tokens.next();
+    else tokens.fail();
+  } while (tokens.openBrackets !== 0 || (tokens.kind !== ':' && tokens.kind !== 'if'));
+  const parts = tokens.take('if') ? [readExpression(tokens)] : [];
+  body.push({ kind: 'if', test: { kind: 'other', parts, line }, body: readBlock(tokens), otherwise: [] });
 }
