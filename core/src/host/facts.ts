@@ -53,14 +53,20 @@ export async function gatherFacts<Kind extends FactKind>(
   const ofAsker = asker.keptIn || !isAside(kind) ? memoryOf(asker) : undefined;
   if (ofHost) ofAsker?.sources.add(ofHost);
   const unread = Unread && ofHost && new Unread(host, createContext({ call, asking, keptIn: ofHost }), ofHost, kind);
-  for (const owner of owners) {
+  const statementOf = (owner: LoadedPlugin) => {
     const memory = memoryFor(call, { owner, kind });
     const borrower = asking.length > 0 ? ofAsker : undefined;
     if (!borrower) for (const user of [ofHost, ofAsker]) user?.sources.add(memory);
+    const asked = narrows(owner) ? { ...ofSource, screens, ...(named && { named }) } : ofSource;
+    const ask = () => provide(call, { owner, kind, query: asked, asking, computing }, memory);
+    return borrower?.borrow(memory, ask, inputsOf) ?? ask();
+  };
+  // One loads its code while another waits for a search. The rest take turns, since they may ask for each other's facts.
+  const begun = new Map(owners.filter(narrows).map((owner) => [owner, statementOf(owner)]));
+  await Promise.allSettled(begun.values());
+  for (const owner of owners) {
     try {
-      const asked = narrows(owner) ? { ...ofSource, screens, ...(named && { named }) } : ofSource;
-      const ask = () => provide(call, { owner, kind, query: asked, asking, computing }, memory);
-      let stated = (await (borrower?.borrow(memory, ask, inputsOf) ?? ask())) as Statement<Kind>;
+      let stated = (await (begun.get(owner) ?? statementOf(owner))) as Statement<Kind>;
       if (boots(owner)) {
         const keptIn = host.memories.of(owner, 'aside');
         const context = createContext({ call, owner, asking: [...asking, { owner, kind }], keptIn });

@@ -1,6 +1,5 @@
-import type { Context } from 'webscope/plugin';
 import { Analysis } from '../analysis/analysis.ts';
-import { appOf } from '../analysis/app.ts';
+import type { App } from '../analysis/app.ts';
 import { traceMethod } from '../analysis/methods.ts';
 import type { Fn, Node, PhpFile } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
@@ -19,8 +18,8 @@ interface Effects {
 }
 
 /** What the project's own middleware writes on the way to an endpoint. */
-export async function middlewareFinder(context: Context): Promise<(endpoint: Endpoint) => Effects> {
-  const { tracer, app } = new Analysis(await appOf(context));
+export function middlewareFinder(app: App): (endpoint: Endpoint) => Effects {
+  const { tracer } = new Analysis(app);
   const { codebase } = app.knowledge;
   const members = registeredIn(codebase.files(codebase.filesWith('middleware')));
   const expand = (names: string[] = []): Set<string> => {
@@ -29,13 +28,16 @@ export async function middlewareFinder(context: Context): Promise<(endpoint: End
     return reached;
   };
   const effects = new Map<string, Effects>();
-  for (const name of expand([EVERY_ROUTE, ...app.endpoints.flatMap(({ route }) => route.middleware ?? [])]))
-    effects.set(name, effectsOf(tracer, name));
+  const effectsNamed = (name: string): Effects => {
+    const known = effects.get(name) ?? effectsOf(tracer, name);
+    effects.set(name, known);
+    return known;
+  };
 
   return ({ route, withoutMiddleware }) => {
     const excluded = expand(withoutMiddleware);
     const applied = [...expand(route.middleware)].filter((name) => !excluded.has(name));
-    const all = [...expand([EVERY_ROUTE]), ...applied].flatMap((name) => effects.get(name) ?? []);
+    const all = [...expand([EVERY_ROUTE]), ...applied].map(effectsNamed);
     return { tables: all.flatMap(({ tables }) => tables), unread: all.flatMap(({ unread }) => unread) };
   };
 }

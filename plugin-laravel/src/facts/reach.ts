@@ -16,7 +16,7 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
   const keyOf = ({ route }: Endpoint) => `${at(route)} ${route.handler}`;
   const chosen = [...new Map(endpointsAt(app, wanted).map((endpoint) => [keyOf(endpoint), endpoint])).values()];
   const analysis = await (wanted ? analysisFor(context, chosen) : allHandlersOf(context));
-  const middlewareOf = await context.cached(middlewareFinder);
+  const middlewareOf = middlewareFinder(app);
   const gaps = new Map<string, Gap>();
   const files = new Set<string>();
   const facts = chosen.map((endpoint): Reach => {

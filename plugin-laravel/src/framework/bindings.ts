@@ -12,7 +12,7 @@ export interface Binding {
 }
 
 const IN_LIST = String.raw`(\$(bindings|singletons)\s*=|${TAKES_LIST}\()[^]*?[\])]\s*;(?=\s*($|\}|//))`;
-const UNDER_ALIAS = String.raw`\b\w+(?=\s+as\s+(?<alias>\w+)\b[^]*?\b\k<alias>\s*::\s*class)`;
+const UNDER_ALIAS = String.raw`\buse\s[\s\w\\{},]*\sas\s[\s\w\\{},]*`;
 const AFTER_FIRST_ARGUMENT = String.raw`\balias\([^;]*|\babstract\s*:[^,;]*`;
 
 /** The passages of such a file in which the names that it binds may stand. */

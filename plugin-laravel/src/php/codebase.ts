@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Context, Gap, Hit, SourceFile } from 'webscope/plugin';
 import type { Fn, Node, PhpClass, PhpFile, PropertyDeclaration } from './ast.ts';
 import { Autoloader, isFrameworks, readComposer } from './autoload.ts';
-import { DECLARES_CLASS, DECLARES_FUNCTION, findLeads, type Lead } from './leads.ts';
+import { DECLARES_CLASS, DECLARES_FUNCTION, type Lead, leadsOf } from './leads.ts';
 import { shortName } from './names.ts';
 import { readPhp } from './read-file.ts';
 import { filesOf, searchCode, sourceGlobs } from './search.ts';
@@ -246,7 +246,7 @@ function filesByDeclaration(hits: Hit[]): Declaring {
 
 async function openCodebase(context: Context): Promise<Codebase> {
   const [leads, found, readFile] = await Promise.all([
-    findLeads(context),
+    leadsOf(context),
     sourceGlobs(context, '{*.php,composer.json}').then(context.files.glob),
     context.reader(),
   ]);

@@ -43,8 +43,10 @@ const LEADS = {
 
 export type Lead = keyof typeof LEADS;
 
+export const leadsOf = (context: Context) => context.cached(findLeads);
+
 /** All at once, so that they share one walk over the files. */
-export async function findLeads(context: Context): Promise<Record<Lead, Hit[]>> {
+async function findLeads(context: Context): Promise<Record<Lead, Hit[]>> {
   const searches = Object.entries(LEADS).map(async ([lead, pattern]) => [lead, await searchCode(context, pattern)]);
   return Object.fromEntries(await Promise.all(searches));
 }
