@@ -19,12 +19,14 @@ let isAborted = false;
 let saved: Promise<unknown> = Promise.resolve();
 
 async function openHost({ settings, plugins: setUps, problems }: Start): Promise<Host> {
+  // Later they would load behind a pack's analyser, and its first search could not run meanwhile.
+  const forSearches = Promise.allSettled([import('picomatch'), import('@vscode/ripgrep')]);
   const plugins = await Promise.all(
     setUps.map(async (setUp) => ({ ...setUp, plugin: await importPlugin(setUp.source) })),
   );
   const mainThread = { mask: (secret: string) => report({ type: 'mask', secret }) };
   const host = new Host(settings, { plugins, problems, warnings: [] }, mainThread);
-  await host.memories.readCode();
+  await Promise.all([host.memories.readCode(), forSearches]);
   return host;
 }
 
