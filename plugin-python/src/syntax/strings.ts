@@ -83,7 +83,7 @@ function readText(tokens: Tokens, quote: string, prefix: string, mode: Mode): st
     if (code === mark) {
       if (quote.length === 1 || text.startsWith(quote, at)) break;
     } else if (code === NEWLINE) {
-      if (quote.length === 1 && mode !== 'format') break;
+      if (quote.length === 1) break;
       tokens.line++;
     } else if (code === BACKSLASH) {
       hasEscapes = !prefix.includes('r');

@@ -2,6 +2,8 @@ import { Nesting } from './nesting.ts';
 
 const [TAB, NEWLINE, FORM_FEED, SPACE, DOUBLE_QUOTE, HASH, QUOTE, DOT, BACKSLASH] = [9, 10, 12, 32, 34, 35, 39, 46, 92];
 const TAB_WIDTH = 8;
+/** Added for each column that a tab skips, since Python does not take a tab for eight spaces in one block. */
+const SKIPPED_COLUMN = 2 ** -24;
 
 const spellings = (words: string) => new Map(words.split(' ').map((word) => [word, word]));
 const KEYWORDS = spellings(
@@ -130,10 +132,10 @@ export class Tokens {
         this.lineStart = at + 1;
         this.firstLine = ++this.line;
       } else if (code === HASH) at = text.indexOf('\n', at) - 1;
-      else if (code === TAB) indent += TAB_WIDTH - (indent % TAB_WIDTH);
+      else if (code === TAB) indent += 1 + (TAB_WIDTH - 1 - (Math.floor(indent) % TAB_WIDTH)) * (1 + SKIPPED_COLUMN);
       else if (code === FORM_FEED) indent = 0;
       else if (code === BACKSLASH && text.charCodeAt(at + 1) === NEWLINE) {
-        joined ||= indent;
+        joined ||= Math.floor(indent);
         at++;
         this.line++;
       } else break;
