@@ -27,9 +27,9 @@ export async function answerHere(call: Call, owner: LoadedPlugin, name: string, 
   const { archive, memories } = call.host;
   if (!archive || !definitionOf(owner, name).pure) return run(call, owner, name, args);
   const key = archivedAs(call, owner, name, args);
+  await call.refreshed();
   const found = await archive.find<Answer>(call, key);
   if (found) return found.value;
-  await call.refreshed();
   const memory = memories.of(owner);
   const answer = await run(call, owner, name, args);
   if (call.isRepeatable) archive.offer(key, answer, memory);

@@ -2,7 +2,7 @@ import type { Route } from '../api/facts/index.ts';
 import type { OnDoubt } from './matching/constraint.ts';
 import { fits } from './matching/fit.ts';
 import { withoutGroups } from './matching/optional-groups.ts';
-import { parseDomain, parsePath, specificity, type Token } from './matching/pattern.ts';
+import { literalPrefix, parseDomain, parsePath, specificity, type Token } from './matching/pattern.ts';
 import { parseTarget, type Target } from './matching/target.ts';
 
 /** Longer paths match nothing: web servers refuse them too. */
@@ -23,36 +23,50 @@ interface Candidate {
 export function createRouteMatcher(
   routes: Route[],
 ): (method: string, url: string, onDoubt?: OnDoubt) => Route | undefined {
-  const byPrefix = new Map<string, Candidate[]>();
+  const byPrefix = new Map<string, { route: Route; order: number; spelling: string }[]>();
   routes.forEach((route, order) => {
-    const domain = route.domain ? parseDomain(route.domain, route.constraints) : undefined;
     for (const spelling of withoutGroups(route.path)) {
-      const path = parsePath(spelling, route.constraints);
-      const prefix = literalPrefix(path);
+      const prefix = literalPrefix(spelling);
       const sharing = byPrefix.get(prefix) ?? [];
-      sharing.push({ route, order, methods: route.method.toUpperCase().split('|'), path, domain });
+      sharing.push({ route, order, spelling });
       byPrefix.set(prefix, sharing);
     }
   });
 
+  // Most paths are never asked for, so each is parsed when a URL first starts like it.
+  const parsed = new Map<string, Candidate[]>();
+  function candidatesAt(prefix: string): Candidate[] {
+    const candidates =
+      parsed.get(prefix) ??
+      byPrefix.get(prefix)?.map(({ route, order, spelling }) => ({
+        route,
+        order,
+        methods: route.method.toUpperCase().split('|'),
+        path: parsePath(spelling, route.constraints),
+        domain: route.domain ? parseDomain(route.domain, route.constraints) : undefined,
+      }));
+    if (candidates) parsed.set(prefix, candidates);
+    return candidates ?? [];
+  }
+
   return (method, url, onDoubt) => {
     const target = parseTarget(method, url, LONGEST_PATH);
     if (!target) return undefined;
-    const matches = prefixesOf(target.path)
-      .flatMap((prefix) => byPrefix.get(prefix) ?? [])
-      .filter((candidate) => serves(candidate, target, onDoubt))
-      .sort((a, b) => a.order - b.order);
-    return choose(matches, target);
+    const matches: Candidate[] = [];
+    for (const prefix of prefixesOf(target.path))
+      for (const candidate of candidatesAt(prefix)) if (serves(candidate, target, onDoubt)) matches.push(candidate);
+    return choose(
+      matches.sort((a, b) => a.order - b.order),
+      target,
+    );
   };
 }
 
-/** The whole segments that a path starts with before any parameter. */
-function literalPrefix([first, second]: Token[]): string {
-  if (typeof first !== 'string') return '';
-  return second === undefined ? first : first.slice(0, Math.max(0, first.lastIndexOf('/')));
+function prefixesOf(path: string): string[] {
+  const prefixes: string[] = [];
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) prefixes.push(path.slice(0, end));
+  return [...prefixes, path];
 }
-
-const prefixesOf = (path: string): string[] => [...path.matchAll(/\/|$/g)].map(({ index }) => path.slice(0, index));
 
 function serves({ methods, path, domain }: Candidate, target: Target, onDoubt?: OnDoubt): boolean {
   const allowed =

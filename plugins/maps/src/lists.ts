@@ -1,8 +1,14 @@
 export const unique = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];
 
 /** The first item for each key, in order. */
-export const uniqueBy = <Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[] =>
-  [...groupBy(items, keyOf).values()].map(([first]) => first);
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[] {
+  const firsts = new Map<string, Item>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
+}
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();

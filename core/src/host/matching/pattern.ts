@@ -20,7 +20,17 @@ type Constraints = Record<string, string>;
 
 /** A path's literals and parameters, without its final slash. It has been through `withoutGroups`. */
 export function parsePath(path: string, constraints: Constraints = {}): Token[] {
-  return tokenize(`/${path}`.replace(/^\/+/, '/').replace(/\/\??$/, ''), constraints, '/');
+  return tokenize(trimmed(path), constraints, '/');
+}
+
+const trimmed = (path: string): string => `/${path}`.replace(/^\/+/, '/').replace(/\/\??$/, '');
+
+/** The whole segments that such a path starts with, before anything that may be a parameter. */
+export function literalPrefix(path: string): string {
+  const text = trimmed(path);
+  PLAIN_TEXT.lastIndex = 0;
+  const end = PLAIN_TEXT.test(text) ? PLAIN_TEXT.lastIndex : 0;
+  return end === text.length ? text : text.slice(0, text.lastIndexOf('/', end));
 }
 
 export function parseDomain(domain: string, constraints: Constraints = {}): Token[] {

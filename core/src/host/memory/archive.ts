@@ -40,12 +40,14 @@ export class Archive {
     listing?: Promise<Listing>,
   ): Promise<{ value: Value; inputs: Inputs } | undefined> {
     await this.host.memories.readCode();
-    const entry = this.folder.get(this.#keyOf(name)) as Entry | undefined;
+    const { witness } = this.host.memories;
+    // After an edit, most entries rest on the old version of that file.
+    const outdated = witness.lastOutdated && JSON.stringify(witness.lastOutdated);
+    const entry = this.folder.get(this.#keyOf(name), outdated) as Entry | undefined;
     if (!entry) return undefined;
     const rows: [string, string, string][] = JSON.parse(entry.readings);
     const readings = new Map(rows.map(([question, stamp, digest]) => [question, { stamp, digest }]));
     const inputs = { readings, isLoose: false, isSpoiled: false, failures: new Set<string>() };
-    const { witness } = this.host.memories;
     if (listing && (await witness.standsByListing(inputs, listing))) return { value: entry.value as Value, inputs };
     await call.refreshed();
     const state = await witness.confirm(inputs);

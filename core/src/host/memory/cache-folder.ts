@@ -28,10 +28,12 @@ export class CacheFolder {
     private readonly limits = LIMITS,
   ) {}
 
-  get(key: string): unknown {
+  /** A value that holds the `unwanted` text may count as missing, which spares decoding it. */
+  get(key: string, unwanted?: string): unknown {
     const file = this.#fileOf(key);
     try {
       const bytes = readFileSync(file);
+      if (unwanted && bytes.includes(unwanted)) return undefined;
       const body = bytes.subarray(CHECKSUM_BYTES);
       if (!sha256(key, body).equals(bytes.subarray(0, CHECKSUM_BYTES))) return undefined;
       utimesSync(file, new Date(), new Date());

@@ -63,8 +63,9 @@ export class Memories {
     await Promise.all([this.host.project.refresh(begun), this.readCode()]);
     const shelves = Object.values(this.#shelves);
     const kept = shelves.flatMap((shelf) => [...shelf.values()]);
-    for (const memory of new Set(kept.flatMap((one) => one.lineage()))) {
-      memory.isSpoiled ||= memory.awaited > 0;
+    // Sources come first: once one has changed, those that used it need no look.
+    for (const memory of new Set(kept.flatMap((one) => one.lineage().reverse()))) {
+      memory.isSpoiled ||= memory.lineage().some(({ isSpoiled, awaited }) => isSpoiled || awaited > 0);
       if (!memory.isSpoiled && (await this.witness.confirm(memory)) === 'changed') memory.isSpoiled = true;
     }
     for (const shelf of shelves) {

@@ -44,6 +44,8 @@ const failed = (error: unknown, stamp: string): Outcome => ({
 
 /** Puts questions to the project, and later tells whether the answers still hold. */
 export class Witness {
+  /** The question, stamp and digest of the last reading that no longer held. */
+  lastOutdated?: [string, string, string];
   readonly #files: Files;
   readonly #searches: Searches;
   #searched = { treeStamp: '', stamps: new Map<string, Promise<string>>() };
@@ -105,7 +107,10 @@ export class Witness {
       // It may have opened that path by itself, and of a secret file the answer is always no.
       if (question[0] === 'exists' && (isLoose || isSecretFile(question[1]))) return false;
       const now = await this.ask(question, true);
-      if (now.digest !== digest) return false;
+      if (now.digest !== digest) {
+        this.lastOutdated = [text, stamp, digest];
+        return false;
+      }
       isTouched ||= now.stamp !== stamp;
       readings.set(text, { stamp: now.stamp, digest });
       return true;

@@ -15,6 +15,16 @@ const NOT_SOURCE =
 /** The places of one of stacks.json's `sources`, some of which a pack may turn out to have read. */
 type Suspects = (typeof known.sources)[number] & { found: Location[] };
 
+const candidates = new WeakMap<string[], Map<object, string[]>>();
+
+/** Kept for as long as the listing is, which an edit leaves as it was. */
+function endingIn(files: string[], source: { extensions: string[] }): string[] {
+  const known = candidates.get(files) ?? new Map<object, string[]>();
+  const found = known.get(source) ?? files.filter((file) => source.extensions.some((one) => file.endsWith(one)));
+  candidates.set(files, known.set(source, found));
+  return found;
+}
+
 /** It needs no facts, so it can search while the packs work. */
 export function suspectSources(host: Host, { files }: Context, kind: FactKind): Promise<Suspects[]> {
   const sources = known.sources.filter(({ hides }) => hides.includes(kind));
@@ -28,7 +38,7 @@ export function suspectSources(host: Host, { files }: Context, kind: FactKind): 
         if (!isAppFile(file) || NOT_SOURCE.test(file)) return false;
         return !known.published.some((folder) => `/${file}`.includes(`/${folder}`));
       };
-      const suspects = new Set(host.project.files.filter(isSuspect));
+      const suspects = new Set(endingIn(host.project.files, source).filter(isSuspect));
       if (!containing || suspects.size === 0)
         return { ...source, found: [...suspects].map((file) => ({ file, line: 1 })) };
       const glob = extensions.map((extension) => `**/*${extension}`);

@@ -134,11 +134,11 @@ function serverFinder(routes: Route[]): (screen: Screen) => Route[] {
 }
 
 function screenFinder(screens: MappedScreen[]): AppMap['screenAt'] {
-  const asRoutes = new Map<Route, MappedScreen>(
-    screens.map((screen) => [{ ...screen, method: 'GET', handler: '' }, screen]),
-  );
-  const match = createRouteMatcher([...asRoutes.keys()]);
+  const asRoutes = new Map<Route, MappedScreen>();
+  let match: ReturnType<typeof createRouteMatcher> | undefined;
   return (url) => {
+    if (!match) for (const screen of screens) asRoutes.set({ ...screen, method: 'GET', handler: '' }, screen);
+    match ??= createRouteMatcher([...asRoutes.keys()]);
     const route = match('GET', url.replace(/\/?#\//, '/'));
     return route && asRoutes.get(route);
   };
