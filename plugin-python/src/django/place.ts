@@ -15,7 +15,7 @@ export interface Place extends PathPattern {
 export const below = (place: Place, { path, constraints }: Partial<PathPattern>, assumed?: string): Place => ({
   ...place,
   path: place.path + (path ?? ''),
-  constraints: { ...place.constraints, ...constraints },
+  constraints: constraints ? { ...place.constraints, ...constraints } : place.constraints,
   assumed: joinAssumptions(place.assumed, assumed),
 });
 
@@ -26,8 +26,11 @@ export function routeAt(
 ): Route {
   const { path, constraints, declared, assumed } = place;
   return {
-    ...declared,
-    ...served,
+    file: served.file ?? declared.file,
+    line: served.line ?? declared.line,
+    method: served.method,
+    handler: served.handler,
+    middleware: served.middleware,
     path,
     name: name && place.namespace + name,
     constraints: Object.keys(constraints).length > 0 ? constraints : undefined,

@@ -3,6 +3,8 @@ export interface PathPattern {
   constraints: Record<string, string>;
 }
 
+/** Letters and slashes with no quantifier after them. */
+const PLAIN = /[\w/-]+(?![*+?{])/y;
 const ATOM = /\\.|\[(?:\\.|[^\]])*\]|./sy;
 const QUANTIFIER = /(?:[*+?]|\{\d*,?\d*\})\??/y;
 
@@ -13,6 +15,10 @@ export function pathFromRegex(regex: string, unnamedSoFar = 0): PathPattern {
   let path = '';
   let unnamed = unnamedSoFar;
   for (let index = 0; index < source.length; ) {
+    const plain = matchAt(PLAIN, source, index);
+    path += plain;
+    index += plain.length;
+    if (plain) continue;
     const atom = source[index] === '(' ? groupAt(source, index) : matchAt(ATOM, source, index);
     const quantifier = matchAt(QUANTIFIER, source, index + atom.length);
     index += atom.length + quantifier.length;

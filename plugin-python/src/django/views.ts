@@ -105,7 +105,7 @@ interface Mounting {
   name?: string;
   place: Place;
   wrappers: string[];
-  options?: Map<string, Value>;
+  options?: ReadonlyMap<string, Value>;
 }
 
 /** A route for each method that the project wrote, and one for all that the library serves. */

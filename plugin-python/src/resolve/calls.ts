@@ -29,7 +29,8 @@ export function call(callee: Value, given: Arguments, line: number, frame: Frame
     const made: Made = {
       kind: 'made',
       by: callee,
-      ...given,
+      args: given.args,
+      kwargs: given.kwargs,
       attributes: new Map(),
       calls: [],
       file,

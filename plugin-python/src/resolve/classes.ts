@@ -30,8 +30,9 @@ export function libraryName(value: Value): string {
 /** Whether a class, a library name or an instance comes from a library class whose dotted name matches. */
 export function isA(value: Value | undefined, pattern: RegExp): boolean {
   const type = value?.kind === 'made' ? value.by : value;
-  if (type?.kind === 'class') return libraryBases(type).some((name) => pattern.test(name));
-  return type !== undefined && type.kind !== 'made' && pattern.test(libraryName(type));
+  if (type?.kind !== 'class') return type !== undefined && type.kind !== 'made' && pattern.test(libraryName(type));
+  for (const name of libraryBases(type)) if (pattern.test(name)) return true;
+  return false;
 }
 
 /** An attribute that the project's classes define, looking past `after` as `super()` does. */

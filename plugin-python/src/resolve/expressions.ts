@@ -14,6 +14,7 @@ import {
   constant,
   dict,
   list,
+  NO_KEYWORDS,
   numberOf,
   scalarOf,
   textOf,
@@ -93,18 +94,24 @@ function compute(node: Expression, frame: Frame): Value {
 }
 
 export function evaluateArguments(nodes: Argument[], frame: Frame): Arguments {
-  const given: Arguments = { args: [], kwargs: new Map() };
+  const args: Value[] = [];
+  let kwargs: Map<string, Value> | undefined;
   for (const { name, value: node } of nodes) {
     if (name === '*') {
-      given.args.push(...iterate(node, frame));
+      args.push(...iterate(node, frame));
       continue;
     }
     const value = evaluate(node, frame);
-    if (!name) given.args.push(value);
-    else if (name !== '**') given.kwargs.set(name, value);
-    else if (value.kind === 'dict') for (const [key, entry] of value.entries) given.kwargs.set(key, entry);
+    if (!name) {
+      args.push(value);
+      continue;
+    }
+    kwargs ??= new Map();
+    if (name !== '**') kwargs.set(name, value);
+    else if (value.kind === 'dict') for (const [key, entry] of value.entries) kwargs.set(key, entry);
   }
-  return given;
+  // A list that grew has room for sixteen more.
+  return { args: args.slice(), kwargs: kwargs ?? NO_KEYWORDS };
 }
 
 /** The items of a sequence. One that can't be read gives a single unknown item. */

@@ -30,7 +30,12 @@ export function concatenate(parts: Value[], separator = ''): Value {
 }
 
 /** Fills the holes that `pattern` finds. A hole's first group is its key or position, when it has one. */
-export function interpolate(template: Value, pattern: RegExp, args: Value[], kwargs: Map<string, Value>): Value {
+export function interpolate(
+  template: Value,
+  pattern: RegExp,
+  args: Value[],
+  kwargs: ReadonlyMap<string, Value>,
+): Value {
   let next = 0;
   const pieces = String(scalarOf(template)).split(pattern);
   const parts = pieces.map((piece, index) =>

@@ -5,10 +5,11 @@ import { library, type Value } from './values.ts';
 /** Imports are bound as functions and followed on first use, which makes most import cycles harmless. */
 export type Binding = Value | (() => Value);
 
+const NOTHING_DECLARED = new Map<string, Assignment>();
+
 export class Scope {
   names = new Map<string, Binding>();
-  /** The last plain assignment or annotation of each name, in the order of first appearance. */
-  readonly declarations = new Map<string, Assignment>();
+  #declarations?: Map<string, Assignment>;
   /** The library of a `from … import *`, which supplies any name that nothing else does. */
   starred?: string;
 
@@ -17,6 +18,16 @@ export class Scope {
     readonly file: string,
     readonly parent?: Scope,
   ) {}
+
+  /** The last plain assignment or annotation of each name, in the order of first appearance. */
+  get declarations(): ReadonlyMap<string, Assignment> {
+    return this.#declarations ?? NOTHING_DECLARED;
+  }
+
+  declare(name: string, statement: Assignment): void {
+    this.#declarations ??= new Map();
+    this.#declarations.set(name, statement);
+  }
 
   own(name: string): Value | undefined {
     const binding = this.names.get(name);

@@ -6,7 +6,7 @@ import { evaluate, evaluateArguments, iterate } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { operate } from './operators.ts';
 import { setEntry } from './rivals.ts';
-import { type Class, constant, type Func, list, NONE, scalarOf, UNKNOWN, type Value } from './values.ts';
+import { type Class, constant, type Func, list, NO_KEYWORDS, NONE, scalarOf, UNKNOWN, type Value } from './values.ts';
 
 /** How a block ended early. */
 export type Exit = 'return' | 'raise' | 'continue' | undefined;
@@ -80,7 +80,7 @@ function runAssignment(statement: Assignment, frame: Frame): void {
   const { targets, operator } = statement;
   const value = statement.value && evaluate(statement.value, frame);
   for (const target of targets) {
-    if (target.kind === 'name' && !operator) frame.scope.declarations.set(target.name, statement);
+    if (target.kind === 'name' && !operator) frame.scope.declare(target.name, statement);
     if (!value) continue;
     const before = operator ? evaluate(target, frame) : undefined;
     if (before?.kind === 'list' && operator === '+')
@@ -146,6 +146,6 @@ function decorate(target: Func | Class, frame: Frame): void {
     target.decorators.push(
       decorator.kind === 'function' && node.kind === 'call' ? evaluate(node.callee, frame) : decorator,
     );
-    call(decorator, { args: [target], kwargs: new Map() }, node.line, frame);
+    call(decorator, { args: [target], kwargs: NO_KEYWORDS }, node.line, frame);
   }
 }

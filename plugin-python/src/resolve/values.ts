@@ -55,7 +55,7 @@ export interface Class extends Location {
   node: ClassDefinition;
   scope: Scope;
   bases: Value[];
-  keywords: Map<string, Value>;
+  keywords: Arguments['kwargs'];
   decorators: Value[];
   /** The method resolution order: itself first, library bases included. */
   lineage: Value[];
@@ -83,8 +83,11 @@ export interface Library {
 
 export interface Arguments {
   args: Value[];
-  kwargs: Map<string, Value>;
+  kwargs: ReadonlyMap<string, Value>;
 }
+
+/** Shared, since most calls have none and are kept. */
+export const NO_KEYWORDS: Arguments['kwargs'] = new Map();
 
 /** An instance, or the result of a library call. What was done to it is recorded, for the framework readers. */
 export interface Made extends Arguments, Location {

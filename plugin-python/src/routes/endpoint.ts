@@ -9,7 +9,7 @@ export interface Endpoint {
   functions: Func[];
   /** The view class, the project's or a library's, and the keywords that `as_view` was given. */
   view?: Value;
-  viewOptions?: Map<string, Value>;
+  viewOptions?: ReadonlyMap<string, Value>;
   /** The view's method or action that serves it, or the kind of an admin page. */
   action?: string;
   /** The model that an admin page edits. */

@@ -1,7 +1,16 @@
 import type { Column, Location } from 'webscope/plugin';
 import { type Annotation, enumValues } from '../resolve/annotations.ts';
 import { inherited, libraryName } from '../resolve/classes.ts';
-import { type Arguments, argument, type Made, scalarOf, shortName, textOf, type Value } from '../resolve/values.ts';
+import {
+  type Arguments,
+  argument,
+  type Made,
+  NO_KEYWORDS,
+  scalarOf,
+  shortName,
+  textOf,
+  type Value,
+} from '../resolve/values.ts';
 import { type ColumnType, decimal, integer, plain, typeOfClass, typeOfHint, varchar } from './column-types.ts';
 
 export interface ReadColumn {
@@ -23,7 +32,7 @@ export function readColumn(
   hint: Annotation | undefined,
   location: Location,
 ): ReadColumn {
-  const { args = [], kwargs = new Map<string, Value>() } = call ?? {};
+  const { args = [], kwargs = NO_KEYWORDS } = call ?? {};
   const flag = (name: string) => scalarOf(kwargs.get(name));
   const primary = flag('primary_key') === true;
   const typeValue =
@@ -42,7 +51,7 @@ export function readColumn(
   return { column, primary, unique: flag('unique') === true, indexed: flag('index') === true };
 }
 
-function readForeignKey(args: Value[], kwargs: Map<string, Value>): Column['references'] {
+function readForeignKey(args: Value[], kwargs: ReadonlyMap<string, Value>): Column['references'] {
   const key = args.find((value): value is Made => value.kind === 'made' && shortName(value) === 'ForeignKey');
   const [table, column] =
     textOf(key?.args[0] ?? kwargs.get('foreign_key'))
@@ -76,7 +85,7 @@ function readType(value: Value): ColumnType {
     : plain(kind ?? 'other', kind ?? (name || 'other'));
 }
 
-function typeFromHint(hint: Annotation | undefined, kwargs: Map<string, Value>): ColumnType {
+function typeFromHint(hint: Annotation | undefined, kwargs: ReadonlyMap<string, Value>): ColumnType {
   const option = (name: string) => kwargs.get(name);
   if (hint?.choices) return plain('string', 'enum');
   const type = hint?.many ? 'json' : typeOfHint(shortName(hint?.type));
