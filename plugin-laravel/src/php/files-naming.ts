@@ -9,17 +9,12 @@ export const firstArgumentOf = (methods: string): string =>
 
 /** It goes by the last word of a name. Only the words in what `passages` matches count. */
 export function filesNaming(codebase: Codebase, paths: string[], passages?: RegExp): FilesNaming {
-  const words = new Map<string, Set<string>>();
-  function mayName(path: string, word: string): boolean {
-    const text = codebase.text(path);
-    // Parsing a file that cannot be read makes a gap of it.
-    if (text === undefined) return true;
-    if (!words.has(path) && text.includes(word))
-      words.set(path, new Set((passages ? text.match(passages)?.join() : text)?.match(/\w+/g)));
-    return words.get(path)?.has(word) ?? false;
-  }
+  const wordsIn = (text: string) => new Set((passages ? text.match(passages)?.join() : text)?.match(/\w+/g));
+  let words: (Set<string> | undefined)[] | undefined;
   return (name) => {
+    words ??= paths.map((path) => codebase.text(path)).map((text) => (text === undefined ? text : wordsIn(text)));
     const ending = /\w+$/.exec(name)?.[0];
-    return paths.filter((path) => !ending || mayName(path, ending));
+    // Parsing a file that cannot be read makes a gap of it.
+    return paths.filter((_, index) => !ending || (words?.[index]?.has(ending) ?? true));
   };
 }
