@@ -20,8 +20,6 @@ export interface Context<Options = unknown> {
    * For a file the result is kept until the file changes, provided that `read` is the same function each time.
    */
   parse<Result>(source: string | Snippet, read: (syntax: Syntax) => Result): Promise<Result>;
-  /** A `parse` for this language's files that needs no `await`, for analysis that learns on its way which files it needs. */
-  parser(language: Language): Promise<<Result>(file: string, read: (syntax: Syntax) => Result) => Result>;
   /** Keeps what `compute` makes of one file until that file changes. Pass the same function each time. */
   cachedFile<Result>(file: string, compute: FileReader<Result>): Promise<Result>;
   /** A `cachedFile` that needs no `await`, for analysis that learns on its way which files it needs. */

@@ -134,7 +134,7 @@ export function resolve({ tracer: { knowledge }, scope, at, args: [wanted] }: Si
   const key = exactText(wanted) ?? '';
   const { target, varies } = knowledge.container(key);
   if (varies && !target) scope.trace.unread.push({ ...at, what: `the class behind ${key}` });
-  return target ? instanceOf(knowledge, key) : undefined;
+  return target || knowledge.codebase.find(key) ? instanceOf(knowledge, key) : undefined;
 }
 
 export function announce({ scope }: Site, event: Shape): Shape {

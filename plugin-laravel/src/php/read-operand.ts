@@ -67,7 +67,7 @@ function readComputedName(source: Source): Node {
 function readValue(source: Source, takesCalls: boolean): Node {
   const { kind, token, line } = source;
   if (kind === 'variable' || token === '$') return readComputedName(source);
-  if (kind === 'string') return readString(source);
+  if (kind === 'string') return asClassIfScoped(source, readString(source));
   if (kind === 'name') return takesCalls ? readNamed(source) : { kind: 'class', name: source.expectClassName() };
   if (kind === 'number') return { kind: 'literal', value: Number(source.takeText().replaceAll('_', '')), line };
   if (token === '[') return readArray(source, '[', ']');
@@ -77,6 +77,10 @@ function readValue(source: Source, takesCalls: boolean): Node {
   source.fail();
   return NOTHING;
 }
+
+/** `'App\Shop'::class`. Such a name is never relative. */
+const asClassIfScoped = (source: Source, text: Node): Node =>
+  source.is('::') ? { kind: 'class', name: source.names.resolve(`\\${stringOf(text)?.replace(/^\\/, '')}`) } : text;
 
 function readNamed(source: Source): Node {
   const { token, line, text } = source;

@@ -238,3 +238,15 @@ test("a label beside a helper's column is no use of it", async () => {
   });
   expect(await usesOf(app, 'invoices', 'note')).toEqual(['read Shop:1', 'read Shop:3']);
 });
+
+test.each([
+  ["['order' => $order, 'bill' => $bill] = ['bill' => $invoice, 'order' => Order::first()];", '$bill'],
+  ['[, $bill] = [Order::first(), $invoice];', '$bill'],
+  ['', String.raw`app('App\Finder')->last()`],
+  ['', String.raw`app('App\Finder'::class)->last()`],
+])('a record keeps its model through %s %s', async (before, record) => {
+  const app = await shop('Invoice $invoice', `${before}\n${record}->status;`, {
+    'app/Finder.php': appClass('class Finder', 'function last() { return Invoice::first(); }'),
+  });
+  expect(await usesOf(app)).toEqual(['read Shop:2']);
+});

@@ -1,6 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { definePlugin } from 'webscope/plugin';
 import { openProject } from 'webscope/testing';
+import laravel from '../../../plugin-laravel/src/index.ts';
+import vue from '../../../plugin-vue/src/index.ts';
 import { shop } from './support/shop.ts';
 
 /** The shop, from a pack that leaves out all that it may, and notes what it was asked. */
@@ -71,4 +73,19 @@ test("one screen's map has no gap of another screen whose file merely holds its 
   onTestFinished(() => app.close());
   expect((await app.run('map_back', 'orders')).text).toContain('Import.vue:3');
   expect((await app.run('map_back', '/orders')).text).not.toContain('Import.vue');
+});
+
+test('each screen of an app with two packs reads as in the whole app, by its path and by its file', async () => {
+  const open = async (plugins) => {
+    const app = await openProject({ root: 'fixtures/laravel-vue', plugins });
+    onTestFinished(() => app.close());
+    return app;
+  };
+  const [narrow, whole] = [
+    await open([laravel, vue]),
+    await open([laravel, vue].map((pack) => ({ ...pack, narrows: [] }))),
+  ];
+  const names = (await whole.facts('screen')).flatMap(({ path, file }) => [path, file]);
+  expect(names.filter((name) => name.endsWith('.php')).length).toBeGreaterThan(1);
+  for (const name of names) expect(await narrow.run('map_back', name)).toEqual(await whole.run('map_back', name));
 });

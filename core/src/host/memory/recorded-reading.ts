@@ -1,4 +1,4 @@
-import type { Context, Files, Hit, Language, Snippet, SourceFile, Syntax } from '../../api/context.ts';
+import type { Context, Files, Hit, Snippet, SourceFile, Syntax } from '../../api/context.ts';
 import { restOnProcess } from '../../project/dotenv.ts';
 import { isSourceCode } from '../../project/secret-files.ts';
 import { settledStamp } from '../../project/stamps.ts';
@@ -12,7 +12,7 @@ export function recordedReading(
   call: Call,
   memory: () => Memory,
   isKept: boolean,
-): Pick<Context, 'files' | 'parse' | 'parser' | 'reader' | 'cachedFile' | 'flows'> {
+): Pick<Context, 'files' | 'parse' | 'reader' | 'cachedFile' | 'flows'> {
   const { project, memories, archive } = call.host;
   const { witness } = memories;
 
@@ -87,24 +87,6 @@ export function recordedReading(
     );
   }
 
-  async function parser(language: Language) {
-    const [loaded] = await Promise.all([parserFor(language), call.refreshed()]);
-    return <Result>(file: string, read: (syntax: Syntax) => Result): Result => {
-      // A file that is not listed cannot be waited for here, until its stamp has settled.
-      const stamp = project.isListed(file) ? project.stampOf(file) : UNSTAMPED;
-      const kept =
-        stamp !== UNSTAMPED && language === languageOf(file) ? project.madeOf(file, stamp).values : undefined;
-      let made = kept?.get(read) as { reading: Reading; result: Result } | undefined;
-      if (made) record(file, made.reading);
-      else {
-        const { reading, text } = readRecorded(file, stamp, stamp !== UNSTAMPED);
-        made = { reading, result: withinLimits(loaded, { file, text, language }, read) };
-        kept?.set(read, made);
-      }
-      return made.result;
-    };
-  }
-
   function readAtOnce<Result>(file: string, compute: (source: SourceFile) => Result): Result {
     // A file that is not listed cannot be waited for here, until its stamp has settled.
     const stamp = project.isListed(file) ? project.stampOf(file) : UNSTAMPED;
@@ -123,7 +105,6 @@ export function recordedReading(
   return {
     files,
     parse,
-    parser,
     reader: () => call.refreshed().then(() => readAtOnce),
     cachedFile: (file, compute) =>
       ofFile(file, compute, (text) => {
