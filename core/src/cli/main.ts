@@ -2,6 +2,7 @@
 import { messageOf } from '../api/errors.ts';
 import { version } from '../config/package.ts';
 import type { Invocation } from '../config/settings.ts';
+import { RESERVED } from '../host/reserved.ts';
 import { isBrowsing } from './browsing.ts';
 import { commandsHelp, runCommand } from './commands.ts';
 import { sessionCallOf } from './session/route.ts';
@@ -48,6 +49,9 @@ async function main(): Promise<unknown> {
   // Most clients start the server so, and need not wait for the parser of flags.
   if (words.length === 0 && !process.stdin.isTTY) return (await import('./serve.ts')).serve(here);
   if (isBrowsing(words)) return runInSessionOrAlone('browse', words, here);
+  const [first = '', ...following] = words;
+  // What follows a tool's name is the tool's own.
+  if (RESERVED.tools.includes(first)) return runInSessionOrAlone(first, following, here);
   const program = describeProgram(await import('commander'));
   const firstCommand = words.findIndex((word, index) => !word.startsWith('-') && !words[index - 1]?.startsWith('-'));
   const spelled = words.map((word, index) =>

@@ -19,7 +19,9 @@ export async function answerOfAdapter(call: Call, owner: LoadedPlugin, name: str
   // Starting the thread takes longer than this look.
   const key = archivedAs(call, owner, name, args);
   const found = adapter.pure && !thread.isRunning && (await archive?.find<Answer>(call, key, call.listed()));
-  return found ? found.value : ((await thread.answer(call, owner, name, args)) ?? run(call, owner, name, args));
+  // Masking would have changed nothing in it, or it would not have been kept.
+  if (found) return { ...found.value, isMasked: true };
+  return (await thread.answer(call, owner, name, args)) ?? run(call, owner, name, args);
 }
 
 /** The analysis thread's part. */

@@ -84,7 +84,7 @@ export class Archive {
         if (question.startsWith(OF_DOTENV) || (isOfSecrets && question.startsWith('["read"')))
           readings.set(question, { stamp, digest: WITHHELD });
       const searches = [...readings.keys()].filter((question) => question.startsWith('["search"'));
-      if (!this.#holdsSecret([value, searches])) this.#write(name, value, readings);
+      if (!this.#holdsSecret(value, searches)) this.#write(name, value, readings);
     }
     this.folder.trim();
   }
@@ -119,9 +119,11 @@ export class Archive {
     return false;
   }
 
-  #holdsSecret(value: unknown): boolean {
-    const text = [...textsIn(value, new Set(), new Set())].join('\n;\n');
-    return this.host.secrets.mask(this.#secrets.maskEchoes(text)) !== text;
+  #holdsSecret(value: unknown, searches: string[]): boolean {
+    const all = [...textsIn([value, searches], new Set(), new Set())].join('\n;\n');
+    // An answer's text is also masked as it will be shown, since whoever finds it relies on that.
+    const texts = typeof Object(value).text === 'string' ? [all, Object(value).text] : [all];
+    return texts.some((text) => this.host.secrets.mask(this.#secrets.maskEchoes(text)) !== text);
   }
 }
 
