@@ -13,19 +13,28 @@ const PROLOGUE = `jitiImport = require('${WRAPPER}').wrap(jitiImport);`;
 export function importsInTurn(compiler: Jiti): JitiOptions {
   const turn = new (process.getBuiltinModule('node:async_hooks').AsyncLocalStorage)<true>();
   let last: Promise<unknown> = Promise.resolve();
+  let pending = 0;
+  function inTurn(load: () => Promise<unknown>): Promise<unknown> {
+    const loading = last.then(() => turn.run(true, load));
+    last = loading.catch(() => {});
+    return loading;
+  }
   const wrap =
     (load: Import): Import =>
-    (...args) => {
-      // What the module in turn imports is a part of that turn.
-      if (turn.getStore()) return load(...args);
-      const loading = last.then(() => turn.run(true, load, ...args)).finally(() => turn.disable());
-      last = loading.catch(() => {});
-      return loading;
+    async (...args) => {
+      pending++;
+      try {
+        // What the module in turn imports is a part of that turn.
+        return await (turn.getStore() ? load(...args) : inTurn(() => load(...args)));
+      } finally {
+        // While it is on, every promise is slower.
+        if (--pending === 0) turn.disable();
+      }
     };
   return {
     virtualModules: { [WRAPPER]: { wrap } },
     // The compiler keeps its results on disk, without the prologue.
     fsCache: false,
-    transform: (source) => ({ code: compiler.transform(source).replace(/^("use strict";)?/, `$&${PROLOGUE}`) }),
+    transform: (source) => ({ code: compiler.transform(source).replace(/^(['"]use strict['"];)?/, `$&${PROLOGUE}`) }),
   };
 }

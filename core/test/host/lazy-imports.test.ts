@@ -18,3 +18,14 @@ test('two imports at once both wait for a module that they share', async () => {
   onTestFinished(() => app.close());
   expect((await app.run('both')).text).toBe('kite-a,kite-b');
 });
+
+test('an import that outlasts its turn holds up no module that waits for it', async () => {
+  const files = {
+    ...PACK,
+    'pack/a.ts': "export const later = import('./shared.ts'); export const word: string = 'a';",
+    'pack/b.ts': "import { later } from './a.ts'; export const word: string = (await later).stem;",
+  };
+  const app = await openProject({ files, plugins: ['./pack/index.ts'] });
+  onTestFinished(() => app.close());
+  expect((await app.run('both')).text).toBe('a,kite-');
+});

@@ -103,6 +103,21 @@ test('a result of one file follows a second file that was parsed for it', async 
   expect(await run('routes')).toContain('GET /fresh');
 });
 
+test('so do two providers that asked for that result at once', async () => {
+  const { root, run } = await serve(
+    `pure: true, facts: ((read) => ({
+      route: async ({ cachedFile }) => [${route("await cachedFile('a.route', read)")}],
+      screen: async ({ cachedFile }) => [{ path: await cachedFile('a.route', read), file: 'a.route', line: 1 }],
+    }))(({ text }, { parse }) => parse(text, (syntax) => '/' + syntax.text)),
+    adapters: { both: { description: 'Both', run: async ({ facts }) =>
+      (await Promise.all([facts('route'), facts('screen')])).map(([{ path }]) => path).join() } }`,
+    { 'a.route': 'included.py', 'included.py': 'old' },
+  );
+  expect(await run('both')).toBe('/old,/old');
+  writeFiles(root, { 'included.py': 'fresh' });
+  expect(await run('both')).toBe('/fresh,/fresh');
+});
+
 test('a link that is no longer ignored is named as not read', async () => {
   const { root, run } = await serve(`pure: true, facts: { route: () => [${route("'/a'")}] }`, { '.ignore': 'shared' });
   symlinkSync(tempProject({ 'routes.py': '' }), join(root, 'shared'));

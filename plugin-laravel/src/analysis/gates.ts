@@ -71,7 +71,7 @@ export class Gates {
 
   addPolicy(model: string, node: Node | undefined): void {
     const policy = this.codebase.find(classNamedBy(node) ?? stringOf(node));
-    if (policy) this.policies.set(model, policy);
+    if (model && policy) this.policies.set(model, policy);
   }
 
   readCall({ name, receiver, args }: Call, file: string, within: PhpClass | undefined): void {

@@ -1,5 +1,6 @@
+import type { Context } from 'webscope/plugin';
 import { Analysis } from '../analysis/analysis.ts';
-import type { App } from '../analysis/app.ts';
+import { type App, appOf } from '../analysis/app.ts';
 import { traceMethod } from '../analysis/methods.ts';
 import type { Fn, Node, PhpFile } from '../php/ast.ts';
 import { shortName } from '../php/names.ts';
@@ -7,7 +8,6 @@ import { callsIn, childrenOf, classNamedBy, stringOf } from '../php/walk.ts';
 import { COMPUTED, closureName } from '../routes/attributes.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
 import type { Trace } from '../tracer/scope.ts';
-import type { Tracer } from '../tracer/tracer.ts';
 
 const CLOSURE = /^closure at (.+):\d+$/;
 const EVERY_ROUTE = '*';
@@ -18,8 +18,8 @@ interface Effects {
 }
 
 /** What the project's own middleware writes on the way to an endpoint. */
-export function middlewareFinder(app: App): (endpoint: Endpoint) => Effects {
-  const { tracer } = new Analysis(app);
+export async function middlewareFinder(context: Context): Promise<(endpoint: Endpoint) => Effects> {
+  const app = await appOf(context);
   const { codebase } = app.knowledge;
   const members = registeredIn(codebase.files(codebase.filesWith('middleware')));
   const expand = (names: string[] = []): Set<string> => {
@@ -29,7 +29,7 @@ export function middlewareFinder(app: App): (endpoint: Endpoint) => Effects {
   };
   const effects = new Map<string, Effects>();
   const effectsNamed = (name: string): Effects => {
-    const known = effects.get(name) ?? effectsOf(tracer, name);
+    const known = effects.get(name) ?? effectsOf(app, name);
     effects.set(name, known);
     return known;
   };
@@ -44,9 +44,9 @@ export function middlewareFinder(app: App): (endpoint: Endpoint) => Effects {
 
 const withoutParameters = (name: string): string => (CLOSURE.test(name) ? name : name.replace(/^\\|:.*/g, ''));
 
-function effectsOf(tracer: Tracer, name: string): Effects {
+function effectsOf(app: App, name: string): Effects {
   if (name === COMPUTED) return { tables: [], unread: ['computed middleware'] };
-  const traces = tracesOf(tracer, name).flatMap((trace) => trace.closure());
+  const traces = tracesOf(app, name).flatMap((trace) => trace.closure());
   const isBlind = traces.some(({ doubts, runsUnknownSql }) => doubts.length > 0 || runsUnknownSql);
   return {
     tables: traces.flatMap(({ changes }) => changes.map(({ table }) => table)),
@@ -54,11 +54,14 @@ function effectsOf(tracer: Tracer, name: string): Effects {
   };
 }
 
-function tracesOf(tracer: Tracer, name: string): Trace[] {
-  const { codebase } = tracer.knowledge;
+/** Each has a tracer of its own, so that it comes out the same whichever others a question needs. */
+function tracesOf(app: App, name: string): Trace[] {
+  const { codebase } = app.knowledge;
   const [, file] = CLOSURE.exec(name) ?? [];
   const declared = !file && name.includes('\\') ? codebase.find(name) : undefined;
   const source = file ? codebase.file(file) : undefined;
+  if (!declared && !source) return [];
+  const { tracer } = new Analysis(app);
   // Every method counts, since a parent in a package may call any of them.
   if (declared)
     return codebase.methodsOf(declared).map(({ declaration }) => traceMethod(tracer, declared, declaration));

@@ -2,7 +2,6 @@ import { at, type Call, type Context, type FactQuery, type Gap, type Screen, typ
 import { appOf } from '../analysis/app.ts';
 import { mayShowPage, type Page, pagesOf } from '../analysis/pages.ts';
 import { type Mounted, mountFinder } from '../blade/mounts.ts';
-import type { Templates } from '../framework/templates.ts';
 import { actionCallsFinder } from '../livewire/calls.ts';
 import { endpointsOf } from '../routes/endpoints.ts';
 import { listed, type Trace } from '../tracer/scope.ts';
@@ -62,15 +61,6 @@ async function mountsByTemplate(context: Context): Promise<Map<string, Mounted>>
   return mounted;
 }
 
-function unreadIn({ unread, renders }: Trace, templates: Templates): Gap[] {
-  const computed = renders.filter(({ names }) =>
-    names.every((name) => name.includes(HOLE) && templates.matching(name).length === 0),
-  );
-  return [...unread, ...computed.map(({ at }) => ({ ...at, what: 'templates whose name is computed' }))].map(
-    ({ file, line, what }) => ({ file, line, reason: what, unread: true }),
-  );
-}
-
 /** The requests that those pages can make. */
 export async function callsOf(context: Context, query: FactQuery<'call'>): Promise<{ facts: Call[]; gaps: Gap[] }> {
   if (query.screens && !query.screens.some(mayBePage)) return { facts: [], gaps: [] };
@@ -96,7 +86,7 @@ export async function callsOf(context: Context, query: FactQuery<'call'>): Promi
       unread.set(key, { ...gap, screens: [...new Set([...(unread.get(key)?.screens ?? []), screen.file])] });
     }
     for (const gap of traces.flatMap((trace) => [
-      ...unreadIn(trace, templates),
+      ...templates.unreadIn(trace).map(({ file, line, what }): Gap => ({ file, line, reason: what, unread: true })),
       ...(mounted.get(trace.file)?.gaps ?? []),
     ]))
       unread.set(`${at(gap)} ${gap.reason}`, gap);

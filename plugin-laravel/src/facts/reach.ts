@@ -2,6 +2,7 @@ import { at, type Context, type FactQuery, type Gap, type Reach } from 'webscope
 import { appOf } from '../analysis/app.ts';
 import { allHandlersOf, analysisFor, endpointsAt, faultsBehindHandlers } from '../analysis/handlers.ts';
 import type { Knowledge } from '../framework/knowledge.ts';
+import type { Templates } from '../framework/templates.ts';
 import { isRequest, isResource } from '../framework/types.ts';
 import { shortName } from '../php/names.ts';
 import type { Endpoint } from '../routes/endpoints.ts';
@@ -16,7 +17,7 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
   const keyOf = ({ route }: Endpoint) => `${at(route)} ${route.handler}`;
   const chosen = [...new Map(endpointsAt(app, wanted).map((endpoint) => [keyOf(endpoint), endpoint])).values()];
   const analysis = await (wanted ? analysisFor(context, chosen) : allHandlersOf(context));
-  const middlewareOf = middlewareFinder(app);
+  const middlewareOf = await context.cached(middlewareFinder);
   const gaps = new Map<string, Gap>();
   const files = new Set<string>();
   const facts = chosen.map((endpoint): Reach => {
@@ -31,7 +32,9 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
     }
     const doubts = route.method === 'GET' ? [] : listed(traces, 'doubts');
     const writes = doubts.slice(0, 1).map((place) => `writes to an unknown table at ${at(place)}`);
-    for (const reason of unread ? [unread] : [...writes, ...unfollowedIn(traces), ...middleware.unread])
+    for (const reason of unread
+      ? [unread]
+      : [...writes, ...unfollowedIn(traces, analysis.tracer.templates), ...middleware.unread])
       gaps.set(`${at(route)} ${reason}`, { file: route.file, line: route.line, reason, unread: true });
     const pagesItself = /GET|ANY/.test(route.method) && !traces.some(({ setsPaginatorPath }) => setsPaginatorPath);
     const sameRoute = pagesItself ? route.name : undefined;
@@ -58,13 +61,13 @@ export async function reachOf(context: Context, query: FactQuery<'reach'>): Prom
 }
 
 /** What may lead to a table that these traces do not name. */
-function unfollowedIn(traces: Trace[]): string[] {
+function unfollowedIn(traces: Trace[], templates: Templates): string[] {
   const reached = new Set(listed(traces, 'models'));
   const untyped = listed(traces, 'untyped').find(({ models }) => !models.some((one) => reached.has(one)));
   const sql = traces.find(({ runsUnknownSql }) => runsUnknownSql);
   return [
     ...(untyped ? [`a record of unknown class at ${at(untyped)}`] : []),
-    ...new Set(listed(traces, 'unread').map(({ what }) => what)),
+    ...new Set(traces.flatMap((trace) => templates.unreadIn(trace)).map(({ what }) => what)),
     ...(sql ? [`computed SQL in ${sql.file}`] : []),
   ];
 }

@@ -21,6 +21,7 @@ export const KEYS = new RegExp(
   'gim',
 );
 
+const RUNS_AT_START = /Provider\.php$|(^|\/)bootstrap\//;
 const [IS_BIND, IS_LIST] = [new RegExp(`^${BINDS}$`), new RegExp(`^${TAKES_LIST}$`)];
 
 export function bindingsIn(file: PhpFile | undefined): Map<string, Binding> {
@@ -39,6 +40,12 @@ export function bindingsIn(file: PhpFile | undefined): Map<string, Binding> {
     else add(nameIn(key), madeBy(value, stringOf(key) !== undefined));
   }
 
+  /** A command or a middleware swaps in an object for its own run. */
+  function setObject(key: Node | undefined, value: Node | undefined): void {
+    if (!file || RUNS_AT_START.test(file.file)) bind(key, value);
+    else add(nameIn(key), { varies: (madeBy(value, false).target ?? nameIn(key)) !== nameIn(key) });
+  }
+
   function bindAll(list: Node | undefined): void {
     for (const { key, value } of list?.kind === 'array' ? list.items : []) bind(key ?? value, value);
   }
@@ -50,7 +57,7 @@ export function bindingsIn(file: PhpFile | undefined): Map<string, Binding> {
     else if (IS_LIST.test(name)) bindAll(args[0]?.kind === 'named' ? args[0].value : args[0]);
     else if (name === 'needs') add(nameIn(key), { varies: true });
     else if (!isContainer(receiver)) return;
-    else if (name === 'instance') bind(key, argument(args, 1, 'instance'));
+    else if (name === 'instance') setObject(key, argument(args, 1, 'instance'));
     else if (name === 'alias') bind(argument(args, 1, 'alias'), key);
     else if (name === 'extend') add(nameIn(key), { varies: true });
   }
@@ -60,7 +67,7 @@ export function bindingsIn(file: PhpFile | undefined): Map<string, Binding> {
     for (const child of childrenOf(node)) read(child);
     if (node.kind === 'call') readCall(node);
     else if (node.kind === 'assign' && node.target.kind === 'index' && isContainer(node.target.object))
-      bind(node.target.index, node.value);
+      setObject(node.target.index, node.value);
   }
 
   const { body, functions = [], classes = [] } = file ?? {};

@@ -4,7 +4,7 @@ import { kebab } from '../php/words.ts';
 import { elementOf } from '../tracer/data.ts';
 import { askLibraries } from '../tracer/framework.ts';
 import { Trace } from '../tracer/scope.ts';
-import { exactText, namesIn, type Shape, type View } from '../tracer/shapes.ts';
+import { exactText, HOLE, namesIn, type Shape, type View } from '../tracer/shapes.ts';
 import { signatureOf } from '../tracer/signature.ts';
 import type { Site } from '../tracer/site.ts';
 import { newScope, type Tracer } from '../tracer/tracer.ts';
@@ -58,6 +58,17 @@ export class Templates {
 
   private readAll(files: string[]): Template[] {
     return files.flatMap((file) => this.at(file) ?? []);
+  }
+
+  /** What a trace could not follow, the templates that it cannot name included. */
+  unreadIn({ lists }: Trace): Trace['unread'] {
+    const computed = (lists?.renders ?? []).filter(({ names }) =>
+      names.every((name) => name.includes(HOLE) && this.matching(name).length === 0),
+    );
+    return [
+      ...(lists?.unread ?? []),
+      ...computed.map(({ at }) => ({ ...at, what: 'templates whose name is computed' })),
+    ];
   }
 
   hasTraced(template: Template): boolean {

@@ -1,5 +1,5 @@
 import type { Node } from './ast.ts';
-import { readOperand } from './read-operand.ts';
+import { readArguments, readFollowing, readOperand } from './read-operand.ts';
 import { NOTHING, type Source } from './source.ts';
 
 /** From the loosest. */
@@ -35,7 +35,7 @@ const ASSIGNS = new Set('= += -= *= /= .= %= &= |= ^= **= <<= >>= ??='.split(' '
 /** `$$name` is a block. */
 const ASSIGNABLE = new Set<Node['kind']>(['variable', 'property', 'index', 'array', 'block']);
 const CAST = /(int(eger)?|bool(ean)?|float|double|real|string|binary|array|object|unset|void)[ \t]*\)/iy;
-const ENDS_EXPRESSION = new Set([';', ')', ']', ',']);
+const ENDS_EXPRESSION = new Set([';', ')', ']', ',', ':']);
 
 /** Stops at an operator that is looser than `loosest`. */
 export function readExpression(source: Source, loosest = 0): Node {
@@ -101,8 +101,9 @@ function readPrefixed(source: Source): Node {
     case '~':
     case '@':
     case '&':
-    case 'clone':
       return readAfter(source, SIGNED);
+    case 'clone':
+      return readClone(source);
     case '++':
     case '--':
       return incremented(readAfter(source, SIGNED));
@@ -146,6 +147,18 @@ function readCast(source: Source): Node {
   const name = `(${source.token})`;
   source.next();
   return { kind: 'call', name, args: [readAfter(source, SIGNED)], line };
+}
+
+/** `clone($a, […])` also sets properties of the copy. */
+function readClone(source: Source): Node {
+  const { line } = source;
+  source.next();
+  if (!source.is('(')) return readExpression(source, SIGNED);
+  const [original = NOTHING, ...changes] = readArguments(source);
+  return readFollowing(
+    source,
+    changes.length > 0 ? { kind: 'call', name: 'clone', args: [original, ...changes], line } : original,
+  );
 }
 
 function readYield(source: Source): Node {

@@ -25,8 +25,12 @@ const RESERVED = new Set(
 
 /** A value, with the calls, members and indexes that follow it. After `new`, the brackets are the constructor's. */
 export function readOperand(source: Source, takesCalls = true): Node {
-  const start = source.line;
-  let node = readValue(source, takesCalls);
+  const { line } = source;
+  return readFollowing(source, readValue(source, takesCalls), line, takesCalls);
+}
+
+export function readFollowing(source: Source, value: Node, start = source.line, takesCalls = true): Node {
+  let node = value;
   for (; ; source.wrap()) {
     const { token } = source;
     if (token === '->' || token === '?->' || token === '::') node = readMember(source, node, takesCalls);
@@ -69,7 +73,7 @@ function readValue(source: Source, takesCalls: boolean): Node {
   if (kind === 'variable' || token === '$') return readComputedName(source);
   if (kind === 'string') return asClassIfScoped(source, readString(source));
   if (kind === 'name') return takesCalls ? readNamed(source) : { kind: 'class', name: source.expectClassName() };
-  if (kind === 'number') return { kind: 'literal', value: Number(source.takeText().replaceAll('_', '')), line };
+  if (kind === 'number') return { kind: 'literal', value: numberIn(source.takeText()), line };
   if (token === '[') return readArray(source, '[', ']');
   if (token === '(') return readParenthesised(source);
   if (token === '"' || token === '<<<' || token === '`') return readInterpolated(source);
@@ -77,6 +81,8 @@ function readValue(source: Source, takesCalls: boolean): Node {
   source.fail();
   return NOTHING;
 }
+
+const numberIn = (text: string): number => Number(text.replaceAll('_', '').replace(/^0(?=\d+$)/, '0o'));
 
 /** `'App\Shop'::class`. Such a name is never relative. */
 const asClassIfScoped = (source: Source, text: Node): Node =>

@@ -11,7 +11,7 @@ export const VISIBILITIES = new Set(['public', 'protected', 'private']);
 const ENDS_BRACED = new Set(['}', ...VISIBILITIES]);
 
 const CLASS_KINDS = new Set(['class', 'trait', 'interface', 'enum']);
-const NAME = /&?\s*[A-Za-z_\x80-\uffff]/y;
+const NAME = /&?\s*(?!instanceof\s)[A-Za-z_\x80-\uffff]/iy;
 
 /** Statements, up to one of these tokens. */
 export function readBlock(source: Source, endings: Set<string>): Node & { kind: 'block' } {
@@ -63,6 +63,7 @@ export function readStatement(source: Source): Node {
 
 /** What ends in a semicolon. */
 function readSimple(source: Source): Node {
+  if (source.code.endsWith('<?=', source.previousEnd)) return { kind: 'block', body: readExpressions(source) };
   switch (source.token) {
     case ';':
       return NOTHING;

@@ -257,3 +257,38 @@ test("an event's listeners are in one order, whichever handler is traced first",
       'B::handle',
     ]);
 });
+
+test('what a middleware writes does not depend on which others were traced', async () => {
+  const middleware = (name, first) => appClass(`class ${name}`, `function handle() { Circle::${first}(); }`);
+  const files = {
+    'routes/web.php': php`Route::post('one', fn () => 1)->middleware(App\One::class);
+      Route::post('two', fn () => 2)->middleware(App\Two::class);`,
+    'app/One.php': middleware('One', 'a'),
+    'app/Two.php': middleware('Two', 'b'),
+    'app/Circle.php': appClass(
+      'class Circle',
+      'static function a() { self::b()->delete(); return Order::first(); } static function b() { self::a()->delete(); return Item::first(); }',
+    ),
+  };
+  const [whole, narrow] = [await shop('', '', files), await shop('', '', files)];
+  const [, two] = await narrow.facts('route');
+  const [reach] = await narrow.facts('reach', { handlers: [two] });
+  expect(reach.writes).toContain('orders');
+  expect(reach).toEqual((await whole.facts('reach'))[1]);
+});
+
+test("a handler's computed template is a gap behind it, with no screen asked for", async () => {
+  const app = await shop('Order $order', 'return view($order->status);');
+  const reach = await app.facts('reach', { handlers: await app.facts('route') });
+  expect(gapsOf(reach)).toEqual(['app/Shop.php:1 templates whose name is computed']);
+});
+
+test('an object that a command swaps in does not replace the class that a handler takes', async () => {
+  const app = await shop('Cards $cards', '$cards->pay();', {
+    'app/Cards.php': appClass('class Cards', 'function pay() { Order::create([]); }'),
+    'app/Cash.php': appClass('class Cash', 'function pay() { Item::create([]); }'),
+    ...job('app()->instance(Cards::class, new Cash);'),
+  });
+  const reach = await app.facts('reach');
+  expect([reach[0].writes, gapsOf(reach)]).toEqual([['orders'], ['app/Shop.php:1 the class behind Cards']]);
+});

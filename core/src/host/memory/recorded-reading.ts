@@ -59,16 +59,23 @@ export function recordedReading(
   const record = (file: string, reading: Reading) => memory().record(JSON.stringify(['read', file]), reading);
 
   /** What was made of a file outlasts the memory, so it carries its reading to each memory that uses it. */
-  async function ofFile<Result>(file: string, key: object, make: (text: string) => Promise<Result> | Result) {
+  async function ofFile<Result>(
+    file: string,
+    key: object,
+    make: (text: string, others: Set<string>) => Promise<Result> | Result,
+  ) {
     const isListed = isVouchedFor(file);
     const stamp = isListed ? project.stampOf(file) : await settledStamp(project.root, file);
-    const read = async (): Promise<{ reading: Reading; result: Result }> => {
+    const read = async (): Promise<{ reading: Reading; others: Set<string>; result: Result }> => {
       const { reading, text } = readRecorded(file, stamp, isListed);
-      return { reading, result: await make(text) };
+      const others = new Set<string>();
+      return { reading, others, result: await make(text, others) };
     };
     try {
-      const { reading, result } = await project.perFile(file, key, read, stamp);
+      const { reading, others, result } = await project.perFile(file, key, read, stamp);
       record(file, reading);
+      // Whoever asked while it was being made shares the result, and so rests on these too.
+      for (const other of others) await files.read(other).catch(() => {});
       return result;
     } catch (error) {
       // The failure may be that of another plugin's attempt, which recorded nothing here.
@@ -107,11 +114,14 @@ export function recordedReading(
     parse,
     reader: () => call.refreshed().then(() => readAtOnce),
     cachedFile: (file, compute) =>
-      ofFile(file, compute, (text) => {
+      ofFile(file, compute, (text, others) => {
         if (isSourceCode(file)) refuseLarge(file, text);
         const parseWithin: typeof parse = (source, read) => {
           // A result that rests on a second file cannot be kept by the first alone.
-          if (typeof source === 'string' && source !== file) project.forget(file, compute);
+          if (typeof source === 'string' && source !== file) {
+            others.add(source);
+            project.forget(file, compute);
+          }
           return parse(source, read);
         };
         return compute({ file, text }, { parse: parseWithin });
