@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { connect } from '../../build/mcp-client.ts';
@@ -9,7 +9,7 @@ const PATIENCE = { timeout: 30_000 };
 const route = (path) => `{ method: 'GET', path: ${path}, handler: 'h', file: 'a.route', line: 1 }`;
 
 /** A pack's code may `sign(name)`, and wait `until(name)` is signed. The signs lie outside the project. */
-async function serve(bodies, files = {}) {
+async function serve(bodies, files = {}, env = {}) {
   const signs = tempProject();
   const head = `import { existsSync, writeFileSync } from 'node:fs';
     const signs = ${JSON.stringify(`${signs}/`)};
@@ -19,7 +19,7 @@ async function serve(bodies, files = {}) {
     [bodies].flat().map((body, index) => [`./pack${index}.js`, `${head}\n${packSource(`pack${index}`, body)}`]),
   );
   const root = tempProject({ 'webscope.json': { plugins: Object.keys(packs) }, ...packs, 'a.route': '/old', ...files });
-  const server = await connect({ cwd: root });
+  const server = await connect({ cwd: root, env });
   onTestFinished(server.close);
   return {
     root,
@@ -104,16 +104,24 @@ test('a result of one file follows a second file that was parsed for it', async 
 });
 
 test('so do two providers that asked for that result at once', async () => {
+  const cache = tempProject();
   const { root, run } = await serve(
     `pure: true, facts: ((read) => ({
       route: async ({ cachedFile }) => [${route("await cachedFile('a.route', read)")}],
       screen: async ({ cachedFile }) => [{ path: await cachedFile('a.route', read), file: 'a.route', line: 1 }],
-    }))(({ text }, { parse }) => parse(text, (syntax) => '/' + syntax.text)),
-    adapters: { both: { description: 'Both', run: async ({ facts }) =>
+    }))(async ({ text }, { parse }) => {
+      await new Promise((go) => setTimeout(go, 200));
+      return parse(text, (syntax) => '/' + syntax.text);
+    }),
+    adapters: { both: { description: 'Both', pure: true, run: async ({ facts }) =>
       (await Promise.all([facts('route'), facts('screen')])).map(([{ path }]) => path).join() } }`,
     { 'a.route': 'included.py', 'included.py': 'old' },
+    { WEBSCOPE_CACHE: cache },
   );
   expect(await run('both')).toBe('/old,/old');
+  // Both providers' facts, and the answer.
+  const entries = () => readdirSync(cache, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  await vi.waitFor(() => expect(entries().length).toBeGreaterThan(2), PATIENCE);
   writeFiles(root, { 'included.py': 'fresh' });
   expect(await run('both')).toBe('/fresh,/fresh');
 });

@@ -1,4 +1,5 @@
 import type { MarkupElement, Span } from 'webscope/plugin';
+import { readPhp } from '../php/read-file.ts';
 import type { Island } from './scan.ts';
 
 interface Markup {
@@ -48,8 +49,8 @@ export function methodsOf(form: NonNullable<MarkupElement['form']>, markup: Mark
   if (spoofs.length === 0) return form.method;
   const opening = elements.find(({ start }) => start === form.start);
   const own = fields.length > 0 ? asMethod(attribute(opening, 'method')) : form.method;
-  // The branches of plain PHP are not followed.
-  const hasPlainBranch = code.some((island) => island.kind === 'code' && /\bif\b/.test(island.code));
+  // The branches of plain PHP are not followed. Code that is whole by itself has none around the markup.
+  const hasPlainBranch = code.some((island) => island.kind === 'code' && !isWhole(island));
   const steps = [
     ...spoofs.map((spoof) => ({ ...spoof, isSure: spoof.isSure && !hasPlainBranch })),
     ...directivesIn(text, span, code),
@@ -57,6 +58,8 @@ export function methodsOf(form: NonNullable<MarkupElement['form']>, markup: Mark
   const methods = new Set(methodsAfter(own, steps));
   return methods.has('ANY') ? 'ANY' : [...methods].sort().join('|');
 }
+
+const isWhole = ({ code }: Island): boolean => !readPhp({ file: '', text: `<?php ${code} ?>` }).errorLine;
 
 const isIn = (span: Span, { start }: { start: number }): boolean => span.start < start && start < span.end;
 

@@ -28,12 +28,13 @@ const WRITES =
 
 export function traceCall(tracer: Tracer, node: Call, scope: Scope): Shape {
   const receiver = visit(tracer, node.receiver, scope);
+  const name = exactText(visit(tracer, node.nameFrom, scope)) ?? node.name;
   const args = node.args.map((arg) => asArgument(arg, visit(tracer, arg, scope)));
   const site: Site = {
     tracer,
     scope,
     at: { file: scope.file, line: node.line },
-    name: node.name,
+    name,
     args,
     nodes: node.args,
   };

@@ -41,6 +41,8 @@ export interface Call {
   kind: 'call';
   receiver?: Node;
   name: string;
+  /** The code in `$a->{…}()`. */
+  nameFrom?: Node;
   args: Node[];
   line: number;
 }
@@ -49,6 +51,7 @@ export interface Property {
   kind: 'property';
   object: Node;
   name: string;
+  nameFrom?: Node;
   line: number;
 }
 

@@ -48,13 +48,16 @@ function readMember(source: Source, object: Node, takesCalls: boolean): Node {
   const isStatic = source.is('::');
   source.next();
   const { line, kind } = source;
-  const isVariable = kind === 'variable' || source.is('$');
   const member = kind === 'name' ? undefined : readComputedName(source);
   const name = member ? (stringOf(member) ?? '') : source.takeText();
-  if (takesCalls && source.is('(')) return { kind: 'call', receiver: object, name, args: readArguments(source), line };
-  if (!isStatic) return { kind: 'property', object, name, line };
-  if (isVariable) return { kind: 'property', object, name: member?.kind === 'variable' ? member.name : '', line };
-  return { kind: 'classConstant', owner: object, name };
+  const computed = !name && member?.kind !== 'variable' && { nameFrom: member };
+  if (takesCalls && source.is('('))
+    return { kind: 'call', receiver: object, name, args: readArguments(source), line, ...computed };
+  if (isStatic && kind === 'variable' && member?.kind === 'variable')
+    return { kind: 'property', object, name: member.name, line };
+  return isStatic && name
+    ? { kind: 'classConstant', owner: object, name }
+    : { kind: 'property', object, name, line, ...computed };
 }
 
 /** `$name`, `$$name` or `{…}`. */

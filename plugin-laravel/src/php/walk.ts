@@ -4,11 +4,11 @@ import { shortName } from './names.ts';
 export function childrenOf(node: Node): (Node | undefined)[] {
   switch (node.kind) {
     case 'call':
-      return [node.receiver, ...node.args];
+      return node.nameFrom ? [node.receiver, node.nameFrom, ...node.args] : [node.receiver, ...node.args];
     case 'new':
       return [node.class, ...node.args];
     case 'property':
-      return [node.object];
+      return node.nameFrom ? [node.object, node.nameFrom] : [node.object];
     case 'index':
       return [node.object, node.index];
     case 'array':

@@ -30,7 +30,8 @@ export function assign(tracer: Tracer, target: Node, shape: Shape, scope: Scope)
     );
   } else if (target.kind === 'property') {
     const object = visit(tracer, target.object, scope);
-    tracer.framework.writeProperty(tracer, scope, object, target.name, shape, mentionOf(scope, target));
+    const name = exactText(visit(tracer, target.nameFrom, scope)) ?? target.name;
+    tracer.framework.writeProperty(tracer, scope, object, name, shape, mentionOf(scope, target));
   } else if (target.kind === 'array') {
     for (const [index, { key, value }] of target.items.entries()) {
       const name = key ? exactText(visit(tracer, key, scope)) : index;

@@ -38,7 +38,8 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
       const object = visit(tracer, node.object, scope);
       const part = partOfCase(node, object);
       if (part) tracer.log.dismiss(mentionOf(scope, node), node.name);
-      return part ?? tracer.framework.readProperty(tracer, scope, object, node.name, mentionOf(scope, node));
+      const name = exactText(visit(tracer, node.nameFrom, scope)) ?? node.name;
+      return part ?? tracer.framework.readProperty(tracer, scope, object, name, mentionOf(scope, node));
     }
     case 'index':
       return readKey(

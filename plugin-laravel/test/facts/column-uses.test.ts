@@ -250,3 +250,13 @@ test.each([
   });
   expect(await usesOf(app)).toEqual(['read Shop:2']);
 });
+
+test.each([
+  ["$invoice->{'sta' . 'tus'};", 'read'],
+  ["$invoice->{'sta' . 'tus'} = 1;", 'write'],
+  ["$invoice->{'up' . 'date'}(['status' => 1]);", 'write'],
+  ['$this->{$invoice->status};', 'read'],
+  ['self::{$invoice->status}();', 'read'],
+])('the code in a computed name counts, as in %s', async (body, access) => {
+  expect(await usesOf(shop('Invoice $invoice', `\n${body}`))).toEqual([`${access} Shop:2`]);
+});

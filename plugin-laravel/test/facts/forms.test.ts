@@ -31,6 +31,7 @@ test.each([
     ['POST /kits', 'PUT /kits/{param}'],
   ],
   [`${UPDATE} @method('PUT') <button name="_method" value="DELETE">`, ['DELETE kits.update', 'PUT kits.update']],
+  [`${open("url('kits')")} @method('PUT') @php if ($id) { $a = 1; } @endphp`, ['PUT /kits']],
   [`${STORE} {{-- @method('PUT') --}}`, ['POST kits.store']],
   [`${UPDATE} @method($verb)`, ['ANY kits.update']],
   // These are wrong whichever branch is shown.

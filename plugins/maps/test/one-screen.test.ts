@@ -89,3 +89,13 @@ test('each screen of an app with two packs reads as in the whole app, by its pat
   expect(names.filter((name) => name.endsWith('.php')).length).toBeGreaterThan(1);
   for (const name of names) expect(await narrow.run('map_back', name)).toEqual(await whole.run('map_back', name));
 });
+
+test("a front end's screen has no gap about the template of a handler beside its endpoints", async () => {
+  const { file } = shop.route.find(({ path }) => path === '/api/orders/{id}/ship');
+  const gaps = [{ file, line: 99, reason: 'computed template' }];
+  const facts = { route: () => shop.route, screen: () => ({ facts: shop.screen, gaps }), call: () => shop.call };
+  const app = await openProject({ files: {}, plugins: [definePlugin({ name: 'shop', apiVersion: 1, facts })] });
+  onTestFinished(() => app.close());
+  expect((await app.run('map_back', 'orders')).text).toContain('computed template');
+  expect((await app.run('map_back', 'OrderList.vue')).text).not.toContain('computed template');
+});

@@ -29,13 +29,13 @@ export async function gapsOf(context: Context, map: AppMap, selection: Selection
   const handlerFiles = new Set(endpoints.map(({ file }) => file));
   const [stated, shown] = [new Set(map.routes.map(at)), new Set(endpoints.map(at))];
   const mentions = mentioning(name);
-  const isNear = (gap: Gap) => {
+  // `/orders` is also in the names of `/orders/new`, which is another screen.
+  const isOneScreen = isExact && screens.length > 0;
+  const isNear = (gap: Gap, nearFiles = handlerFiles) => {
     const about = gap.screens?.length ? gap.screens : [gap.file];
     if (about.some((file) => files.has(file)) || screens.some(({ mounts }) => mounts?.includes(gap.file))) return true;
     if (gap.unread) return shown.has(at(gap)) || (!isExact && mentions(gap.file));
-    // `/orders` is also in the names of `/orders/new`, which is another screen.
-    const isOneScreen = isExact && screens.length > 0;
-    return about.some((file) => handlerFiles.has(file)) || (!isOneScreen && mentions(gap.file, gap.reason));
+    return about.some((file) => nearFiles.has(file)) || (!isOneScreen && mentions(gap.file, gap.reason));
   };
 
   const missesRoute =
@@ -56,8 +56,11 @@ export async function gapsOf(context: Context, map: AppMap, selection: Selection
     isEndpoint && map.gaps.calls.some(({ within }) => within) ? await filesNaming(context, selection.routes) : [];
   const mayCall = ({ within }: Gap) =>
     !naming || naming.some((file) => within === '.' || file.startsWith(`${within}/`));
+  // Which template some handler shows has no bearing on a screen of the front end.
+  const isFrontEnds = isOneScreen && screens.every(({ servedBy }) => servedBy.every(({ pages }) => pages));
+  const rendering = isFrontEnds ? new Set<string>() : handlerFiles;
   return [
-    ...map.gaps.screens.filter((gap) => (gap.within ? !isExact || isEmpty(selection) : isNear(gap))),
+    ...map.gaps.screens.filter((gap) => (gap.within ? !isExact || isEmpty(selection) : isNear(gap, rendering))),
     ...map.gaps.calls.filter((gap) => (gap.within ? mayRunOtherCode || mayCall(gap) : isNear(gap))),
     ...map.gaps.routes.filter(changesRoutes),
   ];
