@@ -119,7 +119,11 @@ function arrayShape(tracer: Tracer, literal: ArrayLiteral, scope: Scope): Shape 
 }
 
 export function binary(operator: string, left: Shape, right: Shape): Shape {
-  if (operator === '??' || operator === '?:') return either(left, right);
+  const isFallback = operator === '??' || operator === '?:';
+  // It is null only when the other field is too, which its own rule may forbid.
+  if (isFallback && left?.kind === 'input' && right?.kind === 'input' && left.path !== right.path)
+    return { ...left, defaulted: left.defaulted || right.defaulted || 'maybe' };
+  if (isFallback) return either(left, right);
   const isArray = (shape: Shape) => shape?.kind === 'data';
   return operator === '+' && (isArray(left) || isArray(right)) ? mergeData(right, left) : FOREIGN;
 }

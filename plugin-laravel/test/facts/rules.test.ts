@@ -162,3 +162,12 @@ test("a finding on an integer's range names the database that it is true of", as
   });
   expect((await app.run('audit_types')).text).toContain('rank: larger than the column (200 > 127 on MySQL)');
 });
+
+test.each([
+  ['$request->note ?? $request->status', [undefined, true]],
+  ["$request->note ?? ($request->status ?? '')", [undefined, undefined]],
+])('a null is not sure to be stored where another field stands in, as in %s', async (value, expected) => {
+  const body = `$request->validate(['note' => 'nullable']); $invoice->note = ${value};`;
+  const [rule] = await rulesOf(shop('Request $request, Invoice $invoice', body));
+  expect([rule.nullable, rule.isNullUnknown]).toEqual(expected);
+});
