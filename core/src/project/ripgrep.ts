@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { messageOf } from '../api/errors.ts';
@@ -7,6 +8,12 @@ import { ancestors, repositoryRoot } from './folders.ts';
 import { MAX_FILE_MEGABYTES } from './text.ts';
 
 export const SIZE_LIMIT_FLAG = `--max-filesize=${MAX_FILE_MEGABYTES}M`;
+
+/** As ripgrep's own limit. */
+const MOST_THREADS = 12;
+/** Leaves one core to whoever reads the output. A lone thread also writes in blocks, of which a pipe holds more. */
+export const sparingCoreFlag = (): string =>
+  `--threads=${Math.min(MOST_THREADS, Math.max(1, availableParallelism() - 1))}`;
 
 const UNREADABLE = /^rg: (?:\.[/\\])?(.+?): .*\(os error \d+\)$/;
 const VISITED = /: whitelisting (?:\.[/\\])?(.+): Whitelist\(IgnoreMatch\(Types/;

@@ -1,14 +1,11 @@
-import { availableParallelism } from 'node:os';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type Link, LinkFinder } from './links.ts';
-import { ripgrep } from './ripgrep.ts';
+import { ripgrep, sparingCoreFlag } from './ripgrep.ts';
 import { isSecretFile } from './secret-files.ts';
 import { digestOf, stampAt } from './stamps.ts';
 
 /** After so many files, other calls get their turn. */
 const STAMPED_AT_ONCE = 500;
-/** As ripgrep's own limit. */
-const MOST_THREADS = 12;
 
 export interface Listing {
   /** The files that no ignore file hides, secrets aside. */
@@ -52,14 +49,12 @@ export class Lister {
 
   async #list(root: string): Promise<Listing> {
     const unlisted: string[] = [];
-    // One core is left for looking at the files meanwhile.
-    const threads = Math.min(MOST_THREADS, Math.max(1, availableParallelism() - 1));
     const onFile = (file: string) => {
       if (isSecretFile(file)) return;
       this.found.push(file);
       this.onFound();
     };
-    await ripgrep(root, ['--files', '--null', `--threads=${threads}`], onFile, {
+    await ripgrep(root, ['--files', '--null', sparingCoreFlag()], onFile, {
       separator: '\0',
       onUnreadable: (path) => unlisted.push(path),
     });

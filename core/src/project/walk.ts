@@ -1,6 +1,6 @@
 import type { Hit, SearchOptions } from '../api/context.ts';
 import { globMatcher } from './globs.ts';
-import { ripgrep, SIZE_LIMIT_FLAG } from './ripgrep.ts';
+import { ripgrep, SIZE_LIMIT_FLAG, sparingCoreFlag } from './ripgrep.ts';
 import { isSecretFile } from './secret-files.ts';
 
 const PLAIN_NAME = /^([\w.*-]|\{[\w.*,-]+\})+$/;
@@ -40,12 +40,15 @@ export async function walk(
   const { glob = '**', firstOnly } = options;
   const matches = await globMatcher(glob);
   const isWanted = (file: string) => matches(file) && !isSecretFile(file);
-  const args = ['--null', '--with-filename', '--no-heading', `--max-columns=${MOST_COLUMNS}`, '--max-columns-preview'];
-  args.push(...onlyNamesOf(glob), ...(firstOnly ? ['--max-count=1'] : []), SIZE_LIMIT_FLAG);
+  const args = ['--null', '--with-filename', '--heading', `--max-columns=${MOST_COLUMNS}`, '--max-columns-preview'];
+  args.push(...onlyNamesOf(glob), ...(firstOnly ? ['--max-count=1'] : []), SIZE_LIMIT_FLAG, sparingCoreFlag());
   const hits: Hit[] = [];
+  let file: string | undefined;
   const onRecord = (record: string) => {
-    const [, file, line, text = ''] = /^(?:\.\/)?([^\0]+)\0(\d+):(.*?)\r?$/s.exec(record) ?? [];
-    if (file && isWanted(file)) hits.push({ file, line: Number(line), text });
+    // Only a file's first line has its name.
+    const [, name, line, text = ''] = /^(?:(?:\.\/)?([^\0]+)\0)?(\d+):(.*?)\r?$/s.exec(record) ?? [];
+    if (name !== undefined || !line) file = name !== undefined && isWanted(name) ? name : undefined;
+    if (file) hits.push({ file, line: Number(line), text });
   };
   const onUnreadable = (path: string) => isWanted(path) && unreadable.add(path);
   await ripgrep(root, [...args, ...matchingFlags(query, options)], onRecord, { onUnreadable });
