@@ -20,14 +20,24 @@ export async function matchingAmong(lines: Hit[], query: string, options: Search
   return options.firstOnly ? hits.filter(({ file }, index) => file !== hits[index - 1]?.file) : hits;
 }
 
+const unusualLines = new WeakMap<Hit[], Set<Hit>>();
+
+/** Found once for all the searches that share these lines. */
+function unusualAmong(lines: Hit[]): Set<Hit> {
+  const unusual = unusualLines.get(lines) ?? new Set(lines.filter(({ text }) => !PLAIN.test(text)));
+  unusualLines.set(lines, unusual);
+  return unusual;
+}
+
 function sifted(lines: Hit[], query: string, options: SearchOptions): { candidates: Hit[]; areHits: boolean } {
   const unsifted = { candidates: lines, areHits: false };
   const pattern = linePattern(query, options);
   if (!pattern) return unsifted;
-  const mayMatch = ({ text }: Hit) => pattern.loose.test(text) && (pattern.exact.test(text) || !PLAIN.test(text));
+  const unusual = unusualAmong(lines);
+  const mayMatch = (line: Hit) => (unusual.has(line) ? pattern.loose : pattern.exact).test(line.text);
   try {
     const candidates = withinTime(PATIENCE_MS, () => lines.filter(mayMatch));
-    return { candidates, areHits: candidates.every(({ text }) => PLAIN.test(text)) };
+    return { candidates, areHits: !candidates.some((line) => unusual.has(line)) };
   } catch {
     return unsifted;
   }

@@ -16,9 +16,12 @@ interface Site {
 const nameOf = (one: Gap | Call): string =>
   'reason' in one ? one.reason : `${one.routeName ?? one.path} ${one.method}`;
 
+/** `localeCompare` would first load the locale's rules, and differ between machines. */
+const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
 /** Within a line by name, so that the order does not depend on which screen was read first. */
 const byPlace = (a: Gap | Call, b: Gap | Call): number =>
-  a.file.localeCompare(b.file) || a.line - b.line || nameOf(a).localeCompare(nameOf(b));
+  compare(a.file, b.file) || a.line - b.line || compare(nameOf(a), nameOf(b));
 
 /** `isFrame` picks the requests of a page's content that count as its layout's. */
 export function callsOf(app: App, isFrame?: (credit: Credit) => boolean): { facts: Call[]; gaps: Gap[] } {
