@@ -31,10 +31,14 @@ export interface Asker {
   computing?: Work[];
 }
 
+/** The plugin's shared memory. A provider that takes it may use anything in it, so its facts now rest on all of that. */
 export function memoryOf({ call, owner, keptIn, own }: Asker): Memory {
   if (keptIn) own?.sources.add(keptIn);
   return keptIn ?? call.host.memories.of(owner);
 }
+
+/** Where a reading goes: to the provider's own memory, while its plugin's inputs can be known. */
+const recorderOf = (asker: Asker): Memory => (!asker.keptIn?.isLoose && asker.own) || memoryOf(asker);
 
 /** It has used or done something that no later check of the files would show. */
 export function markImpure(asker: Asker): void {
@@ -64,11 +68,7 @@ export function createContext(asker: Asker): Context {
     project: settings.manifest.project,
     testPrefix: settings.manifest.test_prefix,
     storage: settings.storage,
-    ...recordedReading(
-      call,
-      () => (!asker.keptIn?.isLoose && asker.own) || memoryOf(asker),
-      asker.keptIn !== undefined,
-    ),
+    ...recordedReading(call, () => recorderOf(asker), asker.keptIn !== undefined),
     async cached(compute) {
       call.noteMissingPlugin();
       await call.refreshed();

@@ -102,8 +102,8 @@ test('a syntax error, a missing import, a cycle and endless recursion cost only 
     ),
   ).toEqual([
     'GET /cycle ← Home',
-    '? src/bad.js:2 syntax error: Unexpected token, expected ","',
     '? src/Home.vue:2 import of ./gone not found',
+    '? src/bad.js:2 syntax error: Unexpected token, expected ","',
   ]);
 });
 

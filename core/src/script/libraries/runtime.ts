@@ -32,7 +32,7 @@ export type Libraries<Known extends Models> = (runtime: Runtime) => Known;
 
 interface Setting {
   dir: string;
-  sources: Map<string, Source>;
+  sources: World['sources'];
   imports: Imports;
   variables: Record<string, string>;
 }

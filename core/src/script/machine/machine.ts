@@ -52,7 +52,7 @@ export interface Effects {
 
 /** The project and the libraries, as scripts see them. */
 export interface World {
-  sources: Map<string, Source>;
+  sources: Pick<Map<string, Source>, 'get' | 'has' | 'values' | 'size'>;
   /** The project file that a specifier names. */
   resolve(specifier: string, from: string): string | undefined;
   /** The paths that a specifier may stand for, before extensions are tried; none for a package. */
