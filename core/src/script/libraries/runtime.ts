@@ -3,7 +3,6 @@ import type { Imports } from '../loading/imports.ts';
 import { Machine, type World } from '../machine/machine.ts';
 import { ownMember } from '../machine/members.ts';
 import { ACCOUNTED, lazy, native, type Thing, text, type Value } from '../machine/values.ts';
-import type { Source } from '../syntax/source.ts';
 import { makeAxios } from './axios.ts';
 import { importMeta, makeEnvironment } from './environment.ts';
 import { identity, partial, sameFor } from './helpers.ts';
