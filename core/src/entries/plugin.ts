@@ -51,6 +51,7 @@ export type * from '../api/flows.ts';
 export * from '../api/gaps.ts';
 export * from '../api/markup.ts';
 export * from '../api/nearest.ts';
+export { Nesting } from '../api/nesting.ts';
 export * from '../api/package-json.ts';
 export * from '../api/paths.ts';
 export type * from '../api/requests.ts';

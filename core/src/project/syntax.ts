@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { extname } from 'node:path';
 import type { Node, Parser } from 'web-tree-sitter';
 import type { Language, Syntax } from '../api/context.ts';
+import { MOST_LEVELS, nestedTooDeeply } from '../api/nesting.ts';
 
 const LANGUAGES: Record<string, Language> = {
   '.php': 'php',
@@ -24,8 +25,6 @@ const LANGUAGES: Record<string, Language> = {
 
 // A tree takes some fifty times its text in WebAssembly memory, which never shrinks.
 export const MOST_PARSED_MEGABYTES = 1;
-/** Readers recurse, so a deeper tree would overflow the stack, at a depth that differs from run to run. */
-const MOST_LEVELS = 1000;
 
 export const languageOf = (file: string): Language | undefined => LANGUAGES[extname(file).toLowerCase()];
 
@@ -83,8 +82,7 @@ export function withinLimits<Result>(parser: Parser, code: Code, read: (syntax: 
   const subject = code.file || 'The code';
   refuseLarge(subject, code.text);
   return lendTree(parser, code, (syntax) => {
-    if (isDeeperThan(MOST_LEVELS, syntax.root))
-      throw new Error(`${subject} is nested too deeply to analyse; the limit is ${MOST_LEVELS} levels.`);
+    if (isDeeperThan(MOST_LEVELS, syntax.root)) throw nestedTooDeeply(subject);
     return read(syntax);
   });
 }

@@ -39,10 +39,10 @@ const ENDS_EXPRESSION = new Set([';', ')', ']', ',', ':']);
 
 /** Stops at an operator that is looser than `loosest`. */
 export function readExpression(source: Source, loosest = 0): Node {
-  const outer = source.enter();
+  const outer = source.nesting.enter();
   let left = readPrefixed(source);
   while (levelOf(source.token) >= loosest) left = readOperation(source, left);
-  source.leave(outer);
+  source.nesting.leave(outer);
   return left;
 }
 
@@ -68,7 +68,7 @@ function readOperation(source: Source, left: Node): Node {
     left.parts.push(readExpression(source, tighter));
     return left;
   }
-  source.wrap();
+  source.nesting.wrap();
   if (operator === '.') return { kind: 'concat', parts: [left, readExpression(source, tighter)] };
   if (operator === '?') {
     if (source.take(':')) return { kind: 'binary', operator: '?:', left, right: readExpression(source, tighter) };

@@ -89,7 +89,7 @@ export function expectVariableName(source: Source): string {
 
 /** A property's `{ get => …; set { … } }`. */
 export function skipHooks(source: Source): void {
-  const outer = source.enter();
+  const outer = source.nesting.enter();
   source.expect('{');
   while (source.kind === 'name' || source.is('#[') || source.is('&')) {
     readPreamble(source);
@@ -100,7 +100,7 @@ export function skipHooks(source: Source): void {
     if (!source.take(';')) readBraced(source);
   }
   source.expect('}');
-  source.leave(outer);
+  source.nesting.leave(outer);
 }
 
 /** A declared type as it is written, if there is one. */

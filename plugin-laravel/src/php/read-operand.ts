@@ -31,7 +31,7 @@ export function readOperand(source: Source, takesCalls = true): Node {
 
 export function readFollowing(source: Source, value: Node, start = source.line, takesCalls = true): Node {
   let node = value;
-  for (; ; source.wrap()) {
+  for (; ; source.nesting.wrap()) {
     const { token } = source;
     if (token === '->' || token === '?->' || token === '::') node = readMember(source, node, takesCalls);
     else if (token === '(' && takesCalls)
@@ -137,11 +137,11 @@ function readCreation(source: Source, line: number): Node {
 
 export function readArguments(source: Source): Node[] {
   if (!source.opens('(', ')')) return NO_ARGUMENTS;
-  const outer = source.enter();
+  const outer = source.nesting.enter();
   const args: Node[] = [];
   do args.push(readArgument(source));
   while (source.continues(')'));
-  source.leave(outer);
+  source.nesting.leave(outer);
   // A copy has no spare room.
   return args.slice();
 }
@@ -156,7 +156,7 @@ function readArgument(source: Source): Node {
 }
 
 function readArray(source: Source, opening: string, closing: string): Node {
-  const outer = source.enter();
+  const outer = source.nesting.enter();
   const items: ArrayLiteral['items'] = [];
   for (let hasMore = source.opens(opening, closing); hasMore; hasMore = source.continues(closing)) {
     const { line } = source;
@@ -164,7 +164,7 @@ function readArray(source: Source, opening: string, closing: string): Node {
     const first = source.is(',') ? NOTHING : readExpression(source);
     items.push(source.take('=>') ? { key: first, value: readExpression(source), line } : { value: first, line });
   }
-  source.leave(outer);
+  source.nesting.leave(outer);
   return { kind: 'array', items: items.slice() };
 }
 

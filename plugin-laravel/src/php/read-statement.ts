@@ -51,13 +51,13 @@ function hints(source: Source, comment: string, next: Node): Node[] {
 }
 
 export function readStatement(source: Source): Node {
-  const outer = source.enter();
+  const outer = source.nesting.enter();
   let node = source.kind === 'variable' ? undefined : (readControl(source) ?? readDeclaration(source));
   if (!node) {
     node = readSimple(source);
     source.expect(';');
   }
-  source.leave(outer);
+  source.nesting.leave(outer);
   return node;
 }
 

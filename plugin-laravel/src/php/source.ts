@@ -1,10 +1,8 @@
+import { Nesting } from 'webscope/plugin';
 import type { Fn, Node, PhpClass } from './ast.ts';
 import { NameScope } from './names.ts';
 import { sharedText } from './shared-text.ts';
 import { Tokens } from './tokens.ts';
-
-/** All that reads the nodes recurses, so more would overflow the stack, at a depth that differs from run to run. */
-const MOST_LEVELS = 1000;
 
 export const NOTHING: Node = { kind: 'block', body: [] };
 
@@ -13,16 +11,15 @@ export class Source extends Tokens {
   readonly names = new NameScope();
   readonly classes: PhpClass[] = [];
   readonly functions: Fn[] = [];
+  readonly nesting: Nesting;
   readonly #variables = new Map<string, Node>();
-  #depth = 0;
-  /** Within the node that is being read. */
-  #deepest = 0;
 
   constructor(
     readonly file: string,
     code: string,
   ) {
     super(code);
+    this.nesting = new Nesting(file);
   }
 
   /** It has no line, so one node serves for every use of a name. */
@@ -43,24 +40,5 @@ export class Source extends Tokens {
 
   expectClassName(): string {
     return this.names.resolve(this.expectName());
-  }
-
-  /** Begins a node inside the one that is being read. `leave` takes the result. */
-  enter(): number {
-    const outer = this.#deepest;
-    this.#deepest = this.#depth++;
-    this.wrap();
-    return outer;
-  }
-
-  /** What has been read of this node goes a level down, as `$a->b()` does in `$a->b()->c()`. */
-  wrap(): void {
-    if (++this.#deepest > MOST_LEVELS)
-      throw new Error(`${this.file} is nested too deeply to analyse; the limit is ${MOST_LEVELS} levels.`);
-  }
-
-  leave(outer: number): void {
-    this.#depth--;
-    if (outer > this.#deepest) this.#deepest = outer;
   }
 }

@@ -1,4 +1,4 @@
-import { Nesting } from './nesting.ts';
+import { Nesting } from 'webscope/plugin';
 
 const [TAB, NEWLINE, FORM_FEED, SPACE, DOUBLE_QUOTE, HASH, QUOTE, DOT, BACKSLASH] = [9, 10, 12, 32, 34, 35, 39, 46, 92];
 const TAB_WIDTH = 8;

@@ -1,16 +1,16 @@
-/** All that reads a tree recurses, so a deeper one would overflow the stack. */
-const MOST_LEVELS = 1000;
+/** All that reads a tree recurses, so a deeper one would overflow the stack, at a depth that differs from run to run. */
+export const MOST_LEVELS = 1000;
 
-/** Measures a tree while it is built, and refuses one that is too deep. */
+export const nestedTooDeeply = (subject: string): Error =>
+  new Error(`${subject} is nested too deeply to analyse; the limit is ${MOST_LEVELS} levels.`);
+
+/** Measures a tree while a parser builds it, and refuses one that is too deep. */
 export class Nesting {
-  readonly file: string;
   level = 0;
   /** The level of the deepest leaf of the node that is being read. */
   private deepest = 0;
 
-  constructor(file: string) {
-    this.file = file;
-  }
+  constructor(private readonly file: string) {}
 
   /** Starts a child. The result is for `leave`. */
   enter(): number {
@@ -27,7 +27,6 @@ export class Nesting {
 
   /** What was read since `enter` goes down a level, as `a + b` does in `a + b + c`. */
   wrap(): void {
-    if (++this.deepest > MOST_LEVELS)
-      throw new Error(`${this.file} is nested too deeply to analyse; the limit is ${MOST_LEVELS} levels.`);
+    if (++this.deepest > MOST_LEVELS) throw nestedTooDeeply(this.file);
   }
 }
