@@ -33,11 +33,10 @@ export const appOf = (context: Context): Promise<App> => context.cached(readApp)
 
 async function readApp(context: Context): Promise<App> {
   const codebase = await codebaseOf(context);
-  const [{ endpoints }, { classes }, migrations, container, templates] = await Promise.all([
+  const [{ endpoints }, { classes }, migrations, templates] = await Promise.all([
     endpointsOf(context),
     modelsOf(context),
     migrationsOf(context),
-    containerOf(codebase),
     templatesOf(context),
   ]);
   const [components, surfaces, { panels }] = await Promise.all([
@@ -47,7 +46,7 @@ async function readApp(context: Context): Promise<App> {
   ]);
   const config = new Evaluator(codebase);
   return {
-    knowledge: new Knowledge(codebase, classes, migrations, container, userModelsOf(codebase)),
+    knowledge: new Knowledge(codebase, classes, migrations, containerOf(codebase), userModelsOf(codebase)),
     endpoints,
     templates,
     components,

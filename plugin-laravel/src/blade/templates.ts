@@ -42,12 +42,23 @@ function readTemplate({ file, text }: SourceFile, readMarkup: ReadMarkup): Templ
 
 /** The app's templates. Each is read when it is first asked for. */
 export class TemplateFiles {
+  /** The files behind each name, such as `invoices.show`. */
+  readonly byName = new Map<string, string[]>();
   readonly #read = new Map<string, Template | undefined>();
 
   constructor(
-    readonly paths: Set<string>,
+    private readonly paths: Set<string>,
     private readonly read: (file: string) => Template,
-  ) {}
+  ) {
+    for (const file of paths) {
+      const name = file
+        .replaceAll(/⚡[\uFE0E\uFE0F]?/g, '')
+        .replace(/^(.*?\/)?views\//i, '')
+        .replace(/\.blade\.php$/, '')
+        .replaceAll('/', '.');
+      this.byName.set(name, [...(this.byName.get(name) ?? []), file]);
+    }
+  }
 
   /** Nothing when it is no template, or cannot be read. */
   at(file: string): Template | undefined {

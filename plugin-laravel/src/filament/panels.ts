@@ -3,7 +3,6 @@ import { Instance, PhpArray, textOf, textsOf, type Value } from '../evaluate/val
 import type { PhpClass } from '../php/ast.ts';
 import { readComposer } from '../php/autoload.ts';
 import { codebaseOf } from '../php/codebase.ts';
-import { hierarchyOf } from '../php/hierarchy.ts';
 import { shortName } from '../php/names.ts';
 import { registeredAmong } from '../routes/providers.ts';
 import { argumentsOf, Part } from './parts.ts';
@@ -23,7 +22,7 @@ export const panelsOf = (context: Context) => context.cached(findPanels);
 async function findPanels(context: Context): Promise<{ panels: Panel[]; reader: Reader; gaps: Gap[] }> {
   const codebase = await codebaseOf(context);
   const reader = new Reader(codebase);
-  const files = codebase.files((await hierarchyOf(context)).filesBelow(['PanelProvider']));
+  const files = codebase.files(codebase.hierarchy.filesBelow(['PanelProvider']));
   const declared = files.flatMap(({ classes }) => classes).filter(({ isAbstract }) => !isAbstract);
   const providers = declared.filter((each) => codebase.foreignParent(each) === 'Filament\\PanelProvider');
   const panels: Panel[] = [];

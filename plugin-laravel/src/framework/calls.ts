@@ -7,7 +7,7 @@ import type { Scope } from '../tracer/scope.ts';
 import { asArgument, exactText, FOREIGN, type Instance, listOf, type Shape } from '../tracer/shapes.ts';
 import { arranged, runCallbacks, type Site } from '../tracer/site.ts';
 import type { Tracer } from '../tracer/tracer.ts';
-import { visit } from '../tracer/visit.ts';
+import { memberName, visit } from '../tracer/visit.ts';
 import { noteChange, notify } from './changes.ts';
 import { writeColumns } from './columns.ts';
 import { callForeign, callGuard } from './facades.ts';
@@ -28,7 +28,7 @@ const WRITES =
 
 export function traceCall(tracer: Tracer, node: Call, scope: Scope): Shape {
   const receiver = visit(tracer, node.receiver, scope);
-  const name = exactText(visit(tracer, node.nameFrom, scope)) ?? node.name;
+  const name = memberName(tracer, node, scope);
   const args = node.args.map((arg) => asArgument(arg, visit(tracer, arg, scope)));
   const site: Site = {
     tracer,

@@ -1,6 +1,5 @@
 import type { Codebase } from '../php/codebase.ts';
 import { filesNaming } from '../php/files-naming.ts';
-import { hierarchyOf } from '../php/hierarchy.ts';
 import { argument, attributesNamed, classNamedBy } from '../php/walk.ts';
 import { type Binding, bindingsIn, KEYS } from './bindings.ts';
 
@@ -12,14 +11,13 @@ export type Container = (name: string) => Binding;
 const UNBOUND: Binding = {};
 
 /** What the container gives for a name. An interface that nothing binds stands for its implementation, if it has just one. */
-export async function containerOf(codebase: Codebase): Promise<Container> {
+export function containerOf(codebase: Codebase): Container {
   const declared = bindingsOf(codebase);
-  const hierarchy = await hierarchyOf(codebase.context);
   const known = new Map<string, Binding>();
 
   function onlyImplementation(name: string): string | undefined {
     if (!PACKAGE_CONTRACT.test(name) && codebase.find(name)?.kind !== 'interface') return undefined;
-    const [file, other] = hierarchy.filesBelow([name]);
+    const [file, other] = codebase.hierarchy.filesBelow([name]);
     const classes = file && !other ? codebase.file(file)?.classes : undefined;
     return classes?.find(({ interfaces }) => interfaces.includes(name))?.name;
   }

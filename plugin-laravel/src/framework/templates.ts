@@ -14,26 +14,16 @@ const MOST_CONTEXTS = 200;
 
 /** The app's Blade templates, each traced once per set of variables. */
 export class Templates {
-  private readonly byName = new Map<string, string[]>();
   private readonly traces = new Map<Template, Map<string, Trace>>();
   private readonly used = new Map<Template, Set<string>>();
   private readonly running = new Set<Template>();
 
-  constructor(private readonly files: TemplateFiles) {
-    for (const file of files.paths) {
-      const name = file
-        .replaceAll(/⚡[\uFE0E\uFE0F]?/g, '')
-        .replace(/^(.*?\/)?views\//i, '')
-        .replace(/\.blade\.php$/, '')
-        .replaceAll('/', '.');
-      this.byName.set(name, [...(this.byName.get(name) ?? []), file]);
-    }
-  }
+  constructor(private readonly files: TemplateFiles) {}
 
   /** A namespace, as in `billing::invoices.show`, is taken to name the module's folder. */
   find(written: string): Template | undefined {
     const [name = '', namespace] = written.replaceAll('/', '.').split('::').reverse();
-    const candidates = this.readAll(this.byName.get(name) ?? []);
+    const candidates = this.readAll(this.files.byName.get(name) ?? []);
     const bare = (text: string) => text.toLowerCase().replaceAll(/[-_]/g, '');
     if (namespace)
       return (
@@ -47,7 +37,7 @@ export class Templates {
   matching(name: string): Template[] {
     const folder = /^([\w.-]+\.)\0$/.exec(name)?.[1];
     if (!folder) return [this.find(name) ?? []].flat();
-    return [...this.byName].flatMap(([known, files]) =>
+    return [...this.files.byName].flatMap(([known, files]) =>
       known.startsWith(folder) && !known.includes('.', folder.length) ? this.readAll(files) : [],
     );
   }

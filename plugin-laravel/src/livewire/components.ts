@@ -5,7 +5,6 @@ import { setting } from '../evaluate/settings.ts';
 import { textEntries } from '../evaluate/values.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf } from '../php/codebase.ts';
-import { hierarchyOf } from '../php/hierarchy.ts';
 import { callsIn, classNamedBy, stringOf } from '../php/walk.ts';
 import { kebab } from '../php/words.ts';
 import { voltClass } from './volt.ts';
@@ -74,7 +73,7 @@ async function findComponents(context: Context): Promise<Components> {
   if (seeds.length + using.length === 0) return new Components([], []);
 
   const roots = classesIn(codebase, seeds);
-  const heirs = (await hierarchyOf(context)).filesBelow(roots.map(({ name }) => name));
+  const heirs = codebase.hierarchy.filesBelow(roots.map(({ name }) => name));
   const inTemplates = (await templatesOf(context)).all().flatMap(classesOfTemplate);
   for (const declared of inTemplates) codebase.adopt(declared);
   const classes = [...new Set([...roots, ...classesIn(codebase, heirs), ...inTemplates])].filter(

@@ -4,7 +4,6 @@ import { classConstant } from '../evaluate/members.ts';
 import { Instance, Opaque, PhpArray, textOf, textsOf, type Value } from '../evaluate/values.ts';
 import type { PhpClass } from '../php/ast.ts';
 import { type Codebase, codebaseOf, isMigration } from '../php/codebase.ts';
-import { hierarchyOf } from '../php/hierarchy.ts';
 import { shortName } from '../php/names.ts';
 import { TENANT } from '../tables/migrate.ts';
 import { migrationsOf } from '../tables/migrations.ts';
@@ -35,7 +34,7 @@ export const modelsOf = (context: Context) => context.cached(findModels);
 
 async function findModels(context: Context): Promise<{ classes: ModelClass[]; gaps: Gap[] }> {
   const codebase = await codebaseOf(context);
-  const hierarchy = await hierarchyOf(context);
+  const { hierarchy } = codebase;
   const seeds = [
     ...new Set(codebase.leads.modelBases.filter((line) => hierarchy.mayExtend(line)).map(({ file }) => file)),
     ...codebase.phpFiles.filter((file) => /(^|\/)Models\//.test(file)),

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Context, Gap, Hit, SourceFile } from 'webscope/plugin';
 import type { Fn, Node, PhpClass, PhpFile, PropertyDeclaration } from './ast.ts';
 import { Autoloader, isFrameworks, readComposer } from './autoload.ts';
+import { Hierarchy } from './hierarchy.ts';
 import { DECLARES_CLASS, DECLARES_FUNCTION, type Lead, leadsOf } from './leads.ts';
 import { shortName } from './names.ts';
 import { readPhp } from './read-file.ts';
@@ -25,10 +26,10 @@ const MOST_ANCESTORS = 100;
 
 /** The app's PHP. A file is parsed when a question first needs it. */
 export class Codebase {
+  readonly hierarchy: Hierarchy;
   private readonly paths: Set<string>;
   private readonly declaring: Declaring;
   private readonly loaded = new Map<string, PhpFile | undefined>();
-  private readonly texts = new Map<string, string | undefined>();
   private readonly classes = new Map<string, PhpClass>();
   private readonly functions = new Map<string, Fn>();
   private readonly absent = new Set<string>();
@@ -43,6 +44,7 @@ export class Codebase {
     readonly leads: Record<Lead, Hit[]>,
   ) {
     this.declaring = filesByDeclaration(leads.declarations);
+    this.hierarchy = new Hierarchy(leads.heirs);
     this.paths = new Set(phpFiles);
   }
 
@@ -75,13 +77,11 @@ export class Codebase {
 
   /** Nothing when it cannot be read. */
   text(path: string): string | undefined {
-    if (!this.texts.has(path))
-      try {
-        this.texts.set(path, this.readFile(path, textOf));
-      } catch {
-        this.texts.set(path, undefined);
-      }
-    return this.texts.get(path);
+    try {
+      return this.readFile(path, textOf);
+    } catch {
+      return undefined;
+    }
   }
 
   file(path: string): PhpFile | undefined {

@@ -1,5 +1,4 @@
-import type { Context, Hit } from 'webscope/plugin';
-import { codebaseOf } from './codebase.ts';
+import type { Hit } from 'webscope/plugin';
 import { shortName } from './names.ts';
 
 /** Which files may extend or implement a name, from declaration lines alone. Parsing them settles it. */
@@ -8,7 +7,11 @@ export class Hierarchy {
   /** The short names after each file's `extends`. One that is not on the same line is empty. */
   private readonly parents = new Map<string, string[]>();
 
-  add(file: string, declaration: string): void {
+  constructor(declarations: Hit[]) {
+    for (const { file, text } of declarations) this.add(file, text);
+  }
+
+  private add(file: string, declaration: string): void {
     for (const [, parent = ''] of declaration.matchAll(/extends\s*([\w\\]*)/gi))
       this.parents.set(file, [...(this.parents.get(file) ?? []), shortName(parent).toLowerCase()]);
     const [, name, bases = ''] = /\bclass\s+(\S+)\s+((?:extends|implements)\b.*)/i.exec(declaration) ?? [];
@@ -39,11 +42,3 @@ export class Hierarchy {
     return [...files].sort();
   }
 }
-
-async function readHierarchy(context: Context): Promise<Hierarchy> {
-  const hierarchy = new Hierarchy();
-  for (const { file, text } of (await codebaseOf(context)).leads.heirs) hierarchy.add(file, text);
-  return hierarchy;
-}
-
-export const hierarchyOf = (context: Context): Promise<Hierarchy> => context.cached(readHierarchy);

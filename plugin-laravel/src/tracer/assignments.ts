@@ -4,7 +4,7 @@ import { either } from './either.ts';
 import type { Scope } from './scope.ts';
 import { exactText, FOREIGN, flagOf, listOf, type Shape } from './shapes.ts';
 import type { Tracer } from './tracer.ts';
-import { binary, mentionOf, visit } from './visit.ts';
+import { binary, memberName, mentionOf, visit } from './visit.ts';
 
 export function assignment(tracer: Tracer, { operator, target, value }: Assignment, scope: Scope): Shape {
   let shape = visit(tracer, value, scope);
@@ -30,7 +30,7 @@ export function assign(tracer: Tracer, target: Node, shape: Shape, scope: Scope)
     );
   } else if (target.kind === 'property') {
     const object = visit(tracer, target.object, scope);
-    const name = exactText(visit(tracer, target.nameFrom, scope)) ?? target.name;
+    const name = memberName(tracer, target, scope);
     tracer.framework.writeProperty(tracer, scope, object, name, shape, mentionOf(scope, target));
   } else if (target.kind === 'array') {
     for (const [index, { key, value }] of target.items.entries()) {

@@ -1,4 +1,4 @@
-import type { ArrayLiteral, Node } from '../php/ast.ts';
+import type { ArrayLiteral, Call, Node, Property } from '../php/ast.ts';
 import { childrenOf } from '../php/walk.ts';
 import { assign, assignment } from './assignments.ts';
 import { branch } from './branches.ts';
@@ -38,7 +38,7 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
       const object = visit(tracer, node.object, scope);
       const part = partOfCase(node, object);
       if (part) tracer.log.dismiss(mentionOf(scope, node), node.name);
-      const name = exactText(visit(tracer, node.nameFrom, scope)) ?? node.name;
+      const name = memberName(tracer, node, scope);
       return part ?? tracer.framework.readProperty(tracer, scope, object, name, mentionOf(scope, node));
     }
     case 'index':
@@ -99,6 +99,10 @@ export function visit(tracer: Tracer, node: Node | undefined, scope: Scope): Sha
 }
 
 export const mentionOf = ({ file }: Scope, node: { line: number }): Mention => ({ file, line: node.line, node });
+
+/** The name of a property or a method, also where code computes it. */
+export const memberName = (tracer: Tracer, { name, nameFrom }: Call | Property, scope: Scope): string =>
+  exactText(visit(tracer, nameFrom, scope)) ?? name;
 
 function classShape({ knowledge }: Tracer, written: string, scope: Scope): Shape {
   const relative = written === 'static' ? scope.static?.name : written === 'self' ? scope.self?.name : written;
